@@ -1,16 +1,19 @@
 import type { Config } from 'jest';
+import tsconfig from './tsconfig.base.json';
+
+// Tests import the package by its public names, which resolve to source by the same table as in tsc.
+const { paths } = tsconfig.compilerOptions;
 
 const config: Config = {
   testMatch: ['**/*.test.ts'],
   modulePathIgnorePatterns: ['<rootDir>/dist'],
   transform: {
     '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022', transform: { useDefineForClassFields: false } } }],
+    '\\.lua$': '<rootDir>/scripts/lua-jest.cjs',
   },
-  moduleNameMapper: {
-    '^rate-limiter-(core|kit)$': '<rootDir>/packages/core/src/index.ts',
-    '^rate-limiter-core/internal$': '<rootDir>/packages/core/src/internal.ts',
-    '^rate-limiter-kit/(.*)$': '<rootDir>/packages/$1/src/index.ts',
-  },
+  moduleNameMapper: Object.fromEntries(
+    Object.entries(paths).map(([name, [source]]) => [`^${name}$`, `<rootDir>/${source}`]),
+  ),
   testTimeout: 30_000,
 };
 

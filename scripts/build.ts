@@ -1,0 +1,83 @@
+// Builds dist/: ESM, CommonJS and types for every subpath. Code that subpaths share goes into dist/chunks, once.
+import { rmSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { join } from 'node:path';
+import { rollup, type InputOptions, type OutputOptions, type Plugin, type RollupBuild } from 'rollup';
+import { dts } from 'rollup-plugin-dts';
+import ts from 'typescript';
+import manifest from '../package.json';
+import tsconfig from '../tsconfig.base.json';
+import { bins, root, subpaths, writeExports } from './entries';
+
+const dist = join(root, 'dist');
+const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+const { options: compilerOptions } = ts.convertCompilerOptionsFromJson(
+  { ...tsconfig.compilerOptions, module: 'esnext' },
+  root,
+);
+
+/** Finds workspace packages by path, since a git install builds without workspace links. */
+const workspace: Plugin = {
+  name: 'workspace',
+  resolveId(id, importer) {
+    if (importer === undefined) return null;
+    const found = ts.resolveModuleName(id, importer, { ...compilerOptions, baseUrl: root }, ts.sys);
+    const module = found.resolvedModule;
+    return module && !module.isExternalLibraryImport ? join(module.resolvedFileName) : null;
+  },
+};
+
+const compile: Plugin = {
+  name: 'compile',
+  transform(source, fileName) {
+    if (fileName.endsWith('.lua')) return `export default ${JSON.stringify(source)};`;
+    return ts.transpileModule(source, { fileName, compilerOptions }).outputText;
+  },
+};
+
+const common: InputOptions = {
+  external: (id) => isBuiltin(id) || declared.some((name) => id === name || id.startsWith(`${name}/`)),
+  // Keeps a chunk from importing a package that it does not use, which may be a peer that is not installed.
+  treeshake: { moduleSideEffects: 'no-external' },
+  onwarn(warning, warn) {
+    if (warning.code === 'UNRESOLVED_IMPORT') {
+      throw new Error(`${warning.message} A package must be in dependencies or peerDependencies.`);
+    }
+    warn(warning);
+  },
+};
+
+function output(format: 'es' | 'cjs', extension: string): OutputOptions {
+  return {
+    dir: dist,
+    format,
+    entryFileNames: `[name].${extension}`,
+    chunkFileNames: `chunks/shared-[hash].${extension}`,
+    exports: 'named',
+    generatedCode: { preset: 'es2015', symbols: false },
+    hoistTransitiveImports: false,
+    minifyInternalExports: false,
+  };
+}
+
+function bundle(input: Record<string, string>, plugin: Plugin): Promise<RollupBuild> {
+  return rollup({ ...common, input, plugins: [workspace, plugin] });
+}
+
+async function build(): Promise<void> {
+  const esm = await bundle({ ...subpaths, ...bins }, compile);
+  const commonJs = await bundle(subpaths, compile);
+  const types = await bundle(subpaths, dts({ tsconfig: join(root, 'tsconfig.json') }));
+
+  rmSync(dist, { recursive: true, force: true });
+  await esm.write(output('es', 'mjs'));
+  await commonJs.write(output('cjs', 'cjs'));
+  await types.write(output('es', 'd.mts'));
+  await types.write(output('es', 'd.cts'));
+  writeExports();
+}
+
+build().catch((error: unknown) => {
+  console.error(error);
+  process.exitCode = 1;
+});
