@@ -138,12 +138,18 @@ importers:
       autocannon:
         specifier: ^9.0.0
         version: 9.0.0
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
       express-rate-limit:
         specifier: ^8.7.6
         version: 8.7.6(express@5.3.0)
       koa-ratelimit:
         specifier: ^6.0.0
         version: 6.0.0
+      rate-limiter-kit:
+        specifier: link:..
+        version: link:..
 
   packages/core: {}
 

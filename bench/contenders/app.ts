@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict';
+import type { RequestListener } from 'node:http';
+
+/** High enough that every request is admitted. */
+export const LIMIT = 1_000_000;
+export const WINDOW_MS = 60_000;
+export const CLIENTS = 10_000;
+
+export const OURS = 'rate-limiter-kit';
+export const BARE = 'bare';
+/** No limiter, only three constant headers: the least that any limiter which reports its limit can add. */
+export const HEADERS_ONLY = 'headers only';
+export const CONSTANT_HEADERS = [
+  ['X-RateLimit-Limit', String(LIMIT)],
+  ['X-RateLimit-Remaining', String(LIMIT - 1)],
+  ['X-RateLimit-Reset', '2000000000'],
+] as const;
+
+export interface AppSetup {
+  framework: 'Express' | 'Koa' | 'Fastify';
+  limiter: string;
+  /** How many limits apply to each request. */
+  limits: number;
+}
+
+export type AppFactory = (setup: AppSetup) => Promise<RequestListener>;
+
+/** One minute, two minutes, and so on. */
+export function windowsMs({ limits }: AppSetup): number[] {
+  return Array.from({ length: limits }, (_, index) => WINDOW_MS * (index + 1));
+}
+
+interface Rule {
+  limit: number;
+  window: number;
+}
+
+export function ourOptions(setup: AppSetup): Rule | { rules: (Rule & { name: string })[] } {
+  if (setup.limits === 1) return { limit: LIMIT, window: WINDOW_MS };
+  return { rules: windowsMs(setup).map((window) => ({ name: `per-${window}`, limit: LIMIT, window })) };
+}
+
+/** Proves from the bytes of a response's head that the contender ran and counted. */
+export function assertLimited({ limiter }: AppSetup, head: string): void {
+  assert.match(head, /^HTTP\/1\.1 200 /);
+  if (limiter === BARE) return assert.doesNotMatch(head, /ratelimit/i);
+  const header = (name: string): number =>
+    Number(new RegExp(`^x-ratelimit-${name}: (.+)$`, 'im').exec(head)?.[1]);
+  const counted = header('limit') === LIMIT && header('remaining') < LIMIT && header('reset') > 0;
+  assert(counted, `${limiter} did not set its headers:\n${head}`);
+}

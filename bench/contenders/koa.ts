@@ -1,0 +1,49 @@
+import type { RequestListener } from 'node:http';
+import type { Middleware } from 'koa';
+import {
+  BARE,
+  CONSTANT_HEADERS,
+  HEADERS_ONLY,
+  LIMIT,
+  OURS,
+  ourOptions,
+  windowsMs,
+  type AppSetup,
+} from './app';
+
+export async function koaApp(setup: AppSetup): Promise<RequestListener> {
+  const { default: Koa } = await import('koa');
+  const app = new Koa();
+  for (const middleware of await limiters(setup)) app.use(middleware);
+  app.use((ctx) => {
+    ctx.body = 'ok';
+  });
+  const handle = app.callback();
+  return (req, res) => void handle(req, res);
+}
+
+async function limiters(setup: AppSetup): Promise<Middleware[]> {
+  switch (setup.limiter) {
+    case BARE:
+      return [];
+    case HEADERS_ONLY:
+      return [
+        (ctx, next): Promise<unknown> => {
+          for (const [name, value] of CONSTANT_HEADERS) ctx.res.setHeader(name, value);
+          return next();
+        },
+      ];
+    case OURS: {
+      const { rateLimit } = await import('rate-limiter-kit/koa');
+      return [rateLimit(ourOptions(setup))];
+    }
+    case 'koa-ratelimit': {
+      const { default: rateLimit } = await import('koa-ratelimit');
+      return windowsMs(setup).map((duration) =>
+        rateLimit({ driver: 'memory', db: new Map(), max: LIMIT, duration }),
+      );
+    }
+    default:
+      throw new Error(`Koa has no contender named ${setup.limiter}.`);
+  }
+}

@@ -1,0 +1,51 @@
+import { median } from './median';
+import type { Turn } from './probe';
+
+const WARM_UP_US = 500_000;
+const TURN_US = 50_000;
+const SHORT_TURN_US = 10_000;
+
+/** CPU time of all threads: it counts the garbage collector's, and not the time spent waiting for a core. */
+export function cpuUs(): number {
+  const { user, system } = process.cpuUsage();
+  return user + system;
+}
+
+/** Warms `batch` up, and returns a turn that reports `ns`, the CPU time of one of its `size` operations. */
+export async function cpuTimed(size: number, batch: () => Promise<void>): Promise<Turn> {
+  async function nsPerOperation(budgetUs: number): Promise<number> {
+    const startUs = cpuUs();
+    for (let operations = size; ; operations += size) {
+      await batch();
+      const spentUs = cpuUs() - startUs;
+      if (spentUs >= budgetUs) return (spentUs * 1000) / operations;
+    }
+  }
+  await nsPerOperation(WARM_UP_US);
+  return async () => ({ ns: await nsPerOperation(TURN_US) });
+}
+
+/**
+ * Like `cpuTimed`, but reports the median of many short batches, each of which times itself in milliseconds. That leaves
+ * out collections and waits for a core, which in a whole framework vary by more than a limiter costs.
+ */
+export async function medianTimed(size: number, batch: () => Promise<number>): Promise<Turn> {
+  async function nsPerOperation(budgetUs: number): Promise<number> {
+    const batchesMs: number[] = [];
+    const startUs = cpuUs();
+    while (cpuUs() - startUs < budgetUs) batchesMs.push(await batch());
+    return (median(batchesMs) * 1e6) / size;
+  }
+  await nsPerOperation(WARM_UP_US * 2);
+  return async () => ({ ns: await nsPerOperation(SHORT_TURN_US) });
+}
+
+/** Heap and array buffers that survive a full collection. */
+export function retainedBytes(): number {
+  if (!globalThis.gc) throw new Error('Measuring memory needs node --expose-gc.');
+  // Array buffers that one collection finds dead are only certain to be released by the next.
+  globalThis.gc();
+  globalThis.gc();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}

@@ -1,0 +1,47 @@
+import assert from 'node:assert/strict';
+import { IncomingMessage, ServerResponse } from 'node:http';
+import { Socket } from 'node:net';
+import { setImmediate } from 'node:timers/promises';
+import { assertLimited, CLIENTS, type AppSetup } from '../contenders/app';
+import { FRAMEWORKS } from '../contenders/frameworks';
+import { addresses } from '../harness/addresses';
+import { medianTimed } from '../harness/meters';
+import { serve } from '../harness/probe';
+
+const IN_FLIGHT = 20;
+
+function request(socket: Socket): IncomingMessage {
+  const req = new IncomingMessage(socket);
+  req.method = 'GET';
+  req.url = '/';
+  req.httpVersion = '1.1';
+  req.httpVersionMajor = req.httpVersionMinor = 1;
+  req.headers = { host: 'localhost', accept: '*/*' };
+  return req;
+}
+
+// The whole framework runs, up to the serialised response, which stays in its buffer for want of a connection.
+await serve<AppSetup>(async (setup) => {
+  const app = await FRAMEWORKS[setup.framework].createApp(setup);
+  const sockets = addresses(CLIENTS).map((value) =>
+    Object.defineProperty(new Socket(), 'remoteAddress', { value }),
+  );
+  const responses: ServerResponse[] = [];
+  let sent = 0;
+  return medianTimed(IN_FLIGHT, async () => {
+    const startMs = performance.now();
+    for (let slot = 0; slot < IN_FLIGHT; slot++) {
+      const req = request(sockets[sent++ % CLIENTS]!);
+      app(req, (responses[slot] = new ServerResponse(req)));
+    }
+    await setImmediate();
+    const elapsedMs = performance.now() - startMs;
+    assert(
+      responses.every((res) => res.writableEnded && res.statusCode === 200),
+      'A request was not served.',
+    );
+    // Headers passed to writeHead, as Fastify's are, show only in the serialised head.
+    assertLimited(setup, (responses[0] as unknown as { _header: string })._header);
+    return elapsedMs;
+  });
+});

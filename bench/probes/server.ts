@@ -1,0 +1,20 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { AppSetup } from '../contenders/app';
+import { FRAMEWORKS } from '../contenders/frameworks';
+import { cpuUs } from '../harness/meters';
+import { serve } from '../harness/probe';
+
+// The runner makes the load. A turn only reads the meters.
+await serve<AppSetup>(async (setup) => {
+  const app = await FRAMEWORKS[setup.framework].createApp(setup);
+  let served = 0;
+  const server = createServer((req, res) => {
+    served++;
+    app(req, res);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+  return () => Promise.resolve({ port, served, cpuUs: cpuUs() });
+});

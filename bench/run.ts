@@ -1,0 +1,30 @@
+import { cpus } from 'node:os';
+import { compileProbes } from './harness/compile';
+import { algorithms } from './sections/algorithms';
+import { expiry } from './sections/expiry';
+import { memory } from './sections/memory';
+import { requests } from './sections/requests';
+import { sockets } from './sections/sockets';
+import { stacked } from './sections/stacked';
+import { stores } from './sections/stores';
+
+/** Each section measures, then prints its own Markdown. */
+const SECTIONS = new Map<string, () => Promise<void>>(
+  Object.entries({ requests, memory, algorithms, stores, stacked, expiry, sockets }),
+);
+
+const asked = process.argv.slice(2).filter((word) => word !== '--');
+const unknown = asked.find((name) => !SECTIONS.has(name));
+if (unknown !== undefined) {
+  console.error(
+    `No section is named ${JSON.stringify(unknown)}. Choose from: ${[...SECTIONS.keys()].join(', ')}.`,
+  );
+  process.exit(2);
+}
+
+await compileProbes();
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model ?? 'unknown CPU'}`);
+for (const [name, section] of SECTIONS) {
+  if (asked.length === 0 || asked.includes(name)) await section();
+}
+console.log(`\nFinished in ${Math.round(process.uptime())} s.`);

@@ -1,0 +1,39 @@
+import { BARE, CLIENTS, HEADERS_ONLY, OURS, type AppSetup } from '../contenders/app';
+import { ROOMY_PEER } from '../contenders/fastify';
+import { FRAMEWORKS } from '../contenders/frameworks';
+import { figure, printHeading, printTable, times, verdict } from '../harness/report';
+import { compare } from '../harness/rounds';
+
+const TARGETS = [
+  { framework: 'Express', atMost: 0.4, others: [] },
+  { framework: 'Koa', atMost: 0.6, others: [] },
+  { framework: 'Fastify', atMost: 0.75, others: [ROOMY_PEER] },
+] as const;
+
+export async function requests(): Promise<void> {
+  printHeading(
+    'Time added per request',
+    `Median time over the bare framework: default settings, ${figure(CLIENTS)} clients, no sockets. "${HEADERS_ONLY}" sets three constant headers and limits nothing.`,
+  );
+  const rows: string[][] = [];
+  for (const { framework, atMost, others } of TARGETS) {
+    const { peer } = FRAMEWORKS[framework];
+    const limiters = [BARE, HEADERS_ONLY, peer, ...others, OURS];
+    const setups = limiters.map((limiter): AppSetup => ({ framework, limiter, limits: 1 }));
+    const median = await compare('request-time', setups, { launches: 3, rounds: 30 });
+    const totalUs = (limiter: string): number => median(limiters.indexOf(limiter), 'ns') / 1000;
+    const addedUs = (limiter: string): number => median(limiters.indexOf(limiter), 'ns', 0) / 1000;
+    for (const limiter of limiters) {
+      const ratio = addedUs(limiter) / addedUs(peer);
+      const added = limiter === BARE ? ['', ''] : [figure(addedUs(limiter), 2), times(ratio)];
+      rows.push([
+        framework,
+        limiter,
+        figure(totalUs(limiter), 2),
+        ...added,
+        limiter === OURS ? verdict(ratio, atMost) : '',
+      ]);
+    }
+  }
+  printTable(['Framework', 'Limiter', 'µs per request', 'µs added', 'Against the peer', 'Target'], rows);
+}
