@@ -1,0 +1,35 @@
+/** Each code has a paragraph in docs/errors.md. */
+export type ErrorCode =
+  | 'UNKNOWN_OPTION'
+  | 'INVALID_OPTION'
+  | 'MISSING_OPTION'
+  | 'DUPLICATE_RULE'
+  | 'UNKNOWN_RULE'
+  | 'INVALID_ARGUMENT'
+  | 'INVALID_RESULT'
+  | 'NOT_SYNCHRONOUS'
+  | 'NEVER_ADMITTED'
+  | 'TOO_MANY_WAITING'
+  | 'LIMITER_CLOSED'
+  | 'STORE_UNAVAILABLE'
+  | 'INVALID_RULES_FILE';
+
+export class RateLimiterError extends Error {
+  override readonly name = 'RateLimiterError';
+  readonly code: ErrorCode;
+  /** The option at fault, if there is one. */
+  readonly option: string | undefined;
+
+  constructor(code: ErrorCode, message: string, detail: { option?: string; cause?: unknown } = {}) {
+    super(message, 'cause' in detail ? { cause: detail.cause } : undefined);
+    this.code = code;
+    this.option = detail.option;
+  }
+}
+
+/** Frameworks read a falsy error as "go on", and Express reads `'route'` as an order. */
+export function toError(thrown: unknown): Error {
+  return typeof thrown === 'object' && thrown !== null
+    ? (thrown as Error)
+    : new Error(`A rate limit callback threw ${String(thrown)}.`);
+}

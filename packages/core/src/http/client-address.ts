@@ -1,0 +1,92 @@
+import type { IncomingMessage } from 'node:http';
+import parseForwarded from 'forwarded-parse';
+import { type Address, parseAddress } from '../keys/address';
+import { AddressSet } from '../keys/address-set';
+import type { Events } from '../limiter/events';
+import type { Framework } from './framework';
+import type { HttpSettings } from './options';
+
+const WARNINGS = {
+  SPOOFABLE_ADDRESS:
+    'Every proxy hop is trusted, so a client can choose its address and dodge its limit. Set "trustProxy" to the number of proxies, or to their addresses.',
+  UNTRUSTED_PROXY:
+    'A request came through a proxy that is not trusted, so all of its clients share one limit. Set "trustProxy" to the number of proxies (0 if there are none), or to their addresses.',
+  NO_ADDRESS:
+    'A request has no client address, and all such requests share one limit. Set "trustProxy" behind a proxy, or use another "key".',
+};
+
+/** Nearest hop last. Only the entries that are reached get parsed, so a client's junk on the left does no harm. */
+function hopsOf(header: string | string[] | undefined): string[] {
+  return header === undefined ? [] : String(header).split(',');
+}
+
+function forwardedFor(element: string): string | undefined {
+  try {
+    return parseForwarded(element)[0]?.for;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Finds out who a request is from, and warns once of a set-up that gets it wrong. */
+export class ClientAddress<Req> {
+  private readonly trusts: ((address: Address | undefined, hop: number) => boolean) | undefined;
+  private setUpChecked = false;
+
+  constructor(
+    private readonly framework: Framework<Req, never>,
+    private readonly settings: HttpSettings,
+    private readonly events: Events,
+  ) {
+    const { trustProxy } = settings;
+    if (typeof trustProxy === 'number') this.trusts = (_address, hop): boolean => hop < trustProxy;
+    else if (trustProxy !== undefined) {
+      const proxies = new AddressSet(trustProxy);
+      this.trusts = (address): boolean => proxies.has(address);
+    }
+  }
+
+  of(request: Req): Address | undefined {
+    const raw = this.framework.rawRequest(request);
+    if (!this.setUpChecked) this.checkSetUp(request);
+    const address = this.trusts === undefined ? this.byFramework(request, raw) : this.byTrust(raw);
+    if (address === undefined && raw.socket?.destroyed === false) this.warn('NO_ADDRESS');
+    return address;
+  }
+
+  private byFramework(request: Req, { headers, socket }: IncomingMessage): Address | undefined {
+    const ip = this.framework.ip(request);
+    const forwarded = headers['x-forwarded-for'] ?? headers.forwarded;
+    if (forwarded !== undefined && ip === socket?.remoteAddress && !forwarded.includes(ip ?? ''))
+      this.warn('UNTRUSTED_PROXY');
+    return parseAddress(ip) ?? parseAddress(socket?.remoteAddress);
+  }
+
+  private byTrust({ headers, socket }: IncomingMessage): Address | undefined {
+    const { ipHeader = 'x-forwarded-for', trustProxy } = this.settings;
+    const peer = parseAddress(socket?.remoteAddress);
+    const hops = hopsOf(headers[ipHeader]);
+    let address = peer;
+    let hop = 0;
+    for (; hop < hops.length && this.trusts!(address, hop); hop++) {
+      const entry = hops[hops.length - 1 - hop]!.trim();
+      address = parseAddress(ipHeader === 'forwarded' ? forwardedFor(entry) : entry);
+    }
+    if (hop === 0 && hops.length > 0 && trustProxy !== 0) this.warn('UNTRUSTED_PROXY');
+    return address ?? peer;
+  }
+
+  private checkSetUp(request: Req): void {
+    this.setUpChecked = true;
+    const { trustProxy } = this.settings;
+    const spoofable =
+      trustProxy === undefined
+        ? this.framework.trustsEveryHop(request)
+        : Array.isArray(trustProxy) && trustProxy.some((range) => range.endsWith('/0'));
+    if (spoofable) this.warn('SPOOFABLE_ADDRESS');
+  }
+
+  private warn(code: keyof typeof WARNINGS): void {
+    this.events.warnOnce(code, WARNINGS[code]);
+  }
+}

@@ -1,0 +1,41 @@
+import type { Outcome } from '../limiter/decision';
+import type { Framework } from './framework';
+import type { HttpSettings } from './options';
+
+export function seconds(durationMs: number): number {
+  return Math.ceil(durationMs / 1000);
+}
+
+/** A structured field's String holds printable ASCII only. */
+function quoted(name: string): string {
+  return `"${name.replace(/["\\]/g, '\\$&').replace(/[^ -~]+/g, encodeURIComponent)}"`;
+}
+
+export function setLimitHeaders<Res>(
+  framework: Pick<Framework<never, Res>, 'setHeader'>,
+  response: Res,
+  outcome: Outcome,
+  style: Exclude<HttpSettings['headers'], false>,
+): void {
+  if (style !== 'ietf') {
+    framework.setHeader(response, 'x-ratelimit-limit', `${outcome.limit}`);
+    framework.setHeader(response, 'x-ratelimit-remaining', `${outcome.remaining}`);
+    framework.setHeader(response, 'x-ratelimit-reset', `${seconds(Date.now() + outcome.resetAfterMs)}`);
+  }
+  if (style !== 'ietf' && style !== 'both') return;
+
+  const states: string[] = [];
+  const policies: string[] = [];
+  outcome.results.forEach((result, i) => {
+    if (result.shadow) return;
+    const { counter, limit, windowMs } = outcome.charges[i]!;
+    const name = quoted(result.rule);
+    // `t` must not come later than Retry-After.
+    const waitMs = Math.min(result.resetAfterMs, outcome.allowed ? Infinity : outcome.retryAfterMs);
+    const span = counter.algorithm === 'concurrency' ? 'qu="concurrent-requests"' : `w=${seconds(windowMs)}`;
+    policies.push(`${name};q=${limit};${span}`);
+    if (result === outcome.tightest) states.push(`${name};r=${result.remaining};t=${seconds(waitMs)}`);
+  });
+  framework.setHeader(response, 'ratelimit', states.join(', '));
+  framework.setHeader(response, 'ratelimit-policy', policies.join(', '));
+}

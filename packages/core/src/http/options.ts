@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { RateLimiterError } from '../errors';
+import { Engine } from '../limiter/engine';
+import { limiterOver, limiterSchema } from '../limiter/limiter';
+import { anyRulesShape, limiterShape, readRules, screenShape } from '../limiter/options';
+import { validate } from '../rules/validate';
+import { addressList, callback, fields, oneOf, wholeNumber } from '../rules/values';
+import type { Decision, Limiter, LimiterOptions, RequestOptions } from '../types';
+
+export interface ReplyOptions<Req, OnLimited> {
+  /** Which limit headers to send. Default `'legacy'`. */
+  headers?: 'legacy' | 'ietf' | 'both' | false;
+  /** Replaces the text of a 429. */
+  message?: string | ((request: Req, decision: Decision) => string | PromiseLike<string>);
+  /** Writes the reply to a limited request. The status, 429, and the headers are already set. */
+  onLimited?: OnLimited;
+}
+
+export type HttpOptions<Req, OnLimited> = ReplyOptions<Req, OnLimited> & {
+  /** How many proxies stand before the app, or their addresses and CIDR ranges. Default: the framework's setting. */
+  trustProxy?: number | string | readonly string[];
+  /** The header in which a trusted proxy gives the client's address. Default `'x-forwarded-for'`. */
+  ipHeader?: string;
+} & (
+    | (LimiterOptions<Req> & { limiter?: undefined })
+    // eslint-disable-next-line @typescript-eslint/no-explicit-any -- one limiter may serve several frameworks
+    | (RequestOptions<Req> & { limiter: Limiter<any>; limit?: undefined; rules?: undefined })
+  );
+
+const HEADER_ADVICE = "must be a header's name, such as 'cf-connecting-ip'";
+
+export const replyShape = {
+  headers: z
+    .union([oneOf(['legacy', 'ietf', 'both']), z.literal(false)], {
+      error: "must be 'legacy', 'ietf', 'both' or false",
+    })
+    .optional(),
+  message: z
+    .union([z.string(), callback<(request: unknown, decision: Decision) => unknown>()], {
+      error: 'must be text or a function',
+    })
+    .optional(),
+  onLimited: callback<(...context: unknown[]) => unknown>().optional(),
+};
+
+const httpShape = {
+  ...replyShape,
+  trustProxy: z
+    .union([wholeNumber(0, 100), addressList], {
+      error:
+        "must be the number of proxies before the app, or a list of their addresses, such as ['10.0.0.0/8']",
+    })
+    .optional(),
+  ipHeader: z
+    .string(HEADER_ADVICE)
+    .toLowerCase()
+    .regex(/^[\w-]+$/, HEADER_ADVICE)
+    .optional(),
+};
+
+export type HttpSettings = z.output<z.ZodObject<typeof httpShape & typeof screenShape>>;
+
+/** `ownShape` holds the adapter's own options. */
+export function readHttpOptions(
+  options: unknown,
+  ownShape: z.ZodRawShape,
+): { limiter: Limiter<unknown>; settings: HttpSettings } {
+  const own: Record<never, z.ZodType> = ownShape;
+  const schema = fields({
+    ...anyRulesShape,
+    ...limiterShape,
+    ...httpShape,
+    ...own,
+    limiter: limiterSchema.optional(),
+  });
+  const settings = validate(schema, options);
+  if (settings.ipHeader !== undefined && settings.trustProxy === undefined) {
+    const message =
+      '"ipHeader" needs "trustProxy": any client can send that header, so say which proxies to believe.';
+    throw new RateLimiterError('MISSING_OPTION', message, { option: 'trustProxy' });
+  }
+  const given = options as Record<string, unknown>;
+  if (settings.limiter === undefined)
+    return { limiter: limiterOver(new Engine(readRules(given), settings)), settings };
+
+  const option = Object.keys({ ...anyRulesShape, ...limiterShape }).find(
+    (name) => given[name] !== undefined && !(name in screenShape),
+  );
+  if (option === undefined) return { limiter: settings.limiter, settings };
+  const message = `"${option}" cannot stand beside "limiter". Give it to createLimiter().`;
+  throw new RateLimiterError('INVALID_OPTION', message, { option });
+}

@@ -1,0 +1,69 @@
+import { RateLimiterError } from '../errors';
+import type { Attrs, Headers, RequestFacts, Subject } from '../types';
+import { type Address, parseAddress } from './address';
+
+/** How to learn about a request. Each part is read only if a rule needs it. */
+export interface Reader<Req> {
+  address(request: Req): Address | undefined;
+  method(request: Req): string;
+  /** Every form of the target that the framework may route by. */
+  paths(request: Req): string[];
+  header(request: Req, lowerCaseName: string): Headers[string];
+}
+
+const NO_ATTRS: Attrs = Object.freeze({});
+
+/** One request or subject on its way to a decision. */
+export class Visit {
+  attrs: Attrs = NO_ATTRS;
+  /** A string subject: the value of every key. */
+  text: string | undefined = undefined;
+  /** A `{ key }` subject: the stored form of every key. */
+  storedKey: string | undefined = undefined;
+  private knownAddress: Address | undefined | null = null;
+
+  constructor(
+    readonly request: unknown,
+    readonly reader: Reader<unknown>,
+  ) {}
+
+  /** Whether the subject is a bare key, which has no method, path or attributes to ask about. */
+  get bare(): boolean {
+    return this.text !== undefined || this.storedKey !== undefined;
+  }
+
+  get described(): boolean {
+    return this.attrs !== NO_ATTRS;
+  }
+
+  get address(): Address | undefined {
+    if (this.knownAddress === null) this.knownAddress = this.reader.address(this.request);
+    return this.knownAddress;
+  }
+}
+
+const subjectReader: Reader<RequestFacts | string> = {
+  address: (subject) => parseAddress(typeof subject === 'string' ? subject : (subject.ip ?? undefined)),
+  method: ({ method }: RequestFacts) => method?.toUpperCase() ?? '',
+  paths: ({ path }: RequestFacts) => (path ? [path] : []),
+  header: ({ headers = {} }: RequestFacts, name) =>
+    Object.entries(headers).find(([given]) => given.toLowerCase() === name)?.[1],
+};
+
+const FACTS = ['ip', 'method', 'path', 'headers', 'attrs'];
+
+export function visitOf(subject: Subject): Visit {
+  const visit = new Visit(subject, subjectReader);
+  if (typeof subject === 'string') visit.text = subject;
+  else if (typeof subject !== 'object' || subject === null) throw badSubject(`got ${String(subject)}`);
+  else if ('key' in subject && typeof subject.key === 'string') visit.storedKey = subject.key;
+  else if (FACTS.some((fact) => fact in subject) || Object.keys(subject).length === 0) {
+    visit.attrs = (subject as RequestFacts).attrs ?? NO_ATTRS;
+  } else throw badSubject(`got an object with ${Object.keys(subject).slice(0, 5).join(', ')}`);
+  return visit;
+}
+
+function badSubject(detail: string): RateLimiterError {
+  const message = `A subject is a string, { ${FACTS.join(', ')} } or { key }; ${detail}.`;
+  return new RateLimiterError('INVALID_ARGUMENT', message);
+}

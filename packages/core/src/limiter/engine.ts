@@ -1,0 +1,128 @@
+import { RateLimiterError } from '../errors';
+import type { Visit } from '../keys/visit';
+import { adopt, after, type MaybePromise } from '../maybe-promise';
+import { MemoryStore } from '../memory/store';
+import type { RuleCharge } from '../rules/compiled-rule';
+import type { Costs, RuleSet } from '../rules/rule-set';
+import type { ParsedRule } from '../rules/schema';
+import { show } from '../rules/validate';
+import type { Amendment, Mode, StoreContract, Verdict } from '../store';
+import type { Attrs, Stats } from '../types';
+import { Outcome } from './decision';
+import { Events } from './events';
+import { Failover } from './failover';
+import { Holds } from './holds';
+import type { RulesFeed, Screen, Settings } from './options';
+import { Rulebook } from './rulebook';
+import type { Books } from './settlement';
+
+/** The charges that a request incurs, or its decision if the store need not be asked. */
+export type Plan = readonly RuleCharge[] | Outcome;
+
+/** The one decision path, behind `consume`, `peek`, `wait` and every adapter. */
+export class Engine {
+  readonly events = new Events();
+  readonly holds = new Holds();
+  readonly store: StoreContract;
+  readonly rulebook: Rulebook;
+  /** Called when something was given back here, so that a wait may end early. */
+  onCredit: () => void = () => undefined;
+  private readonly failover: Failover | undefined;
+  private readonly closers: (() => MaybePromise<void>)[];
+
+  constructor(
+    rules: readonly ParsedRule[] | RulesFeed,
+    readonly settings: Settings,
+  ) {
+    const { emit } = this.events;
+    this.store = settings.store ?? new MemoryStore();
+    this.rulebook = new Rulebook('watch' in rules ? rules.current() : { rules }, this.store, settings);
+    this.closers = [(): void => this.rulebook.release(), this.store.open(emit)];
+    if (this.store.kind !== 'memory') {
+      this.failover = new Failover(this.store, settings, emit);
+      this.closers.push(this.failover.close);
+    }
+    if ('watch' in rules) this.closers.push(rules.watch((policy) => this.rulebook.apply(policy), emit));
+  }
+
+  decide(
+    visit: Visit,
+    rules: RuleSet,
+    screen: Screen,
+    costs: Costs | undefined,
+    mode: Mode,
+  ): MaybePromise<Outcome> {
+    const plan = this.plan(visit, rules, screen, costs);
+    if (plan instanceof Promise) return plan.then((known) => this.ask(known, visit, rules, costs, mode));
+    return this.ask(plan, visit, rules, costs, mode);
+  }
+
+  plan(visit: Visit, rules: RuleSet, screen: Screen, costs: Costs | undefined): MaybePromise<Plan> {
+    const { deny, exempt } = this.rulebook;
+    if (deny?.has(visit.address)) return Outcome.refusal(rules, 'denied', Infinity);
+    if (exempt?.has(visit.address)) return [];
+    const { attrs, skip } = screen;
+    if ((attrs === undefined && skip === undefined) || visit.bare) return rules.chargesFor(visit, costs);
+    return after(this.describe(visit, screen), () =>
+      after(adopt(skip?.(visit.request, visit.attrs)), (skipped) =>
+        skipped ? [] : rules.chargesFor(visit, costs),
+      ),
+    );
+  }
+
+  /** Calls `attrs`, unless the subject brought its own. */
+  describe(visit: Visit, { attrs }: Screen): MaybePromise<void> {
+    if (attrs === undefined || visit.bare || visit.described) return;
+    return after(adopt(attrs(visit.request)), (result) => {
+      if (result === undefined || result === null) return;
+      if (typeof result !== 'object') {
+        const message = `The result of "attrs" must be an object such as { user, plan }; got ${show(result)}.`;
+        throw new RateLimiterError('INVALID_RESULT', message, { option: 'attrs' });
+      }
+      visit.attrs = result as Attrs;
+    });
+  }
+
+  ask(plan: Plan, visit: Visit, rules: RuleSet, costs: Costs | undefined, mode: Mode): MaybePromise<Outcome> {
+    if (plan instanceof Outcome) return this.announce(plan, mode);
+    if (plan.length === 0) return this.announce(new Outcome(rules, plan, []), mode);
+    const answers = this.store.decide(plan, mode, this.settings.storeTimeout);
+    const { failover } = this;
+    if (failover === undefined) {
+      const books = mode === 'peek' ? undefined : this.books;
+      return this.announce(new Outcome(rules, plan, answers as Verdict[], books), mode);
+    }
+    return after(answers, (verdicts) =>
+      after(failover.outcomeOf({ visit, rules, costs, charges: plan, mode }, verdicts), (outcome) =>
+        this.announce(outcome, mode),
+      ),
+    );
+  }
+
+  /** Rejects if the store cannot be reached. */
+  async amend(amendments: readonly Amendment[]): Promise<void> {
+    await (this.failover?.amend(amendments) ?? this.store.amend(amendments, this.settings.storeTimeout));
+    this.onCredit();
+  }
+
+  stats(): Stats {
+    const stats = this.store.stats();
+    if (this.failover === undefined) return stats;
+    const { keys, evictions } = this.failover.memory.stats();
+    return { ...stats, keys: stats.keys + keys, evictions: stats.evictions + evictions };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.closers.splice(0).map(async (close) => close()));
+  }
+
+  private readonly books: Books = (amendments) => this.amend(amendments);
+
+  /** A peek is no decision, and a waiter's attempt is one only when it ends the wait. */
+  private announce(outcome: Outcome, mode: Mode): Outcome {
+    if (this.events.listeners.decision.length === 0 || mode === 'peek') return outcome;
+    if (mode === 'consume' || outcome.allowed || outcome.retryAfterMs === Infinity)
+      this.events.emit('decision', outcome);
+    return outcome;
+  }
+}

@@ -1,0 +1,67 @@
+import { RateLimiterError, toError } from '../errors';
+import { show } from '../rules/validate';
+import { nearest } from '../rules/values';
+import type { LimiterEvents } from '../types';
+
+type Name = keyof LimiterEvents;
+type Listeners = { [E in Name]: readonly ((detail: LimiterEvents[E]) => unknown)[] };
+
+/** Unlike an EventEmitter, this keeps a faulty listener from failing a request. */
+export class Events {
+  readonly listeners: Listeners = { decision: [], storeError: [], storeRecovered: [], warning: [] };
+  private readonly warned = new Set<string>();
+
+  on<E extends Name>(event: E, listener: (detail: LimiterEvents[E]) => unknown): () => void {
+    const names = Object.keys(this.listeners);
+    if (!names.includes(event)) {
+      const guess = nearest(String(event), names);
+      const advice = guess === undefined ? `The events are ${names.join(', ')}.` : `Did you mean "${guess}"?`;
+      throw new RateLimiterError('INVALID_ARGUMENT', `There is no event ${show(event)}. ${advice}`);
+    }
+    if (typeof listener !== 'function') {
+      throw new RateLimiterError('INVALID_ARGUMENT', `A listener must be a function; got ${show(listener)}.`);
+    }
+    // Its own identity, so that one function can be added twice and removed once.
+    const entry = (detail: LimiterEvents[E]): unknown => listener(detail);
+    const listeners = this.listeners as Record<E, readonly (typeof entry)[]>;
+    listeners[event] = [...listeners[event], entry];
+    return () => {
+      listeners[event] = listeners[event].filter((other) => other !== entry);
+    };
+  }
+
+  readonly emit = <E extends Name>(event: E, detail: LimiterEvents[E]): void => {
+    const listeners = this.listeners[event];
+    if (listeners.length === 0) return log(event, detail);
+    for (const listener of listeners) {
+      try {
+        const result = listener(detail);
+        if (result instanceof Promise) result.catch((error: unknown) => this.blame(event, error));
+      } catch (error) {
+        this.blame(event, error);
+      }
+    }
+  };
+
+  warnOnce(code: string, message: string): void {
+    if (this.warned.has(code)) return;
+    this.warned.add(code);
+    this.emit('warning', { code, message });
+  }
+
+  private blame(event: Name, error: unknown): void {
+    this.warnOnce('LISTENER_FAILED', `A '${event}' listener failed: ${toError(error).message}`);
+  }
+}
+
+/** What an owner must hear of even without a listener. */
+function log(event: Name, detail: unknown): void {
+  const type = 'RateLimiterWarning';
+  if (event === 'warning') {
+    const { code, message } = detail as LimiterEvents['warning'];
+    process.emitWarning(message, { type, code });
+  } else if (event === 'storeError') {
+    const message = `The store is unavailable, so "onStoreError" answers until it is back: ${(detail as Error).message}`;
+    process.emitWarning(message, { type, code: 'STORE_UNAVAILABLE' });
+  }
+}

@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import { RateLimiterError } from '../errors';
+import { visitOf } from '../keys/visit';
+import { mapAll, type MaybePromise } from '../maybe-promise';
+import { type Costs, ruleNamed, type RuleSet } from '../rules/rule-set';
+import { show, validate } from '../rules/validate';
+import { durationAdvice, fields, readDuration } from '../rules/values';
+import type { Amendment, Mode } from '../store';
+import type { Cost, Decision, Limiter, LimiterOptions, Subject } from '../types';
+import { Engine } from './engine';
+import { anyRulesShape, limiterShape, readRuleList, readRules } from './options';
+import { Waiting } from './waiting';
+
+/** A registered symbol, so that the ESM and CommonJS builds accept each other's limiters. */
+const ENGINE = Symbol.for('rate-limiter-kit.engine');
+
+export function engineOf(limiter: unknown): Engine | undefined {
+  return (limiter as { [ENGINE]?: Engine } | undefined)?.[ENGINE];
+}
+
+export const limiterSchema: z.ZodType<Limiter<unknown>> = z.custom<Limiter<unknown>>(
+  (limiter) => engineOf(limiter) !== undefined,
+  'must be made by createLimiter(), or be the "limiter" of a middleware',
+);
+
+/** Catches `consume(key, 5)` and `{ points: 5 }`, which would otherwise charge 1 in silence. */
+function checked<T extends object>(options: T | undefined, ...names: (keyof T & string)[]): Partial<T> {
+  if (options === undefined) return {};
+  const isObject = typeof options === 'object' && options !== null;
+  if (isObject && Object.keys(options).every((name) => names.includes(name as keyof T & string)))
+    return options;
+  throw new RateLimiterError(
+    'INVALID_ARGUMENT',
+    `The options here are { ${names.join(', ')} }; got ${show(options)}.`,
+  );
+}
+
+function costsOf(rules: RuleSet, options: { cost?: Cost } | undefined): Costs | undefined {
+  const cost = options === undefined ? undefined : checked(options, 'cost').cost;
+  return cost === undefined ? undefined : rules.costsOf(cost);
+}
+
+function notSynchronous(cause: string): RateLimiterError {
+  return new RateLimiterError('NOT_SYNCHRONOUS', `consumeSync cannot wait for ${cause}. Use consume.`);
+}
+
+export function limiterOver<Req>(engine: Engine): Limiter<Req> {
+  const { rulebook, settings, store } = engine;
+  const waiting = new Waiting(engine);
+
+  function decide(
+    subject: Subject,
+    options: { cost?: Cost } | undefined,
+    mode: Mode,
+  ): MaybePromise<Decision> {
+    const rules = rulebook.main;
+    return engine.decide(visitOf(subject), rules, settings, costsOf(rules, options), mode);
+  }
+
+  async function order(
+    action: 'reset' | 'block',
+    subject: Subject,
+    amount: number,
+    options?: { rule?: string },
+  ): Promise<void> {
+    const { rule } = checked(options, 'rule');
+    const { all } = rulebook;
+    const counters = rule === undefined ? all.filter(({ global }) => !global) : [ruleNamed(all, rule)];
+    const visit = visitOf(subject);
+    const described = engine.describe(visit, settings);
+    if (described instanceof Promise) await described;
+    const keys = mapAll(counters, (counter) => counter.key(visit));
+    const amendments = (keys instanceof Promise ? await keys : keys).map((key, i): Amendment => ({
+      action,
+      charge: { counter: counters[i]!, key },
+      amount,
+    }));
+    await engine.amend(amendments);
+  }
+
+  const limiter: Limiter<Req> = {
+    get rules() {
+      return rulebook.all.map(({ definition }) => definition) as unknown as Limiter<Req>['rules'];
+    },
+    consume: async (subject, options) => decide(subject, options, 'consume'),
+    peek: async (subject, options) => decide(subject, options, 'peek'),
+    consumeSync(subject, options) {
+      if (store.kind !== 'memory') throw notSynchronous(`a ${store.kind} store`);
+      const rules = rulebook.main;
+      const visit = visitOf(subject);
+      const costs = costsOf(rules, options);
+      const plan = engine.plan(visit, rules, settings, costs);
+      if (!(plan instanceof Promise)) return engine.ask(plan, visit, rules, costs, 'consume') as Decision;
+      plan.catch(() => undefined);
+      throw notSynchronous('an async callback');
+    },
+    async wait(subject, options) {
+      const { cost, signal } = checked(options, 'cost', 'signal');
+      return waiting.wait(visitOf(subject), cost, signal);
+    },
+    reset: (subject, options) => order('reset', subject, 0, options),
+    async block(subject, duration, options) {
+      const durationMs = readDuration(duration);
+      if (durationMs !== undefined) return order('block', subject, durationMs, options);
+      const message = `A block's duration ${durationAdvice(duration)}; got ${show(duration)}.`;
+      throw new RateLimiterError('INVALID_ARGUMENT', message);
+    },
+    blocked: async () => store.blocked(rulebook.all, settings.storeTimeout),
+    update(rules) {
+      rulebook.update(readRuleList(rules));
+      engine.onCredit();
+    },
+    stats: () => engine.stats(),
+    on: (event, listener) => engine.events.on(event, listener),
+    close() {
+      waiting.close();
+      return engine.close();
+    },
+  };
+  return Object.defineProperty(limiter, ENGINE, { value: engine });
+}
+
+const optionsSchema = fields({ ...anyRulesShape, ...limiterShape });
+
+/** A limiter for anything: messages, jobs, outgoing calls, or requests through an adapter's `limiter` option. */
+export function createLimiter<Req = Subject>(options: LimiterOptions<Req>): Limiter<Req> {
+  const settings = validate(optionsSchema, options);
+  return limiterOver(new Engine(readRules(options), settings));
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { RateLimiterError } from '../errors';
+import { type ParsedRule, ruleListSchema, ruleSchema, ruleShape } from '../rules/schema';
+import { validate } from '../rules/validate';
+import { addressList, callback, duration, fields, oneOf, wholeNumber } from '../rules/values';
+import type { Notify, StoreContract } from '../store';
+import type { Attrs, RulesSource } from '../types';
+
+/** What a rules file holds. */
+export interface Policy {
+  readonly rules: readonly ParsedRule[];
+  readonly exempt?: readonly string[] | undefined;
+  readonly deny?: readonly string[] | undefined;
+}
+
+export interface RulesFeed extends RulesSource {
+  current(): Policy;
+  /** `apply` throws if it cannot take a policy. The result stops the watching. */
+  watch(apply: (policy: Policy) => void, notify: Notify): () => void;
+}
+
+export const screenShape = {
+  attrs: callback<(request: unknown) => unknown>().optional(),
+  skip: callback<(request: unknown, attrs: Attrs) => unknown>().optional(),
+};
+
+export const storeSchema: z.ZodType<StoreContract> = z.custom<StoreContract>(
+  (store) => typeof (store as StoreContract | undefined)?.decide === 'function',
+  'must be made by memoryStore() or redisStore()',
+);
+
+export const limiterShape = {
+  ...screenShape,
+  store: storeSchema.optional(),
+  onStoreError: oneOf(['fallback', 'allow', 'refuse']).default('fallback'),
+  storeTimeout: duration()
+    .refine((timeoutMs) => timeoutMs <= 60_000, 'must be at most a minute')
+    .default(250),
+  fallbackRules: ruleListSchema.optional(),
+  exempt: addressList.optional(),
+  deny: addressList.optional(),
+  ipv6Subnet: wholeNumber(1, 128).default(56),
+  hashKeys: z.literal(['headers', true, false], "must be 'headers', true or false").default('headers'),
+};
+
+export type Screen = z.output<z.ZodObject<typeof screenShape>>;
+export type Settings = z.output<z.ZodObject<typeof limiterShape>>;
+
+const RULE_FIELDS = Object.keys(ruleShape);
+
+/** Lets the rules' own fields through, to be read by `readRules`. */
+export const anyRulesShape: Record<never, z.ZodType> = Object.fromEntries(
+  [...RULE_FIELDS, 'rules'].map((name) => [name, z.unknown().optional()]),
+);
+
+export function readRuleList(rules: unknown): ParsedRule[] {
+  return validate(fields({ rules: ruleListSchema }), { rules }).rules;
+}
+
+/** The rules of options that hold either one rule's fields or `rules`. */
+export function readRules(options: object): ParsedRule[] | RulesFeed {
+  const inline = Object.entries(options).filter(
+    ([name, value]) => RULE_FIELDS.includes(name) && value !== undefined,
+  );
+  const { rules } = options as { rules?: Partial<RulesFeed> };
+  if (rules === undefined) return [validate(ruleSchema, Object.fromEntries(inline))];
+  const option = inline[0]?.[0];
+  if (option !== undefined) {
+    const message = `"${option}" cannot stand beside "rules". Move it into each rule that needs it.`;
+    throw new RateLimiterError('INVALID_OPTION', message, { option });
+  }
+  return typeof rules?.watch === 'function' ? (rules as RulesFeed) : readRuleList(rules);
+}

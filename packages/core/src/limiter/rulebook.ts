@@ -1,0 +1,81 @@
+import { RateLimiterError } from '../errors';
+import { AddressSet } from '../keys/address-set';
+import type { CompiledRule } from '../rules/compiled-rule';
+import { RuleSet } from '../rules/rule-set';
+import type { ParsedRule } from '../rules/schema';
+import type { StoreContract } from '../store';
+import type { Policy, Settings } from './options';
+
+function addressSet(...lists: (readonly string[] | undefined)[]): AddressSet | undefined {
+  const texts = lists.flatMap((list) => list ?? []);
+  return texts.length > 0 ? new AddressSet(texts) : undefined;
+}
+
+/** One limiter's rules in force, and its claim to their names on the store. */
+export class Rulebook {
+  main!: RuleSet;
+  exempt: AddressSet | undefined;
+  deny: AddressSet | undefined;
+  private readonly scoped: RuleSet[] = [];
+  private readonly claimed = new Set<string>();
+
+  constructor(
+    policy: Policy,
+    private readonly store: StoreContract,
+    private readonly settings: Settings,
+  ) {
+    this.apply(policy);
+  }
+
+  /** One rule of each name, those of routes included. */
+  get all(): CompiledRule[] {
+    const rules = [this.main, ...this.scoped].flatMap((set) => set.rules);
+    return [...new Map(rules.map((rule) => [`${rule.algorithm} ${rule.name}`, rule])).values()];
+  }
+
+  apply({ rules, exempt, deny }: Policy): void {
+    this.update(rules);
+    this.exempt = addressSet(this.settings.exempt, exempt);
+    this.deny = addressSet(this.settings.deny, deny);
+  }
+
+  update(definitions: readonly ParsedRule[]): void {
+    const main = new RuleSet(definitions, this.settings);
+    this.check(main);
+    this.main = main;
+    this.release();
+    for (const set of [main, ...this.scoped]) this.claim(set);
+  }
+
+  /** Rules that stand in for the main ones on a route. */
+  addScope(scope: string, definitions: readonly ParsedRule[]): RuleSet {
+    const set = new RuleSet(definitions, this.settings, scope);
+    this.check(set);
+    this.claim(set);
+    this.scoped.push(set);
+    return set;
+  }
+
+  release(): void {
+    for (const name of this.claimed) this.store.names.delete(name);
+    this.claimed.clear();
+  }
+
+  private check({ rules }: RuleSet): void {
+    for (const rule of rules) {
+      if (this.store.names.has(rule.name) && !this.claimed.has(rule.name)) {
+        const message =
+          `Another limiter on this store has a rule named ${JSON.stringify(rule.name)}, and they would share ` +
+          'its counts. Give each rule its own "name", or pass { limiter } to share one budget.';
+        throw new RateLimiterError('DUPLICATE_RULE', message, { option: 'name' });
+      }
+    }
+  }
+
+  private claim({ rules }: RuleSet): void {
+    for (const { name } of rules) {
+      this.claimed.add(name);
+      this.store.names.add(name);
+    }
+  }
+}

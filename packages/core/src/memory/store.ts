@@ -1,0 +1,117 @@
+import { callback, fields, wholeNumber } from '../rules/values';
+import { validate } from '../rules/validate';
+import type { Amendment, Charge, Counter, Mode, Notify, StoreContract, Verdict } from '../store';
+import type { BlockedKey, Stats, Store } from '../types';
+import { Blocks } from './blocks';
+import { Ledger } from './ledger';
+import { Records } from './records';
+
+export interface MemoryStoreOptions {
+  /** The most counters held at once. Default 1,000,000. */
+  maxKeys?: number | string;
+  /** Epoch milliseconds, for tests and replays. Default `Date.now`. */
+  clock?: () => number;
+}
+
+const SWEEP_STEPS = 4096;
+const IDLE_SWEEP_MS = 250;
+const BUSY_SWEEP_MS = 5;
+const LONGEST_SWEEP_MS = 3_600_000;
+const WARN_EVERY_MS = 60_000;
+
+export class MemoryStore implements StoreContract {
+  readonly kind = 'memory';
+  readonly names = new Set<string>();
+  private readonly users = new Set<Notify>();
+  private readonly records: Records;
+  private readonly blocks: Blocks;
+  private readonly ledger: Ledger;
+  private evictions = 0;
+  private warnedAt = -Infinity;
+  private sweepDelayMs = Infinity;
+  private sweeper: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly maxKeys: number = 1_000_000,
+    readonly clock: (() => number) | undefined = undefined,
+  ) {
+    this.records = new Records(maxKeys, () => this.reportEviction());
+    this.blocks = new Blocks(maxKeys, () => this.reportEviction());
+    this.ledger = new Ledger(this.records, this.blocks);
+  }
+
+  open(notify: Notify): () => void {
+    this.users.add(notify);
+    return () => {
+      this.users.delete(notify);
+      if (this.users.size === 0) this.sweepIn(Infinity);
+    };
+  }
+
+  decide(charges: readonly Charge[], mode: Mode): Verdict[] {
+    if (this.sweepDelayMs > IDLE_SWEEP_MS) this.sweepIn(IDLE_SWEEP_MS);
+    return this.ledger.decide(charges, mode, this.now());
+  }
+
+  amend(amendments: readonly Amendment[]): number[] {
+    if (this.sweepDelayMs > IDLE_SWEEP_MS) this.sweepIn(IDLE_SWEEP_MS);
+    const now = this.now();
+    return amendments.map((amendment) => this.ledger.amend(amendment, now));
+  }
+
+  blocked(counters: readonly Counter[]): BlockedKey[] {
+    return this.blocks.list(counters, this.now());
+  }
+
+  stats(): Stats {
+    return {
+      store: this.kind,
+      healthy: true,
+      keys: this.records.size + this.blocks.size,
+      evictions: this.evictions,
+    };
+  }
+
+  now(): number {
+    return this.clock === undefined ? Date.now() : Math.floor(this.clock());
+  }
+
+  // The timer only frees memory: every answer checks expiry for itself.
+  private sweepIn(delayMs: number): void {
+    clearTimeout(this.sweeper);
+    this.sweepDelayMs = this.users.size === 0 ? Infinity : delayMs;
+    if (this.sweepDelayMs !== Infinity) this.sweeper = setTimeout(() => this.sweep(), delayMs).unref();
+  }
+
+  private sweep(): void {
+    const now = this.now();
+    const freed = this.records.sweep(SWEEP_STEPS, now) + this.blocks.sweep(SWEEP_STEPS, now);
+    const size = this.records.size + this.blocks.size;
+    if (size === 0) this.sweepIn(Infinity);
+    else if (freed > SWEEP_STEPS / 16) this.sweepIn(BUSY_SWEEP_MS);
+    else if (size > SWEEP_STEPS) this.sweepIn(IDLE_SWEEP_MS);
+    // A small store that nobody uses has little to free, so it wakes less and less.
+    else this.sweepIn(Math.min(this.sweepDelayMs * 2, LONGEST_SWEEP_MS));
+  }
+
+  private reportEviction(): void {
+    this.evictions++;
+    const now = this.now();
+    if (now - this.warnedAt < WARN_EVERY_MS) return;
+    this.warnedAt = now;
+    const message = `The memory store is full at ${this.maxKeys} keys and forgets live counts (${this.evictions} so far). Raise maxKeys.`;
+    // Later, because a listener may call the limiter, and the table is in the middle of a change.
+    queueMicrotask(() => this.users.forEach((notify) => notify('warning', { code: 'STORE_FULL', message })));
+  }
+}
+
+const optionsSchema = fields({
+  maxKeys: wholeNumber(1, 1e9).optional(),
+  clock: callback<() => number>().optional(),
+});
+
+/** Counts in this process. The default store. */
+export function memoryStore(options: MemoryStoreOptions = {}): Store {
+  const { maxKeys, clock } = validate(optionsSchema, options);
+  return new MemoryStore(maxKeys, clock);
+}

@@ -1,0 +1,91 @@
+import { RateLimiterError } from '../errors';
+import type { KeySettings } from '../keys/key';
+import type { Visit } from '../keys/visit';
+import { after, mapAll, type MaybePromise } from '../maybe-promise';
+import type { Cost } from '../types';
+import { CompiledRule, type RuleCharge } from './compiled-rule';
+import { Matcher } from './matcher';
+import type { ParsedRule } from './schema';
+import { show } from './validate';
+import { nearest, readWhole, wholeAdvice } from './values';
+
+/** A cost for each rule that a caller named or meant. */
+export type Costs = ReadonlyMap<string, number>;
+
+function readCost(value: unknown): number {
+  const cost = readWhole(value, 0, Number.MAX_SAFE_INTEGER);
+  if (cost !== undefined) return cost;
+  const message = `A cost ${wholeAdvice(0, Number.MAX_SAFE_INTEGER)}; got ${show(value)}.`;
+  throw new RateLimiterError('INVALID_ARGUMENT', message, { option: 'cost' });
+}
+
+export function ruleNamed(rules: readonly CompiledRule[], name: string): CompiledRule {
+  const rule = rules.find((candidate) => candidate.name === name);
+  if (rule !== undefined) return rule;
+  const names = rules.map((candidate) => candidate.name);
+  const guess = nearest(String(name), names);
+  const advice = guess === undefined ? `The rules are ${show(names)}.` : `Did you mean "${guess}"?`;
+  throw new RateLimiterError('UNKNOWN_RULE', `There is no rule ${show(name)}. ${advice}`);
+}
+
+/** Rules that are decided together. */
+export class RuleSet {
+  readonly rules: readonly CompiledRule[];
+  private readonly matcher: Matcher<CompiledRule> | undefined;
+  private readonly computed: boolean;
+
+  /** `scope` sets the counters apart from others of the same name, as a route's are. */
+  constructor(
+    definitions: readonly ParsedRule[],
+    settings: KeySettings,
+    private readonly scope?: string,
+  ) {
+    this.rules = definitions.map((definition) => {
+      const name = [scope, definition.name].filter(Boolean).join(' ') || 'default';
+      return new CompiledRule(Object.freeze({ ...definition, name }), settings);
+    });
+    this.matcher = definitions.some(({ match }) => match !== undefined) ? new Matcher(this.rules) : undefined;
+    this.computed = this.rules.some((rule) => rule.computed);
+  }
+
+  chargesFor(visit: Visit, costs: Costs | undefined): MaybePromise<RuleCharge[]> {
+    if (this.matcher === undefined || visit.bare) return this.charge(this.rules, visit, costs);
+    return after(this.matcher.select(visit), (rules) => this.charge(rules, visit, costs));
+  }
+
+  /** Works out which rules a caller's cost is for, so that 1,500 tokens never become 1,500 requests. */
+  costsOf(cost: Cost): Costs {
+    if (typeof cost === 'object' && cost !== null) {
+      const fullName = (name: string): string =>
+        this.scope === undefined || name.startsWith(this.scope) ? name : `${this.scope} ${name}`;
+      return new Map(
+        Object.entries(cost).map(([name, value]) => [
+          ruleNamed(this.rules, fullName(name)).name,
+          readCost(value),
+        ]),
+      );
+    }
+    const amount = readCost(cost);
+    const meant =
+      this.rules.length > 1 ? this.rules.filter((rule) => rule.definition.cost !== undefined) : this.rules;
+    if (meant.length === 0 && this.rules.length > 0) {
+      const example = `{ ${JSON.stringify(this.rules[0]!.name)}: ${amount} }`;
+      const message = `None of the rules declares "cost", so one number fits none. Name the rule, as in ${example}.`;
+      throw new RateLimiterError('INVALID_ARGUMENT', message, { option: 'cost' });
+    }
+    return new Map(meant.map((rule) => [rule.name, amount]));
+  }
+
+  private charge(
+    rules: readonly CompiledRule[],
+    visit: Visit,
+    costs: Costs | undefined,
+  ): MaybePromise<RuleCharge[]> {
+    if (this.computed) return mapAll(rules, (rule) => rule.chargeFor(visit, costs?.get(rule.name)));
+    const charges = new Array<RuleCharge>(rules.length);
+    for (let i = 0; i < rules.length; i++) {
+      charges[i] = rules[i]!.chargeFor(visit, costs?.get(rules[i]!.name)) as RuleCharge;
+    }
+    return charges;
+  }
+}

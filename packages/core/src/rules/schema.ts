@@ -1,0 +1,161 @@
+import { METHODS } from 'node:http';
+import { z } from 'zod';
+import { ALGORITHM_NAMES, type AlgorithmName } from '../algorithms/algorithm';
+import type { Attrs } from '../types';
+import { isTimeZone, type Period, readPeriod } from './calendar';
+import { patternFault } from './path';
+import {
+  callback,
+  duration,
+  durationAdvice,
+  fields,
+  MAX_LIMIT,
+  oneOf,
+  oneOrMore,
+  readDuration,
+  scalar,
+  wholeAdvice,
+  wholeNumber,
+} from './values';
+
+const MAX_RULES = 1000;
+
+const computed = callback<(request: unknown, attrs: Attrs) => unknown>();
+const whole = wholeNumber(0, MAX_LIMIT);
+
+const table = fields({
+  by: z.string("must name an attribute, such as 'plan'").min(1, 'must name an attribute'),
+  values: z
+    .record(z.string(), whole, 'must map attribute values to numbers, such as { free: 100 }')
+    .refine((values) => Object.keys(values).length > 0, 'must hold at least one value'),
+  default: whole.optional(),
+});
+
+const amount = z.union([whole, table, computed], {
+  error: `${wholeAdvice(0, MAX_LIMIT)}, a table { by, values, default } or a function`,
+});
+
+const KEY_ADVICE = "must be 'ip', 'global', 'header:NAME', 'attr:NAME', a function, or a list of these";
+
+const keyPart = z.union(
+  [
+    z
+      .string()
+      .overwrite((text) =>
+        text.trim().replace(/^(\w+)(:?)\s*/, (_, kind, colon) => kind.toLowerCase() + colon),
+      )
+      .regex(/^(ip|global|header:[\w!#$%&'*+.^`|~-]+|attr:.+)$/, KEY_ADVICE),
+    computed,
+  ],
+  { error: KEY_ADVICE },
+);
+
+const METHOD_ADVICE = "must be an HTTP method such as 'POST', or a list of them";
+const method = z
+  .string(METHOD_ADVICE)
+  .toUpperCase()
+  .refine((name) => METHODS.includes(name), METHOD_ADVICE);
+
+const PATH_ADVICE = "must be a path such as '/users/:id' or '/api/*', or a list of them";
+const path = z.string(PATH_ADVICE).superRefine((pattern, context) => {
+  const message = patternFault(pattern);
+  if (message !== undefined) context.addIssue({ code: 'custom', message });
+});
+
+const ATTR_ADVICE = 'must be text, a number, true, false, null (for absent), or a list of these';
+const attrValue = z.union([z.string(), z.number(), z.boolean(), z.null()], { error: ATTR_ADVICE });
+
+const match = fields({
+  method: oneOrMore(method, METHOD_ADVICE).optional(),
+  path: oneOrMore(path, PATH_ADVICE).optional(),
+  attrs: z.record(z.string(), oneOrMore(attrValue, ATTR_ADVICE), 'must map attributes to values').optional(),
+});
+
+const NAME_ADVICE = 'must be text of 1 to 200 characters on one line';
+const ZONE_ADVICE = "must be an IANA time zone, such as 'Europe/Paris'";
+
+export const ruleShape = {
+  name: z
+    .string(NAME_ADVICE)
+    .min(1, NAME_ADVICE)
+    .max(200, NAME_ADVICE)
+    .refine((name) => !/[\p{Cc}\p{Cs}]/u.test(name), NAME_ADVICE)
+    .optional(),
+  algorithm: oneOf(ALGORITHM_NAMES).default('sliding-window'),
+  limit: amount,
+  window: z.union(
+    [scalar<number | Period>((value) => readPeriod(value) ?? readDuration(value), durationAdvice), computed],
+    {
+      error: ({ input }) => durationAdvice(input),
+    },
+  ),
+  key: oneOrMore(keyPart, KEY_ADVICE).optional(),
+  cost: z.union([whole, computed], { error: `${wholeAdvice(0, MAX_LIMIT)}, or a function` }).optional(),
+  match: z.union([match, computed], { error: 'must be { method, path, attrs } or a function' }).optional(),
+  mode: oneOf(['enforce', 'shadow']).optional(),
+  soft: fields({ limit: whole, window: duration() }).optional(),
+  count: z
+    .union([callback<(status: number) => unknown>(), oneOf(['all', 'failed', 'successful'])])
+    .optional(),
+  blockFor: duration().optional(),
+  burst: amount.optional(),
+  queue: whole.optional(),
+  maxWait: duration(0).optional(),
+  align: oneOf(['clock']).optional(),
+  timeZone: z.string(ZONE_ADVICE).refine(isTimeZone, ZONE_ADVICE).optional(),
+};
+
+export type ParsedRule = z.output<z.ZodObject<typeof ruleShape>>;
+
+const ONLY_FOR: Partial<Record<keyof ParsedRule, AlgorithmName>> = {
+  burst: 'token-bucket',
+  queue: 'leaky-bucket',
+  maxWait: 'leaky-bucket',
+  align: 'fixed-window',
+  timeZone: 'calendar-window',
+};
+
+function checkFieldsFit(rule: ParsedRule, context: z.RefinementCtx): void {
+  const refuse = (field: string, message: string): void =>
+    context.addIssue({ code: 'custom', path: [field], message });
+  for (const [field, algorithm] of Object.entries(ONLY_FOR)) {
+    if (rule[field as keyof ParsedRule] !== undefined && rule.algorithm !== algorithm) {
+      refuse(field, `needs algorithm: '${algorithm}'`);
+    }
+  }
+  if (rule.algorithm === 'leaky-bucket' || rule.algorithm === 'concurrency') {
+    if (rule.soft !== undefined) refuse('soft', `does not work with '${rule.algorithm}'`);
+    if ((rule.count ?? 'all') !== 'all') refuse('count', `does not work with '${rule.algorithm}'`);
+  }
+  if (rule.algorithm === 'calendar-window') {
+    if (typeof rule.window === 'number')
+      refuse('window', "must be 'day', 'week' or 'month' for 'calendar-window'");
+  } else if (typeof rule.window === 'string') {
+    refuse('window', "needs algorithm: 'calendar-window', or a duration such as '1d'");
+  }
+}
+
+function checkNames(rules: ParsedRule[], context: z.RefinementCtx): void {
+  const seen = new Set<string | undefined>();
+  rules.forEach(({ name }, i) => {
+    const path = [i, 'name'];
+    if (name === undefined && rules.length > 1) {
+      context.addIssue({ code: 'custom', path, message: 'is required when there are several rules' });
+    } else if (seen.has(name)) {
+      const message = 'is the name of an earlier rule: give each its own';
+      context.addIssue({ code: 'custom', path, message, params: { duplicate: true } });
+    }
+    seen.add(name);
+  });
+}
+
+export const ruleSchema: z.ZodType<ParsedRule> = fields(ruleShape).superRefine(checkFieldsFit);
+
+export const ruleListSchema: z.ZodType<ParsedRule[]> = z.preprocess((rules, context) => {
+  // Before the rules are read one by one, so that a huge list is refused quickly.
+  if (Array.isArray(rules) && rules.length > MAX_RULES) {
+    const message = `must hold at most ${MAX_RULES.toLocaleString('en-US')} rules, not ${rules.length}`;
+    context.issues.push({ code: 'custom', input: rules, message });
+  }
+  return rules;
+}, z.array(ruleSchema, 'must be a list of rules').superRefine(checkNames));

@@ -1,0 +1,129 @@
+import { closest, distance } from 'fastest-levenshtein';
+import ms from 'ms';
+import { z } from 'zod';
+import { parseRange } from '../keys/address-set';
+import { PEER_OPTIONS } from './peer-options';
+
+// The kinds of value that options are made of. Each message completes a sentence that starts with the option.
+
+export const MAX_LIMIT = 1e12;
+const MAX_DURATION_MS = 400 * 86_400_000;
+
+export function readWhole(value: unknown, least: number, most: number): number | undefined {
+  const number = typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value;
+  return typeof number === 'number' && Number.isInteger(number) && number >= least && number <= most
+    ? number + 0
+    : undefined;
+}
+
+/** `M` is a month to some and a minute to others. */
+function isAmbiguous(value: unknown): boolean {
+  return typeof value === 'string' && /\d\s*M\s*$/.test(value);
+}
+
+export function readDuration(value: unknown, leastMs = 1): number | undefined {
+  if (typeof value !== 'string') return readWhole(value, leastMs, MAX_DURATION_MS);
+  if (value.trim() === '' || isAmbiguous(value)) return undefined;
+  const parsedMs = ms(value.trim() as ms.StringValue);
+  // 1.1 s comes out as 1100.0000000000002.
+  return Math.abs(parsedMs - Math.round(parsedMs)) < 1e-4
+    ? readDuration(Math.round(parsedMs), leastMs)
+    : undefined;
+}
+
+export function durationAdvice(value: unknown, leastMs = 1): string {
+  return isAmbiguous(value)
+    ? "is ambiguous: write 'm' for minutes, or days ('30d') for a month"
+    : `must be whole milliseconds or text such as '10s', '15 minutes' or '30d', from ${leastMs} ms to 400 days`;
+}
+
+export function wholeAdvice(least: number, most: number): string {
+  return `must be a whole number from ${least} to ${most.toLocaleString('en-US')}`;
+}
+
+/** A number or text that `read` turns into a value, or else an issue with `advice`. */
+export function scalar<T>(
+  read: (value: unknown) => T | undefined,
+  advice: (value: unknown) => string,
+): z.ZodType<T, number | string> {
+  return z
+    .union([z.number(), z.string()], { error: ({ input }) => advice(input) })
+    .transform((input, context) => {
+      const value = read(input);
+      if (value === undefined) context.issues.push({ code: 'custom', input, message: advice(input) });
+      return value as T;
+    });
+}
+
+export function wholeNumber(least: number, most: number): z.ZodType<number, number | string> {
+  return scalar(
+    (value) => readWhole(value, least, most),
+    () => wholeAdvice(least, most),
+  );
+}
+
+export function duration(leastMs = 1): z.ZodType<number, number | string> {
+  return scalar(
+    (value) => readDuration(value, leastMs),
+    (value) => durationAdvice(value, leastMs),
+  );
+}
+
+export function callback<F>(): z.ZodType<F, F> {
+  return z.custom<F>((value) => typeof value === 'function', 'must be a function');
+}
+
+/** The valid name that `given` was most likely meant to be, if any is close. */
+export function nearest(given: string, names: readonly string[]): string | undefined {
+  const wanted = given.slice(0, 100).toLowerCase();
+  const lowered = names.map((name) => name.toLowerCase());
+  const best = closest(wanted, lowered);
+  if (best !== undefined && distance(wanted, best) <= Math.max(2, wanted.length / 3))
+    return names[lowered.indexOf(best)];
+  return names.find(
+    (_, i) => wanted.length > 2 && (wanted.includes(lowered[i]!) || lowered[i]!.includes(wanted)),
+  );
+}
+
+/** One of `names`, in any letter case. */
+export function oneOf<const T extends readonly [string, ...string[]]>(names: T): z.ZodType<T[number]> {
+  const error = ({ input }: { input?: unknown }): string => {
+    const guess = typeof input === 'string' ? nearest(input, names) : undefined;
+    return `must be one of ${names.map((name) => `'${name}'`).join(', ')}${guess ? ` (did you mean '${guess}'?)` : ''}`;
+  };
+  const spelled = (value: unknown): unknown =>
+    names.find((name) => typeof value === 'string' && name.toLowerCase() === value.toLowerCase()) ?? value;
+  return z.preprocess(spelled, z.enum(names, { error }));
+}
+
+export function unknownOptionAdvice(given: string, names: readonly string[]): string {
+  const ours = PEER_OPTIONS.get(given);
+  if (ours !== undefined && names.includes('limit')) return ours;
+  const guess = nearest(given, names);
+  return guess === undefined ? `The options here are ${names.join(', ')}.` : `Did you mean "${guess}"?`;
+}
+
+/** An object with these fields and no others. */
+export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const names = Object.keys(shape);
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? unknownOptionAdvice(issue.keys[0]!, names)
+        : `must be an object with fields such as ${names.slice(0, 4).join(', ')}`,
+  });
+}
+
+export function oneOrMore<T>(item: z.ZodType<T>, error: string): z.ZodType<T | T[]> {
+  return z.union([item, z.array(item).min(1, 'must not be an empty list')], { error });
+}
+
+const RANGE_ADVICE = "must be an address or a CIDR range, such as '10.0.0.0/8'";
+
+export const addressList: z.ZodType<string[]> = z.array(
+  z
+    .string(RANGE_ADVICE)
+    .trim()
+    .refine((text) => parseRange(text) !== undefined, RANGE_ADVICE),
+  "must be a list of addresses and CIDR ranges, such as ['10.0.0.0/8']",
+);

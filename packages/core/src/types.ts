@@ -1,0 +1,211 @@
+import type { AlgorithmName } from './algorithms/algorithm';
+
+export type Attrs = Readonly<Record<string, string | number | boolean | null | undefined>>;
+export type Headers = Readonly<Record<string, string | string[] | undefined>>;
+
+/** Milliseconds, or text such as `'500ms'`, `'15 minutes'` or `'30d'`. */
+export type Duration = number | string;
+
+/** A request described without a framework. */
+export interface RequestFacts {
+  ip?: string | undefined;
+  method?: string | undefined;
+  path?: string | undefined;
+  headers?: Headers | undefined;
+  attrs?: Attrs | undefined;
+}
+
+/** A key for every rule, a described request, or a result's stored `key`. */
+export type Subject = string | RequestFacts | { key: string };
+
+/** One number for the only rule (or for those that declare `cost`), or a number for each rule by name. */
+export type Cost = number | Readonly<Record<string, number>>;
+
+type Computed<Req, T> = (request: Req, attrs: Attrs) => T | PromiseLike<T>;
+type OneOrMore<T> = T | readonly T[];
+
+/** A whole number, or its digits. */
+type Whole = number | string;
+
+type Amount<Req> =
+  Whole | { by: string; values: Readonly<Record<string, Whole>>; default?: Whole } | Computed<Req, Whole>;
+
+type KeyPart<Req> =
+  | 'ip'
+  | 'global'
+  | `header:${string}`
+  | `attr:${string}`
+  | Computed<Req, string | string[] | number | null | undefined>;
+
+/** Plain data, the same in code and in a rules file. `Req` is what its functions receive. */
+export interface Rule<Req = Subject> {
+  /** Names the counter in the store, in headers and in metrics. Required when there are several rules. */
+  name?: string;
+  /** Default `'sliding-window'`. */
+  algorithm?: AlgorithmName;
+  /** 0 to 10^12. 0 refuses everything. */
+  limit: Amount<Req>;
+  /** 1 ms to 400 days; `'day'`, `'week'` or `'month'` for `calendar-window`. */
+  window: Duration | Computed<Req, Duration>;
+  /** Whom to count. Default `'ip'`. */
+  key?: OneOrMore<KeyPart<Req>>;
+  cost?: Whole | Computed<Req, Whole>;
+  /** Which requests the rule applies to. Default: all. */
+  match?:
+    | {
+        method?: OneOrMore<string>;
+        path?: OneOrMore<string>;
+        attrs?: Readonly<Record<string, OneOrMore<string | number | boolean | null>>>;
+      }
+    | Computed<Req, boolean>;
+  /** A `'shadow'` rule counts and reports, but refuses nobody. */
+  mode?: 'enforce' | 'shadow';
+  /** An overdraft that takes the cost when the rule cannot. */
+  soft?: { limit: Whole; window: Duration };
+  /** Which responses stay charged. Default `'all'`. */
+  count?: 'all' | 'failed' | 'successful' | ((status: number) => boolean | PromiseLike<boolean>);
+  /** Refuses the key for this long once it is over the limit. */
+  blockFor?: Duration;
+  /** `token-bucket`: the bucket's size. Default `limit`. */
+  burst?: Amount<Req>;
+  /** `leaky-bucket`: how many may wait. Default `limit`. */
+  queue?: Whole;
+  /** `leaky-bucket`: the longest hold. */
+  maxWait?: Duration;
+  /** `fixed-window`: open windows on the epoch's grid, not at a key's first hit. */
+  align?: 'clock';
+  /** `calendar-window`: an IANA time zone. Default UTC. */
+  timeZone?: string;
+}
+
+/** Made by `memoryStore` or `redisStore`. */
+export interface Store {
+  readonly kind: string;
+}
+
+/** Made by `rulesFile`. */
+export interface RulesSource {
+  readonly path: string;
+}
+
+export type RuleOptions<Req> =
+  | (Rule<Req> & { rules?: undefined })
+  | { rules: readonly Rule<Req>[] | RulesSource; limit?: undefined; window?: undefined };
+
+export interface RequestOptions<Req> {
+  /** Called once for each request; gives values such as `{ user, plan }` for `key`, `match` and `limit`. */
+  attrs?: (request: Req) => Attrs | null | undefined | PromiseLike<Attrs | null | undefined>;
+  /** A request for which this is true is not limited. */
+  skip?: Computed<Req, boolean>;
+}
+
+export type LimiterOptions<Req = Subject> = RuleOptions<Req> &
+  RequestOptions<Req> & {
+    /** Default: a memory store of its own. */
+    store?: Store;
+    /** The answer when the store gives none. Default `'fallback'`: keep limiting in this process. */
+    onStoreError?: 'fallback' | 'allow' | 'refuse';
+    /** The longest wait for the store. Default 250 ms. */
+    storeTimeout?: Duration;
+    /** The rules of the fallback. Default: the same rules. */
+    fallbackRules?: readonly Rule<Req>[];
+    /** Addresses and CIDR ranges that are never limited. */
+    exempt?: readonly string[];
+    /** Addresses and CIDR ranges that are always refused. */
+    deny?: readonly string[];
+    /** The length of the IPv6 prefix that counts as one client. Default 56. */
+    ipv6Subnet?: Whole;
+    /** Which keys are hashed before they are stored or shown. Default `'headers'`. */
+    hashKeys?: 'headers' | boolean;
+  };
+
+/** One rule's part in a decision. */
+export interface RuleResult {
+  readonly rule: string;
+  /** Opaque. `{ key }` names this counter as a subject. */
+  readonly key: string;
+  readonly allowed: boolean;
+  readonly shadow: boolean;
+  readonly soft: boolean;
+  readonly blocked: boolean;
+  readonly cost: number;
+  readonly limit: number;
+  readonly remaining: number;
+  readonly retryAfterMs: number;
+  readonly resetAfterMs: number;
+  readonly delayMs: number;
+}
+
+export interface Decision {
+  readonly allowed: boolean;
+  /** The rule that refused with the longest wait, else the one closest to exhaustion; `null` if none applied. */
+  readonly rule: string | null;
+  readonly limit: number;
+  readonly remaining: number;
+  /** The least wait after which the same cost is admitted; `Infinity` if it never can be. */
+  readonly retryAfterMs: number;
+  /** The time until the rule is full again. */
+  readonly resetAfterMs: number;
+  /** How long a `leaky-bucket` asks the caller to hold the work. */
+  readonly delayMs: number;
+  /** Admitted on an overdraft. */
+  readonly soft: boolean;
+  /** The store gave no answer, so `onStoreError` did. */
+  readonly degraded: boolean;
+  /** The address is on the `deny` list. */
+  readonly denied: boolean;
+  readonly results: readonly RuleResult[];
+  /** The true total, once known: gives back the difference, or takes more, even into debt. Works once. */
+  settle(cost: Cost): Promise<void>;
+  /** Gives everything back. Works once. */
+  refund(): Promise<void>;
+  /** Frees concurrency places. The adapters call it. */
+  release(): Promise<void>;
+}
+
+export interface BlockedKey {
+  readonly rule: string;
+  readonly key: string;
+  readonly retryAfterMs: number;
+}
+
+export interface Stats {
+  readonly store: string;
+  /** False while the store, or a part of it, is out. */
+  readonly healthy: boolean;
+  /** Counters and blocks in this process's memory. */
+  readonly keys: number;
+  /** Live counts forgotten because the memory was full. */
+  readonly evictions: number;
+}
+
+export interface LimiterEvents {
+  decision: Decision;
+  storeError: Error;
+  storeRecovered: { readonly outageMs: number };
+  warning: { readonly code: string; readonly message: string };
+}
+
+export interface Limiter<Req = Subject> {
+  /** The rules in force, with durations in milliseconds. */
+  readonly rules: readonly (Rule<Req> & { name: string; algorithm: AlgorithmName })[];
+  /** Decides and charges. A refusal is a value, never an exception. */
+  consume(subject: Subject, options?: { cost?: Cost }): Promise<Decision>;
+  /** `consume` without a promise, for the memory store. */
+  consumeSync(subject: Subject, options?: { cost?: Cost }): Decision;
+  /** Resolves once admitted, first come first served; rejects if it never can be. */
+  wait(subject: Subject, options?: { cost?: Cost; signal?: AbortSignal }): Promise<Decision>;
+  /** What `consume` would answer. Stores nothing. */
+  peek(subject: Subject, options?: { cost?: Cost }): Promise<Decision>;
+  /** Forgets the subject's counts and lifts its blocks. */
+  reset(subject: Subject, options?: { rule?: string }): Promise<void>;
+  block(subject: Subject, duration: Duration, options?: { rule?: string }): Promise<void>;
+  blocked(): Promise<BlockedKey[]>;
+  /** Replaces the rules, and keeps the counts of those whose name and algorithm stay. */
+  update(rules: readonly Rule<Req>[]): void;
+  stats(): Stats;
+  /** Returns a function that removes the listener. */
+  on<E extends keyof LimiterEvents>(event: E, listener: (detail: LimiterEvents[E]) => void): () => void;
+  /** Stops timers and watchers. Leaves the caller's Redis client open. */
+  close(): Promise<void>;
+}

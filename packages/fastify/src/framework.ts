@@ -1,0 +1,34 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Framework } from 'rate-limiter-core/internal';
+
+/** Fastify does not show its `trustProxy`, so this asks what it would make of a chain of strangers. */
+function trustsEveryHop(request: FastifyRequest): boolean {
+  const headers = { 'x-forwarded-for': '192.0.2.1, 198.51.100.1, 203.0.113.1' };
+  const socket = { remoteAddress: '203.0.113.2' };
+  const stranger = Object.create(request, { raw: { value: { headers, socket } } }) as FastifyRequest;
+  return stranger.ip === '192.0.2.1';
+}
+
+export const fastify: Framework<FastifyRequest, FastifyReply> = {
+  rawRequest: (request) => request.raw,
+  rawResponse: (reply) => reply.raw,
+  ip: (request) => request.ip,
+  trustsEveryHop,
+  paths: (request) =>
+    request.originalUrl === request.url ? [request.url] : [request.url, request.originalUrl],
+  decisionOn: (request) => request.rateLimit,
+  attach(request, decision) {
+    request.rateLimit = decision;
+  },
+  setHeader(reply, name, value) {
+    void reply.header(name, value);
+  },
+  setStatus(reply, status) {
+    void reply.code(status);
+  },
+  // As text, which a response schema leaves alone.
+  send(reply, contentType, body) {
+    void reply.header('content-type', contentType).send(body);
+  },
+  callbackArguments: (request, reply) => [request, reply],
+};

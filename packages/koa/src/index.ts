@@ -1,0 +1,47 @@
+import type { Context, Middleware, Next } from 'koa';
+import type { Decision, Limiter } from 'rate-limiter-core';
+import { createGate, type Framework, type HttpOptions } from 'rate-limiter-core/internal';
+
+declare module 'koa' {
+  interface DefaultState {
+    /** The decision on this request, once a limiter has seen it. */
+    rateLimit?: Decision;
+  }
+}
+
+export type RateLimitOptions = HttpOptions<Context, (ctx: Context, decision: Decision) => unknown>;
+
+const koa: Framework<Context, Context> = {
+  rawRequest: (ctx) => ctx.req,
+  rawResponse: (ctx) => ctx.res,
+  ip: (ctx) => ctx.request.ip,
+  trustsEveryHop: ({ app }) => app.proxy && !app.maxIpsCount,
+  // `path` lacks the mount point under koa-mount.
+  paths: (ctx) => [ctx.path, ctx.originalUrl],
+  decisionOn: (ctx) => ctx.state.rateLimit,
+  attach(ctx, decision) {
+    ctx.state.rateLimit = decision;
+  },
+  setHeader(ctx, name, value) {
+    ctx.res.setHeader(name, value);
+  },
+  setStatus(ctx, status) {
+    ctx.status = status;
+  },
+  send(ctx, contentType, body) {
+    ctx.set('content-type', contentType);
+    ctx.body = body;
+  },
+  callbackArguments: (ctx) => [ctx],
+};
+
+/** Middleware for Koa 2 and 3. */
+export function rateLimit(options: RateLimitOptions): Middleware & { limiter: Limiter<Context> } {
+  const gate = createGate(koa, options);
+  function rateLimit(ctx: Context, next: Next): Promise<unknown> | undefined {
+    const passed = gate.pass(ctx, ctx);
+    if (passed === true) return next();
+    return passed === false ? undefined : passed.then((goOn) => goOn && next());
+  }
+  return Object.assign(rateLimit, { limiter: gate.limiter });
+}
