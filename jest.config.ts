@@ -8,9 +8,11 @@ const config: Config = {
   testMatch: ['**/*.test.ts'],
   modulePathIgnorePatterns: ['<rootDir>/dist'],
   transform: {
-    '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022', transform: { useDefineForClassFields: false } } }],
+    '\\.[jt]s$': ['@swc/jest', { jsc: { target: 'es2022', transform: { useDefineForClassFields: false } } }],
     '\\.lua$': '<rootDir>/scripts/lua-jest.cjs',
   },
+  // Fastify's `inject` requires this ES module, which Node can and Jest cannot.
+  transformIgnorePatterns: ['/node_modules/(?!\\.pnpm/cookie@|cookie/)'],
   moduleNameMapper: Object.fromEntries(
     Object.entries(paths).map(([name, [source]]) => [`^${name}$`, `<rootDir>/${source}`]),
   ),

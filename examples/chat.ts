@@ -1,0 +1,37 @@
+// A WebSocket chat where each user may send 3 messages a second, however many connections they open.
+// Run with: npx tsx examples/chat.ts
+import type { AddressInfo } from 'node:net';
+import { createLimiter } from 'rate-limiter-kit';
+import { WebSocketServer, type WebSocket } from 'ws';
+
+const MAX_MESSAGE_BYTES = 4096;
+const MAX_UNREAD_BYTES = 1 << 20;
+
+const limiter = createLimiter({ limit: 3, window: '1s' });
+const server = new WebSocketServer({
+  host: '127.0.0.1',
+  port: Number(process.env.PORT ?? 3000),
+  maxPayload: MAX_MESSAGE_BYTES,
+});
+
+function send(socket: WebSocket, message: object): void {
+  if (socket.bufferedAmount > MAX_UNREAD_BYTES) socket.terminate();
+  else socket.send(JSON.stringify(message));
+}
+
+server.on('connection', (socket, request) => {
+  // A real app takes the user from its session: a name the client picks is a limit the client can dodge.
+  const user = new URLSearchParams(request.url?.split('?')[1]).get('user') || 'guest';
+
+  socket.on('error', () => socket.terminate());
+  socket.on('message', (data) => {
+    const { allowed, retryAfterMs } = limiter.consumeSync(user);
+    if (!allowed) return send(socket, { error: 'Too many messages', retryAfterMs });
+    for (const client of server.clients) send(client, { user, text: data.toString() });
+  });
+});
+
+server.on('listening', () => {
+  const url = `ws://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  console.log(`Listening on ${url}\nJoin with: npx wscat -c '${url}/?user=ann'`);
+});

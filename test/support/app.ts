@@ -1,0 +1,120 @@
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import type { AddressInfo, NetConnectOpts, Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import express5 from 'express';
+import express4 from 'express4';
+import Koa3 from 'koa';
+import Koa2 from 'koa2';
+import request from 'supertest';
+import { expressFramework } from './express';
+import { fastifyFramework } from './fastify';
+import type { Blueprint, Exchange, Framework, LimitOptions } from './framework';
+import { koaFramework } from './koa';
+
+export interface Target extends Framework {
+  name: string;
+  http2: boolean;
+}
+
+/** Every framework and protocol that the adapters support, for `describe.each(targets)('$name', ...)`. */
+export const targets: Target[] = [
+  { name: 'Express 4', http2: false, ...expressFramework(express4) },
+  { name: 'Express 5', http2: false, ...expressFramework(express5) },
+  { name: 'Fastify 5', http2: false, ...fastifyFramework },
+  { name: 'Fastify 5, HTTP/2', http2: true, ...fastifyFramework },
+  { name: 'Koa 2', http2: false, ...koaFramework(Koa2) },
+  { name: 'Koa 2, HTTP/2', http2: true, ...koaFramework(Koa2) },
+  { name: 'Koa 3', http2: false, ...koaFramework(Koa3) },
+  { name: 'Koa 3, HTTP/2', http2: true, ...koaFramework(Koa3) },
+];
+
+export interface AppSetup extends Partial<Pick<Blueprint, 'before' | 'frameworkTrusts' | 'parseBodyFirst'>> {
+  /** By default the app answers 200 `ok`. */
+  handler?(exchange: Exchange): unknown;
+  /** Listens on a Unix socket, where requests have no address. Reach it with `openRequest`. */
+  unixSocket?: boolean;
+}
+
+export type App = Awaited<ReturnType<typeof startApp>>;
+type Headers = Record<string, string>;
+
+const cleanUps: (() => unknown)[] = [];
+afterEach(async () => {
+  for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+});
+
+/** Serves a real app with one limiter, or a stack of them, until the end of the test. */
+export async function startApp(target: Target, limits: LimitOptions | LimitOptions[], setup: AppSetup = {}) {
+  const arrived: Exchange[] = [];
+  const handled: Exchange[] = [];
+  const errors: unknown[] = [];
+  const warnings: { code: string; message: string }[] = [];
+
+  const { server, limiters } = await target.build({
+    ...setup,
+    http2: target.http2,
+    limits: [limits].flat(),
+    before(exchange) {
+      arrived.push(exchange);
+      setup.before?.(exchange);
+    },
+    async handler(exchange) {
+      handled.push(exchange);
+      if (setup.handler) await setup.handler(exchange);
+      else exchange.send('ok');
+    },
+    onError: (error) => errors.push(error),
+  });
+  const unsubscribes = [...new Set(limiters)].map((limiter) => {
+    cleanUps.push(() => limiter.close());
+    return limiter.on('warning', (warning) => void warnings.push(warning));
+  });
+
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+  if (setup.unixSocket) {
+    const directory = mkdtempSync(join(tmpdir(), 'rate-limiter-'));
+    cleanUps.push(() => rmSync(directory, { recursive: true }));
+    server.listen(join(directory, 'app.sock'));
+  } else server.listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  cleanUps.push(() => {
+    for (const socket of sockets) socket.destroy();
+    return once(server.close(), 'close');
+  });
+
+  const bound = server.address() as AddressInfo | string;
+  const address: NetConnectOpts =
+    typeof bound === 'string' ? { path: bound } : { host: bound.address, port: bound.port };
+  const client = () => request(`http://127.0.0.1:${(bound as AddressInfo).port}`, { http2: target.http2 });
+  const get = (headers: Headers = {}, path = '/') => client().get(path).set(headers);
+
+  return {
+    http2: target.http2,
+    address,
+    limiter: limiters[0]!,
+    limiters,
+    /** Requests that reached the app, and those that reached its handler, in order. */
+    arrived,
+    handled,
+    /** What the app's error handler received. */
+    errors,
+    warnings,
+    /** The server's side of the open connections. */
+    sockets,
+    stopCollectingWarnings: () => unsubscribes.forEach((unsubscribe) => unsubscribe()),
+    /** supertest, for any method. */
+    client,
+    get,
+    /** Sends one GET after another, each with its headers (or that many plain ones), and gives the statuses. */
+    async statuses(requests: number | Headers[]) {
+      const statuses: number[] = [];
+      for (const headers of typeof requests === 'number' ? Array(requests).fill({}) : requests) {
+        statuses.push((await get(headers)).status);
+      }
+      return statuses;
+    },
+  };
+}
