@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { median } from './median';
 import type { Sample } from './probe';
 import { ProbeProcess } from './process';
@@ -23,7 +24,7 @@ export type Medians = (contender: number, measure: string, baseline?: number) =>
 
 export const ONCE: Plan<object> = { launches: 1, rounds: 1, together: true };
 
-/** Contenders take short turns in rotating order, so that a busy spell of the machine hits all of them alike. */
+/** Contenders take short turns in random order, so that a busy spell of the machine hits all of them alike. */
 export async function compare<Setup extends object>(
   probe: string,
   setups: Setup[],
@@ -43,7 +44,7 @@ export async function compare<Setup extends object>(
       warm = true;
       for (let round = 0; round < plan.rounds; round++) {
         if (plan.together) await Promise.all(turns.map((turn) => turn()));
-        else for (const turn of rotate(turns, launch + round)) await turn();
+        else for (const turn of shuffled(turns)) await turn();
       }
     } finally {
       await Promise.all(processes.map((process) => process.stop()));
@@ -65,7 +66,8 @@ export async function compare<Setup extends object>(
     );
 }
 
-function rotate<T>(items: T[], steps: number): T[] {
-  const first = steps % items.length;
-  return [...items.slice(first), ...items.slice(0, first)];
+/** A fixed order would leave one contender always running beside the same other's garbage collector. */
+function shuffled<T>(items: T[]): T[] {
+  const left = [...items];
+  return items.map(() => left.splice(randomInt(left.length), 1)[0]!);
 }

@@ -2,14 +2,14 @@ import assert from 'node:assert/strict';
 import { ourStore, type StoreSetup } from '../contenders/stores';
 import { addresses } from '../harness/addresses';
 import { retainedBytes } from '../harness/meters';
-import { serve } from '../harness/probe';
+import { type Sample, serve } from '../harness/probe';
 
 // Every key spends its whole limit, spread evenly over one window.
 await serve<StoreSetup>(async (setup) => {
   let nowMs = Date.UTC(2030, 0, 1);
   const hit = await ourStore(setup, () => nowMs);
   const keys = addresses(setup.keys);
-  return async () => {
+  return async (): Promise<Sample> => {
     const beforeBytes = retainedBytes();
     for (let pass = 0; pass < setup.limit; pass++) {
       nowMs += Math.floor(setup.windowMs / setup.limit);

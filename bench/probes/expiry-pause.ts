@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { STORES, type StoreSetup } from '../contenders/stores';
 import { addresses } from '../harness/addresses';
 import { cpuUs, retainedBytes } from '../harness/meters';
-import { serve } from '../harness/probe';
+import { type Sample, serve } from '../harness/probe';
 
 export interface ExpirySetup extends StoreSetup {
   watchMs: number;
@@ -12,7 +12,7 @@ const LIVE_KEYS = 1000;
 
 await serve<ExpirySetup>(async (setup) => {
   const keys = addresses(setup.keys);
-  return async () => {
+  return async (): Promise<Sample> => {
     const hit = await STORES[setup.store](setup);
     const emptyBytes = retainedBytes();
     // No timer runs before the watch begins: awaiting a hit never yields to the event loop.

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import type { AppSetup } from '../contenders/app';
 import { FRAMEWORKS } from '../contenders/frameworks';
 import { cpuUs } from '../harness/meters';
-import { serve } from '../harness/probe';
+import { type Sample, serve } from '../harness/probe';
 
 // The runner makes the load. A turn only reads the meters.
 await serve<AppSetup>(async (setup) => {
@@ -16,5 +16,5 @@ await serve<AppSetup>(async (setup) => {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
-  return () => Promise.resolve({ port, served, cpuUs: cpuUs() });
+  return (): Promise<Sample> => Promise.resolve({ port, served, cpuUs: cpuUs() });
 });

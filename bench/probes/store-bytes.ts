@@ -2,13 +2,13 @@ import assert from 'node:assert/strict';
 import { STORES, type StoreSetup } from '../contenders/stores';
 import { addresses } from '../harness/addresses';
 import { retainedBytes } from '../harness/meters';
-import { serve } from '../harness/probe';
+import { type Sample, serve } from '../harness/probe';
 
 await serve<StoreSetup>(async (setup) => {
   // A first store loads the library, so that its code is not counted and what the second allocates up front is.
   await STORES[setup.store](setup);
   const keys = addresses(setup.keys);
-  return async () => {
+  return async (): Promise<Sample> => {
     const beforeBytes = retainedBytes();
     const hit = await STORES[setup.store](setup);
     for (const key of keys) await hit(key);

@@ -76,7 +76,7 @@ describe('the tarball', () => {
   });
 });
 
-describe.each(projects)('$app, installed from $from', ({ from, app, peers, answers }) => {
+describe.each(projects)('$app, installed from $from', ({ from, app, answers }) => {
   let dir: string;
 
   const tsc = (...args: string[]) =>

@@ -12,6 +12,8 @@ function trustsEveryHop(request: FastifyRequest): boolean {
 export const fastify: Framework<FastifyRequest, FastifyReply> = {
   rawRequest: (request) => request.raw,
   rawResponse: (reply) => reply.raw,
+  headers: (request) => request.raw.headers,
+  peer: (request) => request.raw.socket?.remoteAddress,
   ip: (request) => request.ip,
   trustsEveryHop,
   paths: (request) =>
@@ -20,6 +22,7 @@ export const fastify: Framework<FastifyRequest, FastifyReply> = {
   attach(request, decision) {
     request.rateLimit = decision;
   },
+  headersSent: (reply) => reply.raw.headersSent,
   setHeader(reply, name, value) {
     void reply.header(name, value);
   },

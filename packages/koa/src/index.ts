@@ -14,6 +14,8 @@ export type RateLimitOptions = HttpOptions<Context, (ctx: Context, decision: Dec
 const koa: Framework<Context, Context> = {
   rawRequest: (ctx) => ctx.req,
   rawResponse: (ctx) => ctx.res,
+  headers: (ctx) => ctx.req.headers,
+  peer: (ctx) => ctx.req.socket?.remoteAddress,
   ip: (ctx) => ctx.request.ip,
   trustsEveryHop: ({ app }) => app.proxy && !app.maxIpsCount,
   // `path` lacks the mount point under koa-mount.
@@ -22,6 +24,7 @@ const koa: Framework<Context, Context> = {
   attach(ctx, decision) {
     ctx.state.rateLimit = decision;
   },
+  headersSent: (ctx) => ctx.res.headersSent,
   setHeader(ctx, name, value) {
     ctx.res.setHeader(name, value);
   },

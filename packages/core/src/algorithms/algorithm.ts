@@ -38,6 +38,8 @@ export interface State {
   /** Each algorithm says what it keeps here and in `entries`. */
   extra: number;
   entries: number[] | undefined;
+  /** No entry has an earlier stamp. It spares most requests a look at `entries`. */
+  oldest: number;
 }
 
 /** Arithmetic only. A cost fits when `used + cost <= capacity`. */

@@ -14,6 +14,7 @@ function dropExpired(state: State, entries: number[], expiredUpTo: number): void
     first = 1;
   }
   entries[0] = first;
+  state.oldest = entries[first] ?? state.stamp;
 }
 
 /** A log in which the hits of one slice form one entry, stamped with the latest of them. */
@@ -23,7 +24,7 @@ export function slicedLog(sliceOf: (windowMs: number) => number): Algorithm {
       if (state.stamp + windowMs <= now) return 0;
       const { entries } = state;
       let { used } = state;
-      if (entries === undefined) return used;
+      if (entries === undefined || state.oldest + windowMs > now) return used;
       for (let i = entries[0]!; i < entries.length && entries[i]! + windowMs <= now; i += 2)
         used -= entries[i + 1]!;
       return used;
@@ -31,7 +32,7 @@ export function slicedLog(sliceOf: (windowMs: number) => number): Algorithm {
 
     drainMs(state, { windowMs }, target, now): number {
       const { entries } = state;
-      if (state.extra <= target && entries !== undefined) {
+      if (entries !== undefined && state.extra <= target) {
         let { used } = state;
         for (let i = entries[0]!; i < entries.length; i += 2) {
           used -= entries[i + 1]!;
@@ -46,9 +47,10 @@ export function slicedLog(sliceOf: (windowMs: number) => number): Algorithm {
         state.used = state.extra = 0;
         state.entries = undefined;
       }
-      if (state.entries !== undefined) dropExpired(state, state.entries, now - windowMs);
+      if (state.entries !== undefined && state.oldest + windowMs <= now)
+        dropExpired(state, state.entries, now - windowMs);
       if (state.extra > 0 && state.stamp < gridStart(now, sliceOf(windowMs))) {
-        if (state.entries === undefined) state.entries = [1, state.stamp, state.extra];
+        if (state.entries === undefined) state.entries = [1, (state.oldest = state.stamp), state.extra];
         else state.entries.push(state.stamp, state.extra);
         state.extra = 0;
       }

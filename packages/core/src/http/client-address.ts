@@ -1,6 +1,6 @@
-import type { IncomingMessage } from 'node:http';
+import type { IncomingHttpHeaders } from 'node:http';
 import parseForwarded from 'forwarded-parse';
-import { type Address, parseAddress } from '../keys/address';
+import { type Address, parseAddress, parsePeer } from '../keys/address';
 import { AddressSet } from '../keys/address-set';
 import type { Events } from '../limiter/events';
 import type { Framework } from './framework';
@@ -47,24 +47,33 @@ export class ClientAddress<Req> {
   }
 
   of(request: Req): Address | undefined {
-    const raw = this.framework.rawRequest(request);
+    const { framework } = this;
     if (!this.setUpChecked) this.checkSetUp(request);
-    const address = this.trusts === undefined ? this.byFramework(request, raw) : this.byTrust(raw);
-    if (address === undefined && raw.socket?.destroyed === false) this.warn('NO_ADDRESS');
+    const headers = framework.headers(request);
+    const peer = framework.peer(request);
+    const address =
+      this.trusts === undefined
+        ? this.byFramework(request, headers, peer)
+        : this.byTrust(headers, parsePeer(peer));
+    if (address === undefined && framework.rawRequest(request).socket?.destroyed === false)
+      this.warn('NO_ADDRESS');
     return address;
   }
 
-  private byFramework(request: Req, { headers, socket }: IncomingMessage): Address | undefined {
-    const ip = this.framework.ip(request);
+  private byFramework(
+    request: Req,
+    headers: IncomingHttpHeaders,
+    peer: string | undefined,
+  ): Address | undefined {
     const forwarded = headers['x-forwarded-for'] ?? headers.forwarded;
-    if (forwarded !== undefined && ip === socket?.remoteAddress && !forwarded.includes(ip ?? ''))
-      this.warn('UNTRUSTED_PROXY');
-    return parseAddress(ip) ?? parseAddress(socket?.remoteAddress);
+    const ip = this.framework.ip(request, peer, forwarded !== undefined);
+    if (ip !== peer) return parseAddress(ip) ?? parsePeer(peer);
+    if (forwarded !== undefined && !forwarded.includes(peer ?? '')) this.warn('UNTRUSTED_PROXY');
+    return parsePeer(peer);
   }
 
-  private byTrust({ headers, socket }: IncomingMessage): Address | undefined {
+  private byTrust(headers: IncomingHttpHeaders, peer: Address | undefined): Address | undefined {
     const { ipHeader = 'x-forwarded-for', trustProxy } = this.settings;
-    const peer = parseAddress(socket?.remoteAddress);
     const hops = hopsOf(headers[ipHeader]);
     let address = peer;
     let hop = 0;

@@ -6,11 +6,15 @@ import type { Decision } from '../types';
 export interface Framework<Req, Res> extends Pick<Reader<Req>, 'paths'> {
   rawRequest(request: Req): IncomingMessage;
   rawResponse(response: Res): ServerResponse;
-  /** The client's address by the framework's own proxy setting. */
-  ip(request: Req): string | undefined;
+  headers(request: Req): IncomingMessage['headers'];
+  /** The socket's address. */
+  peer(request: Req): string | undefined;
+  /** The client's address by the framework's own setting. `forwarded` says whether a proxy's header is there. */
+  ip(request: Req, peer: string | undefined, forwarded: boolean): string | undefined;
   trustsEveryHop(request: Req): boolean;
   decisionOn(request: Req): Decision | null | undefined;
   attach(request: Req, decision: Decision): void;
+  headersSent(response: Res): boolean;
   setHeader(response: Res, name: string, value: string): void;
   setStatus(response: Res, status: number): void;
   send(response: Res, contentType: string, body: string): void;

@@ -6,6 +6,7 @@ import type { Engine } from '../limiter/engine';
 import { engineOf } from '../limiter/limiter';
 import type { Screen } from '../limiter/options';
 import { adopt, after, type MaybePromise } from '../maybe-promise';
+import type { RuleCharge } from '../rules/compiled-rule';
 import type { RuleSet } from '../rules/rule-set';
 import { show } from '../rules/validate';
 import type { Limiter, RuleResult } from '../types';
@@ -26,6 +27,10 @@ interface Passage {
 
 const RENEWALS_PER_LEASE = 3;
 const LONGEST_RENEWAL_MS = 3_600_000;
+
+function followsResponse({ counter }: RuleCharge): boolean {
+  return counter.followsResponse;
+}
 
 function rethrow(error: unknown): never {
   throw toError(error);
@@ -54,7 +59,7 @@ export class Gate<Req, Res> {
       address: (request): ReturnType<typeof client.of> => client.of(request),
       method: (request): string => framework.rawRequest(request).method ?? '',
       paths: framework.paths,
-      header: (request, name): string | string[] | undefined => framework.rawRequest(request).headers[name],
+      header: (request, name): string | string[] | undefined => framework.headers(request)[name],
     };
   }
 
@@ -79,7 +84,7 @@ export class Gate<Req, Res> {
         return passed instanceof Promise ? passed.catch(rethrow) : passed;
       }
       // A socket forgets its address when it closes, unless it was asked before.
-      void framework.rawRequest(request).socket?.remoteAddress;
+      framework.peer(request);
       return outcome.then((known) => this.apply(known, request, response, earlier)).catch(rethrow);
     } catch (error) {
       rethrow(error);
@@ -94,7 +99,7 @@ export class Gate<Req, Res> {
   ): MaybePromise<boolean> {
     const { framework } = this;
     const { headers } = this.settings;
-    const raw = framework.rawResponse(response);
+    const started = framework.headersSent(response);
     const before = earlier?.passage as Passage | undefined;
     if (outcome.results.length === 0 && outcome.allowed && before !== undefined) return true;
 
@@ -103,7 +108,7 @@ export class Gate<Req, Res> {
     if (
       tightest !== undefined &&
       headers !== false &&
-      !raw.headersSent &&
+      !started &&
       (shown === undefined || isTighter(tightest, shown))
     ) {
       setLimitHeaders(framework, response, outcome, headers);
@@ -114,9 +119,8 @@ export class Gate<Req, Res> {
 
     if (!outcome.allowed) return this.refuse(outcome, request, response);
     const held = this.engine.holds.applyTo(outcome);
-    if (held || outcome.charges.some(({ counter }) => counter.followsResponse))
-      return this.follow(outcome, held, request, response);
-    return !raw.writableEnded;
+    if (held || outcome.charges.some(followsResponse)) return this.follow(outcome, held, request, response);
+    return !started || !framework.rawResponse(response).writableEnded;
   }
 
   /** Sees an admitted request through: holds it in its queue, renews its places, and settles when it ends. */

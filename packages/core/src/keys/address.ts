@@ -26,6 +26,15 @@ export function parseAddress(text: string | undefined): Address | undefined {
   return address.isIPv4MappedAddress() ? address.toIPv4Address().toString() : address;
 }
 
+/** For a socket's own address, which needs no check when it is IPv4. */
+export function parsePeer(text: string | undefined): Address | undefined {
+  if (!text) return undefined;
+  if (!text.includes(':')) return text;
+  return text.startsWith(MAPPED_PREFIX) && text.includes('.')
+    ? text.slice(MAPPED_PREFIX.length)
+    : parseAddress(text);
+}
+
 /** One client: an IPv4 address, or an IPv6 prefix in CIDR form. */
 export function clientOf(address: Address, ipv6Subnet: number): string {
   if (typeof address === 'string') return address;

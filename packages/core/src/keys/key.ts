@@ -52,8 +52,13 @@ function compilePart(part: KeyPart, { ipv6Subnet, hashKeys }: KeySettings): KeyO
 
   if (part === 'global') return () => GLOBAL_KEY;
   if (part === 'ip') {
-    return (visit) =>
-      visit.text !== undefined && visit.address === undefined ? plain(visit.text) : client(visit);
+    return (visit) => {
+      const { text } = visit;
+      // Without a colon, an address is stored as any other text is.
+      return text !== undefined && (!text.includes(':') || visit.address === undefined)
+        ? plain(text)
+        : client(visit);
+    };
   }
   if (typeof part === 'function') {
     return (visit) =>

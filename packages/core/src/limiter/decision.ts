@@ -4,6 +4,15 @@ import type { Verdict } from '../store';
 import type { Cost, Decision, RuleResult } from '../types';
 import { type Books, Settlement } from './settlement';
 
+const UNLIMITED = {
+  allowed: true,
+  rule: null,
+  limit: Infinity,
+  remaining: Infinity,
+  retryAfterMs: 0,
+  resetAfterMs: 0,
+};
+
 /** How many more such requests fit. */
 function headroom({ remaining, cost }: RuleResult): number {
   return cost > 1 ? remaining / cost : remaining;
@@ -34,52 +43,59 @@ function resultOf({ counter, key, cost, limit, capacity }: RuleCharge, verdict: 
   };
 }
 
-/** A decision. What is not in the public type is in `#` fields, which loggers and JSON leave out. */
+interface Inner {
+  readonly rules: RuleSet;
+  readonly charges: readonly RuleCharge[];
+  readonly verdicts: readonly Verdict[];
+  readonly books: Books | undefined;
+  readonly tightest: RuleResult | undefined;
+  settlement: Settlement | undefined;
+  passage: unknown;
+}
+
+/** A decision. What is not in the public type is in a `#` field, which loggers and JSON leave out. */
 export class Outcome implements Decision {
-  allowed = true;
-  rule: string | null = null;
-  limit = Infinity;
-  remaining = Infinity;
-  retryAfterMs = 0;
-  resetAfterMs = 0;
-  delayMs = 0;
-  soft = false;
-  degraded = false;
-  denied = false;
+  readonly allowed: boolean;
+  readonly rule: string | null;
+  readonly limit: number;
+  readonly remaining: number;
+  readonly retryAfterMs: number;
+  readonly resetAfterMs: number;
+  readonly delayMs: number;
+  readonly soft: boolean;
+  readonly degraded: boolean;
+  readonly denied: boolean;
   readonly results: RuleResult[];
-  readonly #rules: RuleSet;
-  readonly #charges: readonly RuleCharge[];
-  readonly #verdicts: readonly Verdict[];
-  readonly #books: Books | undefined;
-  #tightest = -1;
-  #settlement: Settlement | undefined;
-  #passage: unknown;
+  readonly #inner: Inner;
 
   /** `books` is absent when nothing was stored. */
   constructor(rules: RuleSet, charges: readonly RuleCharge[], verdicts: readonly Verdict[], books?: Books) {
-    this.#rules = rules;
-    this.#charges = charges;
-    this.#verdicts = verdicts;
-    this.#books = books;
-    const results = (this.results = new Array<RuleResult>(charges.length));
+    const results = new Array<RuleResult>(charges.length);
     let tightest: RuleResult | undefined;
+    let delayMs = 0;
+    let soft = false;
     for (let i = 0; i < charges.length; i++) {
       const result = (results[i] = resultOf(charges[i]!, verdicts[i]!));
       if (result.shadow) continue;
-      if (result.soft) this.soft = true;
-      if (result.delayMs > this.delayMs) this.delayMs = result.delayMs;
+      if (result.soft) soft = true;
+      if (result.delayMs > delayMs) delayMs = result.delayMs;
       if (tightest === undefined || isTighter(result, tightest)) {
         tightest = result;
-        this.#tightest = i;
       }
     }
-    if (tightest === undefined) return;
-    this.allowed = tightest.allowed;
-    this.rule = tightest.rule;
-    this.limit = tightest.limit;
-    this.remaining = tightest.remaining;
-    this.retryAfterMs = tightest.retryAfterMs;
-    this.resetAfterMs = tightest.resetAfterMs;
+    const own = tightest ?? UNLIMITED;
+    this.allowed = own.allowed;
+    this.rule = own.rule;
+    this.limit = own.limit;
+    this.remaining = own.remaining;
+    this.retryAfterMs = own.retryAfterMs;
+    this.resetAfterMs = own.resetAfterMs;
+    this.delayMs = delayMs;
+    this.soft = soft;
+    this.degraded = false;
+    this.denied = false;
+    this.results = results;
+    this.#inner = { rules, charges, verdicts, books, tightest, settlement: undefined, passage: undefined };
   }
 
   /** A refusal that comes from no rule. */
@@ -90,30 +106,30 @@ export class Outcome implements Decision {
 
   /** In the order of `results`. */
   get charges(): readonly RuleCharge[] {
-    return this.#charges;
+    return this.#inner.charges;
   }
 
   /** The result that the decision's own fields come from. */
   get tightest(): RuleResult | undefined {
-    return this.#tightest < 0 ? undefined : this.results[this.#tightest];
+    return this.#inner.tightest;
   }
 
   get settlement(): Settlement {
-    const books = this.allowed ? this.#books : undefined;
-    return (this.#settlement ??= new Settlement(this.#charges, this.#verdicts, books));
+    const books = this.allowed ? this.#inner.books : undefined;
+    return (this.#inner.settlement ??= new Settlement(this.#inner.charges, this.#inner.verdicts, books));
   }
 
   /** Where the HTTP gates note which of them a request has passed. */
   get passage(): unknown {
-    return this.#passage;
+    return this.#inner.passage;
   }
 
   set passage(passage: unknown) {
-    this.#passage = passage;
+    this.#inner.passage = passage;
   }
 
   async settle(cost: Cost): Promise<void> {
-    await this.settlement.settle(this.#rules.costsOf(cost));
+    await this.settlement.settle(this.#inner.rules.costsOf(cost));
   }
 
   refund(): Promise<void> {

@@ -1,27 +1,34 @@
-import { type Algorithm, CEILING, type Quota, type State } from '../algorithms/algorithm';
-import type { Fingerprint } from './fingerprint';
-import type { Records } from './records';
+import { type Algorithm, CEILING, type Quota } from '../algorithms/algorithm';
+import { type Fingerprint, fingerprint } from './fingerprint';
+import type { Loaded, Records } from './records';
 
-/** One key's state under one algorithm, opened for the length of one store call. */
-export class Account implements State, Fingerprint {
+/** One key's state under one algorithm, opened for the length of one store call and then used again. */
+export class Account implements Loaded {
+  record = 0;
+  version = 0;
+  oldest = NaN;
   high = 0;
   low = 0;
-  stamp = 0;
+  stamp = NaN;
   used = 0;
   extra = 0;
   entries: number[] | undefined = undefined;
   /** The clock, or the last charge's time if the clock has stepped back behind it. */
-  now = 0;
+  now = NaN;
   inUse = 0;
-  private clock = 0;
+  private clock = NaN;
 
-  constructor(
-    private readonly records: Records,
-    private readonly algorithm: Algorithm,
-    private readonly quota: Quota,
-  ) {}
+  private algorithm!: Algorithm;
+  private quota!: Quota;
 
-  open(clock: number): this {
+  constructor(private readonly records: Records) {}
+
+  open(algorithm: Algorithm, quota: Quota, key: string, seed: Fingerprint, clock: number): this {
+    this.algorithm = algorithm;
+    this.quota = quota;
+    this.stamp = this.oldest = this.used = this.extra = 0;
+    this.entries = undefined;
+    fingerprint(key, seed, this);
     this.records.load(this, clock);
     this.clock = clock;
     this.now = Math.max(clock, this.stamp);
@@ -54,8 +61,11 @@ export class Account implements State, Fingerprint {
     this.inUse = this.algorithm.used(this, this.quota, this.now);
   }
 
-  save(): void {
+  /** Answers the time until nothing is in use. */
+  save(): number {
+    const drainMs = this.drainMs(0);
     if (this.inUse === 0) this.records.delete(this);
-    else this.records.save(this, this.clock + this.drainMs(0), this.inUse / this.quota.capacity, this.clock);
+    else this.records.save(this, this.clock + drainMs, this.inUse / this.quota.capacity, this.clock);
+    return drainMs;
   }
 }

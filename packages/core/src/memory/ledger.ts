@@ -16,34 +16,40 @@ interface Lanes {
   confirmed: Fingerprint;
 }
 
+interface Seat {
+  readonly account: Account;
+  counter: Counter;
+  lanes: Lanes;
+}
+
 /** Drives the algorithms. Blocks, overdrafts and shadow rules live here, and in the Lua twin of this file. */
 export class Ledger {
   private readonly secret: Fingerprint = { high: randomInt(2 ** 32) | 0, low: randomInt(2 ** 32) | 0 };
   private readonly lanes = new WeakMap<Counter, Lanes>();
+  // Making an account costs more than deciding with it, so each position in a request keeps its own.
+  private readonly seats: Seat[] = [];
+  private readonly spare: Account;
 
   constructor(
     private readonly records: Records,
     private readonly blocks: Blocks,
-  ) {}
+  ) {
+    this.spare = new Account(records);
+  }
 
   decide(charges: readonly Charge[], mode: Mode, now: number): Verdict[] {
-    const accounts = new Array<Account>(charges.length);
     const verdicts = new Array<Verdict>(charges.length);
     let admitted = true;
     for (let i = 0; i < charges.length; i++) {
       const charge = charges[i]!;
-      const verdict = (verdicts[i] = this.evaluate(
-        charge,
-        (accounts[i] = this.main(charge, now)),
-        mode,
-        now,
-      ));
+      const verdict = (verdicts[i] = this.evaluate(charge, this.main(charge, now, i), mode, now));
       if (!verdict.allowed && !charge.counter.shadow) admitted = false;
     }
     for (let i = 0; i < charges.length; i++) {
       const charge = charges[i]!;
       const verdict = verdicts[i]!;
-      const account = accounts[i]!;
+      const { account } = this.seats[i]!;
+      let resetAfterMs = 0;
       if (admitted && verdict.allowed && charge.cost > 0) {
         if (mode === 'peek') {
           // The entries are the stored array itself.
@@ -52,7 +58,8 @@ export class Ledger {
         } else {
           const payer = verdict.soft ? this.overdraft(charge, now) : account;
           payer.charge(charge.cost);
-          payer.save();
+          const drainMs = payer.save();
+          if (payer === account) resetAfterMs = drainMs;
           verdict.chargedAt = payer.now;
         }
       }
@@ -61,7 +68,7 @@ export class Ledger {
         verdict.soft = false;
       }
       verdict.remaining = verdict.blockedMs > 0 ? 0 : Math.max(0, charge.capacity - account.inUse);
-      verdict.resetAfterMs = Math.max(verdict.blockedMs, account.drainMs(0));
+      verdict.resetAfterMs = Math.max(verdict.blockedMs, resetAfterMs || account.drainMs(0));
     }
     return verdicts;
   }
@@ -140,7 +147,7 @@ export class Ledger {
 
   private confirm(charge: Charge, amount: number, now: number): void {
     const { algorithm, confirmed } = this.lanesOf(charge.counter);
-    const account = this.open(algorithm, charge, charge.key, confirmed, now);
+    const account = this.spare.open(algorithm, charge, charge.key, confirmed, now);
     account.charge(amount);
     account.save();
     if (account.inUse >= charge.capacity && this.blocks.leftMs(charge, now) === 0) {
@@ -148,25 +155,25 @@ export class Ledger {
     }
   }
 
-  private main(charge: Charge, now: number): Account {
-    const { algorithm, main } = this.lanesOf(charge.counter);
-    return this.open(algorithm, charge, charge.key, main, now);
+  private main(charge: Charge, now: number, position = 0): Account {
+    const { counter } = charge;
+    const seat = (this.seats[position] ??= {
+      account: new Account(this.records),
+      counter,
+      lanes: this.lanesOf(counter),
+    });
+    if (seat.counter !== counter) seat.lanes = this.lanesOf((seat.counter = counter));
+    return seat.account.open(seat.lanes.algorithm, charge, charge.key, seat.lanes.main, now);
   }
 
   private overdraft({ counter, key }: Charge, now: number): Account {
-    return this.open(
+    return this.spare.open(
       ALGORITHMS['sliding-window'],
       counter.overdraft!,
       key,
       this.lanesOf(counter).overdraft,
       now,
     );
-  }
-
-  private open(algorithm: Algorithm, quota: Quota, key: string, seed: Fingerprint, now: number): Account {
-    const account = new Account(this.records, algorithm, quota);
-    fingerprint(key, seed, account);
-    return account.open(now);
   }
 
   private lanesOf(counter: Counter): Lanes {

@@ -10,6 +10,12 @@ const EVICTION_SAMPLE = 16;
 /** A prime above any size: steps of it visit every record before any twice. */
 const SAMPLE_STRIDE = 2_654_435_761;
 
+/** A state that remembers where it was found, which spares a second search. */
+export interface Loaded extends State, Fingerprint {
+  record: number;
+  version: number;
+}
+
 /** Keeps the table within its bound: frees what has expired, and picks what to evict. */
 export class Records {
   private readonly table = new Table();
@@ -27,13 +33,14 @@ export class Records {
   }
 
   /** Leaves `state` as it is when the key is unknown or has expired. */
-  load(state: State & Fingerprint, now: number): void {
-    const record = this.table.find(state);
+  load(state: Loaded, now: number): void {
+    const record = (state.record = this.table.find(state));
+    state.version = this.table.version;
     if (record !== NONE && this.table.expiresAt(record) > now) this.table.read(record, state);
   }
 
-  save(state: State & Fingerprint, expiresAt: number, usedShare: number, now: number): void {
-    let record = this.table.find(state);
+  save(state: Loaded, expiresAt: number, usedShare: number, now: number): void {
+    let record = state.version === this.table.version ? state.record : this.table.find(state);
     if (record === NONE) {
       // Inserts free more than they add, so a loop that never yields to the timer stays small too.
       this.sweep(2, now);

@@ -10,14 +10,16 @@ const PAGE_SIZE = 1 << PAGE_BITS;
 const IN_PAGE = PAGE_SIZE - 1;
 export const NONE = -1;
 
-const [EXPIRES_AT, STAMP, USED, EXTRA] = [0, 1, 2, 3];
-// HEAD belongs to the chain of this number, not to the record.
-const [HIGH, LOW, NEXT, HEAD] = [0, 1, 2, 3];
+// A record is seven doubles, of which the last two are read as four integers: one trip to memory fetches it all.
+const DOUBLES = 7;
+const [EXPIRES_AT, STAMP, USED, EXTRA, OLDEST] = [0, 1, 2, 3, 4];
+const [HIGH, LOW, NEXT, RANK] = [10, 11, 12, 13];
 
 class Page {
-  readonly numbers = new Float64Array(PAGE_SIZE * 4);
-  readonly links = new Int32Array(PAGE_SIZE * 4);
-  readonly ranks = new Uint8Array(PAGE_SIZE);
+  readonly numbers = new Float64Array(PAGE_SIZE * DOUBLES);
+  readonly integers = new Int32Array(this.numbers.buffer);
+  /** The first record of the chain with this number. */
+  readonly heads = new Int32Array(PAGE_SIZE);
   readonly entries = new Array<number[] | undefined>(PAGE_SIZE).fill(undefined);
 }
 
@@ -29,16 +31,18 @@ function parentOf(chain: number): number {
 /** Records are numbered from 0 to `size - 1`. A removal renumbers the last one. */
 export class Table {
   size = 0;
+  /** Changes whenever a record may have got another number. */
+  version = 0;
   private readonly pages: Page[] = [];
 
   find({ high, low }: Fingerprint): number {
     if (this.size === 0) return NONE;
-    let record = this.link(this.chainOf(low), HEAD);
+    let record = this.head(this.chainOf(low));
     while (record !== NONE) {
-      const { links } = this.pages[record >> PAGE_BITS]!;
-      const at = (record & IN_PAGE) * 4;
-      if (links[at + LOW] === low && links[at + HIGH] === high) break;
-      record = links[at + NEXT]!;
+      const { integers } = this.pages[record >> PAGE_BITS]!;
+      const at = (record & IN_PAGE) * DOUBLES * 2;
+      if (integers[at + LOW] === low && integers[at + HIGH] === high) break;
+      record = integers[at + NEXT]!;
     }
     return record;
   }
@@ -46,10 +50,10 @@ export class Table {
   add({ high, low }: Fingerprint): number {
     const record = this.size++;
     if (record >> PAGE_BITS === this.pages.length) this.pages.push(new Page());
-    this.setLink(record, HEAD, NONE);
+    this.setHead(record, NONE);
     if (record > 0) this.rechain(parentOf(record));
-    this.setLink(record, HIGH, high);
-    this.setLink(record, LOW, low);
+    this.set(record, HIGH, high);
+    this.set(record, LOW, low);
     this.setRank(record, 0);
     this.chain(record);
     return record;
@@ -58,20 +62,15 @@ export class Table {
   remove(record: number): void {
     const last = this.size - 1;
     const from = this.pages[last >> PAGE_BITS]!;
-    const at = last & IN_PAGE;
+    this.version = (this.version + 1) & 0xfffffff;
     this.unchain(record);
     if (record !== last) {
       this.unchain(last);
-      const to = this.pages[record >> PAGE_BITS]!;
-      for (let field = 0; field < 4; field++)
-        to.numbers[(record & IN_PAGE) * 4 + field] = from.numbers[at * 4 + field]!;
-      to.entries[record & IN_PAGE] = from.entries[at];
-      this.setRank(record, this.rank(last));
-      this.setLink(record, HIGH, this.link(last, HIGH));
-      this.setLink(record, LOW, this.link(last, LOW));
+      for (let field = 0; field < DOUBLES * 2; field++) this.set(record, field, this.get(last, field));
+      this.pages[record >> PAGE_BITS]!.entries[record & IN_PAGE] = from.entries[last & IN_PAGE];
       this.chain(record);
     }
-    from.entries[at] = undefined;
+    from.entries[last & IN_PAGE] = undefined;
     this.size = last;
     this.rechain(last);
     // One spare page, so that a size that hovers at a page's edge does not allocate each time.
@@ -80,33 +79,35 @@ export class Table {
 
   read(record: number, state: State): void {
     const { numbers, entries } = this.pages[record >> PAGE_BITS]!;
-    const at = (record & IN_PAGE) * 4;
+    const at = (record & IN_PAGE) * DOUBLES;
     state.stamp = numbers[at + STAMP]!;
     state.used = numbers[at + USED]!;
     state.extra = numbers[at + EXTRA]!;
+    state.oldest = numbers[at + OLDEST]!;
     state.entries = entries[record & IN_PAGE];
   }
 
   write(record: number, state: State, expiresAt: number): void {
     const { numbers, entries } = this.pages[record >> PAGE_BITS]!;
-    const at = (record & IN_PAGE) * 4;
+    const at = (record & IN_PAGE) * DOUBLES;
     numbers[at + EXPIRES_AT] = expiresAt;
     numbers[at + STAMP] = state.stamp;
     numbers[at + USED] = state.used;
     numbers[at + EXTRA] = state.extra;
-    entries[record & IN_PAGE] = state.entries;
+    numbers[at + OLDEST] = state.oldest;
+    if (entries[record & IN_PAGE] !== state.entries) entries[record & IN_PAGE] = state.entries;
   }
 
   expiresAt(record: number): number {
-    return this.pages[record >> PAGE_BITS]!.numbers[(record & IN_PAGE) * 4 + EXPIRES_AT]!;
+    return this.pages[record >> PAGE_BITS]!.numbers[(record & IN_PAGE) * DOUBLES + EXPIRES_AT]!;
   }
 
   rank(record: number): number {
-    return this.pages[record >> PAGE_BITS]!.ranks[record & IN_PAGE]!;
+    return this.get(record, RANK);
   }
 
   setRank(record: number, rank: number): void {
-    this.pages[record >> PAGE_BITS]!.ranks[record & IN_PAGE] = rank;
+    this.set(record, RANK, rank);
   }
 
   private chainOf(low: number): number {
@@ -116,37 +117,43 @@ export class Table {
   }
 
   private chain(record: number): void {
-    const chain = this.chainOf(this.link(record, LOW));
-    this.setLink(record, NEXT, this.link(chain, HEAD));
-    this.setLink(chain, HEAD, record);
+    const chain = this.chainOf(this.get(record, LOW));
+    this.set(record, NEXT, this.head(chain));
+    this.setHead(chain, record);
   }
 
   private unchain(record: number): void {
-    let before = this.chainOf(this.link(record, LOW));
-    let field = HEAD;
-    while (this.link(before, field) !== record) {
-      before = this.link(before, field);
-      field = NEXT;
-    }
-    this.setLink(before, field, this.link(record, NEXT));
+    const chain = this.chainOf(this.get(record, LOW));
+    let before = this.head(chain);
+    if (before === record) return this.setHead(chain, this.get(record, NEXT));
+    while (this.get(before, NEXT) !== record) before = this.get(before, NEXT);
+    this.set(before, NEXT, this.get(record, NEXT));
   }
 
   /** Moves a chain's records to where they belong at the present size. */
   private rechain(chain: number): void {
-    let record = this.link(chain, HEAD);
-    this.setLink(chain, HEAD, NONE);
+    let record = this.head(chain);
+    this.setHead(chain, NONE);
     while (record !== NONE) {
-      const next = this.link(record, NEXT);
+      const next = this.get(record, NEXT);
       this.chain(record);
       record = next;
     }
   }
 
-  private link(record: number, field: number): number {
-    return this.pages[record >> PAGE_BITS]!.links[(record & IN_PAGE) * 4 + field]!;
+  private head(chain: number): number {
+    return this.pages[chain >> PAGE_BITS]!.heads[chain & IN_PAGE]!;
   }
 
-  private setLink(record: number, field: number, value: number): void {
-    this.pages[record >> PAGE_BITS]!.links[(record & IN_PAGE) * 4 + field] = value;
+  private setHead(chain: number, record: number): void {
+    this.pages[chain >> PAGE_BITS]!.heads[chain & IN_PAGE] = record;
+  }
+
+  private get(record: number, field: number): number {
+    return this.pages[record >> PAGE_BITS]!.integers[(record & IN_PAGE) * DOUBLES * 2 + field]!;
+  }
+
+  private set(record: number, field: number, value: number): void {
+    this.pages[record >> PAGE_BITS]!.integers[(record & IN_PAGE) * DOUBLES * 2 + field] = value;
   }
 }
