@@ -5,7 +5,7 @@ import tseslint from 'typescript-eslint';
 const tests = ['**/test/**', '**/*.test.ts'];
 
 export default defineConfig(
-  { ignores: ['dist', 'coverage'] },
+  { ignores: ['**/dist', 'coverage'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

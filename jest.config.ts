@@ -16,6 +16,7 @@ const config: Config = {
   moduleNameMapper: Object.fromEntries(
     Object.entries(paths).map(([name, [source]]) => [`^${name}$`, `<rootDir>/${source}`]),
   ),
+  globalSetup: '<rootDir>/test/support/global-setup.ts',
   testTimeout: 30_000,
 };
 

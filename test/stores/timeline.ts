@@ -21,7 +21,7 @@ export function freshStore(subject: StoreUnderTest, startMs = START_MS) {
   const clock = { nowMs: startMs };
   const store = subject.create(() => clock.nowMs);
   const limiterFor = (options: object) => {
-    const limiter = createLimiter({ ...options, store } as Options);
+    const limiter = createLimiter({ storeTimeout: '10s', ...options, store } as Options);
     open.push(limiter);
     return limiter;
   };

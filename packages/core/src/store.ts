@@ -41,7 +41,9 @@ export type Mode = 'consume' | 'attempt' | 'peek';
 /** A change that no rule can refuse. `amount` is units, or milliseconds for a block. */
 export type Amendment =
   | { action: 'force' | 'giveBack' | 'confirm' | 'renew'; charge: Charge; amount: number; verdict: Receipt }
-  | { action: 'block' | 'reset'; charge: Pick<Charge, 'counter' | 'key'>; amount: number };
+  | { action: 'block' | 'reset'; charge: Target; amount: number };
+
+export type Target = Pick<Charge, 'counter' | 'key'>;
 
 export type Receipt = Pick<Verdict, 'chargedAt' | 'soft'>;
 

@@ -181,6 +181,8 @@ export interface Stats {
 
 export interface LimiterEvents {
   decision: Decision;
+  /** One round trip to a remote store. */
+  storeCall: { readonly durationMs: number };
   storeError: Error;
   storeRecovered: { readonly outageMs: number };
   warning: { readonly code: string; readonly message: string };

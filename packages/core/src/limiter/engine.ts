@@ -39,7 +39,7 @@ export class Engine {
     this.rulebook = new Rulebook('watch' in rules ? rules.current() : { rules }, this.store, settings);
     this.closers = [(): void => this.rulebook.release(), this.store.open(emit)];
     if (this.store.kind !== 'memory') {
-      this.failover = new Failover(this.store, settings, emit);
+      this.failover = new Failover(this.store, settings, emit, () => this.onCredit());
       this.closers.push(this.failover.close);
     }
     if ('watch' in rules) this.closers.push(rules.watch((policy) => this.rulebook.apply(policy), emit));
@@ -101,7 +101,8 @@ export class Engine {
 
   /** Rejects if the store cannot be reached. */
   async amend(amendments: readonly Amendment[]): Promise<void> {
-    await (this.failover?.amend(amendments) ?? this.store.amend(amendments, this.settings.storeTimeout));
+    if (this.failover !== undefined) return this.failover.amend(amendments);
+    await this.store.amend(amendments, this.settings.storeTimeout);
     this.onCredit();
   }
 

@@ -8,7 +8,13 @@ type Listeners = { [E in Name]: readonly ((detail: LimiterEvents[E]) => unknown)
 
 /** Unlike an EventEmitter, this keeps a faulty listener from failing a request. */
 export class Events {
-  readonly listeners: Listeners = { decision: [], storeError: [], storeRecovered: [], warning: [] };
+  readonly listeners: Listeners = {
+    decision: [],
+    storeCall: [],
+    storeError: [],
+    storeRecovered: [],
+    warning: [],
+  };
   private readonly warned = new Set<string>();
 
   on<E extends Name>(event: E, listener: (detail: LimiterEvents[E]) => unknown): () => void {
@@ -54,13 +60,17 @@ export class Events {
   }
 }
 
+/** Limiters that share a store all hear of its outage, which is worth one line. */
+const logged = new WeakSet<Error>();
+
 /** What an owner must hear of even without a listener. */
 function log(event: Name, detail: unknown): void {
   const type = 'RateLimiterWarning';
   if (event === 'warning') {
     const { code, message } = detail as LimiterEvents['warning'];
     process.emitWarning(message, { type, code });
-  } else if (event === 'storeError') {
+  } else if (event === 'storeError' && !logged.has(detail as Error)) {
+    logged.add(detail as Error);
     const message = `The store is unavailable, so "onStoreError" answers until it is back: ${(detail as Error).message}`;
     process.emitWarning(message, { type, code: 'STORE_UNAVAILABLE' });
   }

@@ -37,6 +37,7 @@ export class Failover {
     private readonly store: StoreContract,
     private readonly settings: Settings,
     notify: Notify,
+    private readonly onCredit: () => void,
   ) {
     this.memory = new MemoryStore(undefined, store.clock);
     this.close = this.memory.open(notify);
@@ -55,6 +56,7 @@ export class Failover {
     }
     const blockedMs = await this.store.amend(amendments, this.settings.storeTimeout);
     amendments.forEach(({ charge }, i) => this.noteBlock(charge, blockedMs[i]!));
+    this.onCredit();
   }
 
   outcomeOf(question: Question, answers: readonly (Verdict | undefined)[]): MaybePromise<Outcome> {

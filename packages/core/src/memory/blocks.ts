@@ -1,7 +1,5 @@
-import type { Charge, Counter } from '../store';
+import type { Counter, Target } from '../store';
 import type { BlockedKey } from '../types';
-
-type Target = Pick<Charge, 'counter' | 'key'>;
 
 /** Rule names hold no line break, so the parts cannot run together. */
 function idOf({ counter, key }: Target): string {

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { ALGORITHMS } from '../algorithms';
-import type { Algorithm, Quota } from '../algorithms/algorithm';
+import type { Algorithm } from '../algorithms/algorithm';
 import { CONCURRENCY_HINT_MS } from '../algorithms/concurrency';
 import type { Amendment, Charge, Counter, Mode, Verdict } from '../store';
 import { Account } from './account';

@@ -1,0 +1,67 @@
+import { performance } from 'node:perf_hooks';
+import { clearInterval, setInterval } from 'node:timers';
+
+const FAILURES_TO_OPEN = 3;
+const PROBE_EVERY_MS = 250;
+const FIRST_PATIENCE_MS = 2000;
+
+export interface BreakerOwner {
+  /** Starts a probe, if the client can send one. It settles when the client is done with it. */
+  probe(): Promise<unknown> | undefined;
+  /** Called on every tick of an outage. */
+  tick(): void;
+  onDown(error: Error): void;
+  onUp(): void;
+}
+
+/** One node's health. From the first failure it probes; after a few in a row, calls are no longer sent. */
+export class Breaker {
+  error: Error | undefined;
+  private failures = 0;
+  private timer: NodeJS.Timeout | undefined;
+  private nextProbeMs = 0;
+  private patienceMs = FIRST_PATIENCE_MS;
+
+  constructor(private readonly owner: BreakerOwner) {}
+
+  get open(): boolean {
+    return this.failures >= FAILURES_TO_OPEN;
+  }
+
+  fail(error: Error): void {
+    this.failures++;
+    if (this.error !== undefined) return;
+    this.error = error;
+    this.timer = setInterval(() => this.probe(), PROBE_EVERY_MS).unref();
+    this.owner.onDown(error);
+  }
+
+  /** Only a write proves health: a full or read-only Redis still answers reads. */
+  succeed(): void {
+    if (this.error === undefined) return;
+    this.reset();
+    this.owner.onUp();
+  }
+
+  reset(): void {
+    clearInterval(this.timer);
+    this.error = undefined;
+    this.failures = this.nextProbeMs = 0;
+    this.patienceMs = FIRST_PATIENCE_MS;
+  }
+
+  /** A frozen server answers no probe, so each is given twice as long as the last, and they do not pile up. */
+  private probe(): void {
+    this.owner.tick();
+    if (this.error === undefined || performance.now() < this.nextProbeMs) return;
+    const probe = this.owner.probe();
+    if (probe === undefined) return;
+    this.nextProbeMs = performance.now() + this.patienceMs;
+    this.patienceMs *= 2;
+    const again = (): void => {
+      this.nextProbeMs = 0;
+      this.patienceMs = FIRST_PATIENCE_MS;
+    };
+    probe.then(again, again);
+  }
+}

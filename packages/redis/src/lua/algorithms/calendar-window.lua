@@ -1,0 +1,30 @@
+-- `extra` is the time at which the counted period ends. Lua has no time zones, so the caller sends `boundaries`.
+
+builders['calendar-window'] = function()
+  local function periodEnd(quota, time)
+    for _, boundary in ipairs(quota.boundaries) do
+      if boundary > time then return boundary end
+    end
+    return time + quota.windowMs
+  end
+
+  return {
+    used = function(state, _, now)
+      return now < state.extra and state.used or 0
+    end,
+
+    drainMs = function(state, _, _, now)
+      return state.extra - now
+    end,
+
+    charge = function(state, quota, cost, now)
+      local known = now < quota.boundaries[#quota.boundaries]
+      if known or state.inUse == 0 then state.extra = periodEnd(quota, now) end
+      state.used, state.stamp = state.inUse + cost, now
+    end,
+
+    giveBack = function(state, quota, amount, chargedAt, now)
+      if periodEnd(quota, chargedAt) > now then state.used = max(0, state.used - amount) end
+    end,
+  }
+end

@@ -1,0 +1,143 @@
+import { performance } from 'node:perf_hooks';
+import {
+  type Amendment,
+  type BlockedKey,
+  type Charge,
+  type Counter,
+  type MaybePromise,
+  type Mode,
+  type Notify,
+  type Stats,
+  type StoreContract,
+  toError,
+} from 'rate-limiter-core/internal';
+import { type Answers, decideAcrossSlots } from './across-slots';
+import { listBlocked } from './blocked';
+import { type Connection, connectionOver } from './connection';
+import { Dispatcher } from './dispatcher';
+import { Health, unavailable } from './health';
+import { Layout } from './layout';
+import { Refusals } from './refusals';
+
+/** Stores on one client and prefix share counters, so they share the names that are taken. */
+const namesByClient = new WeakMap<object, Map<string, Set<string>>>();
+
+function namesOn(client: object, prefix: string): Set<string> {
+  const byPrefix = namesByClient.get(client) ?? new Map<string, Set<string>>();
+  namesByClient.set(client, byPrefix.set(prefix, byPrefix.get(prefix) ?? new Set()));
+  return byPrefix.get(prefix)!;
+}
+
+export class RedisStore implements StoreContract {
+  readonly kind = 'redis';
+  readonly names: Set<string>;
+  private readonly connection: Connection;
+  private readonly layout: Layout;
+  private readonly health: Health;
+  private readonly dispatcher: Dispatcher;
+  private readonly refusals: Refusals;
+  private readonly amending = new Set<Promise<unknown>>();
+
+  constructor(
+    client: object,
+    prefix: string,
+    readonly clock: (() => number) | undefined,
+  ) {
+    this.names = namesOn(client, prefix);
+    this.connection = connectionOver(client);
+    this.layout = new Layout(prefix);
+    this.health = new Health(this.connection);
+    this.dispatcher = new Dispatcher(this.connection, this.layout, this.health);
+    this.refusals = new Refusals(clock);
+  }
+
+  open(notify: Notify): () => Promise<void> {
+    this.health.users.add(notify);
+    return async () => {
+      // The caller may close its client next, and give-backs should get there first.
+      await Promise.allSettled(this.amending);
+      this.health.users.delete(notify);
+      if (this.health.users.size === 0) this.dispatcher.rest();
+    };
+  }
+
+  decide(charges: readonly Charge[], mode: Mode, timeoutMs: number): MaybePromise<Answers> {
+    const keys = charges.map((charge) => this.layout.keyOf(charge));
+    const known = mode === 'consume' ? this.refusals.recall(charges, keys) : undefined;
+    if (known !== undefined) return known;
+    const atMs = this.now();
+    const askedMs = mode === 'consume' ? performance.now() : 0;
+    const slots = keys.map(this.connection.slotOf);
+    return new Promise((resolve) => {
+      const done = (answers: Answers): void => {
+        if (mode !== 'peek') this.refusals.note(charges, keys, answers, askedMs, atMs);
+        resolve(answers);
+      };
+      if (slots.every((slot) => slot === slots[0]))
+        return this.enqueue(charges, keys, slots[0]!, mode, timeoutMs, atMs, done);
+      void decideAcrossSlots(charges, slots, mode, timeoutMs, {
+        decide: (group, groupMode, withinMs) =>
+          new Promise((answer) => {
+            const pick = <T>(all: readonly T[]): T[] => group.map((i) => all[i]!);
+            this.enqueue(pick(charges), pick(keys), pick(slots)[0]!, groupMode, withinMs, atMs, answer);
+          }),
+        giveBack: (amendments) => void this.amend(amendments, timeoutMs).catch(() => undefined),
+      }).then(done);
+    });
+  }
+
+  amend(amendments: readonly Amendment[], timeoutMs: number): Promise<number[]> {
+    const atMs = this.now();
+    const keys = amendments.map(({ charge }) => this.layout.keyOf(charge));
+    this.refusals.forget(keys);
+    const amended = Promise.all(
+      amendments.map(
+        (amendment, i) =>
+          new Promise<number>((resolve, reject) => {
+            const batch = this.dispatcher.batchFor(this.connection.slotOf(keys[i]!), timeoutMs);
+            if (!('amend' in batch)) return reject(unavailable(batch));
+            batch.amend(amendment, keys[i]!, atMs, (result) => {
+              // Again, for refusals that were on their way.
+              this.refusals.forget([keys[i]!]);
+              if (typeof result === 'number') resolve(result);
+              else reject(unavailable(result));
+            });
+          }),
+      ),
+    ).finally(() => this.amending.delete(amended));
+    this.amending.add(amended);
+    return amended;
+  }
+
+  async blocked(counters: readonly Counter[], timeoutMs: number): Promise<BlockedKey[]> {
+    try {
+      if (this.health.connectionState() === 'down') throw new Error('The Redis client is not connected.');
+      return await listBlocked(this.connection, this.layout, counters, timeoutMs, this.now());
+    } catch (error) {
+      throw unavailable(toError(error));
+    }
+  }
+
+  stats(): Stats {
+    return { store: this.kind, healthy: this.health.healthy, keys: 0, evictions: 0 };
+  }
+
+  private now(): number | undefined {
+    return this.clock && Math.floor(this.clock());
+  }
+
+  private enqueue(
+    charges: readonly Charge[],
+    keys: readonly string[],
+    slot: number,
+    mode: Mode,
+    timeoutMs: number,
+    atMs: number | undefined,
+    done: (answers: Answers) => void,
+  ): void {
+    const batch = this.dispatcher.batchFor(slot, timeoutMs);
+    if ('decide' in batch)
+      batch.decide(charges, keys, mode, atMs, (verdicts) => done(verdicts ?? charges.map(() => undefined)));
+    else done(charges.map(() => undefined));
+  }
+}

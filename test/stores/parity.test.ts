@@ -1,0 +1,107 @@
+import fc from 'fast-check';
+import type { Decision } from 'rate-limiter-kit';
+import { memory, redis } from '../support/stores';
+import { forAll } from './scenarios';
+import { DAY, START_MS, timeline } from './timeline';
+
+const upTo = (max: number, min = 0) => fc.noBias(fc.integer({ min, max }));
+const sometimes = <T>(value: fc.Arbitrary<T>) => fc.option(value, { nil: undefined, freq: 2 });
+
+function rules(algorithm: string, limit: number, windowMs: number) {
+  const counted = algorithm !== 'leaky-bucket' && algorithm !== 'concurrency';
+  return fc.record({
+    algorithm: fc.constant(algorithm),
+    limit: upTo(limit, Math.ceil(limit / 4)),
+    window: algorithm === 'calendar-window' ? fc.constant('day') : upTo(windowMs, windowMs / 2),
+    key: fc.constantFrom('ip', 'ip', 'global'),
+    mode: fc.constantFrom('enforce', 'enforce', 'enforce', 'shadow'),
+    blockFor: sometimes(upTo(windowMs, 1)),
+    ...(counted && {
+      soft: sometimes(fc.record({ limit: upTo(limit), window: upTo(windowMs * 2, 1) })),
+      count: fc.constantFrom('all', 'failed'),
+    }),
+    ...(algorithm === 'token-bucket' && { burst: sometimes(upTo(limit, 1)) }),
+    ...(algorithm === 'leaky-bucket' && {
+      queue: sometimes(upTo(limit)),
+      maxWait: sometimes(upTo(windowMs)),
+    }),
+    ...(algorithm === 'fixed-window' && { align: sometimes(fc.constant('clock')) }),
+    ...(algorithm === 'calendar-window' && { timeZone: sometimes(fc.constant('America/New_York')) }),
+  });
+}
+
+function steps(limit: number, windowMs: number) {
+  const actions = [
+    ...Array(8).fill('consume'),
+    'peek',
+    'settle',
+    'settle',
+    'refund',
+    'release',
+    'reset',
+    'block',
+    'update',
+  ];
+  return fc.array(
+    fc.record({
+      advanceMs: fc.oneof(fc.constant(0), upTo(windowMs / 50), upTo(windowMs / 4)),
+      action: fc.noBias(fc.constantFrom(...actions)),
+      client: fc.constantFrom('a', 'b'),
+      cost: upTo(Math.ceil(limit / 3)),
+      back: upTo(4, 1),
+      /** Whether the next step goes in the same batch. */
+      hurry: fc.boolean(),
+    }),
+    { minLength: 30, maxLength: 60 },
+  );
+}
+
+const ALGORITHMS = [
+  'sliding-window',
+  'sliding-log',
+  'sliding-counter',
+  'fixed-window',
+  'token-bucket',
+  'leaky-bucket',
+  'calendar-window',
+  'concurrency',
+];
+
+async function play(store, ruleList, plan) {
+  const named = ruleList.map((rule, i) => ({ ...rule, name: `r${i}` }));
+  const { limiter, clock } = timeline(store, { rules: named, storeTimeout: '10s' }, START_MS);
+  const admitted: Decision[] = [];
+  const answers: Promise<Decision>[] = [];
+  for (const { advanceMs, action, client, cost, back, hurry } of plan) {
+    clock.nowMs += advanceMs;
+    if (action === 'consume' || action === 'peek') {
+      answers.push(limiter[action](client, { cost: { r0: cost } }));
+      if (hurry) continue;
+    }
+    admitted.splice(0, Infinity, ...(await Promise.all(answers)).filter(({ allowed }) => allowed));
+    if (action === 'settle') await admitted.at(-back)?.settle({ r0: cost * 2 });
+    if (action === 'refund' || action === 'release') await admitted.at(-back)?.[action]();
+    if (action === 'reset') await limiter.reset(client);
+    if (action === 'block') await limiter.block(client, advanceMs + 1);
+    if (action === 'update') limiter.update([{ ...named[0], limit: cost * 2 }, ...named.slice(1)]);
+  }
+  const decisions = await Promise.all(answers);
+const blocked = (await limiter.blocked()).map((block) => JSON.stringify(block)).sort();
+  return { decisions, blocked };
+}
+
+describe.each([
+  ['everyday', 12, 2000],
+  ['extreme', 1e12, 200 * DAY],
+])('memory and Redis agree field by field at %s sizes', (_size, limit, longestMs) => {
+  test.each(ALGORITHMS)('%s, beside other rules, with every kind of call', (algorithm) => {
+    const windowMs = algorithm === 'calendar-window' ? DAY : longestMs;
+    const others = fc.array(fc.oneof(...ALGORITHMS.map((each) => rules(each, 12, windowMs))), {
+      maxLength: 2,
+    });
+    const source = fc.tuple(rules(algorithm, limit, windowMs), others, steps(limit, windowMs));
+    return forAll(source, Number(process.env.PARITY_RUNS ?? 25), async ([rule, rest, plan]) => {
+      expect(await play(redis, [rule, ...rest], plan)).toEqual(await play(memory, [rule, ...rest], plan));
+    });
+  });
+});
