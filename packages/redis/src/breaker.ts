@@ -36,7 +36,11 @@ export class Breaker {
     this.owner.onDown(error);
   }
 
-  /** Only a write proves health: a full or read-only Redis still answers reads. */
+  /** A write went through. That ends no outage, since a full Redis still takes deletions. */
+  forgive(): void {
+    this.failures = 0;
+  }
+
   succeed(): void {
     if (this.error === undefined) return;
     this.reset();
@@ -46,9 +50,15 @@ export class Breaker {
   reset(): void {
     clearInterval(this.timer);
     this.error = undefined;
-    this.failures = this.nextProbeMs = 0;
-    this.patienceMs = FIRST_PATIENCE_MS;
+    this.failures = 0;
+    this.probeAfresh();
   }
+
+  /** For when the last probe is over, or lost with its connection. */
+  readonly probeAfresh = (): void => {
+    this.nextProbeMs = 0;
+    this.patienceMs = FIRST_PATIENCE_MS;
+  };
 
   /** A frozen server answers no probe, so each is given twice as long as the last, and they do not pile up. */
   private probe(): void {
@@ -58,10 +68,6 @@ export class Breaker {
     if (probe === undefined) return;
     this.nextProbeMs = performance.now() + this.patienceMs;
     this.patienceMs *= 2;
-    const again = (): void => {
-      this.nextProbeMs = 0;
-      this.patienceMs = FIRST_PATIENCE_MS;
-    };
-    probe.then(again, again);
+    probe.then(this.probeAfresh, this.probeAfresh);
   }
 }

@@ -4,6 +4,8 @@ import type { Connection } from './connection';
 
 /** How long a first connection may take before it counts as an outage. */
 const START_GRACE_MS = 2000;
+/** A longer gap between two looks at it may have been our own event loop's fault. */
+const LONGEST_GAP_MS = 250;
 const WARN_EVERY_MS = 60_000;
 
 /** Tells a store's limiters of one outage, however many nodes it takes in. */
@@ -11,7 +13,8 @@ export class Health {
   readonly users = new Set<Notify>();
   private readonly failing = new Set<object>();
   private downSinceMs = 0;
-  private startsUntilMs: number | undefined;
+  private graceLeftMs = START_GRACE_MS;
+  private lookedAtMs: number | undefined;
   private warnedAtMs = -Infinity;
 
   constructor(private readonly connection: Connection) {}
@@ -23,11 +26,13 @@ export class Health {
   connectionState(): 'ready' | 'starting' | 'down' {
     const state = this.connection.state();
     if (state !== 'connecting') {
-      this.startsUntilMs = 0;
+      this.graceLeftMs = 0;
       return state;
     }
-    this.startsUntilMs ??= performance.now() + START_GRACE_MS;
-    return performance.now() < this.startsUntilMs ? 'starting' : 'down';
+    const nowMs = performance.now();
+    this.graceLeftMs -= Math.min(nowMs - (this.lookedAtMs ?? nowMs), LONGEST_GAP_MS);
+    this.lookedAtMs = nowMs;
+    return this.graceLeftMs > 0 ? 'starting' : 'down';
   }
 
   down(shard: object, cause: Error): void {

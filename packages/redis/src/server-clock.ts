@@ -1,3 +1,6 @@
+/** An estimate that is off by more than this did not merely drift. */
+const STEP_MS = 25;
+
 /** Translates this process's monotonic time to one server's clock, erring early. */
 export class ServerClock {
   private offsetMs: number | undefined;
@@ -7,10 +10,16 @@ export class ServerClock {
     return this.offsetMs === undefined ? 0 : Math.floor(localMs + this.offsetMs);
   }
 
-  /** The server read `serverMs`, rounded down, at some moment between `sentMs` and `receivedMs`. */
-  observe(serverMs: number, sentMs: number, receivedMs: number): void {
+  /**
+   * The server read `serverMs`, rounded down, at some moment between `sentMs` and `receivedMs`.
+   * For `idleMs` of that time the event loop was waiting.
+   */
+  observe(serverMs: number, sentMs: number, receivedMs: number, idleMs: number): void {
     const least = serverMs - receivedMs;
     const most = serverMs + 1 - sentMs;
-    if (this.offsetMs === undefined || this.offsetMs < least || this.offsetMs > most) this.offsetMs = least;
+    if (this.offsetMs === undefined || this.offsetMs < least - STEP_MS || this.offsetMs > most) {
+      // A reply lies unread while we are busy. Taking that for travel would put every deadline in the past.
+      this.offsetMs = Math.max(least, serverMs - sentMs - idleMs);
+    } else this.offsetMs = Math.max(least, this.offsetMs);
   }
 }

@@ -39,7 +39,7 @@ export class Shard {
   ) {
     this.breaker = new Breaker({
       probe: (): Promise<unknown> | undefined => this.probe(),
-      tick: (): void => this.followSlot(),
+      tick: (): void => this.review(),
       onDown: (error): void => health.down(this, error),
       onUp: (): void => health.up(this),
     });
@@ -74,28 +74,35 @@ export class Shard {
     if (state !== 'ready') return undefined;
 
     const sentMs = performance.now();
+    const idleMs = performance.nodeTiming.idleTime;
     const calls = flights.map(({ batch, deadline, payload }): ScriptCall => ({
       keys: batch.keys,
       args: [`${this.clock.at(deadline.atMs)}`, payload],
     }));
     const landings = this.connection.runAll(BATCH_SCRIPT, calls).map((reply, i) =>
       reply.then(
-        (numbers) => this.receive(flights[i]!, numbers as unknown[], sentMs),
+        (numbers) => this.receive(flights[i]!, numbers as unknown[], sentMs, idleMs),
         (error: unknown) => flights[i]!.deadline.open && this.fail(flights[i]!, toError(error)),
       ),
     );
     return landings.at(-1);
   }
 
-  private receive(flight: Flight, reply: unknown[], sentMs: number): unknown {
+  private receive(flight: Flight, reply: unknown[], sentMs: number, idleMs: number): unknown {
     const receivedMs = performance.now();
-    this.clock.observe(Number(reply[0]), sentMs, receivedMs);
+    this.clock.observe(Number(reply[0]), sentMs, receivedMs, performance.nodeTiming.idleTime - idleMs);
     if (!flight.deadline.open) return;
     const status = Number(reply[1]);
     // Late by a clock that we misjudged, or because we were slow to send it. Nothing was charged.
-    if (status === STATUS.late) return ++flight.sends < MOST_SENDS ? this.transmit([flight]) : undefined;
+    if (status === STATUS.late) {
+      if (++flight.sends >= MOST_SENDS) return;
+      flight.deadline.excuseBusyTime();
+      return this.transmit([flight]);
+    }
     flight.deadline.close();
-    if (status !== STATUS.read) this.breaker.succeed();
+    if (flight.batch.size === 0) this.breaker.succeed();
+    // A full or read-only Redis still answers reads.
+    else if (status !== STATUS.read) this.breaker.forgive();
     if (status === STATUS.repaired) this.health.repaired();
     this.health.answered(receivedMs - sentMs);
     flight.batch.resolve(reply);
@@ -117,9 +124,11 @@ export class Shard {
     return this.transmit([this.flightOf(new Batch(slot, timeoutMs), keys[1]!)]);
   }
 
-  /** After a failover the slot has another node, and this one's outage is over. */
-  private followSlot(): void {
-    if (this.health.connectionState() !== 'ready') return;
+  private review(): void {
+    // A call can fail after the last limiter has closed.
+    if (this.health.users.size === 0) return this.breaker.succeed();
+    if (this.health.connectionState() !== 'ready') return this.breaker.probeAfresh();
+    // After a failover the slot has another node, and this one's outage is over.
     if (this.connection.nodeOf(this.failed!.slot) === this.node) this.connection.refresh();
     else this.breaker.succeed();
   }

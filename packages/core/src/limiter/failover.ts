@@ -107,6 +107,7 @@ export class Failover {
   private splitBooks(local: readonly Amendment['charge'][]): Books {
     return async (amendments) => {
       this.memory.amend(amendments.filter(({ charge }) => local.includes(charge)));
+      this.onCredit();
       const remote = amendments.filter(({ charge }) => !local.includes(charge));
       if (remote.length > 0) await this.books(remote);
     };

@@ -1,0 +1,65 @@
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { setTimeout } from 'node:timers';
+
+/** A faulty network between a client and a server on this machine. */
+export class TcpProxy {
+  /** Added in each direction. Change it only while nothing is on its way, or bytes will overtake each other. */
+  latencyMs = 0;
+  /** Requests still arrive. Only `cut` ends it, since a stream with a gap is of no use. */
+  dropReplies = false;
+  droppedBytes = 0;
+  private severed = false;
+  private readonly sockets = new Set<Socket>();
+  private readonly server = createServer({ noDelay: true }, (client) => this.accept(client));
+
+  private constructor(private readonly targetPort: number) {}
+
+  static async start(targetPort: number): Promise<TcpProxy> {
+    const proxy = new TcpProxy(targetPort);
+    await once(proxy.server.listen(0, '127.0.0.1'), 'listening');
+    return proxy;
+  }
+
+  get port(): number {
+    return (this.server.address() as AddressInfo).port;
+  }
+
+  /** Closes every connection, and each new one until `heal`. */
+  cut(): void {
+    this.severed = true;
+    this.dropReplies = false;
+    for (const socket of this.sockets) socket.destroy();
+  }
+
+  heal(): void {
+    this.severed = false;
+  }
+
+  async stop(): Promise<void> {
+    this.cut();
+    await once(this.server.close(), 'close');
+  }
+
+  private accept(client: Socket): void {
+    if (this.severed) return void client.destroy();
+    const upstream = connect({ port: this.targetPort, host: '127.0.0.1', noDelay: true });
+    this.relay(client, upstream, () => false);
+    this.relay(upstream, client, () => this.dropReplies);
+  }
+
+  private relay(from: Socket, to: Socket, drops: () => boolean): void {
+    const later = (step: () => unknown) => (this.latencyMs > 0 ? setTimeout(step, this.latencyMs) : step());
+    this.sockets.add(from);
+    from.on('data', (chunk: Buffer) => {
+      if (drops()) this.droppedBytes += chunk.length;
+      else later(() => to.write(chunk));
+    });
+    // An error is followed by 'close'.
+    from.on('error', () => undefined);
+    from.on('close', () => {
+      this.sockets.delete(from);
+      later(() => to.end());
+    });
+  }
+}
