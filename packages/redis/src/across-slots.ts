@@ -24,24 +24,32 @@ export async function decideAcrossSlots(
   const groups = [...new Set(slots)].map((slot) => slots.flatMap((each, i) => (each === slot ? [i] : [])));
   const refuses = (i: number): boolean => answers[i]?.allowed === false && !charges[i]!.counter.shadow;
   const refused = (): boolean => charges.some((_, i) => refuses(i));
-  const taken: number[] = [];
+  const charged: number[] = [];
+  const admittedIn = (group: number[]): number[] =>
+    group.some(refuses) ? [] : group.filter((i) => answers[i]?.allowed);
   const ask = async (group: number[], groupMode: Mode, withinMs: number): Promise<void> => {
     (await calls.decide(group, groupMode, withinMs)).forEach((verdict, i) => (answers[group[i]!] = verdict));
-    if (!group.some(refuses)) taken.push(...group.filter((i) => answers[i]?.allowed));
+    if (groupMode !== 'peek') charged.push(...admittedIn(group));
   };
 
-  // A queue's slot cannot be given back, so it is booked only once the other rules have agreed.
-  const queues = (group: number[]): boolean =>
-    group.some((i) => charges[i]!.counter.algorithm === 'leaky-bucket');
+  // A place in a queue cannot be given back, so it is booked only once the other rules have agreed.
+  // It is looked at right away, so that its "no" is heard even if another node uses up the time.
+  const queues = groups.filter((group) =>
+    group.some((i) => charges[i]!.counter.algorithm === 'leaky-bucket'),
+  );
   const endMs = performance.now() + timeoutMs;
-  await Promise.all(groups.filter((group) => !queues(group)).map((group) => ask(group, mode, timeoutMs)));
-  const charged = mode === 'peek' ? [] : [...taken];
-  for (const group of groups.filter(queues)) {
+  await Promise.all(groups.map((group) => ask(group, queues.includes(group) ? 'peek' : mode, timeoutMs)));
+  // A full queue is asked in earnest too, because its refusal may start a block.
+  const full = queues.filter((group) => group.some(refuses));
+  for (const group of mode === 'peek' ? [] : new Set([...full, ...queues])) {
+    if (refused() && !full.includes(group)) break;
+    if (answers[group[0]!] === undefined) continue;
     // In steps, so that such calls still share batches.
     const leftMs = Math.floor((4 * (endMs - performance.now())) / timeoutMs + 0.1) * Math.ceil(timeoutMs / 4);
-    const groupMode = refused() ? 'peek' : mode;
-    if (leftMs > 0) await ask(group, groupMode, leftMs);
-    if (groupMode !== 'peek') charged.push(...group.filter((i) => taken.includes(i)));
+    const seen = group.map((i) => answers[i]);
+    for (const i of group) answers[i] = undefined;
+    if (leftMs > 0) await ask(group, mode, leftMs);
+    if (full.includes(group)) group.forEach((i, at) => (answers[i] ??= seen[at]));
   }
   if (!refused()) return answers;
 
@@ -54,7 +62,7 @@ export async function decideAcrossSlots(
       verdict: answers[i]!,
     })),
   );
-  for (const i of taken) {
+  for (const i of groups.flatMap(admittedIn)) {
     const verdict = answers[i]!;
     answers[i] = {
       ...verdict,

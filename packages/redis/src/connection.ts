@@ -1,5 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import calculateSlot from 'cluster-key-slot';
 import type { Script } from './scripts';
+
+const MIGRATION_WAITS_MS = [20, 40, 80, 160, 320, 640];
 
 export interface ScriptCall {
   readonly keys: string[];
@@ -14,8 +17,8 @@ export interface Connection {
   slotOf(key: string): number;
   /** The address of the slot's primary, as far as the client knows. */
   nodeOf(slot: number): string;
-  /** Asks the client to look for a new primary. */
-  refresh(): void;
+  /** Asks the client to look for a new primary. `failing` is a node that is not worth asking. */
+  refresh(failing?: string): void;
   run(script: Script, call: ScriptCall): Promise<unknown>;
   /** For calls that go to one node. */
   runAll(script: Script, calls: readonly ScriptCall[]): Promise<unknown>[];
@@ -23,6 +26,7 @@ export interface Connection {
 
 interface Pipeline {
   evalsha(sha: string, keyCount: number, rest: string[]): unknown;
+  eval(source: string, keyCount: number, rest: string[]): unknown;
   exec(): Promise<[Error | null, unknown][]>;
 }
 
@@ -30,7 +34,7 @@ interface Ioredis {
   readonly status: string;
   readonly isCluster?: boolean;
   readonly slots?: string[][];
-  readonly options: { keyPrefix?: string; redisOptions?: { keyPrefix?: string } };
+  readonly options: { keyPrefix?: string; enableAutoPipelining?: boolean };
   connect(): Promise<void>;
   refreshSlotsCache?(): void;
   evalsha(sha: string, keyCount: number, rest: string[]): Promise<unknown>;
@@ -43,38 +47,81 @@ interface NodeRedis {
   readonly isReady?: boolean;
   readonly slots?: ({ master: { address: string } } | undefined)[];
   readonly _keyPrefix?: string;
+  readonly _slots?: { rediscover?(startWith: undefined, excluded: Set<string | undefined>): Promise<void> };
   evalSha(sha: string, call: { keys: string[]; arguments: string[] }): Promise<unknown>;
   eval(source: string, call: { keys: string[]; arguments: string[] }): Promise<unknown>;
 }
 
-/** Redis forgets its scripts on a restart, a failover or a flush. */
-function orLoad(bySha: Promise<unknown>, bySource: () => Promise<unknown>): Promise<unknown> {
-  return bySha.catch((error: Error) => {
-    if (!String(error?.message).includes('NOSCRIPT')) throw error;
-    return bySource();
-  });
+type Send = (command: 'evalsha' | 'eval', shaOrSource: string, call: ScriptCall) => Promise<unknown>;
+
+function says(error: unknown, code: string): boolean {
+  return String((error as Error | undefined)?.message).includes(code);
+}
+
+/** Redis forgets its scripts on a restart, a failover or a flush. One call for each node sends the source. */
+function loadingScripts(send: Send, nodeOfKey: (key: string) => string): Connection['run'] {
+  const loading = new Set<string>();
+  const bySha = (script: Script, call: ScriptCall, otherwise: Connection['run']): Promise<unknown> =>
+    send('evalsha', script.sha, call).catch((error: unknown) => {
+      if (!says(error, 'NOSCRIPT')) throw error;
+      return otherwise(script, call);
+    });
+  const bySource: Connection['run'] = (script, call) => send('eval', script.source, call);
+  const load: Connection['run'] = (script, call) => {
+    const id = script.sha + nodeOfKey(call.keys[0]!);
+    // A node takes its commands in order, so there is no need to wait.
+    if (loading.has(id)) return bySha(script, call, bySource);
+    loading.add(id);
+    return bySource(script, call).finally(() => loading.delete(id));
+  };
+  return (script, call) => bySha(script, call, load);
+}
+
+/** A migrating slot refuses calls with several keys. Only ioredis waits for it, and not in a pipeline. */
+function awaitingMigration(send: Send): Send {
+  return async (command, script, call) => {
+    for (let tries = 0; ; tries++) {
+      try {
+        return await send(command, script, call);
+      } catch (error) {
+        if (!says(error, 'TRYAGAIN') || tries === MIGRATION_WAITS_MS.length) throw error;
+        await sleep(MIGRATION_WAITS_MS[tries], undefined, { ref: false });
+      }
+    }
+  };
+}
+
+function slotsUnder(keyPrefix: string, isCluster: boolean | undefined): Connection['slotOf'] {
+  return isCluster ? (key): number => calculateSlot(keyPrefix + key) : (): number => 0;
 }
 
 function overIoredis(client: Ioredis): Connection {
-  const keyPrefix = client.options.keyPrefix ?? '';
-  const run: Connection['run'] = (script, { keys, args }) => {
-    const rest = keys.concat(args);
-    return orLoad(client.evalsha(script.sha, keys.length, rest), () =>
-      client.eval(script.source, keys.length, rest),
-    );
+  const slotOf = slotsUnder(client.options.keyPrefix ?? '', client.isCluster);
+  const nodeOf = (slot: number): string => client.slots?.[slot]?.[0] ?? '';
+  const direct: Send = (command, script, { keys, args }) =>
+    client[command](script, keys.length, keys.concat(args));
+  // Auto-pipelining takes a script's hash for its key, and so mixes the calls of different nodes.
+  const alone: Send = async (command, script, { keys, args }) => {
+    const pipeline = client.pipeline();
+    pipeline[command](script, keys.length, keys.concat(args));
+    const [error, reply] = (await pipeline.exec())[0]!;
+    if (error) throw error;
+    return reply;
   };
+  const send = client.isCluster && client.options.enableAutoPipelining ? awaitingMigration(alone) : direct;
+  const run = loadingScripts(send, (key) => nodeOf(slotOf(key)));
   return {
-    state() {
+    state(): ReturnType<Connection['state']> {
       // With lazyConnect, nothing else may ever start the connection. The client reports its own failure.
       if (client.status === 'wait') client.connect().catch(() => undefined);
       if (client.status === 'ready') return 'ready';
       return ['wait', 'connecting', 'connect'].includes(client.status) ? 'connecting' : 'down';
     },
-    slotOf: client.isCluster ? (key): number => calculateSlot(keyPrefix + key) : (): number => 0,
-    nodeOf: (slot) => client.slots?.[slot]?.[0] ?? '',
+    slotOf,
+    nodeOf,
     refresh: () => client.refreshSlotsCache?.(),
     run,
-    runAll(script, calls) {
+    runAll(script, calls): Promise<unknown>[] {
       if (!client.isCluster || calls.length === 1) return calls.map((call) => run(script, call));
       const pipeline = client.pipeline();
       for (const { keys, args } of calls) pipeline.evalsha(script.sha, keys.length, keys.concat(args));
@@ -88,20 +135,23 @@ function overIoredis(client: Ioredis): Connection {
 }
 
 function overNodeRedis(client: NodeRedis): Connection {
-  const isCluster = 'slots' in client;
-  const keyPrefix = String(client._keyPrefix ?? '');
-  const run: Connection['run'] = async (script, { keys, args }) => {
-    const call = { keys, arguments: args };
-    return orLoad(client.evalSha(script.sha, call), () => client.eval(script.source, call));
-  };
+  const slotOf = slotsUnder(String(client._keyPrefix ?? ''), 'slots' in client);
+  const nodeOf = (slot: number): string => client.slots?.[slot]?.master.address ?? '';
+  const send = awaitingMigration((command, script, { keys, args }) =>
+    client[command === 'eval' ? 'eval' : 'evalSha'](script, { keys, arguments: args }),
+  );
+  const run = loadingScripts(send, (key) => nodeOf(slotOf(key)));
   return {
-    state() {
+    state(): ReturnType<Connection['state']> {
       if (!client.isOpen) return 'down';
       return (client.isReady ?? true) ? 'ready' : 'connecting';
     },
-    slotOf: isCluster ? (key): number => calculateSlot(keyPrefix + key) : (): number => 0,
-    nodeOf: (slot) => client.slots?.[slot]?.master.address ?? '',
-    refresh: () => undefined,
+    slotOf,
+    nodeOf,
+    // This client looks for a new primary only when a connection closes, which a frozen node's never does.
+    // It has no public method for this.
+    refresh: (failing) =>
+      void client._slots?.rediscover?.(undefined, new Set([failing])).catch(() => undefined),
     run,
     // This client pipelines by itself.
     runAll: (script, calls) => calls.map((call) => run(script, call)),

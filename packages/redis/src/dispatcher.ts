@@ -53,8 +53,10 @@ export class Dispatcher {
   private shardOf(slot: number): Shard {
     const node = this.connection.nodeOf(slot);
     let shard = this.shards.get(node);
-    if (shard === undefined)
-      this.shards.set(node, (shard = new Shard(node, this.connection, this.layout, this.health)));
+    if (shard === undefined) {
+      const connection = { ...this.connection, refresh: (): void => this.connection.refresh(node) };
+      this.shards.set(node, (shard = new Shard(node, connection, this.layout, this.health)));
+    }
     return shard;
   }
 }
