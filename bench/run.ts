@@ -3,6 +3,7 @@ import { compileProbes } from './harness/compile';
 import { algorithms } from './sections/algorithms';
 import { expiry } from './sections/expiry';
 import { memory } from './sections/memory';
+import { cluster, redis } from './sections/redis';
 import { requests } from './sections/requests';
 import { sockets } from './sections/sockets';
 import { stacked } from './sections/stacked';
@@ -10,7 +11,7 @@ import { stores } from './sections/stores';
 
 /** Each section measures, then prints its own Markdown. */
 const SECTIONS = new Map<string, () => Promise<void>>(
-  Object.entries({ requests, memory, algorithms, stores, stacked, expiry, sockets }),
+  Object.entries({ requests, memory, algorithms, stores, stacked, expiry, sockets, redis, cluster }),
 );
 
 const asked = process.argv.slice(2).filter((word) => word !== '--');

@@ -20,7 +20,7 @@ type Step =
   | {
       readonly size: number;
       readonly atMs: number | undefined;
-      readonly done: (verdicts: Verdict[] | undefined) => void;
+      readonly done: (verdicts: (Verdict | undefined)[]) => void;
     }
   | { readonly size: 0; readonly done: (blockedMs: number | Error) => void };
 
@@ -34,26 +34,42 @@ function sameQuota(a: Charge, b: Charge): boolean {
   );
 }
 
-function quotaOf(
-  { counter, limit, capacity, windowMs, aligned, calendar, holder }: Charge,
-  nowMs: number,
-): object {
-  const { algorithm, shadow, blockMs, confirms, maxWaitMs, overdraft } = counter;
-  return {
-    algorithm,
-    limit,
-    capacity,
-    windowMs,
-    blockMs,
-    // JSON leaves out what is undefined.
+/** What few rules have. JSON leaves out what is undefined. */
+function rareTermsOf(
+  { counter, aligned, calendar, holder }: Charge,
+  overdraft: number | undefined,
+  atMs: number | undefined,
+): object | undefined {
+  const terms = {
+    overdraft,
+    blockMs: counter.blockMs || undefined,
+    shadow: counter.shadow || undefined,
+    confirms: counter.confirms || undefined,
+    maxWaitMs: counter.maxWaitMs === Infinity ? undefined : counter.maxWaitMs,
     aligned: aligned || undefined,
-    shadow: shadow || undefined,
-    confirms: confirms || undefined,
     holder: holder || undefined,
-    maxWaitMs: maxWaitMs === Infinity ? undefined : maxWaitMs,
-    overdraft: overdraft && { ...overdraft, algorithm: 'sliding-window' },
-    boundaries: calendar?.boundariesAround(nowMs),
+    boundaries: calendar?.boundariesAround(atMs ?? Date.now()),
   };
+  return Object.values(terms).some((term) => term !== undefined) ? terms : undefined;
+}
+
+/** Calls in a row that differ only in their keys. */
+interface Run {
+  readonly charges: readonly Charge[];
+  readonly mode: Mode;
+  readonly atMs: number | undefined;
+  /** Where its number of calls stands. */
+  readonly countAt: number;
+}
+
+function continues(run: Run, charges: readonly Charge[], mode: Mode, atMs: number | undefined): boolean {
+  if (run.mode !== mode || run.atMs !== atMs || run.charges.length !== charges.length) return false;
+  for (let i = 0; i < charges.length; i++) {
+    const a = run.charges[i]!;
+    const b = charges[i]!;
+    if (a.counter !== b.counter || a.cost !== b.cost || !sameQuota(a, b)) return false;
+  }
+  return true;
 }
 
 /** Calls that go to Redis as one script call. Each key and each quota is sent once. */
@@ -67,6 +83,7 @@ export class Batch {
   private readonly lastQuotas = new Map<Counter, { charge: Charge; index: number }>();
   private readonly numbers: number[] = [];
   private readonly steps: Step[] = [];
+  private run: Run | undefined;
   private ownClock = false;
 
   constructor(
@@ -80,10 +97,20 @@ export class Batch {
     keys: readonly string[],
     mode: Mode,
     atMs: number | undefined,
-    done: (verdicts: Verdict[] | undefined) => void,
+    done: (verdicts: (Verdict | undefined)[]) => void,
   ): void {
-    this.numbers.push(MODES[mode], atMs ?? 0, charges.length);
-    for (let i = 0; i < charges.length; i++) this.add(charges[i]!, keys[i]!, charges[i]!.cost, atMs);
+    const { numbers } = this;
+    if (this.run === undefined || !continues(this.run, charges, mode, atMs)) {
+      this.run = {
+        charges,
+        mode,
+        atMs,
+        countAt: numbers.push(MODES[mode], atMs ?? 0, charges.length, 0) - 1,
+      };
+      for (const charge of charges) numbers.push(this.quotaIndex(charge, atMs), charge.cost);
+    }
+    numbers[this.run.countAt]!++;
+    for (const key of keys) numbers.push(this.keyIndex(key));
     this.steps.push({ size: charges.length, atMs, done });
   }
 
@@ -96,13 +123,21 @@ export class Batch {
     const receipt = 'verdict' in amendment ? amendment.verdict : undefined;
     const action =
       amendment.action === 'giveBack' && receipt?.soft ? GIVE_BACK_SOFT : ACTIONS[amendment.action];
-    this.numbers.push(action, atMs ?? 0, receipt?.chargedAt ?? 0);
-    this.add({ ...NO_QUOTA, ...amendment.charge }, key, amendment.amount, atMs);
+    const quota = this.quotaIndex({ ...NO_QUOTA, ...amendment.charge }, atMs);
+    this.numbers.push(
+      action,
+      atMs ?? 0,
+      receipt?.chargedAt ?? 0,
+      quota,
+      amendment.amount,
+      this.keyIndex(key),
+    );
+    this.run = undefined;
     this.steps.push({ size: 0, done });
   }
 
   encode(): string {
-    return JSON.stringify({ quotas: this.quotas, steps: this.numbers, ownClock: this.ownClock });
+    return JSON.stringify([this.quotas, this.numbers, this.ownClock]);
   }
 
   resolve(reply: readonly unknown[]): void {
@@ -137,21 +172,31 @@ export class Batch {
 
   fail(error: Error): void {
     for (const step of this.steps) {
-      if ('atMs' in step) step.done(undefined);
+      if ('atMs' in step) step.done(Array.from({ length: step.size }, () => undefined));
       else step.done(error);
     }
   }
 
-  private add(charge: Charge, key: string, amount: number, atMs: number | undefined): void {
-    let keyIndex = this.keyIndexes.get(key);
-    if (keyIndex === undefined) this.keyIndexes.set(key, (keyIndex = this.keys.push(key)));
-    let quota = this.lastQuotas.get(charge.counter);
-    if (quota === undefined || charge.calendar !== undefined || !sameQuota(quota.charge, charge)) {
-      quota = { charge, index: this.quotas.push(quotaOf(charge, atMs ?? Date.now())) };
-      this.lastQuotas.set(charge.counter, quota);
-    }
-    this.numbers.push(keyIndex, quota.index, amount);
-    this.ownClock = atMs !== undefined;
+  private keyIndex(key: string): number {
+    let index = this.keyIndexes.get(key);
+    if (index === undefined) this.keyIndexes.set(key, (index = this.keys.push(key)));
     this.size++;
+    return index;
+  }
+
+  private quotaIndex(charge: Charge, atMs: number | undefined): number {
+    const { counter, limit, capacity, windowMs } = charge;
+    this.ownClock = atMs !== undefined;
+    const last = this.lastQuotas.get(counter);
+    if (last !== undefined && charge.calendar === undefined && sameQuota(last.charge, charge))
+      return last.index;
+    const { overdraft } = counter;
+    const overdraftIndex =
+      overdraft &&
+      this.quotas.push(['sliding-window', overdraft.limit, overdraft.capacity, overdraft.windowMs]);
+    const rare = rareTermsOf(charge, overdraftIndex, atMs);
+    const index = this.quotas.push([counter.algorithm, limit, capacity, windowMs, ...(rare ? [rare] : [])]);
+    this.lastQuotas.set(counter, { charge, index });
+    return index;
   }
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import account from './lua/account.lua';
+import admit from './lua/admit.lua';
 import calendarWindow from './lua/algorithms/calendar-window.lua';
 import concurrency from './lua/algorithms/concurrency.lua';
 import exact from './lua/algorithms/exact.lua';
@@ -36,8 +37,9 @@ export const BATCH_SCRIPT = script(
   leakyBucket,
   concurrency,
   records,
-  account,
-  ledger,
+  admit,
+  // Built only for a batch that needs it.
+  `local function ledger()\n${account}\n${ledger}\nend`,
   batch,
 );
 export const BLOCKED_SCRIPT = script(blocked);

@@ -67,22 +67,15 @@ export class RedisStore implements StoreContract {
     if (known !== undefined) return known;
     const atMs = this.now();
     const askedMs = mode === 'consume' ? performance.now() : 0;
-    const slots = keys.map(this.connection.slotOf);
+    const slot = this.connection.slotOf(keys[0]!);
     return new Promise((resolve) => {
       const done = (answers: Answers): void => {
         if (mode !== 'peek') this.refusals.note(charges, keys, answers, askedMs, atMs);
         resolve(answers);
       };
-      if (slots.every((slot) => slot === slots[0]))
-        return this.enqueue(charges, keys, slots[0]!, mode, timeoutMs, atMs, done);
-      void decideAcrossSlots(charges, slots, mode, timeoutMs, {
-        decide: (group, groupMode, withinMs) =>
-          new Promise((answer) => {
-            const pick = <T>(all: readonly T[]): T[] => group.map((i) => all[i]!);
-            this.enqueue(pick(charges), pick(keys), pick(slots)[0]!, groupMode, withinMs, atMs, answer);
-          }),
-        giveBack: (amendments) => void this.amend(amendments, timeoutMs).catch(() => undefined),
-      }).then(done);
+      if (keys.length === 1 || keys.every((key) => this.connection.slotOf(key) === slot)) {
+        this.enqueue(charges, keys, slot, mode, timeoutMs, atMs, done);
+      } else void this.acrossSlots(charges, keys, mode, timeoutMs, atMs).then(done);
     });
   }
 
@@ -126,6 +119,24 @@ export class RedisStore implements StoreContract {
     return this.clock && Math.floor(this.clock());
   }
 
+  private acrossSlots(
+    charges: readonly Charge[],
+    keys: readonly string[],
+    mode: Mode,
+    timeoutMs: number,
+    atMs: number | undefined,
+  ): Promise<Answers> {
+    const slots = keys.map(this.connection.slotOf);
+    return decideAcrossSlots(charges, slots, mode, timeoutMs, {
+      decide: (group, groupMode, withinMs) =>
+        new Promise((answer) => {
+          const pick = <T>(all: readonly T[]): T[] => group.map((i) => all[i]!);
+          this.enqueue(pick(charges), pick(keys), pick(slots)[0]!, groupMode, withinMs, atMs, answer);
+        }),
+      giveBack: (amendments) => void this.amend(amendments, timeoutMs).catch(() => undefined),
+    });
+  }
+
   private enqueue(
     charges: readonly Charge[],
     keys: readonly string[],
@@ -136,8 +147,7 @@ export class RedisStore implements StoreContract {
     done: (answers: Answers) => void,
   ): void {
     const batch = this.dispatcher.batchFor(slot, timeoutMs);
-    if ('decide' in batch)
-      batch.decide(charges, keys, mode, atMs, (verdicts) => done(verdicts ?? charges.map(() => undefined)));
+    if ('decide' in batch) batch.decide(charges, keys, mode, atMs, done);
     else done(charges.map(() => undefined));
   }
 }

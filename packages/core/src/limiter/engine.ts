@@ -10,7 +10,7 @@ import type { Amendment, Mode, StoreContract, Verdict } from '../store';
 import type { Attrs, Stats } from '../types';
 import { Outcome } from './decision';
 import { Events } from './events';
-import { Failover } from './failover';
+import { Failover, type Question } from './failover';
 import { Holds } from './holds';
 import type { RulesFeed, Screen, Settings } from './options';
 import { Rulebook } from './rulebook';
@@ -92,11 +92,7 @@ export class Engine {
       const books = mode === 'peek' ? undefined : this.books;
       return this.announce(new Outcome(rules, plan, answers as Verdict[], books), mode);
     }
-    return after(answers, (verdicts) =>
-      after(failover.outcomeOf({ visit, rules, costs, charges: plan, mode }, verdicts), (outcome) =>
-        this.announce(outcome, mode),
-      ),
-    );
+    return this.conclude(failover, { visit, rules, costs, charges: plan, mode }, answers);
   }
 
   /** Rejects if the store cannot be reached. */
@@ -118,6 +114,19 @@ export class Engine {
   }
 
   private readonly books: Books = (amendments) => this.amend(amendments);
+
+  private conclude(
+    failover: Failover,
+    question: Question,
+    answers: MaybePromise<(Verdict | undefined)[]>,
+  ): MaybePromise<Outcome> {
+    return after(answers, (verdicts) => {
+      const outcome = failover.outcomeOf(question, verdicts);
+      return outcome instanceof Promise
+        ? outcome.then((known) => this.announce(known, question.mode))
+        : this.announce(outcome, question.mode);
+    });
+  }
 
   /** A peek is no decision, and a waiter's attempt is one only when it ends the wait. */
   private announce(outcome: Outcome, mode: Mode): Outcome {

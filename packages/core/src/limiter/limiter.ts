@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { RateLimiterError } from '../errors';
 import { visitOf } from '../keys/visit';
-import { mapAll, type MaybePromise } from '../maybe-promise';
+import { mapAll } from '../maybe-promise';
 import { type Costs, ruleNamed, type RuleSet } from '../rules/rule-set';
 import { show, validate } from '../rules/validate';
 import { durationAdvice, fields, readDuration } from '../rules/values';
@@ -48,13 +48,14 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
   const { rulebook, settings, store } = engine;
   const waiting = new Waiting(engine);
 
-  function decide(
-    subject: Subject,
-    options: { cost?: Cost } | undefined,
-    mode: Mode,
-  ): MaybePromise<Decision> {
-    const rules = rulebook.main;
-    return engine.decide(visitOf(subject), rules, settings, costsOf(rules, options), mode);
+  // Not async: wrapping the store's promise in another would add two more to every call.
+  function decide(subject: Subject, options: { cost?: Cost } | undefined, mode: Mode): Promise<Decision> {
+    try {
+      const rules = rulebook.main;
+      return Promise.resolve(engine.decide(visitOf(subject), rules, settings, costsOf(rules, options), mode));
+    } catch (error) {
+      return Promise.reject(error as Error);
+    }
   }
 
   async function order(
@@ -82,8 +83,8 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
     get rules() {
       return rulebook.all.map(({ definition }) => definition) as unknown as Limiter<Req>['rules'];
     },
-    consume: async (subject, options) => decide(subject, options, 'consume'),
-    peek: async (subject, options) => decide(subject, options, 'peek'),
+    consume: (subject, options) => decide(subject, options, 'consume'),
+    peek: (subject, options) => decide(subject, options, 'peek'),
     consumeSync(subject, options) {
       if (store.kind !== 'memory') throw notSynchronous(`a ${store.kind} store`);
       const rules = rulebook.main;

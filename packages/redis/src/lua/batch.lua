@@ -1,36 +1,56 @@
 -- Runs the steps in order, then writes what changed.
 
 local INJECTED_CLOCK_GRACE_MS = 30000
+local CONSUME, PEEK = 1, 3
 local request = cjson.decode(ARGV[2])
-local quotas, steps = request.quotas, request.steps
-if request.ownClock then graceMs = INJECTED_CLOCK_GRACE_MS end
+local quotas, steps = request[1], request[2]
+if request[3] then graceMs = INJECTED_CLOCK_GRACE_MS end
 
 local built = {}
-local function prepare(quota)
-  built[quota.algorithm] = built[quota.algorithm] or builders[quota.algorithm]()
-  quota.arithmetic = built[quota.algorithm]
-  quota.sliceMs = math.ceil(quota.windowMs / 60)
-  quota.entryBytes = quota.algorithm == 'concurrency' and 24 or 16
-  if quota.overdraft then prepare(quota.overdraft) end
+for i = 1, #quotas do
+  local given = quotas[i]
+  local name, rare = given[1], given[5]
+  built[name] = built[name] or builders[name]()
+  local quota = {
+    algorithm = name, limit = given[2], capacity = given[3], windowMs = given[4], arithmetic = built[name],
+    sliceMs = floor((given[4] + 59) / 60), entryBytes = name == 'concurrency' and 24 or 16,
+  }
+  if rare then
+    for field, value in pairs(rare) do quota[field] = value end
+    quota.overdraft = rare.overdraft and quotas[rare.overdraft]
+  end
+  quotas[i] = quota
 end
-for _, quota in ipairs(quotas) do prepare(quota) end
 
--- A step is its action, its time if the clock is injected, its length or receipt, and then its charges.
 local reply, at, count = { serverMs, READ }, 1, #steps
+local decide, amend
 while at < count do
-  local action, first = steps[at], at + 3
+  local action = steps[at]
   if graceMs > 0 then clock = steps[at + 1] end
-  local last = action <= PEEK and first + steps[at + 2] * 3 - 1 or first + 2
-  for each = first, last, 3 do
-    local index = steps[each]
-    if not records[index] then records[index] = parse(KEYS[index], stored[index], quotas[steps[each + 1]]) end
-  end
   if action <= PEEK then
-    decide(action, steps, first, last, quotas, reply)
+    -- Calls that differ only in their keys: the quota and cost of each rule, then each call's records.
+    local size, calls, terms = steps[at + 2], steps[at + 3], at + 4
+    local quota, cost = quotas[steps[terms]], steps[terms + 1]
+    local plain = action == CONSUME and size == 1 and cost > 0 and quota.algorithm ~= 'leaky-bucket'
+    at = terms + size * 2
+    for _ = 1, calls do
+      for i = 0, size - 1 do
+        local index = steps[at + i]
+        if not records[index] then records[index] = parse(KEYS[index], stored[index], quotas[steps[terms + i * 2]]) end
+      end
+      if not (plain and admit(records[steps[at]], quota, cost, reply)) then
+        if not decide then decide, amend = ledger() end
+        decide(action, steps, terms, at, size, quotas, reply)
+      end
+      at = at + size
+    end
   else
-    reply[#reply + 1] = amend(action, records[steps[first]], quotas[steps[first + 1]], steps[first + 2], steps[at + 2])
+    local chargedAt, quota, amount, index = steps[at + 2], quotas[steps[at + 3]], steps[at + 4], steps[at + 5]
+    if not records[index] then records[index] = parse(KEYS[index], stored[index], quota) end
+    if not amend then decide, amend = ledger() end
+    reply[#reply + 1] = amend(action, records[index], quota, amount, chargedAt)
+    at = at + 6
   end
-  at = last + 1
 end
 
 -- A batch with no steps is a probe, which asks whether Redis takes writes.

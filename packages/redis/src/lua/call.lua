@@ -1,5 +1,5 @@
 -- One batch of calls. KEYS[1] names the batch, and the other keys hold records.
--- ARGV[1] is the deadline by this server's clock, and ARGV[2] the JSON of { quotas, steps }: see batch.ts.
+-- ARGV[1] is the deadline by this server's clock, and ARGV[2] the JSON of [quotas, steps, ownClock]: see batch.ts.
 -- The reply starts with the server's time and a status.
 
 local LATE, READ, WROTE, REPAIRED = 0, 1, 2, 3
@@ -29,4 +29,9 @@ local function digits(number)
     spelled[number] = text
   end
   return text
+end
+
+-- A full Redis refuses a script only if its first write could grow memory, so this goes before any deletion.
+local function checkRoom()
+  redis.call('SET', KEYS[1], '', 'XX')
 end

@@ -9,6 +9,13 @@ local function block(record, durationMs)
   redis.call('SET', record.key .. ':block', digits(record.blockedUntil), 'PX', digits(durationMs + graceMs))
 end
 
+-- A rule's overdraft and confirmed charges have records of their own, in the same slot.
+local function laneOf(record, lane, quota)
+  local key = record.key .. lane
+  records[key] = records[key] or parse(key, redis.call('MGET', key)[1], quota)
+  return records[key]
+end
+
 local function overdraftOf(record, quota)
   return open(laneOf(record, ':overdraft', quota.overdraft), quota.overdraft)
 end
@@ -29,7 +36,7 @@ local function evaluate(account, quota, cost, mode)
   local blocked = account.blockedUntil - clock
   if blocked > 0 then return max(wait, blocked), 0, blocked, false end
   if wait == 0 then return 0, delay, 0, soft end
-  if quota.blockMs == 0 or quota.confirms or mode == ATTEMPT then return wait, 0, 0, false end
+  if not quota.blockMs or quota.confirms or mode == ATTEMPT then return wait, 0, 0, false end
   if mode == CONSUME then block(account, quota.blockMs) end
   return max(wait, quota.blockMs), 0, quota.blockMs, false
 end
@@ -40,17 +47,17 @@ local function trialOf(account)
   return trial
 end
 
--- The charges of a step are steps[first .. last], three numbers each: record, quota and cost.
+-- The quota and cost of each rule are at steps[terms] on, and its record at steps[keys] on.
 local waits, delays, blocks, softs = {}, {}, {}, {}
-local function decide(mode, steps, first, last, quotas, reply)
+local function decide(mode, steps, terms, keys, size, quotas, reply)
   local admitted = true
-  for at = first, last, 3 do
-    local i, quota = at - first + 1, quotas[steps[at + 1]]
-    waits[i], delays[i], blocks[i], softs[i] = evaluate(open(records[steps[at]], quota), quota, steps[at + 2], mode)
+  for i = 1, size do
+    local account, quota, cost = records[steps[keys + i - 1]], quotas[steps[terms + i * 2 - 2]], steps[terms + i * 2 - 1]
+    waits[i], delays[i], blocks[i], softs[i] = evaluate(open(account, quota), quota, cost, mode)
     if waits[i] > 0 and not quota.shadow then admitted = false end
   end
-  for at = first, last, 3 do
-    local i, account, quota, cost = at - first + 1, records[steps[at]], quotas[steps[at + 1]], steps[at + 2]
+  for i = 1, size do
+    local account, quota, cost = records[steps[keys + i - 1]], quotas[steps[terms + i * 2 - 2]], steps[terms + i * 2 - 1]
     local wait, delay, blocked, soft = waits[i], admitted and delays[i] or 0, blocks[i], admitted and softs[i]
     local payer, resetMs = account, nil
     if admitted and wait == 0 and cost > 0 then
@@ -87,7 +94,8 @@ local function amend(action, record, quota, amount, chargedAt)
     for _, each in ipairs({ record, laneOf(record, ':overdraft', { entryBytes = 16 }), laneOf(record, ':confirmed', quota) }) do
       each.expiresAt, each.blockedUntil, changed[each] = 0, 0, clock
     end
-    redis.call('UNLINK', record.key .. ':block', record.key .. ':log')
+    checkRoom()
+    redis.call('UNLINK', record.key .. ':block', record.key .. ':log', record.key .. ':confirmed:log')
   elseif action == CONFIRM then
     local confirmed = open(laneOf(record, ':confirmed', quota), quota)
     charge(confirmed, quota, amount)
@@ -104,3 +112,5 @@ local function amend(action, record, quota, amount, chargedAt)
   end
   return max(0, record.blockedUntil - clock)
 end
+
+return decide, amend

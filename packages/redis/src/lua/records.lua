@@ -2,15 +2,13 @@
 
 local HEADER, HEADER_BYTES, MARK = '<Bddddd', 41, 241
 local records, changed, repaired = {}, {}, false
-
-local function sound(number)
-  return number >= 0 and number <= 9e15
-end
+local unpackRecord, packRecord, call = struct.unpack, struct.pack, redis.call
 
 local function parse(key, value, quota)
   if value and #value >= HEADER_BYTES and (#value - HEADER_BYTES) % quota.entryBytes == 0 then
-    local mark, expiresAt, stamp, used, extra, blockedUntil = struct.unpack(HEADER, value)
-    if mark == MARK and used >= 0 and sound(expiresAt + stamp + used + extra + blockedUntil) then
+    local mark, expiresAt, stamp, used, extra, blockedUntil = unpackRecord(HEADER, value)
+    local sum = expiresAt + stamp + used + extra + blockedUntil
+    if mark == MARK and used >= 0 and sum >= 0 and sum <= 9e15 then
       local entries = #value > HEADER_BYTES and string.sub(value, HEADER_BYTES + 1) or ''
       return {
         key = key, expiresAt = expiresAt, stamp = stamp, used = used, extra = extra, entries = entries,
@@ -23,21 +21,14 @@ local function parse(key, value, quota)
   return { key = key, expiresAt = 0, stamp = 0, used = 0, extra = 0, entries = '', blockedUntil = 0, inUse = 0 }
 end
 
--- A rule's overdraft and confirmed charges have records of their own, in the same slot.
-local function laneOf(record, lane, quota)
-  local key = record.key .. lane
-  records[key] = records[key] or parse(key, redis.call('MGET', key)[1], quota)
-  return records[key]
-end
-
 local function writeChanged()
   for record, changedAt in pairs(changed) do
-    local leftMs = max(record.expiresAt, record.blockedUntil) - changedAt
+    local leftMs = (record.expiresAt > record.blockedUntil and record.expiresAt or record.blockedUntil) - changedAt
     if leftMs > 0 then
-      local header = struct.pack(HEADER, MARK, record.expiresAt, record.stamp, record.used, record.extra, record.blockedUntil)
-      redis.call('SET', record.key, header .. record.entries, 'PX', digits(leftMs + graceMs))
+      local header = packRecord(HEADER, MARK, record.expiresAt, record.stamp, record.used, record.extra, record.blockedUntil)
+      call('SET', record.key, header .. record.entries, 'PX', digits(leftMs + graceMs))
     else
-      redis.call('UNLINK', record.key)
+      call('UNLINK', record.key)
     end
   end
 end

@@ -12,6 +12,7 @@ builders['sliding-log'] = function()
 
   local function write(state, command, ...)
     if state.trial then return end
+    checkRoom()
     local reply = redis.pcall(command, state.key .. ':log', ...)
     if type(reply) == 'table' and reply.err then
       if not string.find(reply.err, 'WRONGTYPE') then error(reply) end
