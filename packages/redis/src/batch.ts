@@ -16,13 +16,16 @@ const GIVE_BACK_SOFT = 6;
 const NO_QUOTA = { limit: 0, capacity: 0, windowMs: 1, cost: 0 };
 export const STATUS = { late: 0, read: 1, wrote: 2, repaired: 3 };
 
-type Step =
-  | {
-      readonly size: number;
-      readonly atMs: number | undefined;
-      readonly done: (verdicts: (Verdict | undefined)[]) => void;
-    }
-  | { readonly size: 0; readonly done: (blockedMs: number | Error) => void };
+/** A class for the same reason as the core's `RuleCharge`. */
+class Deciding {
+  constructor(
+    readonly size: number,
+    readonly atMs: number | undefined,
+    readonly done: (verdicts: (Verdict | undefined)[]) => void,
+  ) {}
+}
+
+type Step = Deciding | { readonly done: (blockedMs: number | Error) => void };
 
 function sameQuota(a: Charge, b: Charge): boolean {
   return (
@@ -111,7 +114,7 @@ export class Batch {
     }
     numbers[this.run.countAt]!++;
     for (const key of keys) numbers.push(this.keyIndex(key));
-    this.steps.push({ size: charges.length, atMs, done });
+    this.steps.push(new Deciding(charges.length, atMs, done));
   }
 
   amend(
@@ -133,7 +136,7 @@ export class Batch {
       this.keyIndex(key),
     );
     this.run = undefined;
-    this.steps.push({ size: 0, done });
+    this.steps.push({ done });
   }
 
   encode(): string {
@@ -168,6 +171,8 @@ export class Batch {
       }
       step.done(verdicts);
     }
+    // A batch that has reached old space would keep its calls alive until the next full collection.
+    this.steps.length = 0;
   }
 
   fail(error: Error): void {

@@ -11,7 +11,7 @@ const MOST_CHARGES = 64;
 /** Gathers the calls of one turn of the event loop into a batch for each slot. */
 export class Dispatcher {
   private readonly shards = new Map<string, Shard>();
-  private readonly gathering = new Map<number, Batch>();
+  private gathering = new Map<number, Batch>();
   private scheduled = false;
 
   constructor(
@@ -46,17 +46,16 @@ export class Dispatcher {
       const shard = this.shardOf(batch.slot);
       if (byShard.get(shard)?.push(batch) === undefined) byShard.set(shard, [batch]);
     }
-    this.gathering.clear();
+    // `clear` would chain each batch to the next, and the garbage collector would keep them all for long.
+    this.gathering = new Map();
     for (const [shard, batches] of byShard) shard.send(batches);
   };
 
   private shardOf(slot: number): Shard {
     const node = this.connection.nodeOf(slot);
     let shard = this.shards.get(node);
-    if (shard === undefined) {
-      const connection = { ...this.connection, refresh: (): void => this.connection.refresh(node) };
-      this.shards.set(node, (shard = new Shard(node, connection, this.layout, this.health)));
-    }
+    if (shard === undefined)
+      this.shards.set(node, (shard = new Shard(node, this.connection, this.layout, this.health)));
     return shard;
   }
 }

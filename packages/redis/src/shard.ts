@@ -129,7 +129,7 @@ export class Shard {
     if (this.health.users.size === 0) return this.breaker.succeed();
     if (this.health.connectionState() !== 'ready') return this.breaker.probeAfresh();
     // After a failover the slot has another node, and this one's outage is over.
-    if (this.connection.nodeOf(this.failed!.slot) === this.node) this.connection.refresh();
+    if (this.connection.nodeOf(this.failed!.slot) === this.node) this.connection.refresh(this.node);
     else this.breaker.succeed();
   }
 }

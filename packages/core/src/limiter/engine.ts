@@ -10,7 +10,7 @@ import type { Amendment, Mode, StoreContract, Verdict } from '../store';
 import type { Attrs, Stats } from '../types';
 import { Outcome } from './decision';
 import { Events } from './events';
-import { Failover, type Question } from './failover';
+import { Failover, Question } from './failover';
 import { Holds } from './holds';
 import type { RulesFeed, Screen, Settings } from './options';
 import { Rulebook } from './rulebook';
@@ -92,7 +92,7 @@ export class Engine {
       const books = mode === 'peek' ? undefined : this.books;
       return this.announce(new Outcome(rules, plan, answers as Verdict[], books), mode);
     }
-    return this.conclude(failover, { visit, rules, costs, charges: plan, mode }, answers);
+    return this.conclude(failover, new Question(visit, rules, costs, plan, mode), answers);
   }
 
   /** Rejects if the store cannot be reached. */

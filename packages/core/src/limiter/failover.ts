@@ -9,13 +9,15 @@ import { Outcome } from './decision';
 import type { Settings } from './options';
 import type { Books } from './settlement';
 
-/** One request's question to the store. */
-export interface Question {
-  readonly visit: Visit;
-  readonly rules: RuleSet;
-  readonly costs: Costs | undefined;
-  readonly charges: readonly RuleCharge[];
-  readonly mode: Mode;
+/** One request's question to the store. A class for the same reason as `RuleCharge`. */
+export class Question {
+  constructor(
+    readonly visit: Visit,
+    readonly rules: RuleSet,
+    readonly costs: Costs | undefined,
+    readonly charges: readonly RuleCharge[],
+    readonly mode: Mode,
+  ) {}
 }
 
 const UNAVAILABLE_RETRY_MS = 1000;

@@ -14,9 +14,22 @@ import { durationAdvice, MAX_LIMIT, readDuration, readWhole, wholeAdvice } from 
 type Source<T> = (visit: Visit) => MaybePromise<T>;
 type Inputs = [key: string, limit: number, burst: number | undefined, window: number | Period, cost: number];
 
-/** A charge, with the way back to its rule. */
-export interface RuleCharge extends Charge {
-  readonly counter: CompiledRule;
+/**
+ * A charge, with the way back to its rule. What waits for a remote store is made by a class: once V8 sees a burst of
+ * one literal's objects outlive a collection, it makes them all in old space, which doubles the cost of a call.
+ */
+export class RuleCharge implements Charge {
+  constructor(
+    readonly counter: CompiledRule,
+    readonly key: string,
+    readonly cost: number,
+    readonly limit: number,
+    readonly capacity: number,
+    readonly windowMs: number,
+    readonly aligned: boolean,
+    readonly calendar: Calendar | undefined,
+    readonly holder: number,
+  ) {}
 }
 
 const COUNTS = {
@@ -106,17 +119,17 @@ export class CompiledRule implements Counter {
     const { algorithm, definition } = this;
     const capacity = algorithm === 'leaky-bucket' ? (definition.queue ?? limit) + 1 : (burst ?? limit);
     const fixed = typeof window === 'number';
-    return {
-      counter: this,
+    return new RuleCharge(
+      this,
       key,
       cost,
       limit,
-      capacity: limit === 0 ? 0 : capacity,
-      windowMs: fixed ? window : PERIOD_MS[window],
-      aligned: definition.align !== undefined,
-      calendar: fixed ? undefined : (this.calendars[window] ??= calendarOf(window, definition.timeZone)),
-      holder: algorithm === 'concurrency' ? randomInt(1, 2 ** 48) : 0,
-    };
+      limit === 0 ? 0 : capacity,
+      fixed ? window : PERIOD_MS[window],
+      definition.align !== undefined,
+      fixed ? undefined : (this.calendars[window] ??= calendarOf(window, definition.timeZone)),
+      algorithm === 'concurrency' ? randomInt(1, 2 ** 48) : 0,
+    );
   }
 
   private amount(option: string, field: ParsedRule['limit']): Source<number> {

@@ -82,10 +82,6 @@ export class RuleSet {
     costs: Costs | undefined,
   ): MaybePromise<RuleCharge[]> {
     if (this.computed) return mapAll(rules, (rule) => rule.chargeFor(visit, costs?.get(rule.name)));
-    const charges = new Array<RuleCharge>(rules.length);
-    for (let i = 0; i < rules.length; i++) {
-      charges[i] = rules[i]!.chargeFor(visit, costs?.get(rules[i]!.name)) as RuleCharge;
-    }
-    return charges;
+    return rules.map((rule) => rule.chargeFor(visit, costs?.get(rule.name)) as RuleCharge);
   }
 }
