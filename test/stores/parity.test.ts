@@ -86,7 +86,7 @@ async function play(store, ruleList, plan) {
     if (action === 'update') limiter.update([{ ...named[0], limit: cost * 2 }, ...named.slice(1)]);
   }
   const decisions = await Promise.all(answers);
-const blocked = (await limiter.blocked()).map((block) => JSON.stringify(block)).sort();
+  const blocked = (await limiter.blocked()).map((block) => JSON.stringify(block)).sort();
   return { decisions, blocked };
 }
 
@@ -103,5 +103,23 @@ describe.each([
     return forAll(source, Number(process.env.PARITY_RUNS ?? 25), async ([rule, rest, plan]) => {
       expect(await play(redis, [rule, ...rest], plan)).toEqual(await play(memory, [rule, ...rest], plan));
     });
+  });
+});
+
+test.each([
+  [12, 2000],
+  [1e12, 200 * DAY],
+])('one plain rule of the default algorithm, up to %d per %d ms', (limit, windowMs) => {
+  const rule = fc.record({ limit: upTo(limit, limit / 4), window: upTo(windowMs, windowMs / 2) });
+  // Equal costs at one moment make a batch that the Lua shortcut takes whole.
+  const bursts = steps(limit, windowMs).map((plan) =>
+    plan.flatMap((step) => [
+      step,
+      ...Array(step.hurry ? step.back : 0).fill({ ...step, advanceMs: 0 }),
+      { ...step, advanceMs: 0, hurry: false },
+    ]),
+  );
+  return forAll(fc.tuple(rule, bursts), 25, async ([one, plan]) => {
+    expect(await play(redis, [one], plan)).toEqual(await play(memory, [one], plan));
   });
 });

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import account from './lua/account.lua';
-import admit from './lua/admit.lua';
 import calendarWindow from './lua/algorithms/calendar-window.lua';
 import concurrency from './lua/algorithms/concurrency.lua';
 import exact from './lua/algorithms/exact.lua';
@@ -15,6 +14,8 @@ import blocked from './lua/blocked.lua';
 import call from './lua/call.lua';
 import ledger from './lua/ledger.lua';
 import records from './lua/records.lua';
+import shortcut from './lua/shortcut.lua';
+import writing from './lua/writing.lua';
 
 export interface Script {
   readonly source: string;
@@ -31,15 +32,16 @@ const windows = [slidingWindow, slidingLog, slidingCounter, fixedWindow, calenda
 
 export const BATCH_SCRIPT = script(
   call,
+  shortcut,
+  writing,
   exact,
   ...windows,
   tokenBucket,
   leakyBucket,
   concurrency,
   records,
-  admit,
-  // Built only for a batch that needs it.
-  `local function ledger()\n${account}\n${ledger}\nend`,
+  account,
+  ledger,
   batch,
 );
 export const BLOCKED_SCRIPT = script(blocked);

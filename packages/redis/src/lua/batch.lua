@@ -1,11 +1,6 @@
 -- Runs the steps in order, then writes what changed.
 
-local INJECTED_CLOCK_GRACE_MS = 30000
-local CONSUME, PEEK = 1, 3
-local request = cjson.decode(ARGV[2])
 local quotas, steps = request[1], request[2]
-if request[3] then graceMs = INJECTED_CLOCK_GRACE_MS end
-
 local built = {}
 for i = 1, #quotas do
   local given = quotas[i]
@@ -23,31 +18,24 @@ for i = 1, #quotas do
 end
 
 local reply, at, count = { serverMs, READ }, 1, #steps
-local decide, amend
 while at < count do
   local action = steps[at]
   if graceMs > 0 then clock = steps[at + 1] end
   if action <= PEEK then
     -- Calls that differ only in their keys: the quota and cost of each rule, then each call's records.
     local size, calls, terms = steps[at + 2], steps[at + 3], at + 4
-    local quota, cost = quotas[steps[terms]], steps[terms + 1]
-    local plain = action == CONSUME and size == 1 and cost > 0 and quota.algorithm ~= 'leaky-bucket'
     at = terms + size * 2
     for _ = 1, calls do
       for i = 0, size - 1 do
         local index = steps[at + i]
         if not records[index] then records[index] = parse(KEYS[index], stored[index], quotas[steps[terms + i * 2]]) end
       end
-      if not (plain and admit(records[steps[at]], quota, cost, reply)) then
-        if not decide then decide, amend = ledger() end
-        decide(action, steps, terms, at, size, quotas, reply)
-      end
+      decide(action, steps, terms, at, size, quotas, reply)
       at = at + size
     end
   else
     local chargedAt, quota, amount, index = steps[at + 2], quotas[steps[at + 3]], steps[at + 4], steps[at + 5]
     if not records[index] then records[index] = parse(KEYS[index], stored[index], quota) end
-    if not amend then decide, amend = ledger() end
     reply[#reply + 1] = amend(action, records[index], quota, amount, chargedAt)
     at = at + 6
   end
@@ -56,8 +44,8 @@ end
 -- A batch with no steps is a probe, which asks whether Redis takes writes.
 if next(changed) or count == 0 then
   reply[2] = repaired and REPAIRED or WROTE
-  -- First, so that a full Redis refuses the whole batch. A copy that comes after the deadline needs no memory of it.
-  redis.call('SET', KEYS[1], cmsgpack.pack(reply), 'PX', digits(deadlineMs - serverMs + 1000))
+  -- First, so that a full Redis refuses the whole batch.
+  redis.call('SET', KEYS[1], cmsgpack.pack(reply), 'PX', replyTtlMs)
   writeChanged()
 end
 return reply

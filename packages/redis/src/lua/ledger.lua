@@ -1,6 +1,6 @@
 -- Drives the algorithms. Blocks, overdrafts and shadow rules live here, as in the TypeScript twin.
 
-local CONSUME, ATTEMPT, PEEK, FORCE, GIVE_BACK, GIVE_BACK_SOFT, CONFIRM, BLOCK, RESET = 1, 2, 3, 4, 5, 6, 7, 8, 9
+local ATTEMPT, FORCE, GIVE_BACK_SOFT, CONFIRM, BLOCK, RESET = 2, 4, 6, 7, 8, 9
 local CONCURRENCY_HINT_MS = 1000
 
 local function block(record, durationMs)
@@ -112,5 +112,3 @@ local function amend(action, record, quota, amount, chargedAt)
   end
   return max(0, record.blockedUntil - clock)
 end
-
-return decide, amend

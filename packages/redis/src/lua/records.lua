@@ -1,6 +1,5 @@
 -- A record is read once and written once in a batch. docs/redis.md gives its layout.
 
-local HEADER, HEADER_BYTES, MARK = '<Bddddd', 41, 241
 local records, changed, repaired = {}, {}, false
 local unpackRecord, packRecord, call = struct.unpack, struct.pack, redis.call
 
