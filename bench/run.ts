@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { compileProbes } from './harness/compile';
 import { algorithms } from './sections/algorithms';
 import { expiry } from './sections/expiry';
+import { lists } from './sections/lists';
 import { memory } from './sections/memory';
 import { cluster, redis } from './sections/redis';
 import { requests } from './sections/requests';
@@ -11,7 +12,7 @@ import { stores } from './sections/stores';
 
 /** Each section measures, then prints its own Markdown. */
 const SECTIONS = new Map<string, () => Promise<void>>(
-  Object.entries({ requests, memory, algorithms, stores, stacked, expiry, sockets, redis, cluster }),
+  Object.entries({ requests, memory, algorithms, stores, stacked, lists, expiry, sockets, redis, cluster }),
 );
 
 const asked = process.argv.slice(2).filter((word) => word !== '--');

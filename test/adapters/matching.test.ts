@@ -1,0 +1,149 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import { type AddressInfo, connect } from 'node:net';
+import { text } from 'node:stream/consumers';
+import Router from '@koa/router';
+import express5 from 'express';
+import express4 from 'express4';
+import fastify from 'fastify';
+import Koa from 'koa';
+import { rateLimit as expressLimit } from 'rate-limiter-kit/express';
+import { rateLimit as fastifyLimit } from 'rate-limiter-kit/fastify';
+import { rateLimit as koaLimit } from 'rate-limiter-kit/koa';
+import { startApp, targets } from '../support/app';
+
+const ROUTES = ['/login', '/u/:id', '/u/:id/posts'];
+
+const expressApp = (express, inRouter: boolean) => async (options) => {
+  const [app, router] = [express(), express.Router()];
+  if (options) (inRouter ? router : app).use(expressLimit(options));
+  for (const route of ROUTES) router.get(route, (_req, res) => res.end());
+  return createServer(app.set('env', 'test').use('/api', router));
+};
+
+const fastifyApp = (routerOptions) => async (options) => {
+  const app = fastify({ routerOptions });
+  if (options) app.register(fastifyLimit, options);
+  for (const route of ROUTES) app.get(`/api${route}`, async () => '');
+  await app.ready();
+  return app.server;
+};
+
+async function koaApp(options) {
+  const [app, router] = [new Koa(), new Router({ prefix: '/api' })];
+  app.silent = true;
+  if (options) app.use(koaLimit(options));
+  for (const route of ROUTES) router.get(route, (ctx) => void (ctx.body = ''));
+  return createServer(app.use(router.routes()).callback());
+}
+
+const lenient = {
+  caseSensitive: false,
+  ignoreTrailingSlash: true,
+  ignoreDuplicateSlashes: true,
+  useSemicolonDelimiter: true,
+};
+
+const paths = [
+  '/api/login',
+  '/API/Login',
+  '/api/%6cogin',
+  '/%61pi/login',
+  '/api//login',
+  '//api/login',
+  '/api\\login',
+  '/api%2flogin',
+  '/x/../api/login',
+];
+const users = ['7', '..', '%2e%2e', 'a%2fb', '', '%zz', '%00', 'a;b', '%c3%a9', '\\'].flatMap((id) => [
+  `/api/u/${id}`,
+  `/api/u/${id}/posts`,
+]);
+const SPELLINGS = ['', 'http://host', 'HTTPS://a@host:1', 'ftp://host', '//a@host'].flatMap((origin) =>
+  [...paths, ...users].flatMap((path) =>
+    ['', '/', ';x', '#x', '?a=/b', '/#'].map((end) => origin + path + end),
+  ),
+);
+
+/** Sends each target as it is written, which no HTTP client would. */
+async function statusesOf(server: Server, requests: string[]) {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const statuses: number[] = [];
+  for (const request of requests) {
+    const socket = connect((server.address() as AddressInfo).port, '127.0.0.1');
+    socket.write(`${request} HTTP/1.1\r\nHost: host\r\nConnection: close\r\n\r\n`);
+    statuses.push(Number((await text(socket)).split(' ')[1]));
+  }
+  await once(server.close(), 'close');
+  return statuses;
+}
+
+describe.each([
+  ['Express 4', expressApp(express4, false)],
+  ['Express 4, inside a router', expressApp(express4, true)],
+  ['Express 5', expressApp(express5, false)],
+  ['Express 5, inside a router', expressApp(express5, true)],
+  ['Fastify', fastifyApp({})],
+  ['Fastify, lenient', fastifyApp(lenient)],
+  ['Koa', koaApp],
+])('%s', (_name, build) => {
+  test('a path limit covers every spelling that reaches the handler, and crashes on none', async () => {
+    const requests = ['HEAD /api/login', ...SPELLINGS.map((target) => `GET ${target}`)];
+    const match = { method: 'get', path: ROUTES.map((route) => `/api${route}`) };
+    const bare = await statusesOf(await build(undefined), requests);
+    const limited = await statusesOf(await build({ limit: 0, window: '1m', match }), requests);
+
+    const routed = requests.filter((_, i) => bare[i] === 200);
+    expect(routed.length).toBeGreaterThan(100);
+    expect(requests.filter((_, i) => bare[i] === 200 && limited[i] !== 429)).toEqual([]);
+    expect(requests.filter((_, i) => limited[i] !== 429 && limited[i] !== bare[i])).toEqual([]);
+  });
+
+  test('and leaves other paths and methods alone', async () => {
+    const server = await build({ limit: 0, window: '1m', match: { method: 'GET', path: '/api/u/:id' } });
+    const requests = ['GET /api/login', 'GET /api/u/7/posts', 'GET /api/login?/api/u/7', 'POST /api/u/7'];
+    expect(await statusesOf(server, requests)).toEqual([200, 200, 200, 404]);
+  });
+});
+
+describe.each(targets)('$name', (target) => {
+  const from = (...addresses: string[]) => addresses.map((address) => ({ 'x-forwarded-for': address }));
+
+  test('an exempt address is never limited, and gets no headers', async () => {
+    const app = await startApp(target, {
+      limit: 0,
+      window: '1h',
+      trustProxy: 1,
+      exempt: ['10.0.0.0/8', '2001:db8::1'],
+    });
+    expect(
+      await app.statuses(from('10.9.9.9', '::ffff:10.0.0.1', '2001:DB8::1', '2001:db8::2', '11.0.0.1')),
+    ).toEqual([200, 200, 200, 429, 429]);
+    expect((await app.get(from('10.0.0.1')[0])).headers).not.toHaveProperty('x-ratelimit-limit');
+  });
+
+  test('a denied address gets 403 before anything else is asked', async () => {
+    const attrs = jest.fn();
+    const lists = { deny: ['10.1.0.0/16'], exempt: ['10.0.0.0/8'] };
+    const app = await startApp(target, {
+      limit: 1,
+      window: '1h',
+      trustProxy: 1,
+      ...lists,
+      attrs,
+      skip: () => true,
+    });
+    const { headers } = await app
+      .get(from('10.1.2.3')[0])
+      .expect(403)
+      .expect('content-type', /problem\+json/);
+    expect(headers).not.toHaveProperty('retry-after');
+    expect(attrs).not.toHaveBeenCalled();
+    expect(app.handled).toEqual([]);
+  });
+
+  test('a forged address gains no exemption', async () => {
+    const app = await startApp(target, { limit: 0, window: '1h', trustProxy: 1, exempt: ['10.0.0.0/8'] });
+    expect(await app.statuses(from('10.0.0.1, 203.0.113.7'))).toEqual([429]);
+  });
+});
