@@ -207,6 +207,12 @@ importers:
         specifier: workspace:*
         version: link:../core
 
+  packages/rules:
+    dependencies:
+      rate-limiter-core:
+        specifier: workspace:*
+        version: link:../core
+
 packages:
 
   '@andrewbranch/untar.js@1.0.4':
