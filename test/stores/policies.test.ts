@@ -38,6 +38,18 @@ describe.each(stores)('$name', (subject) => {
     expect((await limiter.consume('a')).allowed).toBe(true);
   });
 
+  test('calendar-window: a spent month that becomes a day ends with that day', async () => {
+    const rule = { algorithm: 'calendar-window', limit: 1 } as const;
+    const { clock, limiter } = timeline(subject, { ...rule, window: 'month' }, Date.UTC(2025, 0, 10));
+    await Promise.all([limiter.consume('a'), limiter.consume('b')]);
+    limiter.update([{ ...rule, window: 'day' }]);
+    expect(await limiter.consume('a')).toMatchObject({ allowed: false, retryAfterMs: DAY });
+    clock.nowMs += DAY;
+    expect(await limiter.consume('a')).toMatchObject({ allowed: true, resetAfterMs: DAY });
+    clock.nowMs += 5 * DAY;
+    expect((await limiter.consume('b')).allowed).toBe(true);
+  });
+
   describe.each(WINDOWED)('$algorithm', (rule) => {
     const start = () => timeline(subject, { ...rule, limit: 10 });
 

@@ -1,4 +1,4 @@
-import type { Algorithm, Quota } from './algorithm';
+import type { Algorithm, Quota, State } from './algorithm';
 
 // `extra` is the time at which the counted period ends.
 
@@ -6,13 +6,20 @@ function periodEnd({ calendar, windowMs }: Quota, time: number): number {
   return calendar!.boundariesAround(time).find((boundary) => boundary > time) ?? time + windowMs;
 }
 
+/** Earlier than `extra` if the rule has changed to a shorter period since the last charge. */
+function countedUntil({ stamp, extra }: State, { calendar }: Quota, now: number): number {
+  for (const boundary of calendar!.boundariesAround(now))
+    if (boundary > stamp) return Math.min(boundary, extra);
+  return extra;
+}
+
 export const calendarWindow: Algorithm = {
-  used(state, _quota, now): number {
-    return now < state.extra ? state.used : 0;
+  used(state, quota, now): number {
+    return now < countedUntil(state, quota, now) ? state.used : 0;
   },
 
-  drainMs(state, _quota, _target, now): number {
-    return state.extra - now;
+  drainMs(state, quota, _target, now): number {
+    return countedUntil(state, quota, now) - now;
   },
 
   charge(state, quota, cost, now): void {

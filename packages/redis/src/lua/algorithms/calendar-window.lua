@@ -8,13 +8,21 @@ builders['calendar-window'] = function()
     return time + quota.windowMs
   end
 
+  -- Earlier than `extra` if the rule has changed to a shorter period since the last charge.
+  local function countedUntil(state, quota)
+    for _, boundary in ipairs(quota.boundaries) do
+      if boundary > state.stamp then return min(boundary, state.extra) end
+    end
+    return state.extra
+  end
+
   return {
-    used = function(state, _, now)
-      return now < state.extra and state.used or 0
+    used = function(state, quota, now)
+      return now < countedUntil(state, quota) and state.used or 0
     end,
 
-    drainMs = function(state, _, _, now)
-      return state.extra - now
+    drainMs = function(state, quota, _, now)
+      return countedUntil(state, quota) - now
     end,
 
     charge = function(state, quota, cost, now)
