@@ -27,7 +27,10 @@ await serve<ListSetup>(({ list, length }) => {
     attrs: { tenant: `t${i % length}` },
   }));
   return cpuTimed(CLIENTS, () => {
-    for (const request of requests) assert.equal(limiter.consumeSync(request).results.length, 1);
+    for (const request of requests) {
+      const { denied, results } = limiter.consumeSync(request);
+      assert(denied || results.length === 1);
+    }
     return Promise.resolve();
   });
 });

@@ -136,8 +136,8 @@ describe('batches', () => {
       allowed = (await times(50, () => limiter.consume('client'))).map((decision) => decision.allowed);
     });
     expect(allowed).toEqual([...Array(30).fill(true), ...Array(20).fill(false)]);
-    // The other SET is the batch's own record.
-    expect(commands).toMatchObject({ evalsha: 1, mget: 1, set: 2 });
+    // The SET is the batch's own record.
+    expect(commands).toMatchObject({ evalsha: 1, mget: 1, set: 1, psetex: 1 });
   });
 
   test('are capped', async () => {
