@@ -1,13 +1,14 @@
 // Builds dist/: ESM, CommonJS and types for every subpath. Code that subpaths share goes into dist/chunks, once.
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { rollup, type InputOptions, type OutputOptions, type Plugin, type RollupBuild } from 'rollup';
 import { dts } from 'rollup-plugin-dts';
 import ts from 'typescript';
 import manifest from '../package.json';
+import { jsonSchema } from '../packages/rules/src/json-schema';
 import tsconfig from '../tsconfig.base.json';
-import { bins, root, subpaths, writeExports } from './entries';
+import { bins, root, SCHEMA_FILE, subpaths, writeExports } from './entries';
 
 const dist = join(root, 'dist');
 const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
@@ -74,6 +75,7 @@ async function build(): Promise<void> {
   await commonJs.write(output('cjs', 'cjs'));
   await types.write(output('es', 'd.mts'));
   await types.write(output('es', 'd.cts'));
+  writeFileSync(join(dist, SCHEMA_FILE), `${JSON.stringify(jsonSchema(), null, 2)}\n`);
   writeExports();
 }
 

@@ -5,6 +5,9 @@ import tsconfig from '../tsconfig.base.json';
 
 export const root = join(__dirname, '..');
 
+/** The JSON Schema of a rules file, for editors. */
+export const SCHEMA_FILE = 'rules.schema.json';
+
 /**
  * Output name to source file. The table is `paths` in tsconfig.base.json, which tsc, tsx and Jest read too:
  * each `rate-limiter-kit/NAME` line there is a public subpath.
@@ -34,6 +37,7 @@ export function writeExports(): void {
     };
     if (name !== 'index') node10Types[name] = [`${file}.d.cts`];
   }
+  exports[`./${SCHEMA_FILE}`] = `./dist/${SCHEMA_FILE}`;
   exports['./package.json'] = './package.json';
 
   const path = join(root, 'package.json');

@@ -1,0 +1,147 @@
+import { type RateLimiterError, show, toError } from 'rate-limiter-core/internal';
+import {
+  type Document,
+  type ErrorCode,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  type YAMLMap,
+} from 'yaml';
+import { fileError } from './fault';
+
+const MAX_ALIASES = 5000;
+/** How many values aliases may add to those that are written out. */
+const MAX_ALIASED_VALUES = 100_000;
+
+const SYNTAX_ADVICE = 'Check the indentation, brackets and quotes here and on the line above.';
+const ADVICE: Partial<Record<ErrorCode, string>> = {
+  TAB_AS_INDENT: 'Indent with spaces, not tabs.',
+  MULTIPLE_DOCS: 'A second document starts here. Remove the "---" and keep one "rules" list.',
+  NON_STRING_KEY: 'A field name must be plain text. If this is a template, fill in its {{ }} first.',
+  RESOURCE_EXHAUSTION: 'The file is nested too deeply.',
+};
+
+function startOf(node: unknown): number | undefined {
+  return isNode(node) ? node.range?.[0] : undefined;
+}
+
+/** A file's text as YAML, of which JSON is a subset. It knows the line of each value. */
+export class RulesDocument {
+  readonly data: unknown;
+  private readonly lines = new LineCounter();
+  private readonly document: Document;
+  /** The values under each anchor: infinite while it is still open, since an alias there is a loop. */
+  private readonly anchorSizes = new Map<string, number>();
+  private aliases = 0;
+  private aliasedValues = 0;
+
+  constructor(
+    private readonly file: string,
+    text: string,
+  ) {
+    // The library does not take a lone CR for a line end.
+    this.document = parseDocument(text.replace(/\r\n?/g, '\n'), {
+      lineCounter: this.lines,
+      merge: true,
+      prettyErrors: false,
+      // Keeps a plan named 007 from becoming 7.
+      stringKeys: true,
+      // The library's check takes quadratic time and does not name the key.
+      uniqueKeys: false,
+    });
+    const problem = this.document.errors[0] ?? this.document.warnings[0];
+    if (problem !== undefined) {
+      const advice = ADVICE[problem.code] ?? `${problem.message.slice(0, 200)}. ${SYNTAX_ADVICE}`;
+      throw this.errorAt(problem.pos[0], advice);
+    }
+    this.check(this.document.contents);
+    try {
+      // The library's alias limit would refuse 101 rules that share one anchor; `check` has bounded them.
+      this.data = this.document.toJS({ maxAliasCount: -1 });
+    } catch (cause) {
+      throw fileError(file, `${toError(cause).message}.`, { cause });
+    }
+  }
+
+  /** An error at the field that `path` leads to or, if that is missing, at its parent. */
+  errorIn(path: readonly PropertyKey[], message: string, option?: string): RateLimiterError {
+    let node: unknown = this.document.contents;
+    let offset = startOf(node);
+    for (const step of path) {
+      if (isAlias(node)) node = node.resolve(this.document);
+      if (isMap(node)) {
+        const pair = node.items.find(({ key }) => isScalar(key) && key.value === step);
+        offset = startOf(pair?.key) ?? offset;
+        node = pair?.value;
+      } else {
+        node = isSeq(node) ? node.items[step as number] : undefined;
+        offset = startOf(node) ?? offset;
+      }
+    }
+    return this.errorAt(offset, message, option);
+  }
+
+  private errorAt(offset: number | undefined, message: string, option?: string): RateLimiterError {
+    const { line, col } = this.lines.linePos(offset ?? 0);
+    return fileError(`${this.file}:${line}:${col}`, message, { option });
+  }
+
+  /** Refuses what the validator could not see afterwards. Returns how many values `node` expands to. */
+  private check(node: unknown, field?: string): number {
+    if (!isNode(node)) return 1;
+    if (isAlias(node)) return this.checkAlias(node, node.source);
+    if (node.anchor) this.anchorSizes.set(node.anchor, Infinity);
+    let size = 1;
+    if (isMap(node)) size += this.checkMap(node);
+    else if (isSeq(node)) for (const item of node.items) size += this.check(item, field);
+    else if (
+      isScalar(node) &&
+      typeof node.value === 'number' &&
+      /^[1-9]\d{0,2}\.\d{3}$/.test(node.source ?? '')
+    ) {
+      const message = `"${field}" is ambiguous: write ${node.source!.replace('.', '')} or ${node.value}; got ${node.source}.`;
+      throw this.errorAt(startOf(node), message, field);
+    }
+    if (node.anchor) this.anchorSizes.set(node.anchor, size);
+    return size;
+  }
+
+  private checkMap({ items }: YAMLMap): number {
+    const offsets = new Map<string, number>();
+    let size = 0;
+    for (const { key, value } of items) {
+      const field = String(isScalar(key) ? key.source : key);
+      const earlier = offsets.get(field);
+      if (earlier !== undefined) {
+        const message =
+          `${show(field)} is already set on line ${this.lines.linePos(earlier).line}. ` +
+          'Remove one, or start a new rule with "- ".';
+        throw this.errorAt(startOf(key), message, field);
+      }
+      offsets.set(field, startOf(key) ?? 0);
+      size += this.check(key) + this.check(value, field);
+    }
+    return size;
+  }
+
+  private checkAlias(alias: Node, anchor: string): number {
+    const size = this.anchorSizes.get(anchor);
+    if (size === undefined) {
+      const message = `There is no anchor ${show(anchor)} above. Put text that starts with * in quotes.`;
+      throw this.errorAt(startOf(alias), message);
+    }
+    this.aliasedValues += size;
+    if (++this.aliases > MAX_ALIASES || this.aliasedValues > MAX_ALIASED_VALUES) {
+      const message =
+        `The aliases expand too far: at most ${MAX_ALIASES.toLocaleString('en-US')} may stand for ` +
+        `${MAX_ALIASED_VALUES.toLocaleString('en-US')} values in all, and none may contain itself.`;
+      throw this.errorAt(startOf(alias), message);
+    }
+    return size;
+  }
+}

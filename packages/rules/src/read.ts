@@ -1,0 +1,58 @@
+import { readFileSync, statSync } from 'node:fs';
+import { faultOf, type Policy, RateLimiterError, toError } from 'rate-limiter-core/internal';
+import { z } from 'zod';
+import { RulesDocument } from './document';
+import { fileError } from './fault';
+import { fileSchema, versionSchema } from './format';
+
+const MAX_BYTES = 1024 * 1024;
+const SHAPE_ADVICE = 'It must hold a top-level "rules" list, such as rules: [{ limit: 100, window: 1m }].';
+const UNREADABLE: Record<string, string> = {
+  ENOENT: 'There is no such file. A relative path starts at the working directory.',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'The file is not UTF-8 text. Save it as UTF-8.',
+};
+
+const anyFormat = z.looseObject({ version: versionSchema });
+
+function readText(path: string): string {
+  try {
+    // Before opening it, since a pipe or a device could be read for ever.
+    const stats = statSync(path);
+    if (!stats.isFile()) {
+      const kind = stats.isDirectory() ? 'a directory' : 'not a regular file';
+      throw fileError(path, `This is ${kind}. Give the path of a YAML or JSON file.`);
+    }
+    if (stats.size > MAX_BYTES) {
+      throw fileError(
+        path,
+        `A rules file may be at most 1 MB; this one has ${stats.size.toLocaleString('en-US')} bytes.`,
+      );
+    }
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+  } catch (cause) {
+    if (cause instanceof RateLimiterError) throw cause;
+    const { code = '', message } = toError(cause) as NodeJS.ErrnoException;
+    throw fileError(path, UNREADABLE[code] ?? `The file cannot be read (${message}).`, { cause });
+  }
+}
+
+function check<T>(schema: z.ZodType<T>, document: RulesDocument): T {
+  const result = schema.safeParse(document.data);
+  if (result.success) return result.data;
+  const { path, error } = faultOf(result.error, document.data);
+  throw document.errorIn(path, error.message, error.option);
+}
+
+/** The checked content of a YAML or JSON file, or an INVALID_RULES_FILE error that says where and why. */
+export function readRulesFile(path: string): Policy {
+  const document = new RulesDocument(path, readText(path));
+  const { data } = document;
+  if (data === null) throw fileError(path, `The file is empty. ${SHAPE_ADVICE}`);
+  if (typeof data !== 'object' || Array.isArray(data)) {
+    throw document.errorIn([], `The file has no "rules:" line. ${SHAPE_ADVICE}`, 'rules');
+  }
+  // The version first: another format's fields are not typos.
+  check(anyFormat, document);
+  const { rules, exempt, deny } = check(fileSchema, document);
+  return { rules, exempt, deny };
+}

@@ -1,0 +1,85 @@
+import { type Notify, type Policy, type RulesFeed, toError } from 'rate-limiter-core/internal';
+import { FileChanges } from './changes';
+import { readRulesFile } from './read';
+
+const LOOK_EVERY_MS = 250;
+
+interface Follower {
+  readonly apply: (policy: Policy) => void;
+  readonly notify: Notify;
+}
+
+function warn({ notify }: Follower, fault: string): void {
+  notify('warning', { code: 'INVALID_RULES_FILE', message: `${fault} The last good rules stay in force.` });
+}
+
+/** A rules file that any number of limiters follow, on one timer that runs only while some do. */
+export class WatchedFile implements RulesFeed {
+  private readonly changes: FileChanges;
+  private readonly followers = new Set<Follower>();
+  private policy: Policy;
+  private lastFault: string | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private looking = false;
+
+  constructor(readonly path: string) {
+    // In this order, so that a write during the first read counts as a change.
+    this.changes = new FileChanges(path);
+    this.policy = readRulesFile(path);
+  }
+
+  current(): Policy {
+    return this.policy;
+  }
+
+  watch(apply: (policy: Policy) => void, notify: Notify): () => void {
+    const follower = { apply, notify };
+    this.followers.add(follower);
+    this.timer ??= setInterval(() => void this.look(), LOOK_EVERY_MS).unref();
+    return () => {
+      this.followers.delete(follower);
+      if (this.followers.size > 0) return;
+      clearInterval(this.timer);
+      this.timer = undefined;
+    };
+  }
+
+  async look(): Promise<void> {
+    // A hung mount must not fill the thread pool.
+    if (this.looking) return;
+    this.looking = true;
+    await this.changes.look();
+    this.looking = false;
+    if (this.followers.size === 0) return;
+    const content = this.changes.take(() => this.read());
+    if (typeof content === 'string') this.refuse(content);
+    else if (content !== undefined) this.accept(content);
+  }
+
+  /** The policy, or what is wrong with the file. */
+  private read(): Policy | string {
+    try {
+      return readRulesFile(this.path);
+    } catch (error) {
+      return toError(error).message;
+    }
+  }
+
+  private refuse(fault: string): void {
+    if (fault === this.lastFault) return;
+    this.lastFault = fault;
+    for (const follower of this.followers) warn(follower, fault);
+  }
+
+  private accept(policy: Policy): void {
+    this.policy = policy;
+    this.lastFault = undefined;
+    for (const follower of this.followers) {
+      try {
+        follower.apply(policy);
+      } catch (error) {
+        warn(follower, `${this.path}: ${toError(error).message}`);
+      }
+    }
+  }
+}
