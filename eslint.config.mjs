@@ -28,7 +28,7 @@ export default defineConfig(
   },
   {
     files: ['packages/*/src/**/*.ts'],
-    languageOptions: { parserOptions: { projectService: true } },
+    languageOptions: { parserOptions: { project: ['tsconfig.json', 'tsconfig.browser.json'] } },
     rules: {
       '@typescript-eslint/await-thenable': 'error',
       '@typescript-eslint/no-floating-promises': 'error',

@@ -9,7 +9,7 @@ const config: Config = {
   modulePathIgnorePatterns: ['<rootDir>/dist'],
   transform: {
     '\\.[jt]s$': ['@swc/jest', { jsc: { target: 'es2022', transform: { useDefineForClassFields: false } } }],
-    '\\.lua$': '<rootDir>/scripts/lua-jest.cjs',
+    '\\.(lua|css|browser)$': '<rootDir>/scripts/embed-jest.cjs',
   },
   // Fastify's `inject` requires this ES module, which Node can and Jest cannot.
   transformIgnorePatterns: ['/node_modules/(?!\\.pnpm/cookie@|cookie/)'],
@@ -18,6 +18,8 @@ const config: Config = {
   ),
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   testTimeout: 30_000,
+  // Many suites only wait for a server, so Jest's default of a spare core would double the time on two.
+  maxWorkers: '100%',
 };
 
 export default config;

@@ -1,13 +1,14 @@
 // Builds dist/: ESM, CommonJS and types for every subpath. Code that subpaths share goes into dist/chunks, once.
 import { rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { rollup, type InputOptions, type OutputOptions, type Plugin, type RollupBuild } from 'rollup';
 import { dts } from 'rollup-plugin-dts';
 import ts from 'typescript';
 import manifest from '../package.json';
 import { jsonSchema } from '../packages/rules/src/json-schema';
 import tsconfig from '../tsconfig.base.json';
+import { EXTENSIONS, textOf } from './embed.cjs';
 import { bins, root, SCHEMA_FILE, subpaths, writeExports } from './entries';
 
 const dist = join(root, 'dist');
@@ -31,7 +32,7 @@ const workspace: Plugin = {
 const compile: Plugin = {
   name: 'compile',
   transform(source, fileName) {
-    if (fileName.endsWith('.lua')) return `export default ${JSON.stringify(source)};`;
+    if (EXTENSIONS.includes(extname(fileName))) return `export default ${JSON.stringify(textOf(fileName))};`;
     return ts.transpileModule(source, { fileName, compilerOptions }).outputText;
   },
 };

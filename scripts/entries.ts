@@ -38,6 +38,7 @@ export function writeExports(): void {
     if (name !== 'index') node10Types[name] = [`${file}.d.cts`];
   }
   exports[`./${SCHEMA_FILE}`] = `./dist/${SCHEMA_FILE}`;
+  node10Types[SCHEMA_FILE] = [`./dist/${SCHEMA_FILE}`];
   exports['./package.json'] = './package.json';
 
   const path = join(root, 'package.json');

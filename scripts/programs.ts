@@ -5,6 +5,9 @@ import { delimiter, join } from 'node:path';
 
 export const PROGRAMS = {
   redis: { names: ['redis-server', 'valkey-server'], apt: 'redis-server', brew: 'redis' },
+  chromium: { names: ['chromium', 'chromium-browser', 'google-chrome'], apt: 'chromium', brew: 'chromium' },
+  promtool: { names: ['promtool'], apt: 'prometheus', brew: 'prometheus' },
+  nft: { names: ['nft'], apt: 'nftables', brew: 'nftables' },
 };
 
 function find(...names: string[]): string | undefined {

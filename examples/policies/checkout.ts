@@ -1,5 +1,5 @@
 // Two checkouts a second, queued. Processes with the same REDIS_URL share the queue.
-// Run with: npx tsx --require ./scripts/lua-require.cjs examples/policies/checkout.ts
+// Run with: npx tsx --require ./scripts/embed-require.cjs examples/policies/checkout.ts
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { type Example, serve, type Storage } from './serve';

@@ -1,5 +1,5 @@
 // Five failed logins, then a block. Try: curl -i -d 'account=ann&password=guess' localhost:3000/login
-// Run with: npx tsx --require ./scripts/lua-require.cjs examples/policies/login.ts
+// Run with: npx tsx --require ./scripts/embed-require.cjs examples/policies/login.ts
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { type Example, serve, type Storage } from './serve';

@@ -1,5 +1,5 @@
 // Free and paid plans by API key. Try: curl -i -H 'x-api-key: free-key' localhost:3000
-// Run with: npx tsx --require ./scripts/lua-require.cjs examples/policies/plans.ts
+// Run with: npx tsx --require ./scripts/embed-require.cjs examples/policies/plans.ts
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { type Example, serve, type Storage } from './serve';

@@ -1,5 +1,5 @@
 // Tries a tighter limit without refusing anybody. Try, four times: curl -i localhost:3000
-// Run with: npx tsx --require ./scripts/lua-require.cjs examples/policies/shadow.ts
+// Run with: npx tsx --require ./scripts/embed-require.cjs examples/policies/shadow.ts
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { type Example, serve, type Storage } from './serve';

@@ -1,5 +1,5 @@
 // Five a minute, and two more an hour on an overdraft. Try, eight times: curl -i localhost:3000
-// Run with: npx tsx --require ./scripts/lua-require.cjs examples/policies/soft.ts
+// Run with: npx tsx --require ./scripts/embed-require.cjs examples/policies/soft.ts
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { type Example, serve, type Storage } from './serve';

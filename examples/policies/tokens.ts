@@ -1,5 +1,5 @@
 // A budget of model tokens. Try: curl -i -X POST -H 'x-api-key: ann' localhost:3000/chat
-// Run with: npx tsx --require ./scripts/lua-require.cjs examples/policies/tokens.ts
+// Run with: npx tsx --require ./scripts/embed-require.cjs examples/policies/tokens.ts
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { type Example, serve, type Storage } from './serve';

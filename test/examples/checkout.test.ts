@@ -47,7 +47,13 @@ test('two processes share one queue through Redis', async () => {
   const redis = await RedisServer.start();
   stops.push(() => redis.stop());
   const lines: string[] = [];
-  const args = ['--import', 'tsx', '--require', './scripts/lua-require.cjs', 'examples/policies/checkout.ts'];
+  const args = [
+    '--import',
+    'tsx',
+    '--require',
+    './scripts/embed-require.cjs',
+    'examples/policies/checkout.ts',
+  ];
   const urls = await Promise.all(
     [0, 1].map(async () => {
       const child = spawn(process.execPath, args, {

@@ -16,7 +16,7 @@ B: 429, 0 left
 `;
 
 function run(redisUrl: string) {
-  const args = ['--import', 'tsx', '--require', './scripts/lua-require.cjs', 'examples/redis-shared.ts'];
+  const args = ['--import', 'tsx', '--require', './scripts/embed-require.cjs', 'examples/redis-shared.ts'];
   return promisify(execFile)(process.execPath, args, {
     cwd: join(__dirname, '../..'),
     env: { ...process.env, REDIS_URL: redisUrl },

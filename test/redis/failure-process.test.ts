@@ -5,7 +5,7 @@ import { startServer } from './failure-rig';
 
 test('in an outage a process logs one line, leaves no rejection unhandled, and exits after close()', async () => {
   const { port } = await startServer();
-  const loaders = ['--require', 'tsx/cjs', '--require', './scripts/lua-require.cjs'];
+  const loaders = ['--require', 'tsx/cjs', '--require', './scripts/embed-require.cjs'];
   const { stdout, stderr } = await promisify(execFile)(
     process.execPath,
     [...loaders, join(__dirname, 'failure-app.ts'), `${port}`],

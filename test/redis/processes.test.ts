@@ -20,7 +20,7 @@ beforeAll(async () => {
   racers = Array.from({ length: 4 }, () =>
     fork(join(__dirname, 'racer.ts'), [`${server.port}`], {
       cwd: join(__dirname, '../..'),
-      execArgv: ['--import', 'tsx', '--require', './scripts/lua-require.cjs'],
+      execArgv: ['--import', 'tsx', '--require', './scripts/embed-require.cjs'],
     }),
   );
   await Promise.all(racers.map((racer) => once(racer, 'message')));

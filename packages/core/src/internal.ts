@@ -13,3 +13,4 @@ export type { Policy, RulesFeed } from './limiter/options';
 export { ruleListSchema } from './rules/schema';
 export { faultOf, show } from './rules/validate';
 export { addressList } from './rules/values';
+export { limiterSchema } from './limiter/limiter';
