@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+import { run } from './program';
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') process.exit();
+  process.stderr.write(`error: The output cannot be written (${error.message}).\n`);
+  process.exit(1);
+});
+// With nowhere to report it, this must not replace the exit code.
+process.stderr.on('error', () => undefined);
+
+void run(process.argv.slice(2), process).then((exitCode) => {
+  process.exitCode = exitCode;
+});

@@ -1,0 +1,17 @@
+import { PassThrough, Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { run } from '../src/program';
+
+/** Runs `rate-limiter ...args` in this process. */
+export async function rateLimiter(args: string[], input: string | Buffer = '') {
+  const io = {
+    stdin: Readable.from([Buffer.from(input)]),
+    stdout: new PassThrough(),
+    stderr: new PassThrough(),
+  };
+  const [stdout, stderr] = [text(io.stdout), text(io.stderr)];
+  const code = await run(args, io);
+  io.stdout.end();
+  io.stderr.end();
+  return { code, stdout: await stdout, stderr: await stderr };
+}
