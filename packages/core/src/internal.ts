@@ -23,3 +23,7 @@ export { parseAddress } from './keys/address';
 export { fingerprint } from './memory/fingerprint';
 export type { ParsedRule } from './rules/schema';
 export { MAX_LIMIT } from './rules/values';
+export { ALGORITHM_NAMES } from './algorithms/algorithm';
+export { parseRange } from './keys/address-set';
+export { durationAdvice } from './rules/values';
+export { readDuration } from './rules/values';
