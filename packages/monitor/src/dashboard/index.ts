@@ -1,1 +1,94 @@
-export {};
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Limiter } from 'rate-limiter-core';
+import { callback, fields, limiterSchema, validate } from 'rate-limiter-core/internal';
+import { readCall, watch } from './calls';
+import { PAGE, POLICY } from './page';
+import { CALL_HEADER, methodOf } from './protocol';
+
+export interface DashboardOptions<Req = IncomingMessage> {
+  /**
+   * Called for every request. Anything but `true`, a throw included, refuses it: with 401 if this function has set
+   * `WWW-Authenticate`, else with 403. It may also answer by itself, as with a redirect to a login page.
+   */
+  authorize: (req: Req, res: ServerResponse) => boolean | PromiseLike<boolean>;
+}
+
+const argumentSchema = fields({ limiter: limiterSchema });
+const optionsSchema = fields({ authorize: callback<DashboardOptions['authorize']>() });
+
+const STATUS_BY_CODE: Record<string, number | undefined> = {
+  INVALID_ARGUMENT: 400,
+  UNKNOWN_RULE: 400,
+  STORE_UNAVAILABLE: 503,
+};
+
+function send(res: ServerResponse, status: number, body: string, type = 'text/plain'): void {
+  if (res.headersSent) return void res.end();
+  // The app's own CORS middleware must not open this handler to other sites.
+  for (const name of res.getHeaderNames()) if (name.startsWith('access-control-')) res.removeHeader(name);
+  res.writeHead(status, {
+    'content-type': `${type}; charset=utf-8`,
+    'content-length': Buffer.byteLength(body),
+    'cache-control': 'no-store',
+    'content-security-policy': POLICY,
+    'cross-origin-resource-policy': 'same-origin',
+    'referrer-policy': 'same-origin',
+    'x-content-type-options': 'nosniff',
+    'x-frame-options': 'DENY',
+  });
+  res.end(body);
+}
+
+/** Browsers send `Sec-Fetch-Site` only over HTTPS and to localhost; elsewhere `Origin` tells. */
+function isFromAnotherSite({ headers }: IncomingMessage): boolean {
+  const { 'sec-fetch-site': site, origin, host = headers[':authority'] } = headers;
+  if (site !== undefined) return site !== 'same-origin';
+  return origin !== undefined && origin.replace(/^https?:\/\//, '') !== host;
+}
+
+/** A live page for the limiter, as a plain Node handler that works at any path. Its promise never rejects. */
+export function dashboard<Subject, Req extends IncomingMessage = IncomingMessage>(
+  limiter: Limiter<Subject>,
+  options: DashboardOptions<Req>,
+): (req: Req, res: ServerResponse) => Promise<void> {
+  const checked = validate(argumentSchema, { limiter });
+  const { authorize } = validate(optionsSchema, options ?? {});
+  const answer = watch(checked.limiter);
+  let warned = false;
+
+  async function isAuthorized(req: Req, res: ServerResponse): Promise<boolean> {
+    try {
+      return (await authorize(req, res)) === true;
+    } catch (error) {
+      const message = `The dashboard's "authorize" threw, so the request was refused: ${String(error)}`;
+      if (!warned) process.emitWarning(message, { type: 'RateLimiterWarning', code: 'AUTHORIZE_FAILED' });
+      warned = true;
+      return false;
+    }
+  }
+
+  async function serve(req: Req, res: ServerResponse): Promise<void> {
+    if (!(await isAuthorized(req, res))) {
+      return send(res, res.hasHeader('www-authenticate') ? 401 : 403, 'You may not use this dashboard.');
+    }
+    const header = req.headers[CALL_HEADER];
+    if (header === undefined) {
+      if (req.method === 'GET' || req.method === 'HEAD') return send(res, 200, PAGE, 'text/html');
+      return send(res, 403, "Only the dashboard's own page may make changes.");
+    }
+    if (isFromAnotherSite(req)) return send(res, 403, 'The dashboard takes no calls from another site.');
+    const call = readCall(String(header));
+    if (call === undefined) return send(res, 400, 'The dashboard does not know this call. Reload the page.');
+    if (req.method !== methodOf(call)) {
+      res.setHeader('allow', methodOf(call));
+      return send(res, 405, `This call needs ${methodOf(call)}.`);
+    }
+    send(res, 200, JSON.stringify(await answer(call)), 'application/json');
+  }
+
+  return (req, res) =>
+    serve(req, res).catch((error: Error & { code?: string }) => {
+      const status = STATUS_BY_CODE[error?.code ?? ''];
+      send(res, status ?? 500, status === undefined ? `The call failed: ${error?.message}` : error.message);
+    });
+}

@@ -1,0 +1,61 @@
+import { formatCount } from '../format';
+import type { Overview } from '../protocol';
+import { byId, element, fill, muted } from './elements';
+
+function tile(tone: string, label: string, figure: string, ...details: (string | false)[]): HTMLElement {
+  const detail = muted(details.filter(Boolean).join(' · '));
+  return element(
+    'div',
+    'card',
+    element('h2', `muted dot ${tone}`, label),
+    element('p', 'figure', figure),
+    detail,
+  );
+}
+
+function storeTile({ store, traffic: { totals } }: Overview): HTMLElement {
+  return tile(
+    store.healthy ? 'good' : 'refused',
+    `${store.store === 'memory' ? 'Memory' : 'Redis'} store`,
+    store.healthy ? 'Healthy' : 'Down',
+    store.store === 'memory' && `${formatCount(store.keys)} ${store.keys === 1 ? 'key' : 'keys'} held`,
+    store.evictions > 0 && `${formatCount(store.evictions)} evicted`,
+    store.healthy && totals.storeCalls > 0 && `${(totals.storeMs / totals.storeCalls).toFixed(1)} ms a call`,
+    totals.degraded > 0 && `${formatCount(totals.degraded)} decided without it`,
+  );
+}
+
+export function showTotals(overview: Overview): void {
+  const { admitted, delayed, refused, shadow, denied } = overview.traffic.totals;
+  const all = admitted + delayed + refused;
+  const share = (count: number): string => {
+    if (all === 0) return 'No requests';
+    // Rounding must not say "none" or "all" when it is not so.
+    const percent = count === 0 || count === all ? 100 * (count / all) : clamp(100 * (count / all));
+    return `${Number(percent.toFixed(2))}% of requests`;
+  };
+  const through = admitted + delayed;
+  fill(
+    byId('totals'),
+    tile(
+      'admitted',
+      'Admitted',
+      formatCount(through),
+      share(through),
+      delayed > 0 && `${formatCount(delayed)} delayed`,
+    ),
+    tile(
+      'refused',
+      'Refused',
+      formatCount(refused),
+      share(refused),
+      denied > 0 && `${formatCount(denied)} on the deny list`,
+    ),
+    tile('shadow', 'Shadow-refused', formatCount(shadow), 'Admitted all the same'),
+    storeTile(overview),
+  );
+}
+
+function clamp(percent: number): number {
+  return Math.min(99.99, Math.max(0.01, percent));
+}

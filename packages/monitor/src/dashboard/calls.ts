@@ -1,0 +1,74 @@
+import { hostname } from 'node:os';
+import type { Limiter } from 'rate-limiter-core';
+import { z } from 'zod';
+import { History } from './history';
+import { lookUp, reset, subjectOf } from './lookup';
+import { type Answers, type Blocks, type Call, type Overview, type Period, PERIODS } from './protocol';
+import { isGlobal, summarize } from './rule-summary';
+import { TopClients } from './top-clients';
+
+const MOST_BLOCKS_SHOWN = 100;
+
+const client = z.union([
+  z.strictObject({ text: z.string().min(1) }),
+  z.strictObject({ key: z.string(), rule: z.string() }),
+]);
+const rules = z.array(z.string()).min(1);
+const callSchema: z.ZodType<Call> = z.discriminatedUnion('action', [
+  z.object({ action: z.literal('overview'), period: z.enum(Object.keys(PERIODS) as Period[]) }),
+  z.object({ action: z.literal('blocks') }),
+  z.object({ action: z.literal('lookup'), client }),
+  z.object({ action: z.literal('reset'), client, rules }),
+  z.object({ action: z.literal('block'), client, rules, duration: z.string() }),
+]);
+
+export function readCall(header: string): Call | undefined {
+  try {
+    return callSchema.parse(JSON.parse(decodeURIComponent(header)));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Starts to watch the limiter, and gives the function that answers the page's calls. */
+export function watch(limiter: Limiter<unknown>): (call: Call) => Promise<Answers[Call['action']]> {
+  const sinceMs = Date.now();
+  const history = new History();
+  const clients = new TopClients(sinceMs);
+  // No 'storeError' listener: one would silence the warning that an owner gets by default.
+  limiter.on('storeCall', ({ durationMs }) => history.recordStoreCall(durationMs, Date.now()));
+  limiter.on('decision', (decision) => {
+    const nowMs = Date.now();
+    history.record(decision, nowMs);
+    clients.record(decision, nowMs);
+  });
+
+  function overview(period: Period): Overview {
+    const nowMs = Date.now();
+    const globalRules = new Set(limiter.rules.filter(isGlobal).map(({ name }) => name));
+    return {
+      process: { host: hostname(), pid: process.pid, sinceMs },
+      store: limiter.stats(),
+      rules: limiter.rules.map(summarize),
+      traffic: history.read(period, nowMs),
+      clients: clients.read(globalRules, nowMs),
+    };
+  }
+
+  async function blocks(): Promise<Blocks> {
+    const all = (await limiter.blocked()).sort((a, b) => b.retryAfterMs - a.retryAfterMs);
+    return { total: all.length, rows: all.slice(0, MOST_BLOCKS_SHOWN) };
+  }
+
+  return async (call) => {
+    if (call.action === 'overview') return overview(call.period);
+    if (call.action === 'blocks') return blocks();
+    if (call.action === 'lookup') return lookUp(limiter, clients, call.client);
+    if (call.action === 'reset') await reset(limiter, clients, call.client, call.rules);
+    else {
+      const subject = subjectOf(call.client);
+      await Promise.all(call.rules.map((rule) => limiter.block(subject, call.duration, { rule })));
+    }
+    return {};
+  };
+}

@@ -1,0 +1,95 @@
+import { isIP } from 'node:net';
+import type { Decision, Limiter, RuleResult, Subject } from 'rate-limiter-core';
+import type { Client, Lookup, Standing } from './protocol';
+import { belongsToRoute, isGlobal, keyParts, type RuleInForce } from './rule-summary';
+import type { TopClients } from './top-clients';
+
+export function subjectOf(client: Client): Subject {
+  return 'text' in client ? client.text : { key: client.key };
+}
+
+/** At no cost, so that `remaining` is what is left now, and no `cost` function is called without its request. */
+async function peek(limiter: Limiter<unknown>, client: Client): Promise<Decision | undefined> {
+  const names = limiter.rules.map(({ name }) => name).filter((name) => !belongsToRoute(name));
+  const cost = Object.fromEntries(names.map((name) => [name, 0]));
+  // A `limit` or `window` function may throw when it is given a bare key.
+  return limiter.peek(subjectOf(client), { cost }).catch(() => undefined);
+}
+
+/** The forms in which the client may be stored. Rules that `peek` leaves out mostly use one of the others'. */
+function storedKeys(client: Client, decision: Decision | undefined): string[] {
+  return 'key' in client ? [client.key] : [client.text, ...(decision?.results.map(({ key }) => key) ?? [])];
+}
+
+/** Whether a rule counts clients of this kind. It keeps a block from storing an API key, unhashed, as an address. */
+function fits(rule: RuleInForce, client: Client, rules: readonly RuleInForce[]): boolean {
+  const parts = keyParts(rule);
+  if ('text' in client) {
+    const [part] = parts;
+    return parts.length === 1 && (typeof part === 'function' || (part === 'ip') === isIP(client.text) > 0);
+  }
+  const origin = rules.find(({ name }) => name === client.rule);
+  const wanted = origin === undefined ? [] : keyParts(origin);
+  return parts.length === wanted.length && parts.every((part, i) => part === wanted[i]);
+}
+
+function dependsOnRequest({ limit, burst = 0, window }: RuleInForce): boolean {
+  return typeof limit !== 'number' || typeof burst !== 'number' || typeof window === 'function';
+}
+
+function countOf({ limit, remaining, resetAfterMs }: RuleResult): Standing['count'] {
+  return { limit, remaining, resetAfterMs };
+}
+
+function notesOn(decision: Decision | undefined): string[] {
+  if (decision === undefined) return ["A rule's function needs a real request, so the store was not read."];
+  if (decision.denied) return ['This address is on the deny list, so it is always refused.'];
+  if (decision.degraded) return ['The store is unreachable. These are not its counts.'];
+  return decision.results.length === 0 ? ['No rule limits this client. It may be on the exempt list.'] : [];
+}
+
+/** Where a client stands under each rule that can count it. */
+export async function lookUp(
+  limiter: Limiter<unknown>,
+  clients: TopClients,
+  client: Client,
+): Promise<Lookup> {
+  const { rules } = limiter;
+  const decision = await peek(limiter, client);
+  const keys = storedKeys(client, decision);
+
+  function standing(rule: RuleInForce): Standing {
+    const live = decision?.results.find((result) => result.rule === rule.name);
+    const row = {
+      rule: rule.name,
+      shadow: rule.mode === 'shadow',
+      blockedMs: live?.blocked ? Math.min(live.retryAfterMs, Number.MAX_SAFE_INTEGER) : 0,
+    };
+    if (live !== undefined && !dependsOnRequest(rule)) return { ...row, count: countOf(live) };
+    // A bare key has no plan, so its limit would be the wrong one. The client's last request had the right one.
+    const seen = (live ? [live.key] : keys).map((key) => clients.lastSeen(rule.name, key)).find(Boolean);
+    return seen ? { ...row, count: countOf(seen.latest), ageMs: Date.now() - seen.atMs } : row;
+  }
+
+  const anyFits = rules.some((rule) => !isGlobal(rule) && fits(rule, client, rules));
+  const rows = rules.flatMap((rule) => {
+    if (isGlobal(rule) && !('rule' in client && client.rule === rule.name)) return [];
+    const row = standing(rule);
+    const inUse = row.blockedMs > 0 || (row.count !== undefined && row.count.remaining < row.count.limit);
+    const shown = fits(rule, client, rules) || ('text' in client && (inUse || !anyFits));
+    return shown ? [row] : [];
+  });
+  return { notes: notesOn(decision), rows };
+}
+
+export async function reset(
+  limiter: Limiter<unknown>,
+  clients: TopClients,
+  client: Client,
+  rules: readonly string[],
+): Promise<void> {
+  await Promise.all(rules.map((rule) => limiter.reset(subjectOf(client), { rule })));
+  for (const key of storedKeys(client, await peek(limiter, client))) {
+    for (const rule of rules) clients.outdate(rule, key);
+  }
+}

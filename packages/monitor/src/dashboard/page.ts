@@ -1,0 +1,85 @@
+import { createHash } from 'node:crypto';
+import script from './browser/page.browser';
+import style from './browser/page.css';
+
+const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+
+export const POLICY = [
+  "default-src 'none'",
+  `script-src ${hashOf(script)}`,
+  `style-src ${hashOf(style)}`,
+  "connect-src 'self'",
+  'img-src data:',
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+  "require-trusted-types-for 'script'",
+].join('; ');
+
+const ICON = encodeURIComponent(
+  '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="8" fill="#3b6fe0"/>' +
+    '<path d="M9 23v-5m7 5V13m7 10V13M8 8.5h16" stroke="#fff" stroke-width="3" stroke-linecap="round"/></svg>',
+);
+
+/** The same for every limiter: all data arrives later, as JSON, and enters the page as text nodes. */
+export const PAGE = `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="robots" content="noindex">
+<title>Rate limits</title>
+<link rel="icon" href="data:image/svg+xml,${ICON}">
+<style>${style}</style>
+</head>
+<body class="stack">
+<header class="row">
+  <div>
+    <div class="title"><img src="data:image/svg+xml,${ICON}" alt="" width="26" height="26">
+      <h1>Rate limits</h1><span id="live" class="badge dot">Connecting</span></div>
+    <p id="scope" class="muted"></p>
+  </div>
+  <div id="periods" role="group" aria-label="Period">
+    <button value="5m">5 min</button><button value="1h">1 hour</button><button value="24h">24 hours</button>
+  </div>
+</header>
+<noscript>This page needs JavaScript.</noscript>
+<p id="alert" class="notice refused" role="alert" hidden></p>
+<main class="stack">
+  <section id="totals" class="grid" aria-label="Totals"></section>
+  <section id="charts" class="grid" aria-label="Traffic by rule"></section>
+  <section class="grid">
+    <div class="card"><h2>Heaviest clients</h2><div id="heaviest"></div></div>
+    <div class="card"><h2>Most refused</h2><div id="refused"></div></div>
+    <div class="card"><h2>Shadow rules would refuse</h2><div id="shadow"></div></div>
+  </section>
+  <section id="manage" class="grid">
+    <div id="lookup" class="card stack">
+      <div><h2>Look up a client</h2><p class="muted">Type what you know, or choose a key from a table.</p></div>
+      <form id="search" class="controls">
+        <input id="client" aria-label="Client" placeholder="Address, API key or user id" required
+          autocomplete="off" autocapitalize="off" spellcheck="false">
+        <button class="primary">Look up</button>
+      </form>
+      <div id="standing" class="stack" hidden></div>
+      <div id="actions" class="controls" hidden>
+        <select id="rule" aria-label="Rule"></select>
+        <button id="reset" title="Forget the counts and lift the blocks">Reset</button>
+        <span class="controls"><button id="block" class="danger">Block</button> for
+        <select id="duration" aria-label="Duration">
+          <option value="5m">5 minutes</option><option value="1h" selected>1 hour</option>
+          <option value="1d">1 day</option><option value="7d">7 days</option><option value="30d">30 days</option>
+        </select></span>
+      </div>
+      <p id="outcome" role="status" hidden></p>
+    </div>
+    <div class="card">
+      <div class="row"><h2>Blocked now</h2><button id="refresh" class="link">Refresh</button></div>
+      <div id="blocks"></div>
+    </div>
+  </section>
+  <section class="card"><h2>Rules</h2><div id="rules"></div></section>
+</main>
+<script>${script}</script>
+</body>
+</html>`;

@@ -1,0 +1,107 @@
+// What the page and the handler say to each other. Both sides import this file.
+
+/**
+ * Carries a call, as percent-encoded JSON. Unlike a body, a header is still there after a body parser has run; unlike
+ * a query, it stays out of access logs; and no form or link on another site can set it.
+ */
+export const CALL_HEADER = 'x-rate-limiter-call';
+
+export const PERIODS = {
+  '5m': { stepMs: 5000, steps: 60 },
+  '1h': { stepMs: 60_000, steps: 60 },
+  '24h': { stepMs: 1_800_000, steps: 48 },
+};
+export type Period = keyof typeof PERIODS;
+
+/** What an owner typed, or the key under which a rule stores a client. */
+export type Client = { text: string } | { key: string; rule: string };
+
+export type Call =
+  | { action: 'overview'; period: Period }
+  | { action: 'blocks' }
+  | { action: 'lookup'; client: Client }
+  | { action: 'reset'; client: Client; rules: string[] }
+  | { action: 'block'; client: Client; rules: string[]; duration: string };
+
+export function methodOf({ action }: Call): 'GET' | 'POST' {
+  return action === 'reset' || action === 'block' ? 'POST' : 'GET';
+}
+
+export type Outcome = 'admitted' | 'delayed' | 'refused' | 'shadow';
+
+/** Outcomes that never came about are left out. */
+export type Series = Partial<Record<Outcome, number[]>>;
+
+export interface Totals extends Record<Outcome, number> {
+  denied: number;
+  degraded: number;
+  storeCalls: number;
+  storeMs: number;
+}
+
+export interface Traffic {
+  startMs: number;
+  stepMs: number;
+  steps: number;
+  totals: Totals;
+  rules: { name: string; series: Series }[];
+}
+
+export interface Ranking {
+  rows: { rule: string; key: string; count: number }[];
+  /** Whether rare clients were forgotten, so that counts may be too low. */
+  approximate: boolean;
+}
+
+export interface Rankings {
+  sinceMs: number;
+  heaviest: Ranking;
+  refused: Ranking;
+  shadow: Ranking;
+}
+
+export interface RuleSummary {
+  name: string;
+  algorithm: string;
+  shadow: boolean;
+  limit: string;
+  key: string;
+  match: string;
+  notes: string[];
+}
+
+export interface Overview {
+  process: { host: string; pid: number; sinceMs: number };
+  store: { store: string; healthy: boolean; keys: number; evictions: number };
+  rules: RuleSummary[];
+  traffic: Traffic;
+  clients: Rankings;
+}
+
+export interface Blocks {
+  total: number;
+  rows: { rule: string; key: string; retryAfterMs: number }[];
+}
+
+export interface Standing {
+  rule: string;
+  shadow: boolean;
+  /** Absent if neither the store nor a recent request can tell. */
+  count?: { limit: number; remaining: number; resetAfterMs: number };
+  /** Set if `count` is as of a request this long ago, and not read from the store. */
+  ageMs?: number;
+  blockedMs: number;
+}
+
+export interface Lookup {
+  notes: string[];
+  rows: Standing[];
+}
+
+export interface Answers {
+  overview: Overview;
+  blocks: Blocks;
+  lookup: Lookup;
+  reset: object;
+  block: object;
+}
