@@ -1,0 +1,126 @@
+import type { Policy } from 'rate-limiter-core/internal';
+import { counted, durationInWords } from '../duration';
+
+type Rule = Policy['rules'][number];
+
+const MOST_LISTED = 10;
+const COUNTED = {
+  failed: 'only failed responses (status 400 or more) stay counted',
+  successful: 'only successful responses (status under 400) stay counted',
+};
+
+function list(items: readonly string[], type: Intl.ListFormatType): string {
+  return new Intl.ListFormat('en-GB', { type }).format(items);
+}
+
+const anyOf = (items: readonly string[]): string => list(items, 'disjunction');
+
+/** A file holds no functions. */
+function data<T>(field: T): Exclude<T, (...args: never[]) => unknown> {
+  return field as Exclude<T, (...args: never[]) => unknown>;
+}
+
+function amount(field: Rule['limit'], noun: string): string {
+  const value = data(field);
+  if (typeof value === 'number') return counted(value, noun);
+  const tiers = Object.entries(value.values).map(
+    ([name, each]) => `${each.toLocaleString('en-US')} for ${JSON.stringify(name)}`,
+  );
+  const otherwise = value.default ?? Math.min(...Object.values(value.values));
+  return `a number of ${noun}s set by ${value.by} (${tiers.join(', ')}, otherwise ${otherwise.toLocaleString('en-US')})`;
+}
+
+function whom({ key = 'ip' }: Rule): string {
+  const parts = ([key].flat() as string[]).filter((part) => part !== 'global');
+  if (parts.length === 0) return 'all clients together';
+  const names = parts.map((part) =>
+    part === 'ip'
+      ? 'client address'
+      : part.replace(/^header:(.*)/, '$1 header').replace(/^attr:(.*)/s, '$1 attribute'),
+  );
+  const each = parts.length > 1 ? `each combination of ${list(names, 'conjunction')}` : `each ${names[0]}`;
+  return parts.every((part) => part === 'ip') ? each : `${each} (the address stands in for a missing one)`;
+}
+
+function scope(rule: Rule): string {
+  const { method = [], path = [], attrs = {} } = data(rule.match) ?? {};
+  const methods = [method].flat().flatMap((name) => (name === 'GET' ? [name, 'HEAD'] : [name]));
+  const paths = [path].flat();
+  const conditions = Object.entries(attrs).map(([name, values]) => {
+    const texts = [values]
+      .flat()
+      .map((value) => (value === null || value === '' ? 'absent' : JSON.stringify(value)));
+    return `${name} is ${anyOf(texts)}`;
+  });
+  return [
+    methods.length + paths.length + conditions.length === 0 && 'all',
+    anyOf([...new Set(methods)]),
+    'requests',
+    paths.length > 0 && `to ${anyOf(paths)}`,
+    conditions.length > 0 && `where ${conditions.join(' and ')}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function allowance(rule: Rule, noun: string): string {
+  const limit = amount(rule.limit, noun);
+  const window = typeof rule.window === 'number' ? durationInWords(rule.window) : String(rule.window);
+  switch (rule.algorithm) {
+    case 'sliding-window':
+    case 'sliding-log':
+      return `${limit} in any ${window}`;
+    case 'sliding-counter':
+      return `about ${limit} in any ${window}`;
+    case 'fixed-window':
+      return `${limit} in each window of ${window}, ${rule.align ? 'aligned to the clock' : 'opened by its first request'}`;
+    case 'token-bucket':
+      return `${limit} every ${window}, in bursts of up to ${amount(rule.burst ?? rule.limit, noun)}`;
+    case 'leaky-bucket': {
+      const longest = rule.maxWait === undefined ? '' : ` for at most ${durationInWords(rule.maxWait)}`;
+      return `${limit} every ${window}, evenly spaced, with up to ${amount(rule.queue ?? rule.limit, noun)} waiting${longest}`;
+    }
+    case 'calendar-window':
+      return `${limit} in each calendar ${window}${window === 'week' ? ' from Monday' : ''}, ${rule.timeZone ?? 'UTC'} time`;
+    case 'concurrency':
+      return `${limit} in progress at once, freeing a lost place after ${window}`;
+  }
+}
+
+/** What a rule from a file does, in one sentence. */
+export function sentenceOf(rule: Rule): string {
+  const { soft, blockFor, limit } = rule;
+  const cost = data(rule.cost) ?? 1;
+  const count = data(rule.count) ?? 'all';
+  const noun = cost === 1 ? 'request' : 'unit';
+  const main =
+    limit === 0
+      ? `Refuses ${scope(rule)}, since its limit is 0`
+      : `For ${scope(rule)}, allows ${whom(rule)} ${allowance(rule, noun)}`;
+  const clauses = [
+    main,
+    cost !== 1 && `a request costs ${counted(cost, noun)}`,
+    count !== 'all' && COUNTED[count],
+    soft &&
+      limit !== 0 &&
+      `an overdraft admits another ${counted(soft.limit, noun)} in any ${durationInWords(soft.window)}`,
+    blockFor &&
+      `${count === 'all' ? 'a refusal' : 'reaching the limit'} starts a block of ${durationInWords(blockFor)}`,
+    rule.mode === 'shadow' && 'as a shadow rule, it only reports this, and refuses and delays nobody',
+  ];
+  return `${clauses.filter(Boolean).join('; ')}.`;
+}
+
+function addresses(ranges: readonly string[]): string {
+  const more = ranges.length - MOST_LISTED;
+  return anyOf(more > 0 ? [...ranges.slice(0, MOST_LISTED), `${more.toLocaleString('en-US')} more`] : ranges);
+}
+
+/** A sentence for each address list that is not empty. */
+export function listSentences({ deny = [], exempt = [] }: Policy): string[] {
+  const unlessDenied = deny.length > 0 ? ', unless they are denied' : '';
+  return [
+    ...(deny.length > 0 ? [`Requests from ${addresses(deny)} are always denied, with status 403.`] : []),
+    ...(exempt.length > 0 ? [`Requests from ${addresses(exempt)} are never limited${unlessDenied}.`] : []),
+  ];
+}

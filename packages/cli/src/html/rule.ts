@@ -1,0 +1,92 @@
+import { timeLeft } from '../duration';
+import type { AlgorithmReport, Count, RuleReport, TopClients } from '../replay/report';
+import { html, type Markup } from './markup';
+import { dataTable, figure, measured, percent, timeChart } from './parts';
+
+function about({ count, approximate }: Count): string {
+  return `${approximate ? '≈' : ''}${count.toLocaleString('en-US')}`;
+}
+
+function size(bytes: number): string {
+  const [unit, unitBytes] = bytes >= 1e6 ? (['MB', 1e6] as const) : (['kB', 1e3] as const);
+  return `${(bytes / unitBytes).toFixed(1)} ${unit}`;
+}
+
+function topClients(
+  title: string,
+  column: string,
+  { clients, approximate }: TopClients,
+  tone: string,
+): Markup {
+  const rows = clients.map(({ key, count }) => [
+    html`<span class="key">${key}</span>`,
+    measured(count, clients[0]!.count, tone),
+  ]);
+  return html`<div>
+    <h3>${title}</h3>
+    ${rows.length > 0 ? dataTable(['Client', column], rows) : html`<p class="muted">None.</p>`}
+    ${approximate && html`<p class="muted">There were too many clients to follow, so these counts may be low.</p>`}
+  </div>`;
+}
+
+function comparison(rule: RuleReport, algorithms: readonly AlgorithmReport[]): Markup {
+  const highest = Math.max(...algorithms.map(({ peak }) => peak));
+  const rows = algorithms.map(({ algorithm, admitted, peak, differingShare, estimatedBytes }) => [
+    html`<span class="name">${algorithm}</span>
+      ${algorithm === rule.algorithm && html`<span class="badge admitted">this rule</span>`}`,
+    admitted,
+    measured(peak, highest, 'admitted'),
+    percent(differingShare),
+    size(estimatedBytes),
+  ]);
+  return html`<div class="comparison">
+    <h3>Every algorithm on the same traffic</h3>
+    <p class="muted">
+      Peak is the most that one client had admitted within any one window. Differs is the share of decisions
+      unlike those of the exact sliding-log. Memory is an estimate.
+    </p>
+    ${dataTable(['Algorithm', 'Admitted', 'Peak', 'Differs', 'Memory'], rows)}
+  </div>`;
+}
+
+export function ruleSection(rule: RuleReport): Markup {
+  const { shadow, requests, admitted, refused, refusedByOthers, delayed, soft, clients, clientsAffected } =
+    rule;
+  const [refusal, tone] = shadow ? ['Would be refused', 'shadow'] : ['Refused', 'refused'];
+  const share = (part: number): string => `${percent(part, requests)} of ${requests.toLocaleString('en-US')}`;
+  const figures = [
+    figure('Admitted', admitted, share(admitted), 'admitted'),
+    figure(refusal, refused, share(refused), tone),
+    refusedByOthers > 0 && figure('Refused by other rules', refusedByOthers, share(refusedByOthers)),
+    delayed > 0 &&
+      figure(
+        shadow ? 'Would be delayed' : 'Delayed',
+        delayed,
+        `for up to ${timeLeft(rule.longestDelayMs)}`,
+        'delayed',
+      ),
+    soft > 0 && figure('On the overdraft', soft, share(soft)),
+    figure(
+      'Clients affected',
+      about(clientsAffected),
+      `${percent(clientsAffected.count, clients.count)} of ${about(clients)}`,
+    ),
+  ];
+  const details = html`<div class="grid figures">${figures}</div>
+    ${timeChart(rule.series, shadow)} ${rule.comparison && comparison(rule, rule.comparison)}
+    <div class="grid clients">
+      ${topClients('Heaviest clients', 'Requests', rule.topRequested, 'admitted')}
+      ${topClients('Most refused clients', refusal, rule.topRefused, tone)}
+    </div>`;
+  return html`<section class="card stack rule">
+    <header>
+      <div class="row">
+        <h2>${rule.name}</h2>
+        <span class="badge">${rule.algorithm}</span>
+        ${shadow && html`<span class="badge shadow">shadow</span>`}
+      </div>
+      <p class="muted">${rule.summary}</p>
+    </header>
+    ${requests > 0 ? details : html`<p>This rule applied to no request in the log.</p>`}
+  </section>`;
+}

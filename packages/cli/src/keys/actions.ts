@@ -1,0 +1,94 @@
+import { createLimiter } from 'rate-limiter-core';
+import { counted, durationInWords, timeLeft } from '../duration';
+import { Failure, type Io, printable, printableJson, table } from '../terminal';
+import type { Counters, Target } from './counters';
+import { nftScript } from './nft';
+import { presenceTable, usageTable } from './show';
+
+export const FORMATS = ['text', 'json', 'nft'] as const;
+
+function say(stream: Io['stdout'], line: string): void {
+  stream.write(`${printable(line)}\n`);
+}
+
+function nothingStored({ selection: { prefix, names } }: Counters, what: string): string {
+  const rules = names.length > 0 ? ` for ${names.map((name) => `"${name}"`).join(' or ')}` : '';
+  return `Redis holds ${what}${rules} under the prefix "${prefix}".`;
+}
+
+/** Empty only without a rules file. */
+async function find(io: Io, counters: Counters, subject: string, reach: 'held' | 'alike'): Promise<Target[]> {
+  const targets = await counters.targetsOf(subject, reach);
+  const { policy } = counters.selection;
+  if (policy === undefined) return targets;
+  if (targets.length === 0) {
+    throw new Failure(
+      'No rule counts by such a subject. A rule with a list for its key takes the stored key, such as ' +
+        '\'["alice","192.0.2.1"]\'. A global rule takes the subject "global", with --rule.',
+    );
+  }
+  const lists = createLimiter({ limit: 1, window: 1, exempt: policy.exempt, deny: policy.deny });
+  const { denied, rule } = await lists.peek(subject);
+  await lists.close();
+  if (rule === null)
+    say(io.stderr, `This address is on the ${denied ? 'deny' : 'exempt'} list, which overrides every rule.`);
+  return targets;
+}
+
+export async function show(io: Io, counters: Counters, subject: string): Promise<void> {
+  const targets = await find(io, counters, subject, 'held');
+  if (targets.length === 0) return say(io.stdout, nothingStored(counters, 'nothing of this subject'));
+  if (counters.selection.policy !== undefined)
+    return void io.stdout.write(await usageTable(counters, targets));
+  io.stdout.write(await presenceTable(counters, targets));
+  say(io.stderr, 'To see what is left of each limit, give --rules FILE: Redis holds no limits or windows.');
+}
+
+export async function reset(io: Io, counters: Counters, subject: string): Promise<void> {
+  const targets = await find(io, counters, subject, 'held');
+  if (targets.length === 0) say(io.stdout, nothingStored(counters, 'nothing of this subject'));
+  for (const { rule, key } of targets) {
+    await counters.using([rule], (limiter) => limiter.reset({ key }, { rule: rule.name }));
+    say(io.stdout, `Reset ${key} in rule "${rule.name}".`);
+  }
+}
+
+export async function block(io: Io, counters: Counters, subject: string, durationMs: number): Promise<void> {
+  const targets = await find(io, counters, subject, 'alike');
+  if (targets.length === 0) {
+    throw new Failure(
+      `Nothing was blocked. ${nothingStored(counters, 'no keys of this kind')} ` +
+        'Give --rules FILE to block in a rule that has counted no such client yet.',
+    );
+  }
+  for (const { rule, key } of targets) {
+    await counters.using([rule], (limiter) => limiter.block({ key }, durationMs, { rule: rule.name }));
+    const shadow = rule.mode === 'shadow' ? ', a shadow rule that refuses nobody' : '';
+    say(io.stdout, `Blocked ${key} for ${durationInWords(durationMs)} in rule "${rule.name}"${shadow}.`);
+  }
+}
+
+export async function blocked(io: Io, counters: Counters, format: (typeof FORMATS)[number]): Promise<void> {
+  const rules = await counters.rules();
+  const blocks = await counters.blocked(rules);
+  const { policy } = counters.selection;
+  if (rules.length === 0 && policy === undefined) say(io.stderr, nothingStored(counters, 'no keys'));
+  if (format === 'nft') {
+    const { script, leftOut } = nftScript(blocks, rules, counters.selection);
+    for (const [reason, count] of leftOut) say(io.stderr, `Left out ${counted(count, 'block')} ${reason}.`);
+    return void io.stdout.write(script);
+  }
+  const shadows = new Set(rules.filter(({ mode }) => mode === 'shadow').map(({ name }) => name));
+  if (format === 'json') {
+    const listed = blocks.map((each) => ({ ...each, shadow: policy ? shadows.has(each.rule) : null }));
+    return void io.stdout.write(printableJson(listed));
+  }
+  if (blocks.length === 0) return say(io.stdout, 'No key is blocked.');
+  // The key comes last, so that a long one does not stretch every line.
+  const rows = blocks.map(({ rule, key, retryAfterMs }) => [
+    shadows.has(rule) ? `${rule} (shadow)` : rule,
+    timeLeft(retryAfterMs),
+    key,
+  ]);
+  io.stdout.write(table(['Rule', 'Time left', 'Key'], rows));
+}

@@ -1,0 +1,90 @@
+import type { Cluster, Redis, RedisOptions } from 'ioredis';
+import { toError } from 'rate-limiter-core/internal';
+import { Failure, UsageError } from '../terminal';
+
+export type Client = Redis | Cluster;
+
+export const TIMEOUT_MS = 2000;
+
+/** Never quotes the URL, which may hold a password. */
+function optionsOf(text: string): RedisOptions & { host: string; port: number } {
+  try {
+    const url = new URL(text);
+    if (
+      /^rediss?:$/.test(url.protocol) &&
+      url.hostname &&
+      /^\/?\d*$/.test(url.pathname) &&
+      !url.search &&
+      !url.hash
+    ) {
+      return {
+        host: url.hostname.replace(/^\[|\]$/g, ''),
+        port: Number(url.port || 6379),
+        db: Number(url.pathname.slice(1)),
+        username: decodeURIComponent(url.username),
+        password: decodeURIComponent(url.password),
+        tls: url.protocol === 'rediss:' ? {} : undefined,
+      };
+    }
+  } catch {
+    // The advice below fits these too.
+  }
+  throw new UsageError(
+    'The Redis URL must look like redis://[USER:PASSWORD@]HOST[:PORT][/DB], or rediss:// for TLS. ' +
+      'Percent-encode any @ : / ? # or % in the password.',
+  );
+}
+
+async function loadIoredis(): Promise<typeof import('ioredis')> {
+  try {
+    return await import('ioredis');
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).code?.endsWith('MODULE_NOT_FOUND')) throw error;
+    throw new Failure('"keys" needs the ioredis package. Install it with: npm install ioredis');
+  }
+}
+
+/** ioredis tells the cause of a failure only in an event, and carries on in database 0 if SELECT fails. */
+function connect(client: Client): Promise<void> {
+  let timer: NodeJS.Timeout;
+  return new Promise<void>((resolve, reject) => {
+    timer = setTimeout(() => reject(new Error(`no answer within ${TIMEOUT_MS} ms`)), TIMEOUT_MS);
+    client.on('error', reject);
+    client.connect().then(resolve, reject);
+  }).finally(() => clearTimeout(timer));
+}
+
+/** Marks a rejection as Redis's, so that `withRedis` can tell it from a bug. */
+export class RedisFault extends Error {}
+
+export function redisFault(thrown: unknown): never {
+  const { message, code } = toError(thrown) as NodeJS.ErrnoException;
+  // A host with several addresses fails with an AggregateError, which has no message.
+  throw new RedisFault(message || code);
+}
+
+/** Connects once, with no retries, to a server or to the Cluster that it is a node of. */
+export async function withRedis(url: string, work: (client: Client) => Promise<void>): Promise<void> {
+  const { host, port, ...access } = optionsOf(url);
+  const { Cluster, Redis } = await loadIoredis();
+  const redisOptions = { ...access, commandTimeout: TIMEOUT_MS, disconnectTimeout: 0 };
+  let client: Client = new Redis(port, host, { ...redisOptions, lazyConnect: true, retryStrategy: null });
+  try {
+    await connect(client).catch(redisFault);
+    // A user who may not run INFO can still work with a single server.
+    if ((await client.info('cluster').catch(() => '')).includes('cluster_enabled:1')) {
+      client.disconnect();
+      client = new Cluster([{ host, port }], { redisOptions, lazyConnect: true, clusterRetryStrategy: null });
+      await connect(client).catch(redisFault);
+    }
+    await work(client);
+  } catch (error) {
+    if (!(error instanceof RedisFault || (error as { code?: string }).code === 'STORE_UNAVAILABLE'))
+      throw error;
+    // A server that does not know a command quotes its arguments.
+    const cause = toError(error).message.replace(/,? with args beginning with.*/s, '');
+    throw new Failure(`Cannot use Redis at ${new URL(url).host}: ${cause}`);
+  } finally {
+    client.disconnect();
+  }
+}

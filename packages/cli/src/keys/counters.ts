@@ -1,0 +1,105 @@
+import { createLimiter, type Limiter, type Rule } from 'rate-limiter-core';
+import type { BlockedKey, Policy } from 'rate-limiter-core/internal';
+import { redisStore } from 'rate-limiter-kit/redis';
+import { Failure } from '../terminal';
+import { type Client, RedisFault, TIMEOUT_MS } from './connect';
+import { type KeySettings, keysOf, possibleKeys, shapeOf } from './subject';
+import { type NamedRule, survey } from './survey';
+
+export interface Target {
+  readonly rule: NamedRule;
+  readonly key: string;
+}
+
+export interface Selection extends KeySettings {
+  readonly prefix: string;
+  /** Absent without `--rules`. */
+  readonly policy: Policy | undefined;
+  /** Empty for all rules. */
+  readonly names: readonly string[];
+}
+
+export function keyParts({ key = 'ip' }: NamedRule): string[] {
+  return [key].flat() as string[];
+}
+
+/** The chosen rules of the file, if there is a file. */
+export function declaredRules({ policy, names }: Selection): NamedRule[] | undefined {
+  if (policy === undefined) return undefined;
+  const rules = policy.rules.map((rule) => ({ ...rule, name: rule.name ?? 'default' }));
+  const unknown = names.find((name) => !rules.some((rule) => rule.name === name));
+  if (unknown === undefined) return rules.filter(({ name }) => names.length === 0 || names.includes(name));
+  const known = rules.map(({ name }) => `"${name}"`).join(', ') || 'none';
+  throw new Failure(`The rules file has no rule "${unknown}". It has ${known}.`);
+}
+
+/** An app's counters in Redis, reached through limiters like its own. */
+export class Counters {
+  constructor(
+    private readonly client: Client,
+    readonly selection: Selection,
+  ) {}
+
+  /**
+   * Where the subject is counted. Without a file that is where it is `held` now; or, for a block, which may come
+   * before the first request, in every rule that holds keys that look `alike`.
+   */
+  async targetsOf(subject: string, reach: 'held' | 'alike'): Promise<Target[]> {
+    const { prefix, names, ipv6Subnet, hashKeys } = this.selection;
+    const settings = { ipv6Subnet, hashKeys };
+    const named = names.length > 0;
+    const declared = declaredRules(this.selection);
+    if (declared !== undefined) {
+      const keys = await Promise.all(
+        declared.map((rule) => keysOf(subject, keyParts(rule), settings, named)),
+      );
+      return declared.flatMap((rule, i) => keys[i]!.map((key) => ({ rule, key })));
+    }
+    const keys = await possibleKeys(subject, settings, named);
+    return (await survey(this.client, prefix, names, keys)).flatMap(({ rule, held, shapes }) =>
+      keys
+        .filter((key) => (reach === 'held' ? held.has(key) : shapes.has(shapeOf(key))))
+        .map((key) => ({ rule, key })),
+    );
+  }
+
+  async rules(): Promise<NamedRule[]> {
+    const { prefix, names } = this.selection;
+    return (
+      declaredRules(this.selection) ?? (await survey(this.client, prefix, names, [])).map(({ rule }) => rule)
+    );
+  }
+
+  /** The longest first. */
+  async blocked(rules: readonly NamedRule[]): Promise<BlockedKey[]> {
+    // Redis can hold one name under two algorithms, and a limiter cannot.
+    const groups: NamedRule[][] = [];
+    for (const rule of rules) {
+      const group = groups.find((each) => each.every(({ name }) => name !== rule.name));
+      if (group === undefined) groups.push([rule]);
+      else group.push(rule);
+    }
+    const blocks: BlockedKey[][] = [];
+    for (const group of groups) blocks.push(await this.using(group, (limiter) => limiter.blocked()));
+    return blocks.flat().sort((a, b) => b.retryAfterMs - a.retryAfterMs);
+  }
+
+  /** `work` throws a `RedisFault` for a decision that is degraded; the store's own reason replaces it. */
+  async using<T>(rules: readonly NamedRule[], work: (limiter: Limiter) => Promise<T>): Promise<T> {
+    const limiter = createLimiter({
+      rules: rules as readonly Rule[],
+      store: redisStore({ client: this.client, prefix: this.selection.prefix }),
+      storeTimeout: TIMEOUT_MS,
+      onStoreError: 'refuse',
+    });
+    let cause: Error | undefined;
+    limiter.on('storeError', (error) => (cause = error));
+    try {
+      return await work(limiter);
+    } catch (error) {
+      throw error instanceof RedisFault && cause !== undefined ? cause : error;
+    } finally {
+      await limiter.close();
+    }
+  }
+}
