@@ -1,0 +1,80 @@
+import { fingerprint } from 'rate-limiter-core/internal';
+import type { Count, TopClients } from './report';
+
+/** Fixed, so that two replays of one log give the same estimates. */
+const SEED = { high: 0x2545f491, low: 0x4f6cdd1d };
+const scratch = { high: 0, low: 0 };
+const REGISTERS = 1 << 14;
+const TOP = 10;
+
+/** A key's place from 0 to 1, the same every time. */
+export function lotOf(key: string): number {
+  return (fingerprint(key, SEED, scratch).low >>> 0) / 2 ** 32;
+}
+
+/** HyperLogLog: the number of different keys in 16 KB, with a standard error of 0.8%. */
+class Distinct {
+  private readonly ranks = new Uint8Array(REGISTERS);
+
+  add(key: string): void {
+    const { high, low } = fingerprint(key, SEED, scratch);
+    const register = low & (REGISTERS - 1);
+    this.ranks[register] = Math.max(this.ranks[register]!, Math.clz32(high) + 1);
+  }
+
+  estimate(): number {
+    const raw = (0.7213 * REGISTERS ** 2) / this.ranks.reduce((sum, rank) => sum + 2 ** -rank, 0);
+    const empty = this.ranks.filter((rank) => rank === 0).length;
+    return Math.round(raw < 2.5 * REGISTERS && empty > 0 ? REGISTERS * Math.log(REGISTERS / empty) : raw);
+  }
+}
+
+/** Counts by client: exactly up to `capacity` clients, and past that for the frequent ones (Misra-Gries). */
+export class ClientCounts {
+  private clients = new Map<string, { count: number; credit: number }>();
+  private distinct: Distinct | undefined;
+
+  constructor(private readonly capacity: number) {}
+
+  add(key: string): void {
+    const client = this.clients.get(key);
+    if (client !== undefined) {
+      client.count++;
+      client.credit++;
+      return;
+    }
+    if (this.clients.size >= this.capacity) this.forgetRareHalf();
+    this.distinct?.add(key);
+    this.clients.set(key, { count: 1, credit: 1 });
+  }
+
+  count(): Count {
+    return {
+      count: this.distinct?.estimate() ?? this.clients.size,
+      approximate: this.distinct !== undefined,
+    };
+  }
+
+  top(): TopClients {
+    const clients = Array.from(this.clients, ([key, { count }]) => ({ key, count }));
+    clients.sort((a, b) => b.count - a.count);
+    return { clients: clients.slice(0, TOP), approximate: this.distinct !== undefined };
+  }
+
+  private forgetRareHalf(): void {
+    if (this.distinct === undefined) {
+      this.distinct = new Distinct();
+      for (const key of this.clients.keys()) this.distinct.add(key);
+    }
+    const credits = new Float64Array(this.clients.size);
+    let filled = 0;
+    this.clients.forEach(({ credit }) => (credits[filled++] = credit));
+    const median = credits.sort()[filled >> 1]!;
+    const kept: typeof this.clients = new Map();
+    this.clients.forEach((client, key) => {
+      client.credit -= median;
+      if (client.credit > 0) kept.set(key, client);
+    });
+    this.clients = kept;
+  }
+}

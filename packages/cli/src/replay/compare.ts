@@ -1,0 +1,92 @@
+import { type Engine, type Outcome, type ParsedRule, type Visit, visitOf } from 'rate-limiter-core/internal';
+import { LastWindow } from './last-window';
+import { engineOn } from './player';
+import type { AlgorithmReport } from './report';
+
+/** Those that take a limit for a duration. */
+const ALGORITHMS = [
+  'sliding-window',
+  'sliding-log',
+  'sliding-counter',
+  'fixed-window',
+  'token-bucket',
+  'leaky-bucket',
+] as const;
+const EXACT = ALGORITHMS.indexOf('sliding-log');
+
+// The memory store's layout: a record with its two links, and a stamp and a count for each further entry of a log.
+const COUNTER_BYTES = 68;
+const ENTRY_BYTES = 16;
+
+class Contender {
+  admitted = 0;
+  differing = 0;
+  mostBytes = 0;
+  readonly engine: Engine;
+  readonly lastWindow: LastWindow;
+  private readonly entryBytes: number;
+
+  constructor(
+    readonly algorithm: ParsedRule['algorithm'],
+    rule: ParsedRule,
+    windowMs: number,
+    private readonly clock: () => number,
+  ) {
+    const { limit, cost, burst, queue, maxWait, align } = rule;
+    const own = algorithm === rule.algorithm ? { burst, queue, maxWait, align } : {};
+    this.engine = engineOn(clock, { rules: [{ algorithm, limit, window: windowMs, cost, ...own }] });
+    this.lastWindow = new LastWindow(windowMs, algorithm === 'sliding-window' ? Math.ceil(windowMs / 60) : 1);
+    this.entryBytes = algorithm === 'sliding-window' || algorithm === 'sliding-log' ? ENTRY_BYTES : 0;
+  }
+
+  admits(visit: Visit, staysCharged: boolean): boolean {
+    const { engine, lastWindow } = this;
+    const mode = staysCharged ? 'consume' : 'peek';
+    const { allowed } = engine.decide(
+      visit,
+      engine.rulebook.main,
+      engine.settings,
+      undefined,
+      mode,
+    ) as Outcome;
+    if (allowed) this.admitted++;
+    if (allowed && staysCharged) {
+      lastWindow.add(visit.storedKey!, this.clock());
+      const bytes = engine.stats().keys * COUNTER_BYTES + lastWindow.extraSlices * this.entryBytes;
+      this.mostBytes = Math.max(this.mostBytes, bytes);
+    }
+    return allowed;
+  }
+}
+
+/** Every algorithm in one rule's place, each alone with the rule's requests. */
+export class Comparison {
+  private readonly contenders: Contender[];
+  private requests = 0;
+
+  constructor(rule: ParsedRule, windowMs: number, clock: () => number) {
+    this.contenders = ALGORITHMS.map((algorithm) => new Contender(algorithm, rule, windowMs, clock));
+  }
+
+  add(key: string, { attrs }: Visit, staysCharged: boolean): void {
+    const visit = visitOf({ key });
+    visit.attrs = attrs;
+    const answers = this.contenders.map((contender) => contender.admits(visit, staysCharged));
+    this.contenders.forEach((contender, i) => (contender.differing += Number(answers[i] !== answers[EXACT])));
+    this.requests++;
+  }
+
+  report(): AlgorithmReport[] {
+    return this.contenders.map(({ algorithm, admitted, lastWindow, differing, mostBytes }) => ({
+      algorithm,
+      admitted,
+      peak: lastWindow.peak,
+      differingShare: differing / Math.max(1, this.requests),
+      estimatedBytes: mostBytes,
+    }));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.contenders.map(({ engine }) => engine.close()));
+  }
+}

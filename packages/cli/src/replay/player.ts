@@ -1,0 +1,115 @@
+import { createLimiter, type LimiterOptions, memoryStore } from 'rate-limiter-core';
+import {
+  type Engine,
+  engineOf,
+  type Outcome,
+  type Plan,
+  type Policy,
+  type Visit,
+  visitOf,
+} from 'rate-limiter-core/internal';
+import type { Entry, LineReader } from '../logs/entry';
+import { lineReader } from '../logs/formats';
+import type { Fields } from '../logs/json';
+import type { LogFile } from '../logs/log-file';
+import { inTimeOrder } from '../logs/merge';
+import { type NamedRule, Needs } from './needs';
+import { figure } from './wording';
+
+/** Far above the store's default, because the rules may be meant for Redis, which forgets nobody. */
+const MOST_KEYS = 20_000_000;
+
+export interface Traffic {
+  readonly files: readonly LogFile[];
+  readonly fields: Fields;
+}
+
+export type Watcher = (outcome: Outcome, visit: Visit, status: number | undefined) => void;
+
+export function namedRules({ rules }: Policy): NamedRule[] {
+  return rules.map((rule) => ({ ...rule, name: rule.name ?? 'default' }));
+}
+
+/** The real limiter, with a memory store of its own. */
+export function engineOn(clock: () => number, policy: Policy): Engine {
+  const store = memoryStore({ clock, maxKeys: MOST_KEYS });
+  const limiter = createLimiter({ ...policy, store } as LimiterOptions);
+  // The report says so if the store fills.
+  limiter.on('warning', () => undefined);
+  return engineOf(limiter)!;
+}
+
+/** Puts logged requests to the limiter, on the log's clock. */
+export class Player {
+  nowMs = -Infinity;
+  late = 0;
+  readonly needs: Needs;
+  readonly engine: Engine;
+  private readonly read: LineReader;
+
+  constructor(
+    policy: Policy,
+    private readonly traffic: Traffic,
+  ) {
+    const rules = namedRules(policy);
+    this.needs = new Needs(rules);
+    this.read = lineReader(this.needs.all, traffic.fields);
+    const playable = rules.filter(({ algorithm }) => algorithm !== 'concurrency');
+    this.engine = engineOn(() => this.nowMs, { ...policy, rules: playable });
+  }
+
+  async play(watch: Watcher): Promise<void> {
+    try {
+      for await (const entries of inTimeOrder(this.traffic.files, this.read)) {
+        for (const entry of entries) {
+          if (entry.timeMs < this.nowMs) this.late++;
+          else this.nowMs = entry.timeMs;
+          const visit = visitOf(this.needs.take(entry));
+          const outcome = this.decide(entry, visit);
+          const status = this.needs.statusOf(entry);
+          watch(outcome, visit, status);
+          if (outcome.allowed && outcome.charges.some(({ counter }) => counter.followsResponse))
+            await outcome.settlement.conclude(status, rethrow);
+        }
+      }
+    } finally {
+      await this.engine.close();
+    }
+  }
+
+  /** What makes the figures less than exact, beside the rules' needs. */
+  warnings(): string[] {
+    const warnings = this.traffic.files
+      .filter(({ unreadable }) => unreadable > 0)
+      .map(
+        ({ label, unreadable, firstUnreadableLine }) =>
+          `${label}: ${figure(unreadable)} unreadable ${unreadable === 1 ? 'line' : 'lines'}, the first at line ${firstUnreadableLine}.`,
+      );
+    if (this.late > 0) {
+      warnings.push(
+        `${figure(this.late)} of the lines came too far out of order, and were decided at the latest time seen, which can add refusals. Name each log on the command line instead of joining them.`,
+      );
+    }
+    const { evictions } = this.engine.stats();
+    if (evictions > 0) {
+      warnings.push(
+        `More than ${figure(MOST_KEYS)} counters were live at once, so ${figure(evictions)} were forgotten, which can hide refusals.`,
+      );
+    }
+    return warnings;
+  }
+
+  /** `consumeSync` in its two steps, to leave out the rules that would have to guess. A file's rules are never async. */
+  private decide(entry: Entry, visit: Visit): Outcome {
+    const { engine } = this;
+    const rules = engine.rulebook.main;
+    let plan = engine.plan(visit, rules, engine.settings, undefined) as Plan;
+    if (entry.facts.includes(undefined) && 'length' in plan)
+      plan = plan.filter(({ counter }) => this.needs.areMet(counter.name, entry));
+    return engine.ask(plan, visit, rules, undefined, 'consume') as Outcome;
+  }
+}
+
+function rethrow(error: unknown): never {
+  throw error;
+}

@@ -1,0 +1,36 @@
+import { Presets, SingleBar } from 'cli-progress';
+import type { LogFile } from '../logs/log-file';
+import type { Io } from '../terminal';
+import { figure } from './wording';
+
+const REDRAW_MS = 100;
+
+/** Shows how far `work` has read, if standard error is a terminal. */
+export async function withProgress<T>(io: Io, files: readonly LogFile[], work: () => Promise<T>): Promise<T> {
+  if (!io.stderr.isTTY) return work();
+  const sum = (part: (file: LogFile) => number): number =>
+    files.reduce((total, file) => total + part(file), 0);
+  const hasEnd = files.every(({ bytes }) => bytes !== undefined);
+  const format = `${hasEnd ? '{bar} {percentage}%  ' : ''}{requests} requests`;
+  // `linewrap` leaves the terminal's modes alone, so Ctrl-C has nothing to restore.
+  const bar = new SingleBar(
+    { stream: io.stderr, format, clearOnComplete: true, linewrap: true },
+    Presets.shades_classic,
+  );
+  const done = (): { requests: string } => ({ requests: figure(sum((file) => file.requests)) });
+  bar.start(
+    Math.max(
+      1,
+      sum((file) => file.bytes ?? 0),
+    ),
+    0,
+    done(),
+  );
+  const timer = setInterval(() => bar.update(hasEnd ? sum((file) => file.bytesRead) : 0, done()), REDRAW_MS);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    bar.stop();
+  }
+}

@@ -1,0 +1,74 @@
+import { printable, table } from '../terminal';
+import type { AlgorithmReport, Report, RuleReport, TopClients } from './report';
+import { countText, durationText, figure } from './wording';
+
+function percent(share: number): string {
+  return `${(share * 100).toFixed(share > 0 && share < 0.001 ? 4 : 1)}%`;
+}
+
+function time(timeMs: number): string {
+  return new Date(timeMs).toISOString().slice(0, -5).replace('T', ' ');
+}
+
+function indented(text: string): string {
+  return text.replace(/^(?=.)/gm, '  ');
+}
+
+function asides(counts: Record<string, number>): string {
+  const parts = Object.entries(counts).filter(([, count]) => count > 0);
+  return parts.map(([what, count]) => `, ${figure(count)} ${what}`).join('');
+}
+
+function topText(title: string, unit: string, { clients, approximate }: TopClients): string {
+  if (clients.length === 0) return '';
+  const rows = clients.map(({ key, count }) => [key, count]);
+  return `\n${table([title, approximate ? `${unit}, at least` : unit], rows)}`;
+}
+
+function comparisonText(comparison: readonly AlgorithmReport[] | undefined): string {
+  if (comparison === undefined) return '';
+  const head = ['Algorithm', 'Admitted', 'Peak in a window', 'Differs from exact log', 'Memory (estimated)'];
+  const rows = comparison.map(({ algorithm, admitted, peak, differingShare, estimatedBytes }) => {
+    return [
+      algorithm,
+      admitted,
+      peak,
+      percent(differingShare),
+      `${figure(Math.ceil(estimatedBytes / 100) / 10)} kB`,
+    ];
+  });
+  return `\n${table(head, rows)}`;
+}
+
+function ruleText(rule: RuleReport): string {
+  const { shadow, requests, admitted, refused, delayed } = rule;
+  const mode = shadow ? ' (shadow: what it would do; it refuses nobody)' : '';
+  const longest = delayed > 0 ? ` (up to ${durationText(rule.longestDelayMs)})` : '';
+  const body = [
+    `${figure(requests)} requests: ${figure(admitted)} admitted, ${figure(refused)} refused`,
+    asides({ 'refused by other rules': rule.refusedByOthers }),
+    `\nOf the admitted: ${figure(delayed)} delayed${longest}${asides({ 'on the soft limit': rule.soft })}`,
+    `\n${countText(rule.clientsAffected)} of ${countText(rule.clients)} clients affected\n`,
+    topText('Most refused', 'Refused', rule.topRefused),
+    topText('Busiest', 'Requests', rule.topRequested),
+    comparisonText(rule.comparison),
+  ];
+  return `\n${printable(`Rule "${rule.name}": ${rule.summary}, ${rule.algorithm}${mode}`)}\n${indented(body.join(''))}`;
+}
+
+export function warningLines(warnings: readonly string[]): string {
+  return warnings.map((warning) => `warning: ${printable(warning)}\n`).join('');
+}
+
+/** The report for a terminal. What limits the figures comes last, where it is seen. */
+export function reportText(report: Report): string {
+  const { requests, admitted, refused, delayed, exempt, denied } = report;
+  const warnings = [...report.gaps.map(({ message }) => message), ...report.warnings];
+  return [
+    `${figure(requests)} requests from ${time(report.fromMs)} to ${time(report.toMs)} UTC\n`,
+    `${figure(admitted)} admitted${asides({ 'of them delayed': delayed, 'of them exempt': exempt })}\n`,
+    `${figure(refused)} refused (${percent(refused / requests)})${asides({ 'of them by the deny list': denied })}\n`,
+    ...report.rules.map(ruleText),
+    warnings.length > 0 ? `\n${warningLines(warnings)}` : '',
+  ].join('');
+}
