@@ -1,0 +1,116 @@
+// Every metric, once. Both exporters make their names and instruments from these two lists.
+import type { Limiter } from 'rate-limiter-core';
+import type { Sample, Tally } from './tally';
+
+export interface Source {
+  readonly limiter: Limiter<unknown>;
+  readonly tally: Tally;
+  /** `limiter.on`, until the export is stopped. */
+  readonly on: Limiter<unknown>['on'];
+}
+
+export interface Metric {
+  /** As OpenTelemetry spells it. */
+  readonly name: string;
+  readonly unit: 's' | `{${string}}`;
+  readonly help: string;
+}
+
+/** Asked for its values at each collection. */
+export interface Reading extends Metric {
+  readonly kind: 'counter' | 'gauge';
+  /** Beside the limiter's name. */
+  readonly labels?: readonly string[];
+  /** How prom-client joins the workers of a Node cluster. Default: the sum. */
+  readonly acrossWorkers?: 'min' | 'max';
+  watch(source: Source): () => Sample[] | number;
+}
+
+/** A histogram, told of each duration as it happens. */
+export interface Timing extends Metric {
+  readonly unit: 's';
+  readonly bucketsSeconds: readonly number[];
+  watch(source: Source, record: (seconds: number) => void): void;
+}
+
+export const READINGS: readonly Reading[] = [
+  {
+    name: 'rate_limiter.requests',
+    kind: 'counter',
+    unit: '{request}',
+    help: 'Requests, each counted once, by what became of them.',
+    labels: ['outcome', 'degraded'],
+    watch: (source) => () => source.tally.requestSamples(),
+  },
+  {
+    name: 'rate_limiter.decisions',
+    kind: 'counter',
+    unit: '{decision}',
+    help: 'What each rule said of the requests that it applied to.',
+    labels: ['rule', 'outcome', 'degraded'],
+    watch: (source) => () => source.tally.ruleSamples(),
+  },
+  {
+    name: 'rate_limiter.near_limit',
+    kind: 'counter',
+    unit: '{decision}',
+    help: 'Admissions that left the client at most a fifth of the limit.',
+    labels: ['rule'],
+    watch: (source) => () => source.tally.nearLimitSamples(),
+  },
+  {
+    name: 'rate_limiter.store.healthy',
+    kind: 'gauge',
+    unit: '{store}',
+    help: '1 while the store answers, 0 while it or a part of it is out.',
+    acrossWorkers: 'min',
+    watch: (source) => () => Number(source.limiter.stats().healthy),
+  },
+  {
+    name: 'rate_limiter.store.outages',
+    kind: 'counter',
+    unit: '{outage}',
+    help: 'Outages of the store, the present one included.',
+    // Not by 'storeError': a listener to that would silence the process warning of an outage.
+    watch({ limiter, on }) {
+      let ended = 0;
+      let seen = 0;
+      on('storeRecovered', () => ended++);
+      return () => (seen = Math.max(seen, ended + Number(!limiter.stats().healthy)));
+    },
+  },
+  {
+    name: 'rate_limiter.store.keys',
+    kind: 'gauge',
+    unit: '{key}',
+    help: "Counters and blocks that the limiter's store holds in this process's memory.",
+    watch: (source) => () => source.limiter.stats().keys,
+  },
+  {
+    name: 'rate_limiter.store.evictions',
+    kind: 'counter',
+    unit: '{key}',
+    help: 'Live counts forgotten because the memory store was full.',
+    watch: (source) => () => source.limiter.stats().evictions,
+  },
+];
+
+export const TIMINGS: readonly Timing[] = [
+  {
+    name: 'rate_limiter.queue.wait',
+    unit: 's',
+    help: 'The holds that leaky buckets gave to admitted requests.',
+    bucketsSeconds: [0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60],
+    watch: ({ on }, record) =>
+      on('decision', ({ allowed, delayMs }) => {
+        if (allowed && delayMs > 0) record(delayMs / 1000);
+      }),
+  },
+  {
+    name: 'rate_limiter.store.call.duration',
+    unit: 's',
+    help: 'Answered round trips to a remote store. One may carry many decisions.',
+    bucketsSeconds: [0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1],
+    watch: ({ on }, record) => on('storeCall', ({ durationMs }) => record(durationMs / 1000)),
+  },
+];

@@ -1,0 +1,73 @@
+import type { Limiter } from 'rate-limiter-core';
+import { limiterSchema, RateLimiterError, show } from 'rate-limiter-core/internal';
+import { z } from 'zod';
+import { type Reading, READINGS, type Source, type Timing, TIMINGS } from './catalogue';
+import { type Sample, Tally } from './tally';
+
+const NAME_ADVICE = 'must be text of 1 to 200 characters on one line';
+
+export const nameSchema: z.ZodType<string | undefined> = z
+  .string(NAME_ADVICE)
+  .regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, NAME_ADVICE)
+  .optional();
+
+export function hasMethod<T>(method: keyof T & string, advice: string): z.ZodType<T | undefined> {
+  return z.custom<T>((value) => typeof (value as T | null)?.[method] === 'function', advice).optional();
+}
+
+export function checkLimiter(limiter: unknown): Limiter<unknown> {
+  const { data, error } = limiterSchema.safeParse(limiter);
+  if (error === undefined) return data;
+  const message = `The limiter ${error.issues[0]!.message}; got ${show(limiter)}.`;
+  throw new RateLimiterError('INVALID_ARGUMENT', message);
+}
+
+/** A metrics library's side of the work. */
+export interface Instruments {
+  /** Starts the limiter's series of a histogram. */
+  recorder(timing: Timing, name: string): (seconds: number) => void;
+  /** The limiter is gone; `last` if it leaves none. */
+  leave(name: string, last: boolean): void;
+}
+
+/** The limiters that share one registry or meter, each under its own name. */
+export class Roster {
+  private readonly members = new Map<string, Map<Reading, () => Sample[] | number>>();
+
+  constructor(private readonly instruments: Instruments) {}
+
+  /** Returns a function that stops the limiter's export. */
+  add(limiter: Limiter<unknown>, name: string = limiter.rules[0]?.name ?? 'default'): () => void {
+    if (this.members.has(name)) {
+      const message = `The metrics of a limiter named ${JSON.stringify(name)} are exported here already. Give each its own "name", or stop the first.`;
+      throw new RateLimiterError('INVALID_OPTION', message, { option: 'name' });
+    }
+    const removers: (() => void)[] = [];
+    const on: Source['on'] = (event, listener) => {
+      const remove = limiter.on(event, listener);
+      removers.push(remove);
+      return remove;
+    };
+    const source = { limiter, tally: new Tally(limiter), on };
+    on('decision', source.tally.count);
+    for (const timing of TIMINGS) timing.watch(source, this.instruments.recorder(timing, name));
+    const readers = new Map(READINGS.map((reading) => [reading, reading.watch(source)]));
+    this.members.set(name, readers);
+
+    return () => {
+      if (this.members.get(name) !== readers) return;
+      this.members.delete(name);
+      for (const remove of removers) remove();
+      this.instruments.leave(name, this.members.size === 0);
+    };
+  }
+
+  /** Limiters are never added up, since two on one store would count its keys twice. */
+  read(reading: Reading): Sample[] {
+    return [...this.members].flatMap(([limiter, readers]): Sample[] => {
+      const values = readers.get(reading)!();
+      if (typeof values === 'number') return [[{ limiter }, values]];
+      return values.map(([labels, value]) => [{ limiter, ...labels }, value]);
+    });
+  }
+}

@@ -1,0 +1,83 @@
+import { Counter, Gauge, Histogram, register, type Registry } from 'prom-client';
+import type { Limiter } from 'rate-limiter-core';
+import { fields, validate } from 'rate-limiter-core/internal';
+import { type Metric, type Reading, READINGS, type Timing, TIMINGS } from './metrics/catalogue';
+import { checkLimiter, hasMethod, nameSchema, Roster } from './metrics/roster';
+
+export interface PrometheusOptions {
+  /** Default: prom-client's global registry. */
+  registry?: Pick<Registry, 'getSingleMetric' | 'removeSingleMetric' | 'metrics'>;
+  /** The `limiter` label. Default: the name of the limiter's first rule. */
+  name?: string;
+}
+
+const optionsSchema = fields({
+  registry: hasMethod<Registry>('getSingleMetric', 'must be a prom-client Registry'),
+  name: nameSchema,
+});
+
+/** By a registry's first metric and not by the registry, so that one that was cleared starts afresh. */
+const rosters = new WeakMap<object, Roster>();
+
+function nameOf(metric: Metric & { kind?: Reading['kind'] }): string {
+  const unit = metric.unit === 's' ? '_seconds' : '';
+  return `${metric.name.replaceAll('.', '_')}${unit}${metric.kind === 'counter' ? '_total' : ''}`;
+}
+
+function rosterIn(registry: Registry): Roster | undefined {
+  const first = registry.getSingleMetric(nameOf(READINGS[0]!));
+  return first && rosters.get(first);
+}
+
+function registerReading(registry: Registry, reading: Reading, roster: Roster): object {
+  const config = {
+    name: nameOf(reading),
+    help: reading.help,
+    labelNames: ['limiter', ...(reading.labels ?? [])],
+    aggregator: reading.acrossWorkers ?? ('sum' as const),
+    registers: [registry],
+    // A counter cannot be set, so each scrape builds it anew. That also drops the series of removed rules.
+    collect(): void {
+      metric.reset();
+      for (const [labels, value] of roster.read(reading)) metric.inc(labels, value);
+    },
+  };
+  const metric = reading.kind === 'counter' ? new Counter(config) : new Gauge(config);
+  return metric;
+}
+
+function registerTiming(registry: Registry, timing: Timing): Histogram<'limiter'> {
+  return new Histogram({
+    name: nameOf(timing),
+    help: timing.help,
+    labelNames: ['limiter'],
+    buckets: [...timing.bucketsSeconds],
+    registers: [registry],
+  });
+}
+
+function registerAll(registry: Registry): Roster {
+  const histograms = new Map(TIMINGS.map((timing) => [timing, registerTiming(registry, timing)]));
+  const roster: Roster = new Roster({
+    recorder(timing, limiter): (seconds: number) => void {
+      const histogram = histograms.get(timing)!;
+      const labels = { limiter };
+      histogram.zero(labels);
+      return (seconds) => histogram.observe(labels, seconds);
+    },
+    leave(limiter, last): void {
+      for (const histogram of histograms.values()) histogram.remove({ limiter });
+      if (!last || rosterIn(registry) !== roster) return;
+      for (const metric of [...READINGS, ...TIMINGS]) registry.removeSingleMetric(nameOf(metric));
+    },
+  });
+  for (const reading of READINGS) rosters.set(registerReading(registry, reading, roster), roster);
+  return roster;
+}
+
+/** Exports a limiter's metrics through prom-client. Returns a function that stops it and removes its series. */
+export function prometheus<Req>(limiter: Limiter<Req>, options: PrometheusOptions = {}): () => void {
+  const checked = checkLimiter(limiter);
+  const { registry = register, name } = validate(optionsSchema, options);
+  return (rosterIn(registry) ?? registerAll(registry)).add(checked, name);
+}
