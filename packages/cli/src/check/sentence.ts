@@ -32,13 +32,13 @@ function amount(field: Rule['limit'], noun: string): string {
 
 function whom({ key = 'ip' }: Rule): string {
   const parts = ([key].flat() as string[]).filter((part) => part !== 'global');
-  if (parts.length === 0) return 'all clients together';
+  if (parts.length === 0) return 'in one count for all clients';
   const names = parts.map((part) =>
     part === 'ip'
       ? 'client address'
       : part.replace(/^header:(.*)/, '$1 header').replace(/^attr:(.*)/s, '$1 attribute'),
   );
-  const each = parts.length > 1 ? `each combination of ${list(names, 'conjunction')}` : `each ${names[0]}`;
+  const each = `by ${list(names, 'conjunction')}`;
   return parts.every((part) => part === 'ip') ? each : `${each} (the address stands in for a missing one)`;
 }
 
@@ -66,19 +66,20 @@ function scope(rule: Rule): string {
 function allowance(rule: Rule, noun: string): string {
   const limit = amount(rule.limit, noun);
   const window = typeof rule.window === 'number' ? durationInWords(rule.window) : String(rule.window);
+  const span = window.replace(/^1 /, '');
   switch (rule.algorithm) {
     case 'sliding-window':
     case 'sliding-log':
-      return `${limit} in any ${window}`;
+      return `${limit} in any ${span}`;
     case 'sliding-counter':
-      return `about ${limit} in any ${window}`;
+      return `about ${limit} in any ${span}`;
     case 'fixed-window':
       return `${limit} in each window of ${window}, ${rule.align ? 'aligned to the clock' : 'opened by its first request'}`;
     case 'token-bucket':
-      return `${limit} every ${window}, in bursts of up to ${amount(rule.burst ?? rule.limit, noun)}`;
+      return `${limit} every ${span}, in bursts of up to ${amount(rule.burst ?? rule.limit, noun)}`;
     case 'leaky-bucket': {
       const longest = rule.maxWait === undefined ? '' : ` for at most ${durationInWords(rule.maxWait)}`;
-      return `${limit} every ${window}, evenly spaced, with up to ${amount(rule.queue ?? rule.limit, noun)} waiting${longest}`;
+      return `${limit} every ${span}, evenly spaced, with up to ${amount(rule.queue ?? rule.limit, noun)} waiting${longest}`;
     }
     case 'calendar-window':
       return `${limit} in each calendar ${window}${window === 'week' ? ' from Monday' : ''}, ${rule.timeZone ?? 'UTC'} time`;
@@ -96,14 +97,14 @@ export function sentenceOf(rule: Rule): string {
   const main =
     limit === 0
       ? `Refuses ${scope(rule)}, since its limit is 0`
-      : `For ${scope(rule)}, allows ${whom(rule)} ${allowance(rule, noun)}`;
+      : `Counts ${scope(rule)} ${whom(rule)}, and allows ${allowance(rule, noun)}`;
   const clauses = [
     main,
     cost !== 1 && `a request costs ${counted(cost, noun)}`,
     count !== 'all' && COUNTED[count],
     soft &&
       limit !== 0 &&
-      `an overdraft admits another ${counted(soft.limit, noun)} in any ${durationInWords(soft.window)}`,
+      `an overdraft admits another ${counted(soft.limit, noun)} in any ${durationInWords(soft.window).replace(/^1 /, '')}`,
     blockFor &&
       `${count === 'all' ? 'a refusal' : 'reaching the limit'} starts a block of ${durationInWords(blockFor)}`,
     rule.mode === 'shadow' && 'as a shadow rule, it only reports this, and refuses and delays nobody',

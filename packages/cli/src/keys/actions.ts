@@ -1,9 +1,10 @@
 import { createLimiter } from 'rate-limiter-core';
 import { counted, durationInWords, timeLeft } from '../duration';
-import { Failure, type Io, printable, printableJson, table } from '../terminal';
-import type { Counters, Target } from './counters';
+import { Failure, type Io, printable, printableJson, table, UsageError } from '../terminal';
+import { type Counters, keyParts, type Target } from './counters';
 import { nftScript } from './nft';
 import { presenceTable, usageTable } from './show';
+import { shapeOf } from './subject';
 
 export const FORMATS = ['text', 'json', 'nft'] as const;
 
@@ -53,8 +54,20 @@ export async function reset(io: Io, counters: Counters, subject: string): Promis
   }
 }
 
+/** A header's value is often a secret. A block in a rule that does not hash it would put it in Redis as it is. */
+function keepingSecrets(targets: Target[], { selection: { policy, names } }: Counters): Target[] {
+  const plain = targets.filter(({ key }) => shapeOf(key) === 'text');
+  const hashed = targets.filter(({ key }) => shapeOf(key) === 'digest');
+  if (names.length > 0 || plain.length === 0 || hashed.length === 0) return targets;
+  if (policy !== undefined && plain.every(({ rule }) => keyParts(rule).join() === 'ip')) return hashed;
+  throw new UsageError(
+    `Nothing was blocked. Rule "${hashed[0]!.rule.name}" hashes this value, and rule "${plain[0]!.rule.name}" ` +
+      'would store it as it is. Name the rules that you mean with --rule.',
+  );
+}
+
 export async function block(io: Io, counters: Counters, subject: string, durationMs: number): Promise<void> {
-  const targets = await find(io, counters, subject, 'alike');
+  const targets = keepingSecrets(await find(io, counters, subject, 'alike'), counters);
   if (targets.length === 0) {
     throw new Failure(
       `Nothing was blocked. ${nothingStored(counters, 'no keys of this kind')} ` +
