@@ -33,6 +33,7 @@ const compile: Plugin = {
   name: 'compile',
   transform(source, fileName) {
     if (EXTENSIONS.includes(extname(fileName))) return `export default ${JSON.stringify(textOf(fileName))};`;
+    if (fileName === join(root, 'package.json')) return `export const version = '${manifest.version}';`;
     return ts.transpileModule(source, { fileName, compilerOptions }).outputText;
   },
 };
