@@ -1,6 +1,7 @@
 // The server behind `npm start`.
 import type { AddressInfo } from 'node:net';
 import express from 'express';
+import { dashboard } from 'rate-limiter-kit/dashboard';
 import { rateLimit } from 'rate-limiter-kit/express';
 
 function fail(message: string): never {
@@ -14,7 +15,11 @@ if (!/^\d+$/.test(port) || Number(port) > 65_535) {
 }
 
 const app = express();
-app.get('/', rateLimit({ limit: 5, window: '10s' }), (req, res) => {
+const limit = rateLimit({ limit: 5, window: '10s' });
+// No password, because the demo listens on loopback only. A real server needs one: see docs/dashboard.md.
+const authorize = (req: express.Request): boolean => ['127.0.0.1', 'localhost'].includes(req.hostname);
+app.use('/dashboard', dashboard(limit.limiter, { authorize }));
+app.get('/', limit, (req, res) => {
   res.json({ message: 'Hello!', remaining: req.rateLimit?.remaining });
 });
 
@@ -36,6 +41,10 @@ GET / allows 5 requests per 10 seconds. In another terminal, send six and the la
 See the X-RateLimit and Retry-After headers:
 
   curl -i ${url}
+
+Watch it live, and reset or block a client:
+
+  ${url}dashboard
 
 Press Ctrl+C to stop.`);
 });

@@ -10,7 +10,8 @@ afterEach(() => Promise.all(stops.splice(0).map((stop) => stop())));
 
 /** Runs an example until it prints its URL or exits. */
 async function run(name: string, port = '0') {
-  const child = spawn(process.execPath, ['--import', 'tsx', `examples/${name}.ts`], {
+  const loaders = ['--import', 'tsx', '--require', './scripts/embed-require.cjs'];
+  const child = spawn(process.execPath, [...loaders, `examples/${name}.ts`], {
     cwd: join(__dirname, '../..'),
     env: { ...process.env, PORT: port },
   });
@@ -44,6 +45,18 @@ describe('demo', () => {
       .get('/')
       .expect(429)
       .expect('retry-after', /^([1-9]|10)$/);
+  });
+
+  test('links to a dashboard that uses up none of the limit', async () => {
+    const { url, stdout } = await serve('demo');
+    expect(stdout).toContain(`${url}/dashboard`);
+    await request(url).get('/dashboard').expect(200).expect('content-type', /html/);
+    await request(url).get('/dashboard').set('host', 'elsewhere.example').expect(403);
+    const poll = () =>
+      request(url).get('/dashboard').set('x-rate-limiter-call', '{"action":"overview","period":"5m"}');
+    for (let i = 0; i < 6; i++) await poll().expect(200);
+    await request(url).get('/').expect(200, { message: 'Hello!', remaining: 4 });
+    expect((await poll()).body.traffic.totals.admitted).toBe(1);
   });
 
   test('says so when its port is taken', async () => {

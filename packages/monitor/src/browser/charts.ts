@@ -69,6 +69,6 @@ export function barChart(canvas: HTMLCanvasElement): BarChart {
       );
       chart.update();
     },
-    destroy: () => chart.destroy(),
+    destroy: (): void => chart.destroy(),
   };
 }

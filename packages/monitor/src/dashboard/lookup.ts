@@ -10,10 +10,16 @@ export function subjectOf(client: Client): Subject {
 
 /** At no cost, so that `remaining` is what is left now, and no `cost` function is called without its request. */
 async function peek(limiter: Limiter<unknown>, client: Client): Promise<Decision | undefined> {
-  const names = limiter.rules.map(({ name }) => name).filter((name) => !belongsToRoute(name));
-  const cost = Object.fromEntries(names.map((name) => [name, 0]));
-  // A `limit` or `window` function may throw when it is given a bare key.
-  return limiter.peek(subjectOf(client), { cost }).catch(() => undefined);
+  const names = limiter.rules.map(({ name }) => name);
+  const freeOf = (rules: string[]): Promise<Decision> =>
+    limiter.peek(subjectOf(client), { cost: Object.fromEntries(rules.map((rule) => [rule, 0])) });
+  return (
+    freeOf(names)
+      // `peek` knows no rules of routes.
+      .catch(() => freeOf(names.filter((name) => !belongsToRoute(name))))
+      // A `limit` or `window` function may throw when it is given a bare key.
+      .catch(() => undefined)
+  );
 }
 
 /** The forms in which the client may be stored. Rules that `peek` leaves out mostly use one of the others'. */
@@ -58,16 +64,27 @@ export async function lookUp(
   const decision = await peek(limiter, client);
   const keys = storedKeys(client, decision);
 
+  const liveOf = (rule: RuleInForce): RuleResult | undefined =>
+    decision?.results.find((result) => result.rule === rule.name);
+  // `peek` also reports a block that `blockFor` has yet to start. Only the list, which is dearer, tells them apart.
+  const unsure = (rule: RuleInForce): boolean => {
+    const live = liveOf(rule);
+    return live === undefined || (live.blocked && rule.blockFor !== undefined);
+  };
+  const blocks = rules.some(unsure) ? await limiter.blocked().catch(() => undefined) : undefined;
+
   function standing(rule: RuleInForce): Standing {
-    const live = decision?.results.find((result) => result.rule === rule.name);
-    const row = {
-      rule: rule.name,
-      shadow: rule.mode === 'shadow',
-      blockedMs: live?.blocked ? Math.min(live.retryAfterMs, Number.MAX_SAFE_INTEGER) : 0,
-    };
+    const live = liveOf(rule);
+    const ownKeys = live === undefined ? keys : [live.key];
+    const block =
+      blocks !== undefined
+        ? blocks.find((blocked) => blocked.rule === rule.name && ownKeys.includes(blocked.key))
+        : live?.blocked && live;
+    const blockedMs = block ? block.retryAfterMs : 0;
+    const row = { rule: rule.name, shadow: rule.mode === 'shadow', blockedMs };
     if (live !== undefined && !dependsOnRequest(rule)) return { ...row, count: countOf(live) };
     // A bare key has no plan, so its limit would be the wrong one. The client's last request had the right one.
-    const seen = (live ? [live.key] : keys).map((key) => clients.lastSeen(rule.name, key)).find(Boolean);
+    const seen = ownKeys.map((key) => clients.lastSeen(rule.name, key)).find(Boolean);
     return seen ? { ...row, count: countOf(seen.latest), ageMs: Date.now() - seen.atMs } : row;
   }
 

@@ -57,7 +57,7 @@ export const PAGE = `<!doctype html>
     <div id="lookup" class="card stack">
       <div><h2>Look up a client</h2><p class="muted">Type what you know, or choose a key from a table.</p></div>
       <form id="search" class="controls">
-        <input id="client" aria-label="Client" placeholder="Address, API key or user id" required
+        <input id="client" aria-label="Client" placeholder="Address, API key, user id" required
           autocomplete="off" autocapitalize="off" spellcheck="false">
         <button class="primary">Look up</button>
       </form>

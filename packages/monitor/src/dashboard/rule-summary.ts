@@ -4,6 +4,13 @@ import type { RuleSummary } from './protocol';
 
 export type RuleInForce = Limiter<unknown>['rules'][number];
 
+const SINGLE_UNITS: Record<string, string> = {
+  '1 s': 'second',
+  '1 min': 'minute',
+  '1 h': 'hour',
+  '1 d': 'day',
+};
+
 export function keyParts({ key = 'ip' }: RuleInForce): unknown[] {
   return [key].flat();
 }
@@ -30,8 +37,9 @@ function span(value: RuleInForce['window']): string {
 }
 
 function limitOf({ algorithm, limit, window }: RuleInForce): string {
-  const per = algorithm === 'concurrency' ? 'at once' : `per ${span(window)}`;
-  return typeof limit === 'number' ? `${amount(limit)} ${per}` : `${per}, ${amount(limit)}`;
+  const length = span(window);
+  const per = algorithm === 'concurrency' ? 'at once' : `per ${SINGLE_UNITS[length] ?? length}`;
+  return typeof limit === 'number' ? `${amount(limit)} ${per}` : `limit ${amount(limit)}, ${per}`;
 }
 
 function keyPart(part: unknown): string {

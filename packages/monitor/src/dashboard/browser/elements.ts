@@ -44,9 +44,10 @@ export function keyText(key: string): HTMLElement {
 
 /** A stored key that opens its look-up. */
 export function keyButton(key: string, rule: string): HTMLElement {
-  const button = element('button', 'link', keyText(key));
+  const isHash = /^~h:[\w-]{22}$/.test(key);
+  const button = element('button', 'link', keyText(isHash ? `${key.slice(0, 13)}…` : key));
   button.dataset.client = JSON.stringify({ key, rule });
-  if (key.startsWith('~h:')) button.title = 'A hash of the real key';
+  if (isHash) button.title = `${key}, a hash of the real key`;
   if (key.startsWith('~ip:')) button.title = 'Sent no key, so it is counted by address';
   return button;
 }

@@ -29,7 +29,8 @@ function usage({ count, ageMs }: Standing): Content {
 
 function status({ count, ageMs, blockedMs }: Standing): Content {
   if (blockedMs > 0) return element('span', 'badge refused', 'Blocked');
-  if (count === undefined || ageMs !== undefined) return '';
+  if (count === undefined) return element('span', 'badge', 'Unknown');
+  if (ageMs !== undefined) return element('span', 'badge', 'Last seen');
   return count.remaining > 0
     ? element('span', 'badge good', 'Within limit')
     : element('span', 'badge delayed', 'At the limit');

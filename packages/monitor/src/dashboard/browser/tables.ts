@@ -33,7 +33,7 @@ export function showClients({ clients, rules }: Overview): void {
   const { sinceMs } = clients;
   const noShadow = rules.some(({ shadow }) => shadow)
     ? 'Nobody would be refused.'
-    : "Give a rule mode: 'shadow' to try it without refusing anyone.";
+    : "To try a rule without refusing anyone, set its mode to 'shadow'.";
   showRanking('heaviest', 'admitted', clients.heaviest, sinceMs, 'No clients yet.');
   showRanking('refused', 'refused', clients.refused, sinceMs, 'Nobody was refused.');
   showRanking('shadow', 'shadow', clients.shadow, sinceMs, noShadow);

@@ -51,7 +51,7 @@ export function showTotals(overview: Overview): void {
       share(refused),
       denied > 0 && `${formatCount(denied)} on the deny list`,
     ),
-    tile('shadow', 'Shadow-refused', formatCount(shadow), 'Admitted all the same'),
+    tile('shadow', 'Would refuse', formatCount(shadow), 'more, by shadow rules'),
     storeTile(overview),
   );
 }

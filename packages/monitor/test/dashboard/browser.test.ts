@@ -1,0 +1,163 @@
+import { createServer } from 'node:http';
+import { Redis } from 'ioredis';
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { redisStore } from 'rate-limiter-kit/redis';
+import { ensureProgram } from '../../../../scripts/programs';
+import { RedisServer } from '../../../../scripts/redis-server';
+import { CALL_HEADER } from '../../src/dashboard/protocol';
+import { cleanups, listen, serve } from './rig';
+
+let browser: Browser;
+beforeAll(async () => {
+  browser = await chromium.launch({ executablePath: ensureProgram('chromium') });
+}, 240_000);
+afterAll(() => browser.close());
+
+async function open(url: string, options: BrowserContextOptions = {}) {
+  const page = await browser.newPage(options);
+  cleanups.push(() => page.close());
+  page.setDefaultTimeout(15_000);
+  const errors: string[] = [];
+  const urls = new Set<string>();
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  page.on('request', (request) => urls.add(request.url()));
+  await page.goto(url);
+  return { page, errors, urls };
+}
+
+const sees = (page: Page, selector: string, hasText: string) =>
+  page.locator(selector, { hasText }).first().waitFor();
+
+/** Whether the first chart has a pixel of this colour. */
+const paints = (page: Page, rgb: string) =>
+  page.evaluate(`{
+    const canvas = document.querySelector('canvas');
+    const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+    data.some((_, i) => i % 4 === 0 && data.subarray(i, i + 3).join() === '${rgb}');
+  }`);
+
+test('draws live traffic in light and dark, and looks up, blocks and resets, all at its own URL', async () => {
+  const { limiter, url } = await serve(
+    {
+      rules: [
+        { name: 'address', limit: 9, window: '1h' },
+        { name: 'api', limit: 3, window: '1h', key: 'header:x-api-key' },
+      ],
+    },
+    (req, res) =>
+      req.headers.authorization === `Basic ${btoa('a:b')}` || !res.setHeader('www-authenticate', 'Basic'),
+  );
+  const send = () => limiter.consumeSync({ ip: '192.0.2.1', headers: { 'x-api-key': 'sk-secret' } });
+  const { page, errors, urls } = await open(`${url}/any/path?x=1`, {
+    httpCredentials: { username: 'a', password: 'b' },
+  });
+  await sees(page, '#heaviest', 'No clients yet');
+  await sees(page, '#scope', 'this process only');
+  expect(await paints(page, '59,111,224')).toBe(false);
+
+  for (let i = 0; i < 5; i++) send();
+  await sees(page, '#totals', '40% of requests');
+  expect(await paints(page, '59,111,224')).toBe(true);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+  expect(await paints(page, '100,148,247')).toBe(true);
+
+  await page.fill('#client', ' sk-secret ');
+  await page.keyboard.press('Enter');
+  await sees(page, '#standing', '0 of 3 left');
+  await page.click('#block');
+  await sees(page, '#standing', 'Blocked');
+  expect(await limiter.blocked()).toMatchObject([{ rule: 'api', key: expect.stringMatching(/^~h:/) }]);
+
+  await page.click('#blocks button');
+  await sees(page, '#standing', '~h:');
+  await page.click('#reset');
+  await sees(page, '#standing', '3 of 3 left');
+  await sees(page, '#blocks', 'Nobody is blocked');
+  expect(send().allowed).toBe(true);
+  expect([...urls]).toEqual([`${url}/any/path?x=1`]);
+  expect(errors).toEqual([]);
+});
+
+test('shows any key or rule name as text, within the width of a phone', async () => {
+  const name = `<i>${'n'.repeat(150)}</i>`;
+  const { limiter, url } = await serve({ name, limit: 1, window: '1h', blockFor: '1h' });
+  const markup = '</script><img src=x onerror=alert(1)>';
+  const long = 'k'.repeat(10_000);
+  for (const key of [markup, 'a\u202eb\0\n\ud800', 'w'.repeat(128), long])
+    for (let i = 0; i < 2; i++) limiter.consumeSync(key);
+  const { page, errors } = await open(url, { viewport: { width: 360, height: 700 } });
+  await sees(page, '#blocks', markup);
+  const escaped = 'a\\u{202e}b\\u{0}\\u{a}\\u{d800}';
+  await page.locator('#refused button', { hasText: escaped }).click();
+  await sees(page, '#standing', 'Blocked');
+  await page.fill('#client', long);
+  await page.keyboard.press('Enter');
+  await sees(page, '#standing', 'kkk…');
+  await sees(page, '#standing', 'Blocked');
+  expect(await page.locator('main img, main i').count()).toBe(0);
+  expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
+  expect(errors).toEqual([]);
+});
+
+test('a page of another origin can neither change nor frame it', async () => {
+  const { limiter, url } = await serve({ limit: 1, window: '1h' });
+  const other = await listen(
+    createServer((_, res) =>
+      res.setHeader('content-type', 'text/html').end(`<iframe src="${url}"></iframe>`),
+    ),
+  );
+  const { page } = await open(other);
+  const block = JSON.stringify({
+    action: 'block',
+    client: { text: 'ann' },
+    rules: ['default'],
+    duration: '1h',
+  });
+  for (const mode of ['cors', 'no-cors']) {
+    const init = JSON.stringify({ method: 'POST', mode, headers: { [CALL_HEADER]: block } });
+    await page.evaluate(`fetch('${url}', ${init}).catch(() => {}).then(() => {})`);
+  }
+  expect(await limiter.blocked()).toEqual([]);
+  expect(await page.frameLocator('iframe').locator('#totals').count()).toBe(0);
+});
+
+test('shows a Redis outage, and then a lost server, and keeps its figures', async () => {
+  const redis = await RedisServer.start();
+  const client = new Redis(redis.port, '127.0.0.1').on('error', () => undefined);
+  cleanups.push(
+    () => redis.stop(),
+    () => client.disconnect(),
+  );
+  await client.ping();
+  const { limiter, server, url } = await serve({
+    limit: 2,
+    window: '1h',
+    store: redisStore({ client }),
+    storeTimeout: '2s',
+  });
+  limiter.on('storeError', () => undefined);
+  await limiter.consume('ann');
+  const { page } = await open(url);
+  await sees(page, '#totals', 'ms a call');
+  await page.click('#heaviest button');
+  await sees(page, '#standing', '1 of 2 left');
+
+  await redis.kill();
+  while (client.status === 'ready') await new Promise(setImmediate);
+  for (let i = 0; i < 5; i++) await limiter.consume('ann');
+  await page.click('[value="1h"]');
+  await sees(page, '#live', 'Store down');
+  await sees(page, '#totals', '5 decided without it');
+  await sees(page, '#blocks', 'cannot be listed');
+  await page.click('#heaviest button');
+  await sees(page, '#standing', 'store is unreachable');
+  await page.click('#block');
+  await sees(page, '#outcome.refused', 'Redis');
+
+  server.close().closeAllConnections();
+  await page.click('[value="5m"]');
+  await sees(page, '#alert', 'The server does not answer');
+  await sees(page, '#heaviest', 'ann');
+});

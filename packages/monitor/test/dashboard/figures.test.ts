@@ -1,0 +1,168 @@
+import type { RuleResult } from 'rate-limiter-kit';
+import { CAPACITY, FrequentKeys } from '../../src/dashboard/frequent-keys';
+import type { Client } from '../../src/dashboard/protocol';
+import { serve } from './rig';
+
+const MINUTE_MS = 60_000;
+let nowMs: number;
+beforeEach(() => {
+  nowMs = Date.UTC(2030, 0, 1);
+  jest.spyOn(Date, 'now').mockImplementation(() => nowMs);
+});
+
+test('counts each outcome under the rule that caused it', async () => {
+  const { limiter, ask } = await serve({
+    deny: ['192.0.2.9'],
+    rules: [
+      { name: 'tight', limit: 3, window: '1m' },
+      { name: 'trial', limit: 1, window: '1m', mode: 'shadow' },
+      { name: 'queue', algorithm: 'leaky-bucket', limit: 10, window: '1s', key: 'global' },
+    ],
+  });
+  for (const key of ['ann', 'ann', 'ann', 'ann', 'bob', '192.0.2.9']) limiter.consumeSync(key);
+  const { traffic, clients } = await ask({ action: 'overview', period: '5m' });
+  const last = (count: number) => [...Array(59).fill(0), count];
+  expect(traffic.totals).toMatchObject({ admitted: 1, delayed: 3, refused: 2, denied: 1, shadow: 2 });
+  expect(traffic.rules).toEqual([
+    { name: 'tight', series: { admitted: last(4), refused: last(1) } },
+    { name: 'trial', series: { admitted: last(2), shadow: last(3) } },
+    { name: 'queue', series: { admitted: last(1), delayed: last(3) } },
+  ]);
+  expect(clients.heaviest).toEqual({
+    approximate: false,
+    rows: [
+      { rule: 'tight', key: 'ann', count: 4 },
+      { rule: 'tight', key: 'bob', count: 1 },
+    ],
+  });
+  expect(clients.refused.rows).toEqual([{ rule: 'tight', key: 'ann', count: 1 }]);
+  expect(clients.shadow.rows).toEqual([{ rule: 'trial', key: 'ann', count: 3 }]);
+});
+
+test('each period holds its own span of traffic, and forgets the rest', async () => {
+  const { limiter, ask } = await serve({ limit: 5, window: '1s' });
+  for (let minute = 0; minute < 30 * 60; minute++) {
+    nowMs += minute === 0 ? 0 : MINUTE_MS;
+    limiter.consumeSync('ann');
+  }
+  for (const [period, admitted] of [
+    ['5m', 5],
+    ['1h', 60],
+    ['24h', 1440],
+  ] as const) {
+    expect((await ask({ action: 'overview', period })).traffic.totals.admitted).toBe(admitted);
+  }
+  const { clients } = await ask({ action: 'overview', period: '5m' });
+  expect(clients).toMatchObject({ sinceMs: nowMs - 59 * MINUTE_MS, heaviest: { rows: [{ count: 60 }] } });
+  nowMs += 25 * 60 * MINUTE_MS;
+  const idle = await ask({ action: 'overview', period: '24h' });
+  expect([idle.traffic.rules, idle.clients.heaviest.rows]).toEqual([[], []]);
+});
+
+test('a flood of one-off keys stays bounded, and hides neither an early nor a late heavy client', () => {
+  const keys = new FrequentKeys();
+  const add = (key: string) => keys.add({ rule: 'r', key } as RuleResult, 0);
+  for (let i = 0; i < 500; i++) add('early');
+  for (let i = 0; i < 100_000; i++) {
+    add(`once-${i}`);
+    if (i >= 80_000 && i % 100 === 0) add('late');
+  }
+  expect(keys.all().length).toBeLessThanOrEqual(CAPACITY);
+  expect(keys.approximate).toBe(true);
+  expect(keys.get('r', 'early')?.count).toBe(500);
+  expect(keys.get('r', 'late')?.count).toBeGreaterThan(180);
+  expect(keys.get('r', 'late')?.count).toBeLessThanOrEqual(200);
+});
+
+test('puts rules in words, and follows an update', async () => {
+  const { limiter, ask } = await serve({ limit: 1, window: '1s' });
+  limiter.update([
+    {
+      name: 'a',
+      limit: { by: 'plan', values: { paid: 5000 }, default: 9 },
+      window: '90m',
+      key: ['ip', 'attr:user'],
+    },
+    { name: 'b', limit: () => 1, window: () => 1, key: () => 'secret', match: () => true },
+    {
+      name: 'c',
+      limit: 5,
+      window: '1m',
+      count: 'failed',
+      blockFor: '1h',
+      match: { method: 'POST', path: '/in', attrs: { user: null } },
+    },
+  ]);
+  expect((await ask({ action: 'overview', period: '5m' })).rules).toMatchObject([
+    { limit: 'limit by plan, per 1 h 30 min', key: 'address + user', notes: ['paid 5,000, otherwise 9'] },
+    { limit: 'limit computed, per computed window', key: 'computed key', match: 'chosen by a function' },
+    {
+      limit: '5 per minute',
+      match: 'POST /in, user is absent',
+      notes: ['counts failed responses', 'blocks for 1 h'],
+    },
+  ]);
+});
+
+describe('look-up', () => {
+  test.each(['headers', true] as const)(
+    'finds a client by what an owner knows (hashKeys: %p)',
+    async (hashKeys) => {
+      const { limiter, ask } = await serve({
+        hashKeys,
+        rules: [
+          { name: 'address', limit: 9, window: '1m' },
+          { name: 'key', limit: 8, window: '1m', key: 'header:x-api-key' },
+          { name: 'user', limit: 7, window: '1m', key: 'attr:user' },
+          { name: 'all', limit: 6, window: '1m', key: 'global' },
+        ],
+      });
+      const { results } = await limiter.consume({
+        ip: '2001:db8::1',
+        headers: { 'x-api-key': 'sk-1' },
+        attrs: { user: 'ann' },
+      });
+      const left = async (client: Client) => {
+        const { rows } = await ask({ action: 'lookup', client });
+        return rows.map((row: { rule: string; count: RuleResult }) => `${row.rule} ${row.count.remaining}`);
+      };
+      expect(await left({ text: '2001:DB8::2' })).toEqual(['address 8']);
+      expect(await left({ text: 'sk-1' })).toEqual(['key 7', 'user 7']);
+      expect(await left({ text: 'ann' })).toEqual(['key 8', 'user 6']);
+      expect(await left({ key: results[1]!.key, rule: 'key' })).toEqual(['key 7']);
+    },
+  );
+
+  test("gives the limit of the client's own plan, and no block that never began", async () => {
+    const limit = { by: 'plan', values: { free: 1, paid: 50 } };
+    const { limiter, ask } = await serve({ limit, window: '1m', key: 'attr:user', blockFor: '1h' });
+    for (let i = 0; i < 3; i++) limiter.consumeSync({ attrs: { user: 'ann', plan: 'paid' } });
+    nowMs += 4000;
+    expect((await ask({ action: 'lookup', client: { text: 'ann' } })).rows).toMatchObject([
+      { count: { limit: 50, remaining: 47 }, ageMs: 4000, blockedMs: 0 },
+    ]);
+  });
+
+  test("survives a rule's function that needs a request", async () => {
+    const limit = (subject: unknown) => (subject as { attrs: { quota: number } }).attrs.quota;
+    const { limiter, ask } = await serve({ limit, window: '1m', key: 'attr:user' });
+    limiter.consumeSync({ attrs: { user: 'ann', quota: 4 } });
+    expect(await ask({ action: 'lookup', client: { text: 'ann' } })).toMatchObject({
+      notes: [expect.stringContaining('needs a real request')],
+      rows: [{ count: { limit: 4, remaining: 3 } }],
+    });
+  });
+
+  test('says that an address is denied or exempt', async () => {
+    const { ask } = await serve({ limit: 1, window: '1m', deny: ['192.0.2.1'], exempt: ['192.0.2.2'] });
+    expect((await ask({ action: 'lookup', client: { text: '192.0.2.1' } })).notes[0]).toMatch(/deny list/);
+    expect((await ask({ action: 'lookup', client: { text: '192.0.2.2' } })).notes[0]).toMatch(/exempt list/);
+  });
+});
+
+test('lists the longest blocks, and counts them all', async () => {
+  const { limiter, ask } = await serve({ limit: 1, window: '1m' });
+  for (let i = 1; i <= 150; i++) await limiter.block(`user${i}`, i * 1000);
+  const { total, rows } = await ask({ action: 'blocks' });
+  expect([total, rows.length, rows[0].key]).toEqual([150, 100, 'user150']);
+});
