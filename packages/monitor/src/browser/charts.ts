@@ -56,7 +56,7 @@ export function barChart(canvas: HTMLCanvasElement): BarChart {
     },
   });
   return {
-    draw(labels, series) {
+    draw(labels, series): void {
       chart.data.labels = [...labels];
       // Datasets are changed in place, or an open tooltip would close.
       chart.data.datasets = series.map(({ label, tone, values }, index) =>

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import type { Decision, Limiter, RuleResult, Subject } from 'rate-limiter-core';
-import type { Client, Lookup, Standing } from './protocol';
-import { belongsToRoute, isGlobal, keyParts, type RuleInForce } from './rule-summary';
+import { type Client, isInUse, type Lookup, type Standing } from './protocol';
+import { belongsToRoute, isGlobal, keyParts, type RuleInForce, summarize } from './rule-summary';
 import type { TopClients } from './top-clients';
 
 export function subjectOf(client: Client): Subject {
@@ -81,7 +81,7 @@ export async function lookUp(
         ? blocks.find((blocked) => blocked.rule === rule.name && ownKeys.includes(blocked.key))
         : live?.blocked && live;
     const blockedMs = block ? block.retryAfterMs : 0;
-    const row = { rule: rule.name, shadow: rule.mode === 'shadow', blockedMs };
+    const row = { rule: rule.name, by: summarize(rule).key, shadow: rule.mode === 'shadow', blockedMs };
     if (live !== undefined && !dependsOnRequest(rule)) return { ...row, count: countOf(live) };
     // A bare key has no plan, so its limit would be the wrong one. The client's last request had the right one.
     const seen = ownKeys.map((key) => clients.lastSeen(rule.name, key)).find(Boolean);
@@ -92,8 +92,7 @@ export async function lookUp(
   const rows = rules.flatMap((rule) => {
     if (isGlobal(rule) && !('rule' in client && client.rule === rule.name)) return [];
     const row = standing(rule);
-    const inUse = row.blockedMs > 0 || (row.count !== undefined && row.count.remaining < row.count.limit);
-    const shown = fits(rule, client, rules) || ('text' in client && (inUse || !anyFits));
+    const shown = fits(rule, client, rules) || ('text' in client && (isInUse(row) || !anyFits));
     return shown ? [row] : [];
   });
   return { notes: notesOn(decision), rows };

@@ -85,12 +85,18 @@ export interface Blocks {
 
 export interface Standing {
   rule: string;
+  /** What the rule counts by, in words. */
+  by: string;
   shadow: boolean;
   /** Absent if neither the store nor a recent request can tell. */
   count?: { limit: number; remaining: number; resetAfterMs: number };
   /** Set if `count` is as of a request this long ago, and not read from the store. */
   ageMs?: number;
   blockedMs: number;
+}
+
+export function isInUse({ blockedMs, count }: Standing): boolean {
+  return blockedMs > 0 || (count !== undefined && count.remaining < count.limit);
 }
 
 export interface Lookup {

@@ -42,6 +42,7 @@ test('draws live traffic in light and dark, and looks up, blocks and resets, all
     {
       rules: [
         { name: 'address', limit: 9, window: '1h' },
+        { name: 'user', limit: 9, window: '1h', key: 'attr:user' },
         { name: 'api', limit: 3, window: '1h', key: 'header:x-api-key' },
       ],
     },

@@ -1,5 +1,5 @@
 import { formatCount } from '../format';
-import type { Client, Lookup, Standing } from '../protocol';
+import { type Client, isInUse, type Lookup, type Standing } from '../protocol';
 import {
   byId,
   type Content,
@@ -52,6 +52,21 @@ function show(client: Client, { notes, rows }: Lookup): void {
   byId('actions').hidden = rows.length === 0;
 }
 
+/**
+ * The rules that an action may go to, the likeliest first. No choice mixes kinds of key: blocking an API key under a
+ * rule for user ids would store it unhashed.
+ */
+function choices(rows: readonly Standing[]): HTMLOptionElement[] {
+  const option = (label: string, chosen: readonly Standing[]): HTMLOptionElement =>
+    new Option(label, JSON.stringify(chosen.map(({ rule }) => rule)));
+  const kinds = new Set([...rows.filter(isInUse), ...rows].map(({ by }) => by));
+  return [...kinds].flatMap((kind) => {
+    const group = rows.filter(({ by }) => by === kind);
+    const each = group.map((row) => option(row.rule, [row]));
+    return group.length > 1 ? [option(`All rules by ${kind}`, group), ...each] : each;
+  });
+}
+
 function report(message: string, tone = 'good'): void {
   Object.assign(byId('outcome'), {
     textContent: message,
@@ -67,7 +82,7 @@ export function startLookup(onChange: () => void): void {
   const durationChoice = byId<HTMLSelectElement>('duration');
   const fail = (error: Error): void => report(error.message, 'refused');
   // The buttons act on the client that is shown, never on one whose look-up is still under way.
-  let shown: { client: Client; rules: string[] } | undefined;
+  let shown: Client | undefined;
   let wanted: Client | undefined;
 
   async function open(client: Client): Promise<void> {
@@ -77,20 +92,17 @@ export function startLookup(onChange: () => void): void {
     byId('standing').hidden = byId('actions').hidden = true;
     const lookup = await ask({ action: 'lookup', client });
     if (client !== wanted) return;
-    shown = { client, rules: lookup.rows.map(({ rule }) => rule) };
-    ruleChoice.replaceChildren(
-      new Option('All these rules', ''),
-      ...shown.rules.map((rule) => new Option(rule, rule)),
-    );
-    ruleChoice.hidden = shown.rules.length < 2;
+    shown = client;
+    ruleChoice.replaceChildren(...choices(lookup.rows));
+    ruleChoice.hidden = lookup.rows.length < 2;
     show(client, lookup);
     byId('lookup').scrollIntoView({ block: 'nearest' });
   }
 
   async function change(action: 'reset' | 'block'): Promise<void> {
     if (shown === undefined) return;
-    const { client } = shown;
-    const rules = ruleChoice.value === '' ? shown.rules : [ruleChoice.value];
+    const client = shown;
+    const rules = JSON.parse(ruleChoice.value) as string[];
     const { value: duration, text } = durationChoice.selectedOptions[0]!;
     report('');
     await ask(action === 'reset' ? { action, client, rules } : { action, client, rules, duration });
