@@ -66,6 +66,13 @@ describe.each([
     expect(await client().keys('*stolen*')).toEqual([]);
   });
 
+  test.each(['2001:db8::1', '2001:db8::/56'])('block %s makes one block, of the prefix', async (subject) => {
+    const limiter = app(RULES);
+    await limiter.consume(REQUEST);
+    await keys('block', subject, '1h', '--rule', RULES[0].name!, ...file);
+    expect(await limiter.blocked()).toMatchObject([{ key: '2001:db8::/56' }]);
+  });
+
   test('every key that "blocked" prints can be given to "reset"', async () => {
     const limiter = app(RULES);
     for (const subject of ['2001:db8::1', 'a{b}%\x1b[2J\u202e', '~x', { ip: IP }, {}])
@@ -162,6 +169,8 @@ test.each([
   [['block', IP, '1h'], 1, 'Nothing was blocked'],
   [['blocked'], 0, 'no keys under the prefix "rl:"'],
   [['show', IP, '--rule', 'apj', ...FILE], 1, 'no rule "apj"'],
+  [['block', '192.0.2.0/24', '1h', ...FILE], 2, 'deny list'],
+  [['block', '2001:db8::/32', '1h', ...FILE], 2, 'deny list'],
   [['block', IP, '60'], 2, 'needs a unit'],
   [['block', IP, '1M'], 2, 'ambiguous'],
   [['reset', ''], 2, 'must not be empty'],

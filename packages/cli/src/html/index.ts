@@ -19,7 +19,7 @@ function nameOf({ name }: FileReport): string {
   return name === '-' ? 'standard input' : name;
 }
 
-function cautions({ files, gaps, late, warnings }: Report): Markup | false {
+function cautions({ files, gaps, warnings }: Report): Markup | false {
   const sentences = [
     ...gaps.map(({ message }) => message),
     ...files
@@ -28,7 +28,6 @@ function cautions({ files, gaps, late, warnings }: Report): Markup | false {
         (file) =>
           `${nameOf(file)} has ${counted(file.unreadable, 'unreadable line')}; the first is line ${file.firstUnreadableLine}.`,
       ),
-    ...(late > 0 ? [`Too far out of order, and so decided at a later time: ${counted(late, 'line')}.`] : []),
     ...warnings,
   ];
   return (

@@ -1,10 +1,11 @@
+import { isIP } from 'node:net';
 import { createLimiter } from 'rate-limiter-core';
 import { counted, durationInWords, timeLeft } from '../duration';
 import { Failure, type Io, printable, printableJson, table, UsageError } from '../terminal';
 import { type Counters, keyParts, type Target } from './counters';
 import { nftScript } from './nft';
 import { presenceTable, usageTable } from './show';
-import { shapeOf } from './subject';
+import { isForeignRange, shapeOf } from './subject';
 
 export const FORMATS = ['text', 'json', 'nft'] as const;
 
@@ -67,7 +68,13 @@ function keepingSecrets(targets: Target[], { selection: { policy, names } }: Cou
 }
 
 export async function block(io: Io, counters: Counters, subject: string, durationMs: number): Promise<void> {
-  const targets = keepingSecrets(await find(io, counters, subject, 'alike'), counters);
+  if (await isForeignRange(subject, counters.selection.ipv6Subnet)) {
+    throw new UsageError(
+      `A block is for one client: give its address. To refuse all of ${subject}, put it on the deny list.`,
+    );
+  }
+  const found = await find(io, counters, subject, 'alike');
+  const targets = isIP(subject) ? found : keepingSecrets(found, counters);
   if (targets.length === 0) {
     throw new Failure(
       `Nothing was blocked. ${nothingStored(counters, 'no keys of this kind')} ` +

@@ -1,4 +1,4 @@
-import { isIP } from 'node:net';
+import { isIP, isIPv4 } from 'node:net';
 import { createLimiter, type Rule, type Subject } from 'rate-limiter-core';
 import { printable } from '../terminal';
 
@@ -17,7 +17,11 @@ export function shapeOf(storedKey: string): Shape {
   if (/^~h:[\w-]{22}$/.test(storedKey)) return 'digest';
   if (storedKey.startsWith(FALLBACK_MARK)) return 'fallback';
   if (/^\[".*"\]$/s.test(storedKey)) return 'list';
-  return isIP(storedKey.replace(/\/\d+$/, '')) ? 'address' : 'text';
+  return isIPv4(storedKey) || isRange(storedKey) ? 'address' : 'text';
+}
+
+function isRange(text: string): boolean {
+  return isIP(/^(.*)\/\d+$/.exec(text)?.[1] ?? '') !== 0;
 }
 
 /** Whether only the limiter writes keys of this form. */
@@ -39,6 +43,12 @@ async function storedKey(key: Rule['key'], subject: Subject, settings: KeySettin
   const { results } = await limiter.peek(subject);
   await limiter.close();
   return results[0]!.key;
+}
+
+/** Whether `subject` is a range of addresses that is no client's key, so that a block on it would stop nobody. */
+export async function isForeignRange(subject: string, ipv6Subnet: number): Promise<boolean> {
+  if (!isRange(subject)) return false;
+  return subject !== (await storedKey('ip', subject.split('/')[0]!, { ipv6Subnet, hashKeys: false }));
 }
 
 /** Whether a rule that counts by these parts makes keys of this stored form. */
