@@ -5,6 +5,7 @@ import { expiry } from './sections/expiry';
 import { lists } from './sections/lists';
 import { memory } from './sections/memory';
 import { cluster, redis } from './sections/redis';
+import { replay } from './sections/replay';
 import { requests } from './sections/requests';
 import { sockets } from './sections/sockets';
 import { stacked } from './sections/stacked';
@@ -12,7 +13,19 @@ import { stores } from './sections/stores';
 
 /** Each section measures, then prints its own Markdown. */
 const SECTIONS = new Map<string, () => Promise<void>>(
-  Object.entries({ requests, memory, algorithms, stores, stacked, lists, expiry, sockets, redis, cluster }),
+  Object.entries({
+    requests,
+    memory,
+    algorithms,
+    stores,
+    stacked,
+    lists,
+    expiry,
+    sockets,
+    redis,
+    cluster,
+    replay,
+  }),
 );
 
 const asked = process.argv.slice(2).filter((word) => word !== '--');

@@ -1,5 +1,5 @@
 import { parseAddress } from 'rate-limiter-core/internal';
-import { Entry, type Fact, type LineReader, type Need, NO_FACTS, requestPart, withoutQuery } from './entry';
+import { Entry, type Fact, type LineReader, type Need, NO_FACTS, requestParts } from './entry';
 import { readTime } from './time';
 
 /** Where `ip`, `time` or a need is in a line, if not in the usual place: a name, or names joined by dots. */
@@ -86,8 +86,8 @@ function factGetter(need: Need, fields: Fields): Getter<Fact> {
   if (need === 'method' || need === 'path') {
     return (record) => {
       const fact = factOf(get(record));
-      if (fact !== undefined) return fact && withoutQuery(fact);
-      return typeof record.request === 'string' ? requestPart(record.request, need) : undefined;
+      if (fact !== undefined) return fact && fact.split('?', 1)[0];
+      return typeof record.request === 'string' ? requestParts(record.request)[need] : undefined;
     };
   }
   if (need === 'status') {

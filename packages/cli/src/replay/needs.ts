@@ -76,8 +76,9 @@ export class Needs {
     return subject;
   }
 
-  /** None means that the client hung up. Caddy logs that as 0, and nginx as 499, which counts whatever `count` is. */
+  /** None means that the client hung up, which always counts. Caddy logs that as 0, and nginx as 499. */
   statusOf({ facts }: Entry): number | undefined {
+    if (this.statusPlace < 0) return undefined;
     const status = Number(facts[this.statusPlace] ?? 0);
     return status === 0 || status === 499 ? undefined : status;
   }
