@@ -7,6 +7,7 @@ export const PROGRAMS = {
   redis: { names: ['redis-server', 'valkey-server'], apt: 'redis-server', brew: 'redis' },
   chromium: { names: ['chromium', 'chromium-browser', 'google-chrome'], apt: 'chromium', brew: 'chromium' },
   promtool: { names: ['promtool'], apt: 'prometheus', brew: 'prometheus' },
+  nginx: { names: ['nginx'], apt: 'nginx-light', brew: 'nginx' },
   nft: { names: ['nft'], apt: 'nftables', brew: 'nftables' },
 };
 

@@ -1,35 +1,39 @@
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { RedisServer } from '../../scripts/redis-server';
 import { createProject, pack, root, run, snapshot, tool } from './project';
 
 jest.setTimeout(240_000);
 
-const frameworks = ['express', 'fastify', 'koa'];
+const peers = ['express', 'fastify', 'koa', 'ioredis', 'prom-client', '@opentelemetry/api'];
 const projects = [
-  { from: 'tarball', app: 'core', peers: [], answers: [true, false] },
-  { from: 'tarball', app: 'express', peers: ['express', '@types/express'], answers: [200, 429] },
-  { from: 'tarball', app: 'fastify', peers: ['fastify'], answers: [200, 429] },
-  { from: 'tarball', app: 'koa', peers: ['koa', '@types/koa'], answers: [200, 429] },
-  { from: 'git', app: 'express', peers: ['express', '@types/express'], answers: [200, 429] },
+  { from: 'tarball', app: 'core', own: [], answers: [true, false] },
+  { from: 'tarball', app: 'fastify', own: ['fastify'], answers: [200, 429] },
+  { from: 'tarball', app: 'koa', own: ['koa', '@types/koa'], answers: [200, 429] },
+  { from: 'tarball', app: 'prometheus', own: ['prom-client'], answers: [false, true] },
+  { from: 'tarball', app: 'opentelemetry', own: ['@opentelemetry/api'], answers: [true, false] },
+  { from: 'git', app: 'express', own: ['express', '@types/express'], answers: [200, 429] },
 ];
 
 const { devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 let scratch: string;
 let tarball: string;
+let redis: RedisServer;
 const installs = new Map<string, Promise<void>>();
 
 function startInstalls(from: string, spec: string) {
-  for (const { app, peers } of projects.filter((project) => project.from === from)) {
-    const dir = join(scratch, `${app}-${from}`);
-    const versioned = ['@types/node', ...peers].map((name) => `${name}@${devDependencies[name]}`);
+  for (const { app, own } of projects.filter((project) => project.from === from)) {
+    const dir = join(scratch, app);
+    const versioned = ['@types/node', ...own].map((name) => `${name}@${devDependencies[name]}`);
     const install = createProject(dir, app, [spec, ...versioned]);
     install.catch(() => {}); // Reported by the project's own tests, which await it.
-    installs.set(dir, install);
+    installs.set(app, install);
   }
 }
 
 beforeAll(async () => {
+  redis = await RedisServer.start();
   scratch = mkdtempSync(join(tmpdir(), 'rate-limiter-kit-'));
   const gitUrl = await snapshot(join(scratch, 'source'));
   // A git install fetches every build tool, so it starts first and runs beside the other checks.
@@ -39,7 +43,7 @@ beforeAll(async () => {
 });
 
 afterAll(async () => {
-  await Promise.allSettled(installs.values());
+  await Promise.allSettled([...installs.values(), redis.stop()]);
   rmSync(scratch, { recursive: true, force: true });
 });
 
@@ -76,68 +80,78 @@ describe('the tarball', () => {
   });
 });
 
-describe.each(projects)('$app, installed from $from', ({ from, app, answers }) => {
+async function installed(app: string) {
+  await installs.get(app);
+  return join(scratch, app);
+}
+
+/** Checks every declaration file but TypeScript's own. */
+function tsc(dir: string, ...args: string[]) {
+  const strict =
+    '--noEmit --strict --target es2022 --lib es2022 --types node --skipLibCheck false --skipDefaultLibCheck';
+  return run(dir, tool('tsc'), ...strict.split(' '), ...args);
+}
+
+describe.each(projects)('$app, installed from $from', ({ app, own, answers }) => {
   let dir: string;
-
-  const tsc = (...args: string[]) =>
-    run(
-      dir,
-      tool('tsc'),
-      '--strict',
-      '--target',
-      'es2022',
-      '--lib',
-      'es2022',
-      '--types',
-      'node',
-      '--skipLibCheck',
-      'false',
-      '--skipDefaultLibCheck',
-      ...args,
-    );
-
-  const answersAfter = async (load: string) =>
-    JSON.parse(
-      await run(
-        dir,
-        'node',
-        '-e',
-        `${load}.then((app) => app.twoRequests()).then(JSON.stringify).then(console.log)`,
-      ),
-    );
-
   beforeAll(async () => {
-    dir = join(scratch, `${app}-${from}`);
-    await installs.get(dir);
+    dir = await installed(app);
   });
 
-  test('brings no other framework', () => {
-    const installed = frameworks.filter((name) => existsSync(join(dir, 'node_modules', name)));
-    expect(installed).toEqual(frameworks.filter((name) => name === app));
+  test('brings no peer but its own', () => {
+    const present = peers.filter((name) => existsSync(join(dir, 'node_modules', name)));
+    // prom-client depends on the OpenTelemetry API.
+    const expected = [...own, ...(app === 'prometheus' ? ['@opentelemetry/api'] : [])];
+    expect(present).toEqual(peers.filter((name) => expected.includes(name)));
   });
 
-  test('limits under require', async () => {
-    expect(await answersAfter('Promise.resolve(require("./app.cjs"))')).toEqual(answers);
-  });
-
-  test('limits under import', async () => {
-    expect(await answersAfter('import("./app.mjs")')).toEqual(answers);
-  });
-
-  test('limits under Jest', async () => {
-    const check = `expect(await require('./app.cjs').twoRequests()).toEqual(${JSON.stringify(answers)})`;
-    writeFileSync(join(dir, 'app.test.js'), `test('limits', async () => ${check}, 60000);`);
-    const report = await run(dir, tool('jest'), '--json', '--transform={}');
-    expect(JSON.parse(report)).toMatchObject({ success: true, numPassedTests: 1 });
+  test.each([
+    ['require', 'Promise.resolve(require("./app.cjs"))'],
+    ['import', 'import("./app.mjs")'],
+  ])('limits under %s', async (_, load) => {
+    const script = `${load}.then((app) => app.twoRequests()).then(JSON.stringify).then(console.log)`;
+    expect(JSON.parse(await run(dir, 'node', '-e', script))).toEqual(answers);
   });
 
   test('type-checks under node16', async () => {
-    expect(await tsc('--noEmit', '--module', 'node16', 'app.cts', 'app.mts')).toBe('');
+    expect(await tsc(dir, '--module', 'node16', 'app.cts', 'app.mts')).toBe('');
   });
+});
 
-  test('type-checks under bundler', async () => {
-    expect(await tsc('--noEmit', '--module', 'preserve', '--moduleResolution', 'bundler', 'app.mts')).toBe(
-      '',
-    );
-  });
+// attw has shown that every subpath resolves under `bundler` to the files that were checked above.
+test('an app type-checks under bundler', async () => {
+  const dir = await installed('express');
+  expect(await tsc(dir, '--module', 'preserve', '--moduleResolution', 'bundler', 'app.mts')).toBe('');
+});
+
+test('every app limits under Jest', async () => {
+  for (const { app, answers } of projects) {
+    const check = `expect(await require('./app.cjs').twoRequests()).toEqual(${JSON.stringify(answers)})`;
+    writeFileSync(join(await installed(app), 'app.test.js'), `test('limits', async () => ${check}, 60000);`);
+  }
+  const config = { rootDir: scratch, roots: projects.map(({ app }) => join(scratch, app)), transform: {} };
+  const report = await run(
+    await installed('core'),
+    tool('jest'),
+    '--json',
+    '-i',
+    `--config=${JSON.stringify(config)}`,
+  );
+  expect(JSON.parse(report)).toMatchObject({ success: true, numPassedTests: projects.length });
+});
+
+test('the command runs with no peer installed', async () => {
+  const dir = await installed('core');
+  const command = join(dir, 'node_modules/.bin/rate-limiter');
+  writeFileSync(
+    join(dir, 'access.log'),
+    '192.0.2.1 - - [01/Jan/2026:00:00:00 +0000] "GET / HTTP/1.1" 200 2\n'.repeat(3),
+  );
+
+  const report = await run(dir, command, 'replay', 'access.log', '--rules', 'limits.yaml', '--json');
+
+  expect(JSON.parse(report)).toMatchObject({ requests: 3, admitted: 1, refused: 2 });
+  await expect(
+    run(dir, command, 'keys', 'blocked', '--redis', `redis://127.0.0.1:${redis.port}`),
+  ).rejects.toThrow(/ioredis/);
 });

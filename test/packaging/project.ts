@@ -44,6 +44,7 @@ export async function pack(dir: string) {
 export async function createProject(dir: string, app: string, packages: string[]) {
   mkdirSync(dir);
   writeFileSync(join(dir, 'package.json'), '{ "private": true }');
+  writeFileSync(join(dir, 'limits.yaml'), 'rules:\n  - { limit: 1, window: 1h }\n');
   const source = readFileSync(join(__dirname, 'apps', `${app}.ts`), 'utf8');
   for (const [letter, type] of [
     ['c', 'commonjs'],

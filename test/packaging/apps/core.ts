@@ -1,9 +1,16 @@
+// Every subpath that needs no peer.
 import { createLimiter, memoryStore } from 'rate-limiter-kit';
+import { dashboard } from 'rate-limiter-kit/dashboard';
+import { redisStore } from 'rate-limiter-kit/redis';
+import { rulesFile } from 'rate-limiter-kit/rules';
 
 export async function twoRequests(): Promise<boolean[]> {
-  const limiter = createLimiter({ limit: 1, window: '1h', store: memoryStore() });
-  return [(await limiter.consume('ann')).allowed, limiter.consumeSync('ann').allowed];
+  const limiter = createLimiter({ rules: rulesFile('limits.yaml'), store: memoryStore() });
+  dashboard(limiter, { authorize: () => false });
+  return [(await limiter.consume('key')).allowed, limiter.consumeSync('key').allowed];
 }
 
 // @ts-expect-error Fails to compile if the types have decayed to `any`.
 export const wrong = () => createLimiter({ limit: true, window: '1h' });
+// @ts-expect-error Likewise.
+export const noClient = () => redisStore({});

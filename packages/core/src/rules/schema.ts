@@ -24,7 +24,7 @@ const computed = callback<(request: unknown, attrs: Attrs) => unknown>();
 const whole = wholeNumber(0, MAX_LIMIT);
 
 const table = fields({
-  by: z.string("must name an attribute, such as 'plan'").min(1, 'must name an attribute'),
+  by: z.string("must name an attribute, such as 'plan'").trim().min(1, 'must name an attribute'),
   values: z
     .record(z.string(), whole, 'must map attribute values to numbers, such as { free: 100 }')
     .refine((values) => Object.keys(values).length > 0, 'must hold at least one value'),
