@@ -54,6 +54,9 @@ importers:
       '@fastify/http-proxy':
         specifier: ^11.6.5
         version: 11.6.5
+      '@fastify/rate-limit':
+        specifier: ^11.3.0
+        version: 11.3.0
       '@koa/router':
         specifier: ^15.7.0
         version: 15.7.0(koa@3.3.0)
@@ -108,6 +111,9 @@ importers:
       express:
         specifier: ^5.3.0
         version: 5.3.0
+      express-rate-limit:
+        specifier: ^8.7.6
+        version: 8.7.6(express@5.3.0)
       express4:
         specifier: npm:express@^4.22.3
         version: express@4.22.3
@@ -216,6 +222,8 @@ importers:
       rate-limiter-core:
         specifier: workspace:*
         version: link:../core
+
+  packages/client: {}
 
   packages/core: {}
 
