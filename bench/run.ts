@@ -5,6 +5,7 @@ import { expiry } from './sections/expiry';
 import { lists } from './sections/lists';
 import { memory } from './sections/memory';
 import { cluster, redis } from './sections/redis';
+import { regions } from './sections/regions';
 import { replay } from './sections/replay';
 import { requests } from './sections/requests';
 import { sockets } from './sections/sockets';
@@ -24,6 +25,7 @@ const SECTIONS = new Map<string, () => Promise<void>>(
     sockets,
     redis,
     cluster,
+    regions,
     replay,
   }),
 );

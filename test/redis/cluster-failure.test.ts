@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import calculateSlot from 'cluster-key-slot';
 import { createLimiter, type Limiter, type Rule } from 'rate-limiter-kit';
-import { redisStore } from 'rate-limiter-kit/redis';
+import { multiRegionStore, redisStore } from 'rate-limiter-kit/redis';
 import { command, RedisCluster } from '../../scripts/redis-cluster';
 import type { RedisServer } from '../../scripts/redis-server';
 import { until } from '../support/until';
@@ -82,6 +82,33 @@ async function expectRecovery(app: App): Promise<void> {
   await expectOnlyDegraded(app, -1);
   expect(app.events).toEqual(OUTAGE);
 }
+
+test('a Cluster in another region gets its usage once, and a frozen node holds up only its own keys', async () => {
+  const [here, there] = await Promise.all(
+    [spare, cluster].map(({ servers }) => clusterClients['ioredis 6'](servers[1]!.port)),
+  );
+  const [local, remote] = [here!, there!].map(({ client }) => redisStore({ client, prefix: 'regions:' }));
+  const store = multiRegionStore({ local: local!, remotes: [remote!], syncInterval: 5 });
+  const [near, far] = [store, remote].map((each) =>
+    createLimiter({ rules: RULES, store: each, storeTimeout: '5s' }),
+  );
+  closers.push(() => Promise.all([near!.close(), far!.close()]), here!.close, there!.close);
+  const [frozen, healthy] = [keyOn(0), keyOn(2)];
+  const remaining = async (key: string) => (await far!.peek(key, { cost: 0 })).remaining;
+  let [lagMs, warned] = [NaN, false];
+  near!.on('regionSync', (sync) => (lagMs = sync.lagMs));
+  near!.on('warning', () => (warned = true));
+  far!.on('storeError', () => undefined);
+  await remaining(frozen);
+
+  cluster.servers[0]!.freeze();
+  for (const key of [frozen, healthy]) await near!.consume(key, { cost: 7 });
+  await until(() => warned);
+  expect(await remaining(healthy)).toBe(93);
+  cluster.servers[0]!.thaw();
+  await until(() => lagMs === 0 && far!.stats().healthy);
+  expect(await remaining(frozen)).toBe(93);
+});
 
 test.each([
   ['frozen', (server: RedisServer) => server.freeze(), (server: RedisServer) => server.thaw(), 98],

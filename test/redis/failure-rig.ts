@@ -3,7 +3,7 @@ import { Redis } from 'ioredis';
 import { createLimiter, type LimiterOptions } from 'rate-limiter-kit';
 import { redisStore } from 'rate-limiter-kit/redis';
 import { RedisServer } from '../../scripts/redis-server';
-import { TcpProxy } from '../support/tcp-proxy';
+import { TcpProxy } from '../../scripts/tcp-proxy';
 import { until } from '../support/until';
 
 /** For tests in which nothing should time out, however busy the machine is. */

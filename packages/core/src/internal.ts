@@ -3,7 +3,7 @@ export type { Framework } from './http/framework';
 export { createGate, type Gate } from './http/gate';
 export type { HttpOptions } from './http/options';
 export { RouteGates, type RouteOptions } from './http/routes';
-export { callback, fields, oneOf } from './rules/values';
+export { callback, duration, fields, oneOf } from './rules/values';
 export { RateLimiterError, toError } from './errors';
 export type { MaybePromise } from './maybe-promise';
 export { validate } from './rules/validate';

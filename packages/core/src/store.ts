@@ -57,6 +57,8 @@ export interface StoreContract extends Store {
   readonly names: Set<string>;
   /** The injected clock, if any, which a fallback follows too. */
   readonly clock: (() => number) | undefined;
+  /** Throws if the store cannot honour the rule. */
+  accept?(counter: Counter): void;
   /** Joins a limiter to the store; the result takes it off again. */
   open(notify: Notify): () => MaybePromise<void>;
   /**

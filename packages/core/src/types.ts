@@ -78,7 +78,7 @@ export interface Rule<Req = Subject> {
   timeZone?: string;
 }
 
-/** Made by `memoryStore` or `redisStore`. */
+/** Made by `memoryStore`, `redisStore` or `multiRegionStore`. */
 export interface Store {
   readonly kind: string;
 }
@@ -181,6 +181,8 @@ export interface Stats {
 
 export interface LimiterEvents {
   decision: Decision;
+  /** From a `multiRegionStore`, for `remotes[remote]`: the age of what it has yet to confirm, and what was given up since the last event. */
+  regionSync: { readonly remote: number; readonly lagMs: number; readonly dropped: number };
   /** One round trip to a remote store. */
   storeCall: { readonly durationMs: number };
   storeError: Error;

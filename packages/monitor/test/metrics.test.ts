@@ -10,7 +10,7 @@ import { createLimiter, type Limiter, type LimiterOptions, memoryStore } from 'r
 import { rateLimit } from 'rate-limiter-kit/fastify';
 import { openTelemetry } from 'rate-limiter-kit/opentelemetry';
 import { prometheus } from 'rate-limiter-kit/prometheus';
-import { redisStore } from 'rate-limiter-kit/redis';
+import { multiRegionStore, redisStore } from 'rate-limiter-kit/redis';
 import { rulesFile } from 'rate-limiter-kit/rules';
 import { RedisServer } from '../../../scripts/redis-server';
 import { until } from '../../../test/support/until';
@@ -280,6 +280,27 @@ describe.each([
     expect(() => backend.attach(limiter, { nmae: 'a' })).toThrow(fault('UNKNOWN_OPTION', '"nmae"'));
     expect(() => backend.attach(limiter, { [target]: {} })).toThrow(fault('INVALID_OPTION', target));
     expect(() => backend.attach({} as Limiter)).toThrow(fault('INVALID_ARGUMENT', 'createLimiter'));
+  });
+
+  test('shows the lag and the drops of another region', async () => {
+    const [near, far] = await Promise.all([RedisServer.start(), RedisServer.start()]);
+    const clients = [near, far].map(({ port }) => new Redis(port, '127.0.0.1').on('error', () => undefined));
+    cleanups.push(near.stop.bind(near), far.stop.bind(far), () =>
+      clients.forEach((each) => each.disconnect()),
+    );
+    await Promise.all(clients.map((client) => client.ping()));
+    const [local, remote] = clients.map((client) => redisStore({ client }));
+    const store = multiRegionStore({ local: local!, remotes: [remote!], syncInterval: 5 });
+    const limiter = watched({ limit: 5, window, store, storeTimeout: '5s' });
+    let lagMs = 0;
+    limiter.on('regionSync', (sync) => (lagMs = sync.lagMs));
+    limiter.on('warning', () => undefined);
+    await far.kill();
+    await send(limiter, 3);
+    await until(() => lagMs > 0);
+    expect((await by('remote', create === sdk ? 'region_lag' : 'region_lag_seconds'))[0]).toBeGreaterThan(0);
+    await limiter.close();
+    expect(await by('remote', 'region_dropped')).toEqual({ 0: 3 });
   });
 
   test('follows a Redis outage, and leaves its warning in place', async () => {

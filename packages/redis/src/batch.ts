@@ -1,17 +1,31 @@
-import type { Amendment, Charge, Counter, Mode, Verdict } from 'rate-limiter-core/internal';
+import type { Amendment, Charge, Counter, Mode, Target, Verdict } from 'rate-limiter-core/internal';
 
 // The wire format of lua/batch.lua.
 
+/**
+ * An amendment, or a step of a delivery from another region: `carry` is a forced charge that answers its time,
+ * `blockOnce` leaves a running block alone, and `skip` answers -1.
+ */
+export interface Change {
+  readonly action: Amendment['action'] | 'carry' | 'blockOnce' | 'skip';
+  readonly charge: Charge | Target;
+  readonly amount: number;
+  readonly verdict?: Pick<Verdict, 'chargedAt' | 'soft'>;
+}
+
 const MODES: Record<Mode, number> = { consume: 1, attempt: 2, peek: 3 };
-const ACTIONS: Record<Amendment['action'], number> = {
+const ACTIONS: Record<Change['action'], number> = {
   force: 4,
   renew: 4,
   giveBack: 5,
   confirm: 7,
   block: 8,
   reset: 9,
+  carry: 10,
+  blockOnce: 12,
+  skip: 13,
 };
-const GIVE_BACK_SOFT = 6;
+const SOFT_ACTIONS: Partial<typeof ACTIONS> = { giveBack: 6, carry: 11 };
 /** A block or a reset needs no quota but the algorithm. */
 const NO_QUOTA = { limit: 0, capacity: 0, windowMs: 1, cost: 0 };
 export const STATUS = { late: 0, read: 1, wrote: 2, repaired: 3 };
@@ -92,6 +106,8 @@ export class Batch {
   constructor(
     readonly slot: number,
     readonly timeoutMs: number,
+    /** For a batch that its sender may try again after its deadline: its name, and how long its reply is kept. */
+    readonly retried?: { readonly name: string; readonly keepMs: number },
   ) {}
 
   /** `atMs` is the injected clock, if there is one. */
@@ -118,14 +134,13 @@ export class Batch {
   }
 
   amend(
-    amendment: Amendment,
+    amendment: Change,
     key: string,
     atMs: number | undefined,
     done: (blockedMs: number | Error) => void,
   ): void {
-    const receipt = 'verdict' in amendment ? amendment.verdict : undefined;
-    const action =
-      amendment.action === 'giveBack' && receipt?.soft ? GIVE_BACK_SOFT : ACTIONS[amendment.action];
+    const receipt = amendment.verdict;
+    const action = (receipt?.soft && SOFT_ACTIONS[amendment.action]) || ACTIONS[amendment.action];
     const quota = this.quotaIndex({ ...NO_QUOTA, ...amendment.charge }, atMs);
     this.numbers.push(
       action,

@@ -6,7 +6,7 @@ import type { Layout } from './layout';
 import { Shard } from './shard';
 
 /** Holds Redis for well under a millisecond, and lets it work on one batch while the next is built. */
-const MOST_CHARGES = 64;
+export const MOST_CHARGES = 64;
 
 /** Gathers the calls of one turn of the event loop into a batch for each slot. */
 export class Dispatcher {
@@ -39,16 +39,26 @@ export class Dispatcher {
     this.health.forget();
   }
 
-  private readonly flush = (): void => {
-    this.scheduled = false;
+  /** Whether the slot's node is being called. */
+  reaches(slot: number): boolean {
+    return !this.shardOf(slot).breaker.open;
+  }
+
+  send(batches: Iterable<Batch>): void {
     const byShard = new Map<Shard, Batch[]>();
-    for (const batch of this.gathering.values()) {
+    for (const batch of batches) {
       const shard = this.shardOf(batch.slot);
       if (byShard.get(shard)?.push(batch) === undefined) byShard.set(shard, [batch]);
     }
+    for (const [shard, own] of byShard) shard.send(own);
+  }
+
+  private readonly flush = (): void => {
+    const { gathering } = this;
+    this.scheduled = false;
     // `clear` would chain each batch to the next, and the garbage collector would keep them all for long.
     this.gathering = new Map();
-    for (const [shard, batches] of byShard) shard.send(batches);
+    this.send(gathering.values());
   };
 
   private shardOf(slot: number): Shard {

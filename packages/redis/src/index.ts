@@ -1,7 +1,8 @@
 import type { Store } from 'rate-limiter-core';
-import { callback, fields, validate } from 'rate-limiter-core/internal';
+import { callback, duration, fields, validate } from 'rate-limiter-core/internal';
 import { z } from 'zod';
 import { isClient } from './connection';
+import { MultiRegionStore } from './regions/store';
 import { RedisStore } from './store';
 
 export interface RedisStoreOptions {
@@ -26,4 +27,36 @@ const optionsSchema = fields({
 export function redisStore(options: RedisStoreOptions): Store {
   const { client, prefix, clock } = validate(optionsSchema, options);
   return new RedisStore(client, prefix, clock);
+}
+
+export interface MultiRegionStoreOptions {
+  /** This region's `redisStore`, which decides every request. */
+  local: Store;
+  /** A `redisStore` for each other region. */
+  remotes: readonly Store[];
+  /** How often usage is sent: milliseconds, or text such as `'1s'`. Default 100 ms. */
+  syncInterval?: number | string;
+}
+
+const regionSchema = z.custom<RedisStore>(
+  (store) => (store as Store | undefined)?.kind === 'redis',
+  'must be made by redisStore()',
+);
+
+const regionsSchema = fields({
+  local: regionSchema,
+  remotes: z.array(regionSchema, 'must be a list of stores made by redisStore()'),
+  syncInterval: duration()
+    .refine((intervalMs) => intervalMs <= 60_000, 'must be at most a minute')
+    .default(100),
+}).refine(
+  // Stores on one client and prefix share their `names`.
+  ({ local, remotes }) => new Set([local, ...remotes].map(({ names }) => names)).size > remotes.length,
+  { path: ['remotes'], message: 'must name each other region once, and not the local one' },
+);
+
+/** One budget for several regions, eventually consistent. No request waits for another region. */
+export function multiRegionStore(options: MultiRegionStoreOptions): Store {
+  const { local, remotes, syncInterval } = validate(regionsSchema, options);
+  return new MultiRegionStore(local, remotes, syncInterval);
 }

@@ -12,6 +12,7 @@ import tokenBucket from './lua/algorithms/token-bucket.lua';
 import batch from './lua/batch.lua';
 import blocked from './lua/blocked.lua';
 import call from './lua/call.lua';
+import forget from './lua/forget.lua';
 import ledger from './lua/ledger.lua';
 import records from './lua/records.lua';
 import shortcut from './lua/shortcut.lua';
@@ -45,3 +46,4 @@ export const BATCH_SCRIPT = script(
   batch,
 );
 export const BLOCKED_SCRIPT = script(blocked);
+export const FORGET_SCRIPT = script(forget);

@@ -50,7 +50,7 @@ export class Shard {
   }
 
   private flightOf(batch: Batch, key: string): Flight {
-    batch.keys[0] = this.layout.callKey(key, this.id + (this.sent++).toString(36));
+    batch.keys[0] = this.layout.callKey(key, batch.retried?.name ?? this.id + (this.sent++).toString(36));
     const deadline = new Deadline(batch.timeoutMs, () =>
       this.fail(flight, new Error(`${this.node || 'Redis'} did not answer within ${batch.timeoutMs} ms.`)),
     );
@@ -77,7 +77,11 @@ export class Shard {
     const idleMs = performance.nodeTiming.idleTime;
     const calls = flights.map(({ batch, deadline, payload }): ScriptCall => ({
       keys: batch.keys,
-      args: [`${this.clock.at(deadline.atMs)}`, payload],
+      args: [
+        `${this.clock.at(deadline.atMs)}`,
+        payload,
+        ...(batch.retried ? [`${batch.retried.keepMs}`] : []),
+      ],
     }));
     const landings = this.connection.runAll(BATCH_SCRIPT, calls).map((reply, i) =>
       reply.then(

@@ -31,10 +31,10 @@ function namesOn(client: object, prefix: string): Set<string> {
 export class RedisStore implements StoreContract {
   readonly kind = 'redis';
   readonly names: Set<string>;
-  private readonly connection: Connection;
-  private readonly layout: Layout;
-  private readonly health: Health;
-  private readonly dispatcher: Dispatcher;
+  readonly connection: Connection;
+  readonly layout: Layout;
+  readonly health: Health;
+  readonly dispatcher: Dispatcher;
   private readonly refusals: Refusals;
   private readonly amending = new Set<Promise<unknown>>();
 
@@ -115,7 +115,8 @@ export class RedisStore implements StoreContract {
     return { store: this.kind, healthy: this.health.healthy, keys: 0, evictions: 0 };
   }
 
-  private now(): number | undefined {
+  /** The injected clock's time, if there is one. */
+  now(): number | undefined {
     return this.clock && Math.floor(this.clock());
   }
 

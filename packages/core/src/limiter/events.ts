@@ -10,6 +10,7 @@ type Listeners = { [E in Name]: readonly ((detail: LimiterEvents[E]) => unknown)
 export class Events {
   readonly listeners: Listeners = {
     decision: [],
+    regionSync: [],
     storeCall: [],
     storeError: [],
     storeRecovered: [],

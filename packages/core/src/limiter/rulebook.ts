@@ -63,6 +63,7 @@ export class Rulebook {
 
   private check({ rules }: RuleSet): void {
     for (const rule of rules) {
+      this.store.accept?.(rule);
       if (this.store.names.has(rule.name) && !this.claimed.has(rule.name)) {
         const message =
           `Another limiter on this store has a rule named ${JSON.stringify(rule.name)}, and they would share ` +

@@ -33,6 +33,15 @@ export interface Timing extends Metric {
   watch(source: Source, record: (seconds: number) => void): void;
 }
 
+function byRemote(
+  { on }: Source,
+  next: (last: number, sync: { lagMs: number; dropped: number }) => number,
+): () => Sample[] {
+  const values = new Map<number, number>();
+  on('regionSync', (sync) => values.set(sync.remote, next(values.get(sync.remote) ?? 0, sync)));
+  return () => [...values].map(([remote, value]) => [{ remote: `${remote}` }, value]);
+}
+
 export const READINGS: readonly Reading[] = [
   {
     name: 'rate_limiter.requests',
@@ -92,6 +101,23 @@ export const READINGS: readonly Reading[] = [
     unit: '{key}',
     help: 'Live counts forgotten because the memory store was full.',
     watch: (source) => () => source.limiter.stats().evictions,
+  },
+  {
+    name: 'rate_limiter.region.lag',
+    kind: 'gauge',
+    unit: 's',
+    help: 'The age of the oldest usage that another region has yet to confirm.',
+    labels: ['remote'],
+    acrossWorkers: 'max',
+    watch: (source) => byRemote(source, (_, { lagMs }) => lagMs / 1000),
+  },
+  {
+    name: 'rate_limiter.region.dropped',
+    kind: 'counter',
+    unit: '{update}',
+    help: 'Charges, give-backs, resets and blocks that were given up before another region confirmed them.',
+    labels: ['remote'],
+    watch: (source) => byRemote(source, (sum, { dropped }) => sum + dropped),
   },
 ];
 

@@ -1,5 +1,6 @@
 -- One batch of calls. KEYS[1] names the batch, and the other keys hold records.
 -- ARGV[1] is the deadline by this server's clock, and ARGV[2] the JSON of [quotas, steps, ownClock]: see batch.ts.
+-- ARGV[3] is how long to keep the reply, for a batch that may come again with a new deadline.
 -- The reply starts with the server's time and a status.
 
 local CONSUME, PEEK = 1, 3
@@ -18,7 +19,7 @@ local deadlineMs = tonumber(ARGV[1])
 if serverMs > deadlineMs then return { serverMs, LATE } end
 
 -- A copy that comes after the deadline needs no memory of the first.
-local replyTtlMs = string.format('%d', deadlineMs - serverMs + 1000)
+local replyTtlMs = ARGV[3] or string.format('%d', deadlineMs - serverMs + 1000)
 
 local request = cjson.decode(ARGV[2])
 -- The time of the current step.

@@ -1,6 +1,7 @@
 -- Drives the algorithms. Blocks, overdrafts and shadow rules live here, as in the TypeScript twin.
 
 local ATTEMPT, FORCE, GIVE_BACK_SOFT, CONFIRM, BLOCK, RESET = 2, 4, 6, 7, 8, 9
+local CARRY, CARRY_SOFT, BLOCK_ONCE, SKIP = 10, 11, 12, 13
 local CONCURRENCY_HINT_MS = 1000
 
 local function block(record, durationMs)
@@ -86,10 +87,17 @@ local function decide(mode, steps, terms, keys, size, quotas, reply)
   end
 end
 
--- Answers how long the key is now blocked.
+-- Answers how long the key is now blocked, but see `Change` in batch.ts.
 local function amend(action, record, quota, amount, chargedAt)
-  if action == BLOCK then
-    block(record, amount)
+  if action == SKIP then
+    return -1
+  elseif action == CARRY or action == CARRY_SOFT then
+    if action == CARRY_SOFT then record, quota = overdraftOf(record, quota), quota.overdraft end
+    charge(open(record, quota), quota, amount)
+    save(record, quota)
+    return record.stamp
+  elseif action == BLOCK or action == BLOCK_ONCE then
+    if action == BLOCK or record.blockedUntil <= clock then block(record, amount) end
   elseif action == RESET then
     for _, each in ipairs({ record, laneOf(record, ':overdraft', { entryBytes = 16 }), laneOf(record, ':confirmed', quota) }) do
       each.expiresAt, each.blockedUntil, changed[each] = 0, 0, clock

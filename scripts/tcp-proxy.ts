@@ -49,7 +49,8 @@ export class TcpProxy {
   }
 
   private relay(from: Socket, to: Socket, drops: () => boolean): void {
-    const later = (step: () => unknown) => (this.latencyMs > 0 ? setTimeout(step, this.latencyMs) : step());
+    const later = (step: () => unknown): unknown =>
+      this.latencyMs > 0 ? setTimeout(step, this.latencyMs) : step();
     this.sockets.add(from);
     from.on('data', (chunk: Buffer) => {
       if (drops()) this.droppedBytes += chunk.length;

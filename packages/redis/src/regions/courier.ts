@@ -1,0 +1,145 @@
+import { performance } from 'node:perf_hooks';
+import { setTimeout } from 'node:timers';
+import type { Batch } from '../batch';
+import { MOST_CHARGES } from '../dispatcher';
+import type { RedisStore } from '../store';
+import { Backlog } from './backlog';
+import { Delivery } from './delivery';
+import type { News, Parcel } from './parcel';
+
+const MOST_UNDER_WAY = 10_000;
+/** Each round looks at the whole backlog, which is long in an outage. */
+const OUTAGE_INTERVAL_MS = 500;
+const LONGEST_FLUSH_MS = 5000;
+
+/** Takes this region's news to one other region. A key has one delivery under way at most, which keeps its order. */
+export class Courier {
+  private readonly backlog: Backlog;
+  /** With the try that is under way, if any, which tells whether it was confirmed. */
+  private readonly unconfirmed = new Map<Delivery, Promise<boolean> | undefined>();
+  private readonly busyKeys = new Set<string>();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    readonly remote: RedisStore,
+    private readonly intervalMs: number,
+    private readonly now: () => number,
+    /** Answers whether any limiter is still open. */
+    private readonly report: (lagMs: number, dropped: number) => boolean,
+  ) {
+    this.backlog = new Backlog(intervalMs);
+  }
+
+  post(news: News, credited?: Parcel): Parcel | undefined {
+    this.schedule();
+    if (credited === undefined || credited.sealed)
+      return this.backlog.add(this.remote.layout.keyOf(news.charge), news, credited);
+    credited.amount -= news.amount;
+    return undefined;
+  }
+
+  /** Delivers what is held now, or stops trying when the region takes none of it. */
+  async flush(): Promise<void> {
+    const startMs = performance.now();
+    while (this.round() <= startMs && performance.now() - startMs < LONGEST_FLUSH_MS) {
+      const confirmed = await Promise.all(
+        [...this.unconfirmed.values()].filter((each) => each !== undefined),
+      );
+      if (!confirmed.includes(true)) return;
+    }
+  }
+
+  /** Gives up all that is held. */
+  abandon(): void {
+    for (const key of this.backlog.lines.keys()) this.backlog.drop(this.backlog.take(key, Infinity));
+    for (const delivery of this.unconfirmed.keys()) this.end(delivery, delivery.parcels);
+    this.tell(Infinity);
+  }
+
+  private schedule(): void {
+    if (this.timer !== undefined) return;
+    const waitMs = Math.max(this.intervalMs, this.remote.health.healthy ? 0 : OUTAGE_INTERVAL_MS);
+    this.timer = setTimeout(this.tick, waitMs).unref();
+  }
+
+  private readonly tick = (): void => {
+    this.timer = undefined;
+    const sinceMs = this.round();
+    // What comes in after the last limiter has closed gets one try.
+    if (this.tell(sinceMs) && sinceMs !== Infinity) this.schedule();
+  };
+
+  private tell(sinceMs: number): boolean {
+    const { dropped } = this.backlog;
+    this.backlog.dropped = 0;
+    return this.report(Math.max(0, Math.ceil(performance.now() - sinceMs)), dropped);
+  }
+
+  /** Sends what can be sent. Answers since when the oldest unconfirmed news has been held. */
+  private round(): number {
+    const nowMs = this.now();
+    let sinceMs = this.pack(nowMs);
+    const batches: Batch[] = [];
+    for (const [delivery, underWay] of this.unconfirmed) {
+      if (underWay === undefined && delivery.endMs <= nowMs) {
+        this.end(delivery, delivery.parcels);
+        continue;
+      }
+      sinceMs = Math.min(sinceMs, ...delivery.parcels.map((parcel) => parcel.sinceMs));
+      if (underWay === undefined && this.remote.dispatcher.reaches(delivery.slot))
+        batches.push(this.attempt(delivery, nowMs));
+    }
+    this.remote.dispatcher.send(batches);
+    return sinceMs;
+  }
+
+  /** Moves parcels from the backlog into deliveries. Answers since when the oldest of the rest has been held. */
+  private pack(nowMs: number): number {
+    const { backlog, busyKeys } = this;
+    const { connection, dispatcher } = this.remote;
+    const filling = new Map<number, Delivery>();
+    // What waits for a dead node of a Cluster must not hold up the others.
+    let room = MOST_UNDER_WAY;
+    for (const { slot, parcels } of this.unconfirmed.keys())
+      if (dispatcher.reaches(slot)) room -= parcels.length;
+    let sinceMs = Infinity;
+    for (const key of backlog.lines.keys()) {
+      backlog.expire(key, nowMs);
+      const slot = connection.slotOf(key);
+      if (room > 0 && !busyKeys.has(key) && dispatcher.reaches(slot)) {
+        // All of a charge may have been given back while it waited.
+        const parcels = backlog
+          .take(key, MOST_CHARGES)
+          .filter(({ news, amount }) => amount > 0 || !news.amount);
+        if (parcels.length > 0) {
+          let delivery = filling.get(slot);
+          if (delivery === undefined || delivery.parcels.length + parcels.length > MOST_CHARGES) {
+            filling.set(slot, (delivery = new Delivery(slot)));
+            this.unconfirmed.set(delivery, undefined);
+          }
+          for (const parcel of parcels) delivery.add(key, parcel);
+          busyKeys.add(key);
+          room -= parcels.length;
+        }
+      }
+      sinceMs = Math.min(sinceMs, backlog.lines.get(key)?.[0]!.sinceMs ?? Infinity);
+    }
+    return sinceMs;
+  }
+
+  private attempt(delivery: Delivery, nowMs: number): Batch {
+    let settle!: (confirmed: boolean) => void;
+    this.unconfirmed.set(delivery, new Promise((resolve) => (settle = resolve)));
+    return delivery.attempt(this.remote, nowMs, (missed) => {
+      if (missed !== undefined) this.end(delivery, missed);
+      else if (this.unconfirmed.has(delivery)) this.unconfirmed.set(delivery, undefined);
+      settle(missed !== undefined);
+    });
+  }
+
+  private end(delivery: Delivery, lost: readonly Parcel[]): void {
+    if (!this.unconfirmed.delete(delivery)) return;
+    this.backlog.drop(lost);
+    for (const key of delivery.keys) this.busyKeys.delete(key);
+  }
+}

@@ -1,0 +1,63 @@
+import { randomBytes } from 'node:crypto';
+import { Batch, type Change } from '../batch';
+import { FORGET_SCRIPT } from '../scripts';
+import type { RedisStore } from '../store';
+import type { Parcel } from './parcel';
+
+/** Room for a first call's three round trips to the far side of the world. */
+const TIMEOUT_MS = 2000;
+/** A copy that comes later than this is past its deadline. */
+const COPY_LIFE_MS = TIMEOUT_MS * 4;
+
+function changeOf({ news, amount, endMs, credited }: Parcel, nowMs: number): Change {
+  const { action, charge, soft } = news;
+  const chargedAt = credited === undefined ? 0 : credited.landedAt;
+  if (endMs <= nowMs || chargedAt === undefined) return { action: 'skip', charge, amount: 0 };
+  const blocks = action === 'block' || action === 'blockOnce';
+  return { action, charge, amount: blocks ? Math.ceil(endMs - nowMs) : amount, verdict: { chargedAt, soft } };
+}
+
+/**
+ * Parcels for one slot, sent until the region confirms them. Every try has the same name and the same number of steps,
+ * so a Redis that has run one answers the others from its kept reply.
+ */
+export class Delivery {
+  readonly parcels: Parcel[] = [];
+  /** The Redis key of each parcel. */
+  readonly keys: string[] = [];
+  private readonly name = randomBytes(12).toString('base64url');
+
+  constructor(readonly slot: number) {}
+
+  add(key: string, parcel: Parcel): void {
+    parcel.sealed = true;
+    this.parcels.push(parcel);
+    this.keys.push(key);
+  }
+
+  get endMs(): number {
+    return Math.max(...this.parcels.map(({ endMs }) => endMs));
+  }
+
+  /** One try, for the caller to send. `done` gets the parcels that came too late, or nothing if the try failed. */
+  attempt(remote: RedisStore, nowMs: number, done: (missed?: Parcel[]) => void): Batch {
+    const keepMs = Math.ceil(this.endMs - nowMs) + COPY_LIFE_MS;
+    const batch = new Batch(this.slot, TIMEOUT_MS, { name: this.name, keepMs });
+    const atMs = remote.now();
+    const missed: Parcel[] = [];
+    this.parcels.forEach((parcel, i) =>
+      batch.amend(changeOf(parcel, nowMs), this.keys[i]!, atMs, (answer) => {
+        const failed = typeof answer !== 'number';
+        if (!failed && answer < 0) missed.push(parcel);
+        else if (!failed) parcel.landedAt = answer;
+        if (i < this.parcels.length - 1) return;
+        if (failed) return done();
+        // If this is lost, the reply only stays longer.
+        const call = { keys: [batch.keys[0]!], args: [`${COPY_LIFE_MS}`] };
+        remote.connection.run(FORGET_SCRIPT, call).catch(() => undefined);
+        done(missed);
+      }),
+    );
+    return batch;
+  }
+}

@@ -1,0 +1,258 @@
+import express from 'express';
+import fc from 'fast-check';
+import { Redis } from 'ioredis';
+import { createLimiter, memoryStore, type Rule } from 'rate-limiter-kit';
+import { rateLimit } from 'rate-limiter-kit/express';
+import { multiRegionStore, redisStore } from 'rate-limiter-kit/redis';
+import request from 'supertest';
+import { Backlog } from '../../packages/redis/src/regions/backlog';
+import type { News } from '../../packages/redis/src/regions/parcel';
+import { until } from '../support/until';
+import { send, synced, world } from './regions-rig';
+
+const TEN: Rule = { limit: 10, window: '1m' };
+
+describe.each<Rule>([
+  { ...TEN, algorithm: 'sliding-window' },
+  { ...TEN, algorithm: 'sliding-log' },
+  { ...TEN, algorithm: 'sliding-counter' },
+  { ...TEN, algorithm: 'fixed-window' },
+  { ...TEN, algorithm: 'fixed-window', align: 'clock' },
+  { ...TEN, algorithm: 'token-bucket' },
+  { limit: 10, window: 'day', algorithm: 'calendar-window' },
+])('%j', (rule) => {
+  test('regions share one budget, and neither refusals nor echoes are charged', async () => {
+    const { regions, remaining, time } = await world([rule]);
+    const [a, b, c] = regions;
+    await synced(a, () => send(a, 'key', 4));
+    await synced(b, () => send(b, 'key', 3));
+    expect(await remaining('key')).toEqual([3, 3, 3]);
+
+    const last = await synced(c, () => send(c, 'key', 8));
+    expect(last.filter(({ allowed }) => allowed)).toHaveLength(3);
+    await synced(c, () => last[0]!.refund());
+    expect(await remaining('key')).toEqual([1, 1, 1]);
+    time.nowMs += 86_400_000;
+    expect(await remaining('key')).toEqual([10, 10, 10]);
+  });
+
+  test('usage is held through a partition, and dropped once its window has passed', async () => {
+    const { regions, remaining, time } = await world([rule]);
+    const [a, , c] = regions;
+    c.link.cut();
+    await synced(a, () => send(a, 'old', 4), [0]);
+    time.nowMs += rule.window === 'day' ? 43_200_000 : 60_000;
+    await synced(a, () => send(a, 'new', 2), [0]);
+    expect(await remaining('new')).toEqual([8, 8, 10]);
+
+    await synced(a, async () => c.link.heal(), [1]);
+    expect(await remaining('new')).toEqual([8, 8, 8]);
+    expect((await remaining('old'))[2]).toBe(10);
+    expect(a.dropped).toEqual([0, 4]);
+  });
+});
+
+test('a request that one rule refuses costs nothing anywhere, and a shadow rule counts what it would admit', async () => {
+  const { regions } = await world([
+    { ...TEN, name: 'wide' },
+    { ...TEN, name: 'narrow', limit: 3 },
+    { ...TEN, name: 'trial', limit: 2, mode: 'shadow' },
+  ]);
+  const [a, b] = regions;
+  const decisions = await synced(a, () => send(a, 'key', 6));
+  await synced(a, () => decisions[0]!.refund());
+  const { results } = await b.limiter.peek('key', { cost: { wide: 0, narrow: 0, trial: 0 } });
+  expect(results.map(({ remaining }) => remaining)).toEqual([8, 1, 1]);
+});
+
+test('settling travels both ways, and credits only the window that was charged', async () => {
+  const { regions, remaining, time } = await world([{ limit: 100, window: '1m' }]);
+  const [a] = regions;
+  const first = await synced(a, () => a.limiter.consume('key', { cost: 30 }));
+  time.nowMs += 30_000;
+  const second = await synced(a, () => a.limiter.consume('key', { cost: 10 }));
+  await synced(a, () => Promise.all([first.settle(5), second.settle(20)]));
+  expect(await remaining('key')).toEqual([75, 75, 75]);
+  time.nowMs += 30_000;
+  expect(await remaining('key')).toEqual([80, 80, 80]);
+});
+
+test('a give-back finds a charge that landed late', async () => {
+  const { regions, remaining, time } = await world([TEN]);
+  const [a, , c] = regions;
+  c.link.cut();
+  const decision = await synced(a, () => a.limiter.consume('key', { cost: 4 }), [0]);
+  time.nowMs += 20_000;
+  await synced(a, async () => c.link.heal(), [1]);
+  await synced(a, () => decision.settle(1));
+  expect(await remaining('key')).toEqual([9, 9, 9]);
+});
+
+test('an overdraft is shared too', async () => {
+  const { regions } = await world([{ limit: 1, window: '1m', soft: { limit: 2, window: '1h' } }]);
+  const [a, b] = regions;
+  const decisions = await synced(a, () => send(a, 'key', 3));
+  expect((await b.limiter.peek('key')).allowed).toBe(false);
+  await synced(a, () => decisions[2]!.refund());
+  expect(await b.limiter.peek('key')).toMatchObject({ allowed: true, soft: true });
+});
+
+test('blocks travel with the time that they have left, and a reset lifts them', async () => {
+  const { regions, remaining, time } = await world([{ ...TEN, blockFor: '10m' }]);
+  const [a, b, c] = regions;
+  c.link.cut();
+  await synced(a, () => Promise.all([send(a, 'greedy', 11), a.limiter.block('banned', '1h')]), [0]);
+  time.nowMs += 30_000;
+  await synced(a, async () => c.link.heal(), [1]);
+  for (const { limiter } of regions) {
+    const blocked = Object.fromEntries(
+      (await limiter.blocked()).map((each) => [each.key, each.retryAfterMs]),
+    );
+    expect(blocked).toEqual({ greedy: 570_000, banned: 3_570_000 });
+  }
+
+  await synced(b, () => Promise.all([b.limiter.reset('greedy'), b.limiter.reset('banned')]));
+  expect([await remaining('greedy'), await remaining('banned')].flat()).toEqual(Array(6).fill(10));
+});
+
+test("a rule's block does not shorten a longer one elsewhere", async () => {
+  const { regions } = await world([{ limit: 1, window: '1m', blockFor: '10m' }]);
+  const [a, b] = regions;
+  a.link.cut();
+  await b.limiter.block('key', '1h');
+  await synced(a, () => send(a, 'key', 2));
+  expect((await b.limiter.peek('key')).retryAfterMs).toBe(3_600_000);
+});
+
+test('failed logins add up across regions to one block, and successful ones cost nothing', async () => {
+  const { regions } = await world([
+    { limit: 3, window: '1m', count: 'failed', blockFor: '1h', key: 'header:user' },
+  ]);
+  for (const region of regions) {
+    const app = express()
+      .use(rateLimit({ limiter: region.limiter }))
+      .get('/:status', (req, res) => void res.sendStatus(Number(req.params.status)));
+    for (const status of [200, 401]) {
+      await synced(region, async () => {
+        await request(app).get(`/${status}`).set('user', 'key').expect(status);
+        // Answered after the give-back or the confirmation.
+        await region.limiter.peek('key');
+      });
+    }
+  }
+  for (const { limiter } of regions) expect((await limiter.peek('key')).retryAfterMs).toBe(3_600_000);
+});
+
+test('a delivery whose reply is lost is charged once, however late the retry', async () => {
+  const { regions, remaining, prefix } = await world([TEN]);
+  const [a, b] = regions;
+  const replies = async () => {
+    const names = await b.client.keys(`${prefix}*:call:????????????????`);
+    return Promise.all(names.map((name) => b.client.pttl(name)));
+  };
+  await synced(a, () => send(a, 'key', 1));
+  b.link.dropReplies = true;
+  const decisions = await send(a, 'key', 3);
+  await until(() => a.warnings.length > 0);
+  expect(Math.max(...(await replies()))).toBeGreaterThan(60_000);
+
+  b.link.cut();
+  await synced(a, async () => b.link.heal(), [0]);
+  expect(await remaining('key')).toEqual([6, 6, 6]);
+  await synced(a, () => decisions[0]!.refund());
+  expect(await remaining('key')).toEqual([7, 7, 7]);
+  expect(Math.max(...(await replies()))).toBeLessThanOrEqual(8000);
+});
+
+test('an unreachable region shows as lag and one warning, and no request is degraded', async () => {
+  const { regions } = await world([TEN]);
+  const [a, b] = regions;
+  b.link.dropReplies = true;
+  expect(await a.limiter.consume('key')).toMatchObject({ allowed: true, degraded: false });
+  b.link.cut();
+  await until(() => a.lagMs[0]! > 500);
+  expect(a.warnings).toEqual(['REGION_UNREACHABLE']);
+  expect(a.lagMs[1]).toBe(0);
+  expect(a.limiter.stats()).toMatchObject({ store: 'multi-region', healthy: true });
+});
+
+test('close delivers what is held, summed, and reports what it could not', async () => {
+  const { regions, remaining } = await world([{ limit: 1000, window: '1m' }], '1m');
+  const [a, b, c] = regions;
+  c.link.cut();
+  await send(a, 'key', 500);
+  await b.client.config('RESETSTAT');
+  await a.limiter.close();
+  expect(await b.client.info('commandstats')).toMatch(/cmdstat_set:calls=2,/);
+  expect(await remaining('key')).toEqual([500, 500, 1000]);
+  expect(a.dropped).toEqual([0, 500]);
+});
+
+test('a flood of keys is held up to a bound, which leaves room for a block', () => {
+  const backlog = new Backlog(100);
+  const news = { action: 'carry', charge: {}, amount: 1, soft: false, endMs: 1 } as News;
+  for (let i = 0; i < 100_500; i++) backlog.add(`key${i}`, news);
+  expect(backlog.add('banned', { ...news, action: 'block', amount: 0 })).toBeDefined();
+  expect([backlog.lines.size, backlog.dropped]).toEqual([100_001, 500]);
+});
+
+test('a backlog of more keys than may be under way at once arrives whole', async () => {
+  const { regions, remaining } = await world([TEN], '1m');
+  const [a] = regions;
+  await Promise.all(Array.from({ length: 10_100 }, (_, i) => a.limiter.consume(`key${i}`)));
+  await a.limiter.close();
+  expect([await remaining('key0'), await remaining('key10099')].flat()).toEqual(Array(6).fill(9));
+  expect(a.dropped).toEqual([0, 0]);
+});
+
+test('after any mix of charges, settling and cut links, every region has the same count', async () => {
+  const { regions, remaining } = await world([{ limit: 1000, window: '1m' }]);
+  const region = fc.constantFrom(0, 1, 2);
+  const step = fc.record({
+    from: region,
+    cost: fc.nat(9),
+    total: fc.nat(9),
+    cut: fc.option(region, { freq: 2 }),
+  });
+  const plans = fc.sample(fc.array(step, { minLength: 15 }), { seed: 6, numRuns: 4 });
+  for (const [run, steps] of plans.entries()) {
+    const decisions = [];
+    for (const { from, cost, cut } of steps) {
+      decisions.push(await regions[from].limiter.consume(`key${run}`, { cost }));
+      await new Promise(setImmediate);
+      if (cut !== null) regions[cut].link.cut();
+      for (const { link } of regions) link.heal();
+    }
+    await Promise.all(decisions.map((decision, i) => decision.settle(steps[i]!.total)));
+    await Promise.all(regions.map((each) => synced(each, () => send(each, `key${run}`, 1))));
+    const left = 997 - steps.reduce((sum, { total }) => sum + total, 0);
+    expect(await remaining(`key${run}`)).toEqual([left, left, left]);
+  }
+});
+
+describe('at start-up', () => {
+  const client = new Redis({ lazyConnect: true, path: '/nonexistent' });
+  const [local, remote] = [redisStore({ client }), redisStore({ client, prefix: 'far:' })];
+
+  test.each(['leaky-bucket', 'concurrency'] as const)('%s is refused by name', async (algorithm) => {
+    const store = multiRegionStore({ local, remotes: [remote] });
+    const rules = [{ ...TEN, name: 'uploads', algorithm }];
+    const message = `Rule "uploads" uses '${algorithm}'`;
+    expect(() => createLimiter({ store, rules })).toThrow(message);
+    const limiter = createLimiter({ store, ...TEN });
+    expect(() => limiter.update(rules)).toThrow(message);
+    await limiter.close();
+  });
+
+  test.each([
+    [{ local: memoryStore(), remotes: [] }, '"local" must be made by redisStore()'],
+    [{ local, remotes: [multiRegionStore({ local: remote, remotes: [] })] }, '"remotes[0]" must be made by'],
+    [{ local, remotes: [redisStore({ client })] }, 'each other region once'],
+    [{ local, remotes: [remote, remote] }, 'each other region once'],
+    [{ local }, '"remotes" is missing'],
+    [{ local, remotes: [], syncInterval: '1h' }, 'at most a minute'],
+    [{ local, remotes: [], syncIntervalMs: 5 }, 'syncInterval'],
+  ])('wrong options are named (%#)', (options, message) => {
+    expect(() => multiRegionStore(options as never)).toThrow(message);
+  });
+});
