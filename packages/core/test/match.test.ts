@@ -9,6 +9,7 @@ test.each([
   ['/users/:id', ['/users/7', '/USERS/7/', '/users/7?x=1'], ['/users', '/users/7/posts', '/x/users/7']],
   ['/api/*', ['/api', '/api/', '/api/a/b'], ['/apix', '/']],
   ['/', ['/', '/?a', 'http://host'], ['/a']],
+  ['/login', ['/./login', '/%2e/login', '/login/.', '/x/../login', '//x/login'], ['/x/login', '/.login']],
   ['*', ['/', '/a/b'], []],
   ['/files/:name.json', ['/files/a.json'], ['/files/a.xml']],
   ['/café', ['/caf%C3%A9', '/CAFÉ'], ['/cafe']],

@@ -5,7 +5,8 @@ import { pathToRegexp } from 'path-to-regexp';
 // every way that one of them reads it, and a rule applies if any reading fits.
 
 const LONGEST_PATTERN = 500;
-const ORDINARY = /^(?:\/[\w.~:@-]+)+$/;
+const ORDINARY = /^(?:\/[\w~:@-][\w.~:@-]*)+$/;
+const ANY_ORIGIN = 'http://localhost';
 const ORIGIN = /^(?:[a-z][a-z\d+.-]*:\/\/|\/\/[^/@]*@)[^/]*/i;
 /** Stands for an empty segment, which Fastify takes as the value of a parameter. */
 const EMPTY = '\0';
@@ -20,7 +21,9 @@ export function readingsOf(target: string): string[] {
   const path = end < 0 ? target : target.slice(0, end);
   if (ORDINARY.test(path)) return [path.toLowerCase()];
   const readings = new Set<string>();
-  for (const slashed of new Set([path, path.replaceAll('\\', '/')])) {
+  // A proxy, or an app that routes by `new URL`, resolves dot segments.
+  const resolved = URL.canParse(path, ANY_ORIGIN) ? new URL(path, ANY_ORIGIN).pathname : path;
+  for (const slashed of new Set([path, path.replaceAll('\\', '/'), resolved])) {
     const local = slashed.replace(ORIGIN, '');
     for (const cut of new Set([local, local.split(';', 1)[0]!])) {
       const segments = cut.replace(/^\//, '').split('/').map(fold);
