@@ -1,5 +1,6 @@
 // Every subpath that needs no peer.
 import { createLimiter, memoryStore } from 'rate-limiter-kit';
+import { withRetry } from 'rate-limiter-kit/client';
 import { dashboard } from 'rate-limiter-kit/dashboard';
 import { redisStore } from 'rate-limiter-kit/redis';
 import { rulesFile } from 'rate-limiter-kit/rules';
@@ -7,6 +8,8 @@ import { rulesFile } from 'rate-limiter-kit/rules';
 export async function twoRequests(): Promise<boolean[]> {
   const limiter = createLimiter({ rules: rulesFile('limits.yaml'), store: memoryStore() });
   dashboard(limiter, { authorize: () => false });
+  const retrying: typeof fetch = withRetry(fetch, { maxAttempts: 2 });
+  await retrying('data:,');
   return [(await limiter.consume('key')).allowed, limiter.consumeSync('key').allowed];
 }
 
@@ -14,3 +17,5 @@ export async function twoRequests(): Promise<boolean[]> {
 export const wrong = () => createLimiter({ limit: true, window: '1h' });
 // @ts-expect-error Likewise.
 export const noClient = () => redisStore({});
+// @ts-expect-error Likewise.
+export const noSuchOption = () => withRetry(fetch, { retries: 2 });

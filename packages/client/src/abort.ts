@@ -1,0 +1,17 @@
+const watchers = new WeakMap<AbortSignal, Set<() => void>>();
+
+function notify(event: Event): void {
+  for (const callback of watchers.get(event.target as AbortSignal) ?? []) callback();
+}
+
+/** Returns a function that stops watching. Calls that share a signal share one listener: Node warns at eleven. */
+export function onAbort(signal: AbortSignal | undefined, callback: () => void): () => void {
+  if (!signal) return () => {};
+  const callbacks = watchers.get(signal) ?? new Set();
+  if (callbacks.size === 0) signal.addEventListener('abort', notify);
+  watchers.set(signal, callbacks.add(callback));
+  return () => {
+    callbacks.delete(callback);
+    if (callbacks.size === 0) signal.removeEventListener('abort', notify);
+  };
+}

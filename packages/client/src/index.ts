@@ -1,0 +1,2 @@
+export type { RetryOptions } from './options';
+export { withRetry } from './with-retry';

@@ -1,0 +1,108 @@
+import { type Call, captureCall, type FetchInput } from './call';
+import { Gate } from './gate';
+import { askedWaitMs, remainingOf } from './headers';
+import { readOptions, type RetryOptions, usageError } from './options';
+import type { Round } from './round';
+
+type Fetch = (input: FetchInput, init?: RequestInit) => Promise<Response>;
+
+const MAX_ORIGINS = 1000;
+const MAX_BACKOFF_MS = 30_000;
+
+function isRefusal({ status }: Response): boolean {
+  return status === 429 || status === 503;
+}
+
+/** A 429 was not carried out, unless a redirect led to it. A 503 may have been. */
+function isSafeToRepeat(call: Call, response: Response): boolean {
+  return call.repeatable && (call.idempotent || (response.status === 429 && !response.redirected));
+}
+
+/** From half to all of the doubled wait, so that separate clients drift apart. */
+function jitteredBackoffMs(firstMs: number, refusals: number): number {
+  const fullMs = Math.min(firstMs * 2 ** (refusals - 1), Math.max(firstMs, MAX_BACKOFF_MS));
+  return Math.ceil((fullMs * (1 + Math.random())) / 2);
+}
+
+/** Frees the connection. Not awaited: cancelling a body that was cloned waits for the clone. */
+function discard(response: Response | undefined): void {
+  response?.body?.cancel?.().catch(() => {});
+}
+
+/**
+ * Returns a `fetch` that waits and tries again after a 429 or 503, and gives the last response when it gives up.
+ * Calls through it to one origin hold back together.
+ */
+export function withRetry(fetch: Fetch, options: RetryOptions = {}): Fetch {
+  if (typeof fetch !== 'function') {
+    throw usageError(
+      'INVALID_ARGUMENT',
+      'withRetry takes a fetch function first, as in withRetry(fetch, options).',
+    );
+  }
+  const { maxAttempts, maxWaitMs, backoffMs } = readOptions(options);
+  const gates = new Map<string, Gate>();
+  let tickets = 0;
+
+  function hold(origin: string, waitMs: number): Gate {
+    const gate: Gate =
+      gates.get(origin) ?? new Gate(() => gates.get(origin) === gate && gates.delete(origin));
+    // Past the bound, a call still waits, but alone.
+    if (gates.size < MAX_ORIGINS) gates.set(origin, gate);
+    gate.hold(waitMs);
+    return gate;
+  }
+
+  return async (input, init) => {
+    const captured = captureCall(input, init);
+    const call = 'then' in captured ? await captured : captured;
+    const { origin, signal } = call;
+    let ticket = tickets++;
+    let waitLeftMs = maxWaitMs;
+    let gate = gates.get(origin);
+    let response: Response | undefined;
+
+    for (let attempt = 1; ; attempt++) {
+      let round: Round | undefined;
+      if (gate) {
+        const deadlineMs = performance.now() + waitLeftMs;
+        round = await gate.wait({ ticket, deadlineMs, hasResponse: response !== undefined, signal });
+        waitLeftMs = deadlineMs - performance.now();
+        // A call that was never sent has nothing to return, so it goes out even without a turn.
+        if (response && !round && !signal?.aborted) return response;
+        discard(response);
+      }
+
+      try {
+        if (signal?.aborted) throw signal.reason;
+        response = await fetch(...call.args());
+      } catch (error) {
+        round?.answer(false);
+        if (round) gate?.advance();
+        throw error;
+      }
+
+      if (!isRefusal(response)) {
+        if (gate && round) {
+          round.answer(false, remainingOf(response));
+          gate.streak = 0;
+          gate.advance();
+        }
+        return response;
+      }
+
+      const askedMs = askedWaitMs(response);
+      const refusals = Math.max(attempt, (gates.get(origin)?.streak ?? 0) + (round ? 1 : 0));
+      const waitMs = askedMs ?? jitteredBackoffMs(backoffMs, refusals);
+      const retries = attempt < maxAttempts && waitMs <= waitLeftMs && isSafeToRepeat(call, response);
+      round?.answer(true);
+      const concernsOthers = askedMs !== undefined || gate?.hasWaiters;
+      // A hold that no call could sit out would only shut the origin's other routes.
+      if (retries || (concernsOthers && waitMs <= maxWaitMs)) gate = hold(origin, waitMs);
+      else if (round) gate?.advance();
+      if (!retries) return response;
+      // After a guessed wait another call takes the risk, so that no one call spends all its attempts on trials.
+      if (askedMs === undefined) ticket = tickets++;
+    }
+  };
+}
