@@ -14,17 +14,18 @@ const { HOST = '127.0.0.1', PORT = '3000', METRICS_PORT = '9464' } = process.env
 if (!UPSTREAM || !REDIS_URL) throw new Error('Set UPSTREAM (http://host:port) and REDIS_URL (redis://…).');
 
 const app = fastify({ logger: { level: 'warn' } });
-await app.register(rateLimit, {
-  rules: rulesFile(RULES ?? new URL('limits.yaml', import.meta.url), { watch: true }),
-  // The limiter reports an outage once; ioredis would at every reconnect.
-  store: redisStore({ client: new Redis(REDIS_URL).on('error', () => {}), prefix: 'gateway:' }),
-  trustProxy: TRUST_PROXY.split(/\s*,\s*/),
-});
 
 // Servers disagree on where these paths lead, so no rule could be sure to cover them.
 const AMBIGUOUS = /^[^/]|^\/\/|\/(\.|%2e){1,2}(\/|;|$)|\\|%2f|%5c|;.*\//i;
 app.addHook('onRequest', async ({ url }, reply) => {
   if (AMBIGUOUS.test(url.split(/[?#]/)[0]!)) return reply.code(400).send({ error: 'Ambiguous path' });
+});
+
+await app.register(rateLimit, {
+  rules: rulesFile(RULES ?? new URL('limits.yaml', import.meta.url), { watch: true }),
+  // The limiter reports an outage once; ioredis would at every reconnect.
+  store: redisStore({ client: new Redis(REDIS_URL).on('error', () => {}), prefix: 'gateway:' }),
+  trustProxy: TRUST_PROXY.split(/\s*,\s*/),
 });
 
 app.removeAllContentTypeParsers(); // Or text/plain would be decoded and encoded again.
