@@ -4,7 +4,7 @@ import { Engine } from '../limiter/engine';
 import { limiterOver, limiterSchema } from '../limiter/limiter';
 import { anyRulesShape, limiterShape, readRules, screenShape } from '../limiter/options';
 import { validate } from '../rules/validate';
-import { addressList, callback, fields, oneOf, wholeNumber } from '../rules/values';
+import { addressList, callback, fields, wholeNumber } from '../rules/values';
 import type { Decision, Limiter, LimiterOptions, RequestOptions } from '../types';
 
 export interface ReplyOptions<Req, OnLimited> {
@@ -27,17 +27,20 @@ export type HttpOptions<Req, OnLimited> = ReplyOptions<Req, OnLimited> & {
     | (RequestOptions<Req> & { limiter: Limiter<any>; limit?: undefined; rules?: undefined })
   );
 
+const STYLE_ADVICE =
+  "must be 'legacy' (X-RateLimit-*, the default), 'ietf' (RateLimit and RateLimit-Policy), 'both' or false";
 const HEADER_ADVICE = "must be a header's name, such as 'cf-connecting-ip'";
 
 export const replyShape = {
   headers: z
-    .union([oneOf(['legacy', 'ietf', 'both']), z.literal(false)], {
-      error: "must be 'legacy', 'ietf', 'both' or false",
-    })
+    .preprocess(
+      (style) => (typeof style === 'string' ? style.toLowerCase() : style),
+      z.literal(['legacy', 'ietf', 'both', false], STYLE_ADVICE),
+    )
     .optional(),
   message: z
     .union([z.string(), callback<(request: unknown, decision: Decision) => unknown>()], {
-      error: 'must be text or a function',
+      error: 'must be text or a function that gives text (for another body, use "onLimited")',
     })
     .optional(),
   onLimited: callback<(...context: unknown[]) => unknown>().optional(),

@@ -2,7 +2,16 @@ import { z } from 'zod';
 import { RateLimiterError } from '../errors';
 import { type ParsedRule, ruleListSchema, ruleSchema, ruleShape } from '../rules/schema';
 import { validate } from '../rules/validate';
-import { addressList, callback, duration, fields, oneOf, wholeNumber } from '../rules/values';
+import {
+  addressList,
+  callback,
+  duration,
+  fields,
+  oneOf,
+  readWhole,
+  scalar,
+  wholeAdvice,
+} from '../rules/values';
 import type { Notify, StoreContract } from '../store';
 import type { Attrs, RulesSource } from '../types';
 
@@ -26,7 +35,7 @@ export const screenShape = {
 
 export const storeSchema: z.ZodType<StoreContract> = z.custom<StoreContract>(
   (store) => typeof (store as StoreContract | undefined)?.decide === 'function',
-  'must be made by memoryStore() or redisStore()',
+  "must be made by memoryStore() or redisStore({ client }), since another limiter's store cannot work here",
 );
 
 export const limiterShape = {
@@ -39,7 +48,10 @@ export const limiterShape = {
   fallbackRules: ruleListSchema.optional(),
   exempt: addressList.optional(),
   deny: addressList.optional(),
-  ipv6Subnet: wholeNumber(1, 128).default(56),
+  ipv6Subnet: scalar(
+    (value) => readWhole(value, 1, 128),
+    () => `${wholeAdvice(1, 128)}, where 128 counts each address alone`,
+  ).default(56),
   hashKeys: z.literal(['headers', true, false], "must be 'headers', true or false").default('headers'),
 };
 

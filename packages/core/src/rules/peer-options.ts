@@ -1,33 +1,105 @@
-const ADVICE: [names: string[], advice: string][] = [
-  [['windowMs', 'timeWindow', 'duration'], 'Use "window".'],
-  [['max', 'points'], 'Use "limit".'],
-  [['keyGenerator', 'id'], 'Use "key".'],
+// The tables of docs/migration.md say the same at more length, and a test holds the two together.
+
+/** `ours` is the option that the advice is about, if there is one. */
+const ADVICE: [names: string[], ours: string | undefined, advice: string][] = [
+  [['windowMs', 'timeWindow', 'duration'], 'window', 'Use "window".'],
+  [['max', 'points'], 'limit', 'Use "limit".'],
+  [['keyGenerator'], 'key', 'Use "key".'],
+  [['id'], 'key', 'Use "key", and "skip" for the requests for which it gave false.'],
+  [['identifier'], 'name', 'Use "name".'],
   [
     ['handler', 'errorResponseBuilder', 'statusCode', 'status', 'throw'],
+    'onLimited',
     'Use "onLimited" to write the reply.',
   ],
-  [['errorMessage'], 'Use "message".'],
-  [['standardHeaders', 'enableDraftSpec'], `Use "headers": 'ietf' or 'both'.`],
-  [['legacyHeaders', 'disableHeader', 'addHeaders', 'addHeadersOnExceeding'], 'Use "headers".'],
-  [['skipSuccessfulRequests'], `Use "count": 'failed'.`],
-  [['skipFailedRequests'], `Use "count": 'successful'.`],
-  [['requestWasSuccessful'], 'Use "count" with a function of the status.'],
-  [['passOnStoreError', 'skipOnError'], 'Use "onStoreError".'],
-  [['allowList', 'whitelist'], 'Use "exempt" for addresses, or "skip" for a function.'],
-  [['blacklist'], 'Use "deny".'],
-  [['ban', 'blockDuration', 'continueExceeding', 'exponentialBackoff'], 'Use "blockFor".'],
-  [['redis', 'db', 'driver'], 'Use "store": redisStore({ client }), or leave it out to count in memory.'],
-  [['nameSpace', 'namespace'], 'Use "store": redisStore({ client, prefix }).'],
-  [['cache'], 'Use "store": memoryStore({ maxKeys }).'],
-  [['identifier'], 'Use "name".'],
-  [['groupId'], 'Use one rule with "match" on the paths of the group.'],
-  [['global'], 'Use "rules": [] to limit only the routes that have a config of their own.'],
-  [['onExceeding', 'onExceeded', 'onBanReach', 'onLimitReached'], `Use limiter.on('decision', listener).`],
-  [['validate', 'logger'], `Use limiter.on('warning', listener).`],
-  [['requestPropertyName'], 'The decision is always at "rateLimit".'],
+  [['retryAfter'], 'onLimited', 'Retry-After is always the true wait. Use "onLimited" to send another.'],
+  [['errorMessage'], 'message', 'Use "message".'],
+  [
+    ['standardHeaders', 'enableDraftSpec', 'draft_polli_ratelimit_headers'],
+    'headers',
+    `Use "headers": 'ietf' or 'both'.`,
+  ],
+  [['legacyHeaders'], 'headers', `Use "headers": 'legacy' (the default), 'ietf', 'both' or false.`],
+  [['disableHeader', 'addHeaders', 'addHeadersOnExceeding'], 'headers', 'Use "headers": false to send none.'],
+  [['skipSuccessfulRequests'], 'count', `Use "count": 'failed'.`],
+  [['skipFailedRequests'], 'count', `Use "count": 'successful'.`],
+  [
+    ['requestWasSuccessful'],
+    'count',
+    'Use "count" with a function of the status, true if the request counts.',
+  ],
+  [
+    ['passOnStoreError', 'skipOnError'],
+    'onStoreError',
+    `Use "onStoreError": 'allow' for true, or 'refuse' for false. The default keeps limiting in memory.`,
+  ],
+  [
+    ['allowList', 'whitelist'],
+    'skip',
+    'Use "skip" for a function, or the limiter\'s "exempt" for addresses.',
+  ],
+  [
+    ['blacklist'],
+    'deny',
+    'Use "deny" for addresses. For a function, answer 403 in a middleware of your own.',
+  ],
+  [
+    ['ban', 'blockDuration', 'continueExceeding', 'exponentialBackoff'],
+    'blockFor',
+    'Use "blockFor", which refuses a client that passed the limit for a fixed time.',
+  ],
+  [
+    ['redis', 'db', 'driver'],
+    'store',
+    'Use "store": redisStore({ client }), or leave it out to count in memory.',
+  ],
+  [['nameSpace', 'namespace'], 'store', 'Use "store": redisStore({ client, prefix }).'],
+  [['cache'], 'store', 'Use "store": memoryStore({ maxKeys }).'],
+  [['groupId'], undefined, 'Use one of the plugin\'s "rules", with "match" on the paths of the group.'],
+  [
+    ['global'],
+    undefined,
+    'Give the plugin "rules": [] to limit only the routes that have a config of their own.',
+  ],
+  [
+    ['onExceeding', 'onExceeded', 'onBanReach', 'onLimitReached'],
+    undefined,
+    `Use limiter.on('decision', listener).`,
+  ],
+  [['logger'], undefined, `Use limiter.on('warning', listener).`],
+  [
+    ['validate'],
+    undefined,
+    `Options are always checked. To take the warnings, use limiter.on('warning', listener).`,
+  ],
+  [['requestPropertyName'], undefined, 'The decision is always at "rateLimit".'],
 ];
 
-/** What to write here in place of an option of express-rate-limit, @fastify/rate-limit or koa-ratelimit. */
-export const PEER_OPTIONS: ReadonlyMap<string, string> = new Map(
-  ADVICE.flatMap(([names, advice]) => names.map((name) => [name, advice] as const)),
-);
+/** Where an option of ours belongs, for those that a peer also takes for a route, or that the advice names. */
+const HOMES: [names: string[], home: string][] = [
+  [
+    ['store', 'onStoreError', 'ipv6Subnet', 'exempt', 'deny'],
+    "the options of rateLimit or createLimiter, not in a rule or a route's config",
+  ],
+  [['skip'], 'the options, beside "rules"'],
+  [['headers', 'message', 'onLimited'], 'the options of rateLimit, not in a rule or createLimiter'],
+  [['hook'], 'the options of the Fastify plugin, for all of its routes'],
+];
+
+function homeOf(option: string): string | undefined {
+  const home = HOMES.find(([names]) => names.includes(option))?.[1];
+  return home && `"${option}" goes in ${home}.`;
+}
+
+/**
+ * What to write in place of an option of express-rate-limit, @fastify/rate-limit or koa-ratelimit, where the valid
+ * options are `names`.
+ */
+export function peerAdvice(given: string, names: readonly string[]): string | undefined {
+  const [, ours, advice] = ADVICE.find(([theirs]) => theirs.includes(given)) ?? [];
+  if (ours !== undefined && names.includes(ours)) return advice;
+  // Only where a rule is written do their other names stand for ours.
+  if (!names.includes('algorithm')) return undefined;
+  if (advice === undefined) return homeOf(given);
+  return ours === undefined ? advice : `${advice} ${homeOf(ours)}`;
+}

@@ -2,7 +2,7 @@ import { closest, distance } from 'fastest-levenshtein';
 import ms from 'ms';
 import { z } from 'zod';
 import { parseRange } from '../keys/address-set';
-import { PEER_OPTIONS } from './peer-options';
+import { peerAdvice } from './peer-options';
 
 // The kinds of value that options are made of. Each message completes a sentence that starts with the option.
 
@@ -97,8 +97,8 @@ export function oneOf<const T extends readonly [string, ...string[]]>(names: T):
 }
 
 export function unknownOptionAdvice(given: string, names: readonly string[]): string {
-  const ours = PEER_OPTIONS.get(given);
-  if (ours !== undefined && names.includes('limit')) return ours;
+  const ours = peerAdvice(given, names);
+  if (ours !== undefined) return ours;
   const guess = nearest(given, names);
   return guess === undefined ? `The options here are ${names.join(', ')}.` : `Did you mean "${guess}"?`;
 }
