@@ -1,0 +1,20 @@
+// The names that a snippet may use without declaring them. A snippet's own declaration hides the one here.
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Express, Request, RequestHandler, Response } from 'express';
+import type { Store } from 'rate-limiter-kit';
+
+declare global {
+  const createLimiter: typeof import('rate-limiter-kit').createLimiter;
+  const rateLimit: typeof import('rate-limiter-kit/express').rateLimit;
+  const express: typeof import('express');
+  const app: Express;
+  const store: Store;
+  const url: string;
+  const userId: string;
+  const log: import('fastify').FastifyBaseLogger;
+  const checkPassword: RequestHandler;
+  function accountOf(req: Request): string;
+  function authorize(req: IncomingMessage, res: ServerResponse): boolean;
+  function findAccount(apiKey: string | undefined): Promise<{ account: string; plan: string } | undefined>;
+  function streamReply(res: Response): Promise<number>;
+}
