@@ -83,6 +83,6 @@ export function askedWaitMs({ headers, status }: Response): number | undefined {
   // A 503 with quota left is not about the quota, whose reset may be an hour away.
   const explains = ({ remaining, resetMs }: Quota): boolean =>
     resetMs !== undefined && (status === 429 || !remaining);
-  const waitMs = retryAfterMs(headers) ?? quotas(headers).find(explains)?.resetMs;
-  return waitMs !== undefined && waitMs > 0 ? Math.ceil(waitMs) : undefined;
+  const waitMs = Math.round(retryAfterMs(headers) ?? quotas(headers).find(explains)?.resetMs ?? 0);
+  return waitMs > 0 ? waitMs : undefined;
 }

@@ -1,4 +1,5 @@
-import { type RateLimiterError, show, toError } from 'rate-limiter-core/internal';
+import type { RateLimiterError } from 'rate-limiter-core';
+import { show, toError } from 'rate-limiter-core/internal';
 import {
   type Document,
   type ErrorCode,
@@ -123,6 +124,8 @@ export class RulesDocument {
           'Remove one, or start a new rule with "- ".';
         throw this.errorAt(startOf(key), message, field);
       }
+      if (field === '<<' && isScalar(key) && key.type === 'PLAIN' && isScalar(value))
+        throw this.errorAt(startOf(key), '"<<" takes an alias, such as *base. Is the * missing?');
       offsets.set(field, startOf(key) ?? 0);
       size += this.check(key) + this.check(value, field);
     }

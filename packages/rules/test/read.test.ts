@@ -38,6 +38,11 @@ test('1,000 rules may share an anchor', () => {
 
 test.each<[string, string | Buffer, RegExp]>([
   ['a typo', limitOf(5).replace('limit', 'limt'), /:4:5: .*"rules\[0\].limt".*Did you mean "limit"/],
+  [
+    'a merge without its *',
+    'rules:\n  - &a { limit: 1, window: 1s }\n  - <<: a',
+    /:3:5: "<<" takes an alias/,
+  ],
   ['a missing field', 'rules:\n\n  - limit: 5', /:3:5: "rules\[0\].window" is missing/],
   ['1M', limitOf(5).replace('1h', '1M'), /:3:5: "rules\[0\].window" is ambiguous.*'1M'/],
   ['1.000', limitOf('1.000'), /:4:12: "limit" is ambiguous: write 1000 or 1/],

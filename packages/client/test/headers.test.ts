@@ -1,0 +1,84 @@
+import fc from 'fast-check';
+import { DateTime } from 'luxon';
+import { type Item, serializeDictionary, serializeList } from 'structured-headers';
+import { askedWaitMs, remainingOf } from '../src/headers';
+import { reply } from './rig';
+
+const SEEDED = { seed: 429, numRuns: 300 };
+const seconds = fc.integer({ min: 1, max: 400 * 86_400 });
+/** Up to 2048, since a two-digit year from 50 up is read as 19xx. */
+const serverSeconds = fc.integer({ min: 1.1e9, max: 2.4e9 });
+
+function read(headers: Record<string, string>) {
+  const response = reply(429, headers);
+  return { waitMs: askedWaitMs(response), remaining: remainingOf(response) };
+}
+
+test('a time is the same wait in every form, whatever the local clock says', () => {
+  const property = fc.property(
+    serverSeconds,
+    seconds,
+    fc.integer({ min: -11, max: 12 }),
+    (now, wait, zone) => {
+      const utc = { zone: 'utc', locale: 'en-US' };
+      const then = DateTime.fromSeconds(now + wait, utc);
+      const dates = [
+        then.toHTTP()!,
+        then.toFormat("cccc, dd-LLL-yy HH:mm:ss 'GMT'"),
+        then.toFormat(`ccc LLL '${`${then.day}`.padStart(2)}' HH:mm:ss yyyy`),
+      ];
+      const resets = [...dates, wait, now + wait, then.toMillis(), then.toUTC(zone * 60).toISO()];
+      const forms = [
+        ...[wait, ...dates].map((value) => ['retry-after', value]),
+        ...resets.flatMap((value) => [
+          ['ratelimit-reset', value],
+          ['x-ratelimit-reset', value],
+        ]),
+      ];
+      const date = DateTime.fromSeconds(now, utc).toHTTP()!;
+      const isMisread = ([name, value]: unknown[]) =>
+        read({ date, [`${name}`]: `${value}` }).waitMs !== wait * 1000;
+      expect(forms.filter(isMisread)).toEqual([]);
+    },
+  );
+  fc.assert(property, { ...SEEDED, numRuns: 100 });
+});
+
+test('of the policies that an RFC 9651 library wrote, the one with least left and the longest wait decides', () => {
+  const text = fc.string({ unit: fc.constantFrom('"', '\\', ',', ';', ' ', 'r=0', 't=9', 'reset=1', 'a') });
+  const policy = fc.record({
+    name: text,
+    r: fc.nat(3),
+    t: seconds,
+    note: text,
+    pk: fc.uint8Array(),
+    turn: fc.nat(5),
+  });
+  const property = fc.property(fc.array(policy, { minLength: 1, maxLength: 5 }), (policies) => {
+    const items = policies.map(({ name, turn, ...own }) => {
+      const parameters = Object.entries({ ...own, 'acme-r': 0, at: 1 });
+      return [name, new Map([...parameters.slice(turn), ...parameters.slice(0, turn)])] as Item;
+    });
+    const remaining = Math.min(...policies.map(({ r }) => r));
+    const waitMs = Math.max(...policies.map(({ r, t }) => (r === remaining ? t * 1000 : 0)));
+    expect(read({ ratelimit: serializeList(items) })).toEqual({ remaining, waitMs });
+  });
+  fc.assert(property, SEEDED);
+});
+
+test("draft 7's dictionary is read in any order", () => {
+  const order = fc.shuffledSubarray(['limit', 'remaining', 'reset'] as const, { minLength: 3 });
+  const quota = fc.record({ limit: fc.nat(), remaining: fc.nat(), reset: seconds });
+  const property = fc.property(quota, order, (values, names) => {
+    const ratelimit = serializeDictionary(Object.fromEntries(names.map((name) => [name, values[name]])));
+    expect(read({ ratelimit })).toEqual({ remaining: values.remaining, waitMs: values.reset * 1000 });
+  });
+  fc.assert(property, SEEDED);
+});
+
+test('a fraction of a second is waited to the millisecond', () => {
+  const property = fc.property(fc.integer({ min: 1, max: 60_000 }), (waitMs) => {
+    expect(read({ 'retry-after': (waitMs / 1000).toFixed(3) }).waitMs).toBe(waitMs);
+  });
+  fc.assert(property, SEEDED);
+});
