@@ -43,6 +43,7 @@ test.each<[string, unknown, Subject, Subject]>([
   ['a missing attribute and one that spells the address', 'attr:user', { ip }, withUser(ip)],
   ['a missing attribute named like an Object method', 'attr:toString', withUser('u'), withUser('u', otherIp)],
   ['a key function that gives nothing, from two addresses', () => undefined, { ip }, { ip: otherIp }],
+  ['a key function that gives false, from two addresses', () => false, { ip }, { ip: otherIp }],
   ['combined keys that differ in address', ['ip', 'attr:user'], withUser('u'), withUser('u', otherIp)],
   ['combined keys that differ in attribute', ['ip', 'attr:user'], withUser('a'), withUser('b')],
   ['strings, whatever the key function says', () => 'k', 'alice', 'bob'],

@@ -62,7 +62,10 @@ function compilePart(part: KeyPart, { ipv6Subnet, hashKeys }: KeySettings): KeyO
   }
   if (typeof part === 'function') {
     return (visit) =>
-      after(visit.text ?? adopt(part(visit.request, visit.attrs)), (value) => orClient(visit, value, plain));
+      after(visit.text ?? adopt(part(visit.request, visit.attrs)), (value) =>
+        // What `loggedIn && user.id` gives must not put every stranger in one bucket.
+        orClient(visit, value === false ? undefined : value, plain),
+      );
   }
   const name = part.slice(part.indexOf(':') + 1);
   if (part.startsWith('attr:')) return (visit) => orClient(visit, visit.text ?? visit.attrs[name], plain);
