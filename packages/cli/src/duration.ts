@@ -1,3 +1,5 @@
+import { counted } from './numbers';
+
 const UNITS = [
   ['day', 86_400_000],
   ['hour', 3_600_000],
@@ -6,14 +8,16 @@ const UNITS = [
   ['millisecond', 1],
 ] as const;
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** Exact, in the largest unit that divides it: `90 seconds`. */
 export function durationInWords(durationMs: number): string {
   const [unit, unitMs] = UNITS.find(([, each]) => durationMs >= each && durationMs % each === 0) ?? UNITS[3];
   return counted(durationMs / unitMs, unit);
+}
+
+/** Exact, and as a rules file reads it: `90s`. */
+export function durationText(durationMs: number): string {
+  const whole = UNITS.slice(0, -1).find(([, unitMs]) => durationMs > 0 && durationMs % unitMs === 0);
+  return whole === undefined ? `${durationMs}ms` : `${durationMs / whole[1]}${whole[0][0]}`;
 }
 
 /** Rounded up to a second: `1h 5m 3s`. */

@@ -2,9 +2,10 @@ import { Command, CommanderError } from 'commander';
 import { RateLimiterError } from 'rate-limiter-core';
 import { version } from '../../../package.json';
 import { checkCommand } from './check/command';
+import { Failure } from './failure';
 import { keysCommand } from './keys/command';
 import { replayCommand } from './replay/command';
-import { Failure, type Io, printable } from './terminal';
+import { type Io, printable } from './terminal';
 
 const EXAMPLES = `
 Examples:
@@ -36,7 +37,7 @@ function attach(command: Command, io: Io): Command {
     });
 }
 
-function program(io: Io): Command {
+export function program(io: Io): Command {
   return new Command('rate-limiter')
     .description('Check rate limit rules, try them on past traffic, and manage their keys in Redis.')
     .version(version)

@@ -7,16 +7,6 @@ export interface Io {
   readonly stderr: Writable & { readonly isTTY?: boolean };
 }
 
-/** The work could not be done, for a reason that the user can mend. One message, no stack trace, exit code 1. */
-export class Failure extends Error {
-  readonly exitCode: number = 1;
-}
-
-/** The command line itself is wrong. Exit code 2. */
-export class UsageError extends Failure {
-  override readonly exitCode = 2;
-}
-
 /** Controls, format characters (bidi and zero-width ones among them), lone surrogates and line separators. */
 const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
 

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { readRulesFile } from 'rate-limiter-rules/internal';
-import { counted } from '../duration';
+import { namedRules } from '../named-rules';
+import { counted } from '../numbers';
 import { type Io, printable } from '../terminal';
 import { listSentences, sentenceOf } from './sentence';
 
@@ -17,10 +18,10 @@ export function checkCommand(io: Io): Command {
     .addHelpText('after', EXAMPLES)
     .action((file: string) => {
       const policy = readRulesFile(file);
-      const { rules } = policy;
+      const rules = namedRules(policy);
       const paragraphs = [
         `${file} is valid, with ${rules.length === 0 ? 'no rules: it limits nothing' : counted(rules.length, 'rule')}.`,
-        ...rules.map((rule) => `${rule.name ?? 'default'} (${rule.algorithm}): ${sentenceOf(rule)}`),
+        ...rules.map((rule) => `${rule.name} (${rule.algorithm}): ${sentenceOf(rule)}`),
         ...listSentences(policy),
       ];
       io.stdout.write(`${paragraphs.map(printable).join('\n\n')}\n`);

@@ -1,5 +1,6 @@
 import type { Policy } from 'rate-limiter-core/internal';
-import { counted, durationInWords } from '../duration';
+import { durationInWords } from '../duration';
+import { counted } from '../numbers';
 
 type Rule = Policy['rules'][number];
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { counted } from '../duration';
+import { counted } from '../numbers';
 import type { FileReport, Report } from '../replay/report';
+import { timeText } from '../replay/wording';
 import script from './browser/entry.browser';
 import style from './browser/report.css';
 import { html, Markup } from './markup';
@@ -9,10 +10,6 @@ import { ruleSection } from './rule';
 
 function allowed(source: string): string {
   return `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
-}
-
-function moment(atMs: number): string {
-  return new Date(atMs).toISOString().slice(0, -5).replace('T', ' ');
 }
 
 function nameOf({ name }: FileReport): string {
@@ -73,7 +70,7 @@ export function htmlReport(report: Report): string {
         <header>
           <h1>Rate limit replay</h1>
           <p class="muted">
-            ${moment(report.fromMs)} to ${moment(report.toMs)} UTC, from
+            ${timeText(report.fromMs)} to ${timeText(report.toMs)} UTC, from
             ${report.files.map(nameOf).join(', ')}
           </p>
         </header>

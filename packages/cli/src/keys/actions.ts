@@ -1,7 +1,9 @@
 import { isIP } from 'node:net';
 import { createLimiter } from 'rate-limiter-core';
-import { counted, durationInWords, timeLeft } from '../duration';
-import { Failure, type Io, printable, printableJson, table, UsageError } from '../terminal';
+import { durationInWords, timeLeft } from '../duration';
+import { Failure, UsageError } from '../failure';
+import { counted } from '../numbers';
+import { type Io, printable, printableJson, table } from '../terminal';
 import { type Counters, keyParts, type Target } from './counters';
 import { nftScript } from './nft';
 import { presenceTable, usageTable } from './show';

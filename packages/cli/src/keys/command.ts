@@ -1,7 +1,8 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { durationAdvice, readDuration } from 'rate-limiter-core/internal';
 import { readRulesFile } from 'rate-limiter-rules/internal';
-import { type Io, UsageError } from '../terminal';
+import { UsageError } from '../failure';
+import type { Io } from '../terminal';
 import { block, blocked, FORMATS, reset, show } from './actions';
 import { withRedis } from './connect';
 import { Counters, declaredRules } from './counters';

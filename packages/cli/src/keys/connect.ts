@@ -1,6 +1,6 @@
 import type { Cluster, Redis, RedisOptions } from 'ioredis';
 import { toError } from 'rate-limiter-core/internal';
-import { Failure, UsageError } from '../terminal';
+import { Failure, UsageError } from '../failure';
 
 export type Client = Redis | Cluster;
 

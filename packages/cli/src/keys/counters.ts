@@ -1,10 +1,11 @@
 import { createLimiter, type Limiter, type Rule } from 'rate-limiter-core';
 import type { BlockedKey, Policy } from 'rate-limiter-core/internal';
 import { redisStore } from 'rate-limiter-kit/redis';
-import { Failure } from '../terminal';
+import { Failure } from '../failure';
+import { type NamedRule, namedRules } from '../named-rules';
 import { type Client, RedisFault, TIMEOUT_MS } from './connect';
 import { type KeySettings, keysOf, possibleKeys, shapeOf } from './subject';
-import { type NamedRule, survey } from './survey';
+import { survey } from './survey';
 
 export interface Target {
   readonly rule: NamedRule;
@@ -26,7 +27,7 @@ export function keyParts({ key = 'ip' }: NamedRule): string[] {
 /** The chosen rules of the file, if there is a file. */
 export function declaredRules({ policy, names }: Selection): NamedRule[] | undefined {
   if (policy === undefined) return undefined;
-  const rules = policy.rules.map((rule) => ({ ...rule, name: rule.name ?? 'default' }));
+  const rules = namedRules(policy);
   const unknown = names.find((name) => !rules.some((rule) => rule.name === name));
   if (unknown === undefined) return rules.filter(({ name }) => names.length === 0 || names.includes(name));
   const known = rules.map(({ name }) => `"${name}"`).join(', ') || 'none';

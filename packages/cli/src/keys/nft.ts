@@ -1,9 +1,9 @@
 import { isIPv4 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { type BlockedKey, parseRange } from 'rate-limiter-core/internal';
+import type { NamedRule } from '../named-rules';
 import { keyParts, type Selection } from './counters';
 import { FALLBACK_MARK } from './subject';
-import type { NamedRule } from './survey';
 
 interface Element {
   readonly text: string;

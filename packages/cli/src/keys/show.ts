@@ -1,9 +1,9 @@
 import type { Limiter, RuleResult } from 'rate-limiter-core';
 import { timeLeft } from '../duration';
+import type { NamedRule } from '../named-rules';
 import { table } from '../terminal';
 import { RedisFault } from './connect';
 import type { Counters, Target } from './counters';
-import type { NamedRule } from './survey';
 
 async function peek(limiter: Limiter, key: string, cost?: number): Promise<RuleResult> {
   const { degraded, results } = await limiter.peek({ key }, { cost });

@@ -1,12 +1,11 @@
-import { ALGORITHM_NAMES, type Policy, ruleListSchema } from 'rate-limiter-core/internal';
-import { Failure } from '../terminal';
+import { ALGORITHM_NAMES, ruleListSchema } from 'rate-limiter-core/internal';
+import { Failure } from '../failure';
+import type { NamedRule } from '../named-rules';
 import { type Client, redisFault } from './connect';
 import { type Shape, shapeOf } from './subject';
 
-export type NamedRule = Policy['rules'][number] & { name: string };
-
 /** What the names of Redis keys tell of a rule. */
-export interface Sighting {
+interface Sighting {
   /** The true name and algorithm, with a made-up limit and window. That is enough to reset, block and list. */
   readonly rule: NamedRule;
   readonly shapes: Set<Shape>;

@@ -1,7 +1,7 @@
 import { createReadStream, statSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { toError } from 'rate-limiter-core/internal';
-import { Failure } from '../terminal';
+import { Failure } from '../failure';
 import type { Entry, LineReader } from './entry';
 import { FORMATS_ADVICE } from './formats';
 import { linesOf, LONGEST_LINE } from './lines';

@@ -1,10 +1,10 @@
-import { Failure } from '../terminal';
+import { Failure } from '../failure';
 import type { Entry, LineReader } from './entry';
 import { FORMATS_ADVICE } from './formats';
 import type { LogFile } from './log-file';
 
 /** How long requests are held back, in case an earlier one follows. */
-export interface Holding {
+interface Holding {
   readonly spanMs: number;
   /** Held whatever their span, so that a small log may be in any order. */
   readonly leastRequests: number;

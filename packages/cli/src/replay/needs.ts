@@ -1,11 +1,10 @@
 import type { ParsedRule } from 'rate-limiter-core/internal';
 import type { Entry, Need } from '../logs/entry';
+import type { NamedRule } from '../named-rules';
+import { figure } from '../numbers';
 import type { Gap } from './report';
-import { figure } from './wording';
 
-export type NamedRule = ParsedRule & { readonly name: string };
-
-export interface Subject {
+interface Subject {
   ip: string;
   method?: string;
   path?: string;

@@ -13,8 +13,9 @@ import { lineReader } from '../logs/formats';
 import type { Fields } from '../logs/json';
 import type { LogFile } from '../logs/log-file';
 import { inTimeOrder } from '../logs/merge';
-import { type NamedRule, Needs } from './needs';
-import { figure } from './wording';
+import { namedRules } from '../named-rules';
+import { counted, figure } from '../numbers';
+import { Needs } from './needs';
 
 /** Far above the store's default, because the rules may be meant for Redis, which forgets nobody. */
 const MOST_KEYS = 20_000_000;
@@ -24,11 +25,7 @@ export interface Traffic {
   readonly fields: Fields;
 }
 
-export type Watcher = (outcome: Outcome, visit: Visit, status: number | undefined) => void;
-
-export function namedRules({ rules }: Policy): NamedRule[] {
-  return rules.map((rule) => ({ ...rule, name: rule.name ?? 'default' }));
-}
+type Watcher = (outcome: Outcome, visit: Visit, status: number | undefined) => void;
 
 /** The real limiter, with a memory store of its own. */
 export function engineOn(clock: () => number, policy: Policy): Engine {
@@ -83,7 +80,7 @@ export class Player {
       .filter(({ unreadable }) => unreadable > 0)
       .map(
         ({ label, unreadable, firstUnreadableLine }) =>
-          `${label}: ${figure(unreadable)} unreadable ${unreadable === 1 ? 'line' : 'lines'}, the first at line ${firstUnreadableLine}.`,
+          `${label}: ${counted(unreadable, 'unreadable line')}, the first at line ${firstUnreadableLine}.`,
       );
     if (this.late > 0) {
       warnings.push(

@@ -1,7 +1,7 @@
 import { Presets, SingleBar } from 'cli-progress';
 import type { LogFile } from '../logs/log-file';
+import { figure } from '../numbers';
 import type { Io } from '../terminal';
-import { figure } from './wording';
 
 const REDRAW_MS = 100;
 

@@ -1,6 +1,7 @@
 import type { Policy } from 'rate-limiter-core/internal';
+import { namedRules } from '../named-rules';
 import { Comparison } from './compare';
-import { namedRules, Player, type Traffic } from './player';
+import { Player, type Traffic } from './player';
 import type { Report } from './report';
 import { RuleTally } from './rule-tally';
 import { Timeline } from './timeline';

@@ -1,6 +1,6 @@
 import type { RuleResult } from 'rate-limiter-core';
+import type { NamedRule } from '../named-rules';
 import { ClientCounts } from './clients';
-import type { NamedRule } from './needs';
 import type { RuleReport } from './report';
 import type { Timeline } from './timeline';
 import { summaryOf } from './wording';

@@ -1,8 +1,9 @@
 import { MAX_LIMIT, type ParsedRule, type Policy } from 'rate-limiter-core/internal';
-import type { NamedRule } from './needs';
+import { durationText } from '../duration';
+import { type NamedRule, namedRules } from '../named-rules';
+import { counted, figure } from '../numbers';
 import { Peaks } from './peaks';
-import { namedRules, Player, type Traffic } from './player';
-import { durationText, figure } from './wording';
+import { Player, type Traffic } from './player';
 
 /** Clients followed exactly, times the rules that follow them. */
 const MOST_PEAKS = 600_000;
@@ -14,7 +15,7 @@ const STARTING_POLICY: Policy = {
   }),
 };
 
-export interface Suggestion {
+interface Suggestion {
   /** The content of a rules file. */
   readonly file: object;
   /** How the limits were chosen. */
@@ -92,7 +93,7 @@ export async function suggest(
     if (peaks.size === 0) continue;
     const { limits, touched } = peaks.limitsFor(share);
     members.forEach((rule, i) => limits[i] !== undefined && tuned.set(rule.name, withLimit(rule, limits[i])));
-    const clients = `${figure(peaks.size)} ${peaks.size === 1 ? 'client' : 'clients'}`;
+    const clients = counted(peaks.size, 'client');
     const whole = peaks.sampled < 1 ? `a sample of ${clients} (1 in ${1 / peaks.sampled})` : clients;
     notes.push(
       `By ${kind}, the new limits leave at least ${figure(peaks.size - touched)} of ${whole} untouched.`,

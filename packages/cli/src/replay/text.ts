@@ -1,13 +1,11 @@
+import { durationText } from '../duration';
+import { figure } from '../numbers';
 import { printable, table } from '../terminal';
 import type { AlgorithmReport, Report, RuleReport, TopClients } from './report';
-import { countText, durationText, figure } from './wording';
+import { countText, timeText } from './wording';
 
 function percent(share: number): string {
   return `${(share * 100).toFixed(share > 0 && share < 0.001 ? 4 : 1)}%`;
-}
-
-function time(timeMs: number): string {
-  return new Date(timeMs).toISOString().slice(0, -5).replace('T', ' ');
 }
 
 function indented(text: string): string {
@@ -65,7 +63,7 @@ export function reportText(report: Report): string {
   const { requests, admitted, refused, delayed, exempt, denied } = report;
   const warnings = [...report.gaps.map(({ message }) => message), ...report.warnings];
   return [
-    `${figure(requests)} requests from ${time(report.fromMs)} to ${time(report.toMs)} UTC\n`,
+    `${figure(requests)} requests from ${timeText(report.fromMs)} to ${timeText(report.toMs)} UTC\n`,
     `${figure(admitted)} admitted${asides({ 'of them delayed': delayed, 'of them exempt': exempt })}\n`,
     `${figure(refused)} refused (${percent(refused / requests)})${asides({ 'of them by the deny list': denied })}\n`,
     ...report.rules.map(ruleText),
