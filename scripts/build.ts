@@ -46,6 +46,8 @@ const common: InputOptions = {
     if (warning.code === 'UNRESOLVED_IMPORT') {
       throw new Error(`${warning.message} A package must be in dependencies or peerDependencies.`);
     }
+    // Such as a type that a user's declaration file would have no way to name.
+    if (warning.plugin === 'dts') throw new Error(warning.message);
     warn(warning);
   },
 };
@@ -63,6 +65,12 @@ function output(format: 'es' | 'cjs', extension: string): OutputOptions {
   };
 }
 
+/** One chunk, since a type that one chunk exports to another is out of a user's reach. */
+function coreTypes(id: string): string | undefined {
+  const core = join(root, 'packages/core');
+  return id.startsWith(core) && !id.startsWith(join(core, 'src/index.')) ? 'core' : undefined;
+}
+
 function bundle(input: Record<string, string>, plugin: Plugin): Promise<RollupBuild> {
   return rollup({ ...common, input, plugins: [workspace, plugin] });
 }
@@ -75,8 +83,8 @@ async function build(): Promise<void> {
   rmSync(dist, { recursive: true, force: true });
   await esm.write(output('es', 'mjs'));
   await commonJs.write(output('cjs', 'cjs'));
-  await types.write(output('es', 'd.mts'));
-  await types.write(output('es', 'd.cts'));
+  await types.write({ ...output('es', 'd.mts'), manualChunks: coreTypes });
+  await types.write({ ...output('es', 'd.cts'), manualChunks: coreTypes });
   writeFileSync(join(dist, SCHEMA_FILE), `${JSON.stringify(jsonSchema(), null, 2)}\n`);
   writeExports();
 }

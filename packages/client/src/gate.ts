@@ -3,7 +3,7 @@ import { Round } from './round';
 
 const MAX_WAITING = 10_000;
 
-export interface Place {
+interface Place {
   /** The lowest goes first. */
   ticket: number;
   /** On the clock of `performance.now()`. */

@@ -1,2 +1,1 @@
-export type { RetryOptions } from './options';
 export { withRetry } from './with-retry';

@@ -1,15 +1,15 @@
 // Checked by hand, since the core's validation would bring zod into a browser's bundle.
 
-export interface RetryOptions {
+export type RetryOptions = {
   /** How often one call may be sent, the first time included. Default 5. */
   maxAttempts?: number | undefined;
   /** How long one call may be kept waiting in all. Time in flight does not count. Default 60,000. */
   maxWaitMs?: number | undefined;
   /** The first wait when the server names none. It doubles with each refusal. Default 500. */
   backoffMs?: number | undefined;
-}
+};
 
-export type Settings = Record<keyof RetryOptions, number>;
+type Settings = Record<keyof RetryOptions, number>;
 
 /** Within what one `setTimeout` can wait. */
 const MAX_DURATION_MS = 24 * 86_400_000;

@@ -1,4 +1,14 @@
 export { RateLimiterError } from './errors';
+export type { HttpOptions } from './http/options';
 export { createLimiter } from './limiter/limiter';
 export { memoryStore } from './memory/store';
-export type { Decision, Limiter, LimiterOptions, Rule, RuleResult, Store, Subject } from './types';
+export type {
+  Decision,
+  Limiter,
+  LimiterOptions,
+  Rule,
+  RuleResult,
+  RulesSource,
+  Store,
+  Subject,
+} from './types';

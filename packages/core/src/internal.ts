@@ -1,29 +1,29 @@
 // What the other workspace packages use. Users cannot import this.
+export { ALGORITHM_NAMES } from './algorithms/algorithm';
+export { toError } from './errors';
 export type { Framework } from './http/framework';
 export { createGate, type Gate } from './http/gate';
-export type { HttpOptions } from './http/options';
-export { RouteGates, type RouteOptions } from './http/routes';
-export { callback, duration, fields, oneOf } from './rules/values';
-export { RateLimiterError, toError } from './errors';
-export type { MaybePromise } from './maybe-promise';
-export { validate } from './rules/validate';
-export type { Amendment, Charge, Counter, Mode, Notify, StoreContract, Target, Verdict } from './store';
-export type { BlockedKey, RulesSource, Stats } from './types';
-export type { Policy, RulesFeed } from './limiter/options';
-export { ruleListSchema } from './rules/schema';
-export { faultOf, show } from './rules/validate';
-export { addressList } from './rules/values';
-export { limiterSchema } from './limiter/limiter';
-export { engineOf } from './limiter/limiter';
-export type { Engine } from './limiter/engine';
-export type { Plan } from './limiter/engine';
-export type { Outcome } from './limiter/decision';
-export { type Visit, visitOf } from './keys/visit';
+export { RouteGates } from './http/routes';
 export { parseAddress } from './keys/address';
-export { fingerprint } from './memory/fingerprint';
-export type { ParsedRule } from './rules/schema';
-export { MAX_LIMIT } from './rules/values';
-export { ALGORITHM_NAMES } from './algorithms/algorithm';
 export { parseRange } from './keys/address-set';
-export { durationAdvice } from './rules/values';
-export { readDuration } from './rules/values';
+export { type Visit, visitOf } from './keys/visit';
+export type { Outcome } from './limiter/decision';
+export type { Engine, Plan } from './limiter/engine';
+export { engineOf, limiterSchema } from './limiter/limiter';
+export type { Policy, RulesFeed } from './limiter/options';
+export type { MaybePromise } from './maybe-promise';
+export { fingerprint } from './memory/fingerprint';
+export { type ParsedRule, ruleListSchema } from './rules/schema';
+export { faultOf, show, validate } from './rules/validate';
+export {
+  addressList,
+  callback,
+  duration,
+  durationAdvice,
+  fields,
+  MAX_LIMIT,
+  oneOf,
+  readDuration,
+} from './rules/values';
+export type { Amendment, Charge, Counter, Mode, Notify, StoreContract, Target, Verdict } from './store';
+export type { BlockedKey, Stats } from './types';

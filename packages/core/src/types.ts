@@ -1,3 +1,5 @@
+// A type that index.ts does not export is an alias, never an interface: a user's declaration file can spell an
+// alias out, but has to import an interface by name.
 import type { AlgorithmName } from './algorithms/algorithm';
 
 export type Attrs = Readonly<Record<string, string | number | boolean | null | undefined>>;
@@ -7,13 +9,13 @@ export type Headers = Readonly<Record<string, string | string[] | undefined>>;
 export type Duration = number | string;
 
 /** A request described without a framework. */
-export interface RequestFacts {
+export type RequestFacts = {
   ip?: string | undefined;
   method?: string | undefined;
   path?: string | undefined;
   headers?: Headers | undefined;
   attrs?: Attrs | undefined;
-}
+};
 
 /** A key for every rule, a described request, or a result's stored `key`. */
 export type Subject = string | RequestFacts | { key: string };
@@ -35,7 +37,7 @@ type KeyPart<Req> =
   | 'global'
   | `header:${string}`
   | `attr:${string}`
-  | Computed<Req, string | string[] | number | null | undefined>;
+  | Computed<Req, string | string[] | number | false | null | undefined>;
 
 /** Plain data, the same in code and in a rules file. `Req` is what its functions receive. */
 export interface Rule<Req = Subject> {
@@ -92,12 +94,12 @@ export type RuleOptions<Req> =
   | (Rule<Req> & { rules?: undefined })
   | { rules: readonly Rule<Req>[] | RulesSource; limit?: undefined; window?: undefined };
 
-export interface RequestOptions<Req> {
+export type RequestOptions<Req> = {
   /** Called once for each request; gives values such as `{ user, plan }` for `key`, `match` and `limit`. */
   attrs?: (request: Req) => Attrs | null | undefined | PromiseLike<Attrs | null | undefined>;
   /** A request for which this is true is not limited. */
   skip?: Computed<Req, boolean>;
-}
+};
 
 export type LimiterOptions<Req = Subject> = RuleOptions<Req> &
   RequestOptions<Req> & {
@@ -163,13 +165,13 @@ export interface Decision {
   release(): Promise<void>;
 }
 
-export interface BlockedKey {
+export type BlockedKey = {
   readonly rule: string;
   readonly key: string;
   readonly retryAfterMs: number;
-}
+};
 
-export interface Stats {
+export type Stats = {
   readonly store: string;
   /** False while the store, or a part of it, is out. */
   readonly healthy: boolean;
@@ -177,9 +179,9 @@ export interface Stats {
   readonly keys: number;
   /** Live counts forgotten because the memory was full. */
   readonly evictions: number;
-}
+};
 
-export interface LimiterEvents {
+export type LimiterEvents = {
   decision: Decision;
   /** From a `multiRegionStore`, for `remotes[remote]`: the age of what it has yet to confirm, and what was given up since the last event. */
   regionSync: { readonly remote: number; readonly lagMs: number; readonly dropped: number };
@@ -188,7 +190,7 @@ export interface LimiterEvents {
   storeError: Error;
   storeRecovered: { readonly outageMs: number };
   warning: { readonly code: string; readonly message: string };
-}
+};
 
 export interface Limiter<Req = Subject> {
   /** The rules in force, with durations in milliseconds. */

@@ -1,6 +1,6 @@
 import type { NextFunction, Request, RequestHandler, Response } from 'express';
-import type { Decision, Limiter } from 'rate-limiter-core';
-import { createGate, type HttpOptions } from 'rate-limiter-core/internal';
+import type { Decision, HttpOptions, Limiter } from 'rate-limiter-core';
+import { createGate } from 'rate-limiter-core/internal';
 import { express } from './framework';
 
 declare global {

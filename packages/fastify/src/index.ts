@@ -6,18 +6,17 @@ import type {
   HookHandlerDoneFunction,
 } from 'fastify';
 import fastifyPlugin from 'fastify-plugin';
-import type { Decision, Limiter } from 'rate-limiter-core';
-import {
-  createGate,
-  type Gate,
-  type HttpOptions,
-  oneOf,
-  RouteGates,
-  type RouteOptions,
-} from 'rate-limiter-core/internal';
+import type { Decision, HttpOptions, Limiter, Rule } from 'rate-limiter-core';
+import { createGate, type Gate, oneOf, RouteGates } from 'rate-limiter-core/internal';
 import { fastify } from './framework';
 
 type OnLimited = (request: FastifyRequest, reply: FastifyReply, decision: Decision) => unknown;
+
+type RouteOptions =
+  | false
+  | readonly Rule<FastifyRequest>[]
+  | ((Rule<FastifyRequest> | { rules: readonly Rule<FastifyRequest>[] }) &
+      Pick<RateLimitOptions, 'attrs' | 'skip' | 'headers' | 'message' | 'onLimited'>);
 
 declare module 'fastify' {
   interface FastifyInstance {
@@ -29,7 +28,7 @@ declare module 'fastify' {
   }
   interface FastifyContextConfig {
     /** `false` for no limit, or rules that replace the plugin's on this route. */
-    rateLimit?: RouteOptions<FastifyRequest, OnLimited>;
+    rateLimit?: RouteOptions;
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Context, Middleware, Next } from 'koa';
-import type { Decision, Limiter } from 'rate-limiter-core';
-import { createGate, type Framework, type HttpOptions } from 'rate-limiter-core/internal';
+import type { Decision, HttpOptions, Limiter } from 'rate-limiter-core';
+import { createGate, type Framework } from 'rate-limiter-core/internal';
 
 declare module 'koa' {
   interface DefaultState {

@@ -1,16 +1,18 @@
 import { type Attributes, type Meter, metrics, type ObservableResult } from '@opentelemetry/api';
 import type { Limiter } from 'rate-limiter-core';
 import { fields, validate } from 'rate-limiter-core/internal';
+import { checkLimiter } from './limiter';
 import { type Reading, READINGS } from './metrics/catalogue';
-import { checkLimiter, hasMethod, nameSchema, Roster } from './metrics/roster';
+import { hasMethod, nameSchema } from './metrics/options';
+import { Roster } from './metrics/roster';
 import type { Labels } from './metrics/tally';
 
-export interface OpenTelemetryOptions {
+type OpenTelemetryOptions = {
   /** Default: a meter of the global provider, which must be set by now. */
   meter?: Meter;
   /** The `rate_limiter.name` attribute. Default: the name of the limiter's first rule. */
   name?: string;
-}
+};
 
 const optionsSchema = fields({
   meter: hasMethod<Meter>('createObservableCounter', 'must be a Meter, as getMeter() gives'),

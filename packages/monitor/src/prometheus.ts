@@ -1,15 +1,17 @@
 import { Counter, Gauge, Histogram, register, type Registry } from 'prom-client';
 import type { Limiter } from 'rate-limiter-core';
 import { fields, validate } from 'rate-limiter-core/internal';
+import { checkLimiter } from './limiter';
 import { type Metric, type Reading, READINGS, type Timing, TIMINGS } from './metrics/catalogue';
-import { checkLimiter, hasMethod, nameSchema, Roster } from './metrics/roster';
+import { hasMethod, nameSchema } from './metrics/options';
+import { Roster } from './metrics/roster';
 
-export interface PrometheusOptions {
+type PrometheusOptions = {
   /** Default: prom-client's global registry. */
   registry?: Pick<Registry, 'getSingleMetric' | 'removeSingleMetric' | 'metrics'>;
   /** The `limiter` label. Default: the name of the limiter's first rule. */
   name?: string;
-}
+};
 
 const optionsSchema = fields({
   registry: hasMethod<Registry>('getSingleMetric', 'must be a prom-client Registry'),

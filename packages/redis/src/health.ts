@@ -1,5 +1,6 @@
 import { performance } from 'node:perf_hooks';
-import { type Notify, RateLimiterError } from 'rate-limiter-core/internal';
+import { RateLimiterError } from 'rate-limiter-core';
+import type { Notify } from 'rate-limiter-core/internal';
 import type { Connection } from './connection';
 
 /** How long a first connection may take before it counts as an outage. */

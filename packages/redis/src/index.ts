@@ -5,14 +5,14 @@ import { isClient } from './connection';
 import { MultiRegionStore } from './regions/store';
 import { RedisStore } from './store';
 
-export interface RedisStoreOptions {
+type RedisStoreOptions = {
   /** An ioredis or node-redis client, standalone, Sentinel or Cluster. The store never closes it. */
   client: { eval: (...args: never[]) => unknown };
   /** Starts every key. Services that must not share counts need their own. Default `'rl:'`. */
   prefix?: string;
   /** Epoch milliseconds, for tests and replays. Default: the Redis server's clock. */
   clock?: () => number;
-}
+};
 
 const optionsSchema = fields({
   client: z.custom<object>(isClient, 'must be an ioredis or node-redis client'),
@@ -29,14 +29,14 @@ export function redisStore(options: RedisStoreOptions): Store {
   return new RedisStore(client, prefix, clock);
 }
 
-export interface MultiRegionStoreOptions {
+type MultiRegionStoreOptions = {
   /** This region's `redisStore`, which decides every request. */
   local: Store;
   /** A `redisStore` for each other region. */
   remotes: readonly Store[];
   /** How often usage is sent: milliseconds, or text such as `'1s'`. Default 100 ms. */
   syncInterval?: number | string;
-}
+};
 
 const regionSchema = z.custom<RedisStore>(
   (store) => (store as Store | undefined)?.kind === 'redis',

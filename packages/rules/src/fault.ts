@@ -1,4 +1,4 @@
-import { RateLimiterError } from 'rate-limiter-core/internal';
+import { RateLimiterError } from 'rate-limiter-core';
 
 /** `place` is `FILE` or `FILE:LINE:COLUMN`, which editors and terminals can jump to. */
 export function fileError(

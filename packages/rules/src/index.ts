@@ -1,21 +1,15 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import {
-  fields,
-  RateLimiterError,
-  type RulesFeed,
-  type RulesSource,
-  show,
-  validate,
-} from 'rate-limiter-core/internal';
+import { RateLimiterError, type RulesSource } from 'rate-limiter-core';
+import { fields, type RulesFeed, show, validate } from 'rate-limiter-core/internal';
 import { z } from 'zod';
 import { readRulesFile } from './read';
 import { WatchedFile } from './watched-file';
 
-interface RulesFileOptions {
+type RulesFileOptions = {
   /** Apply changes to the file without a restart. Default: false. */
   watch?: boolean | undefined;
-}
+};
 
 const optionsSchema = fields({ watch: z.boolean('must be true or false').default(false) });
 

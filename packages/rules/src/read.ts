@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
-import { faultOf, type Policy, RateLimiterError, toError } from 'rate-limiter-core/internal';
+import { RateLimiterError } from 'rate-limiter-core';
+import { faultOf, type Policy, toError } from 'rate-limiter-core/internal';
 import { z } from 'zod';
 import { RulesDocument } from './document';
 import { fileError } from './fault';

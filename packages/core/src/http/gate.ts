@@ -172,7 +172,7 @@ export class Gate<Req, Res> {
         if (status === 429 && message !== undefined && typeof text !== 'string') {
           throw new RateLimiterError(
             'INVALID_RESULT',
-            `The result of "message" must be text; got ${show(text)}.`,
+            `The result of "message" must be text; got ${show(text)}. For another body, use "onLimited".`,
             { option: 'message' },
           );
         }

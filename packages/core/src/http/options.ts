@@ -7,14 +7,14 @@ import { validate } from '../rules/validate';
 import { addressList, callback, fields, wholeNumber } from '../rules/values';
 import type { Decision, Limiter, LimiterOptions, RequestOptions } from '../types';
 
-export interface ReplyOptions<Req, OnLimited> {
+type ReplyOptions<Req, OnLimited> = {
   /** Which limit headers to send. Default `'legacy'`. */
   headers?: 'legacy' | 'ietf' | 'both' | false;
   /** Replaces the text of a 429. */
   message?: string | ((request: Req, decision: Decision) => string | PromiseLike<string>);
   /** Writes the reply to a limited request. The status, 429, and the headers are already set. */
   onLimited?: OnLimited;
-}
+};
 
 export type HttpOptions<Req, OnLimited> = ReplyOptions<Req, OnLimited> & {
   /** How many proxies stand before the app, or their addresses and CIDR ranges. Default: the framework's setting. */

@@ -2,14 +2,8 @@ import { RateLimiterError } from '../errors';
 import { anyRulesShape, readRules, screenShape } from '../limiter/options';
 import { validate } from '../rules/validate';
 import { fields } from '../rules/values';
-import type { RequestOptions, Rule } from '../types';
 import { Gate } from './gate';
-import { type ReplyOptions, replyShape } from './options';
-
-export type RouteOptions<Req, OnLimited> =
-  | false
-  | readonly Rule<Req>[]
-  | ((Rule<Req> | { rules: readonly Rule<Req>[] }) & RequestOptions<Req> & ReplyOptions<Req, OnLimited>);
+import { replyShape } from './options';
 
 const routeSchema = fields({ ...anyRulesShape, ...screenShape, ...replyShape });
 

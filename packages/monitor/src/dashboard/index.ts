@@ -1,19 +1,19 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Limiter } from 'rate-limiter-core';
-import { callback, fields, limiterSchema, validate } from 'rate-limiter-core/internal';
+import { callback, fields, validate } from 'rate-limiter-core/internal';
+import { checkLimiter } from '../limiter';
 import { readCall, watch } from './calls';
 import { PAGE, POLICY } from './page';
 import { CALL_HEADER, methodOf } from './protocol';
 
-export interface DashboardOptions<Req = IncomingMessage> {
+type DashboardOptions<Req = IncomingMessage> = {
   /**
    * Called for every request. Anything but `true`, a throw included, refuses it: with 401 if this function has set
    * `WWW-Authenticate`, else with 403. It may also answer by itself, as with a redirect to a login page.
    */
   authorize: (req: Req, res: ServerResponse) => boolean | PromiseLike<boolean>;
-}
+};
 
-const argumentSchema = fields({ limiter: limiterSchema });
 const optionsSchema = fields({ authorize: callback<DashboardOptions['authorize']>() });
 
 const STATUS_BY_CODE: Record<string, number | undefined> = {
@@ -51,9 +51,9 @@ export function dashboard<Subject, Req extends IncomingMessage = IncomingMessage
   limiter: Limiter<Subject>,
   options: DashboardOptions<Req>,
 ): (req: Req, res: ServerResponse) => Promise<void> {
-  const checked = validate(argumentSchema, { limiter });
+  const checked = checkLimiter(limiter);
   const { authorize } = validate(optionsSchema, options ?? {});
-  const answer = watch(checked.limiter);
+  const answer = watch(checked);
   let warned = false;
 
   async function isAuthorized(req: Req, res: ServerResponse): Promise<boolean> {

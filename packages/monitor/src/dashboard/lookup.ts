@@ -1,7 +1,8 @@
 import { isIP } from 'node:net';
 import type { Decision, Limiter, RuleResult, Subject } from 'rate-limiter-core';
+import type { RuleInForce } from '../limiter';
 import { type Client, isInUse, type Lookup, type Standing } from './protocol';
-import { belongsToRoute, isGlobal, keyParts, type RuleInForce, summarize } from './rule-summary';
+import { belongsToRoute, isGlobal, keyParts, summarize } from './rule-summary';
 import type { TopClients } from './top-clients';
 
 export function subjectOf(client: Client): Subject {

@@ -1,8 +1,6 @@
-import type { Limiter } from 'rate-limiter-core';
+import type { RuleInForce } from '../limiter';
 import { formatCount, formatDuration } from './format';
 import type { RuleSummary } from './protocol';
-
-export type RuleInForce = Limiter<unknown>['rules'][number];
 
 const SINGLE_UNITS: Record<string, string> = {
   '1 s': 'second',

@@ -1,6 +1,5 @@
-import type { Decision, Limiter, RuleResult } from 'rate-limiter-core';
-
-export type RuleInForce = Limiter<unknown>['rules'][number];
+import type { Decision, RuleResult } from 'rate-limiter-core';
+import type { RuleInForce } from '../limiter';
 
 const REQUEST_OUTCOMES = [
   'allowed',
@@ -13,8 +12,8 @@ const REQUEST_OUTCOMES = [
   'unavailable',
 ] as const;
 
-export type RequestOutcome = (typeof REQUEST_OUTCOMES)[number];
-export type RuleOutcome = 'allowed' | 'delayed' | 'soft' | 'refused' | 'shadow-refused' | 'refused-elsewhere';
+type RequestOutcome = (typeof REQUEST_OUTCOMES)[number];
+type RuleOutcome = 'allowed' | 'delayed' | 'soft' | 'refused' | 'shadow-refused' | 'refused-elsewhere';
 
 /** What became of the request. Shadow rules have no say in it. */
 export function requestOutcome(decision: Decision): RequestOutcome {

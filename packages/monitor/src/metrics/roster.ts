@@ -1,29 +1,9 @@
-import type { Limiter } from 'rate-limiter-core';
-import { limiterSchema, RateLimiterError, show } from 'rate-limiter-core/internal';
-import { z } from 'zod';
+import { type Limiter, RateLimiterError } from 'rate-limiter-core';
 import { type Reading, READINGS, type Source, type Timing, TIMINGS } from './catalogue';
 import { type Sample, Tally } from './tally';
 
-const NAME_ADVICE = 'must be text of 1 to 200 characters on one line';
-
-export const nameSchema: z.ZodType<string | undefined> = z
-  .string(NAME_ADVICE)
-  .regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, NAME_ADVICE)
-  .optional();
-
-export function hasMethod<T>(method: keyof T & string, advice: string): z.ZodType<T | undefined> {
-  return z.custom<T>((value) => typeof (value as T | null)?.[method] === 'function', advice).optional();
-}
-
-export function checkLimiter(limiter: unknown): Limiter<unknown> {
-  const { data, error } = limiterSchema.safeParse(limiter);
-  if (error === undefined) return data;
-  const message = `The limiter ${error.issues[0]!.message}; got ${show(limiter)}.`;
-  throw new RateLimiterError('INVALID_ARGUMENT', message);
-}
-
 /** A metrics library's side of the work. */
-export interface Instruments {
+interface Instruments {
   /** Starts the limiter's series of a histogram. */
   recorder(timing: Timing, name: string): (seconds: number) => void;
   /** The limiter is gone; `last` if it leaves none. */

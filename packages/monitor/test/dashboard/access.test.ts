@@ -19,7 +19,7 @@ test.each([
 });
 
 test('does not start without a limiter', () => {
-  expect(() => dashboard({} as never, { authorize: () => true })).toThrow(/"limiter" must be made by/);
+  expect(() => dashboard({} as never, { authorize: () => true })).toThrow(/limiter must be made by/);
 });
 
 test.each([false, 'true', 1, undefined, {}])('refuses everything when authorize gives %p', async (result) => {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { createLimiter, type LimiterOptions } from 'rate-limiter-kit';
-import { dashboard, type DashboardOptions } from 'rate-limiter-kit/dashboard';
+import { dashboard } from 'rate-limiter-kit/dashboard';
 import request from 'supertest';
 import { type Call, CALL_HEADER, methodOf } from '../../src/dashboard/protocol';
 
@@ -26,7 +26,10 @@ export function call(url: string, body: Call, method: string = methodOf(body)) {
   return pending.set(CALL_HEADER, encodeURIComponent(JSON.stringify(body)));
 }
 
-export async function serve(options: LimiterOptions, authorize: DashboardOptions['authorize'] = () => true) {
+export async function serve(
+  options: LimiterOptions,
+  authorize: Parameters<typeof dashboard>[1]['authorize'] = () => true,
+) {
   const limiter = createLimiter(options);
   cleanups.push(() => limiter.close());
   const server = createServer(dashboard(limiter, { authorize }));

@@ -1,4 +1,5 @@
 import { performance } from 'node:perf_hooks';
+import { RateLimiterError } from 'rate-limiter-core';
 import {
   type Amendment,
   type BlockedKey,
@@ -7,7 +8,6 @@ import {
   type MaybePromise,
   type Mode,
   type Notify,
-  RateLimiterError,
   type Stats,
   type StoreContract,
   type Target,
