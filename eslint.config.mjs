@@ -27,6 +27,13 @@ export default defineConfig(
     rules: { '@typescript-eslint/explicit-function-return-type': 'error' },
   },
   {
+    // The soak's checker must not share a mistake with the code that it judges.
+    files: ['soak/check/*.ts', 'soak/record.ts'],
+    rules: {
+      'no-restricted-imports': ['error', { patterns: ['rate-limiter-*', '**/packages/**', '**/dist/**'] }],
+    },
+  },
+  {
     files: ['packages/*/src/**/*.ts'],
     languageOptions: { parserOptions: { project: ['tsconfig.json', 'tsconfig.browser.json'] } },
     rules: {

@@ -1,0 +1,100 @@
+// One app process. Arguments: the framework, the Sentinel's port, the rules file. It sends its port, then record entries.
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { getHeapSpaceStatistics } from 'node:v8';
+import { Redis } from 'ioredis';
+import { createLimiter, type Decision } from 'rate-limiter-kit';
+import { redisStore } from 'rate-limiter-kit/redis';
+import { rulesFile } from 'rate-limiter-kit/rules';
+import type { AppName, Write } from './record';
+
+const HEAP_EVERY_MS = 3000;
+const RECONNECT_MS = 100;
+
+const [app, sentinelPort, rulesPath] = process.argv.slice(2) as [AppName, string, string];
+const write: Write = (entry) => void process.send!(entry);
+
+const client = new Redis({
+  name: 'main',
+  sentinels: [{ host: '127.0.0.1', port: Number(sentinelPort) }],
+  // With the client's own back-off, the end of an outage would not be known to within the checker's allowance.
+  retryStrategy: (): number => RECONNECT_MS,
+  sentinelRetryStrategy: (): number => RECONNECT_MS,
+}).on('error', () => undefined);
+
+const limiter = createLimiter<unknown>({
+  rules: rulesFile(rulesPath, { watch: true }),
+  store: redisStore({ client }),
+  // Twice the default, so that a busy machine is not taken for an outage.
+  storeTimeout: 500,
+});
+
+/** Works for as long as the client asks, and gives the status that it asks for. */
+async function work({ headers }: IncomingMessage, decision?: Decision): Promise<[number, string]> {
+  const workMs = Number(headers['x-work-ms']);
+  if (workMs > 0) await sleep(workMs);
+  return [Number(headers['x-status']), decision?.degraded ? 'degraded' : 'ok'];
+}
+
+const servers: Record<AppName, () => Promise<Server>> = {
+  async express() {
+    const { default: express } = await import('express');
+    const { rateLimit } = await import('rate-limiter-kit/express');
+    return createServer(
+      express().use(rateLimit({ limiter }), async (req, res) => {
+        const [status, body] = await work(req, req.rateLimit);
+        res.status(status).send(body);
+      }),
+    );
+  },
+  async fastify() {
+    const { default: fastify } = await import('fastify');
+    const { rateLimit } = await import('rate-limiter-kit/fastify');
+    const instance = fastify();
+    await instance.register(rateLimit, { limiter });
+    instance.get('/*', async (request, reply) => {
+      const [status, body] = await work(request.raw, request.rateLimit);
+      return reply.code(status).send(body);
+    });
+    await instance.ready();
+    return instance.server;
+  },
+  async koa() {
+    const { default: Koa } = await import('koa');
+    const { rateLimit } = await import('rate-limiter-kit/koa');
+    const koa = new Koa().use(rateLimit({ limiter })).use(async (ctx) => {
+      [ctx.status, ctx.body] = await work(ctx.req, ctx.state.rateLimit);
+    });
+    return createServer(koa.callback());
+  },
+};
+
+function sampleHeap(): void {
+  gc!();
+  // Machine code grows for minutes as functions become hot, and holds no data.
+  const spaces = getHeapSpaceStatistics().filter(({ space_name }) => !space_name.startsWith('code'));
+  const bytes = spaces.reduce(
+    (sum, space) => sum + space.space_used_size,
+    process.memoryUsage().arrayBuffers,
+  );
+  write({ type: 'heap', atMs: Date.now(), app, bytes });
+}
+
+async function serve(): Promise<void> {
+  const [server] = await Promise.all([servers[app](), client.ping()]);
+  // Closing an idle connection would race with the client's next request on it.
+  server.keepAliveTimeout = 0;
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  process.send!((server.address() as AddressInfo).port);
+
+  const note = (name: string): void => write({ type: 'event', atMs: Date.now(), app, name });
+  limiter.on('storeError', () => note('storeError'));
+  limiter.on('storeRecovered', () => note('storeRecovered'));
+  limiter.on('warning', ({ code }) => note(code));
+  setInterval(sampleHeap, HEAP_EVERY_MS);
+}
+
+process.on('disconnect', () => process.exit());
+void serve();

@@ -1,0 +1,75 @@
+// The bounds of docs/algorithms.md and docs/redis.md.
+import { APPS, type Exchange, type Rule, type SoakRecord } from '../record';
+import { ROUNDING_MS } from './allowances';
+import type { Counter } from './counters';
+import type { Fail } from './failure';
+import { faultsIn, limitsIn } from './timeline';
+import { type Window, windowsOf } from './windows';
+
+export interface WindowCounts {
+  exact: number;
+  reached: number;
+  aroundFault: number;
+}
+
+/** The requests that one store admitted, and how many times it may have started from zero. */
+interface Share {
+  readonly store: string;
+  readonly admitted: Exchange[];
+  readonly lives: number;
+}
+
+/** The most that one store may admit in the first `spanMs` of a window. */
+function boundOf(rule: Rule, limit: number, spanMs: number): number {
+  const refill = (elapsedMs: number): number => Math.floor((elapsedMs * limit) / rule.window);
+  if (rule.algorithm === 'token-bucket') return (rule.burst ?? limit) + refill(spanMs);
+  // Its requests are answered after their turn, so this tests the pace too.
+  if (rule.algorithm === 'leaky-bucket') return 1 + refill(spanMs + ROUNDING_MS);
+  return limit;
+}
+
+function sharesOf(rule: Rule, { admitted }: Window, faults: SoakRecord['fault']): Share[] {
+  // With Redis healthy, `degraded` excuses nothing.
+  if (faults.length === 0) return [{ store: 'a healthy Redis', admitted, lives: 1 }];
+  // A frozen Redis keeps its counts, but a lease that cannot be renewed runs out.
+  const losses = faults.filter(({ name }) => name !== 'freeze' || rule.algorithm === 'concurrency');
+  const outages = faults.filter(({ name }) => name !== 'flush');
+  return [
+    {
+      store: 'Redis around a fault',
+      admitted: admitted.filter((each) => !each.degraded),
+      lives: 1 + losses.length,
+    },
+    ...APPS.map((app) => ({
+      store: `the fallback of ${app}`,
+      admitted: admitted.filter((each) => each.degraded && each.app === app),
+      lives: outages.length,
+    })),
+  ];
+}
+
+export function checkAdmissions(record: SoakRecord, counters: Counter[], fail: Fail): WindowCounts {
+  const counts = { exact: 0, reached: 0, aroundFault: 0 };
+  for (const counter of counters) {
+    const { rule } = counter;
+    for (const window of windowsOf(counter)) {
+      const { fromMs, toMs } = window;
+      const faults = faultsIn(record, fromMs, toMs);
+      const limit = Math.max(...limitsIn(record, rule.name, fromMs, toMs));
+      let reached = false;
+      for (const { store, admitted, lives } of sharesOf(rule, window, faults)) {
+        const bounds = admitted.map(({ endedMs }) => lives * boundOf(rule, limit, endedMs - fromMs));
+        reached ||= bounds.some((bound, i) => i + 1 === bound && bound >= limit);
+        const over = bounds.findLastIndex((bound, i) => i + 1 > bound);
+        if (over >= 0)
+          fail(
+            'over-admitted',
+            `${counter.name}: ${store} admitted ${over + 1} from ${fromMs}; the bound is ${bounds[over]}.`,
+          );
+      }
+      counts[faults.length === 0 ? 'exact' : 'aroundFault']++;
+      if (faults.length === 0 && reached) counts.reached++;
+    }
+  }
+  return counts;
+}

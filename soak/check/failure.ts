@@ -1,0 +1,8 @@
+export interface Failure {
+  /** `unproven`: the record holds too little for a pass to mean anything. */
+  kind:
+    'unanswered' | 'bad-status' | 'over-admitted' | 'leaked-place' | 'no-expiry' | 'heap-growth' | 'unproven';
+  detail: string;
+}
+
+export type Fail = (kind: Failure['kind'], detail: string) => void;

@@ -1,0 +1,25 @@
+import type { SoakRecord } from '../record';
+import { SETTLING_MS } from './allowances';
+import type { Counter } from './counters';
+import type { Fail } from './failure';
+import { faultsIn, limitsIn } from './timeline';
+
+/** A refusal shows a leak if too few requests could have been holding the places. Answers how many were checked. */
+export function checkPlaces(record: SoakRecord, { rule, name, requests }: Counter, fail: Fail): number {
+  if (rule.algorithm !== 'concurrency') return 0;
+  const holders = requests.filter(({ outcome }) => outcome !== 429);
+  // A place that could not be released in an outage stays taken for one lease.
+  const refusals = requests.filter(
+    ({ outcome, sentMs, endedMs }) =>
+      outcome === 429 && faultsIn(record, sentMs - rule.window, endedMs).length === 0,
+  );
+  for (const { sentMs, endedMs } of refusals) {
+    const held = holders.filter(
+      (each) => each.sentMs <= endedMs && sentMs <= each.endedMs + SETTLING_MS,
+    ).length;
+    const limit = Math.min(...limitsIn(record, rule.name, sentMs, endedMs));
+    if (held < limit)
+      fail('leaked-place', `${name}: refused at ${sentMs}, with at most ${held} of ${limit} places in use.`);
+  }
+  return refusals.length;
+}

@@ -1,0 +1,55 @@
+import { Agent, get } from 'node:http';
+import type { AppName, Exchange, Write } from './record';
+
+/** Beyond the handler's work: the store's timeout, the longest queue, and a second for a busy machine. */
+const PATIENCE_MS = 2000;
+
+export interface Plan extends Pick<Exchange, 'app' | 'path' | 'client' | 'workMs'> {
+  /** What the handler is asked to answer. */
+  status: number;
+  hangUpAfterMs?: number;
+}
+
+/** Sends requests, and writes down what became of each. */
+export class Clients {
+  sent = 0;
+  private readonly agent = new Agent({ keepAlive: true, maxFreeSockets: 16 });
+
+  constructor(
+    private readonly ports: Record<AppName, number>,
+    private readonly write: Write,
+  ) {}
+
+  async send({ status, hangUpAfterMs, ...facts }: Plan): Promise<void> {
+    const { app, path, client, workMs } = facts;
+    const headers = { 'x-client': client, 'x-work-ms': workMs, 'x-status': status };
+    let body = '';
+    let timer: NodeJS.Timeout | undefined;
+    this.sent++;
+    const sentMs = Date.now();
+    const outcome = await new Promise<Exchange['outcome']>((resolve) => {
+      const request = get({ host: '127.0.0.1', port: this.ports[app], path, headers, agent: this.agent });
+      request.on('error', () => resolve('broken'));
+      request.on('response', (response) => {
+        response.on('data', (chunk: Buffer) => (body += chunk.toString()));
+        response.on('error', () => resolve('broken')).on('end', () => resolve(response.statusCode!));
+      });
+      timer = setTimeout(
+        () => {
+          resolve(hangUpAfterMs === undefined ? 'timeout' : 'hung-up');
+          request.destroy();
+        },
+        hangUpAfterMs ?? workMs + PATIENCE_MS,
+      );
+    });
+    clearTimeout(timer);
+    this.write({
+      type: 'request',
+      ...facts,
+      sentMs,
+      endedMs: Date.now(),
+      outcome,
+      degraded: body === 'degraded',
+    });
+  }
+}

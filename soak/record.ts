@@ -1,0 +1,75 @@
+// What a run writes to disk, one JSON object a line. Times are epoch milliseconds, the clock that Redis reads too.
+import { readFileSync } from 'node:fs';
+
+export const APPS = ['express', 'fastify', 'koa'] as const;
+export type AppName = (typeof APPS)[number];
+
+export const FAULTS = ['kill', 'freeze', 'flush', 'failover'] as const;
+export type FaultName = (typeof FAULTS)[number];
+
+/** A rule as it stands in the rules file. Durations are milliseconds. */
+export interface Rule {
+  name: string;
+  algorithm:
+    | 'sliding-window'
+    | 'sliding-log'
+    | 'sliding-counter'
+    | 'fixed-window'
+    | 'token-bucket'
+    | 'leaky-bucket'
+    | 'concurrency';
+  limit: number;
+  window: number;
+  key: 'header:x-client' | 'global';
+  match: { path: string };
+  align?: 'clock';
+  burst?: number;
+  queue?: number;
+  count?: 'failed';
+  blockFor?: number;
+}
+
+/** A request as its client saw it. */
+export interface Exchange {
+  app: AppName;
+  path: string;
+  client: string;
+  /** How long the handler was asked to work. */
+  workMs: number;
+  sentMs: number;
+  endedMs: number;
+  /** The status, or why there is none. */
+  outcome: number | 'hung-up' | 'timeout' | 'broken';
+  /** The handler said that the fallback admitted it. */
+  degraded: boolean;
+}
+
+interface Entries {
+  request: Exchange;
+  /** From before the fault began until Redis could serve again. */
+  fault: { name: FaultName; fromMs: number; toMs: number };
+  /** `rules` is null for a broken file. */
+  rules: { atMs: number; rules: Rule[] | null };
+  keys: { atMs: number; count: number; withoutExpiry: string[] };
+  /** After a full collection. */
+  heap: { atMs: number; app: AppName; bytes: number };
+  event: { atMs: number; app: AppName; name: string };
+  end: { seed: number; durationMs: number; sent: number };
+}
+
+export type Entry = { [Type in keyof Entries]: { type: Type } & Entries[Type] }[keyof Entries];
+export type Write = (entry: Entry) => void;
+export type SoakRecord = { [Type in keyof Entries]: Entries[Type][] };
+
+export function readRecord(path: string): SoakRecord {
+  const record: SoakRecord = { request: [], fault: [], rules: [], keys: [], heap: [], event: [], end: [] };
+  for (const [index, line] of readFileSync(path, 'utf8').trimEnd().split('\n').entries()) {
+    try {
+      const entry = JSON.parse(line) as Entry;
+      (record[entry.type] as unknown[]).push(entry);
+    } catch (cause) {
+      throw new Error(`${path}:${index + 1} is not a line of a soak record.`, { cause });
+    }
+  }
+  return record;
+}

@@ -1,0 +1,62 @@
+// The rules file, and its rewriting during a run.
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { stringify } from 'yaml';
+import { type Period, sleepUntil } from './clock';
+import type { Random } from './random';
+import type { Rule, Write } from './record';
+
+export const PLACES = 3;
+export const LEASE_MS = 3000;
+const LIMITS = [10, 6, 14];
+
+function on(path: string, rule: Omit<Rule, 'name' | 'key' | 'match'>): Rule {
+  return { name: path.slice(1), key: 'header:x-client', match: { path }, ...rule };
+}
+
+function rulesWith(limit: number): Rule[] {
+  return [
+    on('/sliding', { algorithm: 'sliding-window', limit, window: 2000 }),
+    on('/fixed', { algorithm: 'fixed-window', limit, window: 1000, align: 'clock' }),
+    on('/counter', { algorithm: 'sliding-counter', limit: 8, window: 1000 }),
+    on('/bucket', { algorithm: 'token-bucket', limit: 4, window: 1000, burst: 8 }),
+    { ...on('/bucket', { algorithm: 'sliding-log', limit: 20, window: 1000 }), name: 'site', key: 'global' },
+    on('/login', { algorithm: 'sliding-log', limit: 4, window: 2000, count: 'failed', blockFor: 4000 }),
+    on('/queue', { algorithm: 'leaky-bucket', limit: 10, window: 500, queue: 10 }),
+    on('/work', { algorithm: 'concurrency', limit: PLACES, window: LEASE_MS }),
+  ];
+}
+
+/** Each would raise the limits if any of it were applied. */
+const BREAKAGES: ((path: string) => void)[] = [
+  (path): void => writeFileSync(path, `${stringify({ rules: rulesWith(1000) })}  - { name: cut`),
+  (path): void => writeFileSync(path, stringify({ rules: [...rulesWith(1000), { name: 'typo', limt: 1 }] })),
+  (path): void => writeFileSync(path, ''),
+  (path): void => rmSync(path),
+];
+
+export function writeRules(path: string, write: Write, limit = LIMITS[0]!, byRename = false): void {
+  const rules = rulesWith(limit);
+  write({ type: 'rules', atMs: Date.now(), rules });
+  writeFileSync(byRename ? `${path}.new` : path, stringify({ rules }));
+  if (byRename) renameSync(`${path}.new`, path);
+}
+
+/** A good file and a broken one by turns. */
+export async function rewriteRules(
+  path: string,
+  random: Random,
+  period: Period,
+  write: Write,
+): Promise<void> {
+  const breakages = random.rounds(BREAKAGES);
+  let atMs = period.fromMs;
+  for (let turn = 0; (atMs += random.between(4000, 9000)) < period.toMs; turn++) {
+    await sleepUntil(atMs);
+    if (turn % 2 === 0) {
+      writeRules(path, write, LIMITS[(turn / 2 + 1) % LIMITS.length], random.chance(50));
+    } else {
+      write({ type: 'rules', atMs: Date.now(), rules: null });
+      breakages.next().value(path);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+// One run: starts everything, lets traffic and faults play, and leaves a record.
+import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { startApp } from './app-process';
+import { RECOVERY_MS, SETTLING_MS } from './check/allowances';
+import { Clients } from './clients';
+import { sleepUntil } from './clock';
+import { injectFaults } from './faults';
+import { scanKeys } from './key-scan';
+import { Random } from './random';
+import { type AppName, APPS, type Write } from './record';
+import { RedisPair } from './redis-pair';
+import { LEASE_MS, rewriteRules, writeRules } from './rules';
+import { claimEveryPlace, sendTraffic } from './traffic';
+
+export async function soak(seed: number, durationMs: number, recordPath: string): Promise<void> {
+  writeFileSync(recordPath, '');
+  const write: Write = (entry) => appendFileSync(recordPath, `${JSON.stringify(entry)}\n`);
+  const directory = mkdtempSync(join(tmpdir(), 'soak-rules-'));
+  const rulesPath = join(directory, 'limits.yaml');
+  writeRules(rulesPath, write);
+
+  const redis = await RedisPair.start();
+  const apps = new AbortController();
+  const stop = async (): Promise<void> => {
+    apps.abort();
+    await redis.stop();
+    rmSync(directory, { recursive: true, force: true });
+  };
+  for (const signal of ['SIGINT', 'SIGTERM'])
+    process.once(signal, () => void stop().then(() => process.exit(1)));
+
+  try {
+    const ports = await Promise.all(
+      APPS.map(async (app) => [app, await startApp(app, redis.sentinel.port, rulesPath, write, apps.signal)]),
+    );
+    const clients = new Clients(Object.fromEntries(ports) as Record<AppName, number>, write);
+    const fromMs = Date.now();
+    const period = { fromMs, toMs: fromMs + durationMs };
+    await Promise.all([
+      sendTraffic(clients, new Random(seed, 'traffic'), period),
+      injectFaults(redis, new Random(seed, 'faults'), period, write).then(() =>
+        // Until then, a place lost in the last fault would be excused.
+        sleepUntil(Date.now() + RECOVERY_MS + LEASE_MS),
+      ),
+      rewriteRules(rulesPath, new Random(seed, 'rules'), period, write),
+      scanKeys(redis, period.toMs, write),
+    ]);
+    await sleepUntil(Date.now() + 2 * SETTLING_MS);
+    await claimEveryPlace(clients);
+    write({ type: 'end', seed, durationMs, sent: clients.sent });
+  } finally {
+    await stop();
+  }
+}

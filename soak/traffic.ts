@@ -1,0 +1,73 @@
+// Who asks for what, and when. Requests come in bursts on one key, spread over the apps, so that they race for a limit.
+import type { Clients, Plan } from './clients';
+import { type Period, sleepUntil } from './clock';
+import type { Random } from './random';
+import { APPS } from './record';
+import { LEASE_MS, PLACES } from './rules';
+
+const WORKERS = 16;
+/** The number of regular clients of each path: few enough for them to be refused often. */
+const REGULARS = {
+  '/sliding': 4,
+  '/fixed': 3,
+  '/counter': 5,
+  '/bucket': 6,
+  '/login': 12,
+  '/queue': 4,
+  '/work': WORKERS,
+};
+const PATHS = Object.keys(REGULARS) as (keyof typeof REGULARS)[];
+
+function workMsOn(path: string, random: Random): number {
+  // Some work outlasts its lease, which must then be renewed.
+  if (path === '/work') return random.chance(3) ? LEASE_MS + 1000 : random.between(50, 300);
+  return path === '/login' ? random.between(0, 30) : 0;
+}
+
+function burst(random: Random): Plan[] {
+  const path = random.pick(PATHS);
+  // New keys all the time give a map with no bound the chance to show.
+  const strangers = random.chance(15);
+  const regular = random.between(1, REGULARS[path]);
+  return Array.from({ length: random.between(1, path === '/work' ? 2 * PLACES : 14) }, () => {
+    const workMs = workMsOn(path, random);
+    // Before the decision, in the queue, or during the work.
+    const leavesAfterMs = random.between(0, random.chance(50) ? 3 : workMs + 200);
+    return {
+      app: random.pick(APPS),
+      path,
+      client: strangers ? `stranger-${random.between(0, 1e9)}` : `regular-${regular}`,
+      workMs,
+      status: path === '/login' && random.chance(60) ? 401 : 200,
+      hangUpAfterMs: random.chance(10) ? leavesAfterMs : undefined,
+    };
+  });
+}
+
+export async function sendTraffic(clients: Clients, random: Random, period: Period): Promise<void> {
+  const open = new Set<Promise<unknown>>();
+  for (let atMs = period.fromMs; atMs < period.toMs; atMs += random.between(0, 56)) {
+    const plans = burst(random);
+    await sleepUntil(atMs);
+    const answers: Promise<unknown> = Promise.all(plans.map((plan) => clients.send(plan))).then(() =>
+      open.delete(answers),
+    );
+    open.add(answers);
+  }
+  await Promise.all(open);
+}
+
+/** Asks for every concurrency place at once. With nothing else in flight, a refusal is a leak. */
+export async function claimEveryPlace(clients: Clients): Promise<void> {
+  await Promise.all(
+    Array.from({ length: WORKERS * PLACES }, (_, i) =>
+      clients.send({
+        app: APPS[i % APPS.length]!,
+        path: '/work',
+        client: `regular-${1 + Math.floor(i / PLACES)}`,
+        workMs: 300,
+        status: 200,
+      }),
+    ),
+  );
+}

@@ -1,0 +1,145 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { check } from '../../soak/check';
+import { APPS, FAULTS, readRecord } from '../../soak/record';
+
+const directory = mkdtempSync(join(tmpdir(), 'soak-test-'));
+const path = join(directory, 'record.jsonl');
+afterAll(() => rmSync(directory, { recursive: true }));
+
+const rulesWith = (limit) =>
+  [
+    { name: 'sliding', algorithm: 'sliding-window', limit },
+    { name: 'fixed', algorithm: 'fixed-window', align: 'clock' },
+    { name: 'bucket', algorithm: 'token-bucket', burst: 3 },
+    { name: 'queue', algorithm: 'leaky-bucket' },
+    { name: 'login', algorithm: 'sliding-log', count: 'failed', blockFor: 4000 },
+    { name: 'work', algorithm: 'concurrency' },
+  ].map((rule) => ({ limit: 2, window: 1000, key: 'header:x-client', match: { path: rule.name }, ...rule }));
+
+const requests = (count, path, sentMs, more = {}) =>
+  Array(count).fill({
+    type: 'request',
+    ...{
+      app: 'koa',
+      path,
+      client: 'a',
+      workMs: 0,
+      sentMs,
+      endedMs: sentMs + 5,
+      outcome: 200,
+      degraded: false,
+    },
+    ...more,
+  });
+const working = (count, sentMs) => requests(count, 'work', sentMs, { workMs: 200, endedMs: sentMs + 205 });
+const heap = (app, bytesAt) =>
+  Array.from({ length: 12 }, (_, i) => ({ type: 'heap', app, bytes: bytesAt(i) }));
+
+const [KILL, FREEZE, FLUSH] = [100_000, 200_000, 300_000];
+/** Every rule is taken to its limit and no further. */
+const SOUND = [
+  { type: 'rules', atMs: 0, rules: rulesWith(2) },
+  ...FAULTS.map((name, i) => ({ type: 'fault', name, fromMs: (i + 1) * 1e5, toMs: (i + 1) * 1e5 + 1000 })),
+  ...requests(2, 'sliding', 1000),
+  ...requests(2, 'fixed', 1900),
+  ...requests(3, 'bucket', 1000),
+  ...requests(1, 'queue', 1000),
+  ...requests(1, 'queue', 1000, { endedMs: 1505 }),
+  ...requests(2, 'login', 1000, { outcome: 401 }),
+  ...requests(1, 'login', 3000, { outcome: 429 }),
+  ...working(2, 1000),
+  ...requests(1, 'work', 1100, { outcome: 429 }),
+  { type: 'keys', count: 9, withoutExpiry: [] },
+  ...APPS.flatMap((app) => heap(app, () => 2e7)),
+];
+
+function verdictOn(entries, { lost = 0, finished = true } = {}) {
+  const sent = entries.filter(({ type }) => type === 'request').length + lost;
+  const lines = [...entries, ...(finished ? [{ type: 'end', sent }] : [])];
+  writeFileSync(path, lines.map((entry) => JSON.stringify(entry)).join('\n'));
+  return check(readRecord(path));
+}
+
+const kindsOf = (entries, options?) => [
+  ...new Set(verdictOn(entries, options).failures.map(({ kind }) => kind)),
+];
+const without = (unwanted) => SOUND.filter((entry) => !unwanted(entry));
+const rewrite = (atMs, limit) => ({ type: 'rules', atMs, rules: limit && rulesWith(limit) });
+
+test('a sound record passes, and its windows are counted', () => {
+  const verdict = verdictOn([...SOUND, ...requests(1, 'sliding', 9000), ...requests(1, 'sliding', KILL)]);
+  expect(verdict).toMatchObject({ failures: [], blocks: 1, refusals: 1 });
+  expect(verdict.windows.sliding).toEqual({ exact: 2, reached: 1, aroundFault: 1 });
+});
+
+test.each([
+  ['unanswered', 'a timeout', requests(1, 'sliding', KILL, { outcome: 'timeout' })],
+  ['unanswered', 'a broken connection', requests(1, 'sliding', KILL, { outcome: 'broken' })],
+  ['bad-status', 'a 500', requests(1, 'sliding', KILL, { outcome: 500 })],
+  ['over-admitted', 'one more in a sliding window', requests(1, 'sliding', 1994)],
+  ['over-admitted', 'one more in a fixed window', requests(1, 'fixed', 1000)],
+  ['over-admitted', 'a token before its time', requests(1, 'bucket', 1490)],
+  ['over-admitted', 'a queue that does not pace', requests(2, 'queue', 9000)],
+  ['over-admitted', 'a login during a block', requests(1, 'login', 4900)],
+  ['over-admitted', 'one more in flight', working(1, 1100)],
+  ['over-admitted', 'a fallback with Redis healthy', requests(1, 'sliding', 1500, { degraded: true })],
+  ['over-admitted', 'a fallback over its limit', requests(3, 'sliding', KILL, { degraded: true })],
+  ['over-admitted', 'counts lost in a freeze', requests(3, 'sliding', FREEZE)],
+  ['over-admitted', 'more than two limits at a flush', requests(5, 'sliding', FLUSH)],
+  ['over-admitted', 'a lowered limit ignored', [rewrite(5000, 1), ...requests(2, 'sliding', 7001)]],
+  ['over-admitted', 'no limit under a broken file', [rewrite(5000, null), ...requests(3, 'sliding', 8000)]],
+  [
+    'leaked-place',
+    'a refusal with a place free',
+    [...working(1, 2000), ...requests(1, 'work', 2100, { outcome: 429 })],
+  ],
+  ['leaked-place', 'a place that outlives its lease', requests(1, 'work', KILL + 3600, { outcome: 429 })],
+  ['no-expiry', 'a key that never expires', [{ type: 'keys', count: 9, withoutExpiry: ['rl:v1:{a}'] }]],
+])('%s: %s', (kind, _, doctored) => {
+  expect(kindsOf([...SOUND, ...doctored])).toEqual([kind]);
+});
+
+test.each([
+  ['a request that may have been decided in the next window', requests(1, 'sliding', 1995)],
+  ['a new fixed window', requests(2, 'fixed', 2000)],
+  ['a token on time', requests(1, 'bucket', 1495)],
+  ['successful logins, and one after the block', requests(3, 'login', 5000)],
+  ['a place taken as another is freed', working(1, 1200)],
+  ['a limit for each fallback', APPS.flatMap((app) => requests(2, 'sliding', KILL, { app, degraded: true }))],
+  ['the quota again after a flush', requests(4, 'sliding', FLUSH)],
+  ['the old limit while the file is reloaded', [rewrite(5000, 1), ...requests(2, 'sliding', 6000)]],
+  ['a raised limit', [rewrite(5000, 3), ...requests(3, 'sliding', 6000)]],
+  ['a place that waits for its lease after an outage', requests(1, 'work', KILL + 3400, { outcome: 429 })],
+])('allowed: %s', (_, added) => {
+  expect(kindsOf([...SOUND, ...added])).toEqual([]);
+});
+
+test('unanswered: a request that is missing from the record', () => {
+  expect(kindsOf(SOUND, { lost: 1 })).toEqual(['unanswered']);
+});
+
+test('heap-growth: a heap that keeps rising, but not one that levels off', () => {
+  const others = without(({ type, app }) => type === 'heap' && app === 'koa');
+  expect(kindsOf([...others, ...heap('koa', (i) => 2e7 + i * 2e5)])).toEqual(['heap-growth']);
+  expect(kindsOf([...others, ...heap('koa', (i) => 2e7 + Math.min(i, 6) * 2e6)])).toEqual([]);
+});
+
+test('unproven: a record that put too little to the test', () => {
+  expect(kindsOf(SOUND, { finished: false })).toEqual(['unproven']);
+  for (const unwanted of [
+    ({ path }) => path === 'bucket',
+    ({ path, outcome }) => path === 'login' && outcome === 429,
+    ({ path, outcome }) => path === 'work' && outcome === 429,
+    ({ name }) => name === 'failover',
+    ({ type }) => type === 'keys',
+    ({ type }) => type === 'heap',
+  ])
+    expect(kindsOf(without(unwanted))).toEqual(['unproven']);
+});
+
+test('a damaged record is refused with its line', () => {
+  writeFileSync(path, '{"type":"end"}\n{"type":"requ');
+  expect(() => readRecord(path)).toThrow('record.jsonl:2 is not a line of a soak record.');
+});
