@@ -72,6 +72,20 @@ describe('keys', () => {
     expect((await admin.keys('*')).filter((key) => !key.includes(':call:'))).toEqual([]);
   });
 
+  // A later charge in the same slice leaves the key's expiry alone, whichever part of the script set it.
+  test.each([
+    ['a plain charge', (limiter) => limiter.consume('client')],
+    ['a settlement', async (limiter) => (await limiter.consume('client')).settle(2)],
+  ])('outlive their last charge by a window, after %s', async (_, first) => {
+    const limiter = await limiterWith({ limit: 10, window: '1h' });
+    await first(limiter);
+    await limiter.consume('client');
+
+    const leftMs = await admin.pttl('rl:v1:{client}:sliding-window:default');
+    expect(leftMs).toBeGreaterThan(3_600_000);
+    expect(leftMs).toBeLessThanOrEqual(3_660_000);
+  });
+
   test('of any text keep clients apart, and come back from blocked() as they were', async () => {
     const clients = [
       '}x',

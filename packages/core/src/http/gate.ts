@@ -111,7 +111,7 @@ export class Gate<Req, Res> {
       !started &&
       (shown === undefined || isTighter(tightest, shown))
     ) {
-      setLimitHeaders(framework, response, outcome, headers);
+      setLimitHeaders(framework, response, outcome, headers, this.engine.epochMs());
       shown = tightest;
     }
     if (outcome.results.length > 0) outcome.passage = { owner: this.scope ?? this.engine, shown, before };

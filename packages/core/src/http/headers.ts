@@ -16,11 +16,12 @@ export function setLimitHeaders<Res>(
   response: Res,
   outcome: Outcome,
   style: Exclude<HttpSettings['headers'], false>,
+  epochMs: number,
 ): void {
   if (style !== 'ietf') {
     framework.setHeader(response, 'x-ratelimit-limit', `${outcome.limit}`);
     framework.setHeader(response, 'x-ratelimit-remaining', `${outcome.remaining}`);
-    framework.setHeader(response, 'x-ratelimit-reset', `${seconds(Date.now() + outcome.resetAfterMs)}`);
+    framework.setHeader(response, 'x-ratelimit-reset', `${seconds(epochMs + outcome.resetAfterMs)}`);
   }
   if (style !== 'ietf' && style !== 'both') return;
 

@@ -102,6 +102,14 @@ export class Engine {
     this.onCredit();
   }
 
+  /** The time of day at a decision just made. Reading the clock again would add a tenth to its cost. */
+  epochMs(): number {
+    const { store } = this;
+    return this.failover === undefined && store.clock === undefined
+      ? (store as MemoryStore).decidedAtMs
+      : Date.now();
+  }
+
   stats(): Stats {
     const stats = this.store.stats();
     if (this.failover === undefined) return stats;

@@ -22,6 +22,8 @@ const WARN_EVERY_MS = 60_000;
 export class MemoryStore implements StoreContract {
   readonly kind = 'memory';
   readonly names = new Set<string>();
+  /** When the last decision was made. */
+  decidedAtMs = NaN;
   private readonly users = new Set<Notify>();
   private readonly records: Records;
   private readonly blocks: Blocks;
@@ -50,7 +52,7 @@ export class MemoryStore implements StoreContract {
 
   decide(charges: readonly Charge[], mode: Mode): Verdict[] {
     if (this.sweepDelayMs > IDLE_SWEEP_MS) this.sweepIn(IDLE_SWEEP_MS);
-    return this.ledger.decide(charges, mode, this.now());
+    return this.ledger.decide(charges, mode, (this.decidedAtMs = this.now()));
   }
 
   amend(amendments: readonly Amendment[]): number[] {

@@ -25,7 +25,9 @@ local function writeChanged()
     local leftMs = (record.expiresAt > record.blockedUntil and record.expiresAt or record.blockedUntil) - changedAt
     if leftMs > 0 then
       local header = packRecord(HEADER, MARK, record.expiresAt, record.stamp, record.used, record.extra, record.blockedUntil)
-      call('SET', record.key, header .. record.entries, 'PX', digits(leftMs + graceMs))
+      -- A slice to spare, within which shortcut.lua can charge without touching the expiry.
+      local spareMs = max(0, math.ceil((record.expiresAt - record.stamp) / 60))
+      call('SET', record.key, header .. record.entries, 'PX', digits(leftMs + spareMs + graceMs))
     else
       call('UNLINK', record.key)
     end
