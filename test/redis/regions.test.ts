@@ -1,3 +1,4 @@
+import nodeTimers from 'node:timers';
 import express from 'express';
 import fc from 'fast-check';
 import { Redis } from 'ioredis';
@@ -50,6 +51,27 @@ describe.each<Rule>([
     expect((await remaining('old'))[2]).toBe(10);
     expect(a.dropped).toEqual([0, 4]);
   });
+});
+
+test('a fixed window ends everywhere with the earliest opening', async () => {
+  const { regions, remaining, time } = await world([{ ...TEN, algorithm: 'fixed-window' }]);
+  const [a, b] = regions;
+  b.link.cut();
+  await synced(a, () => send(a, 'key', 4), [1]);
+  time.nowMs += 30_000;
+  await synced(b, () => send(b, 'key', 3));
+  await synced(a, async () => b.link.heal(), [0]);
+  time.nowMs += 29_999;
+  expect(await remaining('key')).toEqual([3, 3, 3]);
+  time.nowMs += 1;
+  expect(await remaining('key')).toEqual([10, 10, 10]);
+});
+
+test('a reset and the charges of the same instant keep their order', async () => {
+  const { regions, remaining } = await world([TEN]);
+  const [a] = regions;
+  await synced(a, () => Promise.all([send(a, 'key', 3), a.limiter.reset('key'), send(a, 'key', 4)]));
+  expect(await remaining('key')).toEqual([6, 6, 6]);
 });
 
 test('a request that one rule refuses costs nothing anywhere, and a shadow rule counts what it would admit', async () => {
@@ -188,6 +210,13 @@ test('close delivers what is held, summed, and reports what it could not', async
   expect(a.dropped).toEqual([0, 500]);
 });
 
+test('close delivers decisions that were still in flight', async () => {
+  const { regions, remaining } = await world([TEN], '1m');
+  const [a] = regions;
+  await Promise.all([send(a, 'key', 4), a.limiter.close()]);
+  expect(await remaining('key')).toEqual([6, 6, 6]);
+});
+
 test('a flood of keys is held up to a bound, which leaves room for a block', () => {
   const backlog = new Backlog(100);
   const news = { action: 'carry', charge: {}, amount: 1, soft: false, endMs: 1 } as News;
@@ -202,6 +231,18 @@ test('a backlog of more keys than may be under way at once arrives whole', async
   await Promise.all(Array.from({ length: 10_100 }, (_, i) => a.limiter.consume(`key${i}`)));
   await a.limiter.close();
   expect([await remaining('key0'), await remaining('key10099')].flat()).toEqual(Array(6).fill(9));
+  expect(a.dropped).toEqual([0, 0]);
+});
+
+test('what did not fit under way does not wait for the next interval', async () => {
+  const { regions, remaining } = await world([TEN], '1m');
+  const [a] = regions;
+  const timers = jest.spyOn(nodeTimers, 'setTimeout');
+  await Promise.all(Array.from({ length: 10_100 }, (_, i) => a.limiter.consume(`key${i}`)));
+  // The first interval ends now.
+  for (const [tick] of timers.mock.calls.filter(([, waitMs]) => waitMs === 60_000)) tick();
+  timers.mockRestore();
+  await until(async () => String(await remaining('key10099')) === '9,9,9');
   expect(a.dropped).toEqual([0, 0]);
 });
 
@@ -248,6 +289,7 @@ describe('at start-up', () => {
     [{ local: memoryStore(), remotes: [] }, '"local" must be made by redisStore()'],
     [{ local, remotes: [multiRegionStore({ local: remote, remotes: [] })] }, '"remotes[0]" must be made by'],
     [{ local, remotes: [redisStore({ client })] }, 'each other region once'],
+    [{ local, remotes: [redisStore({ client: client.duplicate() })] }, 'each other region once'],
     [{ local, remotes: [remote, remote] }, 'each other region once'],
     [{ local }, '"remotes" is missing'],
     [{ local, remotes: [], syncInterval: '1h' }, 'at most a minute'],

@@ -5,7 +5,7 @@ const MAX_POLLS = 5000;
 
 /** Waits for I/O to make `condition` true. It polls on real timers, so it works under Jest's fake ones. */
 export async function until(condition: () => unknown): Promise<void> {
-  for (let polls = 0; !condition(); polls++) {
+  for (let polls = 0; !(await condition()); polls++) {
     if (polls === MAX_POLLS) throw new Error(`Never became true: ${condition}`);
     await sleep(POLL_MS);
   }

@@ -11,6 +11,8 @@ export interface ScriptCall {
 
 /** What the store needs of a Redis client. */
 export interface Connection {
+  /** The server and key space, where the client's options name them plainly. */
+  readonly endpoint: string | undefined;
   /** `connecting` is a connection that has not failed yet. */
   state(): 'ready' | 'connecting' | 'down';
   /** 0 for every key outside a Cluster. */
@@ -34,7 +36,16 @@ interface Ioredis {
   readonly status: string;
   readonly isCluster?: boolean;
   readonly slots?: string[][];
-  readonly options: { keyPrefix?: string; enableAutoPipelining?: boolean };
+  readonly options: {
+    keyPrefix?: string;
+    enableAutoPipelining?: boolean;
+    host?: string;
+    port?: number;
+    path?: string;
+    db?: number;
+    sentinels?: unknown;
+    Connector?: unknown;
+  };
   connect(): Promise<void>;
   refreshSlotsCache?(): void;
   evalsha(sha: string, keyCount: number, rest: string[]): Promise<unknown>;
@@ -45,6 +56,7 @@ interface Ioredis {
 interface NodeRedis {
   readonly isOpen: boolean;
   readonly isReady?: boolean;
+  readonly options?: { url?: string; database?: number };
   readonly slots?: ({ master: { address: string } } | undefined)[];
   readonly _keyPrefix?: string;
   readonly _slots?: { rediscover?(startWith: undefined, excluded: Set<string | undefined>): Promise<void> };
@@ -110,7 +122,10 @@ function overIoredis(client: Ioredis): Connection {
   };
   const send = client.isCluster && client.options.enableAutoPipelining ? awaitingMigration(alone) : direct;
   const run = loadingScripts(send, (key) => nodeOf(slotOf(key)));
+  const { host, port, path, db, keyPrefix, sentinels, Connector } = client.options;
   return {
+    endpoint:
+      client.isCluster || sentinels || Connector ? undefined : [path, host, port, db, keyPrefix].join(' '),
     state(): ReturnType<Connection['state']> {
       // With lazyConnect, nothing else may ever start the connection. The client reports its own failure.
       if (client.status === 'wait') client.connect().catch(() => undefined);
@@ -141,7 +156,9 @@ function overNodeRedis(client: NodeRedis): Connection {
     client[command === 'eval' ? 'eval' : 'evalSha'](script, { keys, arguments: args }),
   );
   const run = loadingScripts(send, (key) => nodeOf(slotOf(key)));
+  const { url, database } = client.options ?? {};
   return {
+    endpoint: url && [url, database, client._keyPrefix].join(' '),
     state(): ReturnType<Connection['state']> {
       if (!client.isOpen) return 'down';
       return (client.isReady ?? true) ? 'ready' : 'connecting';

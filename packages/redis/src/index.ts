@@ -43,17 +43,21 @@ const regionSchema = z.custom<RedisStore>(
   'must be made by redisStore()',
 );
 
+/** Where the server cannot be told, stores on one client and prefix still share their `names`. */
+function identityOf({ connection: { endpoint }, layout, names }: RedisStore): unknown {
+  return endpoint === undefined ? names : `${endpoint} ${layout.prefix}`;
+}
+
 const regionsSchema = fields({
   local: regionSchema,
   remotes: z.array(regionSchema, 'must be a list of stores made by redisStore()'),
   syncInterval: duration()
     .refine((intervalMs) => intervalMs <= 60_000, 'must be at most a minute')
     .default(100),
-}).refine(
-  // Stores on one client and prefix share their `names`.
-  ({ local, remotes }) => new Set([local, ...remotes].map(({ names }) => names)).size > remotes.length,
-  { path: ['remotes'], message: 'must name each other region once, and not the local one' },
-);
+}).refine(({ local, remotes }) => new Set([local, ...remotes].map(identityOf)).size > remotes.length, {
+  path: ['remotes'],
+  message: 'must name each other region once, and not the local one',
+});
 
 /** One budget for several regions, eventually consistent. No request waits for another region. */
 export function multiRegionStore(options: MultiRegionStoreOptions): Store {

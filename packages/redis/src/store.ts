@@ -61,7 +61,13 @@ export class RedisStore implements StoreContract {
     };
   }
 
-  decide(charges: readonly Charge[], mode: Mode, timeoutMs: number): MaybePromise<Answers> {
+  /** `onAnswers` hears of every call but one that a remembered refusal answers. */
+  decide(
+    charges: readonly Charge[],
+    mode: Mode,
+    timeoutMs: number,
+    onAnswers?: (answers: Answers) => void,
+  ): MaybePromise<Answers> {
     const keys = charges.map((charge) => this.layout.keyOf(charge));
     const known = mode === 'consume' ? this.refusals.recall(charges, keys) : undefined;
     if (known !== undefined) return known;
@@ -71,6 +77,7 @@ export class RedisStore implements StoreContract {
     return new Promise((resolve) => {
       const done = (answers: Answers): void => {
         if (mode !== 'peek') this.refusals.note(charges, keys, answers, askedMs, atMs);
+        onAnswers?.(answers);
         resolve(answers);
       };
       if (keys.length === 1 || keys.every((key) => this.connection.slotOf(key) === slot)) {
@@ -79,7 +86,12 @@ export class RedisStore implements StoreContract {
     });
   }
 
-  amend(amendments: readonly Amendment[], timeoutMs: number): Promise<number[]> {
+  /** `onEnd` hears of each amendment, also of one that failed. */
+  amend(
+    amendments: readonly Amendment[],
+    timeoutMs: number,
+    onEnd?: (amendment: Amendment, blockedMs: number) => void,
+  ): Promise<number[]> {
     const atMs = this.now();
     const keys = amendments.map(({ charge }) => this.layout.keyOf(charge));
     this.refusals.forget(keys);
@@ -87,14 +99,16 @@ export class RedisStore implements StoreContract {
       amendments.map(
         (amendment, i) =>
           new Promise<number>((resolve, reject) => {
-            const batch = this.dispatcher.batchFor(this.connection.slotOf(keys[i]!), timeoutMs);
-            if (!('amend' in batch)) return reject(unavailable(batch));
-            batch.amend(amendment, keys[i]!, atMs, (result) => {
+            const done = (result: number | Error): void => {
               // Again, for refusals that were on their way.
               this.refusals.forget([keys[i]!]);
+              onEnd?.(amendment, typeof result === 'number' ? result : 0);
               if (typeof result === 'number') resolve(result);
               else reject(unavailable(result));
-            });
+            };
+            const batch = this.dispatcher.batchFor(this.connection.slotOf(keys[i]!), timeoutMs);
+            if ('amend' in batch) batch.amend(amendment, keys[i]!, atMs, done);
+            else done(batch);
           }),
       ),
     ).finally(() => this.amending.delete(amended));

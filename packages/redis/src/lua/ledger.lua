@@ -93,7 +93,11 @@ local function amend(action, record, quota, amount, chargedAt)
     return -1
   elseif action == CARRY or action == CARRY_SOFT then
     if action == CARRY_SOFT then record, quota = overdraftOf(record, quota), quota.overdraft end
+    -- A fixed window comes with its opening. The earliest holds, or regions would drift apart and each admit the limit.
+    local openedAt = chargedAt > 0 and chargedAt
+    if openedAt and openedAt + quota.windowMs <= clock then return -1 end
     charge(open(record, quota), quota, amount)
+    if openedAt then record.extra = min(record.extra, openedAt) end
     save(record, quota)
     return record.stamp
   elseif action == BLOCK or action == BLOCK_ONCE then

@@ -8,6 +8,8 @@ import { Delivery } from './delivery';
 import type { News, Parcel } from './parcel';
 
 const MOST_UNDER_WAY = 10_000;
+/** The longest wait for a backlog that did not fit under way. */
+const CATCH_UP_MS = 100;
 /** Each round looks at the whole backlog, which is long in an outage. */
 const OUTAGE_INTERVAL_MS = 500;
 const LONGEST_FLUSH_MS = 5000;
@@ -19,6 +21,7 @@ export class Courier {
   private readonly unconfirmed = new Map<Delivery, Promise<boolean> | undefined>();
   private readonly busyKeys = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
+  private behind = false;
 
   constructor(
     readonly remote: RedisStore,
@@ -58,7 +61,8 @@ export class Courier {
 
   private schedule(): void {
     if (this.timer !== undefined) return;
-    const waitMs = Math.max(this.intervalMs, this.remote.health.healthy ? 0 : OUTAGE_INTERVAL_MS);
+    const dueMs = Math.min(this.intervalMs, this.behind ? CATCH_UP_MS : Infinity);
+    const waitMs = Math.max(dueMs, this.remote.health.healthy ? 0 : OUTAGE_INTERVAL_MS);
     this.timer = setTimeout(this.tick, waitMs).unref();
   }
 
@@ -124,6 +128,7 @@ export class Courier {
       }
       sinceMs = Math.min(sinceMs, backlog.lines.get(key)?.[0]!.sinceMs ?? Infinity);
     }
+    this.behind = room <= 0;
     return sinceMs;
   }
 

@@ -10,8 +10,8 @@ const TIMEOUT_MS = 2000;
 const COPY_LIFE_MS = TIMEOUT_MS * 4;
 
 function changeOf({ news, amount, endMs, credited }: Parcel, nowMs: number): Change {
-  const { action, charge, soft } = news;
-  const chargedAt = credited === undefined ? 0 : credited.landedAt;
+  const { action, charge, soft, openedAt = 0 } = news;
+  const chargedAt = credited === undefined ? openedAt : credited.landedAt;
   if (endMs <= nowMs || chargedAt === undefined) return { action: 'skip', charge, amount: 0 };
   const blocks = action === 'block' || action === 'blockOnce';
   return { action, charge, amount: blocks ? Math.ceil(endMs - nowMs) : amount, verdict: { chargedAt, soft } };

@@ -11,6 +11,8 @@ export interface News {
   readonly soft: boolean;
   /** When it no longer matters. */
   readonly endMs: number;
+  /** When its fixed window opened, by this region's Redis. */
+  readonly openedAt?: number | undefined;
 }
 
 const SLICES_PER_WINDOW = 60;

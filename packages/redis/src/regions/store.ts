@@ -27,6 +27,7 @@ export class MultiRegionStore implements StoreContract {
   readonly clock: (() => number) | undefined;
   private readonly couriers: readonly Courier[];
   private readonly users = new Set<Notify>();
+  private readonly deciding = new Set<Promise<Answers>>();
   /** Where an admitted charge went, for each courier, by its verdict. */
   private readonly parcels = new WeakMap<object, (Parcel | undefined)[]>();
   private readonly now: () => number;
@@ -68,6 +69,7 @@ export class MultiRegionStore implements StoreContract {
       }),
     );
     return async () => {
+      await Promise.all([...this.deciding]);
       await closeLocal();
       await Promise.all(this.couriers.map((courier) => courier.flush()));
       if (this.users.size === 1) for (const courier of this.couriers) courier.abandon();
@@ -76,24 +78,20 @@ export class MultiRegionStore implements StoreContract {
     };
   }
 
+  // News is posted as Redis answers, not when a promise settles, so that it keeps the order in which Redis ran it.
   decide(charges: readonly Charge[], mode: Mode, timeoutMs: number): MaybePromise<Answers> {
-    const answers = this.local.decide(charges, mode, timeoutMs);
-    // An answer that needs no promise is a remembered refusal.
-    if (mode === 'peek' || !(answers instanceof Promise)) return answers;
-    return answers.then((known) => this.spread(charges, known));
+    if (mode === 'peek') return this.local.decide(charges, mode, timeoutMs);
+    const answers = this.local.decide(charges, mode, timeoutMs, (known) => this.spread(charges, known));
+    if (answers instanceof Promise) {
+      this.deciding.add(answers);
+      void answers.then(() => this.deciding.delete(answers));
+    }
+    return answers;
   }
 
   amend(amendments: readonly Amendment[], timeoutMs: number): Promise<number[]> {
-    // Afterwards, so that it follows the charges that were before it in the local Redis.
-    return this.local.amend(amendments, timeoutMs).then(
-      (blockedMs) => {
-        amendments.forEach((amendment, i) => this.relay(amendment, blockedMs[i]!));
-        return blockedMs;
-      },
-      (error: unknown) => {
-        for (const amendment of amendments) this.relay(amendment, 0);
-        throw error;
-      },
+    return this.local.amend(amendments, timeoutMs, (amendment, blockedMs) =>
+      this.relay(amendment, blockedMs),
     );
   }
 
@@ -105,20 +103,21 @@ export class MultiRegionStore implements StoreContract {
     return { ...this.local.stats(), store: this.kind };
   }
 
-  private spread(charges: readonly Charge[], answers: Answers): Answers {
+  private spread(charges: readonly Charge[], answers: Answers): void {
     const admitted = answers.every((verdict, i) => verdict?.allowed !== false || charges[i]!.counter.shadow);
     charges.forEach((charge, i) => {
       const verdict = answers[i];
       if (verdict === undefined) return;
       if (!charge.counter.confirms) this.spreadNewBlock(charge, verdict.blockedMs);
       if (!admitted || !verdict.allowed || charge.cost === 0) return;
-      const { soft, resetAfterMs } = verdict;
+      const { soft, resetAfterMs, chargedAt } = verdict;
+      const fixed = !soft && charge.counter.algorithm === 'fixed-window';
       // Redis knows best when such a window ends.
-      const ends = !soft && (charge.calendar !== undefined || charge.counter.algorithm === 'fixed-window');
+      const ends = fixed || (!soft && charge.calendar !== undefined);
       const forMs = ends ? resetAfterMs : this.lifeMs(charge, charge.cost, soft);
-      this.parcels.set(verdict, this.post('carry', charge, charge.cost, forMs, soft));
+      const openedAt = fixed ? chargedAt + resetAfterMs - charge.windowMs : undefined;
+      this.parcels.set(verdict, this.post('carry', charge, charge.cost, forMs, soft, openedAt));
     });
-    return answers;
   }
 
   private relay(amendment: Amendment, blockedMs: number): void {
@@ -158,8 +157,9 @@ export class MultiRegionStore implements StoreContract {
     amount: number,
     forMs: number,
     soft = false,
+    openedAt?: number,
   ): (Parcel | undefined)[] {
-    const news = { action, charge, amount, soft, endMs: this.now() + forMs };
+    const news = { action, charge, amount, soft, endMs: this.now() + forMs, openedAt };
     return this.couriers.map((courier) => courier.post(news));
   }
 
