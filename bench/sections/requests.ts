@@ -20,7 +20,7 @@ export async function requests(): Promise<void> {
     const { peer } = FRAMEWORKS[framework];
     const limiters = [BARE, HEADERS_ONLY, peer, ...others, OURS];
     const setups = limiters.map((limiter): AppSetup => ({ framework, limiter, limits: 1 }));
-    const median = await compare('request-time', setups, { launches: 3, rounds: 30 });
+    const median = await compare('request-time', setups, { launches: 8, rounds: 30 });
     const totalUs = (limiter: string): number => median(limiters.indexOf(limiter), 'ns') / 1000;
     const addedUs = (limiter: string): number => median(limiters.indexOf(limiter), 'ns', 0) / 1000;
     for (const limiter of limiters) {
