@@ -34,9 +34,11 @@ export async function ourStore(
     ...(algorithm && { algorithm }),
     ...(clock && { store: memoryStore({ clock }) }),
   });
+  // A leaky bucket's first hit goes at once, and takes no place in the queue.
+  const unqueued = algorithm === 'leaky-bucket' ? 1 : 0;
   return (key) => {
     const decision = limiter.consumeSync(key);
-    return decision.allowed ? decision.limit - decision.remaining : Infinity;
+    return decision.allowed ? decision.limit - decision.remaining + unqueued : Infinity;
   };
 }
 

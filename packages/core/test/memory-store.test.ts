@@ -231,3 +231,12 @@ test('a process exits by itself with live keys, but not before a wait is over', 
   });
   expect(stdout.trim()).toBe('true');
 });
+
+test('a key that is refused and admitted by turns leaves the protection from eviction to others', () => {
+  const { limiter } = clockedLimiter({ limit: 100, window: 60_000 }, { maxKeys: 8 });
+  warningsOf(limiter);
+  for (let turn = 0; turn < 20; turn++) for (const cost of [1, 100]) limiter.consumeSync('regular', { cost });
+  for (const cost of [1, 100]) limiter.consumeSync('abuser', { cost });
+  for (let index = 0; index < 100; index++) limiter.consumeSync(`new-${index}`, { cost: 50 });
+  expect(limiter.consumeSync('abuser', { cost: 100 }).allowed).toBe(false);
+});

@@ -1,24 +1,29 @@
-import type { Algorithm, State } from './algorithm';
+import type { Algorithm } from './algorithm';
 import { gridStart } from './exact';
 
 // `used` is the sum of all entries. The newest entry is (`stamp`, `extra`), so a key seen once needs no array.
 // Older ones follow `entries[0]`, the index of the first that is kept, as pairs of stamp and count.
 
-function dropExpired(state: State, entries: number[], expiredUpTo: number): void {
+export function sliceOf(windowMs: number): number {
+  return Math.ceil(windowMs / 60);
+}
+
+/** Answers how many units the dropped entries held. */
+export function dropExpired(entries: number[], expiredUpTo: number): number {
   let first = entries[0]!;
-  for (; first < entries.length && entries[first]! <= expiredUpTo; first += 2)
-    state.used -= entries[first + 1]!;
+  let units = 0;
+  for (; first < entries.length && entries[first]! <= expiredUpTo; first += 2) units += entries[first + 1]!;
   // Moving the rest only once half is dead keeps a long log at constant time per hit.
   if (first * 2 > entries.length + 1) {
     entries.splice(1, first - 1);
     first = 1;
   }
   entries[0] = first;
-  state.oldest = entries[first] ?? state.stamp;
+  return units;
 }
 
 /** A log in which the hits of one slice form one entry, stamped with the latest of them. */
-export function slicedLog(sliceOf: (windowMs: number) => number): Algorithm {
+export function slicedLog(sliceMsOf: (windowMs: number) => number): Algorithm {
   return {
     used(state, { windowMs }, now): number {
       if (state.stamp + windowMs <= now) return 0;
@@ -47,9 +52,11 @@ export function slicedLog(sliceOf: (windowMs: number) => number): Algorithm {
         state.used = state.extra = 0;
         state.entries = undefined;
       }
-      if (state.entries !== undefined && state.oldest + windowMs <= now)
-        dropExpired(state, state.entries, now - windowMs);
-      if (state.extra > 0 && state.stamp < gridStart(now, sliceOf(windowMs))) {
+      if (state.entries !== undefined && state.oldest + windowMs <= now) {
+        state.used -= dropExpired(state.entries, now - windowMs);
+        state.oldest = state.entries[state.entries[0]!] ?? state.stamp;
+      }
+      if (state.extra > 0 && state.stamp < gridStart(now, sliceMsOf(windowMs))) {
         if (state.entries === undefined) state.entries = [1, (state.oldest = state.stamp), state.extra];
         else state.entries.push(state.stamp, state.extra);
         state.extra = 0;
@@ -61,7 +68,7 @@ export function slicedLog(sliceOf: (windowMs: number) => number): Algorithm {
 
     giveBack(state, { windowMs }, amount, chargedAt, now): void {
       if (chargedAt + windowMs <= now) return;
-      const sliceMs = sliceOf(windowMs);
+      const sliceMs = sliceMsOf(windowMs);
       const sliceEnd = gridStart(chargedAt, sliceMs) + sliceMs;
       if (state.stamp >= chargedAt && state.stamp < sliceEnd) {
         const credit = Math.min(amount, state.extra);
@@ -83,4 +90,4 @@ export function slicedLog(sliceOf: (windowMs: number) => number): Algorithm {
   };
 }
 
-export const slidingWindow: Algorithm = slicedLog((windowMs) => Math.ceil(windowMs / 60));
+export const slidingWindow: Algorithm = slicedLog(sliceOf);

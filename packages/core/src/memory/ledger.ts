@@ -7,6 +7,7 @@ import { Account } from './account';
 import type { Blocks } from './blocks';
 import { type Fingerprint, fingerprint } from './fingerprint';
 import type { Records } from './records';
+import { admitInPlace } from './shortcut';
 
 /** A rule counts a key in up to three accounts; each has its own seed in the one table. */
 interface Lanes {
@@ -38,6 +39,18 @@ export class Ledger {
   }
 
   decide(charges: readonly Charge[], mode: Mode, now: number): Verdict[] {
+    const verdict = charges.length === 1 && mode !== 'peek' ? this.shortcut(charges[0]!, now) : undefined;
+    return verdict === undefined ? this.decideAll(charges, mode, now) : [verdict];
+  }
+
+  private shortcut(charge: Charge, now: number): Verdict | undefined {
+    if (charge.counter.algorithm !== 'sliding-window' || this.blocks.leftMs(charge, now) > 0)
+      return undefined;
+    const { account, lanes } = this.seatOf(charge.counter, 0);
+    return admitInPlace(this.records.table, fingerprint(charge.key, lanes.main, account), charge, now);
+  }
+
+  private decideAll(charges: readonly Charge[], mode: Mode, now: number): Verdict[] {
     const verdicts = new Array<Verdict>(charges.length);
     let admitted = true;
     for (let i = 0; i < charges.length; i++) {
@@ -156,14 +169,18 @@ export class Ledger {
   }
 
   private main(charge: Charge, now: number, position = 0): Account {
-    const { counter } = charge;
+    const { account, lanes } = this.seatOf(charge.counter, position);
+    return account.open(lanes.algorithm, charge, charge.key, lanes.main, now);
+  }
+
+  private seatOf(counter: Counter, position: number): Seat {
     const seat = (this.seats[position] ??= {
       account: new Account(this.records),
       counter,
       lanes: this.lanesOf(counter),
     });
     if (seat.counter !== counter) seat.lanes = this.lanesOf((seat.counter = counter));
-    return seat.account.open(seat.lanes.algorithm, charge, charge.key, seat.lanes.main, now);
+    return seat;
   }
 
   private overdraft({ counter, key }: Charge, now: number): Account {

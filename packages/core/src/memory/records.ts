@@ -3,12 +3,16 @@ import type { Fingerprint } from './fingerprint';
 import { NONE, Table } from './table';
 
 // A record's rank says how much its eviction would forgive: its share of the limit in use, or that it is pinned.
-const PINNED = 255;
+export const PINNED = 255;
 /** The rest of a full store keeps turning over, so that new clients are still counted. */
 const MOST_PINNED_SHARE = 0.75;
 const EVICTION_SAMPLE = 16;
 /** A prime above any size: steps of it visit every record before any twice. */
 const SAMPLE_STRIDE = 2_654_435_761;
+
+export function rankOf(usedShare: number): number {
+  return usedShare < 1 ? usedShare * (PINNED - 1) : PINNED - 1;
+}
 
 /** A state that remembers where it was found, which spares a second search. */
 export interface Loaded extends State, Fingerprint {
@@ -18,7 +22,7 @@ export interface Loaded extends State, Fingerprint {
 
 /** Keeps the table within its bound: frees what has expired, and picks what to evict. */
 export class Records {
-  private readonly table = new Table();
+  readonly table = new Table();
   private pinned = 0;
   private sweepAt = 0;
   private sampleAt = 0;
@@ -50,7 +54,7 @@ export class Records {
       this.pinned--;
     }
     this.table.write(record, state, expiresAt);
-    this.table.setRank(record, usedShare < 1 ? usedShare * (PINNED - 1) : PINNED - 1);
+    this.table.setRank(record, rankOf(usedShare));
   }
 
   /** Protects a refused key from eviction until it expires or changes. */

@@ -1,27 +1,26 @@
 import type { State } from '../algorithms/algorithm';
 import type { Fingerprint } from './fingerprint';
+import {
+  DOUBLES,
+  EXPIRES_AT,
+  EXTRA,
+  HIGH,
+  IN_PAGE,
+  LOW,
+  NEXT,
+  OLDEST,
+  Page,
+  PAGE_BITS,
+  RANK,
+  STAMP,
+  USED,
+} from './page';
 
 // A Map of a million keys stops the event loop for tens of milliseconds each time it grows or shrinks, and an
 // object per key triples the memory. This is a linear hash table in typed arrays: it has as many chains as
 // records, so each insert splits one chain and each removal merges one. Records stay dense, so pages are freed.
 
-const PAGE_BITS = 10;
-const PAGE_SIZE = 1 << PAGE_BITS;
-const IN_PAGE = PAGE_SIZE - 1;
 export const NONE = -1;
-
-// A record is seven doubles, of which the last two are read as four integers: one trip to memory fetches it all.
-const DOUBLES = 7;
-const [EXPIRES_AT, STAMP, USED, EXTRA, OLDEST] = [0, 1, 2, 3, 4];
-const [HIGH, LOW, NEXT, RANK] = [10, 11, 12, 13];
-
-class Page {
-  readonly numbers = new Float64Array(PAGE_SIZE * DOUBLES);
-  readonly integers = new Int32Array(this.numbers.buffer);
-  /** The first record of the chain with this number. */
-  readonly heads = new Int32Array(PAGE_SIZE);
-  readonly entries = new Array<number[] | undefined>(PAGE_SIZE).fill(undefined);
-}
 
 /** The chain that `chain` was split from. */
 function parentOf(chain: number): number {
@@ -39,7 +38,7 @@ export class Table {
     if (this.size === 0) return NONE;
     let record = this.head(this.chainOf(low));
     while (record !== NONE) {
-      const { integers } = this.pages[record >> PAGE_BITS]!;
+      const { integers } = this.pageOf(record);
       const at = (record & IN_PAGE) * DOUBLES * 2;
       if (integers[at + LOW] === low && integers[at + HIGH] === high) break;
       record = integers[at + NEXT]!;
@@ -61,13 +60,13 @@ export class Table {
 
   remove(record: number): void {
     const last = this.size - 1;
-    const from = this.pages[last >> PAGE_BITS]!;
+    const from = this.pageOf(last);
     this.version = (this.version + 1) & 0xfffffff;
     this.unchain(record);
     if (record !== last) {
       this.unchain(last);
       for (let field = 0; field < DOUBLES * 2; field++) this.set(record, field, this.get(last, field));
-      this.pages[record >> PAGE_BITS]!.entries[record & IN_PAGE] = from.entries[last & IN_PAGE];
+      this.pageOf(record).entries[record & IN_PAGE] = from.entries[last & IN_PAGE];
       this.chain(record);
     }
     from.entries[last & IN_PAGE] = undefined;
@@ -77,8 +76,12 @@ export class Table {
     if (this.pages.length > (last >> PAGE_BITS) + 2) this.pages.pop();
   }
 
+  pageOf(record: number): Page {
+    return this.pages[record >> PAGE_BITS]!;
+  }
+
   read(record: number, state: State): void {
-    const { numbers, entries } = this.pages[record >> PAGE_BITS]!;
+    const { numbers, entries } = this.pageOf(record);
     const at = (record & IN_PAGE) * DOUBLES;
     state.stamp = numbers[at + STAMP]!;
     state.used = numbers[at + USED]!;
@@ -88,7 +91,7 @@ export class Table {
   }
 
   write(record: number, state: State, expiresAt: number): void {
-    const { numbers, entries } = this.pages[record >> PAGE_BITS]!;
+    const { numbers, entries } = this.pageOf(record);
     const at = (record & IN_PAGE) * DOUBLES;
     numbers[at + EXPIRES_AT] = expiresAt;
     numbers[at + STAMP] = state.stamp;
@@ -99,7 +102,7 @@ export class Table {
   }
 
   expiresAt(record: number): number {
-    return this.pages[record >> PAGE_BITS]!.numbers[(record & IN_PAGE) * DOUBLES + EXPIRES_AT]!;
+    return this.pageOf(record).numbers[(record & IN_PAGE) * DOUBLES + EXPIRES_AT]!;
   }
 
   rank(record: number): number {
@@ -142,18 +145,18 @@ export class Table {
   }
 
   private head(chain: number): number {
-    return this.pages[chain >> PAGE_BITS]!.heads[chain & IN_PAGE]!;
+    return this.pageOf(chain).heads[chain & IN_PAGE]!;
   }
 
   private setHead(chain: number, record: number): void {
-    this.pages[chain >> PAGE_BITS]!.heads[chain & IN_PAGE] = record;
+    this.pageOf(chain).heads[chain & IN_PAGE] = record;
   }
 
   private get(record: number, field: number): number {
-    return this.pages[record >> PAGE_BITS]!.integers[(record & IN_PAGE) * DOUBLES * 2 + field]!;
+    return this.pageOf(record).integers[(record & IN_PAGE) * DOUBLES * 2 + field]!;
   }
 
   private set(record: number, field: number, value: number): void {
-    this.pages[record >> PAGE_BITS]!.integers[(record & IN_PAGE) * DOUBLES * 2 + field] = value;
+    this.pageOf(record).integers[(record & IN_PAGE) * DOUBLES * 2 + field] = value;
   }
 }

@@ -1,0 +1,59 @@
+import { gridStart } from '../algorithms/exact';
+import { dropExpired, sliceOf } from '../algorithms/sliding-window';
+import type { Charge, Verdict } from '../store';
+import type { Fingerprint } from './fingerprint';
+import { DOUBLES, EXPIRES_AT, EXTRA, IN_PAGE, OLDEST, RANK, STAMP, USED } from './page';
+import { PINNED, rankOf } from './records';
+import { NONE, type Table } from './table';
+
+// Most requests are a known key, within its limit, under one rule of the default algorithm. Copying the record into an
+// account and back is half of the store's work for them, so this takes the steps of `charge` on the record itself.
+// test/stores/models.test.ts holds both ways to one model.
+
+/** Admits and charges, or changes nothing and leaves the decision to the ledger. */
+export function admitInPlace(
+  table: Table,
+  key: Fingerprint,
+  charge: Charge,
+  now: number,
+): Verdict | undefined {
+  const record = table.find(key);
+  if (record === NONE) return undefined;
+  const { capacity, windowMs, cost } = charge;
+  const { numbers, integers, entries } = table.pageOf(record);
+  const slot = record & IN_PAGE;
+  const at = slot * DOUBLES;
+  const stamp = numbers[at + STAMP]!;
+  let used = numbers[at + USED]!;
+  let extra = numbers[at + EXTRA]!;
+  if (numbers[at + EXPIRES_AT]! <= now || stamp > now || stamp + windowMs <= now) return undefined;
+  if (cost === 0 || used + cost > capacity || integers[at * 2 + RANK] === PINNED) return undefined;
+
+  if (used > extra && numbers[at + OLDEST]! + windowMs <= now) {
+    const older = entries[slot]!;
+    used -= dropExpired(older, now - windowMs);
+    numbers[at + OLDEST] = older[older[0]!] ?? stamp;
+  }
+  if (extra > 0 && stamp < gridStart(now, sliceOf(windowMs))) {
+    const older = entries[slot];
+    if (older === undefined) entries[slot] = [1, (numbers[at + OLDEST] = stamp), extra];
+    else older.push(stamp, extra);
+    extra = 0;
+  }
+  used += cost;
+  numbers[at + EXPIRES_AT] = now + windowMs;
+  numbers[at + STAMP] = now;
+  numbers[at + USED] = used;
+  numbers[at + EXTRA] = extra + cost;
+  integers[at * 2 + RANK] = rankOf(used / capacity);
+  return {
+    allowed: true,
+    soft: false,
+    remaining: capacity - used,
+    retryAfterMs: 0,
+    resetAfterMs: windowMs,
+    delayMs: 0,
+    blockedMs: 0,
+    chargedAt: now,
+  };
+}
