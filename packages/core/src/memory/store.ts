@@ -13,9 +13,10 @@ export interface MemoryStoreOptions {
   clock?: () => number;
 }
 
-const SWEEP_STEPS = 4096;
+/** Few enough that the first sweep, in code not yet optimised, takes only a few milliseconds. */
+const SWEEP_STEPS = 1024;
 const IDLE_SWEEP_MS = 250;
-const BUSY_SWEEP_MS = 5;
+const BUSY_SWEEP_MS = 1;
 const LONGEST_SWEEP_MS = 3_600_000;
 const WARN_EVERY_MS = 60_000;
 
