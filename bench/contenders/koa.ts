@@ -14,6 +14,8 @@ import {
 export async function koaApp(setup: AppSetup): Promise<RequestListener> {
   const { default: Koa } = await import('koa');
   const app = new Koa();
+  // A load test ends by dropping its connections, each of which Koa would log.
+  app.silent = true;
   for (const middleware of await limiters(setup)) app.use(middleware);
   app.use((ctx) => {
     ctx.body = 'ok';

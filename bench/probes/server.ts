@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { AppSetup } from '../contenders/app';
 import { FRAMEWORKS } from '../contenders/frameworks';
-import { cpuUs } from '../harness/meters';
+import { cpuUs, retainedBytes } from '../harness/meters';
 import { type Sample, serve } from '../harness/probe';
 
 // The runner makes the load. A turn only reads the meters.
@@ -16,5 +16,7 @@ await serve<AppSetup>(async (setup) => {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
+  // Node 20 serves more slowly after a full collection at start-up. Without this, only some contenders would have had one.
+  retainedBytes();
   return (): Promise<Sample> => Promise.resolve({ port, served, cpuUs: cpuUs() });
 });

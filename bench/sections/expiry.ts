@@ -14,7 +14,7 @@ export async function expiry(): Promise<void> {
     `${figure(LOAD.keys)} keys with a ${LOAD.windowMs / 1000} s window, then ${LOAD.watchMs / 1000} s of one hit per millisecond. @fastify/rate-limit frees nothing on expiry, so it shows the noise floor.`,
   );
   const setups = STORE_NAMES.map((store): ExpirySetup => ({ store, ...LOAD }));
-  const median = await compare('expiry-pause', setups, { launches: 3, rounds: 1, together: true });
+  const median = await compare('expiry-pause', setups, { launches: 3, rounds: 1 });
   printTable(
     ['Store', 'Longest pause, ms', 'Memory freed by the end', 'Target'],
     STORE_NAMES.map((store, index) => [

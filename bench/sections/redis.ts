@@ -27,7 +27,7 @@ async function race(
   { load, atLeast, ...shape }: Omit<(typeof LOADS)[0], 'atLeast'> & { atLeast?: number },
 ): Promise<string[][]> {
   const setups = names.map((limiter): RedisSetup => ({ limiter, ports, ...shape }));
-  const median = await compare('redis-load', setups, { launches: 1, warmUps: 3, rounds: 9 });
+  const median = await compare('redis-load', setups, { launches: 4, warmUps: 3, rounds: 7 });
   const rates = names.map((_, i) => median(i, 'perSecond'));
   return names.map((limiter, i) => {
     const ratio = rates[i]! / Math.max(...rates.slice(1));

@@ -47,7 +47,7 @@ export async function sockets(): Promise<void> {
   for (const framework of ['Express', 'Koa', 'Fastify'] as const) {
     const limiters = [BARE, FRAMEWORKS[framework].peer, OURS];
     const setups = limiters.map((limiter): AppSetup => ({ framework, limiter, limits: 1 }));
-    const median = await compare('server', setups, { launches: 1, warmUps: 2, rounds: 7, turn: load });
+    const median = await compare('server', setups, { launches: 3, warmUps: 2, rounds: 5, turn: load });
     for (const [index, limiter] of limiters.entries()) {
       const perSecond = median(index, 'perSecond');
       const share = perSecond / median(0, 'perSecond');
