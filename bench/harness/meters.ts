@@ -2,6 +2,8 @@ import { median } from './median';
 import type { Turn } from './probe';
 
 const WARM_UP_US = 500_000;
+/** By time alone, a slow framework would be measured before the JIT is done with it. */
+const WARM_UP_OPERATIONS = 150_000;
 const TURN_US = 50_000;
 const SHORT_TURN_US = 10_000;
 
@@ -36,6 +38,7 @@ export async function medianTimed(size: number, batch: () => Promise<number>): P
     while (cpuUs() - startUs < budgetUs) batchesMs.push(await batch());
     return (median(batchesMs) * 1e6) / size;
   }
+  for (let operations = 0; operations < WARM_UP_OPERATIONS; operations += size) await batch();
   await nsPerOperation(WARM_UP_US * 2);
   return async () => ({ ns: await nsPerOperation(SHORT_TURN_US) });
 }
