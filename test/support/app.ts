@@ -82,7 +82,8 @@ export async function startApp(target: Target, limits: LimitOptions | LimitOptio
   await once(server, 'listening');
   cleanUps.push(() => {
     for (const socket of sockets) socket.destroy();
-    return once(server.close(), 'close');
+    server.close();
+    return once(server, 'close');
   });
 
   const bound = server.address() as AddressInfo | string;
