@@ -17,6 +17,8 @@ const config: Config = {
     Object.entries(paths).map(([name, [source]]) => [`^${name}$`, `<rootDir>/${source}`]),
   ),
   globalSetup: '<rootDir>/test/support/global-setup.ts',
+  // A global is slow to reach from Jest's sandbox, and the models and algorithms use these in every step.
+  sandboxInjectedGlobals: ['Math', 'BigInt', 'Number', 'Object', 'Array', 'Symbol'],
   testTimeout: 30_000,
   // Many suites only wait for a server, so Jest's default of a spare core would double the time on two.
   maxWorkers: '100%',
