@@ -78,7 +78,7 @@ function bundle(input: Record<string, string>, plugin: Plugin): Promise<RollupBu
 async function build(): Promise<void> {
   const esm = await bundle({ ...subpaths, ...bins }, compile);
   const commonJs = await bundle(subpaths, compile);
-  const types = await bundle(subpaths, dts({ tsconfig: join(root, 'tsconfig.json') }));
+  const types = await bundle(subpaths, dts());
 
   rmSync(dist, { recursive: true, force: true });
   await esm.write(output('es', 'mjs'));
