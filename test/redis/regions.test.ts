@@ -189,10 +189,14 @@ test('a delivery whose reply is lost is charged once, however late the retry', a
 test('an unreachable region shows as lag and one warning, and no request is degraded', async () => {
   const { regions } = await world([TEN]);
   const [a, b] = regions;
+  // A connection never seen working would be given time to start.
+  await synced(a, () => send(a, 'other', 1));
   b.link.dropReplies = true;
   expect(await a.limiter.consume('key')).toMatchObject({ allowed: true, degraded: false });
   b.link.cut();
-  await until(() => a.lagMs[0]! > 500);
+  await until(() => a.warnings.length > 0);
+  const warnedAtLagMs = a.lagMs[0]!;
+  await until(() => a.lagMs[0]! > warnedAtLagMs + 500);
   expect(a.warnings).toEqual(['REGION_UNREACHABLE']);
   expect(a.lagMs[1]).toBe(0);
   expect(a.limiter.stats()).toMatchObject({ store: 'multi-region', healthy: true });
