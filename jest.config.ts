@@ -17,6 +17,7 @@ const config: Config = {
     Object.entries(paths).map(([name, [source]]) => [`^${name}$`, `<rootDir>/${source}`]),
   ),
   globalSetup: '<rootDir>/test/support/global-setup.ts',
+  setupFilesAfterEnv: ['<rootDir>/test/support/outages.ts'],
   // A global is slow to reach from Jest's sandbox, and the models and algorithms use these in every step.
   sandboxInjectedGlobals: ['Math', 'BigInt', 'Number', 'Object', 'Array', 'Symbol'],
   testTimeout: 30_000,

@@ -7,6 +7,9 @@ import type { RedisServer } from '../../scripts/redis-server';
 import { until } from '../support/until';
 import { CLIENT_NAMES, type ClientName, type ClientOptions, clusterClients } from './client-kinds';
 import { attrOn, keyOn, userAndTeam } from './cluster-keys';
+import { allowOutagesInSuite } from '../support/outages';
+
+allowOutagesInSuite();
 
 // Each outage takes seconds, so all the clients go through it together.
 

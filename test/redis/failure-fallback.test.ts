@@ -1,6 +1,9 @@
 import type { LimiterOptions } from 'rate-limiter-kit';
 import { comesAtOnce, limiterOn, PATIENT, readyClientOf, startProxy, startServer } from './failure-rig';
 import { until } from '../support/until';
+import { allowOutagesInSuite } from '../support/outages';
+
+allowOutagesInSuite();
 
 /** Redis keeps its counts through these outages. */
 async function behindProxy(options: Partial<LimiterOptions> = {}) {

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { clientOf, comesAtOnce, limiterOn, PATIENT, readyClientOf, startServer } from './failure-rig';
+import { allowOutage } from '../support/outages';
 
 function stall(durationMs: number) {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, durationMs);
@@ -33,6 +34,7 @@ describe.each([
 });
 
 test('an event loop that is never idle still notices a frozen Redis', async () => {
+  allowOutage();
   const server = await startServer();
   const { limiter, events } = limiterOn(await readyClientOf(server));
   await limiter.consume('a');
@@ -57,6 +59,7 @@ describe('a first connection', () => {
   });
 
   test('that outlasts a request leaves it to the fallback, and is an outage only if it drags on', async () => {
+    allowOutage();
     const server = await startServer();
     server.freeze();
     const { limiter, events, admitted, recovery } = limiterOn(clientOf(server));

@@ -14,6 +14,9 @@ import {
   startProxy,
   startServer,
 } from './failure-rig';
+import { allowOutagesInSuite } from '../support/outages';
+
+allowOutagesInSuite();
 
 const ONE_OUTAGE = ['storeError', 'storeRecovered'];
 const FIVE_OF_SIX = [true, true, true, true, true, false];

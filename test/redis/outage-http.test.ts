@@ -1,6 +1,9 @@
 import { redisStore } from 'rate-limiter-kit/redis';
 import { startApp, type Target, targets } from '../support/app';
 import { kill, readyClientOf, startServer } from './failure-rig';
+import { allowOutagesInSuite } from '../support/outages';
+
+allowOutagesInSuite();
 
 async function appWithoutRedis(target: Target, onStoreError: 'fallback' | 'allow' | 'refuse') {
   const server = await startServer();

@@ -10,6 +10,7 @@ import { Backlog } from '../../packages/redis/src/regions/backlog';
 import type { News } from '../../packages/redis/src/regions/parcel';
 import { until } from '../support/until';
 import { send, synced, world } from './regions-rig';
+import { seed } from '../support/seed';
 
 const TEN: Rule = { limit: 10, window: '1m' };
 
@@ -259,7 +260,7 @@ test('after any mix of charges, settling and cut links, every region has the sam
     total: fc.nat(9),
     cut: fc.option(region, { freq: 2 }),
   });
-  const plans = fc.sample(fc.array(step, { minLength: 15 }), { seed: 6, numRuns: 4 });
+  const plans = fc.sample(fc.array(step, { minLength: 15 }), { seed, numRuns: 4 });
   for (const [run, steps] of plans.entries()) {
     const decisions = [];
     for (const { from, cost, cut } of steps) {

@@ -2,6 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { Redis as Redis5 } from 'ioredis5';
 import { adopt, kill, limiterOn, PATIENT, queued, readyClientOf, startServer } from './failure-rig';
+import { allowOutagesInSuite } from '../support/outages';
+
+allowOutagesInSuite();
 
 test('through a Sentinel failover, ioredis 5 and 6 keep limiting and come back to the replicated count', async () => {
   const primary = await startServer(['repl-diskless-sync-delay 0']);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { capacityOf, type Algorithm, type ModelRule } from './model';
 import { closeLimiters, DAY, START_MS } from './timeline';
+import { seed } from '../support/seed';
 
 export interface Scenario {
   rule: ModelRule;
@@ -71,5 +72,5 @@ export function scenarios(ruleSource: fc.Arbitrary<ModelRule>, { stepsBack = fal
 }
 
 export function forAll<T>(source: fc.Arbitrary<T>, numRuns: number, check: (value: T) => Promise<void>) {
-  return fc.assert(fc.asyncProperty(source, check).afterEach(closeLimiters), { seed: 429, numRuns });
+  return fc.assert(fc.asyncProperty(source, check).afterEach(closeLimiters), { seed, numRuns });
 }

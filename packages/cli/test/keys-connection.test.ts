@@ -5,6 +5,7 @@ import { RedisCluster } from '../../../scripts/redis-cluster';
 import { RedisServer } from '../../../scripts/redis-server';
 import { rateLimiter } from './command-line';
 import { scratchFolder } from './scratch';
+import { allowOutage } from '../../../test/support/outages';
 
 const FILE = ['--rules', scratchFolder()({ rules: [{ limit: 3, window: '1h' }] })];
 const COMMANDS = [['show', 'a'], ['reset', 'a'], ['block', 'a', '1h'], ['blocked']];
@@ -52,6 +53,7 @@ test('names the cause of a refusal, and never the password', async () => {
 test.each(COMMANDS)(
   '%s fails when Redis runs no scripts, and gives no answer from memory',
   async (...args) => {
+    allowOutage();
     expectFailure(await keys(url('reader:hunter2'), ...args), 'Cannot use Redis');
   },
 );

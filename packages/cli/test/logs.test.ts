@@ -6,8 +6,9 @@ import { linesOf, LONGEST_LINE } from '../src/logs/lines';
 import { LogFile } from '../src/logs/log-file';
 import { inTimeOrder } from '../src/logs/merge';
 import { readTime } from '../src/logs/time';
+import { seed } from '../../../test/support/seed';
 
-const SEEDED = { seed: 5, numRuns: 300 };
+const SEEDED = { seed, numRuns: 300 };
 const NEEDS = ['method', 'path', 'status', 'header:user-agent', 'attr:user', 'header:x-api-key'];
 const AT = Date.UTC(2025, 0, 29, 0, 0, 13);
 const STAMP = '[29/Jan/2025:00:00:13 +0000]';

@@ -2,6 +2,7 @@ import { getEventListeners } from 'node:events';
 import fc from 'fast-check';
 import { withRetry } from 'rate-limiter-kit/client';
 import { finish, refusal, reply, scripted, useFakeClock } from './rig';
+import { seed } from '../../../test/support/seed';
 
 useFakeClock();
 const URL = 'http://api.test/';
@@ -299,7 +300,7 @@ describe('calls to one origin', () => {
         await finish(Promise.all(calls));
       },
     );
-    await fc.assert(property, { seed: 1, numRuns: 40 });
+    await fc.assert(property, { seed, numRuns: 40 });
   });
 });
 

@@ -1,8 +1,9 @@
 import { BlockList, isIPv4 } from 'node:net';
 import fc from 'fast-check';
 import { closeLimiters, openLimiter } from './limiters';
+import { seed } from '../../../test/support/seed';
 
-const SEEDED = { seed: 429, numRuns: 200 };
+const SEEDED = { seed, numRuns: 200 };
 
 function spelled(value: bigint, bits: 32 | 128) {
   const hex = BigInt.asUintN(bits, value)

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { clockedLimiter, closeLimiters } from './limiters';
+import { seed } from '../../../test/support/seed';
 
 afterEach(closeLimiters);
 
@@ -10,7 +11,7 @@ async function sameClient(first: string | undefined, second: string | undefined,
 }
 
 function forAll<T>(source: fc.Arbitrary<T>, check: (value: T) => Promise<void>) {
-  return fc.assert(fc.asyncProperty(source, check).afterEach(closeLimiters), { seed: 429, numRuns: 300 });
+  return fc.assert(fc.asyncProperty(source, check).afterEach(closeLimiters), { seed, numRuns: 300 });
 }
 
 function fields(value: bigint, count: number, bits: number) {

@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { memoryStore, type Limiter } from 'rate-limiter-kit';
 import { ALGORITHMS, capacityOf, Model } from '../../../test/stores/model';
 import { clockedLimiter, closeLimiters, openLimiter, START_MS } from './limiters';
+import { seed } from '../../../test/support/seed';
 
 afterEach(async () => {
   await closeLimiters();
@@ -88,7 +89,7 @@ describe.each(ALGORITHMS)('%s', (algorithm) => {
       event: fc.nat(40),
     });
     for (const { client, advanceMs, cost, event } of fc.sample(fc.noBias(step), {
-      seed: 429,
+      seed,
       numRuns: 1500,
     })) {
       const key = `client-${client}`;

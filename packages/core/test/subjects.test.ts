@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { clockedLimiter, closeLimiters } from './limiters';
+import { seed } from '../../../test/support/seed';
 
 afterEach(closeLimiters);
 
@@ -58,7 +59,7 @@ test('the parts of a combined key cannot run into each other', () => {
     const second = { ip, attrs: { a: left, b: middle + right } };
     expect(await shareCounter(['attr:a', 'attr:b'], first, second)).toBe(false);
   });
-  return fc.assert(property.afterEach(closeLimiters), { seed: 429, numRuns: 300 });
+  return fc.assert(property.afterEach(closeLimiters), { seed, numRuns: 300 });
 });
 
 test("a value that copies another client's stored key does not reach its counter", async () => {

@@ -14,6 +14,7 @@ import { multiRegionStore, redisStore } from 'rate-limiter-kit/redis';
 import { rulesFile } from 'rate-limiter-kit/rules';
 import { RedisServer } from '../../../scripts/redis-server';
 import { until } from '../../../test/support/until';
+import { allowOutage } from '../../../test/support/outages';
 
 /** A series, spelt as Prometheus does but with no prefix or `_total`. */
 type Point = { name: string; labels: Record<string, unknown>; value: number };
@@ -304,6 +305,7 @@ describe.each([
   });
 
   test('follows a Redis outage, and leaves its warning in place', async () => {
+    allowOutage();
     const server = await RedisServer.start();
     const client = new Redis(server.port, '127.0.0.1', { retryStrategy: () => 20 }).on(
       'error',

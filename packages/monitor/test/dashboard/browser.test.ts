@@ -6,6 +6,7 @@ import { ensureProgram } from '../../../../scripts/programs';
 import { RedisServer } from '../../../../scripts/redis-server';
 import { CALL_HEADER } from '../../src/dashboard/protocol';
 import { cleanups, listen, serve } from './rig';
+import { allowOutage } from '../../../../test/support/outages';
 
 let browser: Browser;
 beforeAll(async () => {
@@ -125,6 +126,7 @@ test('a page of another origin can neither change nor frame it', async () => {
 });
 
 test('shows a Redis outage, and then a lost server, and keeps its figures', async () => {
+  allowOutage();
   const redis = await RedisServer.start();
   const client = new Redis(redis.port, '127.0.0.1').on('error', () => undefined);
   cleanups.push(
