@@ -2,11 +2,13 @@ import { Cluster, Redis } from 'ioredis';
 import { Cluster as Cluster5, Redis as Redis5 } from 'ioredis5';
 import type { RedisStoreOptions } from 'rate-limiter-kit/redis';
 import { createClient, createCluster } from 'redis';
+import { createClient as createClient4, createCluster as createCluster4 } from 'redis4';
+import { createClient as createClient5, createCluster as createCluster5 } from 'redis5';
 
 /** Nothing here is cast, so tsc checks that `redisStore` takes each client's own type. */
 export interface OpenClient {
   client: RedisStoreOptions['client'];
-  close(): void;
+  close(): unknown;
 }
 
 export interface ClientOptions {
@@ -32,26 +34,52 @@ function forCluster({ stringNumbers = false, ...options }: ClientOptions = {}) {
   return { ...options, redisOptions: { stringNumbers } };
 }
 
+type NodeRedis = OpenClient['client'] & NodeJS.EventEmitter & { connect(): Promise<unknown> };
+
+async function nodeRedis<C extends NodeRedis>(client: C, close: (client: C) => unknown) {
+  await client.on('error', ignore).connect();
+  return { client, close: () => close(client) };
+}
+
+const destroy = (client: { destroy(): void }) => client.destroy();
+const disconnect = (client: { disconnect(): Promise<void> }) => client.disconnect();
+const at = (port: number) => ({ socket: { host, port } });
+
 export const standaloneClients: Record<ClientName, Open> = {
   'ioredis 6': (port, options = {}) => ioredis(new Redis(port, host, options)),
   'ioredis 5': (port, options = {}) => ioredis(new Redis5(port, host, options)),
-  'node-redis': async (port, options) => {
-    const client = await createClient({ socket: { host, port }, ...options })
-      .on('error', ignore)
-      .connect();
-    return { client, close: () => client.destroy() };
+  'node-redis 6': (port, options) => nodeRedis(createClient({ ...at(port), ...options }), destroy),
+  'node-redis 5': (port) => nodeRedis(createClient5(at(port)), destroy),
+  'node-redis 4': (port) => nodeRedis(createClient4(at(port)), disconnect),
+};
+
+/** Clients whose commands take callbacks. */
+export const legacyClients: Record<string, Open> = {
+  'node-redis 6 legacy()': async (port) => {
+    const { client, close } = await nodeRedis(createClient(at(port)), destroy);
+    return { client: client.legacy(), close };
   },
+  'node-redis 5 legacy()': async (port) => {
+    const { client, close } = await nodeRedis(createClient5(at(port)), destroy);
+    return { client: client.legacy(), close };
+  },
+  'node-redis 4 legacyMode': (port) =>
+    nodeRedis(createClient4({ ...at(port), legacyMode: true }), disconnect),
 };
 
 export const clusterClients: Record<ClientName, Open> = {
   'ioredis 6': (port, options) => ioredis(new Cluster([{ host, port }], forCluster(options))),
   'ioredis 5': (port, options) => ioredis(new Cluster5([{ host, port }], forCluster(options))),
-  'node-redis': async (port, options) => {
-    const client = createCluster({ rootNodes: [{ socket: { host, port } }], ...options });
-    await client.on('error', ignore).connect();
-    return { client, close: () => client.destroy() };
-  },
+  'node-redis 6': (port, options) => nodeRedis(createCluster({ rootNodes: [at(port)], ...options }), destroy),
+  'node-redis 5': (port) => nodeRedis(createCluster5({ rootNodes: [at(port)] }), destroy),
+  'node-redis 4': (port) => nodeRedis(createCluster4({ rootNodes: [at(port)] }), disconnect),
 };
 
-export const CLIENT_NAMES = ['ioredis 6', 'ioredis 5', 'node-redis'] as const;
+export const CLIENT_NAMES = [
+  'ioredis 6',
+  'ioredis 5',
+  'node-redis 6',
+  'node-redis 5',
+  'node-redis 4',
+] as const;
 export type ClientName = (typeof CLIENT_NAMES)[number];

@@ -1,8 +1,12 @@
+import calculateSlot from 'cluster-key-slot';
+import RedisMock from 'ioredis-mock';
 import { createLimiter } from 'rate-limiter-kit';
 import { redisStore } from 'rate-limiter-kit/redis';
+import { clientWarning } from '../../packages/redis/src/client-support';
+import { connectionOver } from '../../packages/redis/src/connection';
 import { command, RedisCluster } from '../../scripts/redis-cluster';
 import { RedisServer } from '../../scripts/redis-server';
-import { CLIENT_NAMES, type ClientOptions, clusterClients, standaloneClients } from './client-kinds';
+import { type ClientOptions, clusterClients, legacyClients, standaloneClients } from './client-kinds';
 
 const COMMON: ClientOptions[] = [{}, { keyPrefix: 'app:' }, { keyPrefix: '{app}:' }];
 const IOREDIS: ClientOptions[] = [
@@ -14,6 +18,12 @@ const IOREDIS: ClientOptions[] = [
   { enableOfflineQueue: false },
 ];
 const USERS = Array.from({ length: 12 }, (_, index) => `user${index}`).sort();
+
+function optionsOf(name: string): ClientOptions[] {
+  if (name.startsWith('ioredis')) return IOREDIS;
+  // The other node-redis clients have no keyPrefix.
+  return name === 'node-redis 6' ? COMMON : [{}];
+}
 
 let server: RedisServer;
 let cluster: RedisCluster;
@@ -29,12 +39,12 @@ afterEach(async () => {
 afterAll(() => Promise.all([server.stop(), cluster.stop()]));
 
 describe.each([
-  ['standalone', standaloneClients, () => [server]],
+  ['standalone', { ...standaloneClients, ...legacyClients }, () => [server]],
   ['Cluster', clusterClients, () => cluster.servers],
-])('%s', (_, clients, servers) => {
-  describe.each(CLIENT_NAMES)('%s', (name) => {
+])('%s', (kind, clients, servers) => {
+  describe.each(Object.entries(clients))('%s', (name, open) => {
     async function limiterWith(options: ClientOptions, prefix = `test${made++}:`) {
-      const { client, close } = await clients[name](servers()[0]!.port, options);
+      const { client, close } = await open(servers()[0]!.port, options);
       const store = redisStore({ client, prefix });
       const limiter = createLimiter({
         name: 'api',
@@ -48,31 +58,64 @@ describe.each([
       return limiter;
     }
 
-    test.each(name === 'node-redis' ? COMMON : IOREDIS)(
-      '%j limits, refunds, resets and blocks',
-      async (options) => {
-        await Promise.all(servers().map((each) => command(each, 'SCRIPT', 'FLUSH')));
-        const prefix = `test${made++}:`;
-        const limiter = await limiterWith(options, prefix);
-        const consume = () => Promise.all(USERS.map((user) => limiter.consume(user)));
-        const all = (decision: object) => USERS.map(() => ({ degraded: false, ...decision }));
+    test('gets a warning only if it cannot follow a failover', async () => {
+      const { client, close } = await open(servers()[0]!.port);
+      closers.push(close);
+      expect(clientWarning(client)).toEqual(
+        kind === 'Cluster' && name === 'node-redis 4'
+          ? { code: 'UNSUPPORTED_CLIENT', message: expect.stringMatching(/node-redis 4.*failover.*Upgrade/) }
+          : undefined,
+      );
+    });
 
-        expect(await consume()).toMatchObject(all({ allowed: true, remaining: 1 }));
-        await Promise.all((await consume()).map((decision) => decision.refund()));
-        expect(await consume()).toMatchObject(all({ allowed: true, remaining: 0 }));
-        expect(await consume()).toMatchObject(all({ allowed: false, retryAfterMs: expect.any(Number) }));
-        await Promise.all(USERS.map((user) => limiter.reset(user)));
-        expect(await consume()).toMatchObject(all({ allowed: true, remaining: 1 }));
-        await Promise.all(USERS.map((user) => limiter.block(user, '1h')));
-        expect(await consume()).toMatchObject(all({ allowed: false, results: [{ blocked: true }] }));
+    test.each(optionsOf(name))('%j limits, refunds, resets and blocks', async (options) => {
+      await Promise.all(servers().map((each) => command(each, 'SCRIPT', 'FLUSH')));
+      const prefix = `test${made++}:`;
+      const limiter = await limiterWith(options, prefix);
+      const consume = () => Promise.all(USERS.map((user) => limiter.consume(user)));
+      const all = (decision: object) => USERS.map(() => ({ degraded: false, ...decision }));
 
-        // As the first call of a client, which may still be connecting.
-        const blocked = await (await limiterWith(options, prefix)).blocked();
-        expect(blocked.map(({ key }) => key).sort()).toEqual(USERS);
-        const keys = await Promise.all(servers().map((each) => command(each, 'KEYS', `*${prefix}*`)));
-        const starts = (keys as string[][]).flat().map((key) => key.slice(0, key.indexOf(prefix)));
-        expect(new Set(starts)).toEqual(new Set([options.keyPrefix ?? '']));
-      },
-    );
+      expect(await consume()).toMatchObject(all({ allowed: true, remaining: 1 }));
+      await Promise.all((await consume()).map((decision) => decision.refund()));
+      expect(await consume()).toMatchObject(all({ allowed: true, remaining: 0 }));
+      expect(await consume()).toMatchObject(all({ allowed: false, retryAfterMs: expect.any(Number) }));
+      await Promise.all(USERS.map((user) => limiter.reset(user)));
+      expect(await consume()).toMatchObject(all({ allowed: true, remaining: 1 }));
+      await Promise.all(USERS.map((user) => limiter.block(user, '1h')));
+      expect(await consume()).toMatchObject(all({ allowed: false, results: [{ blocked: true }] }));
+
+      // As the first call of a client, which may still be connecting.
+      const blocked = await (await limiterWith(options, prefix)).blocked();
+      expect(blocked.map(({ key }) => key).sort()).toEqual(USERS);
+      const keys = await Promise.all(servers().map((each) => command(each, 'KEYS', `*${prefix}*`)));
+      const starts = (keys as string[][]).flat().map((key) => key.slice(0, key.indexOf(prefix)));
+      expect(new Set(starts)).toEqual(new Set([options.keyPrefix ?? '']));
+    });
   });
+});
+
+test("the private field that holds a node-redis Cluster's keyPrefix has not moved", async () => {
+  const { client, close } = await clusterClients['node-redis 6'](cluster.servers[0]!.port, {
+    keyPrefix: '{app}:',
+  });
+  closers.push(close);
+  expect(connectionOver(client).slotOf('{ann}')).toBe(calculateSlot('app'));
+});
+
+test.each([
+  ['ioredis-mock', () => new RedisMock(), /^ioredis-mock .*memory store/],
+  ['its Cluster', () => new RedisMock.Cluster([]), /^ioredis-mock .*memory store/],
+  ['an unknown client', () => ({ options: {}, eval() {}, evalsha() {} }), /node-redis 3.*Pass an ioredis/],
+])('%s is accepted, with a warning that gives the fix', (_, make, message) => {
+  const client = make();
+  expect(redisStore({ client }).kind).toBe('redis');
+  expect(clientWarning(client)).toEqual({
+    code: 'UNSUPPORTED_CLIENT',
+    message: expect.stringMatching(message),
+  });
+});
+
+test('an object that only has the commands of a client is refused by name', () => {
+  const client = { eval() {}, evalsha() {} };
+  expect(() => redisStore({ client })).toThrow('must be an ioredis or node-redis client');
 });

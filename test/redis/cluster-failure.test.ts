@@ -41,9 +41,14 @@ afterEach(async () => {
 });
 afterAll(() => Promise.all([cluster.stop(), spare.stop()]));
 
-function startApps({ servers }: RedisCluster, rules = RULES, storeTimeout = '600ms'): Promise<App[]> {
+function startApps(
+  { servers }: RedisCluster,
+  rules = RULES,
+  storeTimeout = '600ms',
+  clients = CLIENTS,
+): Promise<App[]> {
   return Promise.all(
-    CLIENTS.map(async ([name, options]) => {
+    clients.map(async ([name, options]) => {
       const { client, close } = await clusterClients[name](servers[0]!.port, options);
       const limiter = createLimiter({
         rules,
@@ -195,7 +200,9 @@ test.each([
   ['frozen', 2, (server: RedisServer) => server.freeze()],
 ])('counting goes on at the replica of a %s primary', async (_, index, stop) => {
   const [primary, replica] = [spare.servers[index]!, spare.servers[index + 3]!];
-  const apps = await startApps(spare);
+  // node-redis 4 cannot be made to look for the replica, and gets a warning at start-up.
+  const clients = CLIENTS.filter(([name]) => name !== 'node-redis 4');
+  const apps = await startApps(spare, RULES, '600ms', clients);
   const key = keyOn(index);
   await inEach(apps, ({ limiter }) => limiter.consume(key));
   while (((await command(replica, 'KEYS', `*{${key}}:sliding*`)) as string[]).length < apps.length)

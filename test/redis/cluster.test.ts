@@ -59,6 +59,16 @@ describe.each(CLIENT_NAMES)('%s', (name) => {
       expect(reads).toBeLessThan(25);
   });
 
+  test('every call goes straight to the node that has its key', async () => {
+    const limiter = limiterOf([{ name: 'api', limit: 100, window: '1h' }]);
+    await onEachNode('CONFIG', 'RESETSTAT');
+    let admitted = 0;
+    for (let round = 0; round < 12; round++)
+      admitted += (await times(10, () => limiter.consume('ann'))).filter(({ allowed }) => allowed).length;
+    expect(admitted).toBe(100);
+    expect(await statistic('errorstats', /MOVED:count=(\d+)/)).toEqual([0, 0, 0]);
+  });
+
   test('a node that has lost the script is sent it once', async () => {
     const limiter = limiterOf(ONE_AN_HOUR);
     await limiter.consume('ann');
