@@ -99,6 +99,7 @@ export class Model {
   /** `commit` is false when another rule refuses the same request. */
   consume(nowMs: number, cost: number, commit = true) {
     const { rule } = this;
+    this.followClockBack(BigInt(nowMs));
     const leaky = rule.algorithm === 'leaky-bucket';
     const allowed = this.fits(nowMs, cost);
     const never = rule.limit === 0 || cost > capacityOf(rule);
@@ -112,6 +113,14 @@ export class Model {
     const limit = leaky ? rule.limit : capacityOf(rule);
     const resetAfterMs = this.emptyAfterMs(nowMs);
     return { allowed, limit, remaining: Math.min(limit, left), retryAfterMs, resetAfterMs, delayMs };
+  }
+
+  /** After a step back of more than a window, what was in use counts as one charge made now. */
+  private followClockBack(now: bigint) {
+    const window = BigInt(this.rule.window);
+    if (this.judgedAt(now) - now <= window) return;
+    const cost = (this.useAt(now) + window - 1n) / window;
+    this.charges.splice(0, Infinity, { at: now, cost });
   }
 
   private judgedAt(now: bigint) {

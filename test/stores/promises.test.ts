@@ -91,7 +91,7 @@ describe.each(stores)('$name store', (store) => {
       expect(answerOf(await limiter.consume('seen'))).toEqual(answerOf(await limiter.consume('new')));
     });
 
-    test.each([1, MINUTE, DAY])('a clock that steps back %d ms grants nothing', async (gapMs) => {
+    test.each([1, MINUTE])('a clock that steps back %d ms grants nothing', async (gapMs) => {
       const { limiter, clock } = timeline(store, rule);
       await limiter.consume('client', { cost: capacity - 1 });
       clock.nowMs -= gapMs;

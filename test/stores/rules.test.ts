@@ -146,6 +146,13 @@ describe.each(stores)('$name store', (store) => {
       'a\r\n',
       'é',
       '🙂',
+      '\ud800',
+      '\ud801',
+      '\udc00',
+      '\ufffd',
+      '%uD800',
+      `${long}\ud800`,
+      `${long}\ud801`,
       `${long}1`,
       `${long}2`,
     ];

@@ -1,4 +1,5 @@
 import type { Amendment, Charge, Counter, Mode, Target, Verdict } from 'rate-limiter-core/internal';
+import { suffixesFor } from './layout';
 
 // The wire format of lua/batch.lua.
 
@@ -77,6 +78,8 @@ interface Run {
   readonly atMs: number | undefined;
   /** Where its number of calls stands. */
   readonly countAt: number;
+  /** For each charge, what `suffixesFor` gives. */
+  readonly suffixes: readonly (readonly string[])[];
 }
 
 function continues(run: Run, charges: readonly Charge[], mode: Mode, atMs: number | undefined): boolean {
@@ -125,11 +128,12 @@ export class Batch {
         mode,
         atMs,
         countAt: numbers.push(MODES[mode], atMs ?? 0, charges.length, 0) - 1,
+        suffixes: charges.map(({ counter }) => suffixesFor(counter, mode)),
       };
       for (const charge of charges) numbers.push(this.quotaIndex(charge, atMs), charge.cost);
     }
     numbers[this.run.countAt]!++;
-    for (const key of keys) numbers.push(this.keyIndex(key));
+    for (let i = 0; i < keys.length; i++) numbers.push(this.keyIndex(keys[i]!, this.run.suffixes[i]!));
     this.steps.push(new Deciding(charges.length, atMs, done));
   }
 
@@ -148,7 +152,7 @@ export class Batch {
       receipt?.chargedAt ?? 0,
       quota,
       amendment.amount,
-      this.keyIndex(key),
+      this.keyIndex(key, suffixesFor(amendment.charge.counter, amendment.action)),
     );
     this.run = undefined;
     this.steps.push({ done });
@@ -197,10 +201,16 @@ export class Batch {
     }
   }
 
-  private keyIndex(key: string): number {
+  private keyIndex(key: string, suffixes: readonly string[]): number {
+    const index = this.declare(key);
+    for (const suffix of suffixes) this.declare(key + suffix);
+    this.size++;
+    return index;
+  }
+
+  private declare(key: string): number {
     let index = this.keyIndexes.get(key);
     if (index === undefined) this.keyIndexes.set(key, (index = this.keys.push(key)));
-    this.size++;
     return index;
   }
 

@@ -1,10 +1,40 @@
 import type { Counter, Target } from 'rate-limiter-core/internal';
 
 const FORMAT = 1;
-const RESERVED = /[%{}:]/;
+const RESERVED = /[%{}\p{Cs}]/u;
+const RESERVED_IN_KEY = /[%{}\p{Cs}]/gu;
+const RESERVED_IN_RULE = /[%{}:]/g;
 
+/** UTF-8 has no form for half of a surrogate pair, so a client would send all such halves alike. */
 function escape(text: string, reserved: RegExp): string {
-  return text.replace(reserved, encodeURIComponent);
+  return text.replace(reserved, (character) => {
+    const hex = character.charCodeAt(0).toString(16).toUpperCase();
+    return hex.length > 2 ? `%u${hex}` : `%${hex}`;
+  });
+}
+
+function unescape(text: string): string {
+  return text.replace(/%(25|7B|7D)|%u(D[\dA-F]{3})/g, (_, byte?: string, half?: string) =>
+    String.fromCharCode(parseInt(byte ?? half!, 16)),
+  );
+}
+
+/** The sorted sets that an algorithm keeps beside a record. */
+const SETS: Partial<Record<Counter['algorithm'], string[]>> = {
+  'sliding-log': [':log', ':log:pages'],
+  concurrency: [':holders'],
+};
+
+/** What follows a record's key in the other keys that a step may touch. A script has to declare them all. */
+export function suffixesFor({ algorithm, overdraft, blockMs }: Counter, step: string): readonly string[] {
+  const sets = SETS[algorithm] ?? [];
+  const confirms = step === 'confirm' || step === 'reset';
+  return [
+    ...sets,
+    ...(overdraft !== undefined || step === 'reset' ? [':overdraft'] : []),
+    ...(blockMs > 0 || confirms || step === 'block' || step === 'blockOnce' ? [':block'] : []),
+    ...(confirms ? ['', ...sets].map((set) => `:confirmed${set}`) : []),
+  ];
 }
 
 /** The names of our keys, as docs/redis.md gives them. The client's key is the hash tag, so its rules share a slot. */
@@ -18,7 +48,7 @@ export class Layout {
 
   keyOf({ counter, key }: Target): string {
     // Redis ignores an empty tag.
-    const tag = RESERVED.test(key) ? escape(key, /[%{}]/g) : key || '%';
+    const tag = RESERVED.test(key) ? escape(key, RESERVED_IN_KEY) : key || '%';
     return `${this.prefix}{${tag}${this.suffixOf(counter)}`;
   }
 
@@ -32,13 +62,13 @@ export class Layout {
     const end = name.indexOf('}');
     const counter = counters.find((each) => name.slice(end) === `${this.suffixOf(each)}:block`);
     const tag = name.slice(1, end);
-    return counter && { counter, key: tag === '%' ? '' : tag.replace(/%(25|7B|7D)/g, decodeURIComponent) };
+    return counter && { counter, key: tag === '%' ? '' : unescape(tag) };
   }
 
   private suffixOf(counter: Counter): string {
     let suffix = this.suffixes.get(counter);
     if (suffix === undefined) {
-      suffix = `}:${counter.algorithm}:${escape(counter.name, /[%{}:]/g)}`;
+      suffix = `}:${counter.algorithm}:${escape(counter.name, RESERVED_IN_RULE)}`;
       this.suffixes.set(counter, suffix);
     }
     return suffix;

@@ -16,6 +16,7 @@ import forget from './lua/forget.lua';
 import ledger from './lua/ledger.lua';
 import records from './lua/records.lua';
 import shortcut from './lua/shortcut.lua';
+import sortedSet from './lua/sorted-set.lua';
 import writing from './lua/writing.lua';
 
 export interface Script {
@@ -36,6 +37,7 @@ export const BATCH_SCRIPT = script(
   shortcut,
   writing,
   exact,
+  sortedSet,
   ...windows,
   tokenBucket,
   leakyBucket,

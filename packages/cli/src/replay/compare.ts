@@ -15,7 +15,7 @@ const ALGORITHMS = [
 const EXACT = ALGORITHMS.indexOf('sliding-log');
 
 // The memory store's layout: a record with its two links, and a stamp and a count for each further entry of a log.
-const COUNTER_BYTES = 68;
+const COUNTER_BYTES = 76;
 const ENTRY_BYTES = 16;
 
 class Contender {

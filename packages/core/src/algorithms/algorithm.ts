@@ -31,24 +31,27 @@ export interface Quota {
 }
 
 /** One key's state. A new key has zeros and no entries. */
-export interface State {
+export interface State<Entries = unknown> {
   /** The time of the last charge. `now` is never earlier. */
   stamp: number;
   used: number;
   /** Each algorithm says what it keeps here and in `entries`. */
   extra: number;
-  entries: number[] | undefined;
+  entries: Entries | undefined;
   /** No entry has an earlier stamp. It spares most requests a look at `entries`. */
   oldest: number;
 }
 
 /** Arithmetic only. A cost fits when `used + cost <= capacity`. */
-export interface Algorithm {
+export interface Algorithm<Entries = unknown> {
   /** Units in use, rounded up. */
-  used(state: State, quota: Quota, now: number): number;
+  used(state: State<Entries>, quota: Quota, now: number): number;
   /** The least wait until at most `target` is in use, given that more is in use now. */
-  drainMs(state: State, quota: Quota, target: number, now: number): number;
-  charge(state: State, quota: Quota, cost: number, now: number): void;
+  drainMs(state: State<Entries>, quota: Quota, target: number, now: number): number;
+  /** If nothing is in use, the state is that of a new key. */
+  charge(state: State<Entries>, quota: Quota, cost: number, now: number): void;
   /** Credits only the window that was charged. */
-  giveBack(state: State, quota: Quota, amount: number, chargedAt: number, now: number): void;
+  giveBack(state: State<Entries>, quota: Quota, amount: number, chargedAt: number, now: number): void;
+  /** Moves the state back to `now` after the clock has stepped back. By default its usage is charged to a new state. */
+  rewind?(state: State<Entries>, now: number): void;
 }

@@ -1,40 +1,33 @@
-import type { Algorithm, State } from './algorithm';
+import type { Algorithm } from './algorithm';
+import { Holders } from './holders';
 
-// `entries` holds three numbers for each holder: the end of its lease, its places, and its identity.
+// The holders' times are `extra` ahead of the clock, so that one addition moves every lease when the clock steps back.
 
 /** Nobody knows when a holder will finish, so a refusal suggests a short wait. */
 export const CONCURRENCY_HINT_MS = 1000;
 
-function othersAlive({ entries = [] }: State, holder: number, now: number): number[] {
-  const kept: number[] = [];
-  for (let i = 0; i < entries.length; i += 3) {
-    if (entries[i]! > now && entries[i + 2] !== holder)
-      kept.push(entries[i]!, entries[i + 1]!, entries[i + 2]!);
-  }
-  return kept;
-}
-
-export const concurrency: Algorithm = {
-  used({ entries = [] }, _quota, now): number {
-    let used = 0;
-    for (let i = 0; i < entries.length; i += 3) if (entries[i]! > now) used += entries[i + 1]!;
-    return used;
+export const concurrency: Algorithm<Holders> = {
+  used({ entries: holders, extra }, _quota, now): number {
+    holders?.removeExpired(now + extra);
+    return holders?.units ?? 0;
   },
 
-  drainMs({ entries = [] }, _quota, _target, now): number {
-    let lastEnd = now;
-    for (let i = 0; i < entries.length; i += 3) lastEnd = Math.max(lastEnd, entries[i]!);
-    return lastEnd - now;
+  drainMs({ entries: holders, extra }, _quota, _target, now): number {
+    return holders!.lastEnd - extra - now;
   },
 
   // Charging a holder again renews its lease.
   charge(state, { windowMs, holder }, cost, now): void {
-    state.entries = othersAlive(state, holder!, now);
-    state.entries.push(now + windowMs, cost, holder!);
+    (state.entries ??= new Holders()).add(holder!, cost, now + state.extra + windowMs);
     state.stamp = now;
   },
 
-  giveBack(state, { holder }, _amount, _chargedAt, now): void {
-    state.entries = othersAlive(state, holder!, now);
+  giveBack({ entries: holders }, { holder }): void {
+    holders?.remove(holder!);
+  },
+
+  rewind(state, now): void {
+    state.extra += state.stamp - now;
+    state.stamp = now;
   },
 };

@@ -13,10 +13,7 @@ export const fixedWindow: Algorithm = {
   },
 
   charge(state, quota, cost, now): void {
-    if (fixedWindow.used(state, quota, now) === 0) {
-      state.used = 0;
-      state.extra = quota.aligned ? gridStart(now, quota.windowMs) : now;
-    }
+    if (state.used === 0) state.extra = quota.aligned ? gridStart(now, quota.windowMs) : now;
     state.used += cost;
     state.stamp = now;
   },

@@ -30,9 +30,7 @@ export const tokenBucket: Algorithm = {
   },
 
   charge(state, quota, cost, now): void {
-    if (tokenBucket.used(state, quota, now) === 0) {
-      state.used = state.extra = 0;
-    } else {
+    if (state.used > 0 || state.extra > 0) {
       const fraction = fractionAt(state, quota, now);
       const borrow = fraction < 0 ? 1 : 0;
       state.used = wholeAt(state, quota, now) - borrow;

@@ -20,7 +20,9 @@ const LONGEST_KEY = 128;
 const GLOBAL_KEY = 'global';
 
 function digest(text: string): string {
-  return `~h:${createHash('sha256').update(text).digest('base64url').slice(0, 22)}`;
+  // UTF-8 has no form for half of a surrogate pair, so all such halves would hash alike.
+  const encoding = /\p{Cs}/u.test(text) ? 'utf16le' : 'utf8';
+  return `~h:${createHash('sha256').update(text, encoding).digest('base64url').slice(0, 22)}`;
 }
 
 function plain(text: string): string {

@@ -10,9 +10,11 @@ export class Account implements Loaded {
   high = 0;
   low = 0;
   stamp = NaN;
+  since = NaN;
+  expiresAt = NaN;
   used = 0;
   extra = 0;
-  entries: number[] | undefined = undefined;
+  entries: unknown = undefined;
   /** The clock, or the last charge's time if the clock has stepped back behind it. */
   now = NaN;
   inUse = 0;
@@ -26,13 +28,13 @@ export class Account implements Loaded {
   open(algorithm: Algorithm, quota: Quota, key: string, seed: Fingerprint, clock: number): this {
     this.algorithm = algorithm;
     this.quota = quota;
-    this.stamp = this.oldest = this.used = this.extra = 0;
-    this.entries = undefined;
+    this.clear();
     fingerprint(key, seed, this);
     this.records.load(this, clock);
     this.clock = clock;
     this.now = Math.max(clock, this.stamp);
     this.inUse = this.algorithm.used(this, this.quota, this.now);
+    if (this.stamp - clock > quota.windowMs) this.rewind();
     return this;
   }
 
@@ -44,28 +46,72 @@ export class Account implements Loaded {
 
   drainMs(target: number): number {
     if (this.inUse <= target) return 0;
-    return Math.min(
-      CEILING,
-      this.algorithm.drainMs(this, this.quota, target, this.now) + this.now - this.clock,
-    );
+    const drainedAt = this.now + this.algorithm.drainMs(this, this.quota, target, this.now);
+    // If the rule has become stricter since the last charge, the record expires before it has drained.
+    return Math.min(CEILING, Math.min(drainedAt, this.expiresAt) - this.clock);
   }
 
   charge(cost: number): void {
     if (cost === 0) return;
+    if (this.inUse === 0) {
+      this.clear();
+      this.since = this.now;
+    }
     this.algorithm.charge(this, this.quota, Math.min(cost, CEILING - this.inUse), this.now);
-    this.inUse = this.algorithm.used(this, this.quota, this.now);
+    this.recount();
+  }
+
+  /** Charges without touching what is stored, and answers the time until nothing would be in use. */
+  preview(cost: number): number {
+    if (this.entries === undefined) {
+      this.charge(cost);
+      return this.drainMs(0);
+    }
+    // The entries are the stored ones, and may be too many to copy. Each expires by itself, so the cost can stand alone.
+    this.expiresAt = Infinity;
+    const [inUse, drainMs] = [this.inUse, this.drainMs(0)];
+    this.inUse = 0;
+    this.charge(cost);
+    this.inUse += inUse;
+    return Math.max(drainMs, this.drainMs(0));
   }
 
   giveBack(amount: number, chargedAt: number): void {
+    // Such a charge is already gone, by a reset or with time. A slot is found by its holder instead.
+    if (chargedAt < this.since && !this.quota.holder) return;
     this.algorithm.giveBack(this, this.quota, amount, chargedAt, this.now);
-    this.inUse = this.algorithm.used(this, this.quota, this.now);
+    this.recount();
   }
 
   /** Answers the time until nothing is in use. */
   save(): number {
     const drainMs = this.drainMs(0);
+    this.expiresAt = this.clock + drainMs;
     if (this.inUse === 0) this.records.delete(this);
-    else this.records.save(this, this.clock + drainMs, this.inUse / this.quota.capacity, this.clock);
+    else this.records.save(this, this.inUse / this.quota.capacity, this.clock);
     return drainMs;
+  }
+
+  /** The clock has stepped back by more than a window. The usage counts from now, so that nobody waits out the gap. */
+  private rewind(): void {
+    const { algorithm, inUse } = this;
+    this.now = this.clock;
+    if (algorithm.rewind === undefined) {
+      this.clear();
+      this.inUse = 0;
+      this.charge(inUse);
+    } else algorithm.rewind(this, this.now);
+    this.save();
+  }
+
+  private clear(): void {
+    this.stamp = this.since = this.oldest = this.used = this.extra = 0;
+    this.expiresAt = Infinity;
+    this.entries = undefined;
+  }
+
+  private recount(): void {
+    this.inUse = this.algorithm.used(this, this.quota, this.now);
+    this.expiresAt = Infinity;
   }
 }

@@ -65,9 +65,7 @@ export class Ledger {
       let resetAfterMs = 0;
       if (admitted && verdict.allowed && charge.cost > 0) {
         if (mode === 'peek') {
-          // The entries are the stored array itself.
-          account.entries = account.entries?.slice();
-          if (!verdict.soft) account.charge(charge.cost);
+          if (!verdict.soft) resetAfterMs = account.preview(charge.cost);
         } else {
           const payer = verdict.soft ? this.overdraft(charge, now) : account;
           payer.charge(charge.cost);

@@ -1,6 +1,5 @@
-import type { State } from '../algorithms/algorithm';
 import type { Fingerprint } from './fingerprint';
-import { NONE, Table } from './table';
+import { NONE, type StoredState, Table } from './table';
 
 // A record's rank says how much its eviction would forgive: its share of the limit in use, or that it is pinned.
 export const PINNED = 255;
@@ -15,7 +14,7 @@ export function rankOf(usedShare: number): number {
 }
 
 /** A state that remembers where it was found, which spares a second search. */
-export interface Loaded extends State, Fingerprint {
+export interface Loaded extends StoredState, Fingerprint {
   record: number;
   version: number;
 }
@@ -43,7 +42,7 @@ export class Records {
     if (record !== NONE && this.table.expiresAt(record) > now) this.table.read(record, state);
   }
 
-  save(state: Loaded, expiresAt: number, usedShare: number, now: number): void {
+  save(state: Loaded, usedShare: number, now: number): void {
     let record = state.version === this.table.version ? state.record : this.table.find(state);
     if (record === NONE) {
       // Inserts free more than they add, so a loop that never yields to the timer stays small too.
@@ -53,7 +52,7 @@ export class Records {
     } else if (this.table.rank(record) === PINNED) {
       this.pinned--;
     }
-    this.table.write(record, state, expiresAt);
+    this.table.write(record, state);
     this.table.setRank(record, rankOf(usedShare));
   }
 

@@ -1,5 +1,6 @@
 import { gridStart } from '../algorithms/exact';
-import { dropExpired, sliceOf } from '../algorithms/sliding-window';
+import { append, dropUpTo, type HitLog, oldestStamp } from '../algorithms/hit-log';
+import { sliceOf } from '../algorithms/sliding-window';
 import type { Charge, Verdict } from '../store';
 import type { Fingerprint } from './fingerprint';
 import { DOUBLES, EXPIRES_AT, EXTRA, IN_PAGE, OLDEST, RANK, STAMP, USED } from './page';
@@ -30,14 +31,13 @@ export function admitInPlace(
   if (cost === 0 || used + cost > capacity || integers[at * 2 + RANK] === PINNED) return undefined;
 
   if (used > extra && numbers[at + OLDEST]! + windowMs <= now) {
-    const older = entries[slot]!;
-    used -= dropExpired(older, now - windowMs);
-    numbers[at + OLDEST] = older[older[0]!] ?? stamp;
+    const older = entries[slot] as HitLog;
+    used -= dropUpTo(older, now - windowMs);
+    numbers[at + OLDEST] = oldestStamp(older) ?? stamp;
   }
   if (extra > 0 && stamp < gridStart(now, sliceOf(windowMs))) {
-    const older = entries[slot];
-    if (older === undefined) entries[slot] = [1, (numbers[at + OLDEST] = stamp), extra];
-    else older.push(stamp, extra);
+    if (entries[slot] === undefined) numbers[at + OLDEST] = stamp;
+    entries[slot] = append(entries[slot] as HitLog | undefined, stamp, extra);
     extra = 0;
   }
   used += cost;

@@ -12,6 +12,7 @@ import {
   Page,
   PAGE_BITS,
   RANK,
+  SINCE,
   STAMP,
   USED,
 } from './page';
@@ -21,6 +22,12 @@ import {
 // records, so each insert splits one chain and each removal merges one. Records stay dense, so pages are freed.
 
 export const NONE = -1;
+
+export interface StoredState extends State {
+  /** When the usage last rose from zero. */
+  since: number;
+  expiresAt: number;
+}
 
 /** The chain that `chain` was split from. */
 function parentOf(chain: number): number {
@@ -80,9 +87,11 @@ export class Table {
     return this.pages[record >> PAGE_BITS]!;
   }
 
-  read(record: number, state: State): void {
+  read(record: number, state: StoredState): void {
     const { numbers, entries } = this.pageOf(record);
     const at = (record & IN_PAGE) * DOUBLES;
+    state.expiresAt = numbers[at + EXPIRES_AT]!;
+    state.since = numbers[at + SINCE]!;
     state.stamp = numbers[at + STAMP]!;
     state.used = numbers[at + USED]!;
     state.extra = numbers[at + EXTRA]!;
@@ -90,10 +99,11 @@ export class Table {
     state.entries = entries[record & IN_PAGE];
   }
 
-  write(record: number, state: State, expiresAt: number): void {
+  write(record: number, state: StoredState): void {
     const { numbers, entries } = this.pageOf(record);
     const at = (record & IN_PAGE) * DOUBLES;
-    numbers[at + EXPIRES_AT] = expiresAt;
+    numbers[at + EXPIRES_AT] = state.expiresAt;
+    numbers[at + SINCE] = state.since;
     numbers[at + STAMP] = state.stamp;
     numbers[at + USED] = state.used;
     numbers[at + EXTRA] = state.extra;

@@ -45,7 +45,7 @@ end
 if next(changed) or count == 0 then
   reply[2] = repaired and REPAIRED or WROTE
   -- First, so that a full Redis refuses the whole batch.
-  redis.call('SET', KEYS[1], cmsgpack.pack(reply), 'PX', replyTtlMs)
+  call('SET', KEYS[1], cmsgpack.pack(reply), 'PX', replyTtlMs)
   writeChanged()
 end
 return reply

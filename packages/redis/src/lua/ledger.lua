@@ -7,13 +7,13 @@ local CONCURRENCY_HINT_MS = 1000
 local function block(record, durationMs)
   record.blockedUntil, changed[record] = clock + durationMs, clock
   -- A copy under a name that SCAN can pick out.
-  redis.call('SET', record.key .. ':block', digits(record.blockedUntil), 'PX', digits(durationMs + graceMs))
+  call('SET', record.key .. ':block', digits(record.blockedUntil), 'PX', digits(durationMs + graceMs))
 end
 
 -- A rule's overdraft and confirmed charges have records of their own, in the same slot.
 local function laneOf(record, lane, quota)
   local key = record.key .. lane
-  records[key] = records[key] or parse(key, redis.call('MGET', key)[1], quota)
+  records[key] = records[key] or parse(key, call('MGET', key)[1], quota)
   return records[key]
 end
 
@@ -107,7 +107,12 @@ local function amend(action, record, quota, amount, chargedAt)
       each.expiresAt, each.blockedUntil, changed[each] = 0, 0, clock
     end
     checkRoom()
-    redis.call('UNLINK', record.key .. ':block', record.key .. ':log', record.key .. ':confirmed:log')
+    local key = record.key
+    call('UNLINK', key .. ':block')
+    if quota.algorithm == 'concurrency' then call('UNLINK', key .. ':holders') end
+    if quota.algorithm == 'sliding-log' then
+      call('UNLINK', key .. ':log', key .. ':log:pages', key .. ':confirmed:log', key .. ':confirmed:log:pages')
+    end
   elseif action == CONFIRM then
     local confirmed = open(laneOf(record, ':confirmed', quota), quota)
     charge(confirmed, quota, amount)

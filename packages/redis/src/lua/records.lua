@@ -1,7 +1,7 @@
 -- A record is read once and written once in a batch. docs/redis.md gives its layout.
 
 local records, changed, repaired = {}, {}, false
-local unpackRecord, packRecord, call = struct.unpack, struct.pack, redis.call
+local unpackRecord, packRecord = struct.unpack, struct.pack
 
 local function parse(key, value, quota)
   if value and #value >= HEADER_BYTES and (#value - HEADER_BYTES) % quota.entryBytes == 0 then

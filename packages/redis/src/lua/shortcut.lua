@@ -30,6 +30,10 @@ if given and given[1] == 'sliding-window' and not given[5]
       end
       if expiresAt <= now or stamp <= expiredUpTo then
         value, used, extra = '', 0, 0
+      elseif expiresAt ~= stamp + windowMs then
+        -- The window has changed since the last charge.
+        reply = nil
+        break
       else
         while first < #value do
           local entryStamp, count = unpackRecord('<dd', value, first)
@@ -37,7 +41,7 @@ if given and given[1] == 'sliding-window' and not given[5]
           used, first = used - count, first + 16
         end
         -- Then the key's expiry, which has a slice to spare, needs no change either.
-        unchanged = first == HEADER_BYTES + 1 and stamp >= sliceStart and expiresAt == stamp + windowMs
+        unchanged = first == HEADER_BYTES + 1 and stamp >= sliceStart
       end
     else
       value = ''
@@ -47,7 +51,7 @@ if given and given[1] == 'sliding-window' and not given[5]
     repeat
       if used + cost <= capacity then
         if not unchanged then
-          tail = sub(value, first)
+          tail = used == 0 and packRecord('<dd', now, 0) or sub(value, first)
           if extra > 0 and stamp < sliceStart then tail, extra = tail .. packRecord('<dd', stamp, extra), 0 end
           value, first, unchanged, tails[index] = tail, 1, true, tail
         end
@@ -73,7 +77,7 @@ if given and given[1] == 'sliding-window' and not given[5]
 
   if reply then
     if reply[2] == WROTE then
-      local call, ttlMs = redis.call, string.format('%d', windowMs + sliceMs + graceMs)
+      local ttlMs = string.format('%d', windowMs + sliceMs + graceMs)
       call('SET', KEYS[1], cmsgpack.pack(reply), 'PX', replyTtlMs)
       for index, header in pairs(headers) do
         local tail = tails[index]

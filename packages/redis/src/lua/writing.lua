@@ -10,6 +10,8 @@ local function digits(number)
 end
 
 -- A full Redis refuses a script only if its first write could grow memory, so this goes before any deletion.
+local hasRoom = false
 local function checkRoom()
-  redis.call('SET', KEYS[1], '', 'XX')
+  if not hasRoom then call('SET', KEYS[1], '', 'XX') end
+  hasRoom = true
 end

@@ -11,9 +11,7 @@ builders['fixed-window'] = function()
     end,
 
     charge = function(state, quota, cost, now)
-      if state.inUse == 0 then
-        state.used, state.extra = 0, quota.aligned and now - now % quota.windowMs or now
-      end
+      if state.inUse == 0 then state.extra = quota.aligned and now - now % quota.windowMs or now end
       state.used, state.stamp = state.used + cost, now
     end,
 

@@ -34,9 +34,7 @@ builders['sliding-window'] = function()
     end,
 
     charge = function(state, quota, cost, now)
-      if state.stamp + quota.windowMs <= now then
-        state.used, state.extra, state.entries = 0, 0, ''
-      elseif state.used ~= state.inUse then
+      if state.used ~= state.inUse then
         local at, used = firstLive(state, now - quota.windowMs)
         state.entries, state.used = string.sub(state.entries, at), used
       end
@@ -58,7 +56,7 @@ builders['sliding-window'] = function()
       local entries = state.entries
       for at = #entries - 15, 1, -16 do
         local stamp, count = struct.unpack('<dd', entries, at)
-        if stamp < chargedAt then return end
+        if stamp < chargedAt or count == 0 then return end
         if stamp < sliceEnd then
           local credit = min(amount, count)
           local kept = count > credit and struct.pack('<dd', stamp, count - credit) or ''
