@@ -80,6 +80,15 @@ test('a wait longer than the longest timer ends on time', async () => {
   expect(log).toEqual(['a admitted 0']);
 });
 
+test('a long queue drains in order, a window at a time', async () => {
+  const { log, join } = waitingRoom({ limit: 2500, window: '1s' });
+  for (let i = 0; i < 10_000; i++) join(`${i}`);
+  await jest.advanceTimersByTimeAsync(3000);
+  expect(log).toEqual(
+    Array.from({ length: 10_000 }, (_, i) => `${i} admitted ${Math.floor(i / 2500) * 1000}`),
+  );
+});
+
 describe('a cost that can never fit', () => {
   test('rejects at once, and lets the next through', async () => {
     const { log, errors, join } = waitingRoom({ limit: 2, window: '1s' });

@@ -2,7 +2,7 @@ import type { RuleCharge } from '../rules/compiled-rule';
 import type { RuleSet } from '../rules/rule-set';
 import type { Verdict } from '../store';
 import type { Cost, Decision, RuleResult } from '../types';
-import { type Books, Settlement } from './settlement';
+import { type Books, Settlement, type UnansweredSlots } from './settlement';
 
 const UNLIMITED = {
   allowed: true,
@@ -45,7 +45,7 @@ function resultOf({ counter, key, cost, limit, capacity }: RuleCharge, verdict: 
 
 interface Inner {
   readonly rules: RuleSet;
-  readonly charges: readonly RuleCharge[];
+  charges: readonly RuleCharge[];
   readonly verdicts: readonly Verdict[];
   readonly books: Books | undefined;
   readonly tightest: RuleResult | undefined;
@@ -104,9 +104,21 @@ export class Outcome implements Decision {
     return Object.assign(outcome, { allowed: false, limit: 0, remaining: 0, retryAfterMs, [cause]: true });
   }
 
-  /** In the order of `results`. */
+  /** Makes `release` and `refund` of this admitted decision free these slots too. */
+  alsoRelease(unanswered: UnansweredSlots): void {
+    const inner = this.#inner;
+    inner.settlement = new Settlement(inner.charges, inner.verdicts, inner.books, unanswered);
+    inner.charges = [...inner.charges, ...unanswered.charges];
+  }
+
+  /** In the order of `results`, followed by any that `alsoRelease` added. */
   get charges(): readonly RuleCharge[] {
     return this.#inner.charges;
+  }
+
+  /** In the order of `results`. */
+  get verdicts(): readonly Verdict[] {
+    return this.#inner.verdicts;
   }
 
   /** The result that the decision's own fields come from. */

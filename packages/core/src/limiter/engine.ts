@@ -12,9 +12,10 @@ import { Outcome } from './decision';
 import { Events } from './events';
 import { Failover, Question } from './failover';
 import { Holds } from './holds';
-import type { RulesFeed, Screen, Settings } from './options';
+import type { Policy, RulesFeed, Screen, Settings } from './options';
 import { Rulebook } from './rulebook';
 import type { Books } from './settlement';
+import { Wakeups } from './wakeups';
 
 /** The charges that a request incurs, or its decision if the store need not be asked. */
 export type Plan = readonly RuleCharge[] | Outcome;
@@ -23,10 +24,9 @@ export type Plan = readonly RuleCharge[] | Outcome;
 export class Engine {
   readonly events = new Events();
   readonly holds = new Holds();
+  readonly wakeups = new Wakeups();
   readonly store: StoreContract;
   readonly rulebook: Rulebook;
-  /** Called when something was given back here, so that a wait may end early. */
-  onCredit: () => void = () => undefined;
   private readonly failover: Failover | undefined;
   private readonly closers: (() => MaybePromise<void>)[];
 
@@ -37,12 +37,18 @@ export class Engine {
     const { emit } = this.events;
     this.store = settings.store ?? new MemoryStore();
     this.rulebook = new Rulebook('watch' in rules ? rules.current() : { rules }, this.store, settings);
-    this.closers = [(): void => this.rulebook.release(), this.store.open(emit)];
+    this.closers = [(): void => this.rulebook.close(), this.store.open(emit)];
     if (this.store.kind !== 'memory') {
-      this.failover = new Failover(this.store, settings, emit, () => this.onCredit());
+      this.failover = new Failover(this.store, settings, emit, this.wakeups);
       this.closers.push(this.failover.close);
     }
-    if ('watch' in rules) this.closers.push(rules.watch((policy) => this.rulebook.apply(policy), emit));
+    if ('watch' in rules) {
+      const reload = (policy: Policy): void => {
+        this.rulebook.apply(policy);
+        this.wakeups.wakeAll();
+      };
+      this.closers.push(rules.watch(reload, emit));
+    }
   }
 
   decide(
@@ -99,7 +105,7 @@ export class Engine {
   async amend(amendments: readonly Amendment[]): Promise<void> {
     if (this.failover !== undefined) return this.failover.amend(amendments);
     await this.store.amend(amendments, this.settings.storeTimeout);
-    this.onCredit();
+    this.wakeups.wakeFor(amendments);
   }
 
   /** The time of day at a decision just made. Reading the clock again would add a tenth to its cost. */
@@ -136,10 +142,9 @@ export class Engine {
     });
   }
 
-  /** A peek is no decision, and a waiter's attempt is one only when it ends the wait. */
+  /** A peek is no decision, and `wait` announces the one attempt that ends the wait. */
   private announce(outcome: Outcome, mode: Mode): Outcome {
-    if (this.events.listeners.decision.length === 0 || mode === 'peek') return outcome;
-    if (mode === 'consume' || outcome.allowed || outcome.retryAfterMs === Infinity)
+    if (this.events.listeners.decision.length > 0 && mode === 'consume')
       this.events.emit('decision', outcome);
     return outcome;
   }

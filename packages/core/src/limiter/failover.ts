@@ -6,8 +6,10 @@ import type { RuleCharge } from '../rules/compiled-rule';
 import { type Costs, RuleSet } from '../rules/rule-set';
 import type { Amendment, Charge, Mode, Notify, StoreContract, Verdict } from '../store';
 import { Outcome } from './decision';
+import { KnownUsage } from './known-usage';
 import type { Settings } from './options';
-import type { Books } from './settlement';
+import { type Books, Settlement, takesSlot } from './settlement';
+import type { Wakeups } from './wakeups';
 
 /** One request's question to the store. A class for the same reason as `RuleCharge`. */
 export class Question {
@@ -33,52 +35,107 @@ export class Failover {
   readonly memory: MemoryStore;
   readonly close: () => void;
   private readonly rules: RuleSet | undefined;
+  private readonly knownUsage: KnownUsage;
   private readonly knownBlocks = new Blocks(MOST_KNOWN_BLOCKS, () => undefined);
 
   constructor(
     private readonly store: StoreContract,
     private readonly settings: Settings,
     notify: Notify,
-    private readonly onCredit: () => void,
+    private readonly wakeups: Wakeups,
   ) {
     this.memory = new MemoryStore(undefined, store.clock);
+    this.knownUsage = new KnownUsage(this.memory);
     this.close = this.memory.open(notify);
     this.rules = settings.fallbackRules && new RuleSet(settings.fallbackRules, settings);
   }
 
   readonly books: Books = (amendments) => this.amend(amendments).catch(() => undefined);
 
-  async amend(amendments: readonly Amendment[]): Promise<void> {
-    // An operator's order holds in this process even if the store cannot be told.
-    for (const { action, charge, amount } of amendments) {
+  async amend(amendments: readonly Amendment[], wakes: boolean = true): Promise<void> {
+    // A change holds in this process even if the store cannot be told.
+    for (const amendment of amendments) {
+      const { action, charge, amount } = amendment;
       if (action === 'block') this.noteBlock(charge, amount);
-      if (action !== 'reset') continue;
-      this.noteBlock(charge, 0);
-      this.memory.amend([{ action, charge, amount }]);
+      if (action === 'reset') this.noteBlock(charge, 0);
+      this.knownUsage.amend(amendment);
     }
-    const blockedMs = await this.store.amend(amendments, this.settings.storeTimeout);
-    amendments.forEach(({ charge }, i) => this.noteBlock(charge, blockedMs[i]!));
-    this.onCredit();
+    try {
+      const blockedMs = await this.store.amend(amendments, this.settings.storeTimeout);
+      amendments.forEach(({ charge }, i) => this.noteBlock(charge, blockedMs[i]!));
+    } finally {
+      if (wakes) this.wakeups.wakeFor(amendments);
+    }
   }
 
   outcomeOf(question: Question, answers: readonly (Verdict | undefined)[]): MaybePromise<Outcome> {
     const { rules, charges, mode } = question;
-    let complete = true;
+    if (answers.includes(undefined)) return this.degrade(question, answers);
+    return this.accept(rules, charges, answers as Verdict[], mode);
+  }
+
+  /** Makes a decision of the store's verdicts, and remembers what they tell for a later outage. */
+  private accept(
+    rules: RuleSet,
+    charges: readonly RuleCharge[],
+    verdicts: readonly Verdict[],
+    mode: Mode,
+  ): Outcome {
+    const outcome = new Outcome(rules, charges, verdicts, mode === 'peek' ? undefined : this.books);
     for (let i = 0; i < charges.length; i++) {
-      const verdict = answers[i];
-      if (verdict === undefined) complete = false;
-      else if (mode !== 'peek') this.noteBlock(charges[i]!, verdict.blockedMs);
+      if (mode !== 'peek') this.noteBlock(charges[i]!, verdicts[i]!.blockedMs);
+      this.knownUsage.note(charges[i]!, verdicts[i]!, outcome.allowed, mode);
     }
-    if (!complete) return this.degrade(question, answers);
-    return new Outcome(rules, charges, answers as Verdict[], mode === 'peek' ? undefined : this.books);
+    return outcome;
   }
 
   private degrade(question: Question, answers: readonly (Verdict | undefined)[]): MaybePromise<Outcome> {
-    const { visit, rules, costs, charges, mode } = question;
+    const { rules, charges, mode } = question;
     const judged = charges.filter((_, i) => answers[i] !== undefined);
     const unjudged = charges.filter((_, i) => answers[i] === undefined);
     const verdicts = answers.filter((verdict) => verdict !== undefined);
-    const known = new Outcome(rules, judged, verdicts, mode === 'peek' ? undefined : this.books);
+    const known = this.accept(rules, judged, verdicts, mode);
+    const slots = mode === 'peek' ? [] : unjudged.filter(takesSlot);
+    const receipt = { chargedAt: this.memory.now(), soft: false };
+    const releases = slots.map((charge): Amendment => ({
+      action: 'giveBack',
+      charge,
+      amount: charge.cost,
+      verdict: receipt,
+    }));
+
+    // Undoing wakes nobody, or a refused waiter would wake itself and ask again without a pause.
+    const undo = (): void => {
+      const books: Books = (amendments) => this.amend(amendments, false).catch(() => undefined);
+      if (known.allowed && mode !== 'peek') void new Settlement(judged, verdicts, books).refund();
+      if (releases.length > 0) void books(releases);
+    };
+    const finish = (outcome: Outcome): Outcome => {
+      if (!outcome.allowed) undo();
+      else if (slots.length > 0)
+        outcome.alsoRelease({ charges: slots, release: () => void this.books(releases) });
+      return outcome;
+    };
+    // The callbacks of `fallbackRules` may throw.
+    const fail = (error: unknown): never => {
+      undo();
+      throw error;
+    };
+    try {
+      const outcome = this.decideWithoutStore(question, known, verdicts, unjudged);
+      return outcome instanceof Promise ? outcome.then(finish, fail) : finish(outcome);
+    } catch (error) {
+      return fail(error);
+    }
+  }
+
+  /** `known` and `verdicts` are the part of the question that the store did answer. */
+  private decideWithoutStore(
+    { visit, rules, costs, mode }: Question,
+    known: Outcome,
+    verdicts: readonly Verdict[],
+    unjudged: readonly RuleCharge[],
+  ): MaybePromise<Outcome> {
     // A healthy store's "no" is final.
     if (!known.allowed) return known;
 
@@ -86,10 +143,7 @@ export class Failover {
     if (onStoreError === 'allow' || unjudged.every(({ counter }) => counter.shadow)) {
       return Object.assign(known, { degraded: true });
     }
-    if (onStoreError === 'refuse') {
-      void known.refund();
-      return Outcome.refusal(rules, 'degraded', UNAVAILABLE_RETRY_MS);
-    }
+    if (onStoreError === 'refuse') return Outcome.refusal(rules, 'degraded', UNAVAILABLE_RETRY_MS);
 
     const blockedMs = (charge: Charge): number => this.knownBlocks.leftMs(charge, this.memory.now());
     const blocked = unjudged.filter((charge) => !charge.counter.shadow && blockedMs(charge) > 0);
@@ -98,18 +152,28 @@ export class Failover {
       const localVerdicts =
         local === blocked
           ? blocked.map((charge) => blockedVerdict(Math.max(1, blockedMs(charge))))
-          : this.memory.decide(local, mode);
+          : this.decideInMemory(local, mode);
       const books = mode === 'peek' ? undefined : this.splitBooks(local);
-      const outcome = new Outcome(rules, [...judged, ...local], [...verdicts, ...localVerdicts], books);
-      if (!outcome.allowed) void known.refund();
+      const outcome = new Outcome(
+        rules,
+        [...known.charges, ...local],
+        [...verdicts, ...localVerdicts],
+        books,
+      );
       return Object.assign(outcome, { degraded: true });
     });
   }
 
+  private decideInMemory(charges: readonly RuleCharge[], mode: Mode): Verdict[] {
+    for (const charge of charges) this.knownUsage.load(charge, this.rules !== undefined);
+    return this.memory.decide(charges, mode);
+  }
+
   private splitBooks(local: readonly Amendment['charge'][]): Books {
     return async (amendments) => {
-      this.memory.amend(amendments.filter(({ charge }) => local.includes(charge)));
-      this.onCredit();
+      const own = amendments.filter(({ charge }) => local.includes(charge));
+      this.memory.amend(own);
+      this.wakeups.wakeFor(own);
       const remote = amendments.filter(({ charge }) => !local.includes(charge));
       if (remote.length > 0) await this.books(remote);
     };

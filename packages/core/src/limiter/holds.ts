@@ -1,9 +1,10 @@
+import type { Charge } from '../store';
 import type { Outcome } from './decision';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Resolves after `delayMs`, or as soon as `signal` aborts. */
-export function sleep(delayMs: number, signal: AbortSignal): Promise<void> {
+function sleep(delayMs: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     let timer: NodeJS.Timeout | undefined;
     const run = (leftMs: number): void => {
@@ -21,8 +22,13 @@ export function sleep(delayMs: number, signal: AbortSignal): Promise<void> {
   });
 }
 
+/** Whether the charge books a turn in a queue, which a refund does not undo. */
+export function booksTurn({ counter }: Charge): boolean {
+  return counter.algorithm === 'leaky-bucket' && !counter.shadow;
+}
+
 function lineOf({ charges }: Outcome): string {
-  const queued = charges.filter(({ counter }) => counter.algorithm === 'leaky-bucket' && !counter.shadow);
+  const queued = charges.filter(booksTurn);
   return queued.map(({ counter, key }) => `${counter.name}\n${key}`).join('\n');
 }
 

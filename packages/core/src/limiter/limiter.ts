@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { RateLimiterError } from '../errors';
 import { visitOf } from '../keys/visit';
 import { mapAll } from '../maybe-promise';
-import { type Costs, ruleNamed, type RuleSet } from '../rules/rule-set';
+import { type Costs, isThenable, ruleNamed, type RuleSet } from '../rules/rule-set';
 import { show, validate } from '../rules/validate';
 import { durationAdvice, fields, readDuration } from '../rules/values';
 import type { Amendment, Mode } from '../store';
@@ -23,10 +23,10 @@ export const limiterSchema: z.ZodType<Limiter<unknown>> = z.custom<Limiter<unkno
   'must be made by createLimiter(), or be the "limiter" of a middleware',
 );
 
-/** Catches `consume(key, 5)` and `{ points: 5 }`, which would otherwise charge 1 in silence. */
+/** Catches `consume(key, 5)`, `{ points: 5 }`, a promise or a Map, which would otherwise charge 1 in silence. */
 function checked<T extends object>(options: T | undefined, ...names: (keyof T & string)[]): Partial<T> {
   if (options === undefined) return {};
-  const isObject = typeof options === 'object' && options !== null;
+  const isObject = Object.prototype.toString.call(options) === '[object Object]' && !isThenable(options);
   if (isObject && Object.keys(options).every((name) => names.includes(name as keyof T & string)))
     return options;
   throw new RateLimiterError(
@@ -108,8 +108,9 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
     },
     blocked: async () => store.blocked(rulebook.all, settings.storeTimeout),
     update(rules) {
+      rulebook.checkOpen();
       rulebook.update(readRuleList(rules));
-      engine.onCredit();
+      engine.wakeups.wakeAll();
     },
     stats: () => engine.stats(),
     on: (event, listener) => engine.events.on(event, listener),

@@ -11,6 +11,10 @@ function addressSet(...lists: (readonly string[] | undefined)[]): AddressSet | u
   return texts.length > 0 ? new AddressSet(texts) : undefined;
 }
 
+export function closedError(): RateLimiterError {
+  return new RateLimiterError('LIMITER_CLOSED', 'The limiter was closed.');
+}
+
 /** One limiter's rules in force, and its claim to their names on the store. */
 export class Rulebook {
   main!: RuleSet;
@@ -18,6 +22,7 @@ export class Rulebook {
   deny: AddressSet | undefined;
   private readonly scoped: RuleSet[] = [];
   private readonly claimed = new Set<string>();
+  private closed = false;
 
   constructor(
     policy: Policy,
@@ -40,6 +45,7 @@ export class Rulebook {
   }
 
   update(definitions: readonly ParsedRule[]): void {
+    this.checkOpen();
     const main = new RuleSet(definitions, this.settings);
     this.check(main);
     this.main = main;
@@ -50,13 +56,24 @@ export class Rulebook {
   /** Rules that stand in for the main ones on a route. */
   addScope(scope: string, definitions: readonly ParsedRule[]): RuleSet {
     const set = new RuleSet(definitions, this.settings, scope);
+    // A request that is still in flight gets its answer, but the names may be another limiter's by now.
+    if (this.closed) return set;
     this.check(set);
     this.claim(set);
     this.scoped.push(set);
     return set;
   }
 
-  release(): void {
+  checkOpen(): void {
+    if (this.closed) throw closedError();
+  }
+
+  close(): void {
+    this.closed = true;
+    this.release();
+  }
+
+  private release(): void {
     for (const name of this.claimed) this.store.names.delete(name);
     this.claimed.clear();
   }

@@ -1,9 +1,16 @@
 import type { RuleCharge } from '../rules/compiled-rule';
 import type { Costs } from '../rules/rule-set';
-import type { Amendment, Verdict } from '../store';
+import type { Amendment, Charge, Verdict } from '../store';
 
 /** Changes charges in the store that took them. Never rejects: the store reports its own outage. */
 export type Books = (amendments: readonly Amendment[]) => Promise<void>;
+
+/** Concurrency charges that a remote store gave no answer to. It may have taken them all the same. */
+export interface UnansweredSlots {
+  readonly charges: readonly RuleCharge[];
+  /** Does not wait for the store. */
+  release(): void;
+}
 
 interface Held {
   readonly charge: RuleCharge;
@@ -11,6 +18,10 @@ interface Held {
   /** Its amount is final. */
   settled: boolean;
   confirmed: boolean;
+}
+
+export function takesSlot({ counter, cost }: Charge): boolean {
+  return counter.algorithm === 'concurrency' && cost > 0;
 }
 
 /** What may still happen to the charges of an admitted request. Each step happens at most once. */
@@ -23,6 +34,7 @@ export class Settlement {
     charges: readonly RuleCharge[],
     verdicts: readonly Verdict[],
     private readonly books: Books | undefined,
+    private unanswered?: UnansweredSlots,
   ) {
     charges.forEach((charge, i) => {
       const held = { charge, verdict: verdicts[i]!, settled: false, confirmed: false };
@@ -78,6 +90,8 @@ export class Settlement {
   }
 
   private freePlaces(): Amendment[] {
+    this.unanswered?.release();
+    this.unanswered = undefined;
     return this.places.splice(0).map((held) => amendment('giveBack', held, held.charge.cost));
   }
 

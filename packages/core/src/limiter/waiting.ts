@@ -3,33 +3,24 @@ import type { Visit } from '../keys/visit';
 import type { Cost } from '../types';
 import { Outcome } from './decision';
 import type { Engine, Plan } from './engine';
-import { sleep } from './holds';
+import { closedError } from './rulebook';
+import { WaitQueue } from './wait-queue';
+import { counterId } from './wakeups';
 
 const MOST_WAITERS = 100_000;
-/** A reset, a give-back or a new limit can end a wait early, and another process does not announce it. */
-const RECHECK_MS = 1000;
 
-interface Line {
-  /** Those behind the one whose turn it is, in order. */
-  readonly turns: Set<() => void>;
-  nap: AbortController | undefined;
-}
-
-/** `wait`: callers with the same keys stand in one line, and only the first asks the store. */
+/** `wait`: callers with the same rules and keys share one queue. */
 export class Waiting {
-  private readonly lines = new Map<string, Line>();
+  private readonly queues = new Map<string, WaitQueue>();
   private readonly waiters = new Set<AbortController>();
   /** One listener for each signal, however many waits share it. */
   private readonly bySignal = new Map<AbortSignal, Set<AbortController>>();
-  private closed = false;
 
-  constructor(private readonly engine: Engine) {
-    engine.onCredit = (): void => this.lines.forEach((line) => line.nap?.abort());
-  }
+  constructor(private readonly engine: Engine) {}
 
   async wait(visit: Visit, cost: Cost | undefined, signal: AbortSignal | undefined): Promise<Outcome> {
     signal?.throwIfAborted();
-    if (this.closed) throw closedError();
+    this.engine.rulebook.checkOpen();
     if (this.waiters.size >= MOST_WAITERS) {
       throw new RateLimiterError(
         'TOO_MANY_WAITING',
@@ -55,7 +46,6 @@ export class Waiting {
   }
 
   close(): void {
-    this.closed = true;
     for (const waiter of this.waiters) waiter.abort(closedError());
   }
 
@@ -74,52 +64,18 @@ export class Waiting {
   }
 
   private async admit(visit: Visit, cost: Cost | undefined, signal: AbortSignal): Promise<Outcome> {
-    const { engine } = this;
-    let rules = engine.rulebook.main;
-    let costs = cost === undefined ? undefined : rules.costsOf(cost);
-    let plan = await engine.plan(visit, rules, engine.settings, costs);
-    // Hopeless work is refused now, not after those ahead of it.
-    const line = isHopeless(plan) ? undefined : lineOf(plan);
-    const queue = line === undefined ? undefined : await this.enter(line, signal);
-    try {
-      for (;;) {
-        signal.throwIfAborted();
-        if (rules !== engine.rulebook.main) {
-          rules = engine.rulebook.main;
-          costs &&= rules.costsOf(cost!);
-          plan = await engine.plan(visit, rules, engine.settings, costs);
-        }
-        const nap = new AbortController();
-        if (queue !== undefined) queue.nap = nap;
-        const outcome = await engine.ask(plan, visit, rules, costs, 'attempt');
-        if (outcome.allowed) return outcome;
-        if (outcome.retryAfterMs === Infinity) throw neverError(outcome);
-        const wake = (): void => nap.abort();
-        signal.addEventListener('abort', wake);
-        if (!signal.aborted) await sleep(Math.min(outcome.retryAfterMs, RECHECK_MS), nap.signal);
-        signal.removeEventListener('abort', wake);
-      }
-    } finally {
-      if (queue !== undefined) this.leave(line!, queue);
-    }
-  }
-
-  private enter(id: string, signal: AbortSignal): Line | Promise<Line> {
+    const { engine, queues } = this;
+    const rules = engine.rulebook.main;
+    const costs = cost === undefined ? undefined : rules.costsOf(cost);
+    const plan = await engine.plan(visit, rules, engine.settings, costs);
     signal.throwIfAborted();
-    const line = this.lines.get(id);
-    if (line === undefined) return this.lines.set(id, { turns: new Set(), nap: undefined }).get(id)!;
-    return new Promise((resolve, reject) => {
-      const turn = (): void => resolve(line);
-      line.turns.add(turn);
-      signal.addEventListener('abort', () => line.turns.delete(turn) && reject(signal.reason as Error));
-    });
-  }
-
-  private leave(id: string, { turns }: Line): void {
-    const [next] = turns;
-    if (next === undefined) return void this.lines.delete(id);
-    turns.delete(next);
-    next();
+    const ids = plan instanceof Outcome ? [] : plan.map(({ counter, key }) => counterId(counter.name, key));
+    const request = { visit, cost, signal, rules, costs, plan };
+    // Hopeless work is refused now, not after those ahead of it.
+    if (isHopeless(plan)) return new WaitQueue(engine, ids, () => undefined).join(request);
+    const id = ids.join('\n');
+    if (!queues.has(id)) queues.set(id, new WaitQueue(engine, ids, () => queues.delete(id)));
+    return queues.get(id)!.join(request);
   }
 }
 
@@ -129,20 +85,4 @@ function isHopeless(plan: Plan): boolean {
     ({ counter, cost, capacity }) =>
       !counter.shadow && (capacity === 0 || cost > Math.max(capacity, counter.overdraft?.capacity ?? 0)),
   );
-}
-
-function lineOf(plan: Plan): string {
-  return plan instanceof Outcome ? '' : plan.map(({ counter, key }) => `${counter.name}\n${key}`).join('\n');
-}
-
-function closedError(): RateLimiterError {
-  return new RateLimiterError('LIMITER_CLOSED', 'The limiter was closed.');
-}
-
-function neverError({ tightest }: Outcome): RateLimiterError {
-  const message =
-    tightest === undefined
-      ? 'The address is on the deny list.'
-      : `A cost of ${tightest.cost} can never fit rule "${tightest.rule}", whose limit is ${tightest.limit}.`;
-  return new RateLimiterError('NEVER_ADMITTED', message);
 }

@@ -62,6 +62,16 @@ export class MemoryStore implements StoreContract {
     return amendments.map((amendment) => this.ledger.amend(amendment, now));
   }
 
+  /** Applies an amendment as if at an earlier time. The key must have no later charge. */
+  amendAt(amendment: Amendment, atMs: number): void {
+    this.ledger.amend(amendment, atMs);
+  }
+
+  /** Decides as if at an earlier time. The key must have no later charge. */
+  decideAt(charge: Charge, mode: Mode, atMs: number): Verdict {
+    return this.ledger.decide([charge], mode, atMs)[0]!;
+  }
+
   blocked(counters: readonly Counter[]): BlockedKey[] {
     return this.blocks.list(counters, this.now());
   }

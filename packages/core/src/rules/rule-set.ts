@@ -19,6 +19,23 @@ function readCost(value: unknown): number {
   throw new RateLimiterError('INVALID_ARGUMENT', message, { option: 'cost' });
 }
 
+/** An object literal, also one from another realm. Any other object may hold its values where `Object.entries` finds none. */
+function isPlainObject(value: object): boolean {
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+export function isThenable(value: object): boolean {
+  return typeof (value as Partial<PromiseLike<unknown>>).then === 'function';
+}
+
+function checkCostTable(cost: object): void {
+  if (isPlainObject(cost) && !isThenable(cost)) return;
+  const got = isThenable(cost) ? 'a promise. Await it first' : show(cost);
+  const message = `A cost must be a number, or a plain object such as { tokens: 5 }; got ${got}.`;
+  throw new RateLimiterError('INVALID_ARGUMENT', message, { option: 'cost' });
+}
+
 export function ruleNamed(rules: readonly CompiledRule[], name: string): CompiledRule {
   const rule = rules.find((candidate) => candidate.name === name);
   if (rule !== undefined) return rule;
@@ -56,6 +73,7 @@ export class RuleSet {
   /** Works out which rules a caller's cost is for, so that 1,500 tokens never become 1,500 requests. */
   costsOf(cost: Cost): Costs {
     if (typeof cost === 'object' && cost !== null) {
+      checkCostTable(cost);
       const fullName = (name: string): string =>
         this.scope === undefined || name.startsWith(this.scope) ? name : `${this.scope} ${name}`;
       return new Map(

@@ -1,0 +1,65 @@
+import { type AlgorithmName, CEILING, type Quota } from './algorithm';
+
+/** What a verdict tells of one key's state. */
+export interface Usage {
+  used: number;
+  seenAtMs: number;
+  /** When nothing is in use any more. */
+  endsAtMs: number;
+}
+
+export interface PastCharge {
+  readonly amount: number;
+  readonly atMs: number;
+}
+
+type Estimate = (usage: Usage, quota: Quota) => PastCharge;
+
+/** At a fixed window's opening, or at the latest hit in a sliding one. */
+const oneWindowBeforeEnd: Estimate = ({ used, endsAtMs }, { windowMs }) => ({
+  amount: used,
+  atMs: endsAtMs - windowMs,
+});
+
+/** The middle of the period is inside it even if two clocks disagree on where it ends. */
+const withinPeriod: Estimate = ({ used, endsAtMs }, { windowMs }) => ({
+  amount: used,
+  atMs: endsAtMs - Math.ceil(windowMs / 2),
+});
+
+const bucket: Estimate = ({ used, seenAtMs, endsAtMs }, { limit, windowMs, capacity }) => {
+  if (limit === 0) return { amount: used, atMs: seenAtMs };
+  // A verdict shows no more than the capacity in use, so only the time to refill tells of a debt.
+  const owed = Math.ceil(((endsAtMs - seenAtMs - 1) * limit) / windowMs);
+  const amount = used < capacity ? used : Math.max(used, owed);
+  return { amount, atMs: endsAtMs - Math.ceil((amount * windowMs) / limit) };
+};
+
+const slidingCounter: Estimate = ({ used, seenAtMs, endsAtMs }, { windowMs }) => {
+  const leftMs = endsAtMs - seenAtMs;
+  if (leftMs > windowMs) return { amount: used, atMs: seenAtMs };
+  // All of it is the previous window's count, which weighs by the time that is left.
+  return { amount: Math.floor((used * windowMs) / leftMs), atMs: seenAtMs - windowMs };
+};
+
+const ESTIMATES: Record<AlgorithmName, Estimate | undefined> = {
+  'sliding-window': oneWindowBeforeEnd,
+  'sliding-log': oneWindowBeforeEnd,
+  'sliding-counter': slidingCounter,
+  'fixed-window': (usage, quota) => (quota.aligned ? withinPeriod : oneWindowBeforeEnd)(usage, quota),
+  'token-bucket': bucket,
+  'leaky-bucket': bucket,
+  'calendar-window': withinPeriod,
+  // Each slot ends at its own release, so no single charge can stand for them.
+  concurrency: undefined,
+};
+
+export function hasEquivalentCharge(algorithm: AlgorithmName): boolean {
+  return ESTIMATES[algorithm] !== undefined;
+}
+
+/** The one charge that leaves a new key with this usage. Where the verdict leaves it open, the usage lasts longer. */
+export function equivalentCharge(algorithm: AlgorithmName, usage: Usage, quota: Quota): PastCharge {
+  const { amount, atMs } = ESTIMATES[algorithm]!(usage, quota);
+  return { amount: Math.min(amount, CEILING), atMs: Math.min(atMs, usage.seenAtMs) };
+}

@@ -1,0 +1,44 @@
+import type { RuleCharge } from '../rules/compiled-rule';
+import type { Outcome } from './decision';
+import { booksTurn } from './holds';
+import { counterId } from './wakeups';
+
+interface Room {
+  used: number;
+  /** Units that can still join a leaky bucket's queue within its `maxWait`. */
+  withinMaxWait: number;
+  lastCost: number;
+}
+
+/** What the last admitted decision left free, which tells how many waiters can ask the store together. */
+export class Headroom {
+  private readonly rooms = new Map<string, Room>();
+
+  constructor(last: Outcome | undefined) {
+    last?.verdicts.forEach(({ remaining, resetAfterMs }, i) => {
+      const { counter, key, capacity, limit, windowMs } = last.charges[i]!;
+      this.rooms.set(counterId(counter.name, key), {
+        used: capacity - remaining,
+        withinMaxWait: booksTurn(last.charges[i]!)
+          ? ((counter.maxWaitMs - resetAfterMs) * limit) / windowMs
+          : Infinity,
+        lastCost: 0,
+      });
+    });
+  }
+
+  /** Counts the charges in, and answers whether they are expected to fit. */
+  take(charges: readonly RuleCharge[]): boolean {
+    return charges.every((charge) => {
+      const { counter, key, cost, capacity } = charge;
+      if (counter.shadow) return true;
+      const room = this.rooms.get(counterId(counter.name, key));
+      if (room === undefined || room.withinMaxWait < 0) return false;
+      // A smaller cost could be admitted where the one before it is refused, and its turn could not be refunded.
+      if (booksTurn(charge) && cost < room.lastCost) return false;
+      room.lastCost = cost;
+      room.withinMaxWait -= cost;
+      return (room.used += cost) <= capacity;
+    });
+  }
+}

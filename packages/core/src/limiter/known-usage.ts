@@ -1,0 +1,184 @@
+import type { AlgorithmName } from '../algorithms/algorithm';
+import { hasEquivalentCharge, type Usage } from '../algorithms/equivalent-charge';
+import { MemoryStore } from '../memory/store';
+import type { Amendment, Charge, Counter, Mode, Verdict } from '../store';
+import { clear, measure, restore, restoreOverdraft } from './restore';
+import { SeenUsage, UsageTable } from './usage-table';
+
+/** More than a slow reply can move the end of a key's usage. */
+const LATENCY_MARGIN_MS = 1000;
+
+/**
+ * Lets the fallback continue from what the remote store last said. While the store is healthy this only notes a few
+ * numbers for keys past half of their limit. The first degraded decision for such a key loads them into the fallback.
+ *
+ * Concurrency is different: the fallback holds a copy of each slot of this process. It knows nothing of other
+ * processes' slots, because it would never hear of their release.
+ */
+export class KnownUsage {
+  private readonly tables: Partial<Record<AlgorithmName, Map<string, UsageTable>>> = {};
+  /** Holds one key for the length of one call, so that the algorithm itself works out what a change leaves. */
+  private readonly scratch = new MemoryStore();
+
+  constructor(private readonly fallback: MemoryStore) {}
+
+  /** `admitted` is true if no rule refused the request. */
+  note(charge: Charge, verdict: Verdict, admitted: boolean, mode: Mode): void {
+    const { counter, key, cost, capacity } = charge;
+    const paid = admitted && verdict.allowed ? cost : 0;
+    if (!hasEquivalentCharge(counter.algorithm)) {
+      if (paid > 0 && mode !== 'peek')
+        this.fallback.amend([{ action: 'renew', charge, amount: paid, verdict }]);
+      return;
+    }
+    // These show nothing remaining, whatever the usage.
+    if (verdict.blockedMs > 0 || capacity === 0) return;
+    const used = capacity - verdict.remaining - (mode === 'peek' && !verdict.soft ? paid : 0);
+    const overdrawn = counter.overdraft !== undefined && (verdict.soft || !verdict.allowed);
+    const matters = used * 2 >= capacity || overdrawn;
+    const table = this.tableOf(counter);
+    const known = table.get(key);
+    if (known === undefined && !matters) return;
+
+    const now = this.fallback.now();
+    const entry = known ?? new SeenUsage();
+    // Usage that is gone before its time was reset by somebody else, and that reset is meant for the fallback too.
+    const wasReset = used <= (mode === 'peek' ? 0 : paid) && now < entry.endsAtMs - LATENCY_MARGIN_MS;
+    if (wasReset && entry.loaded !== undefined) {
+      clear(this.fallback, charge, now);
+      entry.loaded = undefined;
+    }
+    record(entry, charge, used, now, verdict.resetAfterMs);
+    if (overdrawn) noteOverdraft(entry, charge, verdict.soft, mode === 'peek' ? 0 : paid, now);
+    // Somebody else has refunded some of the usage, or it has run out.
+    if (entry.loaded !== undefined && used < entry.loaded.used)
+      this.refundLoaded(entry, entry.loaded.used - used);
+    if (known === undefined) table.add(key, entry, now);
+    else if (!matters && entry.overdraftEndsAtMs <= now && !entry.loaded?.used) table.delete(key);
+  }
+
+  /** Follows a change that was sent to the remote store. */
+  amend(amendment: Amendment): void {
+    const { action, charge, amount } = amendment;
+    if (action === 'block' || action === 'confirm') return;
+    if (action === 'reset') this.tableOf(charge.counter).delete(charge.key);
+    if (action === 'reset' || !hasEquivalentCharge(charge.counter.algorithm))
+      this.fallback.amend([amendment]);
+    // A settlement quotes the whole verdict of its decision.
+    else if (action === 'force') this.addCharge(amendment.charge, amount, amendment.verdict as Verdict);
+    else if (action === 'giveBack') this.addRefund(amendment.charge, amount, amendment.verdict as Verdict);
+  }
+
+  /** Call it before the fallback decides `charge`. `isStandIn` is true for a charge of `fallbackRules`. */
+  load(charge: Charge, isStandIn: boolean): void {
+    const { fallback } = this;
+    const entry = this.tableOf(charge.counter).get(charge.key);
+    const now = fallback.now();
+    if (!entry?.pending || entry.weight(now) === 0 || charge.capacity === 0) return;
+    if (isStandIn && charge.windowMs !== entry.windowMs) return;
+    // A smaller stand-in is this process's share of the limit, so it gets the same share of the usage.
+    const scale = isStandIn ? Math.min(1, charge.capacity / entry.capacity) : 1;
+    const usage = { ...entry, used: Math.floor(entry.used * scale + 1e-6) };
+
+    // The fallback may have counts from an earlier outage. The higher count stands, so that a store that comes and
+    // goes hands out no new quota.
+    const own = measure(fallback, charge, now);
+    const seen = this.simulate(charge, usage, now).used;
+    const overdraftUsed = entry.overdraftEndsAtMs > now ? entry.overdraftUsed : 0;
+    const overdraftSpent = overdraftUsed >= (charge.counter.overdraft?.capacity ?? Infinity);
+    if (own.used > seen || (own.used === seen && seen > 0 && !overdraftSpent)) return;
+
+    clear(fallback, charge, now);
+    if (overdraftUsed > 0) restoreOverdraft(fallback, charge, overdraftUsed, entry.overdraftEndsAtMs, now);
+    const verdict = restore(fallback, charge, usage, now);
+    entry.loaded = verdict && { charge, verdict, used: entry.used, scale };
+    entry.pending = false;
+  }
+
+  private addCharge(charge: Charge, amount: number, verdict: Verdict): void {
+    const table = this.tableOf(charge.counter);
+    const known = table.get(charge.key);
+    const now = this.fallback.now();
+    const entry = known ?? new SeenUsage();
+    // Even a key below half is kept, because several settlements may take it past that before its next decision.
+    if (known === undefined) {
+      const used = charge.capacity - verdict.remaining;
+      record(entry, charge, used, Math.min(now, verdict.chargedAt), verdict.resetAfterMs);
+    }
+    const { loaded, pending } = entry;
+    const { used, endsAtMs } = this.simulate(charge, entry, now, () =>
+      this.scratch.amendAt({ action: 'force', charge, amount, verdict }, now),
+    );
+    record(entry, charge, used, now, endsAtMs - now);
+    if (known === undefined) table.add(charge.key, entry, now);
+    if (pending || loaded === undefined) return;
+    this.fallback.amend([{ action: 'force', ...loaded, amount: Math.ceil(amount * loaded.scale) }]);
+    loaded.used += amount;
+    entry.pending = false;
+  }
+
+  private addRefund(charge: Charge, amount: number, verdict: Verdict): void {
+    const entry = this.tableOf(charge.counter).get(charge.key);
+    if (entry === undefined) return;
+    if (verdict.soft) return void (entry.overdraftUsed = Math.max(0, entry.overdraftUsed - amount));
+    const now = this.fallback.now();
+    // The window that was charged has ended.
+    if (verdict.chargedAt + verdict.resetAfterMs <= now) return;
+    const { pending } = entry;
+    const { used, endsAtMs } = this.simulate(charge, entry, now, (receipt) => {
+      if (receipt) this.scratch.amendAt({ action: 'giveBack', charge, amount, verdict: receipt }, now);
+    });
+    record(entry, charge, used, now, endsAtMs - now);
+    entry.pending = pending;
+    if (!pending) this.refundLoaded(entry, amount);
+  }
+
+  private refundLoaded({ loaded }: SeenUsage, amount: number): void {
+    if (loaded === undefined) return;
+    const refunded = Math.min(amount, loaded.used);
+    loaded.used -= refunded;
+    this.fallback.amend([{ action: 'giveBack', ...loaded, amount: Math.floor(refunded * loaded.scale) }]);
+  }
+
+  /** What is left of `usage` now, after `change` if there is one. */
+  private simulate(
+    charge: Charge,
+    usage: Usage,
+    now: number,
+    change?: (receipt: Verdict | undefined) => void,
+  ): Usage {
+    const receipt = restore(this.scratch, charge, usage, now);
+    change?.(receipt);
+    const result = measure(this.scratch, charge, now);
+    clear(this.scratch, charge, now);
+    return result;
+  }
+
+  private tableOf({ algorithm, name }: Counter): UsageTable {
+    const byName = (this.tables[algorithm] ??= new Map<string, UsageTable>());
+    return byName.get(name) ?? byName.set(name, new UsageTable()).get(name)!;
+  }
+}
+
+function record(entry: SeenUsage, charge: Charge, used: number, atMs: number, resetAfterMs: number): void {
+  entry.used = used;
+  entry.seenAtMs = atMs;
+  entry.endsAtMs = atMs + resetAfterMs;
+  entry.capacity = charge.capacity;
+  entry.windowMs = charge.windowMs;
+  entry.pending = true;
+}
+
+/** No verdict gives an overdraft's usage. This adds up soft admissions, and a refusal shows that its cost did not fit. */
+function noteOverdraft(
+  entry: SeenUsage,
+  { counter, cost }: Charge,
+  soft: boolean,
+  paid: number,
+  now: number,
+): void {
+  const { capacity, windowMs } = counter.overdraft!;
+  const before = entry.overdraftEndsAtMs > now ? entry.overdraftUsed : 0;
+  entry.overdraftUsed = soft ? before + paid : Math.max(before, capacity - cost + 1);
+  if (before === 0 && entry.overdraftUsed > 0) entry.overdraftEndsAtMs = now + windowMs;
+}

@@ -1,0 +1,196 @@
+import { randomInt } from 'node:crypto';
+import { RateLimiterError } from '../errors';
+import type { Visit } from '../keys/visit';
+import type { RuleCharge } from '../rules/compiled-rule';
+import type { Costs, RuleSet } from '../rules/rule-set';
+import type { Cost } from '../types';
+import { Outcome } from './decision';
+import type { Engine, Plan } from './engine';
+import { Headroom } from './headroom';
+import { LinkedSet } from './linked-set';
+import { counterId } from './wakeups';
+
+/** A reset, a refund or a new limit can end a wait early, and another process does not announce it. */
+const RECHECK_MS = 1000;
+const MOST_AT_ONCE = 1000;
+
+interface WaitRequest {
+  readonly visit: Visit;
+  readonly cost: Cost | undefined;
+  readonly signal: AbortSignal;
+  rules: RuleSet;
+  costs: Costs | undefined;
+  plan: Plan;
+}
+
+interface Waiter extends WaitRequest {
+  readonly resolve: (outcome: Outcome) => void;
+  readonly reject: (error: unknown) => void;
+  /** The store is being asked, so an abort must wait for the answer in order to refund it. */
+  asking: boolean;
+}
+
+/** Admits its waiters in order. The first asks the store, together with as many as are expected to fit behind it. */
+export class WaitQueue {
+  private readonly waiters = new LinkedSet<Waiter>();
+  private running = false;
+  private wake: (() => void) | undefined;
+
+  /** `ids` names the counters that the waiters charge. */
+  constructor(
+    private readonly engine: Engine,
+    private readonly ids: readonly string[],
+    private readonly onEmpty: () => void,
+  ) {}
+
+  /** Resolves with an admission, which the caller must refund if the signal has aborted. */
+  join(request: WaitRequest): Promise<Outcome> {
+    return new Promise((resolve, reject) => {
+      const waiter = { ...request, resolve, reject, asking: false };
+      this.waiters.add(waiter);
+      request.signal.addEventListener('abort', () => {
+        if (waiter.asking) return;
+        if (waiter === this.waiters.first) this.wake?.();
+        this.fail(waiter, waiter.signal.reason);
+      });
+      if (!this.running) void this.run();
+    });
+  }
+
+  private async run(): Promise<void> {
+    this.running = true;
+    const unwatch = this.engine.wakeups.watch(this.ids);
+    let admitted: Outcome | undefined;
+    let wokenBy: string | undefined;
+    while (this.waiters.first !== undefined) {
+      const { rules } = this.waiters.first;
+      if (rules !== this.engine.rulebook.main) {
+        await this.replan();
+        continue;
+      }
+      const batch = this.nextBatch(rules, new Headroom(admitted));
+      const outcomes = await Promise.all(batch.map((waiter) => this.attempt(waiter)));
+      const { refusal, refunds } = this.conclude(batch, outcomes);
+      if (wokenBy !== undefined) this.wakeOthers(wokenBy, outcomes[0]);
+      wokenBy = undefined;
+      admitted = outcomes.every((outcome) => outcome?.allowed) ? outcomes.at(-1) : undefined;
+      if (refunds.length > 0) await Promise.all(refunds);
+      else if (refusal !== undefined && rules === this.engine.rulebook.main)
+        wokenBy = await this.sleep(refusal);
+    }
+    if (wokenBy !== undefined) this.wakeOthers(wokenBy, undefined);
+    unwatch();
+    this.onEmpty();
+  }
+
+  /** Brings the first waiters up to date with new rules. */
+  private async replan(): Promise<void> {
+    const { engine, waiters } = this;
+    const rules = engine.rulebook.main;
+    const stale: Waiter[] = [];
+    for (
+      let next = waiters.first;
+      next && next.rules !== rules && stale.length < MOST_AT_ONCE;
+      next = waiters.after(next)
+    )
+      stale.push(next);
+    const update = async (waiter: Waiter): Promise<void> => {
+      waiter.costs &&= rules.costsOf(waiter.cost!);
+      waiter.plan = await engine.plan(waiter.visit, rules, engine.settings, waiter.costs);
+      waiter.rules = rules;
+    };
+    await Promise.all(
+      stale.map((waiter) => update(waiter).catch((error: unknown) => this.fail(waiter, error))),
+    );
+  }
+
+  private nextBatch(rules: RuleSet, headroom: Headroom): Waiter[] {
+    const batch: Waiter[] = [];
+    for (
+      let next = this.waiters.first;
+      next && batch.length < MOST_AT_ONCE;
+      next = this.waiters.after(next)
+    ) {
+      const fits = next.rules === rules && !(next.plan instanceof Outcome) && headroom.take(next.plan);
+      if (fits || batch.length === 0) batch.push(next);
+      if (!fits) break;
+    }
+    for (const waiter of batch) waiter.asking = true;
+    return batch;
+  }
+
+  /** Has no outcome if a callback failed, which ends that wait. */
+  private async attempt(waiter: Waiter): Promise<Outcome | undefined> {
+    const { plan, visit, rules, costs } = waiter;
+    try {
+      const charges = plan instanceof Outcome ? plan : plan.map(withNewHolder);
+      return await this.engine.ask(charges, visit, rules, costs, 'attempt');
+    } catch (error) {
+      return void this.fail(waiter, error);
+    }
+  }
+
+  /** Ends the waits up to the first refusal. Whoever was admitted behind that is refunded, and waits on. */
+  private conclude(
+    batch: readonly Waiter[],
+    outcomes: readonly (Outcome | undefined)[],
+  ): { refusal: Outcome | undefined; refunds: Promise<void>[] } {
+    const { events } = this.engine;
+    const refunds: Promise<void>[] = [];
+    let refused: { waiter: Waiter; outcome: Outcome } | undefined;
+    batch.forEach((waiter, i) => {
+      const outcome = outcomes[i];
+      if (outcome === undefined) return;
+      if (outcome.allowed && refused === undefined) {
+        events.emit('decision', outcome);
+        this.waiters.delete(waiter);
+        return waiter.resolve(outcome);
+      }
+      if (outcome.retryAfterMs === Infinity) {
+        events.emit('decision', outcome);
+        return this.fail(waiter, neverError(outcome));
+      }
+      if (outcome.allowed) refunds.push(outcome.refund());
+      waiter.asking = false;
+      if (waiter.signal.aborted) this.fail(waiter, waiter.signal.reason);
+      else refused ??= { waiter, outcome };
+    });
+    // A listener may have aborted it since.
+    return { refusal: refused?.waiter.signal.aborted ? undefined : refused?.outcome, refunds };
+  }
+
+  /** Answers which counter has room again, if that is what ended the sleep. */
+  private sleep({ results, retryAfterMs }: Outcome): Promise<string | undefined> {
+    const ids = results
+      .filter(({ allowed, shadow }) => !allowed && !shadow)
+      .map(({ rule, key }) => counterId(rule, key));
+    return new Promise((resolve) => {
+      this.wake = this.engine.wakeups.sleep(ids, Math.min(retryAfterMs, RECHECK_MS), resolve);
+    });
+  }
+
+  /** Passes on room that this queue was woken for and left unused. Waking two each time reaches many in few steps. */
+  private wakeOthers(id: string, outcome: Outcome | undefined): void {
+    const result = outcome?.results.find(({ rule, key }) => counterId(rule, key) === id);
+    const spare = result === undefined ? 1 : result.allowed ? Math.min(2, result.remaining) : 0;
+    for (let i = 0; i < spare; i++) this.engine.wakeups.wakeOne(id);
+  }
+
+  private fail(waiter: Waiter, error: unknown): void {
+    this.waiters.delete(waiter);
+    waiter.reject(error);
+  }
+}
+
+/** The release of an earlier attempt's slot may reach the store late, and must not free this attempt's slot. */
+function withNewHolder(charge: RuleCharge): RuleCharge {
+  return charge.holder === 0 ? charge : { ...charge, holder: randomInt(1, 2 ** 48) };
+}
+
+function neverError({ tightest }: Outcome): RateLimiterError {
+  const message =
+    tightest === undefined
+      ? 'The address is on the deny list.'
+      : `A cost of ${tightest.cost} can never fit rule "${tightest.rule}", whose limit is ${tightest.limit}.`;
+  return new RateLimiterError('NEVER_ADMITTED', message);
+}
