@@ -1,7 +1,16 @@
 // What happens to a count when something changes under it: the clock, the rule, or a reset.
 import type { Limiter } from 'rate-limiter-kit';
 import { stores } from '../support/stores';
-import { closeLimiters, consumeAtOnce, countAdmitted, DAY, MINUTE, SECOND, timeline } from './timeline';
+import {
+  closeLimiters,
+  consumeAtOnce,
+  countAdmitted,
+  DAY,
+  freshStore,
+  MINUTE,
+  SECOND,
+  timeline,
+} from './timeline';
 
 afterEach(closeLimiters);
 
@@ -79,18 +88,27 @@ describe.each(stores)('$name store', (store) => {
     expect(admitted).toBe(5);
   });
 
-  test.each(REFUNDABLE)('a refund after a reset leaves newer charges alone under %j', async (rule) => {
-    const { limiter, clock } = timeline(store, { ...rule, limit: 10, soft: { limit: 4, window: DAY } });
-    const charge = (cost: number) => limiter.consume('client', { cost });
-    const before = [await charge(10), await charge(4)];
-    await limiter.reset('client');
-    clock.nowMs += 1;
-    const [after] = [await charge(3), await charge(7), await charge(4)];
-    for (const decision of before) await decision.refund();
-    expect((await charge(1)).allowed).toBe(false);
-    await after.refund();
-    expect(await left(limiter)).toBe(3);
-  });
+  describe.each(['elsewhere, a millisecond earlier', 'here, in the same millisecond'])(
+    'after a reset made %s',
+    (when) => {
+      test.each(REFUNDABLE)('a refund leaves newer charges alone under %j', async (rule) => {
+        const { limiterFor, clock } = freshStore(store);
+        const options = { ...rule, limit: 10, soft: { limit: 4, window: DAY } };
+        const elsewhere = limiterFor(options);
+        await elsewhere.close();
+        const limiter = limiterFor(options);
+        const charge = (cost: number) => limiter.consume('client', { cost });
+        const before = [await charge(10), await charge(4)];
+        await (when.startsWith('here') ? limiter : elsewhere).reset('client');
+        if (!when.startsWith('here')) clock.nowMs += 1;
+        const [after] = [await charge(3), await charge(7), await charge(4)];
+        for (const decision of before) await decision.refund();
+        expect((await charge(1)).allowed).toBe(false);
+        await after.refund();
+        expect(await left(limiter)).toBe(3);
+      });
+    },
+  );
 
   test.each([
     ['token-bucket', { limit: 10 }, 864_000],

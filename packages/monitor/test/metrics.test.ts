@@ -335,7 +335,7 @@ describe.each([
     await until(() => client.status !== 'ready');
     for (const limiter of limiters) await send(limiter, 3);
     const degraded = (limiter: string) => outcomes('requests', { limiter, degraded: 'true' });
-    expect(await degraded('same')).toEqual({ allowed: 2, refused: 1 });
+    expect(await degraded('same')).toEqual({ allowed: 1, refused: 2 });
     expect(await degraded('other')).toEqual({ allowed: 1, refused: 2 });
     expect(await degraded('open')).toEqual({ unchecked: 3 });
     expect(await degraded('shut')).toEqual({ unavailable: 3 });

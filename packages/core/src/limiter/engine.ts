@@ -13,8 +13,8 @@ import { Events } from './events';
 import { Failover, Question } from './failover';
 import { Holds } from './holds';
 import type { Policy, RulesFeed, Screen, Settings } from './options';
+import { RecentResets } from './recent-resets';
 import { Rulebook } from './rulebook';
-import type { Books } from './settlement';
 import { Wakeups } from './wakeups';
 
 /** The charges that a request incurs, or its decision if the store need not be asked. */
@@ -27,6 +27,7 @@ export class Engine {
   readonly wakeups = new Wakeups();
   readonly store: StoreContract;
   readonly rulebook: Rulebook;
+  private readonly resets = new RecentResets((amendments) => this.amend(amendments));
   private readonly failover: Failover | undefined;
   private readonly closers: (() => MaybePromise<void>)[];
 
@@ -95,7 +96,7 @@ export class Engine {
     const answers = this.store.decide(plan, mode, this.settings.storeTimeout);
     const { failover } = this;
     if (failover === undefined) {
-      const books = mode === 'peek' ? undefined : this.books;
+      const books = mode === 'peek' ? undefined : this.resets.books;
       return this.announce(new Outcome(rules, plan, answers as Verdict[], books), mode);
     }
     return this.conclude(failover, new Question(visit, rules, costs, plan, mode), answers);
@@ -104,6 +105,7 @@ export class Engine {
   /** Rejects if the store cannot be reached. */
   async amend(amendments: readonly Amendment[]): Promise<void> {
     if (this.failover !== undefined) return this.failover.amend(amendments);
+    this.resets.note(amendments);
     await this.store.amend(amendments, this.settings.storeTimeout);
     this.wakeups.wakeFor(amendments);
   }
@@ -126,8 +128,6 @@ export class Engine {
   async close(): Promise<void> {
     await Promise.all(this.closers.splice(0).map(async (close) => close()));
   }
-
-  private readonly books: Books = (amendments) => this.amend(amendments);
 
   private conclude(
     failover: Failover,

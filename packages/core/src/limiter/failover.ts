@@ -8,6 +8,7 @@ import type { Amendment, Charge, Mode, Notify, StoreContract, Verdict } from '..
 import { Outcome } from './decision';
 import { KnownUsage } from './known-usage';
 import type { Settings } from './options';
+import { RecentResets } from './recent-resets';
 import { type Books, Settlement, takesSlot } from './settlement';
 import type { Wakeups } from './wakeups';
 
@@ -36,6 +37,7 @@ export class Failover {
   readonly close: () => void;
   private readonly rules: RuleSet | undefined;
   private readonly knownUsage: KnownUsage;
+  private readonly resets = new RecentResets((amendments) => this.amend(amendments).catch(() => undefined));
   private readonly knownBlocks = new Blocks(MOST_KNOWN_BLOCKS, () => undefined);
 
   constructor(
@@ -50,9 +52,8 @@ export class Failover {
     this.rules = settings.fallbackRules && new RuleSet(settings.fallbackRules, settings);
   }
 
-  readonly books: Books = (amendments) => this.amend(amendments).catch(() => undefined);
-
   async amend(amendments: readonly Amendment[], wakes: boolean = true): Promise<void> {
+    this.resets.note(amendments);
     // A change holds in this process even if the store cannot be told.
     for (const amendment of amendments) {
       const { action, charge, amount } = amendment;
@@ -81,7 +82,7 @@ export class Failover {
     verdicts: readonly Verdict[],
     mode: Mode,
   ): Outcome {
-    const outcome = new Outcome(rules, charges, verdicts, mode === 'peek' ? undefined : this.books);
+    const outcome = new Outcome(rules, charges, verdicts, mode === 'peek' ? undefined : this.resets.books);
     for (let i = 0; i < charges.length; i++) {
       if (mode !== 'peek') this.noteBlock(charges[i]!, verdicts[i]!.blockedMs);
       this.knownUsage.note(charges[i]!, verdicts[i]!, outcome.allowed, mode);
@@ -113,7 +114,7 @@ export class Failover {
     const finish = (outcome: Outcome): Outcome => {
       if (!outcome.allowed) undo();
       else if (slots.length > 0)
-        outcome.alsoRelease({ charges: slots, release: () => void this.books(releases) });
+        outcome.alsoRelease({ charges: slots, release: () => void this.resets.books(releases) });
       return outcome;
     };
     // The callbacks of `fallbackRules` may throw.
@@ -175,7 +176,7 @@ export class Failover {
       this.memory.amend(own);
       this.wakeups.wakeFor(own);
       const remote = amendments.filter(({ charge }) => !local.includes(charge));
-      if (remote.length > 0) await this.books(remote);
+      if (remote.length > 0) await this.resets.books(remote);
     };
   }
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { RateLimiterError } from '../errors';
 import { visitOf } from '../keys/visit';
 import { mapAll } from '../maybe-promise';
-import { type Costs, isThenable, ruleNamed, type RuleSet } from '../rules/rule-set';
+import { type Costs, isRecord, ruleNamed, type RuleSet } from '../rules/rule-set';
 import { show, validate } from '../rules/validate';
 import { durationAdvice, fields, readDuration } from '../rules/values';
 import type { Amendment, Mode } from '../store';
@@ -26,8 +26,7 @@ export const limiterSchema: z.ZodType<Limiter<unknown>> = z.custom<Limiter<unkno
 /** Catches `consume(key, 5)`, `{ points: 5 }`, a promise or a Map, which would otherwise charge 1 in silence. */
 function checked<T extends object>(options: T | undefined, ...names: (keyof T & string)[]): Partial<T> {
   if (options === undefined) return {};
-  const isObject = Object.prototype.toString.call(options) === '[object Object]' && !isThenable(options);
-  if (isObject && Object.keys(options).every((name) => names.includes(name as keyof T & string)))
+  if (isRecord(options) && Object.keys(options).every((name) => names.includes(name as keyof T & string)))
     return options;
   throw new RateLimiterError(
     'INVALID_ARGUMENT',

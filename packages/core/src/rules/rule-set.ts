@@ -19,18 +19,17 @@ function readCost(value: unknown): number {
   throw new RateLimiterError('INVALID_ARGUMENT', message, { option: 'cost' });
 }
 
-/** An object literal, also one from another realm. Any other object may hold its values where `Object.entries` finds none. */
-function isPlainObject(value: object): boolean {
-  const prototype: unknown = Object.getPrototypeOf(value);
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
-}
-
-export function isThenable(value: object): boolean {
+function isThenable(value: object): boolean {
   return typeof (value as Partial<PromiseLike<unknown>>).then === 'function';
 }
 
+/** Whether `value` holds its values in fields, which a promise, a Map or an array does not. */
+export function isRecord(value: unknown): boolean {
+  return Object.prototype.toString.call(value) === '[object Object]' && !isThenable(value as object);
+}
+
 function checkCostTable(cost: object): void {
-  if (isPlainObject(cost) && !isThenable(cost)) return;
+  if (isRecord(cost)) return;
   const got = isThenable(cost) ? 'a promise. Await it first' : show(cost);
   const message = `A cost must be a number, or a plain object such as { tokens: 5 }; got ${got}.`;
   throw new RateLimiterError('INVALID_ARGUMENT', message, { option: 'cost' });

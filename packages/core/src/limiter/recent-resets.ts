@@ -1,0 +1,38 @@
+import type { Amendment } from '../store';
+import type { Books } from './settlement';
+import { counterId } from './wakeups';
+
+const MOST_RESETS = 1000;
+
+/**
+ * A store ignores the refund of a charge that is older than a reset. It goes by the time, so it cannot tell the order
+ * within one millisecond, or under a test's clock that stands still. This does, for the resets of one limiter.
+ */
+export class RecentResets {
+  /** For the decisions that are made from now until the next reset. */
+  books: Books;
+  private readonly numbers = new Map<string, number>();
+  private count = 0;
+
+  constructor(private readonly write: Books) {
+    this.books = this.booksAfter(0);
+  }
+
+  note(amendments: readonly Amendment[]): void {
+    for (const { action, charge } of amendments) {
+      if (action !== 'reset') continue;
+      if (this.numbers.size >= MOST_RESETS) this.numbers.clear();
+      this.numbers.set(counterId(charge.counter.name, charge.key), ++this.count);
+      this.books = this.booksAfter(this.count);
+    }
+  }
+
+  private booksAfter(count: number): Books {
+    const applies = (amendment: Amendment): boolean =>
+      amendment.action !== 'giveBack' ||
+      // A slot is found by its holder, so its release harms no other.
+      Boolean(amendment.charge.holder) ||
+      (this.numbers.get(counterId(amendment.charge.counter.name, amendment.charge.key)) ?? 0) <= count;
+    return (amendments) => this.write(this.count === count ? amendments : amendments.filter(applies));
+  }
+}
