@@ -8,6 +8,7 @@ export const PROGRAMS = {
   chromium: { names: ['chromium', 'chromium-browser', 'google-chrome'], apt: 'chromium', brew: 'chromium' },
   promtool: { names: ['promtool'], apt: 'prometheus', brew: 'prometheus' },
   nginx: { names: ['nginx'], apt: 'nginx-light', brew: 'nginx' },
+  twemproxy: { names: ['nutcracker'], apt: 'nutcracker', brew: 'nutcracker' },
   nft: { names: ['nft'], apt: 'nftables', brew: 'nftables' },
 };
 

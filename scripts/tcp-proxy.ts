@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers';
 
 /** A faulty network between a client and a server on this machine. */
 export class TcpProxy {
-  /** Added in each direction. Change it only while nothing is on its way, or bytes will overtake each other. */
+  /** Added in each direction. It may change at any time: bytes never overtake each other. */
   latencyMs = 0;
   /** Requests still arrive. Only `cut` ends it, since a stream with a gap is of no use. */
   dropReplies = false;
@@ -49,8 +49,18 @@ export class TcpProxy {
   }
 
   private relay(from: Socket, to: Socket, drops: () => boolean): void {
-    const later = (step: () => unknown): unknown =>
-      this.latencyMs > 0 ? setTimeout(step, this.latencyMs) : step();
+    // A step that is due waits for those before it, so the order holds when the latency drops.
+    const waiting: { step: () => unknown; due: boolean }[] = [];
+    const later = (step: () => unknown): void => {
+      const entry = { step, due: false };
+      const release = (): void => {
+        entry.due = true;
+        while (waiting[0]?.due) waiting.shift()!.step();
+      };
+      waiting.push(entry);
+      if (this.latencyMs > 0) setTimeout(release, this.latencyMs);
+      else release();
+    };
     this.sockets.add(from);
     from.on('data', (chunk: Buffer) => {
       if (drops()) this.droppedBytes += chunk.length;

@@ -1,5 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { clientOf, comesAtOnce, limiterOn, PATIENT, readyClientOf, startServer } from './failure-rig';
+import {
+  clientNamed,
+  clientOf,
+  comesAtOnce,
+  limiterOn,
+  PATIENT,
+  readyClientOf,
+  startServer,
+} from './failure-rig';
 import { allowOutage } from '../support/outages';
 
 function stall(durationMs: number) {
@@ -31,6 +39,33 @@ describe.each([
       for (await nextTurn(); !answered(); await nextTurn()) stall(stallMs);
     }),
   );
+});
+
+describe.each(['ioredis 6', 'node-redis'] as const)('with %s', (name) => {
+  test('20,000 first calls at once, with work after each answer, are no outage', async () => {
+    const { limiter, events } = limiterOn(await clientNamed(name, await startServer()), { limit: 10 });
+    const decisions = await Promise.all(
+      Array.from({ length: 20_000 }, async (_, i) => {
+        const decision = await limiter.consume(`client${i % 100}`);
+        for (const endMs = performance.now() + 0.1; performance.now() < endMs;);
+        return decision;
+      }),
+    );
+    expect(events).toEqual([]);
+    expect(decisions.filter(({ allowed }) => allowed)).toHaveLength(1000);
+  });
+
+  test('a call that is written late on every try is no outage', async () => {
+    const { limiter, events } = limiterOn(await clientNamed(name, await startServer()), {
+      storeTimeout: 100,
+    });
+    await limiter.consume('a');
+    let answered = false;
+    const answer = limiter.consume('a').finally(() => (answered = true));
+    for (await nextTurn(); !answered; await nextTurn()) stall(150);
+    expect(await answer).toMatchObject({ degraded: false, remaining: 3 });
+    expect(events).toEqual([]);
+  });
 });
 
 test('an event loop that is never idle still notices a frozen Redis', async () => {

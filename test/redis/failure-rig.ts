@@ -1,9 +1,10 @@
 import { performance } from 'node:perf_hooks';
 import { Redis } from 'ioredis';
-import { createLimiter, type LimiterOptions } from 'rate-limiter-kit';
-import { redisStore } from 'rate-limiter-kit/redis';
+import { createLimiter, type LimiterOptions, type Store } from 'rate-limiter-kit';
+import { redisStore, type RedisStoreOptions } from 'rate-limiter-kit/redis';
 import { RedisServer } from '../../scripts/redis-server';
 import { TcpProxy } from '../../scripts/tcp-proxy';
+import { Twemproxy } from '../../scripts/twemproxy';
 import { until } from '../support/until';
 
 /** For tests in which nothing should time out, however busy the machine is. */
@@ -26,6 +27,20 @@ export async function startProxy(server: RedisServer) {
   return proxy;
 }
 
+export async function startTwemproxy(servers: RedisServer[]) {
+  const proxy = await Twemproxy.start(servers);
+  cleanUps.push(() => proxy.stop());
+  return proxy;
+}
+
+/** A connected plain client. node-redis is slow to load, so only the tests that use it do. */
+export async function clientNamed(name: 'ioredis 6' | 'node-redis', { port }: { port: number }) {
+  if (name === 'ioredis 6') return readyClientOf({ port });
+  const client = (await import('redis')).createClient({ socket: { host: '127.0.0.1', port } });
+  cleanUps.push(() => client.destroy());
+  return client.on('error', () => undefined).connect();
+}
+
 /** Keeps a client's connection errors off the console, and closes it after the test. */
 export function adopt(client: Redis) {
   cleanUps.push(() => client.disconnect());
@@ -43,9 +58,9 @@ export async function readyClientOf(server: { port: number }, Client = Redis) {
 }
 
 /** A limiter of 5 an hour, unless `options` say otherwise, with a record of its events. */
-export function limiterOn(client: Redis, options: Partial<LimiterOptions> = {}) {
+export function limiterIn(store: Store, options: Partial<LimiterOptions> = {}) {
   const rule = options.rules ? {} : { limit: 5, window: '1h' };
-  const limiter = createLimiter({ ...rule, store: redisStore({ client }), ...options } as LimiterOptions);
+  const limiter = createLimiter({ ...rule, store, ...options } as LimiterOptions);
   cleanUps.push(() => limiter.close());
   const events: string[] = [];
   const errors: Error[] = [];
@@ -63,11 +78,19 @@ export function limiterOn(client: Redis, options: Partial<LimiterOptions> = {}) 
       while (answers.length < count) answers.push((await limiter.consume(key)).allowed);
       return answers;
     },
+  };
+}
+
+/** The same in a store on `client`. */
+export function limiterOn(client: RedisStoreOptions['client'], options: Partial<LimiterOptions> = {}) {
+  const rig = limiterIn(redisStore({ client }), options);
+  return {
+    ...rig,
     /** Sends nothing: the store has to notice by itself, within 5 s of the client's return. */
     async recovery() {
-      await until(() => client.status === 'ready');
+      await until(() => (client as Redis).status === 'ready');
       const returnedMs = performance.now();
-      await until(() => limiter.stats().healthy);
+      await until(() => rig.limiter.stats().healthy);
       expect(performance.now() - returnedMs).toBeLessThan(5000);
     },
   };

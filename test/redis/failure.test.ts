@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
+import RedisMock from 'ioredis-mock';
 import { Redis as Redis5 } from 'ioredis5';
 import { freePort } from '../../scripts/redis-server';
 import { until } from '../support/until';
@@ -121,6 +122,74 @@ test('a link slower than storeTimeout is one outage, and what crosses it late is
   expect(events).toEqual(ONE_OUTAGE);
 });
 
+test('a slow link times calls out even while the replies to earlier calls keep coming', async () => {
+  const proxy = await startProxy(await startServer());
+  const { limiter } = limiterOn(await readyClientOf(proxy), { limit: 1000 });
+  await limiter.consume('a');
+  const answers: Promise<{ degraded: boolean }>[] = [];
+  for (let i = 0; i < 60; i++) {
+    proxy.latencyMs = i * 5;
+    answers.push(limiter.consume('a'));
+    await sleep(10);
+  }
+  expect((await Promise.all(answers)).slice(-10)).toMatchObject(Array(10).fill({ degraded: true }));
+});
+
+test('latency that varies around storeTimeout is one outage, until it has been steady', async () => {
+  const proxy = await startProxy(await startServer());
+  const { limiter, events } = limiterOn(await readyClientOf(proxy), { limit: 1000 });
+  await limiter.consume('a');
+  const degraded: boolean[] = [];
+  for (const roundTripMs of [
+    300, 100, 160, 200, 140, 300, 100, 180, 100, 220, 160, 300, 100, 160, 140, 300,
+  ]) {
+    proxy.latencyMs = roundTripMs / 2;
+    degraded.push((await limiter.consume('a')).degraded);
+  }
+  expect(events).toEqual(['storeError']);
+  // Redis still decides the calls that it answers in time.
+  expect(degraded).toContain(false);
+  proxy.latencyMs = 0;
+  await until(() => limiter.stats().healthy);
+  expect(events).toEqual(ONE_OUTAGE);
+});
+
+test('a client that cannot work is named to a listener added after createLimiter()', async () => {
+  const { events } = limiterOn(new RedisMock());
+  await sleep(0);
+  expect(events).toEqual(['UNSUPPORTED_CLIENT']);
+});
+
+describe('a missing permission', () => {
+  async function limiterWithout(...rules: string[]) {
+    const client = await readyClientOf(await startServer());
+    const rig = limiterOn(client, PATIENT);
+    await rig.limiter.block('a', '1h');
+    await client.call('ACL', 'SETUSER', 'default', ...rules);
+    return rig;
+  }
+
+  test.each([
+    [['-evalsha'], 'Add +evalsha to its ACL.'],
+    [['resetkeys', '~other:*'], "Add a pattern for the store's prefix"],
+    [['-time'], 'Add +time to its ACL.'],
+  ])('%j is explained by the storeError', async (rules, advice) => {
+    const { limiter, errors } = await limiterWithout(...rules);
+    await limiter.consume('b');
+    expect(errors[0]!.message).toMatch(advice);
+  });
+
+  test.each(['scan', 'mget', 'time'])('for %s makes blocked() fail, and is named', async (command) => {
+    const { limiter } = await limiterWithout(`-${command}`);
+    await expect(limiter.blocked()).rejects.toThrow(`Add +${command} to its ACL.`);
+  });
+
+  test('for GET does not matter to blocked()', async () => {
+    const { limiter } = await limiterWithout('-get');
+    expect(await limiter.blocked()).toMatchObject([{ key: 'a' }]);
+  });
+});
+
 test('flushed scripts are loaded again, and no count is lost', async () => {
   const client = await readyClientOf(await startServer());
   const { limiter, events } = limiterOn(client, { ...PATIENT, limit: 500 });
@@ -140,7 +209,7 @@ describe.each([
   },
   {
     fault: 'demoted to read-only',
-    message: /READONLY/,
+    message: /READONLY.*set reconnectOnError/,
     begin: async (client: Redis) => client.replicaof('127.0.0.1', await freePort()),
     end: (client: Redis) => client.replicaof('NO', 'ONE'),
   },

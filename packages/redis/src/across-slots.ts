@@ -1,4 +1,3 @@
-import { performance } from 'node:perf_hooks';
 import type { Amendment, Charge, Mode, Verdict } from 'rate-limiter-core/internal';
 
 export type Answers = (Verdict | undefined)[];
@@ -7,6 +6,8 @@ export interface SlotCalls {
   /** Decides the charges at these positions, which share a slot. */
   decide(positions: readonly number[], mode: Mode, timeoutMs: number): Promise<Answers>;
   giveBack(amendments: Amendment[]): void;
+  /** Starts to measure the time spent waiting for the store. The result reads it. */
+  stopwatch(): () => number;
 }
 
 /**
@@ -37,7 +38,7 @@ export async function decideAcrossSlots(
   const queues = groups.filter((group) =>
     group.some((i) => charges[i]!.counter.algorithm === 'leaky-bucket'),
   );
-  const endMs = performance.now() + timeoutMs;
+  const waitedMs = queues.length > 0 ? calls.stopwatch() : (): number => 0;
   await Promise.all(groups.map((group) => ask(group, queues.includes(group) ? 'peek' : mode, timeoutMs)));
   // A full queue is asked in earnest too, because its refusal may start a block.
   const full = queues.filter((group) => group.some(refuses));
@@ -45,7 +46,7 @@ export async function decideAcrossSlots(
     if (refused() && !full.includes(group)) break;
     if (answers[group[0]!] === undefined) continue;
     // In steps, so that such calls still share batches.
-    const leftMs = Math.floor((4 * (endMs - performance.now())) / timeoutMs + 0.1) * Math.ceil(timeoutMs / 4);
+    const leftMs = Math.floor((4 * (timeoutMs - waitedMs())) / timeoutMs + 0.1) * Math.ceil(timeoutMs / 4);
     const seen = group.map((i) => answers[i]);
     for (const i of group) answers[i] = undefined;
     if (leftMs > 0) await ask(group, mode, leftMs);

@@ -1,13 +1,18 @@
 import { performance } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { BlockedKey, Counter } from 'rate-limiter-core/internal';
-import type { Connection, ScriptCall } from './connection';
-import { Deadline } from './deadline';
+import calculateSlot from 'cluster-key-slot';
+import { type BlockedKey, type Counter, toError } from 'rate-limiter-core/internal';
+import type { Connection } from './connection';
+import { Deadline, TimeoutError } from './deadline';
 import type { Layout } from './layout';
 import { BLOCKED_SCRIPT } from './scripts';
+import type { ShardedConnection } from './sharding';
+import type { WaitClock } from './wait-clock';
 
 const SLOTS = 16_384;
 const CONNECT_POLL_MS = 5;
+/** Requests share the connection, and must not queue behind more calls than this. */
+const CALLS_AT_ONCE = 256;
 
 /** Until a client is ready, it does not know its nodes. */
 async function connected(connection: Connection, timeoutMs: number): Promise<void> {
@@ -18,58 +23,112 @@ async function connected(connection: Connection, timeoutMs: number): Promise<voi
   }
 }
 
-/** A hash tag that leads to each node that can hold our keys. */
-function tagForEachNode(connection: Connection, prefix: string): string[] {
-  const slotOf = (tag: string): number => connection.slotOf(prefix + tag);
-  // One server, or a prefix with a tag of its own.
-  if (slotOf('{0}') === slotOf('{1}')) return ['{0}'];
-  const unmet = new Set(Array.from({ length: SLOTS }, (_, slot) => connection.nodeOf(slot)));
+/** A hash tag that leads to each of `places`. */
+function tagForEach<T>(places: readonly T[], placeOf: (tag: string) => T): string[] {
+  const unmet = new Set(places);
   const tags: string[] = [];
   // The numbers below 110,000 reach every slot.
-  for (let n = 0; unmet.size > 0 && n < 110_000; n++) {
-    if (unmet.delete(connection.nodeOf(slotOf(`{${n}}`)))) tags.push(`{${n}}`);
-  }
+  for (let n = 0; unmet.size > 0 && n < 110_000; n++)
+    if (unmet.delete(placeOf(`{${n}}`))) tags.push(`{${n}}`);
   return tags;
 }
 
-function within(timeoutMs: number, connection: Connection, call: ScriptCall): Promise<unknown[]> {
-  return new Promise((resolve, reject) => {
-    const deadline = new Deadline(timeoutMs, () =>
-      reject(new Error(`Redis did not answer within ${timeoutMs} ms.`)),
-    );
-    (connection.run(BLOCKED_SCRIPT, call) as Promise<unknown[]>)
-      .then(resolve, reject)
-      .finally(() => deadline.close());
-  });
+async function inGroups<T>(items: readonly T[], call: (item: T) => Promise<void>): Promise<void> {
+  for (let at = 0; at < items.length; at += CALLS_AT_ONCE)
+    await Promise.all(items.slice(at, at + CALLS_AT_ONCE).map(call));
 }
 
-/** Scans every node, a page at a time. A script does it, because that goes the same way in every client. */
-export async function listBlocked(
-  connection: Connection,
-  layout: Layout,
-  counters: readonly Counter[],
-  timeoutMs: number,
-  atMs: number | undefined,
-): Promise<BlockedKey[]> {
-  await connected(connection, timeoutMs);
-  // SCAN may give a key twice.
-  const found = new Map<string, BlockedKey>();
-  for (const tag of tagForEachNode(connection, layout.prefix)) {
+/** Scans every shard, a page at a time. A script does it, because that goes the same way in every client. */
+export class BlockScan {
+  /** By name, because SCAN may give a key twice. */
+  private readonly found = new Map<string, BlockedKey>();
+
+  constructor(
+    private readonly connection: ShardedConnection,
+    private readonly layout: Layout,
+    private readonly waitClockOf: (node: string) => WaitClock,
+    private readonly counters: readonly Counter[],
+    private readonly timeoutMs: number,
+    private readonly atMs: number | undefined,
+  ) {}
+
+  async list(): Promise<BlockedKey[]> {
+    await connected(this.connection, this.timeoutMs);
+    const slot = this.slotOf('{0}');
+    try {
+      await this.scanShards();
+    } catch (error) {
+      if (!this.connection.splitsOn(toError(error), slot)) throw error;
+      await this.scanShards();
+    }
+    return [...this.found.values()];
+  }
+
+  private async scanShards(): Promise<void> {
+    // This is one server, or a prefix with a tag of its own. If the server has shards after all, naming two tags
+    // makes it say so, where one tag would scan a single shard.
+    if (this.slotOf('{0}') === this.slotOf('{1}')) return this.scan('{0}', '{1}');
+    const { connection } = this;
+    const slots = [...Array(SLOTS).keys()];
+    const tags = connection.hidesShards()
+      ? await this.oneForEachShard(tagForEach(slots, calculateSlot))
+      : tagForEach(slots.map(connection.nodeOf), (tag) => connection.nodeOf(this.slotOf(tag)));
+    for (const tag of tags) await this.scan(tag);
+  }
+
+  /** Asks where each tag leads. A shard with no keys needs no scan, and one that is scanned twice does no harm. */
+  private async oneForEachShard(tags: readonly string[]): Promise<string[]> {
+    const seen = new Set<unknown>();
+    const chosen: string[] = [];
+    await inGroups(tags, async (tag) => {
+      const digests = (await this.run([tag], ['identify'])).map(String);
+      if (digests.length > 0 && !digests.some((digest) => seen.has(digest))) chosen.push(tag);
+      for (const digest of digests) seen.add(digest);
+    });
+    return chosen;
+  }
+
+  private async scan(...tags: [string, ...string[]]): Promise<void> {
     let cursor = '0';
     do {
-      const args = [cursor, `${tag.length}`, `${atMs ?? ''}`];
-      const page = await within(timeoutMs, connection, { keys: [layout.prefix + tag], args });
-      cursor = String(page[0]);
-      for (let i = 1; i < page.length; i += 2) {
-        const block = layout.blockOf(String(page[i]), counters);
-        if (block)
-          found.set(String(page[i]), {
-            rule: block.counter.name,
-            key: block.key,
-            retryAfterMs: Number(page[i + 1]),
-          });
+      const [next, ...names] = (await this.run(tags, ['scan', cursor, `${tags[0].length}`])).map(String);
+      cursor = next!;
+      const bySlot = new Map<number, string[]>();
+      for (const name of names) {
+        const slot = this.slotOf(name);
+        if (bySlot.get(slot)?.push(name) === undefined) bySlot.set(slot, [name]);
       }
+      await inGroups([...bySlot.values()], (group) => this.read(group));
     } while (cursor !== '0');
   }
-  return [...found.values()];
+
+  private async read(names: readonly string[]): Promise<void> {
+    const leftMs = await this.run(names, ['read', `${this.atMs ?? ''}`]);
+    names.forEach((name, i) => {
+      const block = this.layout.blockOf(name, this.counters);
+      const retryAfterMs = Number(leftMs[i]);
+      if (block && retryAfterMs > 0)
+        this.found.set(name, { rule: block.counter.name, key: block.key, retryAfterMs });
+    });
+  }
+
+  /** `names` are keys of one slot, without the prefix. */
+  private run(names: readonly string[], args: string[]): Promise<unknown[]> {
+    const { connection, timeoutMs } = this;
+    const clock = this.waitClockOf(connection.nodeOf(this.slotOf(names[0]!)));
+    const keys = names.map((name) => this.layout.prefix + name);
+    return new Promise((resolve, reject) => {
+      const deadline = new Deadline(timeoutMs, clock, () => reject(new TimeoutError('Redis', timeoutMs)));
+      (connection.run(BLOCKED_SCRIPT, { keys, args }) as Promise<unknown[]>)
+        .then((reply) => {
+          clock.noteReply();
+          resolve(reply);
+        }, reject)
+        .finally(() => deadline.close());
+    });
+  }
+
+  private slotOf(name: string): number {
+    return this.connection.slotOf(this.layout.prefix + name);
+  }
 }

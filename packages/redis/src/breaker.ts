@@ -1,5 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { clearInterval, setInterval } from 'node:timers';
+import { Recovery } from './recovery';
 
 const FAILURES_TO_OPEN = 3;
 const PROBE_EVERY_MS = 250;
@@ -11,13 +12,19 @@ export interface BreakerOwner {
   /** Called on every tick of an outage. */
   tick(): void;
   onDown(error: Error): void;
+  /** Calls are being sent, though the outage may not be over yet. */
+  onReachable(): void;
   onUp(): void;
 }
 
-/** One node's health. From the first failure it probes; after a few in a row, calls are no longer sent. */
+/**
+ * One node's health. From the first failure it probes; after a few in a row, calls are no longer sent.
+ * One good probe lets calls through again, but the outage lasts until the node has been steady for a while.
+ */
 export class Breaker {
   error: Error | undefined;
   private failures = 0;
+  private recovery: Recovery | undefined;
   private timer: NodeJS.Timeout | undefined;
   private nextProbeMs = 0;
   private patienceMs = FIRST_PATIENCE_MS;
@@ -30,8 +37,10 @@ export class Breaker {
 
   fail(error: Error): void {
     this.failures++;
+    this.recovery?.noteFailure();
     if (this.error !== undefined) return;
     this.error = error;
+    this.recovery = new Recovery();
     this.timer = setInterval(() => this.probe(), PROBE_EVERY_MS).unref();
     this.owner.onDown(error);
   }
@@ -41,15 +50,31 @@ export class Breaker {
     this.failures = 0;
   }
 
-  succeed(): void {
+  /** An answer that took more than half of the timeout shows that the next one may well miss it. */
+  answered(waitedMs: number, timeoutMs: number): void {
+    if (waitedMs > timeoutMs / 2) this.recovery?.noteSlowAnswer();
+  }
+
+  probeFailed(): void {
+    this.recovery?.noteFailure();
+  }
+
+  probeSucceeded(): void {
+    if (this.recovery?.noteProbe()) return this.endOutage();
+    this.failures = 0;
+    this.owner.onReachable();
+  }
+
+  endOutage(): void {
     if (this.error === undefined) return;
     this.reset();
+    this.owner.onReachable();
     this.owner.onUp();
   }
 
   reset(): void {
     clearInterval(this.timer);
-    this.error = undefined;
+    this.error = this.recovery = undefined;
     this.failures = 0;
     this.probeAfresh();
   }

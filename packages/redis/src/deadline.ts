@@ -1,25 +1,35 @@
 import { performance } from 'node:perf_hooks';
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
+import type { WaitClock } from './wait-clock';
 
-/** A timer that is later than this was held up by our own event loop. */
-const STALL_MS = 25;
-const MOST_EXTENSIONS = 2;
 /** Timers run before sockets are read. One turn reads a waiting reply, and one more that to a reloaded script. */
 const LAST_TURNS = 2;
+/** Without this, a call that the client has lost would wait for as long as other replies keep the process busy. */
+const MOST_BUSY_MS = 30_000;
 
-/** A time limit that does not blame Redis for the time in which this process could not listen. */
+export class TimeoutError extends Error {
+  constructor(server: string, timeoutMs: number) {
+    super(`${server} did not answer within ${timeoutMs} ms.`);
+  }
+}
+
+/** A time limit that counts only the time spent waiting for the server. */
 export class Deadline {
-  /** On the clock of `performance.now`. */
+  /** The call is not given up before this time of `performance.now`, so the server may run it until then. */
   atMs: number;
   private timer: NodeJS.Timeout | undefined;
-  private extensions = 0;
-  private readonly idleAtStartMs = performance.nodeTiming.idleTime;
+  private readonly endOfWaitMs: number;
+  private readonly latestMs: number;
 
   constructor(
-    private readonly timeoutMs: number,
+    timeoutMs: number,
+    private readonly clock: WaitClock,
     private readonly onMiss: () => void,
   ) {
+    clock.startWaiting();
+    this.endOfWaitMs = clock.read() + timeoutMs;
     this.atMs = performance.now() + timeoutMs;
+    this.latestMs = this.atMs + MOST_BUSY_MS;
     this.timer = setTimeout(this.check, timeoutMs);
   }
 
@@ -28,35 +38,29 @@ export class Deadline {
     return this.timer !== undefined;
   }
 
-  /** For a call that Redis has just asked for again: it is alive, so only the time spent waiting for it counts. */
-  excuseBusyTime(): void {
-    this.extensions = 0;
-    this.moveTo(this.timeoutMs - (performance.nodeTiming.idleTime - this.idleAtStartMs));
+  /** Moves `atMs` for a call that is sent again. `busyMs` allows for this process being slow to write it. */
+  renew(busyMs: number): void {
+    const atMs = performance.now() + this.endOfWaitMs - this.clock.read() + busyMs;
+    this.atMs = Math.min(atMs, this.latestMs);
   }
 
   close(): void {
+    if (this.timer === undefined) return;
     clearTimeout(this.timer);
     this.timer = undefined;
+    this.clock.stopWaiting();
   }
 
-  private moveTo(leftMs: number): void {
-    clearTimeout(this.timer);
-    this.atMs = performance.now() + leftMs;
-    this.timer = setTimeout(this.check, Math.max(1, leftMs));
-  }
-
-  private readonly check = (): void => {
-    const lateMs = performance.now() - this.atMs;
-    if (lateMs > STALL_MS && this.extensions++ < MOST_EXTENSIONS)
-      this.moveTo(Math.min(lateMs, this.timeoutMs));
-    else this.missAfter(LAST_TURNS, this.timer);
+  private readonly check = (turnsLeft = LAST_TURNS): void => {
+    if (!this.open) return;
+    const nowMs = performance.now();
+    const waitLeftMs = Math.min(this.endOfWaitMs - this.clock.read(), this.latestMs - nowMs);
+    const leftMs = Math.max(waitLeftMs, this.atMs - nowMs);
+    if (leftMs > 0) this.timer = setTimeout(this.check, Math.ceil(leftMs));
+    else if (turnsLeft > 0) setImmediate(this.check, turnsLeft - 1);
+    else {
+      this.close();
+      this.onMiss();
+    }
   };
-
-  private missAfter(turns: number, timer: NodeJS.Timeout | undefined): void {
-    // Closed or moved meanwhile.
-    if (this.timer !== timer) return;
-    if (turns > 0) return void setImmediate(() => this.missAfter(turns - 1, timer));
-    this.close();
-    this.onMiss();
-  }
 }

@@ -1,9 +1,6 @@
 import { setImmediate } from 'node:timers';
 import { Batch } from './batch';
-import type { Connection } from './connection';
-import type { Health } from './health';
-import type { Layout } from './layout';
-import { Shard } from './shard';
+import { Shard, type ShardContext } from './shard';
 
 /** Holds Redis for well under a millisecond, and lets it work on one batch while the next is built. */
 export const MOST_CHARGES = 64;
@@ -14,11 +11,7 @@ export class Dispatcher {
   private gathering = new Map<number, Batch>();
   private scheduled = false;
 
-  constructor(
-    private readonly connection: Connection,
-    private readonly layout: Layout,
-    private readonly health: Health,
-  ) {}
+  constructor(private readonly context: ShardContext) {}
 
   /** The batch to add a call to, or the reason why its node is not being called. */
   batchFor(slot: number, timeoutMs: number): Batch | Error {
@@ -36,12 +29,19 @@ export class Dispatcher {
   /** Stops probing. */
   rest(): void {
     for (const shard of this.shards.values()) shard.breaker.reset();
-    this.health.forget();
+    this.context.health.forget();
   }
 
   /** Whether the slot's node is being called. */
   reaches(slot: number): boolean {
     return !this.shardOf(slot).breaker.open;
+  }
+
+  /** Starts to measure the longest wait for the nodes of these slots. The result reads it. */
+  stopwatch(slots: readonly number[]): () => number {
+    const clocks = slots.map((slot) => this.shardOf(slot).waitClock);
+    const marks = clocks.map((clock) => clock.read());
+    return () => Math.max(...clocks.map((clock, i) => clock.read() - marks[i]!));
   }
 
   send(batches: Iterable<Batch>): void {
@@ -62,10 +62,9 @@ export class Dispatcher {
   };
 
   private shardOf(slot: number): Shard {
-    const node = this.connection.nodeOf(slot);
+    const node = this.context.connection.nodeOf(slot);
     let shard = this.shards.get(node);
-    if (shard === undefined)
-      this.shards.set(node, (shard = new Shard(node, this.connection, this.layout, this.health)));
+    if (shard === undefined) this.shards.set(node, (shard = new Shard(node, this.context)));
     return shard;
   }
 }

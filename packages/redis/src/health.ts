@@ -1,6 +1,6 @@
 import { performance } from 'node:perf_hooks';
-import { RateLimiterError } from 'rate-limiter-core';
 import type { Notify } from 'rate-limiter-core/internal';
+import { unavailable } from './advice';
 import type { Connection } from './connection';
 
 /** How long a first connection may take before it counts as an outage. */
@@ -18,7 +18,10 @@ export class Health {
   private lookedAtMs: number | undefined;
   private warnedAtMs = -Infinity;
 
-  constructor(private readonly connection: Connection) {}
+  constructor(
+    private readonly connection: Connection,
+    private readonly client: object,
+  ) {}
 
   get healthy(): boolean {
     return this.failing.size === 0;
@@ -39,7 +42,7 @@ export class Health {
   down(shard: object, cause: Error): void {
     if (this.failing.add(shard).size > 1) return;
     this.downSinceMs = performance.now();
-    this.notify('storeError', unavailable(cause));
+    this.notify('storeError', unavailable(cause, this.client));
   }
 
   up(shard: object): void {
@@ -66,8 +69,4 @@ export class Health {
   readonly notify: Notify = (event, detail) => {
     for (const notify of this.users) notify(event, detail);
   };
-}
-
-export function unavailable(cause: Error): RateLimiterError {
-  return new RateLimiterError('STORE_UNAVAILABLE', cause.message, { cause });
 }

@@ -12,6 +12,11 @@ type RedisStoreOptions = {
   prefix?: string;
   /** Epoch milliseconds, for tests and replays. Default: the Redis server's clock. */
   clock?: () => number;
+  /**
+   * For one endpoint in front of several shards, such as twemproxy: no command names keys with two hash tags.
+   * A server that answers `CROSSSLOT` does not need it. Default `false`.
+   */
+  sharded?: boolean;
 };
 
 const optionsSchema = fields({
@@ -21,12 +26,13 @@ const optionsSchema = fields({
     .regex(/^[^{}]*(\{[^{}]+\}[^{}]*)?$/, "may hold braces only as one hash tag, such as '{app}:'")
     .default('rl:'),
   clock: callback<() => number>().optional(),
+  sharded: z.boolean('must be true or false').default(false),
 });
 
 /** Counts in Redis or Valkey, so that every process shares one limit. */
 export function redisStore(options: RedisStoreOptions): Store {
-  const { client, prefix, clock } = validate(optionsSchema, options);
-  return new RedisStore(client, prefix, clock);
+  const { client, prefix, clock, sharded } = validate(optionsSchema, options);
+  return new RedisStore(client, prefix, clock, sharded);
 }
 
 type MultiRegionStoreOptions = {

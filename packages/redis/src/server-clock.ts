@@ -5,6 +5,10 @@ const STEP_MS = 25;
 export class ServerClock {
   private offsetMs: number | undefined;
 
+  get known(): boolean {
+    return this.offsetMs !== undefined;
+  }
+
   /** Before the first reply this is 0: the script refuses the call as late, and tells its time. */
   at(localMs: number): number {
     return this.offsetMs === undefined ? 0 : Math.floor(localMs + this.offsetMs);
@@ -12,14 +16,14 @@ export class ServerClock {
 
   /**
    * The server read `serverMs`, rounded down, at some moment between `sentMs` and `receivedMs`.
-   * For `idleMs` of that time the event loop was waiting.
+   * For `waitedMs` of that time this process was waiting for it.
    */
-  observe(serverMs: number, sentMs: number, receivedMs: number, idleMs: number): void {
+  observe(serverMs: number, sentMs: number, receivedMs: number, waitedMs: number): void {
     const least = serverMs - receivedMs;
     const most = serverMs + 1 - sentMs;
     if (this.offsetMs === undefined || this.offsetMs < least - STEP_MS || this.offsetMs > most) {
       // A reply lies unread while we are busy. Taking that for travel would put every deadline in the past.
-      this.offsetMs = Math.max(least, serverMs - sentMs - idleMs);
+      this.offsetMs = Math.max(least, serverMs - sentMs - waitedMs);
     } else this.offsetMs = Math.max(least, this.offsetMs);
   }
 }

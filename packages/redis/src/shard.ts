@@ -4,16 +4,33 @@ import { setTimeout } from 'node:timers';
 import { toError } from 'rate-limiter-core/internal';
 import { Batch, STATUS } from './batch';
 import { Breaker } from './breaker';
-import type { Connection, ScriptCall } from './connection';
-import { Deadline } from './deadline';
+import type { ScriptCall } from './connection';
+import { Deadline, TimeoutError } from './deadline';
 import type { Health } from './health';
 import type { Layout } from './layout';
 import { BATCH_SCRIPT } from './scripts';
 import { ServerClock } from './server-clock';
+import type { ShardedConnection } from './sharding';
+import type { WaitClock } from './wait-clock';
 
 const CONNECT_POLL_MS = 5;
 /** A server whose replies keep coming too late for their deadline is not worth more tries. */
-const MOST_SENDS = 4;
+const MOST_SENDS = 8;
+
+/** Why a failed batch is known not to have run. A `mixed` one named the keys of several shards. */
+export type NotRun = 'unsent' | 'mixed';
+
+/** What the shards of one store have in common. */
+export interface ShardContext {
+  readonly connection: ShardedConnection;
+  readonly layout: Layout;
+  readonly health: Health;
+  /** A batch is entered here before its calls hear that it failed. */
+  readonly notRun: WeakMap<Batch, NotRun>;
+  waitClockOf(node: string): WaitClock;
+  /** A node that had failed is being called again. */
+  onReachable(): void;
+}
 
 interface Flight {
   readonly batch: Batch;
@@ -25,34 +42,61 @@ interface Flight {
 /** Sends batches to one Redis node, and sees to it that each is answered in time. */
 export class Shard {
   readonly breaker: Breaker;
+  readonly waitClock: WaitClock;
+  private readonly connection: ShardedConnection;
+  private readonly health: Health;
   private readonly clock = new ServerClock();
   private readonly id = randomBytes(9).toString('base64url');
   private sent = 0;
   /** The batch that failed last. A probe goes where it went. */
   private failed: Batch | undefined;
+  /** One call loads the script and learns the server's clock. The others wait for it, or each would be sent thrice. */
+  private first: { readonly flight: Flight; readonly held: Flight[] } | undefined;
 
   constructor(
     private readonly node: string,
-    private readonly connection: Connection,
-    private readonly layout: Layout,
-    private readonly health: Health,
+    private readonly context: ShardContext,
   ) {
+    this.connection = context.connection;
+    this.health = context.health;
+    this.waitClock = context.waitClockOf(node);
     this.breaker = new Breaker({
       probe: (): Promise<unknown> | undefined => this.probe(),
       tick: (): void => this.review(),
-      onDown: (error): void => health.down(this, error),
-      onUp: (): void => health.up(this),
+      onDown: (error): void => this.health.down(this, error),
+      onReachable: (): void => context.onReachable(),
+      onUp: (): void => this.health.up(this),
     });
   }
 
   send(batches: readonly Batch[]): void {
-    void this.transmit(batches.map((batch) => this.flightOf(batch, batch.keys[1]!)));
+    const flights = batches.map((batch) => this.flightOf(batch, batch.keys[1]!));
+    if (this.clock.known) return void this.transmit(flights);
+    for (const flight of flights) {
+      if (this.first !== undefined) this.first.held.push(flight);
+      else {
+        this.first = { flight, held: [] };
+        void this.transmit([flight]);
+      }
+    }
+  }
+
+  /** Sends the calls that waited for `flight`, now that it has been answered or has failed. */
+  private sendHeldBehind(flight: Flight): void {
+    if (this.first?.flight !== flight) return;
+    const held = this.first.held.filter(({ deadline }) => deadline.open);
+    this.first = undefined;
+    for (const { deadline } of held) deadline.renew(0);
+    void this.transmit(held);
   }
 
   private flightOf(batch: Batch, key: string): Flight {
-    batch.keys[0] = this.layout.callKey(key, batch.retried?.name ?? this.id + (this.sent++).toString(36));
-    const deadline = new Deadline(batch.timeoutMs, () =>
-      this.fail(flight, new Error(`${this.node || 'Redis'} did not answer within ${batch.timeoutMs} ms.`)),
+    batch.keys[0] = this.context.layout.callKey(
+      key,
+      batch.retried?.name ?? this.id + (this.sent++).toString(36),
+    );
+    const deadline = new Deadline(batch.timeoutMs, this.waitClock, () =>
+      this.fail(flight, new TimeoutError(this.node || 'Redis', batch.timeoutMs)),
     );
     const flight = { batch, deadline, payload: batch.encode(), sends: 0 };
     return flight;
@@ -74,7 +118,8 @@ export class Shard {
     if (state !== 'ready') return undefined;
 
     const sentMs = performance.now();
-    const idleMs = performance.nodeTiming.idleTime;
+    const waitMarkMs = this.waitClock.read();
+    for (const flight of flights) flight.sends++;
     const calls = flights.map(({ batch, deadline, payload }): ScriptCall => ({
       keys: batch.keys,
       args: [
@@ -85,26 +130,32 @@ export class Shard {
     }));
     const landings = this.connection.runAll(BATCH_SCRIPT, calls).map((reply, i) =>
       reply.then(
-        (numbers) => this.receive(flights[i]!, numbers as unknown[], sentMs, idleMs),
-        (error: unknown) => flights[i]!.deadline.open && this.fail(flights[i]!, toError(error)),
+        (numbers) => this.receive(flights[i]!, numbers as unknown[], sentMs, waitMarkMs),
+        (error: unknown) => this.receiveError(flights[i]!, toError(error)),
       ),
     );
     return landings.at(-1);
   }
 
-  private receive(flight: Flight, reply: unknown[], sentMs: number, idleMs: number): unknown {
+  private receive(flight: Flight, reply: unknown[], sentMs: number, waitMarkMs: number): unknown {
+    this.waitClock.noteReply();
+    const waitedMs = this.waitClock.read() - waitMarkMs;
     const receivedMs = performance.now();
-    this.clock.observe(Number(reply[0]), sentMs, receivedMs, performance.nodeTiming.idleTime - idleMs);
+    this.clock.observe(Number(reply[0]), sentMs, receivedMs, waitedMs);
     if (!flight.deadline.open) return;
     const status = Number(reply[1]);
     // Late by a clock that we misjudged, or because we were slow to send it. Nothing was charged.
     if (status === STATUS.late) {
-      if (++flight.sends >= MOST_SENDS) return;
-      flight.deadline.excuseBusyTime();
-      return this.transmit([flight]);
+      if (flight.sends >= MOST_SENDS) return;
+      flight.deadline.renew(Math.max(0, receivedMs - sentMs - waitedMs));
+      const landing = this.transmit([flight]);
+      this.sendHeldBehind(flight);
+      return landing;
     }
+    this.sendHeldBehind(flight);
     flight.deadline.close();
-    if (flight.batch.size === 0) this.breaker.succeed();
+    this.breaker.answered(waitedMs, flight.batch.timeoutMs);
+    if (flight.batch.size === 0) this.breaker.probeSucceeded();
     // A full or read-only Redis still answers reads.
     else if (status !== STATUS.read) this.breaker.forgive();
     if (status === STATUS.repaired) this.health.repaired();
@@ -112,10 +163,26 @@ export class Shard {
     flight.batch.resolve(reply);
   }
 
-  private fail({ batch, deadline }: Flight, error: Error): void {
+  private receiveError(flight: Flight, error: Error): void {
+    const { batch, deadline } = flight;
+    this.waitClock.noteReply();
+    const mixed = this.connection.splitsOn(error, batch.slot);
+    if (!deadline.open) return;
+    if (!mixed) return this.fail(flight, error);
     deadline.close();
-    // A probe has no keys, and its failure is no news.
-    if (batch.size > 0 && this.health.connectionState() !== 'starting') {
+    this.sendHeldBehind(flight);
+    this.context.notRun.set(batch, 'mixed');
+    batch.fail(error);
+  }
+
+  private fail(flight: Flight, error: Error): void {
+    const { batch, deadline, sends } = flight;
+    deadline.close();
+    this.sendHeldBehind(flight);
+    if (sends === 0) this.context.notRun.set(batch, 'unsent');
+    // Only a probe is empty.
+    if (batch.size === 0) this.breaker.probeFailed();
+    else if (this.health.connectionState() !== 'starting') {
       this.failed = batch;
       this.breaker.fail(error);
     }
@@ -130,10 +197,13 @@ export class Shard {
 
   private review(): void {
     // A call can fail after the last limiter has closed.
-    if (this.health.users.size === 0) return this.breaker.succeed();
-    if (this.health.connectionState() !== 'ready') return this.breaker.probeAfresh();
+    if (this.health.users.size === 0) return this.breaker.endOutage();
+    if (this.health.connectionState() !== 'ready') {
+      this.breaker.probeFailed();
+      return this.breaker.probeAfresh();
+    }
     // After a failover the slot has another node, and this one's outage is over.
     if (this.connection.nodeOf(this.failed!.slot) === this.node) this.connection.refresh(this.node);
-    else this.breaker.succeed();
+    else this.breaker.endOutage();
   }
 }

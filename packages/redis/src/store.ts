@@ -12,12 +12,19 @@ import {
   toError,
 } from 'rate-limiter-core/internal';
 import { type Answers, decideAcrossSlots } from './across-slots';
-import { listBlocked } from './blocked';
-import { type Connection, connectionOver } from './connection';
+import { unavailable } from './advice';
+import type { Batch } from './batch';
+import { BlockScan } from './blocked';
+import { clientWarning } from './client-support';
+import { connectionOver } from './connection';
 import { Dispatcher } from './dispatcher';
-import { Health, unavailable } from './health';
+import { Health } from './health';
 import { Layout } from './layout';
+import { PendingReleases } from './pending-releases';
 import { Refusals } from './refusals';
+import type { NotRun } from './shard';
+import { type ShardedConnection, withSharding } from './sharding';
+import { waitClocksOf } from './wait-clock';
 
 /** Stores on one client and prefix share counters, so they share the names that are taken. */
 const namesByClient = new WeakMap<object, Map<string, Set<string>>>();
@@ -31,33 +38,49 @@ function namesOn(client: object, prefix: string): Set<string> {
 export class RedisStore implements StoreContract {
   readonly kind = 'redis';
   readonly names: Set<string>;
-  readonly connection: Connection;
+  readonly connection: ShardedConnection;
   readonly layout: Layout;
   readonly health: Health;
   readonly dispatcher: Dispatcher;
+  /** The failed batches that are known not to have run. */
+  readonly notRun = new WeakMap<Batch, NotRun>();
   private readonly refusals: Refusals;
+  private readonly releases = new PendingReleases(() => this.now() ?? performance.now());
   private readonly amending = new Set<Promise<unknown>>();
 
   constructor(
-    client: object,
+    private readonly client: object,
     prefix: string,
     readonly clock: (() => number) | undefined,
+    sharded: boolean,
   ) {
     this.names = namesOn(client, prefix);
-    this.connection = connectionOver(client);
+    this.connection = withSharding(connectionOver(client), sharded);
     this.layout = new Layout(prefix);
-    this.health = new Health(this.connection);
-    this.dispatcher = new Dispatcher(this.connection, this.layout, this.health);
+    this.health = new Health(this.connection, client);
+    this.dispatcher = new Dispatcher({
+      connection: this.connection,
+      layout: this.layout,
+      health: this.health,
+      notRun: this.notRun,
+      waitClockOf: waitClocksOf(client),
+      onReachable: (): void => this.resendReleases(),
+    });
     this.refusals = new Refusals(clock);
   }
 
   open(notify: Notify): () => Promise<void> {
     this.health.users.add(notify);
+    const warning = clientWarning(this.client);
+    // Not at once, because the limiter that is being created has no listeners yet.
+    if (warning !== undefined) queueMicrotask(() => notify('warning', warning));
     return async () => {
       // The caller may close its client next, and give-backs should get there first.
       await Promise.allSettled(this.amending);
       this.health.users.delete(notify);
-      if (this.health.users.size === 0) this.dispatcher.rest();
+      if (this.health.users.size > 0) return;
+      this.dispatcher.rest();
+      this.releases.clear();
     };
   }
 
@@ -73,16 +96,12 @@ export class RedisStore implements StoreContract {
     if (known !== undefined) return known;
     const atMs = this.now();
     const askedMs = mode === 'consume' ? performance.now() : 0;
-    const slot = this.connection.slotOf(keys[0]!);
     return new Promise((resolve) => {
-      const done = (answers: Answers): void => {
+      this.route(charges, keys, mode, timeoutMs, atMs, (answers) => {
         if (mode !== 'peek') this.refusals.note(charges, keys, answers, askedMs, atMs);
         onAnswers?.(answers);
         resolve(answers);
-      };
-      if (keys.length === 1 || keys.every((key) => this.connection.slotOf(key) === slot)) {
-        this.enqueue(charges, keys, slot, mode, timeoutMs, atMs, done);
-      } else void this.acrossSlots(charges, keys, mode, timeoutMs, atMs).then(done);
+      });
     });
   }
 
@@ -93,22 +112,17 @@ export class RedisStore implements StoreContract {
     onEnd?: (amendment: Amendment, blockedMs: number) => void,
   ): Promise<number[]> {
     const atMs = this.now();
-    const keys = amendments.map(({ charge }) => this.layout.keyOf(charge));
-    this.refusals.forget(keys);
     const amended = Promise.all(
       amendments.map(
-        (amendment, i) =>
+        (amendment) =>
           new Promise<number>((resolve, reject) => {
-            const done = (result: number | Error): void => {
-              // Again, for refusals that were on their way.
-              this.refusals.forget([keys[i]!]);
+            const key = this.layout.keyOf(amendment.charge);
+            this.sendAmendment(amendment, key, timeoutMs, atMs, (result) => {
               onEnd?.(amendment, typeof result === 'number' ? result : 0);
-              if (typeof result === 'number') resolve(result);
-              else reject(unavailable(result));
-            };
-            const batch = this.dispatcher.batchFor(this.connection.slotOf(keys[i]!), timeoutMs);
-            if ('amend' in batch) batch.amend(amendment, keys[i]!, atMs, done);
-            else done(batch);
+              if (typeof result === 'number') return resolve(result);
+              this.releases.keep(amendment, key, timeoutMs);
+              reject(unavailable(result, this.client));
+            });
           }),
       ),
     ).finally(() => this.amending.delete(amended));
@@ -119,9 +133,17 @@ export class RedisStore implements StoreContract {
   async blocked(counters: readonly Counter[], timeoutMs: number): Promise<BlockedKey[]> {
     try {
       if (this.health.connectionState() === 'down') throw new Error('The Redis client is not connected.');
-      return await listBlocked(this.connection, this.layout, counters, timeoutMs, this.now());
+      const clocks = waitClocksOf(this.client);
+      return await new BlockScan(
+        this.connection,
+        this.layout,
+        clocks,
+        counters,
+        timeoutMs,
+        this.now(),
+      ).list();
     } catch (error) {
-      throw unavailable(toError(error));
+      throw unavailable(toError(error), this.client);
     }
   }
 
@@ -132,6 +154,25 @@ export class RedisStore implements StoreContract {
   /** The injected clock's time, if there is one. */
   now(): number | undefined {
     return this.clock && Math.floor(this.clock());
+  }
+
+  private route(
+    charges: readonly Charge[],
+    keys: readonly string[],
+    mode: Mode,
+    timeoutMs: number,
+    atMs: number | undefined,
+    done: (answers: Answers) => void,
+  ): void {
+    const slot = this.connection.slotOf(keys[0]!);
+    if (keys.length > 1 && keys.some((key) => this.connection.slotOf(key) !== slot))
+      return void this.acrossSlots(charges, keys, mode, timeoutMs, atMs).then(done);
+    const batch = this.dispatcher.batchFor(slot, timeoutMs);
+    decideIn(batch, charges, keys, mode, atMs, (answers) => {
+      if (answers[0] === undefined && this.noteFailure(batch, charges) === 'mixed')
+        this.route(charges, keys, mode, timeoutMs, atMs, done);
+      else done(answers);
+    });
   }
 
   private acrossSlots(
@@ -146,23 +187,61 @@ export class RedisStore implements StoreContract {
       decide: (group, groupMode, withinMs) =>
         new Promise((answer) => {
           const pick = <T>(all: readonly T[]): T[] => group.map((i) => all[i]!);
-          this.enqueue(pick(charges), pick(keys), pick(slots)[0]!, groupMode, withinMs, atMs, answer);
+          const batch = this.dispatcher.batchFor(pick(slots)[0]!, withinMs);
+          decideIn(batch, pick(charges), pick(keys), groupMode, atMs, (answers) => {
+            if (answers[0] === undefined && groupMode !== 'peek') this.noteFailure(batch, pick(charges));
+            answer(answers);
+          });
         }),
       giveBack: (amendments) => void this.amend(amendments, timeoutMs).catch(() => undefined),
+      stopwatch: () => this.dispatcher.stopwatch(slots),
     });
   }
 
-  private enqueue(
-    charges: readonly Charge[],
-    keys: readonly string[],
-    slot: number,
-    mode: Mode,
+  /** Notes charges that never left this process, and answers why their batch did not run, if that is known. */
+  private noteFailure(batch: Batch | Error, charges: readonly Charge[]): NotRun | undefined {
+    const reason = 'decide' in batch ? this.notRun.get(batch) : 'unsent';
+    if (reason === 'unsent') this.releases.noteUnsent(charges);
+    return reason;
+  }
+
+  private sendAmendment(
+    amendment: Amendment,
+    key: string,
     timeoutMs: number,
     atMs: number | undefined,
-    done: (answers: Answers) => void,
+    done: (blockedMs: number | Error) => void,
   ): void {
-    const batch = this.dispatcher.batchFor(slot, timeoutMs);
-    if ('decide' in batch) batch.decide(charges, keys, mode, atMs, done);
-    else done(charges.map(() => undefined));
+    this.refusals.forget([key]);
+    const batch = this.dispatcher.batchFor(this.connection.slotOf(key), timeoutMs);
+    if (!('amend' in batch)) return done(batch);
+    batch.amend(amendment, key, atMs, (result) => {
+      if (typeof result !== 'number' && this.notRun.get(batch) === 'mixed')
+        return this.sendAmendment(amendment, key, timeoutMs, atMs, done);
+      // Again, for refusals that were on their way.
+      this.refusals.forget([key]);
+      done(result);
+    });
   }
+
+  private resendReleases(): void {
+    const reaches = (key: string): boolean => this.dispatcher.reaches(this.connection.slotOf(key));
+    for (const { amendment, key, timeoutMs, endMs } of this.releases.take(reaches)) {
+      this.sendAmendment(amendment, key, timeoutMs, this.now(), (result) => {
+        if (typeof result !== 'number') this.releases.keep(amendment, key, timeoutMs, endMs);
+      });
+    }
+  }
+}
+
+function decideIn(
+  batch: Batch | Error,
+  charges: readonly Charge[],
+  keys: readonly string[],
+  mode: Mode,
+  atMs: number | undefined,
+  done: (answers: Answers) => void,
+): void {
+  if ('decide' in batch) batch.decide(charges, keys, mode, atMs, done);
+  else done(charges.map(() => undefined));
 }

@@ -1,18 +1,37 @@
--- One page of this node's blocks: the next cursor, then each block's name and the time that it has left.
--- KEYS[1] is the prefix, as the client sends it, and ARGV[2] more bytes. ARGV[3] is the injected clock, if any.
+-- The steps of limiter.blocked(), of which ARGV[1] names one. Only 'read' touches keys, and it declares them all.
 
-local prefix = string.sub(KEYS[1], 1, -1 - ARGV[2])
-local time = redis.call('TIME')
-local clock = tonumber(ARGV[3]) or time[1] * 1000 + math.floor(time[2] / 1000)
-local pattern = string.gsub(prefix, '[%*%?%[%]\\]', '\\%0') .. '{*}:*:*:block'
-local page = redis.call('SCAN', ARGV[1], 'MATCH', pattern, 'COUNT', '2000')
-local reply = { page[1] }
-for _, key in ipairs(page[2]) do
-  local value = redis.pcall('GET', key)
-  local blockedUntil = type(value) == 'string' and tonumber(value) or 0
-  if blockedUntil > clock then
-    reply[#reply + 1] = string.sub(key, #prefix + 1)
-    reply[#reply + 1] = blockedUntil - clock
-  end
+-- Redis 7.0 does not say which command an ACL refused.
+local function call(command, ...)
+  local reply = redis.pcall(command, ...)
+  if reply.err then error({ err = reply.err .. ' (command ' .. command .. ')' }) end
+  return reply
+end
+
+-- Digests of a few of this shard's keys. A key lives on one shard, so two answers that overlap come from the same one.
+if ARGV[1] == 'identify' then
+  local page = { '0' }
+  repeat page = call('SCAN', page[1], 'COUNT', '4') until #page[2] > 0 or page[1] == '0'
+  for i, key in ipairs(page[2]) do page[2][i] = string.sub(redis.sha1hex(key), 1, 16) end
+  return page[2]
+end
+
+-- The next cursor, then the names of one page of this shard's blocks.
+-- KEYS[1] is the prefix, as the client sends it, and ARGV[3] more bytes. ARGV[2] is the cursor.
+if ARGV[1] == 'scan' then
+  local prefix = string.sub(KEYS[1], 1, -1 - ARGV[3])
+  local pattern = string.gsub(prefix, '[%*%?%[%]\\]', '\\%0') .. '{*}:*:*:block'
+  local page = call('SCAN', ARGV[2], 'MATCH', pattern, 'COUNT', '2000')
+  local reply = { page[1] }
+  for i, key in ipairs(page[2]) do reply[i + 1] = string.sub(key, #prefix + 1) end
+  return reply
+end
+
+-- The time that each block in KEYS has left, or 0. ARGV[2] is the injected clock, if any.
+local time = call('TIME')
+local clock = tonumber(ARGV[2]) or time[1] * 1000 + math.floor(time[2] / 1000)
+local reply = {}
+for i, key in ipairs(KEYS) do
+  -- Unlike GET, MGET reads a key of another type as missing.
+  reply[i] = math.max(0, (tonumber(call('MGET', key)[1]) or 0) - clock)
 end
 return reply

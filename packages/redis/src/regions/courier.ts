@@ -17,7 +17,7 @@ const LONGEST_FLUSH_MS = 5000;
 /** Takes this region's news to one other region. A key has one delivery under way at most, which keeps its order. */
 export class Courier {
   private readonly backlog: Backlog;
-  /** With the try that is under way, if any, which tells whether it was confirmed. */
+  /** With the try that is under way, if any, which tells whether it made progress. */
   private readonly unconfirmed = new Map<Delivery, Promise<boolean> | undefined>();
   private readonly busyKeys = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
@@ -135,11 +135,21 @@ export class Courier {
   private attempt(delivery: Delivery, nowMs: number): Batch {
     let settle!: (confirmed: boolean) => void;
     this.unconfirmed.set(delivery, new Promise((resolve) => (settle = resolve)));
-    return delivery.attempt(this.remote, nowMs, (missed) => {
-      if (missed !== undefined) this.end(delivery, missed);
+    const batch = delivery.attempt(this.remote, nowMs, (missed) => {
+      const mixed = this.remote.notRun.get(batch) === 'mixed';
+      if (mixed) this.sendBySlot(delivery);
+      else if (missed !== undefined) this.end(delivery, missed);
       else if (this.unconfirmed.has(delivery)) this.unconfirmed.set(delivery, undefined);
-      settle(missed !== undefined);
+      settle(mixed || missed !== undefined);
     });
+    return batch;
+  }
+
+  /** The region has turned out to be sharded, and refused the delivery for mixing slots. */
+  private sendBySlot(delivery: Delivery): void {
+    if (!this.unconfirmed.delete(delivery)) return;
+    const { connection, dispatcher } = this.remote;
+    dispatcher.send(delivery.split(connection.slotOf).map((part) => this.attempt(part, this.now())));
   }
 
   private end(delivery: Delivery, lost: readonly Parcel[]): void {

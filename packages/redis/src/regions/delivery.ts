@@ -39,6 +39,17 @@ export class Delivery {
     return Math.max(...this.parcels.map(({ endMs }) => endMs));
   }
 
+  /** New deliveries for the same parcels, one for each slot. Only for a delivery that is known not to have run. */
+  split(slotOf: (key: string) => number): Delivery[] {
+    const parts = new Map<number, Delivery>();
+    this.keys.forEach((key, i) => {
+      const slot = slotOf(key);
+      if (!parts.has(slot)) parts.set(slot, new Delivery(slot));
+      parts.get(slot)!.add(key, this.parcels[i]!);
+    });
+    return [...parts.values()];
+  }
+
   /** One try, for the caller to send. `done` gets the parcels that came too late, or nothing if the try failed. */
   attempt(remote: RedisStore, nowMs: number, done: (missed?: Parcel[]) => void): Batch {
     const keepMs = Math.ceil(this.endMs - nowMs) + COPY_LIFE_MS;

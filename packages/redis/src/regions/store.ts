@@ -63,6 +63,10 @@ export class MultiRegionStore implements StoreContract {
     const closers = this.couriers.map(({ remote }, i) =>
       // Another region's outage is none of this store's: requests are still decided.
       remote.open((event, detail) => {
+        if (event === 'warning') {
+          const { code, message } = detail as { code: string; message: string };
+          notify('warning', { code, message: `remotes[${i}]: ${message}` });
+        }
         if (event !== 'storeError') return;
         const message = `remotes[${i}] is unreachable, so its share of the usage is held until it is back: ${(detail as Error).message}`;
         notify('warning', { code: 'REGION_UNREACHABLE', message });

@@ -1,0 +1,43 @@
+import { RateLimiterError } from 'rate-limiter-core';
+import { TimeoutError } from './deadline';
+
+// Inside a script, Redis 6.2 and 7.0 word a refusal in their own way, and do not say NOPERM.
+const DENIED = /NOPERM|ACL failure|The user executing the script/;
+const DENIED_KEY = /access (a|the|one of the|at least one of the) .*key/i;
+/** Our scripts add the first form. The second is Redis's own. */
+const COMMAND_NAMES = [/\(command ([\w|]+)\)/, /to run the '([\w|]+)' command/];
+
+interface IoredisOptions {
+  readonly sentinels?: unknown;
+  readonly failoverDetector?: boolean;
+}
+
+function permissionAdvice(message: string): string {
+  if (DENIED_KEY.test(message))
+    return "The Redis user may not use the store's keys. Add a pattern for the store's prefix, such as ~rl:*, to its ACL.";
+  const command = COMMAND_NAMES.map((pattern) => pattern.exec(message)?.[1]).find(Boolean);
+  return command === undefined
+    ? 'The Redis user may not run a command that the store needs. ACL LOG on the server names it.'
+    : `The Redis user may not run ${command.toUpperCase()}. Add +${command.toLowerCase()} to its ACL.`;
+}
+
+function adviceOn(cause: Error, client: object): string | undefined {
+  if (DENIED.test(cause.message)) return permissionAdvice(cause.message);
+  if (cause.message.includes('READONLY')) {
+    return (
+      'The client is connected to a replica, as happens after a failover, and must reconnect to the primary. ' +
+      "With ioredis, set reconnectOnError: (error) => error.message.includes('READONLY')."
+    );
+  }
+  const { sentinels, failoverDetector } = (client as { options?: IoredisOptions }).options ?? {};
+  if (cause instanceof TimeoutError && sentinels && !failoverDetector)
+    return 'If the primary is frozen, ioredis stays on it even after Sentinel has replaced it. Set failoverDetector: true on the client.';
+  return undefined;
+}
+
+/** The error that users see for a failed call, with what to do about it where the cause is known. */
+export function unavailable(cause: Error, client: object): RateLimiterError {
+  const advice = adviceOn(cause, client);
+  const message = advice === undefined ? cause.message : `${cause.message.replace(/\.?$/, '.')} ${advice}`;
+  return new RateLimiterError('STORE_UNAVAILABLE', message, { cause });
+}

@@ -1,0 +1,82 @@
+import { performance } from 'node:perf_hooks';
+import { clearInterval, setImmediate, setInterval } from 'node:timers';
+
+const TICK_MS = 5;
+/** A longer gap between two ticks is a stall of our own event loop. */
+const STALL_MS = 25;
+/** A client may need a few turns of the event loop to write a call and to read its reply. */
+const FREE_STALLS = 3;
+const MOST_PER_STALL_MS = 50;
+/** The work that a reply sets off runs in its own turn of the event loop, or in the next. */
+const TURNS_PER_REPLY = 2;
+
+/**
+ * Measures the time that this process spends waiting for one server. It stops while the process works through that
+ * server's replies, and nearly stops while the event loop is stalled. Once the server has been silent through several
+ * stalls they count too, so a process that is never idle still notices a frozen server.
+ */
+export class WaitClock {
+  private waitedMs = 0;
+  private tickedAtMs = 0;
+  private silentStalls = 0;
+  private busyTurns = 0;
+  private waiters = 0;
+  private timer: NodeJS.Timeout | undefined;
+
+  /** Only the difference between two readings means anything. */
+  read(): number {
+    if (this.busyTurns > 0 || this.timer === undefined) return this.waitedMs;
+    return this.waitedMs + Math.min(performance.now() - this.tickedAtMs, TICK_MS);
+  }
+
+  /** The clock runs until each `startWaiting` has had its `stopWaiting`. */
+  startWaiting(): void {
+    if (this.waiters++ === 0) this.silentStalls = 0;
+    if (this.timer !== undefined) return;
+    this.tickedAtMs = performance.now();
+    this.timer = setInterval(this.tick, TICK_MS).unref();
+  }
+
+  stopWaiting(): void {
+    this.waiters--;
+  }
+
+  /** The event loop never sleeps while an immediate is pending, so none of the time until it runs is waiting. */
+  noteReply(): void {
+    this.silentStalls = 0;
+    if (this.busyTurns === 0) {
+      if (this.timer !== undefined) this.advance();
+      setImmediate(this.endTurn);
+    }
+    this.busyTurns = TURNS_PER_REPLY;
+  }
+
+  private readonly endTurn = (): void => {
+    if (--this.busyTurns > 0) setImmediate(this.endTurn);
+    else this.tickedAtMs = performance.now();
+  };
+
+  private readonly tick = (): void => {
+    if (this.busyTurns === 0) this.advance();
+    if (this.waiters > 0) return;
+    clearInterval(this.timer);
+    this.timer = undefined;
+  };
+
+  private advance(): void {
+    const nowMs = performance.now();
+    const gapMs = nowMs - this.tickedAtMs;
+    this.tickedAtMs = nowMs;
+    if (gapMs <= STALL_MS) this.waitedMs += gapMs;
+    else this.waitedMs += ++this.silentStalls > FREE_STALLS ? Math.min(gapMs, MOST_PER_STALL_MS) : TICK_MS;
+  }
+}
+
+const clocksByClient = new WeakMap<object, Map<string, WaitClock>>();
+
+/** Stores on one client queue behind each other's calls, so they share its clock for each node. */
+export function waitClocksOf(client: object): (node: string) => WaitClock {
+  const clocks = clocksByClient.get(client) ?? new Map<string, WaitClock>();
+  clocksByClient.set(client, clocks);
+  return (node) => clocks.get(node) ?? clocks.set(node, new WaitClock()).get(node)!;
+}
