@@ -1,6 +1,8 @@
 // A real Redis Cluster on loopback ports, for the tests and the benchmark.
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
+import type { Certificate } from './certificate';
 import { RedisServer } from './redis-server';
 
 const PRIMARIES = 3;
@@ -19,7 +21,8 @@ export async function command(
   name: string,
   ...args: (string | number)[]
 ): Promise<unknown> {
-  const client = new Redis(server.port, '127.0.0.1', { retryStrategy: null, enableReadyCheck: false });
+  const tls = server.certificate && { ca: readFileSync(server.certificate.path), servername: 'localhost' };
+  const client = new Redis(server.port, '127.0.0.1', { tls, retryStrategy: null, enableReadyCheck: false });
   try {
     return await client.on('error', () => undefined).call(name, ...args);
   } finally {
@@ -36,18 +39,24 @@ async function awaitReply(server: RedisServer, words: [string, string], wanted: 
   }
 }
 
+interface ClusterOptions {
+  /** The number for each primary. */
+  replicas?: number;
+  /** With one, the nodes speak only TLS. */
+  certificate?: Certificate;
+}
+
 export class RedisCluster {
   /** The three primaries, in the order of their slots. Each later server is a replica of `servers[index % 3]`. */
   readonly servers: RedisServer[] = [];
 
   private constructor() {}
 
-  /** `replicas` is the number for each primary. */
-  static async start({ replicas = 0 } = {}): Promise<RedisCluster> {
+  static async start({ replicas = 0, certificate }: ClusterOptions = {}): Promise<RedisCluster> {
     const cluster = new RedisCluster();
     try {
       while (cluster.servers.length < PRIMARIES * (1 + replicas))
-        cluster.servers.push(await RedisServer.start(CONFIG));
+        cluster.servers.push(await RedisServer.start(CONFIG, { certificate }));
       await cluster.join();
       return cluster;
     } catch (error) {
@@ -59,6 +68,19 @@ export class RedisCluster {
   /** The index of the primary that is given this slot at the start. */
   static primaryOf(slot: number): number {
     return Math.floor((slot * PRIMARIES) / SLOTS);
+  }
+
+  /** Sets whether the nodes give clients their address, as they do at the start, or the name `localhost`. */
+  async announce(endpoint: 'ip' | 'hostname'): Promise<void> {
+    for (const server of this.servers) {
+      await command(server, 'CONFIG', 'SET', 'cluster-announce-hostname', 'localhost');
+      await command(server, 'CONFIG', 'SET', 'cluster-preferred-endpoint-type', endpoint);
+    }
+    // Meeting again spreads the names sooner than gossip does.
+    for (const server of this.servers)
+      for (const { port } of this.servers) await command(server, 'CLUSTER', 'MEET', '127.0.0.1', port);
+    const everyName = RegExp(`(localhost.*){${this.servers.length}}`);
+    for (const server of this.servers) await awaitReply(server, ['CLUSTER', 'SLOTS'], everyName);
   }
 
   async stop(): Promise<void> {

@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Certificate } from './certificate';
 import { ensureProgram } from './programs';
 
 export async function freePort(): Promise<number> {
@@ -15,6 +16,26 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
+interface ServerOptions {
+  sentinel?: boolean;
+  /** With one, the server speaks only TLS. */
+  certificate?: Certificate;
+}
+
+function portConfig(port: number, certificate: Certificate | undefined): string[] {
+  if (certificate === undefined) return [`port ${port}`];
+  return [
+    'port 0',
+    `tls-port ${port}`,
+    `tls-cert-file "${certificate.path}"`,
+    `tls-key-file "${certificate.keyPath}"`,
+    `tls-ca-cert-file "${certificate.path}"`,
+    'tls-auth-clients no',
+    'tls-cluster yes',
+    'tls-replication yes',
+  ];
+}
+
 export class RedisServer {
   private child: ChildProcess | undefined;
   private readonly directory = mkdtempSync(join(tmpdir(), 'redis-'));
@@ -23,16 +44,25 @@ export class RedisServer {
   private constructor(
     readonly port: number,
     private readonly flags: string[],
+    readonly certificate: Certificate | undefined,
   ) {}
 
   /** `config` holds lines of redis.conf. Nothing is saved to disk. */
-  static async start(config: string[] = [], { sentinel = false } = {}): Promise<RedisServer> {
+  static async start(
+    config: string[] = [],
+    { sentinel, certificate }: ServerOptions = {},
+  ): Promise<RedisServer> {
     for (let attempt = 1; ; attempt++) {
       let port = await freePort();
       // A Cluster node also listens 10,000 ports higher.
       if (config.includes('cluster-enabled yes')) port = 10_000 + (port % 10_000);
-      const server = new RedisServer(port, sentinel ? ['--sentinel'] : []);
-      const lines = [`port ${port}`, 'bind 127.0.0.1', ...(sentinel ? [] : ['save ""']), ...config];
+      const server = new RedisServer(port, sentinel ? ['--sentinel'] : [], certificate);
+      const lines = [
+        ...portConfig(port, certificate),
+        'bind 127.0.0.1',
+        ...(sentinel ? [] : ['save ""']),
+        ...config,
+      ];
       writeFileSync(join(server.directory, 'redis.conf'), lines.join('\n'));
       try {
         await server.restart();

@@ -1,3 +1,4 @@
+import { checkServerIdentity, type ConnectionOptions } from 'node:tls';
 import type { Cluster, Redis, RedisOptions } from 'ioredis';
 import { toError } from 'rate-limiter-core/internal';
 import { Failure, UsageError } from '../failure';
@@ -63,6 +64,21 @@ export function redisFault(thrown: unknown): never {
   throw new RedisFault(message || code);
 }
 
+/** A node that is alone announces no address, so only a plain client can reach it. */
+async function needsClusterClient(client: Redis): Promise<boolean> {
+  // A user who may not run INFO can still work with a single server.
+  if (!(await client.info('cluster').catch(() => '')).includes('cluster_enabled:1')) return false;
+  return !/^cluster_known_nodes:1\b/m.test(await client.cluster('INFO').catch(() => ''));
+}
+
+/** Nodes often announce addresses, so a node's certificate may name either the node or the URL's host. */
+function tlsForNodes(urlHost: string): ConnectionOptions {
+  return {
+    checkServerIdentity: (nodeHost, certificate) =>
+      checkServerIdentity(nodeHost, certificate) && checkServerIdentity(urlHost, certificate),
+  };
+}
+
 /** Connects once, with no retries, to a server or to the Cluster that it is a node of. */
 export async function withRedis(url: string, work: (client: Client) => Promise<void>): Promise<void> {
   const { host, port, ...access } = optionsOf(url);
@@ -71,10 +87,15 @@ export async function withRedis(url: string, work: (client: Client) => Promise<v
   let client: Client = new Redis(port, host, { ...redisOptions, lazyConnect: true, retryStrategy: null });
   try {
     await connect(client).catch(redisFault);
-    // A user who may not run INFO can still work with a single server.
-    if ((await client.info('cluster').catch(() => '')).includes('cluster_enabled:1')) {
+    if (await needsClusterClient(client)) {
       client.disconnect();
-      client = new Cluster([{ host, port }], { redisOptions, lazyConnect: true, clusterRetryStrategy: null });
+      client = new Cluster([{ host, port }], {
+        redisOptions: { ...redisOptions, tls: access.tls && tlsForNodes(host) },
+        // By default the client replaces the host with one of its addresses.
+        dnsLookup: (name, done): void => done(null, name),
+        lazyConnect: true,
+        clusterRetryStrategy: null,
+      });
       await connect(client).catch(redisFault);
     }
     await work(client);
