@@ -73,7 +73,8 @@ test('a release is not sent once its lease has ended', async () => {
 test('a charge whose reply is lost gives up its slot, though it is released during the outage', async () => {
   const server = await startServer();
   const proxy = await startProxy(server);
-  const { limiter } = limiterOn(await readyClientOf(proxy), { ...ONE_SLOT, storeTimeout: 500 });
+  const client = await readyClientOf(proxy);
+  const { limiter } = limiterOn(client, { ...ONE_SLOT, storeTimeout: 500 });
   const other = limiterOn(await readyClientOf(server), ONE_SLOT).limiter;
   await until(async () => !(await limiter.peek('a')).degraded);
   proxy.dropReplies = true;
@@ -81,6 +82,7 @@ test('a charge whose reply is lost gives up its slot, though it is released duri
   expect(held).toMatchObject({ allowed: true, degraded: true });
   expect(await other.peek('a')).toMatchObject({ allowed: false });
   proxy.cut();
+  await until(() => client.status !== 'ready');
   await held.release();
   proxy.heal();
   await until(() => limiter.stats().healthy);

@@ -44,8 +44,10 @@ export class WaitClock {
   /** The event loop never sleeps while an immediate is pending, so none of the time until it runs is waiting. */
   noteReply(): void {
     this.silentStalls = 0;
+    // With no other call waiting there is no backlog to allow for, and a lone call is spared the immediates.
     if (this.busyTurns === 0) {
-      if (this.timer !== undefined) this.advance();
+      if (this.waiters <= 1) return;
+      this.advance();
       setImmediate(this.endTurn);
     }
     this.busyTurns = TURNS_PER_REPLY;
