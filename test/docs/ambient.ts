@@ -10,6 +10,10 @@ declare global {
   const app: Express;
   const store: Store;
   const url: string;
+  const host: string;
+  const port: number;
+  const ca: string;
+  const sentinels: { host: string; port: number }[];
   const userId: string;
   const log: import('fastify').FastifyBaseLogger;
   const checkPassword: RequestHandler;
