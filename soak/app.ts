@@ -1,34 +1,27 @@
-// One app process. Arguments: the framework, the Sentinel's port, the rules file. It sends its port, then record entries.
+// One app process. Arguments: the framework, the way to Redis, the rules file. It sends its port, then record entries.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getHeapSpaceStatistics } from 'node:v8';
-import { Redis } from 'ioredis';
 import { createLimiter, type Decision } from 'rate-limiter-kit';
 import { redisStore } from 'rate-limiter-kit/redis';
 import { rulesFile } from 'rate-limiter-kit/rules';
 import type { AppName, Write } from './record';
+import { connect, STORE_TIMEOUT_MS } from './redis-client';
+import type { RedisAccess } from './redis-pair';
 
 const HEAP_EVERY_MS = 3000;
-const RECONNECT_MS = 100;
 
-const [app, sentinelPort, rulesPath] = process.argv.slice(2) as [AppName, string, string];
+const [app, access, rulesPath] = process.argv.slice(2) as [AppName, string, string];
 const write: Write = (entry) => void process.send!(entry);
 
-const client = new Redis({
-  name: 'main',
-  sentinels: [{ host: '127.0.0.1', port: Number(sentinelPort) }],
-  // With the client's own back-off, the end of an outage would not be known to within the checker's allowance.
-  retryStrategy: (): number => RECONNECT_MS,
-  sentinelRetryStrategy: (): number => RECONNECT_MS,
-}).on('error', () => undefined);
+const client = connect(JSON.parse(access) as RedisAccess);
 
 const limiter = createLimiter<unknown>({
   rules: rulesFile(rulesPath, { watch: true }),
   store: redisStore({ client }),
-  // Twice the default, so that a busy machine is not taken for an outage.
-  storeTimeout: 500,
+  storeTimeout: STORE_TIMEOUT_MS,
 });
 
 /** Works for as long as the client asks, and gives the status that it asks for. */

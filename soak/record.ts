@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 export const APPS = ['express', 'fastify', 'koa'] as const;
 export type AppName = (typeof APPS)[number];
 
-export const FAULTS = ['kill', 'freeze', 'flush', 'failover'] as const;
+export const FAULTS = ['kill', 'freeze', 'flush', 'failover', 'slow'] as const;
 export type FaultName = (typeof FAULTS)[number];
 
 /** A rule as it stands in the rules file. Durations are milliseconds. */
@@ -44,7 +44,21 @@ export interface Exchange {
   degraded: boolean;
 }
 
+/** Thousands of calls that one process made at once. */
+export interface Burst {
+  name: 'busy' | 'holders';
+  limit: number;
+  /** 0 unless the rule is a concurrency rule. */
+  leaseMs: number;
+  fromMs: number;
+  toMs: number;
+  /** For each key. */
+  admitted: number[];
+  degraded: number;
+}
+
 interface Entries {
+  burst: Burst;
   request: Exchange;
   /** From before the fault began until Redis could serve again. */
   fault: { name: FaultName; fromMs: number; toMs: number };
@@ -62,7 +76,16 @@ export type Write = (entry: Entry) => void;
 export type SoakRecord = { [Type in keyof Entries]: Entries[Type][] };
 
 export function readRecord(path: string): SoakRecord {
-  const record: SoakRecord = { request: [], fault: [], rules: [], keys: [], heap: [], event: [], end: [] };
+  const record: SoakRecord = {
+    burst: [],
+    request: [],
+    fault: [],
+    rules: [],
+    keys: [],
+    heap: [],
+    event: [],
+    end: [],
+  };
   for (const [index, line] of readFileSync(path, 'utf8').trimEnd().split('\n').entries()) {
     try {
       const entry = JSON.parse(line) as Entry;

@@ -1,7 +1,8 @@
-// A primary and a replica under one Sentinel.
+// A primary and a replica under one Sentinel. The limiters reach each through a proxy that can delay it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { command } from '../scripts/redis-cluster';
 import { RedisServer } from '../scripts/redis-server';
+import { TcpProxy } from '../scripts/tcp-proxy';
 
 /** A shorter fault causes no failover. */
 const DOWN_AFTER_MS = 3000;
@@ -17,11 +18,18 @@ async function awaitReply(server: RedisServer, words: [string, ...string[]], wan
   }
 }
 
+export interface RedisAccess {
+  sentinelPort: number;
+  /** The proxy for each address that the Sentinel may give. */
+  natMap: Record<string, { host: string; port: number }>;
+}
+
 export class RedisPair {
   private constructor(
     public primary: RedisServer,
     private replica: RedisServer,
-    readonly sentinel: RedisServer,
+    private readonly sentinel: RedisServer,
+    private readonly proxiesByPort: Map<number, TcpProxy>,
   ) {}
 
   static async start(): Promise<RedisPair> {
@@ -33,7 +41,20 @@ export class RedisPair {
       `sentinel down-after-milliseconds main ${DOWN_AFTER_MS}`,
       'sentinel failover-timeout main 3000',
     ];
-    return new RedisPair(primary, replica, await RedisServer.start(watch, { sentinel: true }));
+    const proxiesByPort = new Map<number, TcpProxy>();
+    for (const { port } of [primary, replica]) proxiesByPort.set(port, await TcpProxy.start(port));
+    return new RedisPair(primary, replica, await RedisServer.start(watch, { sentinel: true }), proxiesByPort);
+  }
+
+  get access(): RedisAccess {
+    const natMap: RedisAccess['natMap'] = {};
+    for (const [port, proxy] of this.proxiesByPort)
+      natMap[`127.0.0.1:${port}`] = { host: '127.0.0.1', port: proxy.port };
+    return { sentinelPort: this.sentinel.port, natMap };
+  }
+
+  delay(roundTripMs: number): void {
+    for (const proxy of this.proxiesByPort.values()) proxy.latencyMs = roundTripMs / 2;
   }
 
   /** Kills the primary, waits for the Sentinel to promote the replica, and brings the old one back as a replica. */
@@ -48,6 +69,8 @@ export class RedisPair {
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.sentinel, this.primary, this.replica].map((server) => server.stop()));
+    await Promise.all(
+      [this.sentinel, this.primary, this.replica, ...this.proxiesByPort.values()].map((each) => each.stop()),
+    );
   }
 }

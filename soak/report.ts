@@ -11,7 +11,7 @@ function tally(names: unknown[]): string {
 
 export function printReport(
   record: SoakRecord,
-  { failures, windows, blocks, refusals, heaps }: Verdict,
+  { failures, windows, blocks, refusals, bursts, heaps }: Verdict,
 ): void {
   const { request, fault, rules, event, keys } = record;
   const slowestMs = request.reduce(
@@ -26,6 +26,7 @@ Rules files  ${tally(rules.map((file) => (file.rules === null ? 'broken' : 'good
 App events   ${tally(event.map(({ name }) => name))}
 Blocks       ${blocks} checked
 Places       ${refusals} refusals checked for a leak
+Bursts       ${bursts.busy} busy and ${bursts.holders} of holders checked, out of ${record.burst.length}
 Expiry       ${keys.reduce((sum, { count }) => sum + count, 0)} keys seen in ${keys.length} scans`);
   for (const { app, levelsBytes } of heaps)
     console.log(`Heap         ${app}: ${levelsBytes.map((bytes) => (bytes / 1e6).toFixed(2)).join(', ')} MB`);

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { InvalidArgumentError, program } from 'commander';
 import ms from 'ms';
 import { check } from './check';
+import { runPropertyTests } from './properties';
 import { readRecord } from './record';
 import { printReport } from './report';
 import { soak } from './soak';
@@ -36,7 +37,9 @@ async function run(flags: Flags): Promise<boolean> {
   const record = readRecord(path);
   const verdict = check(record);
   printReport(record, verdict);
-  return verdict.failures.length === 0;
+  // They come last, because their load would disturb the traffic.
+  const propertiesHold = flags.check !== undefined || runPropertyTests();
+  return verdict.failures.length === 0 && propertiesHold;
 }
 
 program

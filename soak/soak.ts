@@ -2,12 +2,12 @@
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startApp } from './app-process';
-import { RECOVERY_MS, SETTLING_MS } from './check/allowances';
+import { RECOVERY_MS, SETTLING_MS, STEADY_MS } from './check/allowances';
 import { Clients } from './clients';
 import { sleepUntil } from './clock';
 import { injectFaults } from './faults';
 import { scanKeys } from './key-scan';
+import { startProcess } from './processes';
 import { Random } from './random';
 import { type AppName, APPS, type Write } from './record';
 import { RedisPair } from './redis-pair';
@@ -32,17 +32,22 @@ export async function soak(seed: number, durationMs: number, recordPath: string)
     process.once(signal, () => void stop().then(() => process.exit(1)));
 
   try {
+    const access = JSON.stringify(redis.access);
     const ports = await Promise.all(
-      APPS.map(async (app) => [app, await startApp(app, redis.sentinel.port, rulesPath, write, apps.signal)]),
+      APPS.map(async (app) => [
+        app,
+        await startProcess('app.ts', [app, access, rulesPath], write, apps.signal),
+      ]),
     );
+    await startProcess('busy-process.ts', [access], write, apps.signal);
     const clients = new Clients(Object.fromEntries(ports) as Record<AppName, number>, write);
     const fromMs = Date.now();
     const period = { fromMs, toMs: fromMs + durationMs };
     await Promise.all([
       sendTraffic(clients, new Random(seed, 'traffic'), period),
       injectFaults(redis, new Random(seed, 'faults'), period, write).then(() =>
-        // Until then, a place lost in the last fault would be excused.
-        sleepUntil(Date.now() + RECOVERY_MS + LEASE_MS),
+        // Until then, a place lost in the last fault would be excused, and its outage may not be over.
+        sleepUntil(Date.now() + RECOVERY_MS + Math.max(LEASE_MS, STEADY_MS)),
       ),
       rewriteRules(rulesPath, new Random(seed, 'rules'), period, write),
       scanKeys(redis, period.toMs, write),

@@ -31,8 +31,10 @@ function boundOf(rule: Rule, limit: number, spanMs: number): number {
 function sharesOf(rule: Rule, { admitted }: Window, faults: SoakRecord['fault']): Share[] {
   // With Redis healthy, `degraded` excuses nothing.
   if (faults.length === 0) return [{ store: 'a healthy Redis', admitted, lives: 1 }];
-  // A frozen Redis keeps its counts, but a lease that cannot be renewed runs out.
-  const losses = faults.filter(({ name }) => name !== 'freeze' || rule.algorithm === 'concurrency');
+  // A frozen or slow Redis keeps its counts, but a lease that cannot be renewed runs out.
+  const losses = faults.filter(
+    ({ name }) => (name !== 'freeze' && name !== 'slow') || rule.algorithm === 'concurrency',
+  );
   const outages = faults.filter(({ name }) => name !== 'flush');
   return [
     {

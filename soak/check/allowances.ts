@@ -2,6 +2,8 @@
 
 /** After Redis is back, for the apps to reconnect and probe it. */
 export const RECOVERY_MS = 1500;
+/** How long Redis must answer quickly, after slow replies, before an app reports the outage as over. */
+export const STEADY_MS = 3000;
 /** For a rewritten rules file to be in force everywhere. The manual gives 250 + 750 ms. */
 export const RELOAD_MS = 2000;
 /** After a response or a hang-up, for its release or confirmation to reach Redis. */

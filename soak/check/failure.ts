@@ -1,7 +1,17 @@
 export interface Failure {
   /** `unproven`: the record holds too little for a pass to mean anything. */
   kind:
-    'unanswered' | 'bad-status' | 'over-admitted' | 'leaked-place' | 'no-expiry' | 'heap-growth' | 'unproven';
+    | 'unanswered'
+    | 'bad-status'
+    | 'over-admitted'
+    | 'under-admitted'
+    | 'false-outage'
+    | 'flapping'
+    | 'no-recovery'
+    | 'leaked-place'
+    | 'no-expiry'
+    | 'heap-growth'
+    | 'unproven';
   detail: string;
 }
 

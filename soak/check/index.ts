@@ -1,10 +1,12 @@
 // Judges a record by the manual alone. Nothing here may import the limiter.
-import { type AppName, APPS, FAULTS, type SoakRecord } from '../record';
+import { type AppName, APPS, type Burst, FAULTS, type SoakRecord } from '../record';
 import { checkAdmissions, type WindowCounts } from './admissions';
 import { checkBlocks } from './blocks';
+import { checkBursts } from './bursts';
 import { countersOf, wasAdmitted } from './counters';
 import type { Fail, Failure } from './failure';
 import { checkHeap } from './heap';
+import { checkSlowReplies } from './outages';
 import { checkPlaces } from './places';
 
 export interface Verdict {
@@ -14,6 +16,7 @@ export interface Verdict {
   blocks: number;
   /** Of the concurrency rule. */
   refusals: number;
+  bursts: Record<Burst['name'], number>;
   heaps: { app: AppName; levelsBytes: number[] }[];
 }
 
@@ -46,8 +49,11 @@ function checkCoverage(record: SoakRecord, { windows, blocks, refusals }: Verdic
 }
 
 export function check(record: SoakRecord): Verdict {
-  const verdict: Verdict = { failures: [], windows: {}, blocks: 0, refusals: 0, heaps: [] };
-  const fail: Fail = (kind, detail) => void verdict.failures.push({ kind, detail });
+  const failures: Failure[] = [];
+  const fail: Fail = (kind, detail) => void failures.push({ kind, detail });
+  const bursts = { busy: checkBursts(record, 'busy', fail), holders: checkBursts(record, 'holders', fail) };
+  const verdict: Verdict = { failures, windows: {}, blocks: 0, refusals: 0, bursts, heaps: [] };
+  checkSlowReplies(record, fail);
   checkAnswers(record, fail);
   // A rewrite changes only limits, so the first file gives the rest.
   for (const rule of record.rules[0]?.rules ?? []) {

@@ -37,7 +37,22 @@ const working = (count, sentMs) => requests(count, 'work', sentMs, { workMs: 200
 const heap = (app, bytesAt) =>
   Array.from({ length: 12 }, (_, i) => ({ type: 'heap', app, bytes: bytesAt(i) }));
 
-const [KILL, FREEZE, FLUSH] = [100_000, 200_000, 300_000];
+const burst = (name, fromMs, more = {}) => ({
+  type: 'burst',
+  ...{
+    name,
+    limit: 10,
+    leaseMs: name === 'holders' ? 3000 : 0,
+    fromMs,
+    toMs: fromMs + 500,
+    admitted: [10, 10],
+    degraded: 0,
+  },
+  ...more,
+});
+const event = (name, atMs, app = 'koa') => ({ type: 'event', app, name, atMs });
+
+const [KILL, FREEZE, FLUSH, SLOW] = [100_000, 200_000, 300_000, 500_000];
 /** Every rule is taken to its limit and no further. */
 const SOUND = [
   { type: 'rules', atMs: 0, rules: rulesWith(2) },
@@ -52,6 +67,10 @@ const SOUND = [
   ...working(2, 1000),
   ...requests(1, 'work', 1100, { outcome: 429 }),
   { type: 'keys', count: 9, withoutExpiry: [] },
+  burst('busy', 1000),
+  burst('holders', 1000),
+  event('storeError', SLOW + 500),
+  event('storeRecovered', SLOW + 4000),
   ...APPS.flatMap((app) => heap(app, () => 2e7)),
 ];
 
@@ -96,6 +115,20 @@ test.each([
     [...working(1, 2000), ...requests(1, 'work', 2100, { outcome: 429 })],
   ],
   ['leaked-place', 'a place that outlives its lease', requests(1, 'work', KILL + 3600, { outcome: 429 })],
+  ['over-admitted', 'counts lost to slow replies', requests(3, 'sliding', SLOW)],
+  ['over-admitted', 'one more in a burst', [burst('busy', 9000, { admitted: [10, 11] })]],
+  ['under-admitted', 'a slot lost among many', [burst('holders', KILL + 5600, { admitted: [9] })]],
+  ['false-outage', 'a busy process that degrades', [burst('busy', 9000, { degraded: 1 })]],
+  [
+    'flapping',
+    'two outages for one slow spell',
+    [event('storeRecovered', SLOW + 600), event('storeError', SLOW + 900)],
+  ],
+  [
+    'no-recovery',
+    'an outage that outlasts slow replies',
+    [event('storeError', SLOW, 'express'), event('storeRecovered', SLOW + 5501, 'express')],
+  ],
   ['no-expiry', 'a key that never expires', [{ type: 'keys', count: 9, withoutExpiry: ['rl:v1:{a}'] }]],
 ])('%s: %s', (kind, _, doctored) => {
   expect(kindsOf([...SOUND, ...doctored])).toEqual([kind]);
@@ -110,6 +143,15 @@ test.each([
   ['a limit for each fallback', APPS.flatMap((app) => requests(2, 'sliding', KILL, { app, degraded: true }))],
   ['the quota again after a flush', requests(4, 'sliding', FLUSH)],
   ['the old limit while the file is reloaded', [rewrite(5000, 1), ...requests(2, 'sliding', 6000)]],
+  ['a degraded burst in an outage', [burst('busy', KILL, { admitted: [20], degraded: 50 })]],
+  ['slots that wait for their lease', [burst('holders', KILL + 5400, { admitted: [0] })]],
+  [
+    'an outage that the next fault prolongs',
+    [
+      event('storeError', SLOW, 'express'),
+      { type: 'fault', name: 'kill', fromMs: SLOW + 3000, toMs: SLOW + 4000 },
+    ],
+  ],
   ['a raised limit', [rewrite(5000, 3), ...requests(3, 'sliding', 6000)]],
   ['a place that waits for its lease after an outage', requests(1, 'work', KILL + 3400, { outcome: 429 })],
 ])('allowed: %s', (_, added) => {
@@ -133,6 +175,9 @@ test('unproven: a record that put too little to the test', () => {
     ({ path, outcome }) => path === 'login' && outcome === 429,
     ({ path, outcome }) => path === 'work' && outcome === 429,
     ({ name }) => name === 'failover',
+    ({ name }) => name === 'busy',
+    ({ name }) => name === 'holders',
+    ({ type }) => type === 'event',
     ({ type }) => type === 'keys',
     ({ type }) => type === 'heap',
   ])

@@ -1,0 +1,31 @@
+import { APPS, type SoakRecord } from '../record';
+import { RECOVERY_MS, STEADY_MS } from './allowances';
+import type { Fail } from './failure';
+
+/** Slow replies are one outage for each app, which ends once Redis has been steady. */
+export function checkSlowReplies({ fault: faults, event: events }: SoakRecord, fail: Fail): void {
+  let outages = 0;
+  for (const { fromMs, toMs } of faults.filter(({ name }) => name === 'slow')) {
+    const dueMs = toMs + RECOVERY_MS + STEADY_MS;
+    const disturbed = faults.some((other) => other.fromMs > toMs && other.fromMs <= dueMs);
+    for (const app of APPS) {
+      const timesOf = (name: string, untilMs: number): number[] =>
+        events
+          .filter(
+            (each) => each.app === app && each.name === name && fromMs <= each.atMs && each.atMs <= untilMs,
+          )
+          .map(({ atMs }) => atMs);
+      const errors = timesOf('storeError', toMs + RECOVERY_MS);
+      if (errors.length === 0) continue;
+      outages++;
+      if (errors.length > 1)
+        fail('flapping', `${app} reported ${errors.length} outages for the slow replies from ${fromMs}.`);
+      if (!disturbed && !timesOf('storeRecovered', dueMs).some((atMs) => atMs >= errors.at(-1)!))
+        fail(
+          'no-recovery',
+          `${app} had not recovered by ${dueMs} from the slow replies that ended at ${toMs}.`,
+        );
+    }
+  }
+  if (outages === 0) fail('unproven', 'Slow replies caused no outage.');
+}
