@@ -83,3 +83,8 @@ export const CLIENT_NAMES = [
   'node-redis 4',
 ] as const;
 export type ClientName = (typeof CLIENT_NAMES)[number];
+
+/** A 'warning' listener that keeps the expected warning of a node-redis 4 Cluster off the console. */
+export function printOtherWarnings({ code, message }: { code: string; message: string }) {
+  if (code !== 'UNSUPPORTED_CLIENT') process.emitWarning(message, { code });
+}

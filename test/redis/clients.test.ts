@@ -6,7 +6,13 @@ import { clientWarning } from '../../packages/redis/src/client-support';
 import { connectionOver } from '../../packages/redis/src/connection';
 import { command, RedisCluster } from '../../scripts/redis-cluster';
 import { RedisServer } from '../../scripts/redis-server';
-import { type ClientOptions, clusterClients, legacyClients, standaloneClients } from './client-kinds';
+import {
+  type ClientOptions,
+  clusterClients,
+  legacyClients,
+  standaloneClients,
+  printOtherWarnings,
+} from './client-kinds';
 
 const COMMON: ClientOptions[] = [{}, { keyPrefix: 'app:' }, { keyPrefix: '{app}:' }];
 const IOREDIS: ClientOptions[] = [
@@ -55,6 +61,7 @@ describe.each([
         onStoreError: 'refuse',
       });
       closers.push(() => limiter.close(), close);
+      limiter.on('warning', printOtherWarnings);
       return limiter;
     }
 

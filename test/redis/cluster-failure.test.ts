@@ -5,7 +5,13 @@ import { multiRegionStore, redisStore } from 'rate-limiter-kit/redis';
 import { command, RedisCluster } from '../../scripts/redis-cluster';
 import type { RedisServer } from '../../scripts/redis-server';
 import { until } from '../support/until';
-import { CLIENT_NAMES, type ClientName, type ClientOptions, clusterClients } from './client-kinds';
+import {
+  CLIENT_NAMES,
+  type ClientName,
+  type ClientOptions,
+  clusterClients,
+  printOtherWarnings,
+} from './client-kinds';
 import { attrOn, keyOn, userAndTeam } from './cluster-keys';
 import { allowOutagesInSuite } from '../support/outages';
 
@@ -56,6 +62,7 @@ function startApps(
         storeTimeout,
       });
       closers.push(() => limiter.close(), close);
+      limiter.on('warning', printOtherWarnings);
       const events: string[] = [];
       limiter.on('storeError', () => events.push('storeError'));
       limiter.on('storeRecovered', () => events.push('storeRecovered'));

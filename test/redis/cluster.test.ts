@@ -2,7 +2,7 @@ import calculateSlot from 'cluster-key-slot';
 import { createLimiter, type Limiter, type Rule } from 'rate-limiter-kit';
 import { redisStore } from 'rate-limiter-kit/redis';
 import { command, RedisCluster } from '../../scripts/redis-cluster';
-import { CLIENT_NAMES, clusterClients, type OpenClient } from './client-kinds';
+import { CLIENT_NAMES, clusterClients, type OpenClient, printOtherWarnings } from './client-kinds';
 import { attrOn, userAndTeam } from './cluster-keys';
 
 const ONE_AN_HOUR: Rule[] = [{ name: 'api', limit: 1, window: '1h' }];
@@ -30,6 +30,7 @@ describe.each(CLIENT_NAMES)('%s', (name) => {
   function limiterOf(rules: Rule[], prefix = 'rl:') {
     const store = redisStore({ client: open.client, prefix });
     limiters.push(createLimiter({ rules, store, storeTimeout: '5s', onStoreError: 'refuse' }));
+    limiters.at(-1)!.on('warning', printOtherWarnings);
     return limiters.at(-1)!;
   }
 
