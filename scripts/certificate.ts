@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { ensureProgram } from './programs';
 
 /** A self-signed certificate that names `localhost` and no address, as a hosted service's names only its host. */
 export class Certificate {
@@ -12,9 +13,13 @@ export class Certificate {
   constructor() {
     const request =
       'req -x509 -nodes -newkey rsa:2048 -days 2 -subj /CN=localhost -addext subjectAltName=DNS:localhost';
-    execFileSync('openssl', [...request.split(' '), '-keyout', this.keyPath, '-out', this.path], {
-      stdio: 'pipe',
-    });
+    execFileSync(
+      ensureProgram('openssl'),
+      [...request.split(' '), '-keyout', this.keyPath, '-out', this.path],
+      {
+        stdio: 'pipe',
+      },
+    );
   }
 
   remove(): void {

@@ -9,6 +9,7 @@ export const PROGRAMS = {
   promtool: { names: ['promtool'], apt: 'prometheus', brew: 'prometheus' },
   nginx: { names: ['nginx'], apt: 'nginx-light', brew: 'nginx' },
   twemproxy: { names: ['nutcracker'], apt: 'nutcracker', brew: 'nutcracker' },
+  openssl: { names: ['openssl'], apt: 'openssl', brew: 'openssl' },
   nft: { names: ['nft'], apt: 'nftables', brew: 'nftables' },
 };
 

@@ -53,6 +53,7 @@ test.each(ALGORITHM_NAMES)('every key that a script touches under %s is declared
       for (const decision of [decisions[0]!, decisions[303]!]) await decision.refund();
       await limiter.peek('a');
       await limiter.block('a', '1h');
+      await limiter.blocked();
       await limiter.reset('a');
     }
   });
