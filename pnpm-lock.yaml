@@ -38,6 +38,9 @@ importers:
       path-to-regexp:
         specifier: ^8.4.2
         version: 8.4.2
+      strip-json-comments:
+        specifier: ^3.1.1
+        version: 3.1.1
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
