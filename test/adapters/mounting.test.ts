@@ -1,5 +1,6 @@
 import Router from '@koa/router';
 import express5 from 'express';
+import { rateLimit as expressRateLimit } from 'express-rate-limit';
 import express4 from 'express4';
 import Koa3 from 'koa';
 import Koa2 from 'koa2';
@@ -21,6 +22,24 @@ describe.each([
 
     for (const status of [200, 200, 429]) await request(app).get('/api/items').expect(status);
     await request(app).get('/other').expect(404);
+  });
+
+  test('the decision is a plain property, and Express is left as it was', async () => {
+    const app = express().use(
+      expressLimit(two),
+      (req, res) => void res.json({ ...req }.rateLimit!.remaining),
+    );
+    await request(app).get('/').expect(200, '1');
+    expect('rateLimit' in express.request).toBe(false);
+  });
+
+  test('express-rate-limit works between two mounts, which still charge once', async () => {
+    const limit = expressLimit(two);
+    const app = express().use(limit, expressRateLimit({ limit: 9 }), limit, (req, res) => {
+      res.json({ ...req }.rateLimit);
+    });
+    expect((await request(app).get('/')).body).toMatchObject({ limit: 9, used: 1 });
+    for (const status of [200, 429]) await request(app).get('/').expect(status);
   });
 
   test('a request is decided in the same tick', async () => {

@@ -45,10 +45,10 @@ function ipv6Spellings(value: bigint) {
 
 const ipv4 = fc.bigInt(0n, 2n ** 32n - 1n);
 
-// Runs of zeros exercise `::`; the first group keeps every address clear of the IPv4-mapped range.
+// Runs of zeros exercise `::`; the first group keeps every address clear of the ranges that carry IPv4.
 const ipv6 = fc
   .array(fc.oneof(fc.constant(0), fc.nat(0xffff)), { minLength: 7, maxLength: 7 })
-  .map((groups) => groups.reduce((value, group) => (value << 16n) | BigInt(group), 0x2001n));
+  .map((groups) => groups.reduce((value, group) => (value << 16n) | BigInt(group), 0x2a03n));
 
 const spelling = fc.nat(5);
 
@@ -61,10 +61,26 @@ test.each([
   ['fe80::1%eth0', 'fe80::1%eth1', true],
   ['[2001:db8::1]', '2001:db8::1', true],
   ['::1', '0.0.0.1', false],
+  ['64:ff9b::192.0.2.1', '64:ff9b::198.51.100.2', false],
+  ['64:ff9b::c000:201', '192.0.2.1', true],
+  ['2002:c000:201:ff00::1', '192.0.2.1', true],
+  ['2001:0:4136:e378:8000:63bf:3fff:fdd2', '192.0.2.45', true],
+  ['2001:db8::5efe:192.0.2.1', '192.0.2.1', false],
+  ['64:ff9b:0:1::192.0.2.1', '192.0.2.1', false],
   [undefined, undefined, true],
   [undefined, '192.0.2.1', false],
 ])('%s and %s are one client: %s', async (first, second, expected) => {
   expect(await sameClient(first, second)).toBe(expected);
+});
+
+test.each([
+  [{ deny: ['192.0.2.0/24'] }, { denied: true }],
+  [{ deny: ['64:ff9b::/96'] }, { denied: true }],
+  [{ exempt: ['192.0.2.0/24'] }, { rule: 'default' }],
+  [{ exempt: ['64:ff9b::/96'] }, { rule: null }],
+])('a NAT64 client under %j is %j', async (lists, decision) => {
+  const { limiter } = clockedLimiter({ limit: 1, window: '1m', ...lists });
+  expect(await limiter.consume({ ip: '64:ff9b::192.0.2.1' })).toMatchObject(decision);
 });
 
 test('every spelling of an IPv4 address is one client', () =>

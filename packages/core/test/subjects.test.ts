@@ -1,3 +1,5 @@
+import { IncomingMessage } from 'node:http';
+import { Socket } from 'node:net';
 import fc from 'fast-check';
 import { clockedLimiter, closeLimiters } from './limiters';
 import { seed } from '../../../test/support/seed';
@@ -104,3 +106,47 @@ test.each([undefined, null, true])('a subject of %s is an error, not a free pass
   const { limiter } = clockedLimiter(once);
   await expect(limiter.consume(subject as never)).rejects.toThrow(/subject/i);
 });
+
+describe('a request of no framework', () => {
+  const login = { limit: 1, window: '1m', match: { method: 'POST', path: '/login' } };
+  const webRequest = (apiKey: string, path = '/login?next=1') =>
+    new Request(`https://example.com${path}`, { method: 'POST', headers: { 'X-Api-Key': apiKey } }) as never;
+
+  test("a Web Request's method, path and headers are read", async () => {
+    const { limiter } = clockedLimiter({ ...login, key: 'header:x-api-key' });
+    const requests = [webRequest('a'), webRequest('a'), webRequest('b'), webRequest('a', '/other')];
+    expect(requests.map((request) => limiter.consumeSync(request).allowed)).toEqual([
+      true,
+      false,
+      true,
+      true,
+    ]);
+  });
+
+  test('a Web Request has no address, which is an error where one is needed', async () => {
+    await expect(clockedLimiter(login).limiter.consume(webRequest('a'))).rejects.toMatchObject({
+      code: 'INVALID_ARGUMENT',
+      message: expect.stringContaining('{ ip,'),
+    });
+  });
+
+  test("Node's own request gives its path and its socket's address", async () => {
+    const socket = Object.defineProperty(new Socket(), 'remoteAddress', { value: '192.0.2.1' });
+    const request = Object.assign(new IncomingMessage(socket), { method: 'POST', url: '/login' });
+    expect((await clockedLimiter(login).limiter.consume(request)).results).toMatchObject([
+      { key: '192.0.2.1' },
+    ]);
+  });
+});
+
+test.each([[[{ limit: 1, window: '1m', key: 'global' }]], [[]]])(
+  'a block or reset that reaches none of %j warns once',
+  async (rules) => {
+    const { limiter } = clockedLimiter({ rules });
+    const codes: string[] = [];
+    limiter.on('warning', ({ code }) => codes.push(code));
+    await limiter.block('ann', '1h');
+    await limiter.reset('ann');
+    expect(codes).toEqual(['NO_RULE_REACHED']);
+  },
+);

@@ -1,21 +1,21 @@
 import type { Request, Response } from 'express';
 import type { Framework } from 'rate-limiter-core/internal';
-import { shapeOf } from './request-shape';
+import { hasOwnIp } from './own-ip';
 
-// `Reflect.get` in place of `req.name`: see request-shape.ts.
+// Express swaps the prototype of every request and response, which gives each a layout that V8 has never seen.
+// Reading `req.name` then costs half a microsecond to fill a cache that never hits, so reads go through `Reflect.get`.
 export const express: Framework<Request, Response> = {
+  isRequest: (subject) => 'originalUrl' in subject && 'httpVersion' in subject,
   rawRequest: (req) => req,
   rawResponse: (res) => res,
   headers: (req) => Reflect.get(req, 'headers'),
   peer: (req) => Reflect.get(req, 'socket')?.remoteAddress,
-  ip: (req, peer, forwarded) =>
-    !forwarded && !Object.hasOwn(req, 'ip') && shapeOf(req).stockIp ? peer : req.ip,
+  ip: (req, peer, forwarded) => (!forwarded && !hasOwnIp(req) ? peer : req.ip),
   trustsEveryHop: (req) => req.app?.get('trust proxy') === true,
   // `path` lacks the mount point, and may have been rewritten since the request came in.
   paths: (req) => [Reflect.get(req, 'baseUrl') + Reflect.get(req, 'path'), Reflect.get(req, 'originalUrl')],
-  decisionOn: (req) => shapeOf(req).get.call(req),
   attach(req, decision) {
-    shapeOf(req).set.call(req, decision);
+    req.rateLimit = decision;
   },
   headersSent: (res) => Reflect.get(res, 'headersSent'),
   setHeader(res, name, value) {

@@ -10,6 +10,7 @@ function trustsEveryHop(request: FastifyRequest): boolean {
 }
 
 export const fastify: Framework<FastifyRequest, FastifyReply> = {
+  isRequest: (subject) => 'raw' in subject && 'routeOptions' in subject,
   rawRequest: (request) => request.raw,
   rawResponse: (reply) => reply.raw,
   headers: (request) => request.raw.headers,
@@ -18,7 +19,6 @@ export const fastify: Framework<FastifyRequest, FastifyReply> = {
   trustsEveryHop,
   paths: (request) =>
     request.originalUrl === request.url ? [request.url] : [request.url, request.originalUrl],
-  decisionOn: (request) => request.rateLimit,
   attach(request, decision) {
     request.rateLimit = decision;
   },

@@ -12,6 +12,7 @@ declare module 'koa' {
 export type RateLimitOptions = HttpOptions<Context, (ctx: Context, decision: Decision) => unknown>;
 
 const koa: Framework<Context, Context> = {
+  isRequest: (subject) => 'req' in subject && 'request' in subject && 'originalUrl' in subject,
   rawRequest: (ctx) => ctx.req,
   rawResponse: (ctx) => ctx.res,
   headers: (ctx) => ctx.req.headers,
@@ -20,7 +21,6 @@ const koa: Framework<Context, Context> = {
   trustsEveryHop: ({ app }) => app.proxy && !app.maxIpsCount,
   // `path` lacks the mount point under koa-mount.
   paths: (ctx) => [ctx.path, ctx.originalUrl],
-  decisionOn: (ctx) => ctx.state.rateLimit,
   attach(ctx, decision) {
     ctx.state.rateLimit = decision;
   },

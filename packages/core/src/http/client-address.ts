@@ -5,6 +5,7 @@ import { AddressSet } from '../keys/address-set';
 import type { Events } from '../limiter/events';
 import type { Framework } from './framework';
 import type { HttpSettings } from './options';
+import { show } from '../rules/validate';
 
 const WARNINGS = {
   SPOOFABLE_ADDRESS:
@@ -26,6 +27,15 @@ function forwardedFor(element: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Some proxies append a port to an IPv6 address without brackets. CloudFront always does, so there it is no guess. */
+function parseEntry(entry: string, header: string): Address | undefined {
+  if (header === 'forwarded') return parseAddress(forwardedFor(entry));
+  const withoutPort = (): Address | undefined => parseAddress(entry.replace(/:\d{1,5}$/, ''));
+  return header === 'cloudfront-viewer-address'
+    ? (withoutPort() ?? parseAddress(entry))
+    : (parseAddress(entry) ?? withoutPort());
 }
 
 /** Finds out who a request is from, and warns once of a set-up that gets it wrong. */
@@ -67,7 +77,12 @@ export class ClientAddress<Req> {
   ): Address | undefined {
     const forwarded = headers['x-forwarded-for'] ?? headers.forwarded;
     const ip = this.framework.ip(request, peer, forwarded !== undefined);
-    if (ip !== peer) return parseAddress(ip) ?? parsePeer(peer);
+    if (ip !== peer) {
+      const address = ip ? parseEntry(ip, 'x-forwarded-for') : undefined;
+      if (address === undefined && ip)
+        this.warnUnreadable(`The framework gave ${show(ip)}, which is no address`);
+      return address ?? parsePeer(peer);
+    }
     if (forwarded !== undefined && !forwarded.includes(peer ?? '')) this.warn('UNTRUSTED_PROXY');
     return parsePeer(peer);
   }
@@ -78,8 +93,14 @@ export class ClientAddress<Req> {
     let address = peer;
     let hop = 0;
     for (; hop < hops.length && this.trusts!(address, hop); hop++) {
-      const entry = hops[hops.length - 1 - hop]!.trim();
-      address = parseAddress(ipHeader === 'forwarded' ? forwardedFor(entry) : entry);
+      address = parseEntry(hops[hops.length - 1 - hop]!.trim(), ipHeader);
+    }
+    if (hop > 0 && address === undefined) {
+      this.warnUnreadable(
+        `The ${ipHeader} header held ${show(hops[hops.length - hop])}, which is no address`,
+      );
+    } else if (hops.length === 0 && headers['x-forwarded-for'] !== undefined && this.trusts!(peer, 0)) {
+      this.warnUnreadable(`A trusted proxy sent x-forwarded-for, but no ${ipHeader} header`);
     }
     if (hop === 0 && hops.length > 0 && trustProxy !== 0) this.warn('UNTRUSTED_PROXY');
     return address ?? peer;
@@ -93,6 +114,11 @@ export class ClientAddress<Req> {
         ? this.framework.trustsEveryHop(request)
         : Array.isArray(trustProxy) && trustProxy.some((range) => range.endsWith('/0'));
     if (spoofable) this.warn('SPOOFABLE_ADDRESS');
+  }
+
+  private warnUnreadable(cause: string): void {
+    const message = `${cause}, so all such requests share the proxy's limit. Check what the proxy sends, and "ipHeader" and "trustProxy".`;
+    this.events.warnOnce('UNREADABLE_ADDRESS', message);
   }
 
   private warn(code: keyof typeof WARNINGS): void {

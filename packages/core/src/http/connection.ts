@@ -20,14 +20,20 @@ export function onEnd(
   callback: (status?: number) => void,
 ): void {
   if (hasLeft(request, response)) return callback();
+  const isHttp2 = streamOf(response) !== undefined;
   // A pipelined response that is still queued hears nothing of its connection's end.
-  const siblings = streamOf(response) === undefined ? watchersOf(request.socket) : undefined;
-  const end = (): void => {
-    response.off('finish', end).off('close', end);
-    if (siblings?.delete(end) !== false) callback(response.writableEnded ? response.statusCode : undefined);
+  // On a serverless host the socket may be a plain object, which never closes.
+  const siblings =
+    !isHttp2 && typeof request.socket?.once === 'function' ? watchersOf(request.socket) : undefined;
+  const end = (completed: boolean): void => {
+    response.off('finish', onFinish).off('close', onClose);
+    if (siblings?.delete(onClose) !== false) callback(completed ? response.statusCode : undefined);
   };
-  siblings?.add(end);
-  response.on('finish', end).on('close', end);
+  // HTTP/2 also emits `finish` for a cancelled stream. Serverless hosts emit it before `writableEnded` is true.
+  const onFinish = (): void => end(!isHttp2 || response.writableEnded);
+  const onClose = (): void => end(response.writableEnded);
+  siblings?.add(onClose);
+  response.on('finish', onFinish).on('close', onClose);
 }
 
 function watchersOf(socket: IncomingMessage['socket']): Set<() => void> {

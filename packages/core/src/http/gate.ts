@@ -1,29 +1,22 @@
 import type { z } from 'zod';
 import { RateLimiterError, toError } from '../errors';
 import { type Reader, Visit } from '../keys/visit';
-import { isTighter, type Outcome } from '../limiter/decision';
-import type { Engine } from '../limiter/engine';
+import { isTighter, Outcome } from '../limiter/decision';
+import type { Engine, Plan } from '../limiter/engine';
 import { engineOf } from '../limiter/limiter';
 import type { Screen } from '../limiter/options';
 import { adopt, after, type MaybePromise } from '../maybe-promise';
 import type { RuleCharge } from '../rules/compiled-rule';
 import type { RuleSet } from '../rules/rule-set';
 import { show } from '../rules/validate';
-import type { Limiter, RuleResult } from '../types';
+import type { Limiter } from '../types';
+import { AppliedRules } from './applied-rules';
 import { ClientAddress } from './client-address';
 import { hasLeft, onEnd } from './connection';
 import type { Framework } from './framework';
 import { seconds, setLimitHeaders } from './headers';
 import { type HttpSettings, readHttpOptions } from './options';
 import { PROBLEM_JSON, problemOf, statusOf } from './refusal';
-
-/** The gates that have charged a request, latest first. */
-interface Passage {
-  readonly owner: object;
-  /** The result that the headers show so far. */
-  readonly shown: RuleResult | undefined;
-  readonly before: Passage | undefined;
-}
 
 const RENEWALS_PER_LEASE = 3;
 const LONGEST_RENEWAL_MS = 3_600_000;
@@ -55,6 +48,9 @@ export class Gate<Req, Res> {
       attrs: settings.attrs ?? engine.settings.attrs,
       skip: settings.skip ?? engine.settings.skip,
     };
+    // Of several mounts, one that knows the proxies reads a request that has passed none.
+    if (scope === undefined && (settings.trustProxy !== undefined || !engine.subjectReaders.has(framework)))
+      engine.subjectReaders.set(framework, this.readSubject);
     this.reader = {
       address: (request): ReturnType<typeof client.of> => client.of(request),
       method: (request): string => framework.rawRequest(request).method ?? '',
@@ -66,56 +62,84 @@ export class Gate<Req, Res> {
   /** Whether the request goes on to its handler. What it throws or rejects with is always an object. */
   pass(request: Req, response: Res): MaybePromise<boolean> {
     const { engine, framework } = this;
-    const earlier = framework.decisionOn(request) as Outcome | null | undefined;
-    for (let step = earlier?.passage as Passage | undefined; step !== undefined; step = step.before) {
-      if (step.owner === (this.scope ?? engine)) return true;
-    }
+    const rules = this.scope ?? engine.rulebook.main;
+    const visit = new Visit(request, this.reader);
+    const earlier = AppliedRules.on(framework.rawRequest(request));
+    const applied = (visit.applied = earlier?.of(engine));
+    if (applied !== undefined && rules.rules.every((rule) => applied.includes(rule))) return true;
     try {
-      const visit = new Visit(request, this.reader);
-      const outcome = engine.decide(
-        visit,
-        this.scope ?? engine.rulebook.main,
-        this.screen,
-        undefined,
-        'consume',
-      );
-      if (!(outcome instanceof Promise)) {
-        const passed = this.apply(outcome, request, response, earlier);
-        return passed instanceof Promise ? passed.catch(rethrow) : passed;
-      }
+      const plan = engine.plan(visit, rules, this.screen, undefined);
+      const passed =
+        plan instanceof Promise
+          ? plan.then((known) => this.decide(known, visit, rules, response, earlier))
+          : this.decide(plan, visit, rules, response, earlier);
+      if (!(passed instanceof Promise)) return passed;
       // A socket forgets its address when it closes, unless it was asked before.
       framework.peer(request);
-      return outcome.then((known) => this.apply(known, request, response, earlier)).catch(rethrow);
+      return passed.catch(rethrow);
     } catch (error) {
       rethrow(error);
     }
   }
 
+  /** Reads a subject that is this framework's request as the middleware does. */
+  readonly readSubject = (visit: Visit): Visit | undefined => {
+    const { engine, framework } = this;
+    const { request } = visit;
+    if (!framework.isRequest(request as object)) return undefined;
+    const mounted = AppliedRules.on(framework.rawRequest(request as Req))?.of(engine)?.visit;
+    const own = new Visit(request, mounted?.reader ?? this.reader);
+    // The limiter cannot call the `attrs` of a mount, so it takes what that gave.
+    own.attrs =
+      visit.described || engine.settings.attrs !== undefined ? visit.attrs : (mounted ?? visit).attrs;
+    return own;
+  };
+
+  private decide(
+    plan: Plan,
+    visit: Visit,
+    rules: RuleSet,
+    response: Res,
+    earlier: AppliedRules | undefined,
+  ): MaybePromise<boolean> {
+    // With nothing left to apply there is no second decision to announce.
+    if (visit.applied !== undefined && !(plan instanceof Outcome) && plan.length === 0) return true;
+    const outcome = this.engine.ask(plan, visit, rules, undefined, 'consume');
+    const planned = plan instanceof Outcome ? [] : plan;
+    return outcome instanceof Promise
+      ? outcome.then((known) => this.apply(known, planned, visit, response, earlier))
+      : this.apply(outcome, planned, visit, response, earlier);
+  }
+
   private apply(
     outcome: Outcome,
-    request: Req,
+    planned: readonly RuleCharge[],
+    visit: Visit,
     response: Res,
-    earlier: Outcome | null | undefined,
+    earlier: AppliedRules | undefined,
   ): MaybePromise<boolean> {
-    const { framework } = this;
+    const { engine, framework } = this;
     const { headers } = this.settings;
+    const request = visit.request as Req;
     const started = framework.headersSent(response);
-    const before = earlier?.passage as Passage | undefined;
-    if (outcome.results.length === 0 && outcome.allowed && before !== undefined) return true;
-
     const { tightest } = outcome;
-    let shown = before?.shown;
+    let shown = earlier?.shown;
     if (
       tightest !== undefined &&
       headers !== false &&
       !started &&
       (shown === undefined || isTighter(tightest, shown))
     ) {
-      setLimitHeaders(framework, response, outcome, headers, this.engine.epochMs());
+      setLimitHeaders(framework, response, outcome, headers, engine.epochMs());
       shown = tightest;
     }
-    if (outcome.results.length > 0) outcome.passage = { owner: this.scope ?? this.engine, shown, before };
-    framework.attach(request, outcome);
+    const sameLimiter = earlier?.of(engine);
+    if (sameLimiter !== undefined) outcome.alsoSettle(sameLimiter.outcome);
+    if (planned.length > 0)
+      new AppliedRules(engine, visit, planned, outcome, shown, earlier).keepOn(framework.rawRequest(request));
+    // The decision of a mount that applied no rule must not hide an earlier one.
+    if (earlier === undefined || outcome.results.length > 0 || !outcome.allowed)
+      framework.attach(request, outcome);
 
     if (!outcome.allowed) return this.refuse(outcome, request, response);
     const held = this.engine.holds.applyTo(outcome);
@@ -161,6 +185,8 @@ export class Gate<Req, Res> {
     }
     const status = statusOf(outcome);
     framework.setStatus(response, status);
+    // An earlier middleware may have made the response cacheable, and a cache would then refuse everyone.
+    framework.setHeader(response, 'cache-control', 'no-store');
     if (outcome.retryAfterMs !== Infinity)
       framework.setHeader(response, 'retry-after', `${seconds(outcome.retryAfterMs)}`);
     if (status === 429 && onLimited !== undefined) {

@@ -5,6 +5,7 @@ import ipaddr from 'ipaddr.js';
 export type Address = string | ipaddr.IPv6;
 
 const MAPPED_PREFIX = '::ffff:';
+const NAT64_PREFIX = [0x64, 0xff9b, 0, 0, 0, 0];
 const LONGEST_SPELLING = 100;
 const DECORATED = /^(?:\[(.+)\](?::\w+)?|([\d.]+):\w+)$/;
 
@@ -35,9 +36,24 @@ export function parsePeer(text: string | undefined): Address | undefined {
     : parseAddress(text);
 }
 
+/**
+ * The IPv4 client behind an address of NAT64's well-known prefix, 6to4 or Teredo. An interface identifier that holds an
+ * IPv4 address, as ISATAP's does, proves nothing: its sender chooses it.
+ */
+export function embeddedIPv4(address: Address | undefined): string | undefined {
+  if (address === undefined || typeof address === 'string') return undefined;
+  const { parts } = address;
+  const dotted = (high: number, low: number): string => `${high >> 8}.${high & 255}.${low >> 8}.${low & 255}`;
+  if (parts[0] === 0x2002) return dotted(parts[1]!, parts[2]!);
+  if (parts[0] === 0x2001 && parts[1] === 0) return dotted(parts[6]! ^ 0xffff, parts[7]! ^ 0xffff);
+  return NAT64_PREFIX.every((part, i) => parts[i] === part) ? dotted(parts[6]!, parts[7]!) : undefined;
+}
+
 /** One client: an IPv4 address, or an IPv6 prefix in CIDR form. */
 export function clientOf(address: Address, ipv6Subnet: number): string {
   if (typeof address === 'string') return address;
+  const embedded = embeddedIPv4(address);
+  if (embedded !== undefined) return embedded;
   const parts = address.parts.map(
     (part, i) => part & ~(0xffff >> Math.min(16, Math.max(0, ipv6Subnet - i * 16))),
   );

@@ -1,6 +1,7 @@
 import { RateLimiterError } from '../errors';
 import type { Attrs, Headers, RequestFacts, Subject } from '../types';
 import { type Address, parseAddress } from './address';
+import type { Counter } from '../store';
 
 /** How to learn about a request. Each part is read only if a rule needs it. */
 export interface Reader<Req> {
@@ -20,6 +21,8 @@ export class Visit {
   text: string | undefined = undefined;
   /** A `{ key }` subject: the stored form of every key. */
   storedKey: string | undefined = undefined;
+  /** The rules that an earlier mount of the limiter has applied to this request. */
+  applied: { includes(rule: Counter): boolean } | undefined = undefined;
   private knownAddress: Address | undefined | null = null;
 
   constructor(
@@ -42,12 +45,36 @@ export class Visit {
   }
 }
 
-const subjectReader: Reader<RequestFacts | string> = {
-  address: (subject) => parseAddress(typeof subject === 'string' ? subject : (subject.ip ?? undefined)),
-  method: ({ method }: RequestFacts) => method?.toUpperCase() ?? '',
-  paths: ({ path }: RequestFacts) => (path ? [path] : []),
-  header: ({ headers = {} }: RequestFacts, name) =>
-    Object.entries(headers).find(([given]) => given.toLowerCase() === name)?.[1],
+type WebHeaders = { get(name: string): string | null };
+
+/** Facts about a request. Node's own request and the Web's have theirs in other fields. */
+type Described = Omit<RequestFacts, 'headers'> & {
+  url?: unknown;
+  headers?: Headers | WebHeaders;
+  socket?: { remoteAddress?: string };
+};
+
+function isWebHeaders(headers: Described['headers']): headers is WebHeaders {
+  return typeof headers?.get === 'function';
+}
+
+function addressOf({ ip, socket, url, headers }: Described): Address | undefined {
+  const text = ip ?? socket?.remoteAddress;
+  if (text !== undefined || url === undefined || !isWebHeaders(headers)) return parseAddress(text);
+  const message =
+    "A Web Request does not carry its client's address, and this limiter needs it. " +
+    'Pass { ip, method: request.method, path: request.url, headers: Object.fromEntries(request.headers) } instead.';
+  throw new RateLimiterError('INVALID_ARGUMENT', message);
+}
+
+const subjectReader: Reader<Described | string> = {
+  address: (subject) => (typeof subject === 'string' ? parseAddress(subject) : addressOf(subject)),
+  method: ({ method }: Described) => method?.toUpperCase() ?? '',
+  paths: ({ path, url }: Described) => (path ? [path] : typeof url === 'string' ? [url] : []),
+  header: ({ headers = {} }: Described, name) =>
+    isWebHeaders(headers)
+      ? (headers.get(name) ?? undefined)
+      : Object.entries(headers).find(([given]) => given.toLowerCase() === name)?.[1],
 };
 
 const FACTS = ['ip', 'method', 'path', 'headers', 'attrs'];

@@ -50,7 +50,7 @@ interface Inner {
   readonly books: Books | undefined;
   readonly tightest: RuleResult | undefined;
   settlement: Settlement | undefined;
-  passage: unknown;
+  earlier: Outcome | undefined;
 }
 
 /** A decision. What is not in the public type is in a `#` field, which loggers and JSON leave out. */
@@ -95,7 +95,7 @@ export class Outcome implements Decision {
     this.degraded = false;
     this.denied = false;
     this.results = results;
-    this.#inner = { rules, charges, verdicts, books, tightest, settlement: undefined, passage: undefined };
+    this.#inner = { rules, charges, verdicts, books, tightest, settlement: undefined, earlier: undefined };
   }
 
   /** A refusal that comes from no rule. */
@@ -131,24 +131,27 @@ export class Outcome implements Decision {
     return (this.#inner.settlement ??= new Settlement(this.#inner.charges, this.#inner.verdicts, books));
   }
 
-  /** Where the HTTP gates note which of them a request has passed. */
-  get passage(): unknown {
-    return this.#inner.passage;
-  }
-
-  set passage(passage: unknown) {
-    this.#inner.passage = passage;
+  /** Makes `settle`, `refund` and `release` reach the rules that an earlier decision on the same work charged. */
+  alsoSettle(earlier: Outcome): void {
+    this.#inner.earlier = earlier;
   }
 
   async settle(cost: Cost): Promise<void> {
-    await this.settlement.settle(this.#inner.rules.costsOf(cost));
+    const costs = this.#inner.rules.costsOf(cost);
+    await this.withEarlier((settlement) => settlement.settle(costs));
   }
 
   refund(): Promise<void> {
-    return this.settlement.refund();
+    return this.withEarlier((settlement) => settlement.refund());
   }
 
   release(): Promise<void> {
-    return this.settlement.release();
+    return this.withEarlier((settlement) => settlement.release());
+  }
+
+  private withEarlier(step: (settlement: Settlement) => Promise<void>): Promise<void> {
+    const { earlier } = this.#inner;
+    const own = step(this.settlement);
+    return earlier === undefined ? own : Promise.all([own, earlier.withEarlier(step)]).then(() => undefined);
   }
 }

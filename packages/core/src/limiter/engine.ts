@@ -1,5 +1,6 @@
 import { RateLimiterError } from '../errors';
-import type { Visit } from '../keys/visit';
+import { embeddedIPv4 } from '../keys/address';
+import { type Visit, visitOf } from '../keys/visit';
 import { adopt, after, type MaybePromise } from '../maybe-promise';
 import { MemoryStore } from '../memory/store';
 import type { RuleCharge } from '../rules/compiled-rule';
@@ -7,7 +8,7 @@ import type { Costs, RuleSet } from '../rules/rule-set';
 import type { ParsedRule } from '../rules/schema';
 import { show } from '../rules/validate';
 import type { Amendment, Mode, StoreContract, Verdict } from '../store';
-import type { Attrs, Stats } from '../types';
+import type { Attrs, Stats, Subject } from '../types';
 import { Outcome } from './decision';
 import { Events } from './events';
 import { Failover, Question } from './failover';
@@ -25,6 +26,8 @@ export class Engine {
   readonly events = new Events();
   readonly holds = new Holds();
   readonly wakeups = new Wakeups();
+  /** For each framework that this limiter is mounted in: reads its request, and nothing else. */
+  readonly subjectReaders = new Map<object, (visit: Visit) => Visit | undefined>();
   readonly store: StoreContract;
   readonly rulebook: Rulebook;
   private readonly resets = new RecentResets((amendments) => this.amend(amendments));
@@ -52,6 +55,16 @@ export class Engine {
     }
   }
 
+  visitOf(subject: Subject): Visit {
+    const visit = visitOf(subject);
+    if (visit.bare) return visit;
+    for (const read of this.subjectReaders.values()) {
+      const own = read(visit);
+      if (own !== undefined) return own;
+    }
+    return visit;
+  }
+
   decide(
     visit: Visit,
     rules: RuleSet,
@@ -66,7 +79,8 @@ export class Engine {
 
   plan(visit: Visit, rules: RuleSet, screen: Screen, costs: Costs | undefined): MaybePromise<Plan> {
     const { deny, exempt } = this.rulebook;
-    if (deny?.has(visit.address)) return Outcome.refusal(rules, 'denied', Infinity);
+    if (deny !== undefined && (deny.has(visit.address) || deny.has(embeddedIPv4(visit.address))))
+      return Outcome.refusal(rules, 'denied', Infinity);
     if (exempt?.has(visit.address)) return [];
     const { attrs, skip } = screen;
     if ((attrs === undefined && skip === undefined) || visit.bare) return rules.chargesFor(visit, costs);

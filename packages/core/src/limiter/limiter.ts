@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { RateLimiterError } from '../errors';
-import { visitOf } from '../keys/visit';
 import { mapAll } from '../maybe-promise';
 import { type Costs, isRecord, ruleNamed, type RuleSet } from '../rules/rule-set';
 import { show, validate } from '../rules/validate';
 import { durationAdvice, fields, readDuration } from '../rules/values';
-import type { Amendment, Mode } from '../store';
+import type { Amendment, Counter, Mode } from '../store';
 import type { Cost, Decision, Limiter, LimiterOptions, Subject } from '../types';
 import { Engine } from './engine';
 import { anyRulesShape, limiterShape, readRuleList, readRules } from './options';
@@ -43,6 +42,14 @@ function notSynchronous(cause: string): RateLimiterError {
   return new RateLimiterError('NOT_SYNCHRONOUS', `consumeSync cannot wait for ${cause}. Use consume.`);
 }
 
+function noRuleReached(action: string, [globalRule]: readonly Counter[]): string {
+  const cause =
+    globalRule === undefined
+      ? 'the limiter has no rules'
+      : `every rule has key: 'global', so none counts a single client. To ${action} everyone, pass { rule: ${JSON.stringify(globalRule.name)} }. For one client, add a rule with another "key"`;
+  return `${action}() changed nothing, because ${cause}.`;
+}
+
 export function limiterOver<Req>(engine: Engine): Limiter<Req> {
   const { rulebook, settings, store } = engine;
   const waiting = new Waiting(engine);
@@ -51,7 +58,9 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
   function decide(subject: Subject, options: { cost?: Cost } | undefined, mode: Mode): Promise<Decision> {
     try {
       const rules = rulebook.main;
-      return Promise.resolve(engine.decide(visitOf(subject), rules, settings, costsOf(rules, options), mode));
+      return Promise.resolve(
+        engine.decide(engine.visitOf(subject), rules, settings, costsOf(rules, options), mode),
+      );
     } catch (error) {
       return Promise.reject(error as Error);
     }
@@ -66,7 +75,8 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
     const { rule } = checked(options, 'rule');
     const { all } = rulebook;
     const counters = rule === undefined ? all.filter(({ global }) => !global) : [ruleNamed(all, rule)];
-    const visit = visitOf(subject);
+    if (counters.length === 0) engine.events.warnOnce('NO_RULE_REACHED', noRuleReached(action, all));
+    const visit = engine.visitOf(subject);
     const described = engine.describe(visit, settings);
     if (described instanceof Promise) await described;
     const keys = mapAll(counters, (counter) => counter.key(visit));
@@ -87,7 +97,7 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
     consumeSync(subject, options) {
       if (store.kind !== 'memory') throw notSynchronous(`a ${store.kind} store`);
       const rules = rulebook.main;
-      const visit = visitOf(subject);
+      const visit = engine.visitOf(subject);
       const costs = costsOf(rules, options);
       const plan = engine.plan(visit, rules, settings, costs);
       if (!(plan instanceof Promise)) return engine.ask(plan, visit, rules, costs, 'consume') as Decision;
@@ -96,7 +106,7 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
     },
     async wait(subject, options) {
       const { cost, signal } = checked(options, 'cost', 'signal');
-      return waiting.wait(visitOf(subject), cost, signal);
+      return waiting.wait(engine.visitOf(subject), cost, signal);
     },
     reset: (subject, options) => order('reset', subject, 0, options),
     async block(subject, duration, options) {

@@ -98,6 +98,8 @@ export class RuleSet {
     visit: Visit,
     costs: Costs | undefined,
   ): MaybePromise<RuleCharge[]> {
+    const { applied } = visit;
+    if (applied !== undefined) rules = rules.filter((rule) => !applied.includes(rule));
     if (this.computed) return mapAll(rules, (rule) => rule.chargeFor(visit, costs?.get(rule.name)));
     return rules.map((rule) => rule.chargeFor(visit, costs?.get(rule.name)) as RuleCharge);
   }

@@ -1,0 +1,42 @@
+import type { Visit } from '../keys/visit';
+import type { Outcome } from '../limiter/decision';
+import type { Engine } from '../limiter/engine';
+import type { Charge, Counter } from '../store';
+import type { RuleResult } from '../types';
+
+/** A registered symbol, so that the ESM and CommonJS builds see each other's mounts. */
+const APPLIED = Symbol.for('rate-limiter-kit.applied');
+
+/** What one mount applied to a request. `earlier` leads to the mounts before it. */
+export class AppliedRules {
+  constructor(
+    readonly engine: Engine,
+    readonly visit: Visit,
+    /** In an outage these differ from the decision's own charges. */
+    private readonly planned: readonly Charge[],
+    readonly outcome: Outcome,
+    /** The result that the headers show so far. */
+    readonly shown: RuleResult | undefined,
+    private readonly earlier: AppliedRules | undefined,
+  ) {}
+
+  static on(request: object): AppliedRules | undefined {
+    return Reflect.get(request, APPLIED) as AppliedRules | undefined;
+  }
+
+  keepOn(request: object): void {
+    (request as { [APPLIED]?: AppliedRules })[APPLIED] = this;
+  }
+
+  /** The latest mount of this limiter. */
+  of(engine: Engine): AppliedRules | undefined {
+    return this.engine === engine ? this : this.earlier?.of(engine);
+  }
+
+  /** Whether this mount, or an earlier one of the same limiter, has applied the rule. */
+  includes(rule: Counter): boolean {
+    const names = ({ counter }: Charge): boolean => counter.name === rule.name;
+    if (this.planned.some(names) || this.outcome.charges.some(names)) return true;
+    return this.earlier?.of(this.engine)?.includes(rule) ?? false;
+  }
+}
