@@ -1,6 +1,6 @@
 import { type Call, captureCall, type FetchInput } from './call';
 import { Gate } from './gate';
-import { askedWaitMs, remainingOf } from './headers';
+import { askedWaitMs, isRefusal, remainingOf } from './headers';
 import { readOptions, type RetryOptions, usageError } from './options';
 import type { Round } from './round';
 
@@ -9,11 +9,7 @@ type Fetch = (input: FetchInput, init?: RequestInit) => Promise<Response>;
 const MAX_ORIGINS = 1000;
 const MAX_BACKOFF_MS = 30_000;
 
-function isRefusal({ status }: Response): boolean {
-  return status === 429 || status === 503;
-}
-
-/** A 429 was not carried out, unless a redirect led to it. A 503 may have been. */
+/** A 429 was not carried out, unless a redirect led to it. Any other refusal may have been. */
 function isSafeToRepeat(call: Call, response: Response): boolean {
   return call.repeatable && (call.idempotent || (response.status === 429 && !response.redirected));
 }
@@ -30,8 +26,8 @@ function discard(response: Response | undefined): void {
 }
 
 /**
- * Returns a `fetch` that waits and tries again after a 429 or 503, and gives the last response when it gives up.
- * Calls through it to one origin hold back together.
+ * Returns a `fetch` that waits and tries again after a 429, 503, 529 or rate-limiting 403, and gives the last
+ * response when it gives up. Calls through it to one origin hold back together.
  */
 export function withRetry(fetch: Fetch, options: RetryOptions = {}): Fetch {
   if (typeof fetch !== 'function') {

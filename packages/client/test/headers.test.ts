@@ -83,3 +83,23 @@ test('a fraction of a second is waited to the millisecond', () => {
   });
   fc.assert(property, SEEDED);
 });
+
+test.each([
+  ['6m0s', 360_000],
+  ['2m59.56s', 179_560],
+  ['1h2m3s', 3_723_000],
+  ['1d', 86_400_000],
+  ['1s500ms', 1500],
+  ...['0s', '-3s', 's', '3x', '1.2.3s', '3s later', ''].map((text) => [text, undefined] as const),
+])('a reset of %j is %s ms', (text, waitMs) => {
+  expect(read({ 'x-ratelimit-reset-requests': text }).waitMs).toBe(waitMs);
+});
+
+test.each<[Record<string, string>, number | undefined]>([
+  [{ ratelimit: '"a";a=4;w=7' }, 4],
+  [{ 'x-rate-limit-remaining': '4' }, 4],
+  [{ 'x-ratelimit-remaining-requests': '4', 'x-ratelimit-reset-requests': '1s' }, 4],
+  [{ 'x-ratelimit-remaining-tokens': '900', 'x-ratelimit-reset-tokens': '1s' }, undefined],
+])('%j leaves %s calls', (headers, remaining) => {
+  expect(read(headers).remaining).toBe(remaining);
+});

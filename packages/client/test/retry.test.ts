@@ -14,6 +14,35 @@ async function waitAfter(headers: Record<string, string>, status = 429) {
   return times[1];
 }
 
+function byUnit(requests: [number, string], tokens: [number, string]) {
+  return {
+    'x-ratelimit-remaining-requests': `${requests[0]}`,
+    'x-ratelimit-reset-requests': requests[1],
+    'x-ratelimit-remaining-tokens': `${tokens[0]}`,
+    'x-ratelimit-reset-tokens': tokens[1],
+  };
+}
+
+describe.each<[number, Record<string, string>, number | undefined]>([
+  [403, { 'retry-after': '7' }, 7000],
+  [403, { 'retry-after': '7', 'x-ratelimit-remaining': '12', 'x-ratelimit-reset': `${EPOCH + 50}` }, 7000],
+  [403, { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': `${EPOCH + 7}` }, 7000],
+  [403, { 'x-ratelimit-remaining': '12', 'x-ratelimit-reset': `${EPOCH + 7}` }, undefined],
+  [403, { 'x-ratelimit-remaining': '' }, undefined],
+  [401, { 'retry-after': '7', 'x-ratelimit-remaining': '0' }, undefined],
+  [529, { 'retry-after': '7' }, 7000],
+])('a %d with %j', (status, headers, waitMs) => {
+  test(`to a GET is ${waitMs ? 'retried' : 'returned'}`, async () => {
+    expect(await waitAfter(headers, status)).toBe(waitMs);
+  });
+
+  test('to a POST is returned', async () => {
+    const { fetch, times } = scripted(() => reply(status, headers));
+    expect((await finish(withRetry(fetch)(URL, { method: 'POST' }))).status).toBe(status);
+    expect(times).toEqual([0]);
+  });
+});
+
 describe('the wait', () => {
   test.each<[Record<string, string>, number]>([
     [{ 'retry-after': '7' }, 7000],
@@ -38,6 +67,23 @@ describe('the wait', () => {
     [{ 'x-ratelimit-reset': `${EPOCH * 1000 + 7001}` }, 7001],
     [{ 'x-ratelimit-reset': '2030-01-01T00:00:07Z' }, 7000],
     [{ 'x-ratelimit-reset': `${EPOCH + 3607}`, date: 'Tue, 01 Jan 2030 01:00:00 GMT' }, 7000],
+    [{ 'retry-after-ms': '1250' }, 1250],
+    [{ 'retry-after-ms': '1250', 'retry-after': '2' }, 1250],
+    [{ 'retry-after-ms': '20, 1250' }, 1250],
+    [{ 'retry-after-ms': '0', 'retry-after': '2' }, 2000],
+    [{ 'retry-after-ms': 'soon', 'retry-after': '2' }, 2000],
+    [{ 'x-rate-limit-reset': `${EPOCH + 7}` }, 7000],
+    [{ ratelimit: '"day";a=9;w=50, "second";a=0;w=1, "minute";a=0;w=7' }, 7000],
+    [{ ratelimit: '"new";a=0;w=7, "old";r=3;t=50' }, 7000],
+    [{ ratelimit: '"a";r=0;w=50;t=7', 'ratelimit-policy': '"a";q=5;w=50' }, 7000],
+    [{ 'x-ratelimit-reset-requests': '3s' }, 3000],
+    [{ 'x-ratelimit-reset-tokens': '20ms' }, 20],
+    [{ 'x-ratelimit-reset-tokens-minute': '11.5' }, 11_500],
+    [{ 'x-ratelimit-reset-requests': '3s', 'x-ratelimit-reset-tokens': '7s' }, 7000],
+    [byUnit([0, '3s'], [900, '6m0s']), 3000],
+    [byUnit([59, '50s'], [0, '7s']), 7000],
+    [byUnit([0, '3s'], [0, '7s']), 7000],
+    [byUnit([14, '2m59.56s'], [900, '7.66s']), 7660],
   ])('after %j is %d ms', async (headers, waitMs) => {
     expect(await waitAfter(headers)).toBe(waitMs);
   });
@@ -54,6 +100,7 @@ describe('the wait', () => {
   test('after a 503 follows the reset only if the quota is used up', async () => {
     expect(await waitAfter({ ratelimit: '"a";r=0;t=7' }, 503)).toBe(7000);
     expect(await waitAfter({ ratelimit: '"a";r=5;t=7' }, 503)).toBeLessThanOrEqual(500);
+    expect(await waitAfter(byUnit([59, '7s'], [900, '7s']), 503)).toBeLessThanOrEqual(500);
   });
 
   test.each([
@@ -95,6 +142,8 @@ describe('giving up', () => {
     [503, 'POST', 1],
     [503, 'PATCH', 1],
     [429, 'POST', 2],
+    [529, 'GET', 2],
+    [529, 'POST', 1],
     [500, 'GET', 1],
     [403, 'GET', 1],
   ])('a %d to %s is sent %d times', async (status, method, count) => {
