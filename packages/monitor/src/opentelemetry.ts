@@ -1,10 +1,11 @@
 import { type Attributes, type Meter, metrics, type ObservableResult } from '@opentelemetry/api';
 import type { Limiter } from 'rate-limiter-core';
-import { fields, validate } from 'rate-limiter-core/internal';
+import { engineOf, fields, validate } from 'rate-limiter-core/internal';
 import { checkLimiter } from './limiter';
 import { type Reading, READINGS } from './metrics/catalogue';
 import { hasMethod, nameSchema } from './metrics/options';
-import { Roster } from './metrics/roster';
+import { defaultName, Roster } from './metrics/roster';
+import { sharedWeakMap } from './metrics/shared-map';
 import type { Labels } from './metrics/tally';
 
 type OpenTelemetryOptions = {
@@ -20,6 +21,8 @@ const optionsSchema = fields({
 });
 
 const rosters = new WeakMap<Meter, Roster>();
+/** A meter takes the same instruments from several copies of the package, so each copy has a roster of its own. */
+const rostersOfAllCopies = sharedWeakMap<Set<Roster>>('opentelemetry');
 
 function attributesOf(labels: Labels): Attributes {
   return Object.fromEntries(
@@ -56,16 +59,26 @@ function createRoster(meter: Meter): Roster {
       if (!last) return;
       for (const end of ends) end();
       rosters.delete(meter);
+      rostersOfAllCopies.get(meter)!.delete(roster);
     },
   });
   const ends = READINGS.map((reading) => observe(meter, reading, roster));
   rosters.set(meter, roster);
+  rostersOfAllCopies.set(meter, (rostersOfAllCopies.get(meter) ?? new Set<Roster>()).add(roster));
   return roster;
 }
 
 /** Exports a limiter's metrics through OpenTelemetry. Returns a function that stops it. */
 export function openTelemetry<Req>(limiter: Limiter<Req>, options: OpenTelemetryOptions = {}): () => void {
   const checked = checkLimiter(limiter);
-  const { meter = metrics.getMeter('rate-limiter-kit'), name } = validate(optionsSchema, options);
-  return (rosters.get(meter) ?? createRoster(meter)).add(checked, name);
+  const { meter = metrics.getMeter('rate-limiter-kit'), name = defaultName(checked) } = validate(
+    optionsSchema,
+    options,
+  );
+  const stop = (rosters.get(meter) ?? createRoster(meter)).add(checked, name);
+  if ([...rostersOfAllCopies.get(meter)!].filter((roster) => roster.has(name)).length > 1) {
+    const message = `Another copy of this package exports a limiter named ${JSON.stringify(name)} on this meter, so their numbers get mixed up. Give each its own "name", or stop the first.`;
+    engineOf(checked)!.events.warnOnce('DUPLICATE_METRICS', message);
+  }
+  return stop;
 }

@@ -5,6 +5,7 @@ import { checkLimiter } from './limiter';
 import { type Metric, type Reading, READINGS, type Timing, TIMINGS } from './metrics/catalogue';
 import { hasMethod, nameSchema } from './metrics/options';
 import { Roster } from './metrics/roster';
+import { sharedWeakMap } from './metrics/shared-map';
 
 type PrometheusOptions = {
   /** Default: prom-client's global registry. */
@@ -19,7 +20,7 @@ const optionsSchema = fields({
 });
 
 /** By a registry's first metric and not by the registry, so that one that was cleared starts afresh. */
-const rosters = new WeakMap<object, Roster>();
+const rosters = sharedWeakMap<Roster>('prometheus');
 
 function nameOf(metric: Metric & { kind?: Reading['kind'] }): string {
   const unit = metric.unit === 's' ? '_seconds' : '';

@@ -10,14 +10,22 @@ interface Instruments {
   leave(name: string, last: boolean): void;
 }
 
+export function defaultName(limiter: Limiter<unknown>): string {
+  return limiter.rules[0]?.name ?? 'default';
+}
+
 /** The limiters that share one registry or meter, each under its own name. */
 export class Roster {
   private readonly members = new Map<string, Map<Reading, () => Sample[] | number>>();
 
   constructor(private readonly instruments: Instruments) {}
 
+  has(name: string): boolean {
+    return this.members.has(name);
+  }
+
   /** Returns a function that stops the limiter's export. */
-  add(limiter: Limiter<unknown>, name: string = limiter.rules[0]?.name ?? 'default'): () => void {
+  add(limiter: Limiter<unknown>, name: string = defaultName(limiter)): () => void {
     if (this.members.has(name)) {
       const message = `The metrics of a limiter named ${JSON.stringify(name)} are exported here already. Give each its own "name", or stop the first.`;
       throw new RateLimiterError('INVALID_OPTION', message, { option: 'name' });
