@@ -1,5 +1,6 @@
 // What the other workspace packages use. Users cannot import this.
 export { ALGORITHM_NAMES } from './algorithms/algorithm';
+export { outsideRequest } from './async-context';
 export { toError } from './errors';
 export type { Framework } from './http/framework';
 export { createGate, type Gate } from './http/gate';

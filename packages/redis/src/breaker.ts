@@ -1,5 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { clearInterval, setInterval } from 'node:timers';
+import { outsideRequest } from 'rate-limiter-core/internal';
 import { Recovery } from './recovery';
 
 const FAILURES_TO_OPEN = 3;
@@ -39,9 +40,11 @@ export class Breaker {
     this.failures++;
     this.recovery?.noteFailure();
     if (this.error !== undefined) return;
+    // Until its stack is read, an error keeps the objects of its call frames, and so the requests that failed.
+    void error.stack;
     this.error = error;
     this.recovery = new Recovery();
-    this.timer = setInterval(() => this.probe(), PROBE_EVERY_MS).unref();
+    this.timer = outsideRequest(() => setInterval(() => this.probe(), PROBE_EVERY_MS).unref());
     this.owner.onDown(error);
   }
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { performance } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers';
-import { toError } from 'rate-limiter-core/internal';
+import { outsideRequest, toError } from 'rate-limiter-core/internal';
 import { Batch, STATUS } from './batch';
 import { Breaker } from './breaker';
 import type { ScriptCall } from './connection';
@@ -48,8 +48,8 @@ export class Shard {
   private readonly clock = new ServerClock();
   private readonly id = randomBytes(9).toString('base64url');
   private sent = 0;
-  /** The batch that failed last. A probe goes where it went. */
-  private failed: Batch | undefined;
+  /** Where the last failed batch went, for a probe to follow. The batch itself would keep its requests in memory. */
+  private failed: Pick<Batch, 'slot' | 'timeoutMs' | 'keys'> | undefined;
   /** One call loads the script and learns the server's clock. The others wait for it, or each would be sent thrice. */
   private first: { readonly flight: Flight; readonly held: Flight[] } | undefined;
 
@@ -76,7 +76,8 @@ export class Shard {
       if (this.first !== undefined) this.first.held.push(flight);
       else {
         this.first = { flight, held: [] };
-        void this.transmit([flight]);
+        // A Cluster client opens its connection to the node for this call.
+        void outsideRequest(() => this.transmit([flight]));
       }
     }
   }
@@ -183,7 +184,7 @@ export class Shard {
     // Only a probe is empty.
     if (batch.size === 0) this.breaker.probeFailed();
     else if (this.health.connectionState() !== 'starting') {
-      this.failed = batch;
+      this.failed = { slot: batch.slot, timeoutMs: batch.timeoutMs, keys: batch.keys };
       this.breaker.fail(error);
     }
     batch.fail(error);

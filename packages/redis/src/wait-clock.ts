@@ -1,5 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { clearInterval, setImmediate, setInterval } from 'node:timers';
+import { outsideRequest } from 'rate-limiter-core/internal';
 
 const TICK_MS = 5;
 /** A longer gap between two ticks is a stall of our own event loop. */
@@ -34,7 +35,7 @@ export class WaitClock {
     if (this.waiters++ === 0) this.silentStalls = 0;
     if (this.timer !== undefined) return;
     this.tickedAtMs = performance.now();
-    this.timer = setInterval(this.tick, TICK_MS).unref();
+    this.timer = outsideRequest(() => setInterval(this.tick, TICK_MS).unref());
   }
 
   stopWaiting(): void {
@@ -48,7 +49,7 @@ export class WaitClock {
     if (this.busyTurns === 0) {
       if (this.waiters <= 1) return;
       this.advance();
-      setImmediate(this.endTurn);
+      outsideRequest(() => setImmediate(this.endTurn));
     }
     this.busyTurns = TURNS_PER_REPLY;
   }

@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { captureContext, outsideRequest, type RunInContext } from '../async-context';
 import { RateLimiterError } from '../errors';
 import type { Visit } from '../keys/visit';
 import type { RuleCharge } from '../rules/compiled-rule';
@@ -26,6 +27,8 @@ interface WaitRequest {
 interface Waiter extends WaitRequest {
   readonly resolve: (outcome: Outcome) => void;
   readonly reject: (error: unknown) => void;
+  /** The queue runs outside any request, but callbacks and listeners must see this waiter's context. */
+  readonly inContext: RunInContext;
   /** The store is being asked, so an abort must wait for the answer in order to refund it. */
   asking: boolean;
 }
@@ -46,14 +49,14 @@ export class WaitQueue {
   /** Resolves with an admission, which the caller must refund if the signal has aborted. */
   join(request: WaitRequest): Promise<Outcome> {
     return new Promise((resolve, reject) => {
-      const waiter = { ...request, resolve, reject, asking: false };
+      const waiter = { ...request, resolve, reject, inContext: captureContext(), asking: false };
       this.waiters.add(waiter);
       request.signal.addEventListener('abort', () => {
         if (waiter.asking) return;
         if (waiter === this.waiters.first) this.wake?.();
         this.fail(waiter, waiter.signal.reason);
       });
-      if (!this.running) void this.run();
+      if (!this.running) void outsideRequest(() => this.run());
     });
   }
 
@@ -69,7 +72,7 @@ export class WaitQueue {
         continue;
       }
       const batch = this.nextBatch(rules, new Headroom(admitted));
-      const outcomes = await Promise.all(batch.map((waiter) => this.attempt(waiter)));
+      const outcomes = await Promise.all(batch.map((waiter) => waiter.inContext(() => this.attempt(waiter))));
       const { refusal, refunds } = this.conclude(batch, outcomes);
       if (wokenBy !== undefined) this.wakeOthers(wokenBy, outcomes[0]);
       wokenBy = undefined;
@@ -100,7 +103,9 @@ export class WaitQueue {
       waiter.rules = rules;
     };
     await Promise.all(
-      stale.map((waiter) => update(waiter).catch((error: unknown) => this.fail(waiter, error))),
+      stale.map((waiter) =>
+        waiter.inContext(() => update(waiter)).catch((error: unknown) => this.fail(waiter, error)),
+      ),
     );
   }
 
@@ -142,12 +147,12 @@ export class WaitQueue {
       const outcome = outcomes[i];
       if (outcome === undefined) return;
       if (outcome.allowed && refused === undefined) {
-        events.emit('decision', outcome);
+        waiter.inContext(() => events.emit('decision', outcome));
         this.waiters.delete(waiter);
         return waiter.resolve(outcome);
       }
       if (outcome.retryAfterMs === Infinity) {
-        events.emit('decision', outcome);
+        waiter.inContext(() => events.emit('decision', outcome));
         return this.fail(waiter, neverError(outcome));
       }
       if (outcome.allowed) refunds.push(outcome.refund());

@@ -1,3 +1,4 @@
+import { outsideRequest } from '../async-context';
 import { callback, fields, wholeNumber } from '../rules/values';
 import { validate } from '../rules/validate';
 import type { Amendment, Charge, Counter, Mode, Notify, StoreContract, Verdict } from '../store';
@@ -93,7 +94,8 @@ export class MemoryStore implements StoreContract {
   private sweepIn(delayMs: number): void {
     clearTimeout(this.sweeper);
     this.sweepDelayMs = this.users.size === 0 ? Infinity : delayMs;
-    if (this.sweepDelayMs !== Infinity) this.sweeper = setTimeout(() => this.sweep(), delayMs).unref();
+    if (this.sweepDelayMs === Infinity) return;
+    this.sweeper = outsideRequest(() => setTimeout(() => this.sweep(), delayMs).unref());
   }
 
   private sweep(): void {

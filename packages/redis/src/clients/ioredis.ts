@@ -1,3 +1,4 @@
+import { outsideRequest } from 'rate-limiter-core/internal';
 import type { Connection } from '../connection';
 import { awaitingMigration, loadingScripts, type Send, slotsUnder } from './commands';
 
@@ -55,7 +56,7 @@ export function overIoredis(client: Ioredis): Connection {
       client.isCluster || sentinels || Connector ? undefined : [path, host, port, db, keyPrefix].join(' '),
     state(): ReturnType<Connection['state']> {
       // With lazyConnect, nothing else may ever start the connection. The client reports its own failure.
-      if (client.status === 'wait') client.connect().catch(() => undefined);
+      if (client.status === 'wait') void outsideRequest(() => client.connect().catch(() => undefined));
       if (client.status === 'ready') return 'ready';
       return ['wait', 'connecting', 'connect'].includes(client.status) ? 'connecting' : 'down';
     },

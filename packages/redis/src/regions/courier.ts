@@ -1,5 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers';
+import { outsideRequest } from 'rate-limiter-core/internal';
 import type { Batch } from '../batch';
 import { MOST_CHARGES } from '../dispatcher';
 import type { RedisStore } from '../store';
@@ -63,7 +64,7 @@ export class Courier {
     if (this.timer !== undefined) return;
     const dueMs = Math.min(this.intervalMs, this.behind ? CATCH_UP_MS : Infinity);
     const waitMs = Math.max(dueMs, this.remote.health.healthy ? 0 : OUTAGE_INTERVAL_MS);
-    this.timer = setTimeout(this.tick, waitMs).unref();
+    this.timer = outsideRequest(() => setTimeout(this.tick, waitMs).unref());
   }
 
   private readonly tick = (): void => {
