@@ -69,3 +69,11 @@ test('a fault is one line with its place, and exit code 1', async () => {
   const missing = await rateLimiter(['check', join(__dirname, 'none.yaml')]);
   expect(missing).toMatchObject({ code: 1, stderr: expect.stringContaining('There is no such file') });
 });
+
+test('prints warnings, and still succeeds', async () => {
+  const file = save('rules:\n- { limit: 5, window: 60, match: { path: /api/.* } }');
+  expect(await rateLimiter(['check', file])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/Warning DURATION_WITHOUT_UNIT: .*60s.*Warning PATH_CANNOT_MATCH: /s),
+  });
+});

@@ -14,7 +14,8 @@ export { engineOf, limiterSchema } from './limiter/limiter';
 export type { Policy, RulesFeed } from './limiter/options';
 export type { MaybePromise } from './maybe-promise';
 export { fingerprint } from './memory/fingerprint';
-export { type ParsedRule, ruleListSchema } from './rules/schema';
+export { pathWarnings, type RuleWarning } from './rules/path-warnings';
+export { type ParsedRule, ruleListSchema, ruleShape } from './rules/schema';
 export { faultOf, show, validate } from './rules/validate';
 export {
   addressList,

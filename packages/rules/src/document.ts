@@ -2,7 +2,6 @@ import type { RateLimiterError } from 'rate-limiter-core';
 import { show, toError } from 'rate-limiter-core/internal';
 import {
   type Document,
-  type ErrorCode,
   isAlias,
   isMap,
   isNode,
@@ -10,22 +9,20 @@ import {
   isSeq,
   LineCounter,
   type Node,
-  parseDocument,
   type YAMLMap,
 } from 'yaml';
+import { withoutJsonComments } from './comments';
 import { fileError } from './fault';
+import { parseYaml } from './parse';
+import { variableAdvice } from './variables';
 
 const MAX_ALIASES = 5000;
 /** How many values aliases may add to those that are written out. */
 const MAX_ALIASED_VALUES = 100_000;
 
-const SYNTAX_ADVICE = 'Check the indentation, brackets and quotes here and on the line above.';
-const ADVICE: Partial<Record<ErrorCode, string>> = {
-  TAB_AS_INDENT: 'Indent with spaces, not tabs.',
-  MULTIPLE_DOCS: 'A second document starts here. Remove the "---" and keep one "rules" list.',
-  NON_STRING_KEY: 'A field name must be plain text. If this is a template, fill in its {{ }} first.',
-  RESOURCE_EXHAUSTION: 'The file is nested too deeply.',
-};
+export function valueAt(root: unknown, path: readonly PropertyKey[]): unknown {
+  return path.reduce((parent, step) => (parent as Record<PropertyKey, unknown> | undefined)?.[step], root);
+}
 
 function startOf(node: unknown): number | undefined {
   return isNode(node) ? node.range?.[0] : undefined;
@@ -46,20 +43,16 @@ export class RulesDocument {
     text: string,
   ) {
     // The library does not take a lone CR for a line end.
-    this.document = parseDocument(text.replace(/\r\n?/g, '\n'), {
-      lineCounter: this.lines,
-      merge: true,
-      prettyErrors: false,
-      // Keeps a plan named 007 from becoming 7.
-      stringKeys: true,
-      // The library's check takes quadratic time and does not name the key.
-      uniqueKeys: false,
+    const source = withoutJsonComments(text.replace(/\r\n?/g, '\n'));
+    this.document = parseYaml(source, this.lines, (offset, message) => {
+      // Between brackets, the braces of a variable are a syntax error.
+      const opening = source.lastIndexOf('${', offset);
+      const atVariable = opening >= 0 && offset - opening <= 2;
+      return this.errorAt(
+        offset,
+        (atVariable ? variableAdvice(source.slice(opening)) : undefined) ?? message,
+      );
     });
-    const problem = this.document.errors[0] ?? this.document.warnings[0];
-    if (problem !== undefined) {
-      const advice = ADVICE[problem.code] ?? `${problem.message.slice(0, 200)}. ${SYNTAX_ADVICE}`;
-      throw this.errorAt(problem.pos[0], advice);
-    }
     this.check(this.document.contents);
     try {
       // The library's alias limit would refuse 101 rules that share one anchor; `check` has bounded them.
@@ -69,8 +62,12 @@ export class RulesDocument {
     }
   }
 
-  /** An error at the field that `path` leads to or, if that is missing, at its parent. */
   errorIn(path: readonly PropertyKey[], message: string, option?: string): RateLimiterError {
+    return fileError(this.placeOf(path), message, { option });
+  }
+
+  /** `FILE:LINE:COLUMN` of the field that `path` leads to or, if that is missing, of its parent. */
+  placeOf(path: readonly PropertyKey[]): string {
     let node: unknown = this.document.contents;
     let offset = startOf(node);
     for (const step of path) {
@@ -84,12 +81,16 @@ export class RulesDocument {
         offset = startOf(node) ?? offset;
       }
     }
-    return this.errorAt(offset, message, option);
+    return this.placeAt(offset);
+  }
+
+  private placeAt(offset: number | undefined): string {
+    const { line, col } = this.lines.linePos(offset ?? 0);
+    return `${this.file}:${line}:${col}`;
   }
 
   private errorAt(offset: number | undefined, message: string, option?: string): RateLimiterError {
-    const { line, col } = this.lines.linePos(offset ?? 0);
-    return fileError(`${this.file}:${line}:${col}`, message, { option });
+    return fileError(this.placeAt(offset), message, { option });
   }
 
   /** Refuses what the validator could not see afterwards. Returns how many values `node` expands to. */

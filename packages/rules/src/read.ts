@@ -1,13 +1,18 @@
 import { readFileSync, statSync } from 'node:fs';
 import { RateLimiterError } from 'rate-limiter-core';
-import { faultOf, type Policy, toError } from 'rate-limiter-core/internal';
+import { faultOf, type Policy, ruleShape, toError } from 'rate-limiter-core/internal';
 import { z } from 'zod';
-import { RulesDocument } from './document';
+import { RulesDocument, valueAt } from './document';
 import { fileError } from './fault';
 import { fileSchema, versionSchema } from './format';
+import { variableAdvice } from './variables';
+import { fileWarnings } from './warnings';
 
 const MAX_BYTES = 1024 * 1024;
 const SHAPE_ADVICE = 'It must hold a top-level "rules" list, such as rules: [{ limit: 100, window: 1m }].';
+const SINGLE_RULE_ADVICE =
+  'Even a single rule goes in a list. Write "rules:" and, on the lines below it, the rule\'s fields with "- " ' +
+  'before the first, or write rules: [{ limit: 100, window: 1m }]. In JSON, write {"rules": [{ ... }]}.';
 const UNREADABLE: Record<string, string> = {
   ENOENT: 'There is no such file. A relative path starts at the working directory.',
   ERR_ENCODING_INVALID_ENCODED_DATA: 'The file is not UTF-8 text. Save it as UTF-8.',
@@ -41,11 +46,17 @@ function check<T>(schema: z.ZodType<T>, document: RulesDocument): T {
   const result = schema.safeParse(document.data);
   if (result.success) return result.data;
   const { path, error } = faultOf(result.error, document.data);
-  throw document.errorIn(path, error.message, error.option);
+  const value = valueAt(document.data, path);
+  const advice = typeof value === 'string' ? variableAdvice(value) : undefined;
+  throw document.errorIn(path, advice ? `${error.message} ${advice}` : error.message, error.option);
+}
+
+function isRule(value: unknown): boolean {
+  return typeof value === 'object' && Object.keys(value ?? {}).some((name) => Object.hasOwn(ruleShape, name));
 }
 
 /** The checked content of a YAML or JSON file, or an INVALID_RULES_FILE error that says where and why. */
-export function readRulesFile(path: string): Policy {
+export function readWithWarnings(path: string): Policy {
   const document = new RulesDocument(path, readText(path));
   const { data } = document;
   if (data === null) throw fileError(path, `The file is empty. ${SHAPE_ADVICE}`);
@@ -54,6 +65,16 @@ export function readRulesFile(path: string): Policy {
   }
   // The version first: another format's fields are not typos.
   check(anyFormat, document);
+  if (!('rules' in data) && isRule(data))
+    throw document.errorIn([], `The file has no "rules:" list. ${SINGLE_RULE_ADVICE}`, 'rules');
+  if ('rules' in data && isRule(data.rules))
+    throw document.errorIn(['rules'], `"rules" must be a list of rules. ${SINGLE_RULE_ADVICE}`, 'rules');
   const { rules, exempt, deny } = check(fileSchema, document);
+  return { rules, exempt, deny, warnings: rules.flatMap((rule, i) => fileWarnings(document, rule, i)) };
+}
+
+/** The file's own fields alone, which are also valid options of a limiter. */
+export function readRulesFile(path: string): Policy {
+  const { rules, exempt, deny } = readWithWarnings(path);
   return { rules, exempt, deny };
 }

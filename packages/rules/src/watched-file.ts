@@ -1,6 +1,6 @@
 import { type Notify, type Policy, type RulesFeed, toError } from 'rate-limiter-core/internal';
 import { FileChanges } from './changes';
-import { readRulesFile } from './read';
+import { readWithWarnings } from './read';
 
 const LOOK_EVERY_MS = 250;
 
@@ -25,7 +25,7 @@ export class WatchedFile implements RulesFeed {
   constructor(readonly path: string) {
     // In this order, so that a write during the first read counts as a change.
     this.changes = new FileChanges(path);
-    this.policy = readRulesFile(path);
+    this.policy = readWithWarnings(path);
   }
 
   current(): Policy {
@@ -59,7 +59,7 @@ export class WatchedFile implements RulesFeed {
   /** The policy, or what is wrong with the file. */
   private read(): Policy | string {
     try {
-      return readRulesFile(this.path);
+      return readWithWarnings(this.path);
     } catch (error) {
       return toError(error).message;
     }

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
-import { RateLimiterError } from '../errors';
 import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
 import type { ParsedRule } from '../rules/schema';
 import { clientOf } from './address';
+import { AUTHORIZATION_HEADERS, normalizeAuthorization } from './authorization';
+import type { KeyMonitor } from './key-monitor';
+import { textOf } from './text';
 import type { Visit } from './visit';
 
 // Keys are stored in Redis, so these forms are part of its format. Those that we make up start with `~`,
@@ -11,10 +13,12 @@ import type { Visit } from './visit';
 export interface KeySettings {
   readonly ipv6Subnet: number;
   readonly hashKeys: 'headers' | boolean;
+  /** `position` is the part's place in a combined key. */
+  readonly monitorKey?: (rule: string, part: KeyPart, position: number | undefined) => KeyMonitor;
 }
 
 type KeyOf = (visit: Visit) => MaybePromise<string>;
-type KeyPart = Exclude<NonNullable<ParsedRule['key']>, unknown[]>;
+export type KeyPart = Exclude<NonNullable<ParsedRule['key']>, unknown[]>;
 
 const LONGEST_KEY = 128;
 const GLOBAL_KEY = 'global';
@@ -30,26 +34,24 @@ function plain(text: string): string {
   return text.startsWith('~') ? `~${text}` : text;
 }
 
-function textOf(value: unknown): string {
-  if (typeof value === 'string') return value;
-  if (value === undefined || value === null || typeof value === 'function') return '';
-  // A request body can put an object where a name was expected; it must not become a key of its own each time.
-  if (typeof value === 'object' && !Array.isArray(value) && value.toString === Object.prototype.toString) {
-    throw new RateLimiterError('INVALID_RESULT', 'A key must be text or a number; got an object.', {
-      option: 'key',
-    });
-  }
-  return String(value);
-}
-
-function compilePart(part: KeyPart, { ipv6Subnet, hashKeys }: KeySettings): KeyOf {
+function compilePart(
+  part: KeyPart,
+  { ipv6Subnet, hashKeys }: KeySettings,
+  monitor: KeyMonitor | undefined,
+): KeyOf {
   const client = (visit: Visit): string => {
     const { address } = visit;
     return address === undefined ? '~unknown' : clientOf(address, ipv6Subnet);
   };
   const orClient = (visit: Visit, value: unknown, store: (text: string) => string): string => {
     const text = textOf(value);
-    return text === '' ? `~ip:${client(visit)}` : store(text);
+    if (text === undefined) monitor?.object();
+    // A string subject stands in for every key, so it says nothing of what requests carry.
+    else if (visit.text === undefined) {
+      if (text === '') monitor?.absent();
+      else monitor?.present();
+    }
+    return text ? store(text) : `~ip:${client(visit)}`;
   };
 
   if (part === 'global') return () => GLOBAL_KEY;
@@ -72,7 +74,10 @@ function compilePart(part: KeyPart, { ipv6Subnet, hashKeys }: KeySettings): KeyO
   const name = part.slice(part.indexOf(':') + 1);
   if (part.startsWith('attr:')) return (visit) => orClient(visit, visit.text ?? visit.attrs[name], plain);
   const header = name.toLowerCase();
-  const store = hashKeys === 'headers' ? digest : plain;
+  const encode = hashKeys === 'headers' ? digest : plain;
+  const store = AUTHORIZATION_HEADERS.includes(header)
+    ? (text: string): string => encode(normalizeAuthorization(text))
+    : encode;
   return (visit) => orClient(visit, visit.text ?? visit.reader.header(visit.request, header), store);
 }
 
@@ -80,9 +85,13 @@ export function isGlobal(key: ParsedRule['key']): boolean {
   return [key].flat().every((part) => part === 'global');
 }
 
-export function compileKey(key: ParsedRule['key'] = 'ip', settings: KeySettings): KeyOf {
+export function compileKey(key: ParsedRule['key'] = 'ip', settings: KeySettings, rule: string): KeyOf {
   if (isGlobal(key)) return () => GLOBAL_KEY;
-  const parts = [key].flat().map((part) => compilePart(part, settings));
+  const parts = [key].flat().map((part, i, { length }) => {
+    const mayBeMissing = part !== 'ip' && part !== 'global';
+    const monitor = mayBeMissing ? settings.monitorKey?.(rule, part, length > 1 ? i : undefined) : undefined;
+    return compilePart(part, settings, monitor);
+  });
   const combined: KeyOf = (visit) =>
     visit.text === undefined
       ? after(

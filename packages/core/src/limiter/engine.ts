@@ -15,6 +15,7 @@ import { Failover, Question } from './failover';
 import { Holds } from './holds';
 import type { Policy, RulesFeed, Screen, Settings } from './options';
 import { RecentResets } from './recent-resets';
+import { RuleWarnings } from './rule-warnings';
 import { Rulebook } from './rulebook';
 import { Wakeups } from './wakeups';
 
@@ -40,10 +41,19 @@ export class Engine {
   ) {
     const { emit } = this.events;
     this.store = settings.store ?? new MemoryStore();
-    this.rulebook = new Rulebook('watch' in rules ? rules.current() : { rules }, this.store, settings);
+    this.rulebook = new Rulebook(
+      'watch' in rules ? rules.current() : { rules },
+      this.store,
+      settings,
+      this.events,
+    );
+    const fallbackWarnings = new RuleWarnings(this.events, 'fallback rule');
+    fallbackWarnings.review(settings.fallbackRules ?? []);
     this.closers = [(): void => this.rulebook.close(), this.store.open(emit)];
     if (this.store.kind !== 'memory') {
-      this.failover = new Failover(this.store, settings, emit, this.wakeups);
+      // Failover compiles the fallback rules with these settings.
+      const monitored = { ...settings, monitorKey: fallbackWarnings.monitorKey };
+      this.failover = new Failover(this.store, monitored, emit, this.wakeups);
       this.closers.push(this.failover.close);
     }
     if ('watch' in rules) {

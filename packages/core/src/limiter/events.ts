@@ -17,6 +17,7 @@ export class Events {
     warning: [],
   };
   private readonly warned = new Set<string>();
+  private readonly held: LimiterEvents['warning'][] = [];
 
   on<E extends Name>(event: E, listener: (detail: LimiterEvents[E]) => unknown): () => void {
     const names = Object.keys(this.listeners);
@@ -32,6 +33,8 @@ export class Events {
     const entry = (detail: LimiterEvents[E]): unknown => listener(detail);
     const listeners = this.listeners as Record<E, readonly (typeof entry)[]>;
     listeners[event] = [...listeners[event], entry];
+    // Not at once, so that every listener that is added in this turn hears them.
+    if (event === 'warning' && this.held.length > 0) void Promise.resolve().then(this.emitHeld);
     return () => {
       listeners[event] = listeners[event].filter((other) => other !== entry);
     };
@@ -55,6 +58,16 @@ export class Events {
     this.warned.add(code);
     this.emit('warning', { code, message });
   }
+
+  /** Nobody can listen to a limiter that is still being made, so this waits one turn of the event loop for a listener. */
+  warnAtStartUp(code: string, message: string): void {
+    if (this.listeners.warning.length > 0) this.emit('warning', { code, message });
+    else if (this.held.push({ code, message }) === 1) setImmediate(this.emitHeld);
+  }
+
+  private readonly emitHeld = (): void => {
+    for (const warning of this.held.splice(0)) this.emit('warning', warning);
+  };
 
   private blame(event: Name, error: unknown): void {
     this.warnOnce('LISTENER_FAILED', `A '${event}' listener failed: ${toError(error).message}`);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { RateLimiterError } from '../errors';
+import type { RuleWarning } from '../rules/path-warnings';
 import { type ParsedRule, ruleListSchema, ruleSchema, ruleShape } from '../rules/schema';
 import { validate } from '../rules/validate';
 import {
@@ -20,6 +21,8 @@ export interface Policy {
   readonly rules: readonly ParsedRule[];
   readonly exempt?: readonly string[] | undefined;
   readonly deny?: readonly string[] | undefined;
+  /** What only the file's text shows, such as a duration without a unit. */
+  readonly warnings?: readonly RuleWarning[] | undefined;
 }
 
 export interface RulesFeed extends RulesSource {

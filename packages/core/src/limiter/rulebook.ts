@@ -1,10 +1,14 @@
 import { RateLimiterError } from '../errors';
 import { AddressSet } from '../keys/address-set';
+import type { KeySettings } from '../keys/key';
 import type { CompiledRule } from '../rules/compiled-rule';
+import type { RuleWarning } from '../rules/path-warnings';
 import { RuleSet } from '../rules/rule-set';
 import type { ParsedRule } from '../rules/schema';
 import type { StoreContract } from '../store';
+import type { Events } from './events';
 import type { Policy, Settings } from './options';
+import { RuleWarnings } from './rule-warnings';
 
 function addressSet(...lists: (readonly string[] | undefined)[]): AddressSet | undefined {
   const texts = lists.flatMap((list) => list ?? []);
@@ -22,13 +26,17 @@ export class Rulebook {
   deny: AddressSet | undefined;
   private readonly scoped: RuleSet[] = [];
   private readonly claimed = new Set<string>();
+  private readonly mainWarnings: RuleWarnings;
+  private readonly scopeWarnings = new Map<string, RuleWarnings>();
   private closed = false;
 
   constructor(
     policy: Policy,
     private readonly store: StoreContract,
     private readonly settings: Settings,
+    private readonly events: Events,
   ) {
+    this.mainWarnings = new RuleWarnings(events);
     this.apply(policy);
   }
 
@@ -38,29 +46,34 @@ export class Rulebook {
     return [...new Map(rules.map((rule) => [`${rule.algorithm} ${rule.name}`, rule])).values()];
   }
 
-  apply({ rules, exempt, deny }: Policy): void {
-    this.update(rules);
+  apply({ rules, exempt, deny, warnings }: Policy): void {
+    this.update(rules, warnings);
     this.exempt = addressSet(this.settings.exempt, exempt);
     this.deny = addressSet(this.settings.deny, deny);
   }
 
-  update(definitions: readonly ParsedRule[]): void {
+  update(definitions: readonly ParsedRule[], fileWarnings?: readonly RuleWarning[]): void {
     this.checkOpen();
-    const main = new RuleSet(definitions, this.settings);
+    const main = new RuleSet(definitions, this.keySettings(this.mainWarnings));
     this.check(main);
     this.main = main;
     this.release();
     for (const set of [main, ...this.scoped]) this.claim(set);
+    this.mainWarnings.review(definitions, fileWarnings);
   }
 
   /** Rules that stand in for the main ones on a route. */
   addScope(scope: string, definitions: readonly ParsedRule[]): RuleSet {
-    const set = new RuleSet(definitions, this.settings, scope);
+    // A route's GET and HEAD come here separately, and are one rule to the user.
+    const warnings = this.scopeWarnings.get(scope) ?? new RuleWarnings(this.events);
+    const set = new RuleSet(definitions, this.keySettings(warnings), scope);
     // A request that is still in flight gets its answer, but the names may be another limiter's by now.
     if (this.closed) return set;
     this.check(set);
     this.claim(set);
     this.scoped.push(set);
+    this.scopeWarnings.set(scope, warnings);
+    warnings.review(set.rules.map(({ definition }) => definition));
     return set;
   }
 
@@ -71,6 +84,10 @@ export class Rulebook {
   close(): void {
     this.closed = true;
     this.release();
+  }
+
+  private keySettings({ monitorKey }: RuleWarnings): KeySettings {
+    return { ...this.settings, monitorKey };
   }
 
   private release(): void {
@@ -84,7 +101,9 @@ export class Rulebook {
       if (this.store.names.has(rule.name) && !this.claimed.has(rule.name)) {
         const message =
           `Another limiter on this store has a rule named ${JSON.stringify(rule.name)}, and they would share ` +
-          'its counts. Give each rule its own "name", or pass { limiter } to share one budget.';
+          'its counts. Give each rule its own "name", or pass { limiter } to share one budget. ' +
+          'If a hot reload in development ran this code again, call close() on the old limiter first, ' +
+          'or keep the limiter on globalThis and reuse it.';
         throw new RateLimiterError('DUPLICATE_RULE', message, { option: 'name' });
       }
     }

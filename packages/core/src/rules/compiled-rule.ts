@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import type { Calendar } from '../algorithms/algorithm';
 import { RateLimiterError } from '../errors';
 import { compileKey, isGlobal, type KeySettings } from '../keys/key';
+import { textOf } from '../keys/text';
 import type { Visit } from '../keys/visit';
 import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
 import type { Charge, Counter } from '../store';
@@ -37,6 +38,11 @@ const COUNTS = {
   failed: (status: number): boolean => status >= 400,
   successful: (status: number): boolean => status < 400,
 };
+
+/** As a window, 'day' and 'week' are calendar periods. */
+function readFixedWindow(value: unknown): number | undefined {
+  return readPeriod(value) === undefined ? readDuration(value) : undefined;
+}
 
 /** A valid rule, ready to turn requests into charges. */
 export class CompiledRule implements Counter {
@@ -77,13 +83,13 @@ export class CompiledRule implements Counter {
     this.followsResponse = this.counts !== undefined || this.algorithm === 'concurrency';
     this.global = isGlobal(key);
     this.computed = [key, limit, burst, window, cost].flat().some((field) => typeof field === 'function');
-    this.key = compileKey(key, settings);
+    this.key = compileKey(key, settings, this.name);
     this.limit = this.amount('limit', limit);
     this.burst = burst === undefined ? (): undefined => undefined : this.amount('burst', burst);
     this.cost = this.amount('cost', cost);
     if (typeof window !== 'function') this.window = (): number | Period => window;
     else if (this.algorithm !== 'calendar-window')
-      this.window = this.call('window', window, readDuration, durationAdvice);
+      this.window = this.call('window', window, readFixedWindow, durationAdvice);
     else this.window = this.call('window', window, readPeriod, () => "must be 'day', 'week' or 'month'");
   }
 
@@ -140,7 +146,7 @@ export class CompiledRule implements Counter {
     }
     const values = new Map(Object.entries(field.values));
     const otherwise = field.default ?? Math.min(...values.values());
-    return ({ attrs }) => values.get(String(attrs[field.by] ?? '')) ?? otherwise;
+    return ({ attrs }) => values.get(textOf(attrs[field.by]) ?? '') ?? otherwise;
   }
 
   private call<T>(

@@ -1,3 +1,4 @@
+import { textOf } from '../keys/text';
 import type { Visit } from '../keys/visit';
 import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
 import type { Attrs } from '../types';
@@ -26,7 +27,7 @@ function obtain<K, V>(map: Map<K, V>, key: K, create: () => V): V {
 
 /** As text, since a file's `2` and a header's `'2'` mean the same. */
 function attrValue(value: Attrs[string]): AttrValue {
-  return value === undefined || value === null || value === '' ? null : String(value);
+  return value === undefined || value === null || value === '' ? null : (textOf(value) ?? '[object Object]');
 }
 
 export class Matcher<R extends { readonly definition: ParsedRule }> {

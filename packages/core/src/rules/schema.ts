@@ -53,14 +53,19 @@ const keyPart = z.union(
 const METHOD_ADVICE = "must be an HTTP method such as 'POST', or a list of them";
 const method = z
   .string(METHOD_ADVICE)
+  .trim()
   .toUpperCase()
   .refine((name) => METHODS.includes(name), METHOD_ADVICE);
 
 const PATH_ADVICE = "must be a path such as '/users/:id' or '/api/*', or a list of them";
-const path = z.string(PATH_ADVICE).superRefine((pattern, context) => {
-  const message = patternFault(pattern);
-  if (message !== undefined) context.addIssue({ code: 'custom', message });
-});
+const path = z
+  .string(PATH_ADVICE)
+  // A space at the end alone has always been part of the path, and gets a warning.
+  .overwrite((text) => (/^\s/.test(text) ? text.trim() : text))
+  .superRefine((pattern, context) => {
+    const message = patternFault(pattern);
+    if (message !== undefined) context.addIssue({ code: 'custom', message });
+  });
 
 const ATTR_ADVICE = 'must be text, a number, true, false, null (for absent), or a list of these';
 const attrValue = z.union([z.string(), z.number(), z.boolean(), z.null()], { error: ATTR_ADVICE });
@@ -102,7 +107,7 @@ export const ruleShape = {
   queue: whole.optional(),
   maxWait: duration(0).optional(),
   align: oneOf(['clock']).optional(),
-  timeZone: z.string(ZONE_ADVICE).refine(isTimeZone, ZONE_ADVICE).optional(),
+  timeZone: z.string(ZONE_ADVICE).trim().refine(isTimeZone, ZONE_ADVICE).optional(),
 };
 
 export type ParsedRule = z.output<z.ZodObject<typeof ruleShape>>;

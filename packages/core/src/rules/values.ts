@@ -1,4 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
+import { Duration } from 'luxon';
 import ms from 'ms';
 import { z } from 'zod';
 import { parseRange } from '../keys/address-set';
@@ -9,8 +10,16 @@ import { peerAdvice } from './peer-options';
 export const MAX_LIMIT = 1e12;
 const MAX_DURATION_MS = 400 * 86_400_000;
 
+/** Lists up to this long are checked whole. */
+const SHORT_LIST = 1000;
+
+/** Without the spaces around it, and with 1_000 as 1000. */
+function tidy(text: string): string {
+  return text.trim().replace(/(?<=\d)_(?=\d)/g, '');
+}
+
 export function readWhole(value: unknown, least: number, most: number): number | undefined {
-  const number = typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value;
+  const number = typeof value === 'string' && /^\d+$/.test(tidy(value)) ? Number(tidy(value)) : value;
   return typeof number === 'number' && Number.isInteger(number) && number >= least && number <= most
     ? number + 0
     : undefined;
@@ -18,13 +27,22 @@ export function readWhole(value: unknown, least: number, most: number): number |
 
 /** `M` is a month to some and a minute to others. */
 function isAmbiguous(value: unknown): boolean {
-  return typeof value === 'string' && /\d\s*M\s*$/.test(value);
+  return typeof value === 'string' && /\d\s*M\s*$/.test(value) && !/^\s*P\w*T/i.test(value);
+}
+
+/** NaN for text that is no duration. */
+function parseDuration(text: string): number {
+  if (/^(second|sec|minute|min|hour|day|week)$/i.test(text)) return ms(`1 ${text}` as ms.StringValue);
+  if (!/^PT?\d[\w.]{1,40}$/i.test(text)) return ms(text as ms.StringValue);
+  const iso = Duration.fromISO(text.toUpperCase());
+  // Months and years have no fixed length.
+  return iso.isValid && iso.months === 0 && iso.years === 0 ? iso.toMillis() : NaN;
 }
 
 export function readDuration(value: unknown, leastMs = 1): number | undefined {
   if (typeof value !== 'string') return readWhole(value, leastMs, MAX_DURATION_MS);
   if (value.trim() === '' || isAmbiguous(value)) return undefined;
-  const parsedMs = ms(value.trim() as ms.StringValue);
+  const parsedMs = parseDuration(tidy(value));
   // 1.1 s comes out as 1100.0000000000002.
   return Math.abs(parsedMs - Math.round(parsedMs)) < 1e-4
     ? readDuration(Math.round(parsedMs), leastMs)
@@ -92,7 +110,8 @@ export function oneOf<const T extends readonly [string, ...string[]]>(names: T):
     return `must be one of ${names.map((name) => `'${name}'`).join(', ')}${guess ? ` (did you mean '${guess}'?)` : ''}`;
   };
   const spelled = (value: unknown): unknown =>
-    names.find((name) => typeof value === 'string' && name.toLowerCase() === value.toLowerCase()) ?? value;
+    names.find((name) => typeof value === 'string' && name.toLowerCase() === value.trim().toLowerCase()) ??
+    value;
   return z.preprocess(spelled, z.enum(names, { error }));
 }
 
@@ -114,16 +133,27 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<S
   });
 }
 
+/** Cuts a long list after its first bad item, since an issue for each of half a million would fill the heap. */
+function upToFirstFault<T>(item: z.ZodType<T>, list: z.ZodType<T[]>): z.ZodType<T[]> {
+  return z.preprocess((items) => {
+    if (!Array.isArray(items) || items.length <= SHORT_LIST) return items;
+    const fault = items.findIndex((each) => !item.safeParse(each).success);
+    return fault < 0 ? items : items.slice(0, fault + 1);
+  }, list);
+}
+
 export function oneOrMore<T>(item: z.ZodType<T>, error: string): z.ZodType<T | T[]> {
-  return z.union([item, z.array(item).min(1, 'must not be an empty list')], { error });
+  return z.union([item, upToFirstFault(item, z.array(item).min(1, 'must not be an empty list'))], { error });
 }
 
 const RANGE_ADVICE = "must be an address or a CIDR range, such as '10.0.0.0/8'";
 
-export const addressList: z.ZodType<string[]> = z.array(
-  z
-    .string(RANGE_ADVICE)
-    .trim()
-    .refine((text) => parseRange(text) !== undefined, RANGE_ADVICE),
-  "must be a list of addresses and CIDR ranges, such as ['10.0.0.0/8']",
+const addressRange = z
+  .string(RANGE_ADVICE)
+  .trim()
+  .refine((text) => parseRange(text) !== undefined, RANGE_ADVICE);
+
+export const addressList: z.ZodType<string[]> = upToFirstFault(
+  addressRange,
+  z.array(addressRange, "must be a list of addresses and CIDR ranges, such as ['10.0.0.0/8']"),
 );

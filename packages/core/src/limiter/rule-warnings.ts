@@ -1,0 +1,51 @@
+import type { KeyPart } from '../keys/key';
+import { KeyMonitor } from '../keys/key-monitor';
+import { pathWarnings, type RuleWarning } from '../rules/path-warnings';
+import type { ParsedRule } from '../rules/schema';
+import type { Events } from './events';
+
+function adviceFor(part: KeyPart): string {
+  if (typeof part === 'function')
+    return 'Check what the function returns, and that the limiter runs after whatever sets that value.';
+  return part.startsWith('attr:')
+    ? 'Check its spelling against what "attrs" returns, and that the limiter runs after authentication.'
+    : 'Check the name of the header, and that your proxy passes it on.';
+}
+
+/** The warnings about one list of rules. Each is given once, however often the list is replaced. */
+export class RuleWarnings {
+  private given = new Set<string>();
+  private readonly monitors = new Map<string, Map<string, KeyMonitor>>();
+
+  constructor(
+    private readonly events: Events,
+    private readonly kind: 'rule' | 'fallback rule' = 'rule',
+  ) {}
+
+  /** A rule keeps its monitor through an update, so that frequent updates do not restart the count. */
+  readonly monitorKey = (rule: string, part: KeyPart, position: number | undefined): KeyMonitor => {
+    const key = typeof part === 'function' ? 'key function' : `key '${part}'`;
+    const place = position === undefined ? '' : ` (part ${position + 1})`;
+    const subject = `The ${key}${place} of ${this.kind} ${JSON.stringify(rule)}`;
+    const ofRule = this.monitors.get(rule) ?? new Map<string, KeyMonitor>();
+    const id = `${position} ${String(part)}`;
+    const monitor =
+      ofRule.get(id) ??
+      new KeyMonitor(subject, adviceFor(part), (code, message) =>
+        this.events.emit('warning', { code, message }),
+      );
+    this.monitors.set(rule, ofRule.set(id, monitor));
+    return monitor;
+  };
+
+  /** Warns of what is new in `rules`, and forgets the rules that are gone. `others` come from a rules file. */
+  review(rules: readonly ParsedRule[], others: readonly RuleWarning[] = []): void {
+    const names = new Set(rules.map(({ name }) => name ?? 'default'));
+    for (const name of this.monitors.keys()) if (!names.has(name)) this.monitors.delete(name);
+    const warnings = [...others, ...rules.flatMap((rule) => pathWarnings(rule, this.kind))];
+    const { given } = this;
+    this.given = new Set(warnings.map(({ id }) => id));
+    for (const { id, code, message } of warnings)
+      if (!given.has(id)) this.events.warnAtStartUp(code, message);
+  }
+}

@@ -1,0 +1,123 @@
+import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Ajv from 'ajv';
+import { createLimiter } from 'rate-limiter-kit';
+import { parse } from 'yaml';
+import { QUIET_LOOKS } from '../src/changes';
+import { readWithWarnings } from '../src/internal';
+import { jsonSchema } from '../src/json-schema';
+import { WatchedFile } from '../src/watched-file';
+import { limitOf, saved } from './files';
+
+const read = (text: string) => readWithWarnings(saved(text));
+const fileOf = (fields: object) =>
+  `rules:\n-${Object.entries({ limit: 5, window: '1m', ...fields })
+    .map(([name, value]) => ` ${name}: ${value}\n`)
+    .join(' ')}`;
+const accepts = new Ajv({ allowUnionTypes: true }).compile(jsonSchema());
+
+test.each([
+  [
+    { limit: '1_000', window: '60_000' },
+    { limit: 1000, window: 60_000 },
+  ],
+  [
+    { window: 'minute', blockFor: 'Day' },
+    { window: 60_000, blockFor: 86_400_000 },
+  ],
+  [
+    { window: 'PT1M', blockFor: 'P1DT1H30M' },
+    { window: 60_000, blockFor: 91_800_000 },
+  ],
+  [{ window: 'pt0.5s' }, { window: 500 }],
+  [{ window: 'day', algorithm: 'calendar-window' }, { window: 'day' }],
+  [{ match: '{ method: " POST ", path: " /a " }' }, { match: { method: 'POST', path: '/a' } }],
+  [{ match: '{ attrs: { id: 1_000 } }' }, { match: { attrs: { id: '1_000' } } }],
+])('reads %j, and the JSON Schema accepts it', (written, meant) => {
+  expect(read(fileOf(written))).toMatchObject({ rules: [meant], warnings: [] });
+  expect(accepts(parse(fileOf(written)))).toBe(true);
+});
+
+test.each([
+  '// Limits\n{ "rules": [ /* one */ { "limit": 5, // five\n"window": "1m", "match": { "path": "/a/*/b//*" }, }] } // end',
+  '{ "rules": [{ "limit": 5, "window": "1m", "match": { "path": /a/*/b//* } }] }',
+])('tells comments from paths in %j', (text) => {
+  expect(read(text).rules).toMatchObject([{ limit: 5, match: { path: '/a/*/b//*' } }]);
+});
+
+test.each([
+  [fileOf({ window: 'P1M' }), /ambiguous/],
+  [fileOf({ window: 'P1Y' }), /must be whole milliseconds/],
+  [fileOf({ window: 'day' }), /calendar-window.*'1d'/],
+  [fileOf({ limit: '1__0' }), /whole number/],
+  ['/* a\nb */ { "rules": [\n/* c */ { "limt": 5 }] }', /:3:11: Unknown option/],
+  [`rules: [${'[],'.repeat(300_000)}]`, /too many entries/],
+  ['['.repeat(101), /nested too deeply/],
+  ['limit: 5\nwindow: 1m', /:1:1: .*single rule goes in a list/],
+  ['rules:\n  limit: 5\n  window: 1m', /:1:1: .*single rule goes in a list/],
+  [fileOf({ limit: '${LIMIT}' }), /:2:3: .*\$\{LIMIT\} is not filled in.*envsubst/],
+  ['rules: [{ limit: ${LIMIT:-5}, window: 1m }]', /\$\{LIMIT:-5\} is not filled in/],
+  ['{"rules": [{"limit": ${LIMIT}, "window": "1m"}]}', /\$\{LIMIT\} is not filled in/],
+  [`rules: []\ndeny: [${'"::1",'.repeat(2000)} x, y]`, /"deny\[2000\]" must be an address/],
+])('refusal %# says what to write', (text, message) => {
+  expect(() => read(text)).toThrow(message);
+});
+
+test.each([
+  [{ window: 60 }, /^DURATION_WITHOUT_UNIT .*:3:3: "window".*60s.*60ms/],
+  [{ window: '"60"' }, /"window"/],
+  [{ window: 3600 }, /3600s/],
+  [{ blockFor: 300 }, /"blockFor"/],
+  [{ soft: '{ limit: 1, window: 10 }' }, /"soft.window"/],
+  [{ algorithm: 'leaky-bucket', maxWait: 5 }, /"maxWait"/],
+  [{ match: '{ attrs: { plan: "${PLAN}" } }' }, /^VARIABLE_NOT_EXPANDED .*\$\{PLAN\}/],
+])('%j loads with a warning', (fields, message) => {
+  const warnings = read(fileOf(fields)).warnings!.map(({ code, message }) => `${code} ${message}`);
+  expect(warnings).toEqual([expect.stringMatching(message)]);
+});
+
+test.each([{ window: '60ms' }, { window: 1000 }, { algorithm: 'leaky-bucket', maxWait: 0 }])(
+  '%j has no warning',
+  (fields) => expect(read(fileOf(fields)).warnings).toEqual([]),
+);
+
+test('a reload gives only the warnings that are new', async () => {
+  const path = saved(fileOf({ window: 60 }));
+  const file = new WatchedFile(path);
+  const limiter = createLimiter({ rules: file });
+  const warnings: string[] = [];
+  limiter.on('warning', ({ message }) => warnings.push(message));
+  writeFileSync(path, `# moved\n${fileOf({ window: 60, blockFor: 300 })}`);
+  for (let i = 0; i <= QUIET_LOOKS; i++) await file.look();
+  await limiter.close();
+  expect(warnings).toEqual([expect.stringContaining('"window"'), expect.stringContaining('"blockFor"')]);
+});
+
+test('a million commas or brackets leave a watching process with a 512 MB heap its last good rules', () => {
+  const script = `
+    const { writeFileSync } = require('node:fs');
+    const { createLimiter } = require('./packages/core/src');
+    const { WatchedFile } = require('./packages/rules/src/watched-file');
+    const file = new WatchedFile(process.argv[1]);
+    const limiter = createLimiter({ rules: file });
+    let refusals = 0;
+    limiter.on('warning', () => refusals++);
+    (async () => {
+      for (const start of ['rules: [ ', '{"rules":[ ']) for (const unit of ',[]{}') {
+        writeFileSync(file.path, start + unit.repeat(1e6));
+        const before = refusals;
+        while (refusals === before) await file.look();
+        writeFileSync(file.path, ${JSON.stringify(limitOf(5))});
+        if (limiter.rules[0].limit !== 5) throw new Error('The rules changed.');
+        for (let i = 0; i < 5; i++) await file.look();
+      }
+      console.log(String(refusals));
+    })();`;
+  const { stdout, stderr } = spawnSync(
+    process.execPath,
+    ['--max-old-space-size=512', '--require', 'tsx/cjs', '-e', script, saved(limitOf(5))],
+    { cwd: join(__dirname, '../../..'), encoding: 'utf8', timeout: 25_000 },
+  );
+  expect({ stdout, stderr }).toEqual({ stdout: '10\n', stderr: '' });
+});
