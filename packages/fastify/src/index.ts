@@ -8,7 +8,11 @@ import type {
 import fastifyPlugin from 'fastify-plugin';
 import type { Decision, HttpOptions, Limiter, Rule } from 'rate-limiter-core';
 import { createGate, type Gate, oneOf, RouteGates } from 'rate-limiter-core/internal';
+import { z } from 'zod';
 import { fastify } from './framework';
+import { addHook, addLastHook, STAGES } from './hooks';
+import { isPeerConfig } from './peer-config';
+import { closeIfUpgradeFails } from './upgrade';
 
 type OnLimited = (request: FastifyRequest, reply: FastifyReply, decision: Decision) => unknown;
 
@@ -35,9 +39,12 @@ declare module 'fastify' {
 export type RateLimitOptions = HttpOptions<FastifyRequest, OnLimited> & {
   /** The stage at which requests are decided. Default `'onRequest'`; the last two can read the body. */
   hook?: 'onRequest' | 'preParsing' | 'preValidation' | 'preHandler';
+  /** Decide after every other hook of that stage, a route's own included. Default: in the order of registration. */
+  afterHooks?: boolean;
 };
 
-const hookSchema = oneOf(['onRequest', 'preParsing', 'preValidation', 'preHandler']).optional();
+const hookSchema = oneOf(STAGES).optional();
+const afterHooksSchema = z.boolean('must be true or false').optional();
 const REGISTER_OPTIONS = ['prefix', 'logLevel', 'logSerializers'];
 /** Marks the innermost plugin of a scope, which alone applies the routes' own rules. */
 const OWNER = Symbol.for('rate-limiter-kit.fastify');
@@ -46,7 +53,8 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   const ours = Object.fromEntries(
     Object.entries(options).filter(([name]) => !REGISTER_OPTIONS.includes(name)),
   );
-  const gate = createGate(fastify, ours, { hook: hookSchema });
+  const gate = createGate(fastify, ours, { hook: hookSchema, afterHooks: afterHooksSchema });
+  const { events } = gate.engine;
   const routes = new RouteGates(gate);
   const owns = (scope: FastifyInstance): boolean => scope.getDecorator(OWNER) === gate;
 
@@ -54,33 +62,59 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   if (!app.hasRequestDecorator('rateLimit')) app.decorateRequest('rateLimit', undefined);
   if (options.limiter === undefined) app.addHook('onClose', () => gate.limiter.close());
 
+  function routeGate(
+    scope: FastifyInstance,
+    method: string,
+    url: string,
+    config: RouteOptions | undefined,
+  ): Gate<FastifyRequest, FastifyReply> | undefined {
+    if (config === undefined || config === null) return gate;
+    if (config === false) return undefined;
+    if (!isPeerConfig(scope, config)) return owns(scope) ? routes.for(method, url, config) : undefined;
+    events.warnOnce(
+      'PEER_ROUTE_CONFIG',
+      `The "config.rateLimit" of ${method} ${url} is written for @fastify/rate-limit, so rate-limiter-kit applies its plugin's rules to that route, and to any others like it. Rewrite the config with "limit" and "window" when you remove @fastify/rate-limit.`,
+    );
+    return gate;
+  }
+
   // Checks a route's rules at start-up. Routes declared before the plugin loaded are met at their first request.
   app.addHook('onRoute', function ({ method, url, config }) {
-    if (!config?.rateLimit || !owns(this)) return;
-    for (const each of [method].flat()) routes.for(each, url, config.rateLimit);
+    if (!config?.rateLimit) return;
+    for (const each of [method].flat()) routeGate(this, each, url, config.rateLimit);
   });
 
   function gateOf(request: FastifyRequest): Gate<FastifyRequest, FastifyReply> | undefined {
     const { config } = request.routeOptions;
     if (config?.rateLimit === undefined) return gate;
-    if (config.rateLimit === false || !owns(request.server)) return undefined;
-    return routes.for(request.method, config.url ?? `${request.server.prefix}/*`, config.rateLimit);
+    const { server, method } = request;
+    return routeGate(server, method, config.url ?? `${server.prefix}/*`, config.rateLimit);
   }
 
   // A callback hook: not calling `done` is the one way to stop a request that works under every other hook.
   function decide(request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction): void {
+    closeIfUpgradeFails(request, reply);
     const passed = gateOf(request)?.pass(request, reply) ?? true;
     if (passed === true) done();
     else if (passed !== false) passed.then((goOn) => goOn && done(), done);
   }
 
-  const hook = hookSchema.parse(options.hook) ?? 'onRequest';
-  if (hook === 'preParsing')
-    app.addHook(hook, (request, reply, _payload, done) => decide(request, reply, done));
-  else app.addHook(hook as 'onRequest', decide);
+  function decideEarly(request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction): void {
+    if (!request.is404 && gateOf(request) !== undefined) {
+      events.warnOnce(
+        'ROUTE_BEFORE_PLUGIN',
+        `"afterHooks" has no effect on ${request.method} ${request.routeOptions.url}, because the route was declared before the plugin loaded. It is still limited, but before its own hooks and those added after the plugin. Write "await app.register(rateLimit, options)" before the routes.`,
+      );
+    }
+    decide(request, reply, done);
+  }
+
+  const stage = hookSchema.parse(options.hook) ?? 'onRequest';
+  if (options.afterHooks) addLastHook(app, stage, decide, decideEarly);
+  else addHook(app, stage, decide);
 }
 
-/** Plugin for Fastify 5. It covers every route in the scope that registers it, and 404s. */
+/** Plugin for Fastify 5; any other version refuses to load it. It covers every route in the scope that registers it, and 404s. */
 export const rateLimit: FastifyPluginAsync<RateLimitOptions> = fastifyPlugin(plugin, {
   name: 'rate-limiter-kit',
   fastify: '5.x',
