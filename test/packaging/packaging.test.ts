@@ -16,7 +16,19 @@ const projects = [
   { from: 'git', app: 'express', own: ['express', '@types/express'], answers: [200, 429] },
 ];
 
-const { devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+/** A version of every optional peer that is older than any we support. */
+const oldPeers = {
+  '@opentelemetry/api': '0.21',
+  '@types/express': '4.16',
+  '@types/koa': '2.0',
+  express: '3',
+  fastify: '4',
+  ioredis: '4',
+  koa: '1',
+  'prom-client': '12',
+};
+
+const { devDependencies, peerDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 let scratch: string;
 let tarball: string;
 let redis: RedisServer;
@@ -40,6 +52,10 @@ beforeAll(async () => {
   startInstalls('git', gitUrl);
   tarball = await pack(join(scratch, 'source'));
   startInstalls('tarball', tarball);
+  const old = Object.entries(oldPeers).map(([name, version]) => `${name}@${version}`);
+  const install = createProject(join(scratch, 'old-peers'), 'core', [tarball, ...old]);
+  install.catch(() => {}); // Reported by the tests that await it.
+  installs.set('old-peers', install);
 });
 
 afterAll(async () => {
@@ -115,6 +131,26 @@ describe.each(projects)('$app, installed from $from', ({ app, own, answers }) =>
 
   test('type-checks under node16', async () => {
     expect(await tsc(dir, '--module', 'node16', 'app.cts', 'app.mts')).toBe('');
+  });
+});
+
+describe('an app with unsupported versions of the peers', () => {
+  test('may have any version of any of them', () => {
+    expect(peerDependencies).toEqual(Object.fromEntries(Object.keys(oldPeers).map((name) => [name, '*'])));
+  });
+
+  test('installs, and uses the core', async () => {
+    const script = 'require("./app.cjs").twoRequests().then(JSON.stringify).then(console.log)';
+    expect(JSON.parse(await run(await installed('old-peers'), 'node', '-e', script))).toEqual([true, false]);
+  });
+
+  test('is told at start-up that the Fastify plugin needs Fastify 5', async () => {
+    const script = `require('fastify')()
+      .register(require('rate-limiter-kit/fastify').rateLimit, { limit: 1, window: '1h' })
+      .ready((error) => console.log(error?.message))`;
+    expect(await run(await installed('old-peers'), 'node', '-e', script)).toMatch(
+      /rate-limiter-kit - expected '5.x' fastify version, '4\.[\d.]+' is installed/,
+    );
   });
 });
 
