@@ -107,7 +107,6 @@ describe('what behaves differently', () => {
       throw new Error('Too many.');
     };
     async function secondStatus(limiter) {
-      // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Express knows an error handler by its four parameters
       const server = express().use(
         limiter,
         (_req, res) => res.end(),
