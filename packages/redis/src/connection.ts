@@ -5,6 +5,8 @@ import type { Script } from './scripts';
 export interface ScriptCall {
   readonly keys: string[];
   readonly args: string[];
+  /** Called when Redis has answered that it lacks the script, and the call goes out again. */
+  readonly onResend?: () => void;
 }
 
 /** What the store needs of a Redis client. */

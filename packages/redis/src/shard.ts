@@ -123,6 +123,7 @@ export class Shard {
     for (const flight of flights) flight.sends++;
     const calls = flights.map(({ batch, deadline, payload }): ScriptCall => ({
       keys: batch.keys,
+      onResend: this.noteReply,
       args: [
         `${this.clock.at(deadline.atMs)}`,
         payload,
@@ -137,6 +138,8 @@ export class Shard {
     );
     return landings.at(-1);
   }
+
+  private readonly noteReply = (): void => this.waitClock.noteReply();
 
   private receive(flight: Flight, reply: unknown[], sentMs: number, waitMarkMs: number): unknown {
     this.waitClock.noteReply();

@@ -1,4 +1,10 @@
-import { type Notify, type Policy, type RulesFeed, toError } from 'rate-limiter-core/internal';
+import {
+  type Notify,
+  outsideRequest,
+  type Policy,
+  type RulesFeed,
+  toError,
+} from 'rate-limiter-core/internal';
 import { FileChanges } from './changes';
 import { readWithWarnings } from './read';
 
@@ -35,7 +41,7 @@ export class WatchedFile implements RulesFeed {
   watch(apply: (policy: Policy) => void, notify: Notify): () => void {
     const follower = { apply, notify };
     this.followers.add(follower);
-    this.timer ??= setInterval(() => void this.look(), LOOK_EVERY_MS).unref();
+    this.timer ??= outsideRequest(() => setInterval(() => void this.look(), LOOK_EVERY_MS).unref());
     return () => {
       this.followers.delete(follower);
       if (this.followers.size > 0) return;

@@ -81,7 +81,7 @@ export async function possibleKeys(
   settings: KeySettings,
   named: boolean,
 ): Promise<string[]> {
-  const kinds = ['ip', 'attr:any', 'header:any', 'global'];
+  const kinds = ['ip', 'attr:any', 'header:any', 'header:authorization', 'global'];
   const keys = await Promise.all(
     kinds.map((part) => keysOf(subject, [part], settings, isStored(subject) || named)),
   );

@@ -18,6 +18,7 @@ export function loadingScripts(send: Send, nodeOfKey: (key: string) => string): 
   const bySha = (script: Script, call: ScriptCall, otherwise: Connection['run']): Promise<unknown> =>
     send('evalsha', script.sha, call).catch((error: unknown) => {
       if (!says(error, 'NOSCRIPT')) throw error;
+      call.onResend?.();
       return otherwise(script, call);
     });
   const bySource: Connection['run'] = (script, call) => send('eval', script.source, call);
