@@ -83,7 +83,7 @@ const HOMES: [names: string[], home: string][] = [
   ],
   [['skip'], 'the options, beside "rules"'],
   [['headers', 'message', 'onLimited'], 'the options of rateLimit, not in a rule or createLimiter'],
-  [['hook'], 'the options of the Fastify plugin, for all of its routes'],
+  [['hook', 'afterHooks'], 'the options of the Fastify plugin, for all of its routes'],
 ];
 
 function homeOf(option: string): string | undefined {
