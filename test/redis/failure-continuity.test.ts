@@ -112,6 +112,91 @@ describe.each([
   });
 });
 
+describe.each(['sliding-window', 'sliding-log'])('%s of 100 in 100 s', (algorithm) => {
+  const rule = { algorithm, limit: 100, window: '100s' };
+
+  test.each([
+    [70, 1],
+    [160, 1],
+    [160, 4],
+    [250, 10],
+  ])('a steady client is not refused after %i requests, of which 1 in %i came here', async (count, share) => {
+    const { limiter, other, time, cut } = await setUp(rule);
+    for (let i = 1; i <= count; i++, time.nowMs += 1250) await (i % share ? other : limiter).consume('a');
+    await cut();
+    let admitted = 0;
+    for (let i = 0; i < 80; i++, time.nowMs += 1250) admitted += await admittedOf(limiter, 'a', 1);
+    expect(admitted).toBe(80);
+  });
+
+  test('a burst stays refused for the window, also when it follows an earlier one', async () => {
+    const { limiter, time, cut } = await setUp(rule);
+    await limiter.consume('again', { cost: 99 });
+    time.nowMs += 99_000;
+    await limiter.consume('again');
+    time.nowMs += 1000;
+    await admittedOf(limiter, 'again', 100);
+    for (let i = 0; i < 100; i++, time.nowMs += 10) await limiter.consume('once');
+    await cut();
+    time.nowMs += 97_000;
+    expect([await admittedOf(limiter, 'once', 1), await admittedOf(limiter, 'again', 1)]).toEqual([0, 0]);
+  });
+
+  test('a refund comes off usage that is spread over time', async () => {
+    const { limiter, time, cut } = await setUp(rule);
+    await limiter.consume('a', { cost: 50 });
+    time.nowMs += 30_000;
+    const [first, second] = [
+      await limiter.consume('a', { cost: 20 }),
+      await limiter.consume('a', { cost: 20 }),
+    ];
+    await first.refund();
+    await cut();
+    expect(await left(limiter, 'a')).toMatchObject({ remaining: 30 });
+    await second.refund();
+    expect(await left(limiter, 'a')).toMatchObject({ remaining: 50 });
+  });
+
+  test('a second outage never erases what it has admitted', async () => {
+    const { limiter, time, cut, heal } = await setUp(rule);
+    await limiter.consume('a', { cost: 50 });
+    await cut();
+    await limiter.consume('a');
+    await heal();
+    time.nowMs += 5000;
+    await limiter.consume('a');
+    await cut();
+    let admitted = 0;
+    for (const gapMs of [85_000, 11_000, 5000]) {
+      time.nowMs += gapMs;
+      admitted += await admittedOf(limiter, 'a', 101);
+    }
+    expect(admitted).toBe(100);
+  });
+});
+
+test('a spent quota outlasts its block, and a block alone spends nothing', async () => {
+  const { limiter, other, time, cut } = await setUp({ window: '30d', blockFor: '1m' });
+  await other.consume('spent', { cost: 10 });
+  await other.consume('blocked');
+  await other.block('blocked', '1m');
+  for (const key of ['spent', 'blocked']) await limiter.consume(key);
+  await cut();
+  time.nowMs += 2 * MINUTE_MS;
+  expect([await admittedOf(limiter, 'spent', 1), await admittedOf(limiter, 'blocked', 5)]).toEqual([0, 5]);
+});
+
+test('a refusal under a lower limit leaves higher usage known', async () => {
+  const rule = { algorithm: 'fixed-window', window: '30d' } as const;
+  const { limiter, cut } = await setUp(rule);
+  await limiter.consume('a', { cost: 9 });
+  limiter.update([{ ...rule, limit: 2 }]);
+  await limiter.consume('a');
+  limiter.update([{ ...rule, limit: 10 }]);
+  await cut();
+  expect(await admittedOf(limiter, 'a', 10)).toBe(1);
+});
+
 test('a spent quota stays spent on a multi-region store', async () => {
   const { limiter, cut } = await setUp(monthly, true);
   await limiter.consume('a', { cost: 9 });

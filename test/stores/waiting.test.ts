@@ -123,6 +123,22 @@ describe.each(stores)('$name', ({ create }) => {
     },
   );
 
+  test.each([
+    ['far under the limit ask together', { queue: 5000 }, 2],
+    ['near the capacity ask again at each drop in cost', { queue: 30 }, 7],
+    ['near maxWait ask again at each drop in cost', { queue: 5000, maxWait: 30 }, 6],
+  ])('leaky-bucket waits of mixed costs %s', async (_, fields, rounds) => {
+    const { calls, join, quiet } = setUp({
+      algorithm: 'leaky-bucket',
+      limit: 1000,
+      window: '1s',
+      ...fields,
+    });
+    for (const i of range(20)) void join(i, 'a', { cost: 1 + (i % 2) });
+    await quiet();
+    expect([calls.rounds, calls.attempts]).toEqual([rounds, 20]);
+  });
+
   test('only those that fit ask together', async () => {
     const { calls, admitted, join, quiet, used } = setUp({ limit: 10, window: '1h' });
     [1, 4, 4, 3, 1].forEach((cost, i) => void join(i, 'a', { cost }));

@@ -6,12 +6,17 @@ export interface Usage {
   seenAtMs: number;
   /** When nothing is in use any more. */
   endsAtMs: number;
+  /** The time from the oldest hit to the latest, which only a sliding window needs. */
+  spanMs?: number;
 }
 
 export interface PastCharge {
   readonly amount: number;
   readonly atMs: number;
 }
+
+/** Enough for a steady client at 95% of its limit to find room as the older charges expire. */
+const MOST_CHARGES = 32;
 
 type Estimate = (usage: Usage, quota: Quota) => PastCharge;
 
@@ -58,8 +63,21 @@ export function hasEquivalentCharge(algorithm: AlgorithmName): boolean {
   return ESTIMATES[algorithm] !== undefined;
 }
 
-/** The one charge that leaves a new key with this usage. Where the verdict leaves it open, the usage lasts longer. */
-export function equivalentCharge(algorithm: AlgorithmName, usage: Usage, quota: Quota): PastCharge {
-  const { amount, atMs } = ESTIMATES[algorithm]!(usage, quota);
-  return { amount: Math.min(amount, CEILING), atMs: Math.min(atMs, usage.seenAtMs) };
+/** Each hit expires by itself, one window after it was made. */
+export function keepsHits(algorithm: AlgorithmName): boolean {
+  return algorithm === 'sliding-window' || algorithm === 'sliding-log';
+}
+
+/** The charges, oldest first, that leave a new key with this usage. */
+export function equivalentCharges(algorithm: AlgorithmName, usage: Usage, quota: Quota): PastCharge[] {
+  const estimate = ESTIMATES[algorithm]!(usage, quota);
+  const total = Math.min(estimate.amount, CEILING);
+  const latestMs = Math.min(estimate.atMs, usage.seenAtMs);
+  // Every hit was still inside the window when the usage was seen.
+  const spanMs = Math.min(usage.spanMs ?? 0, usage.endsAtMs - usage.seenAtMs);
+  const count = keepsHits(algorithm) && spanMs > 0 ? Math.min(total, MOST_CHARGES) : 1;
+  return Array.from({ length: count }, (_, i) => ({
+    amount: Math.floor(total * ((i + 1) / count)) - Math.floor(total * (i / count)),
+    atMs: latestMs - Math.floor((spanMs * (count - 1 - i)) / count),
+  }));
 }

@@ -35,7 +35,8 @@ export class Headroom {
       const room = this.rooms.get(counterId(counter.name, key));
       if (room === undefined || room.withinMaxWait < 0) return false;
       // A smaller cost could be admitted where the one before it is refused, and its turn could not be refunded.
-      if (booksTurn(charge) && cost < room.lastCost) return false;
+      const nearLimit = (room.used + cost) * 2 > capacity || room.used > room.withinMaxWait;
+      if (nearLimit && booksTurn(charge) && cost < room.lastCost) return false;
       room.lastCost = cost;
       room.withinMaxWait -= cost;
       return (room.used += cost) <= capacity;

@@ -2,7 +2,7 @@ import type { AlgorithmName } from '../algorithms/algorithm';
 import { hasEquivalentCharge, type Usage } from '../algorithms/equivalent-charge';
 import { MemoryStore } from '../memory/store';
 import type { Amendment, Charge, Counter, Mode, Verdict } from '../store';
-import { clear, measure, restore, restoreOverdraft } from './restore';
+import { clear, measure, refund, restore, type Restored, restoreOverdraft } from './restore';
 import { SeenUsage, UsageTable } from './usage-table';
 
 /** More than a slow reply can move the end of a key's usage. */
@@ -31,9 +31,14 @@ export class KnownUsage {
         this.fallback.amend([{ action: 'renew', charge, amount: paid, verdict }]);
       return;
     }
-    // These show nothing remaining, whatever the usage.
-    if (verdict.blockedMs > 0 || capacity === 0) return;
-    const used = capacity - verdict.remaining - (mode === 'peek' && !verdict.soft ? paid : 0);
+    const { blockedMs, retryAfterMs, remaining } = verdict;
+    const waitsForQuota = retryAfterMs > blockedMs && retryAfterMs !== Infinity;
+    // These show nothing remaining, whatever the usage. A wait that outlasts a block shows that the cost did not fit.
+    if ((blockedMs > 0 && !waitsForQuota) || capacity === 0) return;
+    let used =
+      blockedMs > 0
+        ? capacity - cost + 1
+        : capacity - remaining - (mode === 'peek' && !verdict.soft ? paid : 0);
     const overdrawn = counter.overdraft !== undefined && (verdict.soft || !verdict.allowed);
     const matters = used * 2 >= capacity || overdrawn;
     const table = this.tableOf(counter);
@@ -42,6 +47,14 @@ export class KnownUsage {
 
     const now = this.fallback.now();
     const entry = known ?? new SeenUsage();
+    // This verdict gives only the least that is in use. More may be known, as from a higher limit.
+    if (remaining === 0 && (verdict.soft || !verdict.allowed) && entry.used > used)
+      used = Math.max(used, this.simulate(charge, entry, now).used);
+    // A refusal tells when the oldest hit expires.
+    if (waitsForQuota && !overdrawn) entry.watchFrom(now + retryAfterMs - charge.windowMs, 0);
+    else if (entry.endsAtMs <= now || used <= paid)
+      entry.watchFrom(now + verdict.resetAfterMs - charge.windowMs, used - paid);
+    if (paid > 0 && mode !== 'peek') entry.admissions++;
     // Usage that is gone before its time was reset by somebody else, and that reset is meant for the fallback too.
     const wasReset = used <= (mode === 'peek' ? 0 : paid) && now < entry.endsAtMs - LATENCY_MARGIN_MS;
     if (wasReset && entry.loaded !== undefined) {
@@ -78,21 +91,25 @@ export class KnownUsage {
     if (isStandIn && charge.windowMs !== entry.windowMs) return;
     // A smaller stand-in is this process's share of the limit, so it gets the same share of the usage.
     const scale = isStandIn ? Math.min(1, charge.capacity / entry.capacity) : 1;
-    const usage = { ...entry, used: Math.floor(entry.used * scale + 1e-6) };
+    const usage = { ...entry, spanMs: entry.spanMs, used: Math.floor(entry.used * scale + 1e-6) };
 
-    // The fallback may have counts from an earlier outage. The higher count stands, so that a store that comes and
-    // goes hands out no new quota.
-    const own = measure(fallback, charge, now);
-    const seen = this.simulate(charge, usage, now).used;
+    // The choice below is made once, because a later one would erase what this outage has admitted.
+    entry.pending = false;
+    // The fallback may have counts from an earlier outage. The usage that is higher for longer stands, so that a store
+    // that comes and goes hands out no new quota.
+    const weigh = ({ used, endsAtMs }: Usage): number => used * (endsAtMs - now);
+    const own = weigh(measure(fallback, charge, now));
+    const seen = weigh(this.simulate(charge, usage, now));
     const overdraftUsed = entry.overdraftEndsAtMs > now ? entry.overdraftUsed : 0;
     const overdraftSpent = overdraftUsed >= (charge.counter.overdraft?.capacity ?? Infinity);
-    if (own.used > seen || (own.used === seen && seen > 0 && !overdraftSpent)) return;
+    if (own > seen || (own === seen && seen > 0 && !overdraftSpent)) {
+      entry.loaded ??= { charge, restored: [], used: 0, scale };
+      return;
+    }
 
     clear(fallback, charge, now);
     if (overdraftUsed > 0) restoreOverdraft(fallback, charge, overdraftUsed, entry.overdraftEndsAtMs, now);
-    const verdict = restore(fallback, charge, usage, now);
-    entry.loaded = verdict && { charge, verdict, used: entry.used, scale };
-    entry.pending = false;
+    entry.loaded = { charge, restored: restore(fallback, charge, usage, now), used: entry.used, scale };
   }
 
   private addCharge(charge: Charge, amount: number, verdict: Verdict): void {
@@ -104,6 +121,7 @@ export class KnownUsage {
     if (known === undefined) {
       const used = charge.capacity - verdict.remaining;
       record(entry, charge, used, Math.min(now, verdict.chargedAt), verdict.resetAfterMs);
+      entry.watchFrom(now, used);
     }
     const { loaded, pending } = entry;
     const { used, endsAtMs } = this.simulate(charge, entry, now, () =>
@@ -112,7 +130,9 @@ export class KnownUsage {
     record(entry, charge, used, now, endsAtMs - now);
     if (known === undefined) table.add(charge.key, entry, now);
     if (pending || loaded === undefined) return;
-    this.fallback.amend([{ action: 'force', ...loaded, amount: Math.ceil(amount * loaded.scale) }]);
+    this.fallback.amend([
+      { action: 'force', charge: loaded.charge, verdict, amount: Math.ceil(amount * loaded.scale) },
+    ]);
     loaded.used += amount;
     entry.pending = false;
   }
@@ -125,9 +145,9 @@ export class KnownUsage {
     // The window that was charged has ended.
     if (verdict.chargedAt + verdict.resetAfterMs <= now) return;
     const { pending } = entry;
-    const { used, endsAtMs } = this.simulate(charge, entry, now, (receipt) => {
-      if (receipt) this.scratch.amendAt({ action: 'giveBack', charge, amount, verdict: receipt }, now);
-    });
+    const { used, endsAtMs } = this.simulate(charge, entry, now, (restored) =>
+      refund(this.scratch, charge, restored, amount, now),
+    );
     record(entry, charge, used, now, endsAtMs - now);
     entry.pending = pending;
     if (!pending) this.refundLoaded(entry, amount);
@@ -137,7 +157,13 @@ export class KnownUsage {
     if (loaded === undefined) return;
     const refunded = Math.min(amount, loaded.used);
     loaded.used -= refunded;
-    this.fallback.amend([{ action: 'giveBack', ...loaded, amount: Math.floor(refunded * loaded.scale) }]);
+    refund(
+      this.fallback,
+      loaded.charge,
+      loaded.restored,
+      Math.floor(refunded * loaded.scale),
+      this.fallback.now(),
+    );
   }
 
   /** What is left of `usage` now, after `change` if there is one. */
@@ -145,10 +171,10 @@ export class KnownUsage {
     charge: Charge,
     usage: Usage,
     now: number,
-    change?: (receipt: Verdict | undefined) => void,
+    change?: (restored: Restored[]) => void,
   ): Usage {
-    const receipt = restore(this.scratch, charge, usage, now);
-    change?.(receipt);
+    const restored = restore(this.scratch, charge, usage, now);
+    change?.(restored);
     const result = measure(this.scratch, charge, now);
     clear(this.scratch, charge, now);
     return result;

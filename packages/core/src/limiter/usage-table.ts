@@ -1,5 +1,6 @@
 import type { Usage } from '../algorithms/equivalent-charge';
-import type { Charge, Verdict } from '../store';
+import type { Charge } from '../store';
+import type { Restored } from './restore';
 
 const MOST_KEYS = 50_000;
 const EVICTION_SAMPLE = 8;
@@ -12,13 +13,35 @@ export class SeenUsage implements Usage {
   endsAtMs = 0;
   capacity = 0;
   windowMs = 0;
+  /** Since when the hits have been watched, the usage before that, and the number of admissions seen since. */
+  sinceMs = 0;
+  usedBefore = 0;
+  admissions = 0;
   overdraftUsed = 0;
   overdraftEndsAtMs = 0;
   /** The fallback has not taken this over yet. */
   pending = true;
-  /** The charge that stands for the store's count in the fallback, and the count that it stands for. */
+  /** The charges that stand for the store's count in the fallback, and the count that they stand for. */
   loaded:
-    { readonly charge: Charge; readonly verdict: Verdict; used: number; readonly scale: number } | undefined;
+    | { readonly charge: Charge; readonly restored: Restored[]; used: number; readonly scale: number }
+    | undefined;
+
+  /**
+   * Hits from before the watch are taken to have come at the pace seen since. A few admissions are weak evidence of a
+   * pace, and a spent quota gets no benefit of the doubt.
+   */
+  get spanMs(): number {
+    const { used } = this;
+    const watchedMs = Math.max(0, this.endsAtMs - this.windowMs - this.sinceMs);
+    if (used >= this.capacity) return watchedMs;
+    return watchedMs * Math.max(1, Math.min(used / Math.max(1, used - this.usedBefore), this.admissions - 1));
+  }
+
+  watchFrom(sinceMs: number, usedBefore: number): void {
+    this.sinceMs = sinceMs;
+    this.usedBefore = usedBefore;
+    this.admissions = 0;
+  }
 
   /** How much forgetting it would forgive: more for more units, and for units that count for longer. */
   weight(now: number): number {
