@@ -51,8 +51,8 @@ test('releases of charges that were never sent do not crowd out a real one', asy
   for (let holder = 1; holder <= 10_100; holder++) {
     const charge: Charge = { ...template, holder };
     await store.decide([charge], 'consume', 250);
-    const verdict = { chargedAt: 0, soft: false };
-    await Promise.allSettled([store.amend([{ action: 'giveBack', charge, amount: 1, verdict }], 250)]);
+    const receipt = { chargedAt: 0, soft: false };
+    await Promise.allSettled([store.amend([{ action: 'refund', charge, amount: 1, receipt }], 250)]);
   }
   await heal();
   expect(await limiter.consume('a')).toMatchObject({ allowed: true, degraded: false });

@@ -7,7 +7,7 @@ import { rateLimit } from 'rate-limiter-kit/express';
 import { multiRegionStore, redisStore } from 'rate-limiter-kit/redis';
 import request from 'supertest';
 import { Backlog } from '../../packages/redis/src/regions/backlog';
-import type { News } from '../../packages/redis/src/regions/parcel';
+import type { Update } from '../../packages/redis/src/regions/update';
 import { until } from '../support/until';
 import { send, synced, world } from './regions-rig';
 import { seed } from '../support/seed';
@@ -224,7 +224,7 @@ test('close delivers decisions that were still in flight', async () => {
 
 test('a flood of keys is held up to a bound, which leaves room for a block', () => {
   const backlog = new Backlog(100);
-  const news = { action: 'carry', charge: {}, amount: 1, soft: false, endMs: 1 } as News;
+  const news = { action: 'carry', charge: {}, amount: 1, soft: false, endMs: 1 } as Update;
   for (let i = 0; i < 100_500; i++) backlog.add(`key${i}`, news);
   expect(backlog.add('banned', { ...news, action: 'block', amount: 0 })).toBeDefined();
   expect([backlog.lines.size, backlog.dropped]).toEqual([100_001, 500]);

@@ -3,11 +3,11 @@ export { ALGORITHM_NAMES } from './algorithms/algorithm';
 export { outsideRequest } from './async-context';
 export { toError } from './errors';
 export type { Framework } from './http/framework';
-export { createGate, type Gate } from './http/gate';
-export { RouteGates } from './http/routes';
+export { createHttpLimiter, type HttpLimiter } from './http/http-limiter';
+export { RouteLimiters } from './http/routes';
 export { parseAddress } from './keys/address';
 export { parseRange } from './keys/address-set';
-export { type Visit, visitOf } from './keys/visit';
+export { type RequestContext, contextOf } from './keys/request-context';
 export type { Outcome } from './limiter/decision';
 export type { Engine, Plan } from './limiter/engine';
 export { engineOf, limiterSchema } from './limiter/limiter';
@@ -27,5 +27,34 @@ export {
   oneOf,
   readDuration,
 } from './rules/values';
-export type { Amendment, Charge, Counter, Mode, Notify, StoreContract, Target, Verdict } from './store';
+export type {
+  Amendment,
+  Charge,
+  StoreRule,
+  Mode,
+  Notify,
+  StoreContract,
+  Target,
+  ChargeResult,
+} from './store';
 export type { BlockedKey, Stats } from './types';
+export { OVERDRAFT_ALGORITHM, traitsOf } from './algorithms';
+export { boundariesAround } from './algorithms/calendar';
+export { RuleEvaluator } from './evaluator/rule-evaluator';
+export {
+  algorithmFor,
+  type BlockStorage,
+  type CounterRecord,
+  type CounterStorage,
+  type Part,
+  PARTS,
+  type RecordCursor,
+} from './evaluator/storage';
+export type { CallBatch, NotRun } from './remote/backend';
+export { Deadline, TimeoutError } from './remote/deadline';
+export { type NodeContext, RemoteNode } from './remote/node';
+export { ServerClock } from './remote/server-clock';
+export { RemoteStore } from './remote/store';
+export type { WaitClock } from './remote/wait-clock';
+export { countsOf } from './rules/compiled-rule';
+export { type Answers, type Receipt, targetId } from './store';

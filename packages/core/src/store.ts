@@ -1,11 +1,14 @@
-import type { AlgorithmName, Quota } from './algorithms/algorithm';
+import type { AlgorithmName, Quota, Traits } from './algorithms/algorithm';
 import type { MaybePromise } from './maybe-promise';
 import type { BlockedKey, LimiterEvents, Stats, Store } from './types';
 
+// What passes between the engine and a store is plain data.
+
 /** The part of a rule that is the same for every request. Name and algorithm identify its state. */
-export interface Counter {
+export interface StoreRule {
   readonly name: string;
   readonly algorithm: AlgorithmName;
+  readonly traits: Traits;
   readonly shadow: boolean;
   readonly maxWaitMs: number;
   readonly overdraft: Quota | undefined;
@@ -13,39 +16,54 @@ export interface Counter {
   readonly blockMs: number;
   /** A block starts from confirmed charges, not from a refusal. */
   readonly confirms: boolean;
+  /** Whether the end of the response changes the charge. */
+  readonly followsResponse: boolean;
 }
 
 /** What one request asks of one rule. */
 export interface Charge extends Quota {
-  readonly counter: Counter;
+  readonly rule: StoreRule;
   readonly key: string;
   readonly cost: number;
 }
 
 /** One rule's answer. Counts include the charge if the whole request was admitted. */
-export interface Verdict {
+export interface ChargeResult {
   allowed: boolean;
   soft: boolean;
+  /** Units in use. A debt takes them above the limit. */
+  used: number;
   remaining: number;
   retryAfterMs: number;
   resetAfterMs: number;
   delayMs: number;
   blockedMs: number;
-  /** The store's time of the charge; a give-back quotes it to find the window. */
+  /** The store's clock at the decision. */
+  decidedAt: number;
+  /** The time under which the charge is stored. A refund quotes it to find the window. */
   chargedAt: number;
 }
+
+/** A result for each charge of a request, or none where the store gave no answer. */
+export type Answers = (ChargeResult | undefined)[];
 
 /** An `attempt` charges like `consume`, but its refusal starts no block. */
 export type Mode = 'consume' | 'attempt' | 'peek';
 
 /** A change that no rule can refuse. `amount` is units, or milliseconds for a block. */
 export type Amendment =
-  | { action: 'force' | 'giveBack' | 'confirm' | 'renew'; charge: Charge; amount: number; verdict: Receipt }
+  | { action: 'force' | 'refund' | 'confirm' | 'renew'; charge: Charge; amount: number; receipt: Receipt }
   | { action: 'block' | 'reset'; charge: Target; amount: number };
 
-export type Target = Pick<Charge, 'counter' | 'key'>;
+/** One key under one rule. */
+export type Target = Pick<Charge, 'rule' | 'key'>;
 
-export type Receipt = Pick<Verdict, 'chargedAt' | 'soft'>;
+/** Rule names hold no line break, so the parts cannot run together. */
+export function targetId({ rule, key }: Target): string {
+  return `${rule.algorithm}\n${rule.name}\n${key}`;
+}
+
+export type Receipt = Pick<ChargeResult, 'chargedAt' | 'soft'>;
 
 export type Notify = <E extends Exclude<keyof LimiterEvents, 'decision'>>(
   event: E,
@@ -53,21 +71,23 @@ export type Notify = <E extends Exclude<keyof LimiterEvents, 'decision'>>(
 ) => void;
 
 export interface StoreContract extends Store {
+  /** Whether it answers later, and can fail. A store that is not remote answers every call at once. */
+  readonly remote: boolean;
   /** The rule names that open limiters hold on this store. */
   readonly names: Set<string>;
   /** The injected clock, if any, which a fallback follows too. */
   readonly clock: (() => number) | undefined;
   /** Throws if the store cannot honour the rule. */
-  accept?(counter: Counter): void;
+  accept?(rule: StoreRule): void;
   /** Joins a limiter to the store; the result takes it off again. */
   open(notify: Notify): () => MaybePromise<void>;
   /**
    * Evaluates every charge, then commits every one or none. Never rejects and never outlasts `timeoutMs`:
-   * a charge that could not be judged has no verdict.
+   * a charge that could not be judged has no result.
    */
-  decide(charges: readonly Charge[], mode: Mode, timeoutMs: number): MaybePromise<(Verdict | undefined)[]>;
+  decide(charges: readonly Charge[], mode: Mode, timeoutMs: number): MaybePromise<Answers>;
   /** Answers, for each amendment, how long its key is now blocked. Rejects if the store cannot be reached. */
   amend(amendments: readonly Amendment[], timeoutMs: number): MaybePromise<number[]>;
-  blocked(counters: readonly Counter[], timeoutMs: number): MaybePromise<BlockedKey[]>;
+  blocked(rules: readonly StoreRule[], timeoutMs: number): MaybePromise<BlockedKey[]>;
   stats(): Stats;
 }

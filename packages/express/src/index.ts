@@ -1,6 +1,6 @@
 import type { NextFunction, Request, RequestHandler, Response } from 'express';
 import type { Decision, HttpOptions, Limiter } from 'rate-limiter-core';
-import { createGate } from 'rate-limiter-core/internal';
+import { createHttpLimiter } from 'rate-limiter-core/internal';
 import { express } from './framework';
 
 declare global {
@@ -19,12 +19,12 @@ export type RateLimitOptions = HttpOptions<
 
 /** Middleware for Express 4 and 5. */
 export function rateLimit(options: RateLimitOptions): RequestHandler & { limiter: Limiter<Request> } {
-  const gate = createGate(express, options);
+  const httpLimiter = createHttpLimiter(express, options);
   function rateLimit(req: Request, res: Response, next: NextFunction): void {
-    const passed = gate.pass(req, res);
+    const passed = httpLimiter.pass(req, res);
     if (passed === true) next();
     // Express 4 ignores a returned promise.
     else if (passed !== false) passed.then((goOn) => goOn && next(), next);
   }
-  return Object.assign(rateLimit, { limiter: gate.limiter });
+  return Object.assign(rateLimit, { limiter: httpLimiter.limiter });
 }

@@ -7,7 +7,7 @@ import type {
 } from 'fastify';
 import fastifyPlugin from 'fastify-plugin';
 import type { Decision, HttpOptions, Limiter, Rule } from 'rate-limiter-core';
-import { createGate, type Gate, oneOf, RouteGates } from 'rate-limiter-core/internal';
+import { createHttpLimiter, type HttpLimiter, oneOf, RouteLimiters } from 'rate-limiter-core/internal';
 import { z } from 'zod';
 import { fastify } from './framework';
 import { addHook, addLastHook, STAGES } from './hooks';
@@ -53,29 +53,30 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   const ours = Object.fromEntries(
     Object.entries(options).filter(([name]) => !REGISTER_OPTIONS.includes(name)),
   );
-  const gate = createGate(fastify, ours, { hook: hookSchema, afterHooks: afterHooksSchema });
-  const { events } = gate.engine;
-  const routes = new RouteGates(gate);
-  const owns = (scope: FastifyInstance): boolean => scope.getDecorator(OWNER) === gate;
+  const httpLimiter = createHttpLimiter(fastify, ours, { hook: hookSchema, afterHooks: afterHooksSchema });
+  const { events } = httpLimiter.engine;
+  const routes = new RouteLimiters(httpLimiter);
+  const owns = (scope: FastifyInstance): boolean => scope.getDecorator(OWNER) === httpLimiter;
 
-  if (!Object.hasOwn(app, OWNER)) app.decorate(OWNER, gate).decorate('rateLimiter', gate.limiter);
+  if (!Object.hasOwn(app, OWNER))
+    app.decorate(OWNER, httpLimiter).decorate('rateLimiter', httpLimiter.limiter);
   if (!app.hasRequestDecorator('rateLimit')) app.decorateRequest('rateLimit', undefined);
-  if (options.limiter === undefined) app.addHook('onClose', () => gate.limiter.close());
+  if (options.limiter === undefined) app.addHook('onClose', () => httpLimiter.limiter.close());
 
   function routeGate(
     scope: FastifyInstance,
     method: string,
     url: string,
     config: RouteOptions | undefined,
-  ): Gate<FastifyRequest, FastifyReply> | undefined {
-    if (config === undefined || config === null) return gate;
+  ): HttpLimiter<FastifyRequest, FastifyReply> | undefined {
+    if (config === undefined || config === null) return httpLimiter;
     if (config === false) return undefined;
     if (!isPeerConfig(scope, config)) return owns(scope) ? routes.for(method, url, config) : undefined;
     events.warnOnce(
       'PEER_ROUTE_CONFIG',
       `The "config.rateLimit" of ${method} ${url} is written for @fastify/rate-limit, so rate-limiter-kit applies its plugin's rules to that route, and to any others like it. Rewrite the config with "limit" and "window" when you remove @fastify/rate-limit.`,
     );
-    return gate;
+    return httpLimiter;
   }
 
   // Checks a route's rules at start-up. Routes declared before the plugin loaded are met at their first request.
@@ -84,9 +85,9 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
     for (const each of [method].flat()) routeGate(this, each, url, config.rateLimit);
   });
 
-  function gateOf(request: FastifyRequest): Gate<FastifyRequest, FastifyReply> | undefined {
+  function httpLimiterOf(request: FastifyRequest): HttpLimiter<FastifyRequest, FastifyReply> | undefined {
     const { config } = request.routeOptions;
-    if (config?.rateLimit === undefined) return gate;
+    if (config?.rateLimit === undefined) return httpLimiter;
     const { server, method } = request;
     return routeGate(server, method, config.url ?? `${server.prefix}/*`, config.rateLimit);
   }
@@ -94,13 +95,13 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   // A callback hook: not calling `done` is the one way to stop a request that works under every other hook.
   function decide(request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction): void {
     closeIfUpgradeFails(request, reply);
-    const passed = gateOf(request)?.pass(request, reply) ?? true;
+    const passed = httpLimiterOf(request)?.pass(request, reply) ?? true;
     if (passed === true) done();
     else if (passed !== false) passed.then((goOn) => goOn && done(), done);
   }
 
   function decideEarly(request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction): void {
-    if (!request.is404 && gateOf(request) !== undefined) {
+    if (!request.is404 && httpLimiterOf(request) !== undefined) {
       events.warnOnce(
         'ROUTE_BEFORE_PLUGIN',
         `"afterHooks" has no effect on ${request.method} ${request.routeOptions.url}, because the route was declared before the plugin loaded. It is still limited, but before its own hooks and those added after the plugin. Write "await app.register(rateLimit, options)" before the routes.`,

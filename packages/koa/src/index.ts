@@ -1,6 +1,6 @@
 import type { Context, Middleware, Next } from 'koa';
 import type { Decision, HttpOptions, Limiter } from 'rate-limiter-core';
-import { createGate, type Framework } from 'rate-limiter-core/internal';
+import { createHttpLimiter, type Framework } from 'rate-limiter-core/internal';
 
 declare module 'koa' {
   interface DefaultState {
@@ -40,11 +40,11 @@ const koa: Framework<Context, Context> = {
 
 /** Middleware for Koa 2 and 3. */
 export function rateLimit(options: RateLimitOptions): Middleware & { limiter: Limiter<Context> } {
-  const gate = createGate(koa, options);
+  const httpLimiter = createHttpLimiter(koa, options);
   function rateLimit(ctx: Context, next: Next): Promise<unknown> | undefined {
-    const passed = gate.pass(ctx, ctx);
+    const passed = httpLimiter.pass(ctx, ctx);
     if (passed === true) return next();
     return passed === false ? undefined : passed.then((goOn) => goOn && next());
   }
-  return Object.assign(rateLimit, { limiter: gate.limiter });
+  return Object.assign(rateLimit, { limiter: httpLimiter.limiter });
 }

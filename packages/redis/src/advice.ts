@@ -1,5 +1,4 @@
-import { RateLimiterError } from 'rate-limiter-core';
-import { TimeoutError } from './deadline';
+import { TimeoutError } from 'rate-limiter-core/internal';
 
 // Inside a script, Redis 6.2 and 7.0 word a refusal in their own way, and do not say NOPERM.
 const DENIED = /NOPERM|ACL failure|The user executing the script/;
@@ -21,7 +20,8 @@ function permissionAdvice(message: string): string {
     : `The Redis user may not run ${command.toUpperCase()}. Add +${command.toLowerCase()} to its ACL.`;
 }
 
-function adviceOn(cause: Error, client: object): string | undefined {
+/** What to do about a failed call, if its cause is known. */
+export function adviceOn(cause: Error, client: object): string | undefined {
   if (DENIED.test(cause.message)) return permissionAdvice(cause.message);
   if (cause.message.includes('READONLY')) {
     return (
@@ -33,11 +33,4 @@ function adviceOn(cause: Error, client: object): string | undefined {
   if (cause instanceof TimeoutError && sentinels && !failoverDetector)
     return 'If the primary is frozen, ioredis stays on it even after Sentinel has replaced it. Set failoverDetector: true on the client.';
   return undefined;
-}
-
-/** The error that users see for a failed call, with what to do about it where the cause is known. */
-export function unavailable(cause: Error, client: object): RateLimiterError {
-  const advice = adviceOn(cause, client);
-  const message = advice === undefined ? cause.message : `${cause.message.replace(/\.?$/, '.')} ${advice}`;
-  return new RateLimiterError('STORE_UNAVAILABLE', message, { cause });
 }

@@ -1,7 +1,23 @@
-import type { Amendment, Charge, Counter, Mode, Target, Verdict } from 'rate-limiter-core/internal';
+import {
+  type Amendment,
+  type Answers,
+  boundariesAround,
+  type CallBatch,
+  type Charge,
+  type ChargeResult,
+  type Mode,
+  type NotRun,
+  OVERDRAFT_ALGORITHM,
+  type Receipt,
+  type StoreRule,
+  type Target,
+} from 'rate-limiter-core/internal';
 import { suffixesFor } from './layout';
 
 // The wire format of lua/batch.lua.
+
+/** Holds Redis for well under a millisecond, and lets it work on one batch while the next is built. */
+export const MOST_CHARGES = 64;
 
 /**
  * An amendment, or a step of a delivery from another region: `carry` is a forced charge that answers its time,
@@ -11,14 +27,14 @@ export interface Change {
   readonly action: Amendment['action'] | 'carry' | 'blockOnce' | 'skip';
   readonly charge: Charge | Target;
   readonly amount: number;
-  readonly verdict?: Pick<Verdict, 'chargedAt' | 'soft'>;
+  readonly receipt?: Receipt;
 }
 
 const MODES: Record<Mode, number> = { consume: 1, attempt: 2, peek: 3 };
 const ACTIONS: Record<Change['action'], number> = {
   force: 4,
   renew: 4,
-  giveBack: 5,
+  refund: 5,
   confirm: 7,
   block: 8,
   reset: 9,
@@ -26,17 +42,17 @@ const ACTIONS: Record<Change['action'], number> = {
   blockOnce: 12,
   skip: 13,
 };
-const SOFT_ACTIONS: Partial<typeof ACTIONS> = { giveBack: 6, carry: 11 };
+const SOFT_ACTIONS: Partial<typeof ACTIONS> = { refund: 6, carry: 11 };
 /** A block or a reset needs no quota but the algorithm. */
 const NO_QUOTA = { limit: 0, capacity: 0, windowMs: 1, cost: 0 };
 export const STATUS = { late: 0, read: 1, wrote: 2, repaired: 3 };
 
-/** A class for the same reason as the core's `RuleCharge`. */
+/** A class for the same reason as the core's `ChargeData`. */
 class Deciding {
   constructor(
-    readonly size: number,
+    readonly charges: readonly Charge[],
     readonly atMs: number | undefined,
-    readonly done: (verdicts: (Verdict | undefined)[]) => void,
+    readonly done: (chargeResults: Answers) => void,
   ) {}
 }
 
@@ -54,19 +70,19 @@ function sameQuota(a: Charge, b: Charge): boolean {
 
 /** What few rules have. JSON leaves out what is undefined. */
 function rareTermsOf(
-  { counter, aligned, calendar, holder }: Charge,
+  { rule, aligned, calendar, holder }: Charge,
   overdraft: number | undefined,
   atMs: number | undefined,
 ): object | undefined {
   const terms = {
     overdraft,
-    blockMs: counter.blockMs || undefined,
-    shadow: counter.shadow || undefined,
-    confirms: counter.confirms || undefined,
-    maxWaitMs: counter.maxWaitMs === Infinity ? undefined : counter.maxWaitMs,
+    blockMs: rule.blockMs || undefined,
+    shadow: rule.shadow || undefined,
+    confirms: rule.confirms || undefined,
+    maxWaitMs: rule.maxWaitMs === Infinity ? undefined : rule.maxWaitMs,
     aligned: aligned || undefined,
     holder: holder || undefined,
-    boundaries: calendar?.boundariesAround(atMs ?? Date.now()),
+    boundaries: calendar && boundariesAround(calendar, atMs ?? Date.now()),
   };
   return Object.values(terms).some((term) => term !== undefined) ? terms : undefined;
 }
@@ -87,20 +103,21 @@ function continues(run: Run, charges: readonly Charge[], mode: Mode, atMs: numbe
   for (let i = 0; i < charges.length; i++) {
     const a = run.charges[i]!;
     const b = charges[i]!;
-    if (a.counter !== b.counter || a.cost !== b.cost || !sameQuota(a, b)) return false;
+    if (a.rule !== b.rule || a.cost !== b.cost || !sameQuota(a, b)) return false;
   }
   return true;
 }
 
 /** Calls that go to Redis as one script call. Each key and each quota is sent once. */
-export class Batch {
+export class Batch implements CallBatch {
   /** The first is the batch's own key, set when it is sent. */
   readonly keys: string[] = [''];
   /** How many charges and amendments it holds. */
   size = 0;
+  notRun: NotRun | undefined;
   private readonly keyIndexes = new Map<string, number>();
   private readonly quotas: object[] = [];
-  private readonly lastQuotas = new Map<Counter, { charge: Charge; index: number }>();
+  private readonly lastQuotas = new Map<StoreRule, { charge: Charge; index: number }>();
   private readonly numbers: number[] = [];
   private readonly steps: Step[] = [];
   private run: Run | undefined;
@@ -119,7 +136,7 @@ export class Batch {
     keys: readonly string[],
     mode: Mode,
     atMs: number | undefined,
-    done: (verdicts: (Verdict | undefined)[]) => void,
+    done: (chargeResults: Answers) => void,
   ): void {
     const { numbers } = this;
     if (this.run === undefined || !continues(this.run, charges, mode, atMs)) {
@@ -128,13 +145,13 @@ export class Batch {
         mode,
         atMs,
         countAt: numbers.push(MODES[mode], atMs ?? 0, charges.length, 0) - 1,
-        suffixes: charges.map(({ counter }) => suffixesFor(counter, mode)),
+        suffixes: charges.map(({ rule }) => suffixesFor(rule, mode)),
       };
       for (const charge of charges) numbers.push(this.quotaIndex(charge, atMs), charge.cost);
     }
     numbers[this.run.countAt]!++;
     for (let i = 0; i < keys.length; i++) numbers.push(this.keyIndex(keys[i]!, this.run.suffixes[i]!));
-    this.steps.push(new Deciding(charges.length, atMs, done));
+    this.steps.push(new Deciding(charges, atMs, done));
   }
 
   amend(
@@ -143,7 +160,7 @@ export class Batch {
     atMs: number | undefined,
     done: (blockedMs: number | Error) => void,
   ): void {
-    const receipt = amendment.verdict;
+    const receipt = amendment.receipt;
     const action = (receipt?.soft && SOFT_ACTIONS[amendment.action]) || ACTIONS[amendment.action];
     const quota = this.quotaIndex({ ...NO_QUOTA, ...amendment.charge }, atMs);
     this.numbers.push(
@@ -152,7 +169,7 @@ export class Batch {
       receipt?.chargedAt ?? 0,
       quota,
       amendment.amount,
-      this.keyIndex(key, suffixesFor(amendment.charge.counter, amendment.action)),
+      this.keyIndex(key, suffixesFor(amendment.charge.rule, amendment.action)),
     );
     this.run = undefined;
     this.steps.push({ done });
@@ -171,24 +188,26 @@ export class Batch {
         step.done(next());
         continue;
       }
-      const verdicts = new Array<Verdict>(step.size);
-      for (let i = 0; i < step.size; i++) {
+      const chargeResults = new Array<ChargeResult>(step.charges.length);
+      for (let i = 0; i < step.charges.length; i++) {
         const remaining = next();
         const long = remaining < 0;
         const resetAfterMs = next();
         const waitMs = long ? next() : 0;
-        verdicts[i] = {
+        chargeResults[i] = {
           allowed: waitMs === 0,
+          used: step.charges[i]!.capacity - (long ? -1 - remaining : remaining),
           remaining: long ? -1 - remaining : remaining,
           retryAfterMs: waitMs < 0 ? Infinity : waitMs,
           resetAfterMs,
           delayMs: long ? next() : 0,
           blockedMs: long ? next() : 0,
           soft: long && next() === 1,
+          decidedAt: step.atMs ?? serverMs,
           chargedAt: long ? next() : (step.atMs ?? serverMs),
         };
       }
-      step.done(verdicts);
+      step.done(chargeResults);
     }
     // A batch that has reached old space would keep its calls alive until the next full collection.
     this.steps.length = 0;
@@ -196,7 +215,7 @@ export class Batch {
 
   fail(error: Error): void {
     for (const step of this.steps) {
-      if ('atMs' in step) step.done(Array.from({ length: step.size }, () => undefined));
+      if ('atMs' in step) step.done(Array.from({ length: step.charges.length }, () => undefined));
       else step.done(error);
     }
   }
@@ -215,18 +234,18 @@ export class Batch {
   }
 
   private quotaIndex(charge: Charge, atMs: number | undefined): number {
-    const { counter, limit, capacity, windowMs } = charge;
+    const { rule, limit, capacity, windowMs } = charge;
     this.ownClock = atMs !== undefined;
-    const last = this.lastQuotas.get(counter);
+    const last = this.lastQuotas.get(rule);
     if (last !== undefined && charge.calendar === undefined && sameQuota(last.charge, charge))
       return last.index;
-    const { overdraft } = counter;
+    const { overdraft } = rule;
     const overdraftIndex =
       overdraft &&
-      this.quotas.push(['sliding-window', overdraft.limit, overdraft.capacity, overdraft.windowMs]);
+      this.quotas.push([OVERDRAFT_ALGORITHM, overdraft.limit, overdraft.capacity, overdraft.windowMs]);
     const rare = rareTermsOf(charge, overdraftIndex, atMs);
-    const index = this.quotas.push([counter.algorithm, limit, capacity, windowMs, ...(rare ? [rare] : [])]);
-    this.lastQuotas.set(counter, { charge, index });
+    const index = this.quotas.push([rule.algorithm, limit, capacity, windowMs, ...(rare ? [rare] : [])]);
+    this.lastQuotas.set(rule, { charge, index });
     return index;
   }
 }

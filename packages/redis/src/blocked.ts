@@ -1,13 +1,18 @@
 import { performance } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import calculateSlot from 'cluster-key-slot';
-import { type BlockedKey, type Counter, toError } from 'rate-limiter-core/internal';
+import {
+  type BlockedKey,
+  Deadline,
+  type StoreRule,
+  TimeoutError,
+  toError,
+  type WaitClock,
+} from 'rate-limiter-core/internal';
 import type { Connection } from './connection';
-import { Deadline, TimeoutError } from './deadline';
 import type { Layout } from './layout';
 import { BLOCKED_SCRIPT } from './scripts';
 import type { ShardedConnection } from './sharding';
-import type { WaitClock } from './wait-clock';
 
 const SLOTS = 16_384;
 const CONNECT_POLL_MS = 5;
@@ -47,7 +52,7 @@ export class BlockScan {
     private readonly connection: ShardedConnection,
     private readonly layout: Layout,
     private readonly waitClockOf: (node: string) => WaitClock,
-    private readonly counters: readonly Counter[],
+    private readonly rules: readonly StoreRule[],
     private readonly timeoutMs: number,
     private readonly atMs: number | undefined,
   ) {}
@@ -105,10 +110,10 @@ export class BlockScan {
   private async read(names: readonly string[]): Promise<void> {
     const leftMs = await this.run(names, ['read', `${this.atMs ?? ''}`]);
     names.forEach((name, i) => {
-      const block = this.layout.blockOf(name, this.counters);
+      const block = this.layout.blockOf(name, this.rules);
       const retryAfterMs = Number(leftMs[i]);
       if (block && retryAfterMs > 0)
-        this.found.set(name, { rule: block.counter.name, key: block.key, retryAfterMs });
+        this.found.set(name, { rule: block.rule.name, key: block.key, retryAfterMs });
     });
   }
 

@@ -1,4 +1,4 @@
-import type { Counter, Target } from 'rate-limiter-core/internal';
+import type { StoreRule, Target } from 'rate-limiter-core/internal';
 
 const FORMAT = 1;
 const RESERVED = /[%{}\p{Cs}]/u;
@@ -20,14 +20,15 @@ function unescape(text: string): string {
 }
 
 /** The sorted sets that an algorithm keeps beside a record. */
-const SETS: Partial<Record<Counter['algorithm'], string[]>> = {
-  'sliding-log': [':log', ':log:pages'],
-  concurrency: [':holders'],
-};
+function setsOf({ traits }: StoreRule): string[] {
+  if (traits.holdsSlots) return [':holders'];
+  return traits.history === 'hits' ? [':log', ':log:pages'] : [];
+}
 
 /** What follows a record's key in the other keys that a step may touch. A script has to declare them all. */
-export function suffixesFor({ algorithm, overdraft, blockMs }: Counter, step: string): readonly string[] {
-  const sets = SETS[algorithm] ?? [];
+export function suffixesFor(rule: StoreRule, step: string): readonly string[] {
+  const { overdraft, blockMs } = rule;
+  const sets = setsOf(rule);
   const confirms = step === 'confirm' || step === 'reset';
   return [
     ...sets,
@@ -40,16 +41,16 @@ export function suffixesFor({ algorithm, overdraft, blockMs }: Counter, step: st
 /** The names of our keys, as docs/redis.md gives them. The client's key is the hash tag, so its rules share a slot. */
 export class Layout {
   readonly prefix: string;
-  private readonly suffixes = new WeakMap<Counter, string>();
+  private readonly suffixes = new WeakMap<StoreRule, string>();
 
   constructor(prefix: string) {
     this.prefix = `${prefix}v${FORMAT}:`;
   }
 
-  keyOf({ counter, key }: Target): string {
+  keyOf({ rule, key }: Target): string {
     // Redis ignores an empty tag.
     const tag = RESERVED.test(key) ? escape(key, RESERVED_IN_KEY) : key || '%';
-    return `${this.prefix}{${tag}${this.suffixOf(counter)}`;
+    return `${this.prefix}{${tag}${this.suffixOf(rule)}`;
   }
 
   /** Where a batch's reply is kept, in the slot of `key`. */
@@ -58,18 +59,18 @@ export class Layout {
   }
 
   /** Reads the name of a block's key, without the prefix. */
-  blockOf(name: string, counters: readonly Counter[]): Target | undefined {
+  blockOf(name: string, rules: readonly StoreRule[]): Target | undefined {
     const end = name.indexOf('}');
-    const counter = counters.find((each) => name.slice(end) === `${this.suffixOf(each)}:block`);
+    const rule = rules.find((each) => name.slice(end) === `${this.suffixOf(each)}:block`);
     const tag = name.slice(1, end);
-    return counter && { counter, key: tag === '%' ? '' : unescape(tag) };
+    return rule && { rule, key: tag === '%' ? '' : unescape(tag) };
   }
 
-  private suffixOf(counter: Counter): string {
-    let suffix = this.suffixes.get(counter);
+  private suffixOf(rule: StoreRule): string {
+    let suffix = this.suffixes.get(rule);
     if (suffix === undefined) {
-      suffix = `}:${counter.algorithm}:${escape(counter.name, RESERVED_IN_RULE)}`;
-      this.suffixes.set(counter, suffix);
+      suffix = `}:${rule.algorithm}:${escape(rule.name, RESERVED_IN_RULE)}`;
+      this.suffixes.set(rule, suffix);
     }
     return suffix;
   }

@@ -1,36 +1,25 @@
 import { randomBytes } from 'node:crypto';
 import { performance } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers';
-import { outsideRequest, toError } from 'rate-limiter-core/internal';
+import {
+  Deadline,
+  type NodeContext,
+  outsideRequest,
+  RemoteNode,
+  ServerClock,
+  TimeoutError,
+  toError,
+} from 'rate-limiter-core/internal';
 import { Batch, STATUS } from './batch';
-import { Breaker } from './breaker';
 import type { ScriptCall } from './connection';
-import { Deadline, TimeoutError } from './deadline';
-import type { Health } from './health';
 import type { Layout } from './layout';
+import type { Readiness } from './readiness';
 import { BATCH_SCRIPT } from './scripts';
-import { ServerClock } from './server-clock';
 import type { ShardedConnection } from './sharding';
-import type { WaitClock } from './wait-clock';
 
 const CONNECT_POLL_MS = 5;
 /** A server whose replies keep coming too late for their deadline is not worth more tries. */
 const MOST_SENDS = 8;
-
-/** Why a failed batch is known not to have run. A `mixed` one named the keys of several shards. */
-export type NotRun = 'unsent' | 'mixed';
-
-/** What the shards of one store have in common. */
-export interface ShardContext {
-  readonly connection: ShardedConnection;
-  readonly layout: Layout;
-  readonly health: Health;
-  /** A batch is entered here before its calls hear that it failed. */
-  readonly notRun: WeakMap<Batch, NotRun>;
-  waitClockOf(node: string): WaitClock;
-  /** A node that had failed is being called again. */
-  onReachable(): void;
-}
 
 interface Flight {
   readonly batch: Batch;
@@ -40,33 +29,23 @@ interface Flight {
 }
 
 /** Sends batches to one Redis node, and sees to it that each is answered in time. */
-export class Shard {
-  readonly breaker: Breaker;
-  readonly waitClock: WaitClock;
-  private readonly connection: ShardedConnection;
-  private readonly health: Health;
+export class Shard extends RemoteNode<Batch> {
   private readonly clock = new ServerClock();
   private readonly id = randomBytes(9).toString('base64url');
   private sent = 0;
   /** Where the last failed batch went, for a probe to follow. The batch itself would keep its requests in memory. */
-  private failed: Pick<Batch, 'slot' | 'timeoutMs' | 'keys'> | undefined;
+  private failed: Pick<Batch, 'slot' | 'keys'> | undefined;
   /** One call loads the script and learns the server's clock. The others wait for it, or each would be sent thrice. */
   private first: { readonly flight: Flight; readonly held: Flight[] } | undefined;
 
   constructor(
-    private readonly node: string,
-    private readonly context: ShardContext,
+    name: string,
+    context: NodeContext,
+    private readonly connection: ShardedConnection,
+    private readonly layout: Layout,
+    private readonly readiness: Readiness,
   ) {
-    this.connection = context.connection;
-    this.health = context.health;
-    this.waitClock = context.waitClockOf(node);
-    this.breaker = new Breaker({
-      probe: (): Promise<unknown> | undefined => this.probe(),
-      tick: (): void => this.review(),
-      onDown: (error): void => this.health.down(this, error),
-      onReachable: (): void => context.onReachable(),
-      onUp: (): void => this.health.up(this),
-    });
+    super(name, context);
   }
 
   send(batches: readonly Batch[]): void {
@@ -92,12 +71,9 @@ export class Shard {
   }
 
   private flightOf(batch: Batch, key: string): Flight {
-    batch.keys[0] = this.context.layout.callKey(
-      key,
-      batch.retried?.name ?? this.id + (this.sent++).toString(36),
-    );
+    batch.keys[0] = this.layout.callKey(key, batch.retried?.name ?? this.id + (this.sent++).toString(36));
     const deadline = new Deadline(batch.timeoutMs, this.waitClock, () =>
-      this.fail(flight, new TimeoutError(this.node || 'Redis', batch.timeoutMs)),
+      this.fail(flight, new TimeoutError(this.name || 'Redis', batch.timeoutMs)),
     );
     const flight = { batch, deadline, payload: batch.encode(), sends: 0 };
     return flight;
@@ -106,7 +82,7 @@ export class Shard {
   /** Settles when the client is done with the last of them. */
   private transmit(flights: readonly Flight[]): Promise<unknown> | undefined {
     if (flights.length === 0) return undefined;
-    const state = this.health.connectionState();
+    const state = this.readiness.state();
     // Nothing enters the client's offline queue, which has no bound.
     if (state === 'starting') {
       setTimeout(
@@ -158,11 +134,8 @@ export class Shard {
     }
     this.sendHeldBehind(flight);
     flight.deadline.close();
-    this.breaker.answered(waitedMs, flight.batch.timeoutMs);
-    if (flight.batch.size === 0) this.breaker.probeSucceeded();
-    // A full or read-only Redis still answers reads.
-    else if (status !== STATUS.read) this.breaker.forgive();
-    if (status === STATUS.repaired) this.health.repaired();
+    this.noteAnswer(flight.batch, waitedMs, status !== STATUS.read);
+    if (status === STATUS.repaired) this.health.repaired('A Redis key under our prefix');
     this.health.answered(receivedMs - sentMs);
     flight.batch.resolve(reply);
   }
@@ -175,7 +148,7 @@ export class Shard {
     if (!mixed) return this.fail(flight, error);
     deadline.close();
     this.sendHeldBehind(flight);
-    this.context.notRun.set(batch, 'mixed');
+    batch.notRun = 'mixed';
     batch.fail(error);
   }
 
@@ -183,31 +156,25 @@ export class Shard {
     const { batch, deadline, sends } = flight;
     deadline.close();
     this.sendHeldBehind(flight);
-    if (sends === 0) this.context.notRun.set(batch, 'unsent');
-    // Only a probe is empty.
-    if (batch.size === 0) this.breaker.probeFailed();
-    else if (this.health.connectionState() !== 'starting') {
-      this.failed = { slot: batch.slot, timeoutMs: batch.timeoutMs, keys: batch.keys };
-      this.breaker.fail(error);
-    }
+    if (sends === 0) batch.notRun = 'unsent';
+    if (batch.size > 0) this.failed = { slot: batch.slot, keys: batch.keys };
+    if (this.readiness.state() !== 'starting') this.noteFailure(batch, error);
     batch.fail(error);
   }
 
-  private probe(): Promise<unknown> | undefined {
-    if (this.health.connectionState() !== 'ready') return undefined;
-    const { slot, timeoutMs, keys } = this.failed!;
+  protected probe(timeoutMs: number): Promise<unknown> | undefined {
+    if (this.readiness.state() !== 'ready') return undefined;
+    const { slot, keys } = this.failed!;
     return this.transmit([this.flightOf(new Batch(slot, timeoutMs), keys[1]!)]);
   }
 
-  private review(): void {
-    // A call can fail after the last limiter has closed.
-    if (this.health.users.size === 0) return this.breaker.endOutage();
-    if (this.health.connectionState() !== 'ready') {
+  protected override review(): void {
+    if (this.readiness.state() !== 'ready') {
       this.breaker.probeFailed();
       return this.breaker.probeAfresh();
     }
     // After a failover the slot has another node, and this one's outage is over.
-    if (this.connection.nodeOf(this.failed!.slot) === this.node) this.connection.refresh(this.node);
+    if (this.connection.nodeOf(this.failed!.slot) === this.name) this.connection.refresh(this.name);
     else this.breaker.endOutage();
   }
 }

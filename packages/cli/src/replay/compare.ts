@@ -1,4 +1,10 @@
-import { type Engine, type Outcome, type ParsedRule, type Visit, visitOf } from 'rate-limiter-core/internal';
+import {
+  type Engine,
+  type Outcome,
+  type ParsedRule,
+  type RequestContext,
+  contextOf,
+} from 'rate-limiter-core/internal';
 import { LastWindow } from './last-window';
 import { engineOn } from './player';
 import type { AlgorithmReport } from './report';
@@ -39,19 +45,19 @@ class Contender {
     this.entryBytes = algorithm === 'sliding-window' || algorithm === 'sliding-log' ? ENTRY_BYTES : 0;
   }
 
-  admits(visit: Visit, staysCharged: boolean): boolean {
+  admits(context: RequestContext, staysCharged: boolean): boolean {
     const { engine, lastWindow } = this;
     const mode = staysCharged ? 'consume' : 'peek';
     const { allowed } = engine.decide(
-      visit,
-      engine.rulebook.main,
+      context,
+      engine.activeRules.main,
       engine.settings,
       undefined,
       mode,
     ) as Outcome;
     if (allowed) this.admitted++;
     if (allowed && staysCharged) {
-      lastWindow.add(visit.storedKey!, this.clock());
+      lastWindow.add(context.storedKey!, this.clock());
       const bytes = engine.stats().keys * COUNTER_BYTES + lastWindow.extraSlices * this.entryBytes;
       this.mostBytes = Math.max(this.mostBytes, bytes);
     }
@@ -68,10 +74,10 @@ export class Comparison {
     this.contenders = ALGORITHMS.map((algorithm) => new Contender(algorithm, rule, windowMs, clock));
   }
 
-  add(key: string, { attrs }: Visit, staysCharged: boolean): void {
-    const visit = visitOf({ key });
-    visit.attrs = attrs;
-    const answers = this.contenders.map((contender) => contender.admits(visit, staysCharged));
+  add(key: string, { attrs }: RequestContext, staysCharged: boolean): void {
+    const context = contextOf({ key });
+    context.attrs = attrs;
+    const answers = this.contenders.map((contender) => contender.admits(context, staysCharged));
     this.contenders.forEach((contender, i) => (contender.differing += Number(answers[i] !== answers[EXACT])));
     this.requests++;
   }

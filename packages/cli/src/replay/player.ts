@@ -5,8 +5,8 @@ import {
   type Outcome,
   type Plan,
   type Policy,
-  type Visit,
-  visitOf,
+  type RequestContext,
+  contextOf,
 } from 'rate-limiter-core/internal';
 import type { Entry, LineReader } from '../logs/entry';
 import { lineReader } from '../logs/formats';
@@ -25,7 +25,7 @@ export interface Traffic {
   readonly fields: Fields;
 }
 
-type Watcher = (outcome: Outcome, visit: Visit, status: number | undefined) => void;
+type Watcher = (outcome: Outcome, context: RequestContext, status: number | undefined) => void;
 
 /** The real limiter, with a memory store of its own. */
 export function engineOn(clock: () => number, policy: Policy): Engine {
@@ -61,11 +61,11 @@ export class Player {
         for (const entry of entries) {
           if (entry.timeMs < this.nowMs) this.late++;
           else this.nowMs = entry.timeMs;
-          const visit = visitOf(this.needs.take(entry));
-          const outcome = this.decide(entry, visit);
+          const context = contextOf(this.needs.take(entry));
+          const outcome = this.decide(entry, context);
           const status = this.needs.statusOf(entry);
-          watch(outcome, visit, status);
-          if (outcome.allowed && outcome.charges.some(({ counter }) => counter.followsResponse))
+          watch(outcome, context, status);
+          if (outcome.allowed && outcome.charges.some(({ rule }) => rule.followsResponse))
             await outcome.settlement.conclude(status, rethrow);
         }
       }
@@ -97,13 +97,13 @@ export class Player {
   }
 
   /** `consumeSync` in its two steps, to leave out the rules that would have to guess. A file's rules are never async. */
-  private decide(entry: Entry, visit: Visit): Outcome {
+  private decide(entry: Entry, context: RequestContext): Outcome {
     const { engine } = this;
-    const rules = engine.rulebook.main;
-    let plan = engine.plan(visit, rules, engine.settings, undefined) as Plan;
+    const rules = engine.activeRules.main;
+    let plan = engine.plan(context, rules, engine.settings, undefined) as Plan;
     if (entry.facts.includes(undefined) && 'length' in plan)
-      plan = plan.filter(({ counter }) => this.needs.areMet(counter.name, entry));
-    return engine.ask(plan, visit, rules, undefined, 'consume') as Outcome;
+      plan = plan.filter(({ rule }) => this.needs.areMet(rule.name, entry));
+    return engine.ask(plan, context, rules, undefined, 'consume') as Outcome;
   }
 }
 

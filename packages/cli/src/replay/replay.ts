@@ -1,4 +1,4 @@
-import type { Policy } from 'rate-limiter-core/internal';
+import { countsOf, type Policy } from 'rate-limiter-core/internal';
 import { namedRules } from '../named-rules';
 import { Comparison } from './compare';
 import { Player, type Traffic } from './player';
@@ -30,7 +30,7 @@ export async function replay(policy: Policy, traffic: Traffic, compare: boolean)
   let fromMs = 0;
 
   try {
-    await player.play(({ allowed, denied, delayMs, results, charges }, visit, status) => {
+    await player.play(({ allowed, denied, delayMs, results, charges }, context, status) => {
       if (totals.requests++ === 0) fromMs = player.nowMs;
       timeline.advance(player.nowMs);
       timeline.count(0, allowed);
@@ -38,13 +38,14 @@ export async function replay(policy: Policy, traffic: Traffic, compare: boolean)
       else totals.refused++;
       if (delayMs > 0) totals.delayed++;
       if (denied) totals.denied++;
-      else if (results.length === 0 && player.engine.rulebook.exempt?.has(visit.address)) totals.exempt++;
+      else if (results.length === 0 && player.engine.activeRules.exempt?.has(context.address))
+        totals.exempt++;
       for (let i = 0; i < results.length; i++) {
         const result = results[i]!;
         tallies.get(result.rule)!.add(result, allowed);
         if (!compare) continue;
-        const staysCharged = status === undefined || charges[i]!.counter.counts?.(status) !== false;
-        comparisons.get(result.rule)?.add(result.key, visit, staysCharged);
+        const staysCharged = status === undefined || countsOf(charges[i]!.rule)?.(status) !== false;
+        comparisons.get(result.rule)?.add(result.key, context, staysCharged);
       }
     });
   } finally {

@@ -15,18 +15,46 @@ export type AlgorithmName = (typeof ALGORITHM_NAMES)[number];
 export const CEILING = 1e15;
 
 export interface Calendar {
-  /** The starts of consecutive periods, ascending, from well before `now` to well after. */
-  boundariesAround(now: number): readonly number[];
+  readonly period: 'day' | 'week' | 'month';
+  readonly timeZone: string;
 }
+
+/** What the rest of the code may know of an algorithm. It never goes by the algorithm's name. */
+export interface Traits {
+  /** The rule fields that only this algorithm takes. */
+  readonly ownFields: readonly string[];
+  /** What it keeps of past hits: an entry for each millisecond, one for each slice of the window, or only counts. */
+  readonly history: 'hits' | 'slices' | 'counts';
+  /** A charge takes slots, which it holds until their release or the end of its lease. */
+  readonly holdsSlots: boolean;
+  /** An admitted request waits for its turn, and the turn cannot be refunded. */
+  readonly delays: boolean;
+  /** Usage drains at the steady rate of `limit` per `window`. */
+  readonly refills: boolean;
+  /** All usage ends together, one window after the window opened. */
+  readonly opensWindow: boolean;
+  /** `window` is a period of the calendar, not a duration. */
+  readonly followsCalendar: boolean;
+}
+
+export const PLAIN_TRAITS: Traits = {
+  ownFields: [],
+  history: 'counts',
+  holdsSlots: false,
+  delays: false,
+  refills: false,
+  opensWindow: false,
+  followsCalendar: false,
+};
 
 export interface Quota {
   readonly limit: number;
   readonly windowMs: number;
-  /** The most that may be in use at once: the limit, a bucket's burst, or a queue's places. */
+  /** The most that may be in use at once: the limit, a bucket's burst, or a queue's length. */
   readonly capacity: number;
   readonly aligned?: boolean;
   readonly calendar?: Calendar | undefined;
-  /** Tells one request's concurrency place from another's. */
+  /** Tells one request's concurrency slot from another's. */
   readonly holder?: number;
 }
 
@@ -44,6 +72,9 @@ export interface State<Entries = unknown> {
 
 /** Arithmetic only. A cost fits when `used + cost <= capacity`. */
 export interface Algorithm<Entries = unknown> {
+  readonly traits: Traits;
+  /** If it keeps entries: their form in a database, which is part of the stored format. */
+  readonly entries?: { toNumbers(entries: Entries): number[]; fromNumbers(numbers: number[]): Entries };
   /** Units in use, rounded up. */
   used(state: State<Entries>, quota: Quota, now: number): number;
   /** The least wait until at most `target` is in use, given that more is in use now. */
@@ -51,7 +82,7 @@ export interface Algorithm<Entries = unknown> {
   /** If nothing is in use, the state is that of a new key. */
   charge(state: State<Entries>, quota: Quota, cost: number, now: number): void;
   /** Credits only the window that was charged. */
-  giveBack(state: State<Entries>, quota: Quota, amount: number, chargedAt: number, now: number): void;
+  refund(state: State<Entries>, quota: Quota, amount: number, chargedAt: number, now: number): void;
   /** Moves the state back to `now` after the clock has stepped back. By default its usage is charged to a new state. */
   rewind?(state: State<Entries>, now: number): void;
 }

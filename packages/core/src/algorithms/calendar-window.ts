@@ -1,19 +1,22 @@
-import type { Algorithm, Quota, State } from './algorithm';
+import { type Algorithm, type Quota, type State, PLAIN_TRAITS } from './algorithm';
+import { boundariesAround } from './calendar';
 
 // `extra` is the time at which the counted period ends.
 
 function periodEnd({ calendar, windowMs }: Quota, time: number): number {
-  return calendar!.boundariesAround(time).find((boundary) => boundary > time) ?? time + windowMs;
+  return boundariesAround(calendar!, time).find((boundary) => boundary > time) ?? time + windowMs;
 }
 
 /** Earlier than `extra` if the rule has changed to a shorter period since the last charge. */
 function countedUntil({ stamp, extra }: State, { calendar }: Quota, now: number): number {
-  for (const boundary of calendar!.boundariesAround(now))
+  for (const boundary of boundariesAround(calendar!, now))
     if (boundary > stamp) return Math.min(boundary, extra);
   return extra;
 }
 
 export const calendarWindow: Algorithm = {
+  traits: { ...PLAIN_TRAITS, ownFields: ['timeZone'], followsCalendar: true },
+
   used(state, quota, now): number {
     return now < countedUntil(state, quota, now) ? state.used : 0;
   },
@@ -28,9 +31,11 @@ export const calendarWindow: Algorithm = {
     state.stamp = now;
   },
 
-  giveBack(state, quota, amount, chargedAt, now): void {
+  refund(state, quota, amount, chargedAt, now): void {
     const { calendar } = quota;
-    const ended = calendar!.boundariesAround(now).some((boundary) => boundary > chargedAt && boundary <= now);
+    const ended = boundariesAround(calendar!, now).some(
+      (boundary) => boundary > chargedAt && boundary <= now,
+    );
     if (!ended) state.used = Math.max(0, state.used - amount);
   },
 };

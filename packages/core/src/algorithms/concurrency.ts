@@ -1,4 +1,4 @@
-import type { Algorithm } from './algorithm';
+import { type Algorithm, PLAIN_TRAITS } from './algorithm';
 import { Holders } from './holders';
 
 // The holders' times are `extra` ahead of the clock, so that one addition moves every lease when the clock steps back.
@@ -7,6 +7,9 @@ import { Holders } from './holders';
 export const CONCURRENCY_HINT_MS = 1000;
 
 export const concurrency: Algorithm<Holders> = {
+  traits: { ...PLAIN_TRAITS, holdsSlots: true },
+  entries: { toNumbers: (holders) => holders.toNumbers(), fromNumbers: Holders.fromNumbers },
+
   used({ entries: holders, extra }, _quota, now): number {
     holders?.removeExpired(now + extra);
     return holders?.units ?? 0;
@@ -22,7 +25,7 @@ export const concurrency: Algorithm<Holders> = {
     state.stamp = now;
   },
 
-  giveBack({ entries: holders }, { holder }): void {
+  refund({ entries: holders }, { holder }): void {
     holders?.remove(holder!);
   },
 

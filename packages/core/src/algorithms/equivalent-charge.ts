@@ -1,6 +1,6 @@
 import { type AlgorithmName, CEILING, type Quota } from './algorithm';
 
-/** What a verdict tells of one key's state. */
+/** What a result tells of one key's state. */
 export interface Usage {
   used: number;
   seenAtMs: number;
@@ -34,7 +34,7 @@ const withinPeriod: Estimate = ({ used, endsAtMs }, { windowMs }) => ({
 
 const bucket: Estimate = ({ used, seenAtMs, endsAtMs }, { limit, windowMs, capacity }) => {
   if (limit === 0) return { amount: used, atMs: seenAtMs };
-  // A verdict shows no more than the capacity in use, so only the time to refill tells of a debt.
+  // A result shows no more than the capacity in use, so only the time to refill tells of a debt.
   const owed = Math.ceil(((endsAtMs - seenAtMs - 1) * limit) / windowMs);
   const amount = used < capacity ? used : Math.max(used, owed);
   return { amount, atMs: endsAtMs - Math.ceil((amount * windowMs) / limit) };

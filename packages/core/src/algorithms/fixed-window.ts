@@ -1,9 +1,11 @@
-import type { Algorithm } from './algorithm';
+import { type Algorithm, PLAIN_TRAITS } from './algorithm';
 import { gridStart } from './exact';
 
 // `extra` is the time at which the window opened.
 
 export const fixedWindow: Algorithm = {
+  traits: { ...PLAIN_TRAITS, ownFields: ['align'], opensWindow: true },
+
   used(state, { windowMs }, now): number {
     return now < state.extra + windowMs ? state.used : 0;
   },
@@ -18,7 +20,7 @@ export const fixedWindow: Algorithm = {
     state.stamp = now;
   },
 
-  giveBack(state, _quota, amount, chargedAt): void {
+  refund(state, _quota, amount, chargedAt): void {
     if (chargedAt >= state.extra) state.used = Math.max(0, state.used - amount);
   },
 };

@@ -65,3 +65,16 @@ export function credit(log: HitLog, from: number, until: number, amount: number)
   for (let i = at; i < log.length; i += 2) log[i + TOTAL]! -= credited;
   return credited;
 }
+
+/** Pairs of a stamp and its units. */
+export function toNumbers(log: HitLog): number[] {
+  const pairs: number[] = [];
+  for (let i = log[0]!; i < log.length; i += 2) pairs.push(log[i + STAMP]!, log[i + TOTAL]! - log[i - 1]!);
+  return pairs;
+}
+
+export function fromNumbers(pairs: readonly number[]): HitLog {
+  const log = [FIRST_PAIR, 0];
+  for (let i = 0; i + 1 < pairs.length; i += 2) append(log, pairs[i]!, pairs[i + 1]!);
+  return log;
+}

@@ -60,6 +60,18 @@ export class Holders {
   private readonly soonest = new LeaseHeap('soonest');
   private readonly latest = new LeaseHeap('latest');
 
+  static fromNumbers(triples: readonly number[]): Holders {
+    const holders = new Holders();
+    for (let i = 0; i + 2 < triples.length; i += 3)
+      holders.add(triples[i + 2]!, triples[i + 1]!, triples[i]!);
+    return holders;
+  }
+
+  /** For each lease: its end, its slots and its holder. */
+  toNumbers(): number[] {
+    return [...this.leases.values()].flatMap(({ end, units, holder }) => [end, units, holder]);
+  }
+
   get lastEnd(): number {
     return this.latest.top?.end ?? -Infinity;
   }

@@ -1,4 +1,4 @@
-import type { Algorithm, AlgorithmName } from './algorithm';
+import type { Algorithm, AlgorithmName, Traits } from './algorithm';
 import { calendarWindow } from './calendar-window';
 import { concurrency } from './concurrency';
 import { fixedWindow } from './fixed-window';
@@ -18,3 +18,11 @@ export const ALGORITHMS: Record<AlgorithmName, Algorithm> = {
   'calendar-window': calendarWindow,
   concurrency,
 };
+
+export const DEFAULT_ALGORITHM = 'sliding-window';
+/** What counts the overdraft of a soft limit. */
+export const OVERDRAFT_ALGORITHM = 'sliding-window';
+
+export function traitsOf(name: AlgorithmName): Traits {
+  return ALGORITHMS[name].traits;
+}

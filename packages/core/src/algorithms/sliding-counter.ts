@@ -1,4 +1,4 @@
-import type { Algorithm, State } from './algorithm';
+import { type Algorithm, type State, PLAIN_TRAITS } from './algorithm';
 import { gridStart, mulDiv } from './exact';
 
 // `used` counts the window in which `stamp` lies, and `extra` the one before it.
@@ -13,6 +13,8 @@ function previous(state: State, start: number, windowMs: number): number {
 }
 
 export const slidingCounter: Algorithm = {
+  traits: PLAIN_TRAITS,
+
   used(state, { windowMs }, now): number {
     const start = gridStart(now, windowMs);
     const leftMs = start + windowMs - now;
@@ -34,7 +36,7 @@ export const slidingCounter: Algorithm = {
     state.stamp = now;
   },
 
-  giveBack(state, { windowMs }, amount, chargedAt, now): void {
+  refund(state, { windowMs }, amount, chargedAt, now): void {
     const start = gridStart(chargedAt, windowMs);
     if (chargedAt + windowMs <= now || state.stamp < start) return;
     if (state.stamp < start + windowMs) state.used = Math.max(0, state.used - amount);

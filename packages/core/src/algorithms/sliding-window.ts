@@ -1,6 +1,16 @@
-import type { Algorithm } from './algorithm';
+import { type Algorithm, PLAIN_TRAITS } from './algorithm';
 import { gridStart } from './exact';
-import { append, credit, dropUpTo, type HitLog, oldestStamp, stampReaching, unitsUpTo } from './hit-log';
+import {
+  append,
+  credit,
+  dropUpTo,
+  fromNumbers,
+  type HitLog,
+  oldestStamp,
+  stampReaching,
+  toNumbers,
+  unitsUpTo,
+} from './hit-log';
 
 // `used` is the sum of all entries. The newest entry is (`stamp`, `extra`), so a key seen once needs no array.
 // The older ones are in `entries`.
@@ -10,8 +20,13 @@ export function sliceOf(windowMs: number): number {
 }
 
 /** A log in which the hits of one slice form one entry, stamped with the latest of them. */
-export function slicedLog(sliceMsOf: (windowMs: number) => number): Algorithm<HitLog> {
+export function slicedLog(history: 'hits' | 'slices'): Algorithm<HitLog> {
+  // Time is whole milliseconds, so slices of one millisecond lose nothing.
+  const sliceMsOf = history === 'slices' ? sliceOf : (): number => 1;
   return {
+    traits: { ...PLAIN_TRAITS, history },
+    entries: { toNumbers, fromNumbers },
+
     used({ stamp, used, entries, oldest }, { windowMs }, now): number {
       if (stamp + windowMs <= now) return 0;
       return entries === undefined || oldest + windowMs > now
@@ -40,7 +55,7 @@ export function slicedLog(sliceMsOf: (windowMs: number) => number): Algorithm<Hi
       state.stamp = now;
     },
 
-    giveBack(state, { windowMs }, amount, chargedAt, now): void {
+    refund(state, { windowMs }, amount, chargedAt, now): void {
       if (chargedAt + windowMs <= now) return;
       const sliceMs = sliceMsOf(windowMs);
       const sliceEnd = gridStart(chargedAt, sliceMs) + sliceMs;
@@ -55,4 +70,4 @@ export function slicedLog(sliceMsOf: (windowMs: number) => number): Algorithm<Hi
   };
 }
 
-export const slidingWindow: Algorithm<HitLog> = slicedLog(sliceOf);
+export const slidingWindow: Algorithm<HitLog> = slicedLog('slices');

@@ -1,4 +1,4 @@
-import { type Algorithm, CEILING, type Quota, type State } from './algorithm';
+import { type Algorithm, CEILING, type Quota, type State, PLAIN_TRAITS } from './algorithm';
 import { mulDiv, mulMod } from './exact';
 
 // What is in use at `stamp` is `used + extra / window`. Whole numbers cannot drift, and storing what is used,
@@ -15,6 +15,8 @@ function wholeAt(state: State, { limit, windowMs }: Quota, now: number): number 
 }
 
 export const tokenBucket: Algorithm = {
+  traits: { ...PLAIN_TRAITS, ownFields: ['burst'], refills: true },
+
   used(state, quota, now): number {
     if (state.used === 0 && state.extra === 0) return 0;
     return Math.max(0, wholeAt(state, quota, now) + (fractionAt(state, quota, now) > 0 ? 1 : 0));
@@ -40,7 +42,7 @@ export const tokenBucket: Algorithm = {
     state.stamp = now;
   },
 
-  giveBack(state, { windowMs }, amount, chargedAt, now): void {
+  refund(state, { windowMs }, amount, chargedAt, now): void {
     if (chargedAt + windowMs <= now) return;
     if (amount > state.used) state.extra = 0;
     state.used = Math.max(0, state.used - amount);

@@ -1,7 +1,7 @@
-import type { Visit } from '../keys/visit';
+import type { RequestContext } from '../keys/request-context';
 import type { Outcome } from '../limiter/decision';
 import type { Engine } from '../limiter/engine';
-import type { Charge, Counter } from '../store';
+import type { Charge, StoreRule } from '../store';
 import type { RuleResult } from '../types';
 
 /** A registered symbol, so that the ESM and CommonJS builds see each other's mounts. */
@@ -11,7 +11,7 @@ const APPLIED = Symbol.for('rate-limiter-kit.applied');
 export class AppliedRules {
   constructor(
     readonly engine: Engine,
-    readonly visit: Visit,
+    readonly context: RequestContext,
     /** In an outage these differ from the decision's own charges. */
     private readonly planned: readonly Charge[],
     readonly outcome: Outcome,
@@ -34,8 +34,8 @@ export class AppliedRules {
   }
 
   /** Whether this mount, or an earlier one of the same limiter, has applied the rule. */
-  includes(rule: Counter): boolean {
-    const names = ({ counter }: Charge): boolean => counter.name === rule.name;
+  includes(rule: StoreRule): boolean {
+    const names = (charge: Charge): boolean => charge.rule.name === rule.name;
     if (this.planned.some(names) || this.outcome.charges.some(names)) return true;
     return this.earlier?.of(this.engine)?.includes(rule) ?? false;
   }

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { Reader } from '../keys/visit';
+import type { Reader } from '../keys/request-context';
 import type { Decision } from '../types';
 
 /** All that an adapter tells the core about its framework. */

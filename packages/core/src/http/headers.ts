@@ -29,11 +29,11 @@ export function setLimitHeaders<Res>(
   const policies: string[] = [];
   outcome.results.forEach((result, i) => {
     if (result.shadow) return;
-    const { counter, limit, windowMs } = outcome.charges[i]!;
+    const { rule, limit, windowMs } = outcome.charges[i]!;
     const name = quoted(result.rule);
     // `t` must not come later than Retry-After.
     const waitMs = Math.min(result.resetAfterMs, outcome.allowed ? Infinity : outcome.retryAfterMs);
-    const span = counter.algorithm === 'concurrency' ? 'qu="concurrent-requests"' : `w=${seconds(windowMs)}`;
+    const span = rule.traits.holdsSlots ? 'qu="concurrent-requests"' : `w=${seconds(windowMs)}`;
     policies.push(`${name};q=${limit};${span}`);
     if (result === outcome.tightest) states.push(`${name};r=${result.remaining};t=${seconds(waitMs)}`);
   });

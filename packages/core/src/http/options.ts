@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { RateLimiterError } from '../errors';
 import { Engine } from '../limiter/engine';
 import { limiterOver, limiterSchema } from '../limiter/limiter';
-import { anyRulesShape, limiterShape, readRules, screenShape } from '../limiter/options';
+import { anyRulesShape, limiterShape, readRules, hooksShape } from '../limiter/options';
 import { validate } from '../rules/validate';
 import { addressList, callback, fields, wholeNumber } from '../rules/values';
 import type { Decision, Limiter, LimiterOptions, RequestOptions } from '../types';
@@ -61,7 +61,7 @@ const httpShape = {
     .optional(),
 };
 
-export type HttpSettings = z.output<z.ZodObject<typeof httpShape & typeof screenShape>>;
+export type HttpSettings = z.output<z.ZodObject<typeof httpShape & typeof hooksShape>>;
 
 /** `ownShape` holds the adapter's own options. */
 export function readHttpOptions(
@@ -87,7 +87,7 @@ export function readHttpOptions(
     return { limiter: limiterOver(new Engine(readRules(given), settings)), settings };
 
   const option = Object.keys({ ...anyRulesShape, ...limiterShape }).find(
-    (name) => given[name] !== undefined && !(name in screenShape),
+    (name) => given[name] !== undefined && !(name in hooksShape),
   );
   if (option === undefined) return { limiter: settings.limiter, settings };
   const message = `"${option}" cannot stand beside "limiter". Give it to createLimiter().`;

@@ -5,7 +5,7 @@ import { clientOf } from './address';
 import { AUTHORIZATION_HEADERS, normalizeAuthorization } from './authorization';
 import type { KeyMonitor } from './key-monitor';
 import { textOf } from './text';
-import type { Visit } from './visit';
+import type { RequestContext } from './request-context';
 
 // Keys are stored in Redis, so these forms are part of its format. Those that we make up start with `~`,
 // and a client's own `~` is doubled, so no value can pose as another client's address or digest.
@@ -17,7 +17,7 @@ export interface KeySettings {
   readonly monitorKey?: (rule: string, part: KeyPart, position: number | undefined) => KeyMonitor;
 }
 
-type KeyOf = (visit: Visit) => MaybePromise<string>;
+type KeyOf = (context: RequestContext) => MaybePromise<string>;
 export type KeyPart = Exclude<NonNullable<ParsedRule['key']>, unknown[]>;
 
 const LONGEST_KEY = 128;
@@ -39,46 +39,48 @@ function compilePart(
   { ipv6Subnet, hashKeys }: KeySettings,
   monitor: KeyMonitor | undefined,
 ): KeyOf {
-  const client = (visit: Visit): string => {
-    const { address } = visit;
+  const client = (context: RequestContext): string => {
+    const { address } = context;
     return address === undefined ? '~unknown' : clientOf(address, ipv6Subnet);
   };
-  const orClient = (visit: Visit, value: unknown, store: (text: string) => string): string => {
+  const orClient = (context: RequestContext, value: unknown, store: (text: string) => string): string => {
     const text = textOf(value);
     if (text === undefined) monitor?.object();
     // A string subject stands in for every key, so it says nothing of what requests carry.
-    else if (visit.text === undefined) {
+    else if (context.text === undefined) {
       if (text === '') monitor?.absent();
       else monitor?.present();
     }
-    return text ? store(text) : `~ip:${client(visit)}`;
+    return text ? store(text) : `~ip:${client(context)}`;
   };
 
   if (part === 'global') return () => GLOBAL_KEY;
   if (part === 'ip') {
-    return (visit) => {
-      const { text } = visit;
+    return (context) => {
+      const { text } = context;
       // Without a colon, an address is stored as any other text is.
-      return text !== undefined && (!text.includes(':') || visit.address === undefined)
+      return text !== undefined && (!text.includes(':') || context.address === undefined)
         ? plain(text)
-        : client(visit);
+        : client(context);
     };
   }
   if (typeof part === 'function') {
-    return (visit) =>
-      after(visit.text ?? adopt(part(visit.request, visit.attrs)), (value) =>
+    return (context) =>
+      after(context.text ?? adopt(part(context.request, context.attrs)), (value) =>
         // What `loggedIn && user.id` gives must not put every stranger in one bucket.
-        orClient(visit, value === false ? undefined : value, plain),
+        orClient(context, value === false ? undefined : value, plain),
       );
   }
   const name = part.slice(part.indexOf(':') + 1);
-  if (part.startsWith('attr:')) return (visit) => orClient(visit, visit.text ?? visit.attrs[name], plain);
+  if (part.startsWith('attr:'))
+    return (context) => orClient(context, context.text ?? context.attrs[name], plain);
   const header = name.toLowerCase();
   const encode = hashKeys === 'headers' ? digest : plain;
   const store = AUTHORIZATION_HEADERS.includes(header)
     ? (text: string): string => encode(normalizeAuthorization(text))
     : encode;
-  return (visit) => orClient(visit, visit.text ?? visit.reader.header(visit.request, header), store);
+  return (context) =>
+    orClient(context, context.text ?? context.reader.header(context.request, header), store);
 }
 
 export function isGlobal(key: ParsedRule['key']): boolean {
@@ -92,14 +94,14 @@ export function compileKey(key: ParsedRule['key'] = 'ip', settings: KeySettings,
     const monitor = mayBeMissing ? settings.monitorKey?.(rule, part, length > 1 ? i : undefined) : undefined;
     return compilePart(part, settings, monitor);
   });
-  const combined: KeyOf = (visit) =>
-    visit.text === undefined
+  const combined: KeyOf = (context) =>
+    context.text === undefined
       ? after(
-          mapAll(parts, (part) => part(visit)),
+          mapAll(parts, (part) => part(context)),
           (texts) => JSON.stringify(texts),
         )
-      : plain(visit.text);
+      : plain(context.text);
   const keyOf = parts.length === 1 ? parts[0]! : combined;
-  if (settings.hashKeys === true) return (visit) => visit.storedKey ?? after(keyOf(visit), digest);
-  return (visit) => visit.storedKey ?? keyOf(visit);
+  if (settings.hashKeys === true) return (context) => context.storedKey ?? after(keyOf(context), digest);
+  return (context) => context.storedKey ?? keyOf(context);
 }

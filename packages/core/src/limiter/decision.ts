@@ -1,8 +1,7 @@
-import type { RuleCharge } from '../rules/compiled-rule';
 import type { RuleSet } from '../rules/rule-set';
-import type { Verdict } from '../store';
+import type { ChargeResult, Charge } from '../store';
 import type { Cost, Decision, RuleResult } from '../types';
-import { type Books, Settlement, type UnansweredSlots } from './settlement';
+import { type AmendFn, Settlement, type UnansweredSlots } from './settlement';
 
 const UNLIMITED = {
   allowed: true,
@@ -25,29 +24,29 @@ export function isTighter(a: RuleResult, b: RuleResult): boolean {
   return headroom(a) === headroom(b) ? a.resetAfterMs > b.resetAfterMs : headroom(a) < headroom(b);
 }
 
-function resultOf({ counter, key, cost, limit, capacity }: RuleCharge, verdict: Verdict): RuleResult {
-  const shown = counter.algorithm === 'leaky-bucket' ? limit : capacity;
+function resultOf({ rule, key, cost, limit, capacity }: Charge, chargeResult: ChargeResult): RuleResult {
+  const shown = rule.traits.delays ? limit : capacity;
   return {
-    rule: counter.name,
+    rule: rule.name,
     key,
-    allowed: verdict.allowed,
-    shadow: counter.shadow,
-    soft: verdict.soft,
-    blocked: verdict.blockedMs > 0,
+    allowed: chargeResult.allowed,
+    shadow: rule.shadow,
+    soft: chargeResult.soft,
+    blocked: chargeResult.blockedMs > 0,
     cost,
     limit: shown,
-    remaining: Math.min(shown, verdict.remaining),
-    retryAfterMs: verdict.retryAfterMs,
-    resetAfterMs: verdict.resetAfterMs,
-    delayMs: verdict.delayMs,
+    remaining: Math.min(shown, chargeResult.remaining),
+    retryAfterMs: chargeResult.retryAfterMs,
+    resetAfterMs: chargeResult.resetAfterMs,
+    delayMs: chargeResult.delayMs,
   };
 }
 
 interface Inner {
   readonly rules: RuleSet;
-  charges: readonly RuleCharge[];
-  readonly verdicts: readonly Verdict[];
-  readonly books: Books | undefined;
+  charges: readonly Charge[];
+  readonly chargeResults: readonly ChargeResult[];
+  readonly amendCharges: AmendFn | undefined;
   readonly tightest: RuleResult | undefined;
   settlement: Settlement | undefined;
   earlier: Outcome | undefined;
@@ -69,13 +68,18 @@ export class Outcome implements Decision {
   readonly #inner: Inner;
 
   /** `books` is absent when nothing was stored. */
-  constructor(rules: RuleSet, charges: readonly RuleCharge[], verdicts: readonly Verdict[], books?: Books) {
+  constructor(
+    rules: RuleSet,
+    charges: readonly Charge[],
+    chargeResults: readonly ChargeResult[],
+    amendCharges?: AmendFn,
+  ) {
     const results = new Array<RuleResult>(charges.length);
     let tightest: RuleResult | undefined;
     let delayMs = 0;
     let soft = false;
     for (let i = 0; i < charges.length; i++) {
-      const result = (results[i] = resultOf(charges[i]!, verdicts[i]!));
+      const result = (results[i] = resultOf(charges[i]!, chargeResults[i]!));
       if (result.shadow) continue;
       if (result.soft) soft = true;
       if (result.delayMs > delayMs) delayMs = result.delayMs;
@@ -95,7 +99,15 @@ export class Outcome implements Decision {
     this.degraded = false;
     this.denied = false;
     this.results = results;
-    this.#inner = { rules, charges, verdicts, books, tightest, settlement: undefined, earlier: undefined };
+    this.#inner = {
+      rules,
+      charges,
+      chargeResults,
+      amendCharges,
+      tightest,
+      settlement: undefined,
+      earlier: undefined,
+    };
   }
 
   /** A refusal that comes from no rule. */
@@ -107,18 +119,18 @@ export class Outcome implements Decision {
   /** Makes `release` and `refund` of this admitted decision free these slots too. */
   alsoRelease(unanswered: UnansweredSlots): void {
     const inner = this.#inner;
-    inner.settlement = new Settlement(inner.charges, inner.verdicts, inner.books, unanswered);
+    inner.settlement = new Settlement(inner.charges, inner.chargeResults, inner.amendCharges, unanswered);
     inner.charges = [...inner.charges, ...unanswered.charges];
   }
 
   /** In the order of `results`, followed by any that `alsoRelease` added. */
-  get charges(): readonly RuleCharge[] {
+  get charges(): readonly Charge[] {
     return this.#inner.charges;
   }
 
   /** In the order of `results`. */
-  get verdicts(): readonly Verdict[] {
-    return this.#inner.verdicts;
+  get chargeResults(): readonly ChargeResult[] {
+    return this.#inner.chargeResults;
   }
 
   /** The result that the decision's own fields come from. */
@@ -127,8 +139,12 @@ export class Outcome implements Decision {
   }
 
   get settlement(): Settlement {
-    const books = this.allowed ? this.#inner.books : undefined;
-    return (this.#inner.settlement ??= new Settlement(this.#inner.charges, this.#inner.verdicts, books));
+    const amendCharges = this.allowed ? this.#inner.amendCharges : undefined;
+    return (this.#inner.settlement ??= new Settlement(
+      this.#inner.charges,
+      this.#inner.chargeResults,
+      amendCharges,
+    ));
   }
 
   /** Makes `settle`, `refund` and `release` reach the rules that an earlier decision on the same work charged. */

@@ -1,26 +1,25 @@
 import { RateLimiterError } from '../errors';
 import { embeddedIPv4 } from '../keys/address';
-import { type Visit, visitOf } from '../keys/visit';
+import { type RequestContext, contextOf } from '../keys/request-context';
 import { adopt, after, type MaybePromise } from '../maybe-promise';
 import { MemoryStore } from '../memory/store';
-import type { RuleCharge } from '../rules/compiled-rule';
 import type { Costs, RuleSet } from '../rules/rule-set';
 import type { ParsedRule } from '../rules/schema';
 import { show } from '../rules/validate';
-import type { Amendment, Mode, StoreContract, Verdict } from '../store';
+import type { Amendment, Mode, StoreContract, ChargeResult, Charge } from '../store';
 import type { Attrs, Stats, Subject } from '../types';
 import { Outcome } from './decision';
 import { Events } from './events';
-import { Failover, Question } from './failover';
+import { Failover, PendingDecision } from './failover';
 import { Holds } from './holds';
-import type { Policy, RulesFeed, Screen, Settings } from './options';
+import type { Policy, RulesFeed, RequestHooks, Settings } from './options';
 import { RecentResets } from './recent-resets';
 import { RuleWarnings } from './rule-warnings';
-import { Rulebook } from './rulebook';
+import { ActiveRules } from './active-rules';
 import { Wakeups } from './wakeups';
 
 /** The charges that a request incurs, or its decision if the store need not be asked. */
-export type Plan = readonly RuleCharge[] | Outcome;
+export type Plan = readonly Charge[] | Outcome;
 
 /** The one decision path, behind `consume`, `peek`, `wait` and every adapter. */
 export class Engine {
@@ -28,9 +27,9 @@ export class Engine {
   readonly holds = new Holds();
   readonly wakeups = new Wakeups();
   /** For each framework that this limiter is mounted in: reads its request, and nothing else. */
-  readonly subjectReaders = new Map<object, (visit: Visit) => Visit | undefined>();
+  readonly subjectReaders = new Map<object, (context: RequestContext) => RequestContext | undefined>();
   readonly store: StoreContract;
-  readonly rulebook: Rulebook;
+  readonly activeRules: ActiveRules;
   private readonly resets = new RecentResets((amendments) => this.amend(amendments));
   private readonly failover: Failover | undefined;
   private readonly closers: (() => MaybePromise<void>)[];
@@ -41,7 +40,7 @@ export class Engine {
   ) {
     const { emit } = this.events;
     this.store = settings.store ?? new MemoryStore();
-    this.rulebook = new Rulebook(
+    this.activeRules = new ActiveRules(
       'watch' in rules ? rules.current() : { rules },
       this.store,
       settings,
@@ -49,8 +48,8 @@ export class Engine {
     );
     const fallbackWarnings = new RuleWarnings(this.events, 'fallback rule');
     fallbackWarnings.review(settings.fallbackRules ?? []);
-    this.closers = [(): void => this.rulebook.close(), this.store.open(emit)];
-    if (this.store.kind !== 'memory') {
+    this.closers = [(): void => this.activeRules.close(), this.store.open(emit)];
+    if (this.store.remote) {
       // Failover compiles the fallback rules with these settings.
       const monitored = { ...settings, monitorKey: fallbackWarnings.monitorKey };
       this.failover = new Failover(this.store, monitored, emit, this.wakeups);
@@ -58,72 +57,83 @@ export class Engine {
     }
     if ('watch' in rules) {
       const reload = (policy: Policy): void => {
-        this.rulebook.apply(policy);
+        this.activeRules.apply(policy);
         this.wakeups.wakeAll();
       };
       this.closers.push(rules.watch(reload, emit));
     }
   }
 
-  visitOf(subject: Subject): Visit {
-    const visit = visitOf(subject);
-    if (visit.bare) return visit;
+  contextOf(subject: Subject): RequestContext {
+    const context = contextOf(subject);
+    if (context.bare) return context;
     for (const read of this.subjectReaders.values()) {
-      const own = read(visit);
+      const own = read(context);
       if (own !== undefined) return own;
     }
-    return visit;
+    return context;
   }
 
   decide(
-    visit: Visit,
+    context: RequestContext,
     rules: RuleSet,
-    screen: Screen,
+    hooks: RequestHooks,
     costs: Costs | undefined,
     mode: Mode,
   ): MaybePromise<Outcome> {
-    const plan = this.plan(visit, rules, screen, costs);
-    if (plan instanceof Promise) return plan.then((known) => this.ask(known, visit, rules, costs, mode));
-    return this.ask(plan, visit, rules, costs, mode);
+    const plan = this.plan(context, rules, hooks, costs);
+    if (plan instanceof Promise) return plan.then((known) => this.ask(known, context, rules, costs, mode));
+    return this.ask(plan, context, rules, costs, mode);
   }
 
-  plan(visit: Visit, rules: RuleSet, screen: Screen, costs: Costs | undefined): MaybePromise<Plan> {
-    const { deny, exempt } = this.rulebook;
-    if (deny !== undefined && (deny.has(visit.address) || deny.has(embeddedIPv4(visit.address))))
+  plan(
+    context: RequestContext,
+    rules: RuleSet,
+    hooks: RequestHooks,
+    costs: Costs | undefined,
+  ): MaybePromise<Plan> {
+    const { deny, exempt } = this.activeRules;
+    if (deny !== undefined && (deny.has(context.address) || deny.has(embeddedIPv4(context.address))))
       return Outcome.refusal(rules, 'denied', Infinity);
-    if (exempt?.has(visit.address)) return [];
-    const { attrs, skip } = screen;
-    if ((attrs === undefined && skip === undefined) || visit.bare) return rules.chargesFor(visit, costs);
-    return after(this.describe(visit, screen), () =>
-      after(adopt(skip?.(visit.request, visit.attrs)), (skipped) =>
-        skipped ? [] : rules.chargesFor(visit, costs),
+    if (exempt?.has(context.address)) return [];
+    const { attrs, skip } = hooks;
+    if ((attrs === undefined && skip === undefined) || context.bare) return rules.chargesFor(context, costs);
+    return after(this.describe(context, hooks), () =>
+      after(adopt(skip?.(context.request, context.attrs)), (skipped) =>
+        skipped ? [] : rules.chargesFor(context, costs),
       ),
     );
   }
 
   /** Calls `attrs`, unless the subject brought its own. */
-  describe(visit: Visit, { attrs }: Screen): MaybePromise<void> {
-    if (attrs === undefined || visit.bare || visit.described) return;
-    return after(adopt(attrs(visit.request)), (result) => {
+  describe(context: RequestContext, { attrs }: RequestHooks): MaybePromise<void> {
+    if (attrs === undefined || context.bare || context.described) return;
+    return after(adopt(attrs(context.request)), (result) => {
       if (result === undefined || result === null) return;
       if (typeof result !== 'object') {
         const message = `The result of "attrs" must be an object such as { user, plan }; got ${show(result)}.`;
         throw new RateLimiterError('INVALID_RESULT', message, { option: 'attrs' });
       }
-      visit.attrs = result as Attrs;
+      context.attrs = result as Attrs;
     });
   }
 
-  ask(plan: Plan, visit: Visit, rules: RuleSet, costs: Costs | undefined, mode: Mode): MaybePromise<Outcome> {
+  ask(
+    plan: Plan,
+    context: RequestContext,
+    rules: RuleSet,
+    costs: Costs | undefined,
+    mode: Mode,
+  ): MaybePromise<Outcome> {
     if (plan instanceof Outcome) return this.announce(plan, mode);
     if (plan.length === 0) return this.announce(new Outcome(rules, plan, []), mode);
     const answers = this.store.decide(plan, mode, this.settings.storeTimeout);
     const { failover } = this;
     if (failover === undefined) {
-      const books = mode === 'peek' ? undefined : this.resets.books;
-      return this.announce(new Outcome(rules, plan, answers as Verdict[], books), mode);
+      const amendCharges = mode === 'peek' ? undefined : this.resets.amendCharges;
+      return this.announce(new Outcome(rules, plan, answers as ChargeResult[], amendCharges), mode);
     }
-    return this.conclude(failover, new Question(visit, rules, costs, plan, mode), answers);
+    return this.conclude(failover, new PendingDecision(context, rules, costs, plan, mode), answers);
   }
 
   /** Rejects if the store cannot be reached. */
@@ -135,11 +145,10 @@ export class Engine {
   }
 
   /** The time of day at a decision just made. Reading the clock again would add a tenth to its cost. */
-  epochMs(): number {
-    const { store } = this;
-    return this.failover === undefined && store.clock === undefined
-      ? (store as MemoryStore).decidedAtMs
-      : Date.now();
+  epochMs({ chargeResults }: Outcome): number {
+    const { remote, clock } = this.store;
+    // Another machine's clock, or an injected one, need not agree with the response's Date header.
+    return remote || clock !== undefined ? Date.now() : chargeResults[0]!.decidedAt;
   }
 
   stats(): Stats {
@@ -155,14 +164,14 @@ export class Engine {
 
   private conclude(
     failover: Failover,
-    question: Question,
-    answers: MaybePromise<(Verdict | undefined)[]>,
+    pending: PendingDecision,
+    answers: MaybePromise<(ChargeResult | undefined)[]>,
   ): MaybePromise<Outcome> {
-    return after(answers, (verdicts) => {
-      const outcome = failover.outcomeOf(question, verdicts);
+    return after(answers, (chargeResults) => {
+      const outcome = failover.outcomeOf(pending, chargeResults);
       return outcome instanceof Promise
-        ? outcome.then((known) => this.announce(known, question.mode))
-        : this.announce(outcome, question.mode);
+        ? outcome.then((known) => this.announce(known, pending.mode))
+        : this.announce(outcome, pending.mode);
     });
   }
 

@@ -1,7 +1,7 @@
-import type { RuleCharge } from '../rules/compiled-rule';
 import type { Outcome } from './decision';
-import { booksTurn } from './holds';
+import { takesTurn } from './holds';
 import { counterId } from './wakeups';
+import type { Charge } from '../store';
 
 interface Room {
   used: number;
@@ -15,12 +15,12 @@ export class Headroom {
   private readonly rooms = new Map<string, Room>();
 
   constructor(last: Outcome | undefined) {
-    last?.verdicts.forEach(({ remaining, resetAfterMs }, i) => {
-      const { counter, key, capacity, limit, windowMs } = last.charges[i]!;
-      this.rooms.set(counterId(counter.name, key), {
+    last?.chargeResults.forEach(({ remaining, resetAfterMs }, i) => {
+      const { rule, key, capacity, limit, windowMs } = last.charges[i]!;
+      this.rooms.set(counterId(rule.name, key), {
         used: capacity - remaining,
-        withinMaxWait: booksTurn(last.charges[i]!)
-          ? ((counter.maxWaitMs - resetAfterMs) * limit) / windowMs
+        withinMaxWait: takesTurn(last.charges[i]!)
+          ? ((rule.maxWaitMs - resetAfterMs) * limit) / windowMs
           : Infinity,
         lastCost: 0,
       });
@@ -28,15 +28,15 @@ export class Headroom {
   }
 
   /** Counts the charges in, and answers whether they are expected to fit. */
-  take(charges: readonly RuleCharge[]): boolean {
+  take(charges: readonly Charge[]): boolean {
     return charges.every((charge) => {
-      const { counter, key, cost, capacity } = charge;
-      if (counter.shadow) return true;
-      const room = this.rooms.get(counterId(counter.name, key));
+      const { rule, key, cost, capacity } = charge;
+      if (rule.shadow) return true;
+      const room = this.rooms.get(counterId(rule.name, key));
       if (room === undefined || room.withinMaxWait < 0) return false;
       // A smaller cost could be admitted where the one before it is refused, and its turn could not be refunded.
       const nearLimit = (room.used + cost) * 2 > capacity || room.used > room.withinMaxWait;
-      if (nearLimit && booksTurn(charge) && cost < room.lastCost) return false;
+      if (nearLimit && takesTurn(charge) && cost < room.lastCost) return false;
       room.lastCost = cost;
       room.withinMaxWait -= cost;
       return (room.used += cost) <= capacity;

@@ -23,13 +23,13 @@ function sleep(delayMs: number, signal: AbortSignal): Promise<void> {
 }
 
 /** Whether the charge books a turn in a queue, which a refund does not undo. */
-export function booksTurn({ counter }: Charge): boolean {
-  return counter.algorithm === 'leaky-bucket' && !counter.shadow;
+export function takesTurn({ rule }: Charge): boolean {
+  return rule.traits.delays && !rule.shadow;
 }
 
 function lineOf({ charges }: Outcome): string {
-  const queued = charges.filter(booksTurn);
-  return queued.map(({ counter, key }) => `${counter.name}\n${key}`).join('\n');
+  const queued = charges.filter(takesTurn);
+  return queued.map(({ rule, key }) => `${rule.name}\n${key}`).join('\n');
 }
 
 /** Holds admitted work for its `delayMs`. Timers of different lengths can fire out of order, so each queue is a chain. */

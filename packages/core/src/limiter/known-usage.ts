@@ -1,7 +1,7 @@
 import type { AlgorithmName } from '../algorithms/algorithm';
 import { hasEquivalentCharge, type Usage } from '../algorithms/equivalent-charge';
 import { MemoryStore } from '../memory/store';
-import type { Amendment, Charge, Counter, Mode, Verdict } from '../store';
+import type { Amendment, Charge, StoreRule, Mode, ChargeResult } from '../store';
 import { clear, measure, refund, restore, type Restored, restoreOverdraft } from './restore';
 import { SeenUsage, UsageTable } from './usage-table';
 
@@ -23,37 +23,37 @@ export class KnownUsage {
   constructor(private readonly fallback: MemoryStore) {}
 
   /** `admitted` is true if no rule refused the request. */
-  note(charge: Charge, verdict: Verdict, admitted: boolean, mode: Mode): void {
-    const { counter, key, cost, capacity } = charge;
-    const paid = admitted && verdict.allowed ? cost : 0;
-    if (!hasEquivalentCharge(counter.algorithm)) {
+  note(charge: Charge, chargeResult: ChargeResult, admitted: boolean, mode: Mode): void {
+    const { rule, key, cost, capacity } = charge;
+    const paid = admitted && chargeResult.allowed ? cost : 0;
+    if (!hasEquivalentCharge(rule.algorithm)) {
       if (paid > 0 && mode !== 'peek')
-        this.fallback.amend([{ action: 'renew', charge, amount: paid, verdict }]);
+        this.fallback.amend([{ action: 'renew', charge, amount: paid, receipt: chargeResult }]);
       return;
     }
-    const { blockedMs, retryAfterMs, remaining } = verdict;
+    const { blockedMs, retryAfterMs, remaining } = chargeResult;
     const waitsForQuota = retryAfterMs > blockedMs && retryAfterMs !== Infinity;
     // These show nothing remaining, whatever the usage. A wait that outlasts a block shows that the cost did not fit.
     if ((blockedMs > 0 && !waitsForQuota) || capacity === 0) return;
     let used =
       blockedMs > 0
         ? capacity - cost + 1
-        : capacity - remaining - (mode === 'peek' && !verdict.soft ? paid : 0);
-    const overdrawn = counter.overdraft !== undefined && (verdict.soft || !verdict.allowed);
+        : capacity - remaining - (mode === 'peek' && !chargeResult.soft ? paid : 0);
+    const overdrawn = rule.overdraft !== undefined && (chargeResult.soft || !chargeResult.allowed);
     const matters = used * 2 >= capacity || overdrawn;
-    const table = this.tableOf(counter);
+    const table = this.tableOf(rule);
     const known = table.get(key);
     if (known === undefined && !matters) return;
 
     const now = this.fallback.now();
     const entry = known ?? new SeenUsage();
-    // This verdict gives only the least that is in use. More may be known, as from a higher limit.
-    if (remaining === 0 && (verdict.soft || !verdict.allowed) && entry.used > used)
+    // This result gives only the least that is in use. More may be known, as from a higher limit.
+    if (remaining === 0 && (chargeResult.soft || !chargeResult.allowed) && entry.used > used)
       used = Math.max(used, this.simulate(charge, entry, now).used);
     // A refusal tells when the oldest hit expires.
     if (waitsForQuota && !overdrawn) entry.watchFrom(now + retryAfterMs - charge.windowMs, 0);
     else if (entry.endsAtMs <= now || used <= paid)
-      entry.watchFrom(now + verdict.resetAfterMs - charge.windowMs, used - paid);
+      entry.watchFrom(now + chargeResult.resetAfterMs - charge.windowMs, used - paid);
     if (paid > 0 && mode !== 'peek') entry.admissions++;
     // Usage that is gone before its time was reset by somebody else, and that reset is meant for the fallback too.
     const wasReset = used <= (mode === 'peek' ? 0 : paid) && now < entry.endsAtMs - LATENCY_MARGIN_MS;
@@ -61,8 +61,8 @@ export class KnownUsage {
       clear(this.fallback, charge, now);
       entry.loaded = undefined;
     }
-    record(entry, charge, used, now, verdict.resetAfterMs);
-    if (overdrawn) noteOverdraft(entry, charge, verdict.soft, mode === 'peek' ? 0 : paid, now);
+    record(entry, charge, used, now, chargeResult.resetAfterMs);
+    if (overdrawn) noteOverdraft(entry, charge, chargeResult.soft, mode === 'peek' ? 0 : paid, now);
     // Somebody else has refunded some of the usage, or it has run out.
     if (entry.loaded !== undefined && used < entry.loaded.used)
       this.refundLoaded(entry, entry.loaded.used - used);
@@ -74,18 +74,17 @@ export class KnownUsage {
   amend(amendment: Amendment): void {
     const { action, charge, amount } = amendment;
     if (action === 'block' || action === 'confirm') return;
-    if (action === 'reset') this.tableOf(charge.counter).delete(charge.key);
-    if (action === 'reset' || !hasEquivalentCharge(charge.counter.algorithm))
-      this.fallback.amend([amendment]);
-    // A settlement quotes the whole verdict of its decision.
-    else if (action === 'force') this.addCharge(amendment.charge, amount, amendment.verdict as Verdict);
-    else if (action === 'giveBack') this.addRefund(amendment.charge, amount, amendment.verdict as Verdict);
+    if (action === 'reset') this.tableOf(charge.rule).delete(charge.key);
+    if (action === 'reset' || !hasEquivalentCharge(charge.rule.algorithm)) this.fallback.amend([amendment]);
+    // A settlement quotes the whole result of its decision.
+    else if (action === 'force') this.addCharge(amendment.charge, amount, amendment.receipt as ChargeResult);
+    else if (action === 'refund') this.addRefund(amendment.charge, amount, amendment.receipt as ChargeResult);
   }
 
   /** Call it before the fallback decides `charge`. `isStandIn` is true for a charge of `fallbackRules`. */
   load(charge: Charge, isStandIn: boolean): void {
     const { fallback } = this;
-    const entry = this.tableOf(charge.counter).get(charge.key);
+    const entry = this.tableOf(charge.rule).get(charge.key);
     const now = fallback.now();
     if (!entry?.pending || entry.weight(now) === 0 || charge.capacity === 0) return;
     if (isStandIn && charge.windowMs !== entry.windowMs) return;
@@ -101,7 +100,7 @@ export class KnownUsage {
     const own = weigh(measure(fallback, charge, now));
     const seen = weigh(this.simulate(charge, usage, now));
     const overdraftUsed = entry.overdraftEndsAtMs > now ? entry.overdraftUsed : 0;
-    const overdraftSpent = overdraftUsed >= (charge.counter.overdraft?.capacity ?? Infinity);
+    const overdraftSpent = overdraftUsed >= (charge.rule.overdraft?.capacity ?? Infinity);
     if (own > seen || (own === seen && seen > 0 && !overdraftSpent)) {
       entry.loaded ??= { charge, restored: [], used: 0, scale };
       return;
@@ -112,38 +111,43 @@ export class KnownUsage {
     entry.loaded = { charge, restored: restore(fallback, charge, usage, now), used: entry.used, scale };
   }
 
-  private addCharge(charge: Charge, amount: number, verdict: Verdict): void {
-    const table = this.tableOf(charge.counter);
+  private addCharge(charge: Charge, amount: number, chargeResult: ChargeResult): void {
+    const table = this.tableOf(charge.rule);
     const known = table.get(charge.key);
     const now = this.fallback.now();
     const entry = known ?? new SeenUsage();
     // Even a key below half is kept, because several settlements may take it past that before its next decision.
     if (known === undefined) {
-      const used = charge.capacity - verdict.remaining;
-      record(entry, charge, used, Math.min(now, verdict.chargedAt), verdict.resetAfterMs);
+      const used = charge.capacity - chargeResult.remaining;
+      record(entry, charge, used, Math.min(now, chargeResult.chargedAt), chargeResult.resetAfterMs);
       entry.watchFrom(now, used);
     }
     const { loaded, pending } = entry;
     const { used, endsAtMs } = this.simulate(charge, entry, now, () =>
-      this.scratch.amendAt({ action: 'force', charge, amount, verdict }, now),
+      this.scratch.amendAt({ action: 'force', charge, amount, receipt: chargeResult }, now),
     );
     record(entry, charge, used, now, endsAtMs - now);
     if (known === undefined) table.add(charge.key, entry, now);
     if (pending || loaded === undefined) return;
     this.fallback.amend([
-      { action: 'force', charge: loaded.charge, verdict, amount: Math.ceil(amount * loaded.scale) },
+      {
+        action: 'force',
+        charge: loaded.charge,
+        receipt: chargeResult,
+        amount: Math.ceil(amount * loaded.scale),
+      },
     ]);
     loaded.used += amount;
     entry.pending = false;
   }
 
-  private addRefund(charge: Charge, amount: number, verdict: Verdict): void {
-    const entry = this.tableOf(charge.counter).get(charge.key);
+  private addRefund(charge: Charge, amount: number, chargeResult: ChargeResult): void {
+    const entry = this.tableOf(charge.rule).get(charge.key);
     if (entry === undefined) return;
-    if (verdict.soft) return void (entry.overdraftUsed = Math.max(0, entry.overdraftUsed - amount));
+    if (chargeResult.soft) return void (entry.overdraftUsed = Math.max(0, entry.overdraftUsed - amount));
     const now = this.fallback.now();
     // The window that was charged has ended.
-    if (verdict.chargedAt + verdict.resetAfterMs <= now) return;
+    if (chargeResult.chargedAt + chargeResult.resetAfterMs <= now) return;
     const { pending } = entry;
     const { used, endsAtMs } = this.simulate(charge, entry, now, (restored) =>
       refund(this.scratch, charge, restored, amount, now),
@@ -180,7 +184,7 @@ export class KnownUsage {
     return result;
   }
 
-  private tableOf({ algorithm, name }: Counter): UsageTable {
+  private tableOf({ algorithm, name }: StoreRule): UsageTable {
     const byName = (this.tables[algorithm] ??= new Map<string, UsageTable>());
     return byName.get(name) ?? byName.set(name, new UsageTable()).get(name)!;
   }
@@ -195,15 +199,15 @@ function record(entry: SeenUsage, charge: Charge, used: number, atMs: number, re
   entry.pending = true;
 }
 
-/** No verdict gives an overdraft's usage. This adds up soft admissions, and a refusal shows that its cost did not fit. */
+/** No result gives an overdraft's usage. This adds up soft admissions, and a refusal shows that its cost did not fit. */
 function noteOverdraft(
   entry: SeenUsage,
-  { counter, cost }: Charge,
+  { rule, cost }: Charge,
   soft: boolean,
   paid: number,
   now: number,
 ): void {
-  const { capacity, windowMs } = counter.overdraft!;
+  const { capacity, windowMs } = rule.overdraft!;
   const before = entry.overdraftEndsAtMs > now ? entry.overdraftUsed : 0;
   entry.overdraftUsed = soft ? before + paid : Math.max(before, capacity - cost + 1);
   if (before === 0 && entry.overdraftUsed > 0) entry.overdraftEndsAtMs = now + windowMs;

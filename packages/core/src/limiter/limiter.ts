@@ -4,7 +4,7 @@ import { mapAll } from '../maybe-promise';
 import { type Costs, isRecord, ruleNamed, type RuleSet } from '../rules/rule-set';
 import { show, validate } from '../rules/validate';
 import { durationAdvice, fields, readDuration } from '../rules/values';
-import type { Amendment, Counter, Mode } from '../store';
+import type { Amendment, Mode } from '../store';
 import type { Cost, Decision, Limiter, LimiterOptions, Subject } from '../types';
 import { Engine } from './engine';
 import { anyRulesShape, limiterShape, readRuleList, readRules } from './options';
@@ -42,7 +42,7 @@ function notSynchronous(cause: string): RateLimiterError {
   return new RateLimiterError('NOT_SYNCHRONOUS', `consumeSync cannot wait for ${cause}. Use consume.`);
 }
 
-function noRuleReached(action: string, [globalRule]: readonly Counter[]): string {
+function noRuleReached(action: string, [globalRule]: readonly { name: string }[]): string {
   const cause =
     globalRule === undefined
       ? 'the limiter has no rules'
@@ -51,15 +51,15 @@ function noRuleReached(action: string, [globalRule]: readonly Counter[]): string
 }
 
 export function limiterOver<Req>(engine: Engine): Limiter<Req> {
-  const { rulebook, settings, store } = engine;
+  const { activeRules, settings, store } = engine;
   const waiting = new Waiting(engine);
 
   // Not async: wrapping the store's promise in another would add two more to every call.
   function decide(subject: Subject, options: { cost?: Cost } | undefined, mode: Mode): Promise<Decision> {
     try {
-      const rules = rulebook.main;
+      const rules = activeRules.main;
       return Promise.resolve(
-        engine.decide(engine.visitOf(subject), rules, settings, costsOf(rules, options), mode),
+        engine.decide(engine.contextOf(subject), rules, settings, costsOf(rules, options), mode),
       );
     } catch (error) {
       return Promise.reject(error as Error);
@@ -73,16 +73,16 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
     options?: { rule?: string },
   ): Promise<void> {
     const { rule } = checked(options, 'rule');
-    const { all } = rulebook;
-    const counters = rule === undefined ? all.filter(({ global }) => !global) : [ruleNamed(all, rule)];
-    if (counters.length === 0) engine.events.warnOnce('NO_RULE_REACHED', noRuleReached(action, all));
-    const visit = engine.visitOf(subject);
-    const described = engine.describe(visit, settings);
+    const { all } = activeRules;
+    const rules = rule === undefined ? all.filter(({ global }) => !global) : [ruleNamed(all, rule)];
+    if (rules.length === 0) engine.events.warnOnce('NO_RULE_REACHED', noRuleReached(action, all));
+    const context = engine.contextOf(subject);
+    const described = engine.describe(context, settings);
     if (described instanceof Promise) await described;
-    const keys = mapAll(counters, (counter) => counter.key(visit));
+    const keys = mapAll(rules, (each) => each.key(context));
     const amendments = (keys instanceof Promise ? await keys : keys).map((key, i): Amendment => ({
       action,
-      charge: { counter: counters[i]!, key },
+      charge: { rule: rules[i]!.stored, key },
       amount,
     }));
     await engine.amend(amendments);
@@ -90,23 +90,23 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
 
   const limiter: Limiter<Req> = {
     get rules() {
-      return rulebook.all.map(({ definition }) => definition) as unknown as Limiter<Req>['rules'];
+      return activeRules.all.map(({ definition }) => definition) as unknown as Limiter<Req>['rules'];
     },
     consume: (subject, options) => decide(subject, options, 'consume'),
     peek: (subject, options) => decide(subject, options, 'peek'),
     consumeSync(subject, options) {
-      if (store.kind !== 'memory') throw notSynchronous(`a ${store.kind} store`);
-      const rules = rulebook.main;
-      const visit = engine.visitOf(subject);
+      if (store.remote) throw notSynchronous(`a ${store.kind} store`);
+      const rules = activeRules.main;
+      const context = engine.contextOf(subject);
       const costs = costsOf(rules, options);
-      const plan = engine.plan(visit, rules, settings, costs);
-      if (!(plan instanceof Promise)) return engine.ask(plan, visit, rules, costs, 'consume') as Decision;
+      const plan = engine.plan(context, rules, settings, costs);
+      if (!(plan instanceof Promise)) return engine.ask(plan, context, rules, costs, 'consume') as Decision;
       plan.catch(() => undefined);
       throw notSynchronous('an async callback');
     },
     async wait(subject, options) {
       const { cost, signal } = checked(options, 'cost', 'signal');
-      return waiting.wait(engine.visitOf(subject), cost, signal);
+      return waiting.wait(engine.contextOf(subject), cost, signal);
     },
     reset: (subject, options) => order('reset', subject, 0, options),
     async block(subject, duration, options) {
@@ -115,10 +115,14 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
       const message = `A block's duration ${durationAdvice(duration)}; got ${show(duration)}.`;
       throw new RateLimiterError('INVALID_ARGUMENT', message);
     },
-    blocked: async () => store.blocked(rulebook.all, settings.storeTimeout),
+    blocked: async () =>
+      store.blocked(
+        activeRules.all.map(({ stored }) => stored),
+        settings.storeTimeout,
+      ),
     update(rules) {
-      rulebook.checkOpen();
-      rulebook.update(readRuleList(rules));
+      activeRules.checkOpen();
+      activeRules.update(readRuleList(rules));
       engine.wakeups.wakeAll();
     },
     stats: () => engine.stats(),

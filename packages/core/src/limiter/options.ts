@@ -31,18 +31,18 @@ export interface RulesFeed extends RulesSource {
   watch(apply: (policy: Policy) => void, notify: Notify): () => void;
 }
 
-export const screenShape = {
+export const hooksShape = {
   attrs: callback<(request: unknown) => unknown>().optional(),
   skip: callback<(request: unknown, attrs: Attrs) => unknown>().optional(),
 };
 
 export const storeSchema: z.ZodType<StoreContract> = z.custom<StoreContract>(
   (store) => typeof (store as StoreContract | undefined)?.decide === 'function',
-  "must be made by memoryStore() or redisStore({ client }), since another limiter's store cannot work here",
+  "must be made by memoryStore(), redisStore({ client }), postgresStore({ pool }) or sqliteStore({ database }), since another limiter's store cannot work here",
 );
 
 export const limiterShape = {
-  ...screenShape,
+  ...hooksShape,
   store: storeSchema.optional(),
   onStoreError: oneOf(['fallback', 'allow', 'refuse']).default('fallback'),
   storeTimeout: duration()
@@ -58,7 +58,7 @@ export const limiterShape = {
   hashKeys: z.literal(['headers', true, false], "must be 'headers', true or false").default('headers'),
 };
 
-export type Screen = z.output<z.ZodObject<typeof screenShape>>;
+export type RequestHooks = z.output<z.ZodObject<typeof hooksShape>>;
 export type Settings = z.output<z.ZodObject<typeof limiterShape>>;
 
 const RULE_FIELDS = Object.keys(ruleShape);

@@ -1,5 +1,5 @@
 import type { Amendment } from '../store';
-import type { Books } from './settlement';
+import type { AmendFn } from './settlement';
 import { counterId } from './wakeups';
 
 const MOST_RESETS = 1000;
@@ -10,29 +10,29 @@ const MOST_RESETS = 1000;
  */
 export class RecentResets {
   /** For the decisions that are made from now until the next reset. */
-  books: Books;
+  amendCharges: AmendFn;
   private readonly numbers = new Map<string, number>();
   private count = 0;
 
-  constructor(private readonly write: Books) {
-    this.books = this.booksAfter(0);
+  constructor(private readonly write: AmendFn) {
+    this.amendCharges = this.writerAfter(0);
   }
 
   note(amendments: readonly Amendment[]): void {
     for (const { action, charge } of amendments) {
       if (action !== 'reset') continue;
       if (this.numbers.size >= MOST_RESETS) this.numbers.clear();
-      this.numbers.set(counterId(charge.counter.name, charge.key), ++this.count);
-      this.books = this.booksAfter(this.count);
+      this.numbers.set(counterId(charge.rule.name, charge.key), ++this.count);
+      this.amendCharges = this.writerAfter(this.count);
     }
   }
 
-  private booksAfter(count: number): Books {
+  private writerAfter(count: number): AmendFn {
     const applies = (amendment: Amendment): boolean =>
-      amendment.action !== 'giveBack' ||
+      amendment.action !== 'refund' ||
       // A slot is found by its holder, so its release harms no other.
       Boolean(amendment.charge.holder) ||
-      (this.numbers.get(counterId(amendment.charge.counter.name, amendment.charge.key)) ?? 0) <= count;
+      (this.numbers.get(counterId(amendment.charge.rule.name, amendment.charge.key)) ?? 0) <= count;
     return (amendments) => this.write(this.count === count ? amendments : amendments.filter(applies));
   }
 }

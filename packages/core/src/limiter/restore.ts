@@ -1,20 +1,20 @@
 import { CEILING } from '../algorithms/algorithm';
 import { equivalentCharges, type Usage } from '../algorithms/equivalent-charge';
 import type { MemoryStore } from '../memory/store';
-import type { Charge, Target, Verdict } from '../store';
+import type { Charge, Receipt, Target } from '../store';
 
 // Reads and writes one key's usage in a memory store, through decisions and amendments alone.
 
-/** A restored charge: the verdict that a refund must quote, and the units that are not refunded yet. */
+/** A restored charge: the result that a refund must quote, and the units that are not refunded yet. */
 export interface Restored {
-  readonly verdict: Verdict;
+  readonly receipt: Receipt;
   amount: number;
 }
 
 /** The usage, debt included. A blocked key counts as used without bound. */
 export function measure(store: MemoryStore, charge: Charge, now: number): Usage {
-  const { remaining, resetAfterMs } = store.decideAt({ ...charge, cost: 0, capacity: CEILING }, 'peek', now);
-  return { used: CEILING - remaining, seenAtMs: now, endsAtMs: now + resetAfterMs };
+  const { used, blockedMs, resetAfterMs } = store.decideAt({ ...charge, cost: 0 }, 'peek', now);
+  return { used: blockedMs > 0 ? CEILING : used, seenAtMs: now, endsAtMs: now + resetAfterMs };
 }
 
 export function clear(store: MemoryStore, charge: Target, now: number): void {
@@ -24,9 +24,9 @@ export function clear(store: MemoryStore, charge: Target, now: number): void {
 /** Gives an unused key this usage. */
 export function restore(store: MemoryStore, charge: Charge, usage: Usage, now: number): Restored[] {
   if (usage.used === 0 || usage.endsAtMs <= now) return [];
-  return equivalentCharges(charge.counter.algorithm, usage, charge).map(({ amount, atMs }) => ({
+  return equivalentCharges(charge.rule.algorithm, usage, charge).map(({ amount, atMs }) => ({
     amount,
-    verdict: store.decideAt({ ...charge, cost: amount, capacity: CEILING }, 'attempt', Math.min(atMs, now)),
+    receipt: store.decideAt({ ...charge, cost: amount, capacity: CEILING }, 'attempt', Math.min(atMs, now)),
   }));
 }
 
@@ -41,7 +41,7 @@ export function refund(
   for (let i = restored.length - 1; i >= 0 && units > 0; i--) {
     const part = restored[i]!;
     const amount = i === 0 ? units : Math.min(units, part.amount);
-    store.amendAt({ action: 'giveBack', charge, amount, verdict: part.verdict }, now);
+    store.amendAt({ action: 'refund', charge, amount, receipt: part.receipt }, now);
     part.amount -= amount;
     units -= amount;
   }
@@ -55,11 +55,11 @@ export function restoreOverdraft(
   endsAtMs: number,
   now: number,
 ): void {
-  const { overdraft } = charge.counter;
+  const { overdraft } = charge.rule;
   if (overdraft === undefined) return;
   const atMs = Math.min(now, endsAtMs - overdraft.windowMs);
   const filler = { ...charge, cost: 1, capacity: 1 };
-  const verdict = store.decideAt(filler, 'attempt', atMs);
+  const chargeResult = store.decideAt(filler, 'attempt', atMs);
   store.decideAt({ ...filler, cost: Math.min(used, overdraft.capacity) }, 'attempt', atMs);
-  store.amendAt({ action: 'giveBack', charge: filler, amount: 1, verdict }, atMs);
+  store.amendAt({ action: 'refund', charge: filler, amount: 1, receipt: chargeResult }, atMs);
 }

@@ -1,123 +1,126 @@
-import type { RuleCharge } from '../rules/compiled-rule';
 import type { Costs } from '../rules/rule-set';
-import type { Amendment, Charge, Verdict } from '../store';
+import type { Amendment, Charge, ChargeResult } from '../store';
+import { countsOf } from '../rules/compiled-rule';
 
 /** Changes charges in the store that took them. Never rejects: the store reports its own outage. */
-export type Books = (amendments: readonly Amendment[]) => Promise<void>;
+export type AmendFn = (amendments: readonly Amendment[]) => Promise<void>;
 
 /** Concurrency charges that a remote store gave no answer to. It may have taken them all the same. */
 export interface UnansweredSlots {
-  readonly charges: readonly RuleCharge[];
+  readonly charges: readonly Charge[];
   /** Does not wait for the store. */
   release(): void;
 }
 
-interface Held {
-  readonly charge: RuleCharge;
-  readonly verdict: Verdict;
+interface AdmittedCharge {
+  readonly charge: Charge;
+  readonly chargeResult: ChargeResult;
   /** Its amount is final. */
   settled: boolean;
   confirmed: boolean;
 }
 
-export function takesSlot({ counter, cost }: Charge): boolean {
-  return counter.algorithm === 'concurrency' && cost > 0;
+export function takesSlot({ rule, cost }: Charge): boolean {
+  return rule.traits.holdsSlots && cost > 0;
 }
 
 /** What may still happen to the charges of an admitted request. Each step happens at most once. */
 export class Settlement {
-  private readonly counted: Held[] = [];
-  private places: Held[] = [];
+  private readonly counted: AdmittedCharge[] = [];
+  private slots: AdmittedCharge[] = [];
   private settled = false;
 
   constructor(
-    charges: readonly RuleCharge[],
-    verdicts: readonly Verdict[],
-    private readonly books: Books | undefined,
+    charges: readonly Charge[],
+    chargeResults: readonly ChargeResult[],
+    private readonly amendCharges: AmendFn | undefined,
     private unanswered?: UnansweredSlots,
   ) {
     charges.forEach((charge, i) => {
-      const held = { charge, verdict: verdicts[i]!, settled: false, confirmed: false };
+      const admitted = { charge, chargeResult: chargeResults[i]!, settled: false, confirmed: false };
       // A shadow rule that would have refused took nothing.
-      if (books === undefined || !held.verdict.allowed) return;
-      if (charge.counter.algorithm !== 'concurrency') this.counted.push(held);
-      else if (charge.cost > 0) this.places.push(held);
+      if (amendCharges === undefined || !admitted.chargeResult.allowed) return;
+      if (!charge.rule.traits.holdsSlots) this.counted.push(admitted);
+      else if (charge.cost > 0) this.slots.push(admitted);
     });
   }
 
-  /** The shortest lease of the concurrency places held; Infinity if there are none. */
+  /** The shortest lease of the concurrency slots held; Infinity if there are none. */
   get leaseMs(): number {
-    return Math.min(...this.places.map(({ charge }) => charge.windowMs));
+    return Math.min(...this.slots.map(({ charge }) => charge.windowMs));
   }
 
   settle(costs: Costs): Promise<void> {
-    return this.write(this.finalise(({ counter }) => costs.get(counter.name)));
+    return this.write(this.finalise(({ rule }) => costs.get(rule.name)));
   }
 
   refund(): Promise<void> {
-    return this.settled ? this.write([]) : this.write([...this.finalise(() => 0), ...this.freePlaces()]);
+    return this.settled ? this.write([]) : this.write([...this.finalise(() => 0), ...this.freeSlots()]);
   }
 
   release(): Promise<void> {
-    return this.write(this.freePlaces());
+    return this.write(this.freeSlots());
   }
 
   renew(): Promise<void> {
-    return this.write(this.places.map((held) => amendment('renew', held, held.charge.cost)));
+    return this.write(this.slots.map((admitted) => amendment('renew', admitted, admitted.charge.cost)));
   }
 
   /** Applies `count` to a response. No status means that the client hung up, which always counts. */
   async conclude(status: number | undefined, onError: (error: unknown) => void): Promise<void> {
-    const judge = async (held: Held): Promise<void> => {
+    const judge = async (admitted: AdmittedCharge): Promise<void> => {
       let counts: unknown = true;
       try {
-        if (status !== undefined) counts = await held.charge.counter.counts!(status);
+        if (status !== undefined) counts = await countsOf(admitted.charge.rule)!(status);
       } catch (error) {
         onError(error);
       }
-      if (!held.settled) await this.write(counts ? confirm(held, held.charge.cost) : adjust(held, 0));
+      if (!admitted.settled)
+        await this.write(counts ? confirm(admitted, admitted.charge.cost) : adjust(admitted, 0));
     };
-    await Promise.all(this.counted.filter(({ charge }) => charge.counter.counts !== undefined).map(judge));
+    await Promise.all(this.counted.filter(({ charge }) => countsOf(charge.rule) !== undefined).map(judge));
   }
 
-  private finalise(totalOf: (charge: RuleCharge) => number | undefined): Amendment[] {
+  private finalise(totalOf: (charge: Charge) => number | undefined): Amendment[] {
     if (this.settled) return [];
     this.settled = true;
-    return this.counted.flatMap((held) => {
-      const total = totalOf(held.charge);
-      return total === undefined || held.settled ? [] : [...adjust(held, total), ...confirm(held, total)];
+    return this.counted.flatMap((admitted) => {
+      const total = totalOf(admitted.charge);
+      return total === undefined || admitted.settled
+        ? []
+        : [...adjust(admitted, total), ...confirm(admitted, total)];
     });
   }
 
-  private freePlaces(): Amendment[] {
+  private freeSlots(): Amendment[] {
     this.unanswered?.release();
     this.unanswered = undefined;
-    return this.places.splice(0).map((held) => amendment('giveBack', held, held.charge.cost));
+    return this.slots.splice(0).map((admitted) => amendment('refund', admitted, admitted.charge.cost));
   }
 
   private write(amendments: readonly Amendment[]): Promise<void> {
-    return amendments.length === 0 ? Promise.resolve() : this.books!(amendments);
+    return amendments.length === 0 ? Promise.resolve() : this.amendCharges!(amendments);
   }
 }
 
 function amendment(
-  action: 'force' | 'giveBack' | 'confirm' | 'renew',
-  { charge, verdict }: Held,
+  action: 'force' | 'refund' | 'confirm' | 'renew',
+  { charge, chargeResult }: AdmittedCharge,
   amount: number,
 ): Amendment {
-  return { action, charge, verdict, amount };
+  return { action, charge, receipt: chargeResult, amount };
 }
 
-function adjust(held: Held, total: number): Amendment[] {
-  held.settled = true;
-  const difference = total - held.charge.cost;
+function adjust(admitted: AdmittedCharge, total: number): Amendment[] {
+  admitted.settled = true;
+  const difference = total - admitted.charge.cost;
   return difference === 0
     ? []
-    : [amendment(difference > 0 ? 'force' : 'giveBack', held, Math.abs(difference))];
+    : [amendment(difference > 0 ? 'force' : 'refund', admitted, Math.abs(difference))];
 }
 
-function confirm(held: Held, amount: number): Amendment[] {
-  if (!held.charge.counter.confirms || held.confirmed || amount === 0) return [];
-  held.confirmed = true;
-  return [amendment('confirm', held, amount)];
+function confirm(admitted: AdmittedCharge, amount: number): Amendment[] {
+  if (!admitted.charge.rule.confirms || admitted.confirmed || amount === 0) return [];
+  admitted.confirmed = true;
+  return [amendment('confirm', admitted, amount)];
 }

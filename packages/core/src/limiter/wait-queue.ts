@@ -1,8 +1,6 @@
-import { randomInt } from 'node:crypto';
 import { captureContext, outsideRequest, type RunInContext } from '../async-context';
 import { RateLimiterError } from '../errors';
-import type { Visit } from '../keys/visit';
-import type { RuleCharge } from '../rules/compiled-rule';
+import type { RequestContext } from '../keys/request-context';
 import type { Costs, RuleSet } from '../rules/rule-set';
 import type { Cost } from '../types';
 import { Outcome } from './decision';
@@ -10,13 +8,15 @@ import type { Engine, Plan } from './engine';
 import { Headroom } from './headroom';
 import { LinkedSet } from './linked-set';
 import { counterId } from './wakeups';
+import type { Charge } from '../store';
+import { newHolder } from '../rules/compiled-rule';
 
 /** A reset, a refund or a new limit can end a wait early, and another process does not announce it. */
 const RECHECK_MS = 1000;
 const MOST_AT_ONCE = 1000;
 
 interface WaitRequest {
-  readonly visit: Visit;
+  readonly context: RequestContext;
   readonly cost: Cost | undefined;
   readonly signal: AbortSignal;
   rules: RuleSet;
@@ -67,7 +67,7 @@ export class WaitQueue {
     let wokenBy: string | undefined;
     while (this.waiters.first !== undefined) {
       const { rules } = this.waiters.first;
-      if (rules !== this.engine.rulebook.main) {
+      if (rules !== this.engine.activeRules.main) {
         await this.replan();
         continue;
       }
@@ -78,7 +78,7 @@ export class WaitQueue {
       wokenBy = undefined;
       admitted = outcomes.every((outcome) => outcome?.allowed) ? outcomes.at(-1) : undefined;
       if (refunds.length > 0) await Promise.all(refunds);
-      else if (refusal !== undefined && rules === this.engine.rulebook.main)
+      else if (refusal !== undefined && rules === this.engine.activeRules.main)
         wokenBy = await this.sleep(refusal);
     }
     if (wokenBy !== undefined) this.wakeOthers(wokenBy, undefined);
@@ -89,7 +89,7 @@ export class WaitQueue {
   /** Brings the first waiters up to date with new rules. */
   private async replan(): Promise<void> {
     const { engine, waiters } = this;
-    const rules = engine.rulebook.main;
+    const rules = engine.activeRules.main;
     const stale: Waiter[] = [];
     for (
       let next = waiters.first;
@@ -99,7 +99,7 @@ export class WaitQueue {
       stale.push(next);
     const update = async (waiter: Waiter): Promise<void> => {
       waiter.costs &&= rules.costsOf(waiter.cost!);
-      waiter.plan = await engine.plan(waiter.visit, rules, engine.settings, waiter.costs);
+      waiter.plan = await engine.plan(waiter.context, rules, engine.settings, waiter.costs);
       waiter.rules = rules;
     };
     await Promise.all(
@@ -126,10 +126,10 @@ export class WaitQueue {
 
   /** Has no outcome if a callback failed, which ends that wait. */
   private async attempt(waiter: Waiter): Promise<Outcome | undefined> {
-    const { plan, visit, rules, costs } = waiter;
+    const { plan, context, rules, costs } = waiter;
     try {
       const charges = plan instanceof Outcome ? plan : plan.map(withNewHolder);
-      return await this.engine.ask(charges, visit, rules, costs, 'attempt');
+      return await this.engine.ask(charges, context, rules, costs, 'attempt');
     } catch (error) {
       return void this.fail(waiter, error);
     }
@@ -188,8 +188,8 @@ export class WaitQueue {
 }
 
 /** The release of an earlier attempt's slot may reach the store late, and must not free this attempt's slot. */
-function withNewHolder(charge: RuleCharge): RuleCharge {
-  return charge.holder === 0 ? charge : { ...charge, holder: randomInt(1, 2 ** 48) };
+function withNewHolder(charge: Charge): Charge {
+  return charge.holder === 0 ? charge : { ...charge, holder: newHolder() };
 }
 
 function neverError({ tightest }: Outcome): RateLimiterError {

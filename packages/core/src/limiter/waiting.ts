@@ -1,9 +1,9 @@
 import { RateLimiterError } from '../errors';
-import type { Visit } from '../keys/visit';
+import type { RequestContext } from '../keys/request-context';
 import type { Cost } from '../types';
 import { Outcome } from './decision';
 import type { Engine, Plan } from './engine';
-import { closedError } from './rulebook';
+import { closedError } from './active-rules';
 import { WaitQueue } from './wait-queue';
 import { counterId } from './wakeups';
 
@@ -18,9 +18,13 @@ export class Waiting {
 
   constructor(private readonly engine: Engine) {}
 
-  async wait(visit: Visit, cost: Cost | undefined, signal: AbortSignal | undefined): Promise<Outcome> {
+  async wait(
+    context: RequestContext,
+    cost: Cost | undefined,
+    signal: AbortSignal | undefined,
+  ): Promise<Outcome> {
     signal?.throwIfAborted();
-    this.engine.rulebook.checkOpen();
+    this.engine.activeRules.checkOpen();
     if (this.waiters.size >= MOST_WAITERS) {
       throw new RateLimiterError(
         'TOO_MANY_WAITING',
@@ -31,7 +35,7 @@ export class Waiting {
     const peers = signal && this.peersOn(signal).add(waiter);
     this.waiters.add(waiter);
     try {
-      const outcome = await this.admit(visit, cost, waiter.signal);
+      const outcome = await this.admit(context, cost, waiter.signal);
       if (this.engine.holds.applyTo(outcome)) await this.engine.holds.hold(outcome, waiter.signal);
       if (waiter.signal.aborted) await outcome.refund();
       waiter.signal.throwIfAborted();
@@ -63,14 +67,18 @@ export class Waiting {
     return peers;
   }
 
-  private async admit(visit: Visit, cost: Cost | undefined, signal: AbortSignal): Promise<Outcome> {
+  private async admit(
+    context: RequestContext,
+    cost: Cost | undefined,
+    signal: AbortSignal,
+  ): Promise<Outcome> {
     const { engine, queues } = this;
-    const rules = engine.rulebook.main;
+    const rules = engine.activeRules.main;
     const costs = cost === undefined ? undefined : rules.costsOf(cost);
-    const plan = await engine.plan(visit, rules, engine.settings, costs);
+    const plan = await engine.plan(context, rules, engine.settings, costs);
     signal.throwIfAborted();
-    const ids = plan instanceof Outcome ? [] : plan.map(({ counter, key }) => counterId(counter.name, key));
-    const request = { visit, cost, signal, rules, costs, plan };
+    const ids = plan instanceof Outcome ? [] : plan.map(({ rule, key }) => counterId(rule.name, key));
+    const request = { context, cost, signal, rules, costs, plan };
     // Hopeless work is refused now, not after those ahead of it.
     if (isHopeless(plan)) return new WaitQueue(engine, ids, () => undefined).join(request);
     const id = ids.join('\n');
@@ -82,7 +90,7 @@ export class Waiting {
 function isHopeless(plan: Plan): boolean {
   if (plan instanceof Outcome) return true;
   return plan.some(
-    ({ counter, cost, capacity }) =>
-      !counter.shadow && (capacity === 0 || cost > Math.max(capacity, counter.overdraft?.capacity ?? 0)),
+    ({ rule, cost, capacity }) =>
+      !rule.shadow && (capacity === 0 || cost > Math.max(capacity, rule.overdraft?.capacity ?? 0)),
   );
 }

@@ -56,8 +56,7 @@ export class Wakeups {
   wakeFor(amendments: readonly Amendment[]): void {
     if (this.watches.size === 0) return;
     for (const { action, charge } of amendments) {
-      if (action === 'giveBack' || action === 'reset')
-        this.wakeOne(counterId(charge.counter.name, charge.key));
+      if (action === 'refund' || action === 'reset') this.wakeOne(counterId(charge.rule.name, charge.key));
     }
   }
 

@@ -1,13 +1,9 @@
-import type { Counter, Target } from '../store';
+import type { BlockStorage } from '../evaluator/storage';
+import { type StoreRule, type Target, targetId } from '../store';
 import type { BlockedKey } from '../types';
 
-/** Rule names hold no line break, so the parts cannot run together. */
-function idOf({ counter, key }: Target): string {
-  return `${counter.algorithm}\n${counter.name}\n${key}`;
-}
-
 /** Blocks are few and must be listed, so they keep their key text, apart from the counts. */
-export class Blocks {
+export class Blocks implements BlockStorage {
   private readonly ends = new Map<string, number>();
   private cursor: Iterator<[string, number]> | undefined;
 
@@ -21,13 +17,13 @@ export class Blocks {
   }
 
   leftMs(target: Target, now: number): number {
-    return this.ends.size === 0 ? 0 : Math.max(0, (this.ends.get(idOf(target)) ?? now) - now);
+    return this.ends.size === 0 ? 0 : Math.max(0, (this.ends.get(targetId(target)) ?? now) - now);
   }
 
   /** A rule's block. When there is no room it is the one dropped, so that a flood lifts no earlier block. */
   start(target: Target, durationMs: number, now: number): void {
     this.sweep(2, now);
-    const id = idOf(target);
+    const id = targetId(target);
     if (this.ends.size < this.maxKeys || this.ends.has(id)) this.ends.set(id, now + durationMs);
     else this.onEviction();
   }
@@ -35,22 +31,22 @@ export class Blocks {
   /** An operator's block. When there is no room it takes the oldest one's place. */
   impose(target: Target, durationMs: number, now: number): void {
     this.sweep(2, now);
-    this.ends.set(idOf(target), now + durationMs);
+    this.ends.set(targetId(target), now + durationMs);
     if (this.ends.size <= this.maxKeys) return;
     this.ends.delete(this.ends.keys().next().value!);
     this.onEviction();
   }
 
   lift(target: Target): void {
-    this.ends.delete(idOf(target));
+    this.ends.delete(targetId(target));
   }
 
-  list(counters: readonly Counter[], now: number): BlockedKey[] {
-    const rules = new Map(counters.map((counter) => [idOf({ counter, key: '' }), counter.name]));
+  list(rules: readonly StoreRule[], now: number): BlockedKey[] {
+    const names = new Map(rules.map((rule) => [targetId({ rule, key: '' }), rule.name]));
     const blocked: BlockedKey[] = [];
     for (const [id, end] of this.ends) {
       const keyStart = id.indexOf('\n', id.indexOf('\n') + 1) + 1;
-      const rule = rules.get(id.slice(0, keyStart));
+      const rule = names.get(id.slice(0, keyStart));
       if (rule !== undefined && end > now)
         blocked.push({ rule, key: id.slice(keyStart), retryAfterMs: end - now });
     }

@@ -1,5 +1,6 @@
+import type { CounterRecord } from '../evaluator/storage';
 import type { Fingerprint } from './fingerprint';
-import { NONE, type StoredState, Table } from './table';
+import { NONE, Table } from './table';
 
 // A record's rank says how much its eviction would forgive: its share of the limit in use, or that it is pinned.
 export const PINNED = 255;
@@ -13,8 +14,8 @@ export function rankOf(usedShare: number): number {
   return usedShare < 1 ? usedShare * (PINNED - 1) : PINNED - 1;
 }
 
-/** A state that remembers where it was found, which spares a second search. */
-export interface Loaded extends StoredState, Fingerprint {
+/** A key that remembers where it was found, which spares a second search. */
+export interface Position extends Fingerprint {
   record: number;
   version: number;
 }
@@ -36,19 +37,19 @@ export class Records {
   }
 
   /** Leaves `state` as it is when the key is unknown or has expired. */
-  load(state: Loaded, now: number): void {
-    const record = (state.record = this.table.find(state));
-    state.version = this.table.version;
+  load(key: Position, state: CounterRecord, now: number): void {
+    const record = (key.record = this.table.find(key));
+    key.version = this.table.version;
     if (record !== NONE && this.table.expiresAt(record) > now) this.table.read(record, state);
   }
 
-  save(state: Loaded, usedShare: number, now: number): void {
-    let record = state.version === this.table.version ? state.record : this.table.find(state);
+  save(key: Position, state: CounterRecord, usedShare: number, now: number): void {
+    let record = key.version === this.table.version ? key.record : this.table.find(key);
     if (record === NONE) {
       // Inserts free more than they add, so a loop that never yields to the timer stays small too.
       this.sweep(2, now);
       if (this.table.size >= this.maxKeys) this.evict(now);
-      record = this.table.add(state);
+      record = this.table.add(key);
     } else if (this.table.rank(record) === PINNED) {
       this.pinned--;
     }

@@ -1,23 +1,23 @@
 import { gridStart } from '../algorithms/exact';
 import { append, dropUpTo, type HitLog, oldestStamp } from '../algorithms/hit-log';
 import { sliceOf } from '../algorithms/sliding-window';
-import type { Charge, Verdict } from '../store';
+import type { Charge, ChargeResult } from '../store';
 import type { Fingerprint } from './fingerprint';
 import { DOUBLES, EXPIRES_AT, EXTRA, IN_PAGE, OLDEST, RANK, STAMP, USED } from './page';
 import { PINNED, rankOf } from './records';
 import { NONE, type Table } from './table';
 
-// Most requests are a known key, within its limit, under one rule of the default algorithm. Copying the record into an
-// account and back is half of the store's work for them, so this takes the steps of `charge` on the record itself.
+// Most requests are a known key, within its limit, under one rule of the default algorithm. Copying the record into a
+// state and back is half of the store's work for them, so this takes the steps of `charge` on the record itself.
 // test/stores/models.test.ts holds both ways to one model.
 
-/** Admits and charges, or changes nothing and leaves the decision to the ledger. */
+/** Admits and charges, or changes nothing and leaves the decision to the evaluator. */
 export function admitInPlace(
   table: Table,
   key: Fingerprint,
   charge: Charge,
   now: number,
-): Verdict | undefined {
+): ChargeResult | undefined {
   const record = table.find(key);
   if (record === NONE) return undefined;
   const { capacity, windowMs, cost } = charge;
@@ -49,11 +49,13 @@ export function admitInPlace(
   return {
     allowed: true,
     soft: false,
+    used,
     remaining: capacity - used,
     retryAfterMs: 0,
     resetAfterMs: windowMs,
     delayMs: 0,
     blockedMs: 0,
+    decidedAt: now,
     chargedAt: now,
   };
 }

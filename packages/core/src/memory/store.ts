@@ -1,11 +1,14 @@
+import { randomInt } from 'node:crypto';
 import { outsideRequest } from '../async-context';
+import { RuleEvaluator } from '../evaluator/rule-evaluator';
 import { callback, fields, wholeNumber } from '../rules/values';
 import { validate } from '../rules/validate';
-import type { Amendment, Charge, Counter, Mode, Notify, StoreContract, Verdict } from '../store';
+import type { Amendment, Charge, StoreRule, Mode, Notify, StoreContract, ChargeResult } from '../store';
 import type { BlockedKey, Stats, Store } from '../types';
 import { Blocks } from './blocks';
-import { Ledger } from './ledger';
+import { CounterSeeds, TableCursor } from './cursor';
 import { Records } from './records';
+import { admitInPlace } from './shortcut';
 
 export interface MemoryStoreOptions {
   /** The most counters held at once. Default 1,000,000. */
@@ -23,13 +26,13 @@ const WARN_EVERY_MS = 60_000;
 
 export class MemoryStore implements StoreContract {
   readonly kind = 'memory';
+  readonly remote = false;
   readonly names = new Set<string>();
-  /** When the last decision was made. */
-  decidedAtMs = NaN;
   private readonly users = new Set<Notify>();
   private readonly records: Records;
   private readonly blocks: Blocks;
-  private readonly ledger: Ledger;
+  private readonly evaluator: RuleEvaluator;
+  private readonly shortcutCursor: TableCursor;
   private evictions = 0;
   private warnedAt = -Infinity;
   private sweepDelayMs = Infinity;
@@ -41,7 +44,10 @@ export class MemoryStore implements StoreContract {
   ) {
     this.records = new Records(maxKeys, () => this.reportEviction());
     this.blocks = new Blocks(maxKeys, () => this.reportEviction());
-    this.ledger = new Ledger(this.records, this.blocks);
+    const seeds = new CounterSeeds({ high: randomInt(2 ** 32) | 0, low: randomInt(2 ** 32) | 0 });
+    const createCursor = (): TableCursor => new TableCursor(this.records, seeds);
+    this.evaluator = new RuleEvaluator({ createCursor, blocks: this.blocks });
+    this.shortcutCursor = createCursor();
   }
 
   open(notify: Notify): () => void {
@@ -52,29 +58,31 @@ export class MemoryStore implements StoreContract {
     };
   }
 
-  decide(charges: readonly Charge[], mode: Mode): Verdict[] {
+  decide(charges: readonly Charge[], mode: Mode): ChargeResult[] {
     if (this.sweepDelayMs > IDLE_SWEEP_MS) this.sweepIn(IDLE_SWEEP_MS);
-    return this.ledger.decide(charges, mode, (this.decidedAtMs = this.now()));
+    const now = this.now();
+    const result = charges.length === 1 && mode !== 'peek' ? this.shortcut(charges[0]!, now) : undefined;
+    return result === undefined ? this.evaluator.decide(charges, mode, now) : [result];
   }
 
   amend(amendments: readonly Amendment[]): number[] {
     if (this.sweepDelayMs > IDLE_SWEEP_MS) this.sweepIn(IDLE_SWEEP_MS);
     const now = this.now();
-    return amendments.map((amendment) => this.ledger.amend(amendment, now));
+    return amendments.map((amendment) => this.evaluator.amend(amendment, now));
   }
 
   /** Applies an amendment as if at an earlier time. The key must have no later charge. */
   amendAt(amendment: Amendment, atMs: number): void {
-    this.ledger.amend(amendment, atMs);
+    this.evaluator.amend(amendment, atMs);
   }
 
   /** Decides as if at an earlier time. The key must have no later charge. */
-  decideAt(charge: Charge, mode: Mode, atMs: number): Verdict {
-    return this.ledger.decide([charge], mode, atMs)[0]!;
+  decideAt(charge: Charge, mode: Mode, atMs: number): ChargeResult {
+    return this.evaluator.decide([charge], mode, atMs)[0]!;
   }
 
-  blocked(counters: readonly Counter[]): BlockedKey[] {
-    return this.blocks.list(counters, this.now());
+  blocked(rules: readonly StoreRule[]): BlockedKey[] {
+    return this.blocks.list(rules, this.now());
   }
 
   stats(): Stats {
@@ -88,6 +96,11 @@ export class MemoryStore implements StoreContract {
 
   now(): number {
     return this.clock === undefined ? Date.now() : Math.floor(this.clock());
+  }
+
+  private shortcut(charge: Charge, now: number): ChargeResult | undefined {
+    if (charge.rule.traits.history !== 'slices' || this.blocks.leftMs(charge, now) > 0) return undefined;
+    return admitInPlace(this.records.table, this.shortcutCursor.moveTo(charge, 'main'), charge, now);
   }
 
   // The timer only frees memory: every answer checks expiry for itself.

@@ -1,4 +1,4 @@
-import type { State } from '../algorithms/algorithm';
+import type { CounterRecord } from '../evaluator/storage';
 import type { Fingerprint } from './fingerprint';
 import {
   DOUBLES,
@@ -22,12 +22,6 @@ import {
 // records, so each insert splits one chain and each removal merges one. Records stay dense, so pages are freed.
 
 export const NONE = -1;
-
-export interface StoredState extends State {
-  /** When the usage last rose from zero. */
-  since: number;
-  expiresAt: number;
-}
 
 /** The chain that `chain` was split from. */
 function parentOf(chain: number): number {
@@ -87,7 +81,7 @@ export class Table {
     return this.pages[record >> PAGE_BITS]!;
   }
 
-  read(record: number, state: StoredState): void {
+  read(record: number, state: CounterRecord): void {
     const { numbers, entries } = this.pageOf(record);
     const at = (record & IN_PAGE) * DOUBLES;
     state.expiresAt = numbers[at + EXPIRES_AT]!;
@@ -99,7 +93,7 @@ export class Table {
     state.entries = entries[record & IN_PAGE];
   }
 
-  write(record: number, state: StoredState): void {
+  write(record: number, state: CounterRecord): void {
     const { numbers, entries } = this.pageOf(record);
     const at = (record & IN_PAGE) * DOUBLES;
     numbers[at + EXPIRES_AT] = state.expiresAt;

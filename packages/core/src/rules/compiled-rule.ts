@@ -1,27 +1,28 @@
 import { randomInt } from 'node:crypto';
+import { traitsOf } from '../algorithms';
 import type { Calendar } from '../algorithms/algorithm';
 import { RateLimiterError } from '../errors';
 import { compileKey, isGlobal, type KeySettings } from '../keys/key';
 import { textOf } from '../keys/text';
-import type { Visit } from '../keys/visit';
+import type { RequestContext } from '../keys/request-context';
 import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
-import type { Charge, Counter } from '../store';
+import type { Charge, StoreRule } from '../store';
 import type { Attrs } from '../types';
-import { calendarOf, type Period, PERIOD_MS, readPeriod } from './calendar';
+import { type Period, PERIOD_MS, readPeriod } from '../algorithms/calendar';
 import type { ParsedRule } from './schema';
 import { show } from './validate';
 import { durationAdvice, MAX_LIMIT, readDuration, readWhole, wholeAdvice } from './values';
 
-type Source<T> = (visit: Visit) => MaybePromise<T>;
+type Source<T> = (context: RequestContext) => MaybePromise<T>;
 type Inputs = [key: string, limit: number, burst: number | undefined, window: number | Period, cost: number];
 
 /**
- * A charge, with the way back to its rule. What waits for a remote store is made by a class: once V8 sees a burst of
- * one literal's objects outlive a collection, it makes them all in old space, which doubles the cost of a call.
+ * What waits for a remote store is made by a class: once V8 sees a burst of one literal's objects outlive a collection,
+ * it makes them all in old space, which doubles the cost of a call.
  */
-export class RuleCharge implements Charge {
+class ChargeData implements Charge {
   constructor(
-    readonly counter: CompiledRule,
+    readonly rule: StoreRule,
     readonly key: string,
     readonly cost: number,
     readonly limit: number,
@@ -44,20 +45,26 @@ function readFixedWindow(value: unknown): number | undefined {
   return readPeriod(value) === undefined ? readDuration(value) : undefined;
 }
 
+type Counts = (status: number) => unknown;
+
+const countsByRule = new WeakMap<StoreRule, Counts | undefined>();
+
+/** The rule's `count`: whether a response with this status stays charged. There is none when all do. */
+export function countsOf(rule: StoreRule): Counts | undefined {
+  return countsByRule.get(rule);
+}
+
+/** Tells one request's concurrency slots from another's. */
+export function newHolder(): number {
+  return randomInt(1, 2 ** 48);
+}
+
 /** A valid rule, ready to turn requests into charges. */
-export class CompiledRule implements Counter {
+export class CompiledRule {
   readonly name: string;
-  readonly algorithm: Counter['algorithm'];
-  readonly shadow: boolean;
-  readonly maxWaitMs: number;
-  readonly overdraft: Counter['overdraft'];
-  readonly blockMs: number;
-  readonly confirms: boolean;
+  /** What a store gets to see of it. */
+  readonly stored: StoreRule;
   readonly global: boolean;
-  /** Whether a response with this status stays charged; absent when all do. */
-  readonly counts: ((status: number) => unknown) | undefined;
-  /** Whether the end of the response changes the charge. */
-  readonly followsResponse: boolean;
   /** Whether any field is a function, and so may answer with a promise. */
   readonly computed: boolean;
   readonly key: Source<string>;
@@ -71,16 +78,33 @@ export class CompiledRule implements Counter {
     readonly definition: ParsedRule & { name: string },
     settings: KeySettings,
   ) {
-    const { soft, count = 'all', key, limit, burst, window, cost = 1 } = definition;
-    this.name = definition.name;
-    this.algorithm = definition.algorithm;
-    this.shadow = definition.mode === 'shadow';
-    this.maxWaitMs = definition.maxWait ?? Infinity;
-    this.overdraft = soft && { limit: soft.limit, capacity: soft.limit, windowMs: soft.window };
-    this.blockMs = definition.blockFor ?? 0;
-    this.counts = typeof count === 'function' ? count : COUNTS[count];
-    this.confirms = this.counts !== undefined && this.blockMs > 0;
-    this.followsResponse = this.counts !== undefined || this.algorithm === 'concurrency';
+    const {
+      name,
+      algorithm,
+      soft,
+      count = 'all',
+      key,
+      limit,
+      burst,
+      window,
+      cost = 1,
+      blockFor = 0,
+    } = definition;
+    const traits = traitsOf(algorithm);
+    const counts = typeof count === 'function' ? count : COUNTS[count];
+    this.name = name;
+    this.stored = {
+      name,
+      algorithm,
+      traits,
+      shadow: definition.mode === 'shadow',
+      maxWaitMs: definition.maxWait ?? Infinity,
+      overdraft: soft && { limit: soft.limit, capacity: soft.limit, windowMs: soft.window },
+      blockMs: blockFor,
+      confirms: counts !== undefined && blockFor > 0,
+      followsResponse: counts !== undefined || traits.holdsSlots,
+    };
+    countsByRule.set(this.stored, counts);
     this.global = isGlobal(key);
     this.computed = [key, limit, burst, window, cost].flat().some((field) => typeof field === 'function');
     this.key = compileKey(key, settings, this.name);
@@ -88,13 +112,13 @@ export class CompiledRule implements Counter {
     this.burst = burst === undefined ? (): undefined => undefined : this.amount('burst', burst);
     this.cost = this.amount('cost', cost);
     if (typeof window !== 'function') this.window = (): number | Period => window;
-    else if (this.algorithm !== 'calendar-window')
+    else if (!traits.followsCalendar)
       this.window = this.call('window', window, readFixedWindow, durationAdvice);
     else this.window = this.call('window', window, readPeriod, () => "must be 'day', 'week' or 'month'");
   }
 
   /** `cost` overrides the rule's own. */
-  chargeFor(visit: Visit, cost: number | undefined): MaybePromise<RuleCharge> {
+  chargeFor(context: RequestContext, cost: number | undefined): MaybePromise<Charge> {
     if (this.computed) {
       const sources = [
         this.key,
@@ -103,15 +127,15 @@ export class CompiledRule implements Counter {
         this.window,
         cost === undefined ? this.cost : (): number => cost,
       ];
-      const inputs = mapAll<Source<unknown>, unknown>(sources, (source) => source(visit));
+      const inputs = mapAll<Source<unknown>, unknown>(sources, (source) => source(context));
       return after(inputs, (values) => this.charge(...(values as Inputs)));
     }
     return this.charge(
-      this.key(visit) as string,
-      this.limit(visit) as number,
-      this.burst(visit) as number | undefined,
-      this.window(visit) as number | Period,
-      cost ?? (this.cost(visit) as number),
+      this.key(context) as string,
+      this.limit(context) as number,
+      this.burst(context) as number | undefined,
+      this.window(context) as number | Period,
+      cost ?? (this.cost(context) as number),
     );
   }
 
@@ -121,20 +145,23 @@ export class CompiledRule implements Counter {
     burst: number | undefined,
     window: number | Period,
     cost: number,
-  ): RuleCharge {
-    const { algorithm, definition } = this;
-    const capacity = algorithm === 'leaky-bucket' ? (definition.queue ?? limit) + 1 : (burst ?? limit);
+  ): Charge {
+    const { definition } = this;
+    const { traits } = this.stored;
+    const capacity = traits.delays ? (definition.queue ?? limit) + 1 : (burst ?? limit);
     const fixed = typeof window === 'number';
-    return new RuleCharge(
-      this,
+    return new ChargeData(
+      this.stored,
       key,
       cost,
       limit,
       limit === 0 ? 0 : capacity,
       fixed ? window : PERIOD_MS[window],
       definition.align !== undefined,
-      fixed ? undefined : (this.calendars[window] ??= calendarOf(window, definition.timeZone)),
-      algorithm === 'concurrency' ? randomInt(1, 2 ** 48) : 0,
+      fixed
+        ? undefined
+        : (this.calendars[window] ??= { period: window, timeZone: definition.timeZone ?? 'UTC' }),
+      traits.holdsSlots ? newHolder() : 0,
     );
   }
 
@@ -161,6 +188,6 @@ export class CompiledRule implements Counter {
       const message = `The result of "${option}" in rule "${this.name}" ${advice(result)}; got ${show(result)}.`;
       throw new RateLimiterError('INVALID_RESULT', message, { option });
     };
-    return (visit) => after(adopt(compute(visit.request, visit.attrs)), check);
+    return (context) => after(adopt(compute(context.request, context.attrs)), check);
   }
 }

@@ -1,5 +1,5 @@
 import { textOf } from '../keys/text';
-import type { Visit } from '../keys/visit';
+import type { RequestContext } from '../keys/request-context';
 import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
 import type { Attrs } from '../types';
 import { compilePattern, readingsOf } from './path';
@@ -8,7 +8,7 @@ import type { ParsedRule } from './schema';
 interface Entry<R> {
   readonly rule: R;
   readonly order: number;
-  readonly fits: (visit: Visit, readings: readonly string[]) => MaybePromise<unknown>;
+  readonly fits: (context: RequestContext, readings: readonly string[]) => MaybePromise<unknown>;
 }
 
 type AttrValue = string | null;
@@ -39,16 +39,16 @@ export class Matcher<R extends { readonly definition: ParsedRule }> {
   }
 
   /** The rules that apply to a request, in their given order. */
-  select(visit: Visit): MaybePromise<R[]> {
+  select(context: RequestContext): MaybePromise<R[]> {
     const readings: string[] = [];
     if (this.readsPaths)
-      for (const path of visit.reader.paths(visit.request)) readings.push(...readingsOf(path));
+      for (const path of context.reader.paths(context.request)) readings.push(...readingsOf(path));
     const found: Entry<R>[] = [];
-    this.collect(this.root, visit.attrs, found);
-    for (const reading of readings) this.descend(this.root, reading, 1, visit.attrs, found);
+    this.collect(this.root, context.attrs, found);
+    for (const reading of readings) this.descend(this.root, reading, 1, context.attrs, found);
     const entries = found.length > 1 ? [...new Set(found)].sort((a, b) => a.order - b.order) : found;
     return after(
-      mapAll(entries, (entry) => entry.fits(visit, readings)),
+      mapAll(entries, (entry) => entry.fits(context, readings)),
       (fits) => entries.filter((_, i) => fits[i]).map((entry) => entry.rule),
     );
   }
@@ -72,7 +72,11 @@ export class Matcher<R extends { readonly definition: ParsedRule }> {
   private file(rule: R, order: number): void {
     const { match = {} } = rule.definition;
     if (typeof match === 'function') {
-      this.root.entries.push({ rule, order, fits: (visit) => adopt(match(visit.request, visit.attrs)) });
+      this.root.entries.push({
+        rule,
+        order,
+        fits: (context) => adopt(match(context.request, context.attrs)),
+      });
       return;
     }
     const methods = match.method === undefined ? undefined : new Set([match.method].flat());
@@ -81,9 +85,9 @@ export class Matcher<R extends { readonly definition: ParsedRule }> {
     const attrs = Object.entries(match.attrs ?? {}).map(
       ([name, values]) => [name, new Set([values].flat().map(attrValue))] as const,
     );
-    const fits = (visit: Visit, readings: readonly string[]): boolean =>
-      (methods?.has(visit.reader.method(visit.request)) ?? true) &&
-      attrs.every(([name, values]) => values.has(attrValue(visit.attrs[name]))) &&
+    const fits = (context: RequestContext, readings: readonly string[]): boolean =>
+      (methods?.has(context.reader.method(context.request)) ?? true) &&
+      attrs.every(([name, values]) => values.has(attrValue(context.attrs[name]))) &&
       (patterns?.some(({ regexp }) => readings.some((reading) => regexp.test(reading))) ?? true);
 
     const entry = { rule, order, fits };

@@ -1,13 +1,14 @@
 import { RateLimiterError } from '../errors';
 import type { KeySettings } from '../keys/key';
-import type { Visit } from '../keys/visit';
+import type { RequestContext } from '../keys/request-context';
 import { after, mapAll, type MaybePromise } from '../maybe-promise';
 import type { Cost } from '../types';
-import { CompiledRule, type RuleCharge } from './compiled-rule';
+import { CompiledRule } from './compiled-rule';
 import { Matcher } from './matcher';
 import type { ParsedRule } from './schema';
 import { show } from './validate';
 import { nearest, readWhole, wholeAdvice } from './values';
+import type { Charge } from '../store';
 
 /** A cost for each rule that a caller named or meant. */
 export type Costs = ReadonlyMap<string, number>;
@@ -64,9 +65,9 @@ export class RuleSet {
     this.computed = this.rules.some((rule) => rule.computed);
   }
 
-  chargesFor(visit: Visit, costs: Costs | undefined): MaybePromise<RuleCharge[]> {
-    if (this.matcher === undefined || visit.bare) return this.charge(this.rules, visit, costs);
-    return after(this.matcher.select(visit), (rules) => this.charge(rules, visit, costs));
+  chargesFor(context: RequestContext, costs: Costs | undefined): MaybePromise<Charge[]> {
+    if (this.matcher === undefined || context.bare) return this.charge(this.rules, context, costs);
+    return after(this.matcher.select(context), (rules) => this.charge(rules, context, costs));
   }
 
   /** Works out which rules a caller's cost is for, so that 1,500 tokens never become 1,500 requests. */
@@ -95,12 +96,12 @@ export class RuleSet {
 
   private charge(
     rules: readonly CompiledRule[],
-    visit: Visit,
+    context: RequestContext,
     costs: Costs | undefined,
-  ): MaybePromise<RuleCharge[]> {
-    const { applied } = visit;
-    if (applied !== undefined) rules = rules.filter((rule) => !applied.includes(rule));
-    if (this.computed) return mapAll(rules, (rule) => rule.chargeFor(visit, costs?.get(rule.name)));
-    return rules.map((rule) => rule.chargeFor(visit, costs?.get(rule.name)) as RuleCharge);
+  ): MaybePromise<Charge[]> {
+    const { applied } = context;
+    if (applied !== undefined) rules = rules.filter((rule) => !applied.includes(rule.stored));
+    if (this.computed) return mapAll(rules, (rule) => rule.chargeFor(context, costs?.get(rule.name)));
+    return rules.map((rule) => rule.chargeFor(context, costs?.get(rule.name)) as Charge);
   }
 }

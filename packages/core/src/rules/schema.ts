@@ -1,8 +1,9 @@
 import { METHODS } from 'node:http';
 import { z } from 'zod';
-import { ALGORITHM_NAMES, type AlgorithmName } from '../algorithms/algorithm';
+import { DEFAULT_ALGORITHM, traitsOf } from '../algorithms';
+import { ALGORITHM_NAMES } from '../algorithms/algorithm';
 import type { Attrs } from '../types';
-import { isTimeZone, type Period, readPeriod } from './calendar';
+import { isTimeZone, type Period, readPeriod } from '../algorithms/calendar';
 import { patternFault } from './path';
 import {
   callback,
@@ -86,7 +87,7 @@ export const ruleShape = {
     .max(200, NAME_ADVICE)
     .refine((name) => !/[\p{Cc}\p{Cs}]/u.test(name), NAME_ADVICE)
     .optional(),
-  algorithm: oneOf(ALGORITHM_NAMES).default('sliding-window'),
+  algorithm: oneOf(ALGORITHM_NAMES).default(DEFAULT_ALGORITHM),
   limit: amount,
   window: z.union(
     [scalar<number | Period>((value) => readPeriod(value) ?? readDuration(value), durationAdvice), computed],
@@ -112,27 +113,21 @@ export const ruleShape = {
 
 export type ParsedRule = z.output<z.ZodObject<typeof ruleShape>>;
 
-const ONLY_FOR: Partial<Record<keyof ParsedRule, AlgorithmName>> = {
-  burst: 'token-bucket',
-  queue: 'leaky-bucket',
-  maxWait: 'leaky-bucket',
-  align: 'fixed-window',
-  timeZone: 'calendar-window',
-};
-
 function checkFieldsFit(rule: ParsedRule, context: z.RefinementCtx): void {
   const refuse = (field: string, message: string): void =>
     context.addIssue({ code: 'custom', path: [field], message });
-  for (const [field, algorithm] of Object.entries(ONLY_FOR)) {
-    if (rule[field as keyof ParsedRule] !== undefined && rule.algorithm !== algorithm) {
-      refuse(field, `needs algorithm: '${algorithm}'`);
+  const { ownFields, delays, holdsSlots, followsCalendar } = traitsOf(rule.algorithm);
+  for (const other of ALGORITHM_NAMES) {
+    for (const field of traitsOf(other).ownFields) {
+      if (rule[field as keyof ParsedRule] !== undefined && !ownFields.includes(field))
+        refuse(field, `needs algorithm: '${other}'`);
     }
   }
-  if (rule.algorithm === 'leaky-bucket' || rule.algorithm === 'concurrency') {
+  if (delays || holdsSlots) {
     if (rule.soft !== undefined) refuse('soft', `does not work with '${rule.algorithm}'`);
     if ((rule.count ?? 'all') !== 'all') refuse('count', `does not work with '${rule.algorithm}'`);
   }
-  if (rule.algorithm === 'calendar-window') {
+  if (followsCalendar) {
     if (typeof rule.window === 'number')
       refuse('window', "must be 'day', 'week' or 'month' for 'calendar-window'");
   } else if (typeof rule.window === 'string') {

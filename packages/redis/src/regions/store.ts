@@ -2,9 +2,10 @@ import { performance } from 'node:perf_hooks';
 import { RateLimiterError } from 'rate-limiter-core';
 import {
   type Amendment,
+  type Answers,
   type BlockedKey,
   type Charge,
-  type Counter,
+  type StoreRule,
   type MaybePromise,
   type Mode,
   type Notify,
@@ -12,10 +13,9 @@ import {
   type StoreContract,
   type Target,
 } from 'rate-limiter-core/internal';
-import type { Answers } from '../across-slots';
 import type { RedisStore } from '../store';
-import { Courier } from './courier';
-import { lifeMs, type News, type Parcel } from './parcel';
+import { Replicator } from './replicator';
+import { lifeMs, type Update, type MergedUpdate } from './update';
 
 /** A later reset would wipe counts that have nothing to do with its reason. */
 const RESET_LIFE_MS = 86_400_000;
@@ -23,13 +23,14 @@ const RESET_LIFE_MS = 86_400_000;
 /** Decides in the local Redis alone, and tells the other regions afterwards. */
 export class MultiRegionStore implements StoreContract {
   readonly kind = 'multi-region';
+  readonly remote = true;
   readonly names: Set<string>;
   readonly clock: (() => number) | undefined;
-  private readonly couriers: readonly Courier[];
+  private readonly replicators: readonly Replicator[];
   private readonly users = new Set<Notify>();
   private readonly deciding = new Set<Promise<Answers>>();
-  /** Where an admitted charge went, for each courier, by its verdict. */
-  private readonly parcels = new WeakMap<object, (Parcel | undefined)[]>();
+  /** Where an admitted charge went, for each replicator, by its result. */
+  private readonly updates = new WeakMap<object, (MergedUpdate | undefined)[]>();
   private readonly now: () => number;
 
   constructor(
@@ -40,17 +41,17 @@ export class MultiRegionStore implements StoreContract {
     this.names = local.names;
     this.clock = local.clock;
     this.now = local.clock ?? ((): number => performance.now());
-    this.couriers = remotes.map(
+    this.replicators = remotes.map(
       (store, remote) =>
-        new Courier(store, intervalMs, this.now, (lagMs, dropped) => {
+        new Replicator(store, intervalMs, this.now, (lagMs, dropped) => {
           for (const notify of this.users) notify('regionSync', { remote, lagMs, dropped });
           return this.users.size > 0;
         }),
     );
   }
 
-  accept({ name, algorithm }: Counter): void {
-    if (algorithm !== 'leaky-bucket' && algorithm !== 'concurrency') return;
+  accept({ name, algorithm, traits }: StoreRule): void {
+    if (!traits.delays && !traits.holdsSlots) return;
     const message =
       `Rule ${JSON.stringify(name)} uses '${algorithm}', which multiRegionStore cannot honour: a place cannot be ` +
       'handed out in one region without asking the others. Give the rule a limiter of its own on the local store.';
@@ -60,7 +61,7 @@ export class MultiRegionStore implements StoreContract {
   open(notify: Notify): () => Promise<void> {
     this.users.add(notify);
     const closeLocal = this.local.open(notify);
-    const closers = this.couriers.map(({ remote }, i) =>
+    const closers = this.replicators.map(({ remote }, i) =>
       // Another region's outage is none of this store's: requests are still decided.
       remote.open((event, detail) => {
         if (event === 'warning') {
@@ -75,14 +76,14 @@ export class MultiRegionStore implements StoreContract {
     return async () => {
       await Promise.all([...this.deciding]);
       await closeLocal();
-      await Promise.all(this.couriers.map((courier) => courier.flush()));
-      if (this.users.size === 1) for (const courier of this.couriers) courier.abandon();
+      await Promise.all(this.replicators.map((replicator) => replicator.flush()));
+      if (this.users.size === 1) for (const replicator of this.replicators) replicator.abandon();
       this.users.delete(notify);
       await Promise.all(closers.map((close) => close()));
     };
   }
 
-  // News is posted as Redis answers, not when a promise settles, so that it keeps the order in which Redis ran it.
+  // Update is posted as Redis answers, not when a promise settles, so that it keeps the order in which Redis ran it.
   decide(charges: readonly Charge[], mode: Mode, timeoutMs: number): MaybePromise<Answers> {
     if (mode === 'peek') return this.local.decide(charges, mode, timeoutMs);
     const answers = this.local.decide(charges, mode, timeoutMs, (known) => this.spread(charges, known));
@@ -99,8 +100,8 @@ export class MultiRegionStore implements StoreContract {
     );
   }
 
-  blocked(counters: readonly Counter[], timeoutMs: number): Promise<BlockedKey[]> {
-    return this.local.blocked(counters, timeoutMs);
+  blocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]> {
+    return this.local.blocked(rules, timeoutMs);
   }
 
   stats(): Stats {
@@ -108,19 +109,21 @@ export class MultiRegionStore implements StoreContract {
   }
 
   private spread(charges: readonly Charge[], answers: Answers): void {
-    const admitted = answers.every((verdict, i) => verdict?.allowed !== false || charges[i]!.counter.shadow);
+    const admitted = answers.every(
+      (chargeResult, i) => chargeResult?.allowed !== false || charges[i]!.rule.shadow,
+    );
     charges.forEach((charge, i) => {
-      const verdict = answers[i];
-      if (verdict === undefined) return;
-      if (!charge.counter.confirms) this.spreadNewBlock(charge, verdict.blockedMs);
-      if (!admitted || !verdict.allowed || charge.cost === 0) return;
-      const { soft, resetAfterMs, chargedAt } = verdict;
-      const fixed = !soft && charge.counter.algorithm === 'fixed-window';
+      const chargeResult = answers[i];
+      if (chargeResult === undefined) return;
+      if (!charge.rule.confirms) this.spreadNewBlock(charge, chargeResult.blockedMs);
+      if (!admitted || !chargeResult.allowed || charge.cost === 0) return;
+      const { soft, resetAfterMs, chargedAt } = chargeResult;
+      const fixed = !soft && charge.rule.traits.opensWindow;
       // Redis knows best when such a window ends.
       const ends = fixed || (!soft && charge.calendar !== undefined);
       const forMs = ends ? resetAfterMs : this.lifeMs(charge, charge.cost, soft);
       const openedAt = fixed ? chargedAt + resetAfterMs - charge.windowMs : undefined;
-      this.parcels.set(verdict, this.post('carry', charge, charge.cost, forMs, soft, openedAt));
+      this.updates.set(chargeResult, this.post('carry', charge, charge.cost, forMs, soft, openedAt));
     });
   }
 
@@ -141,30 +144,32 @@ export class MultiRegionStore implements StoreContract {
       case 'confirm':
         this.post('confirm', amendment.charge, amount, this.lifeMs(amendment.charge, amount, false));
         return this.spreadNewBlock(amendment.charge, blockedMs);
-      case 'giveBack': {
-        const { charge, verdict } = amendment;
-        const endMs = this.now() + this.lifeMs(charge, amount, verdict.soft);
-        const news: News = { action: 'giveBack', charge, amount, soft: verdict.soft, endMs };
-        this.parcels.get(verdict)?.forEach((parcel, i) => parcel && this.couriers[i]!.post(news, parcel));
+      case 'refund': {
+        const { charge, receipt } = amendment;
+        const endMs = this.now() + this.lifeMs(charge, amount, receipt.soft);
+        const update: Update = { action: 'refund', charge, amount, soft: receipt.soft, endMs };
+        this.updates
+          .get(receipt)
+          ?.forEach((merged, i) => merged && this.replicators[i]!.post(update, merged));
       }
     }
   }
 
   /** A block with all its time left has just begun. */
   private spreadNewBlock(charge: Charge, blockedMs: number): void {
-    if (blockedMs > 0 && blockedMs === charge.counter.blockMs) this.post('blockOnce', charge, 0, blockedMs);
+    if (blockedMs > 0 && blockedMs === charge.rule.blockMs) this.post('blockOnce', charge, 0, blockedMs);
   }
 
   private post(
-    action: News['action'],
+    action: Update['action'],
     charge: Charge | Target,
     amount: number,
     forMs: number,
     soft = false,
     openedAt?: number,
-  ): (Parcel | undefined)[] {
-    const news = { action, charge, amount, soft, endMs: this.now() + forMs, openedAt };
-    return this.couriers.map((courier) => courier.post(news));
+  ): (MergedUpdate | undefined)[] {
+    const update = { action, charge, amount, soft, endMs: this.now() + forMs, openedAt };
+    return this.replicators.map((replicator) => replicator.post(update));
   }
 
   private lifeMs(charge: Charge, amount: number, soft: boolean): number {

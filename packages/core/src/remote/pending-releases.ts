@@ -1,4 +1,4 @@
-import type { Amendment, Charge } from 'rate-limiter-core/internal';
+import type { Amendment, Charge } from '../store';
 
 const MOST_RELEASES = 10_000;
 
@@ -20,14 +20,14 @@ export class PendingReleases {
 
   /** These charges hold no slot in the store, so their releases must not crowd out those that do. */
   noteUnsent(charges: readonly Charge[]): void {
-    for (const charge of charges) if (charge.counter.algorithm === 'concurrency') this.unsent.add(charge);
+    for (const charge of charges) if (charge.rule.traits.holdsSlots) this.unsent.add(charge);
   }
 
   /** Keeps a failed amendment if it is such a release. `endMs` is given for one that was kept before. */
   keep(amendment: Amendment, key: string, timeoutMs: number, endMs?: number): void {
-    if (amendment.action !== 'giveBack') return;
+    if (amendment.action !== 'refund') return;
     const { charge } = amendment;
-    if (charge.counter.algorithm !== 'concurrency' || this.unsent.has(charge)) return;
+    if (!charge.rule.traits.holdsSlots || this.unsent.has(charge)) return;
     endMs ??= this.now() + charge.windowMs;
     this.byHolder.set(`${charge.holder} ${key}`, { amendment, key, timeoutMs, endMs });
     // The oldest release is the likeliest to have lost its lease.

@@ -1,6 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { clearInterval, setImmediate, setInterval } from 'node:timers';
-import { outsideRequest } from 'rate-limiter-core/internal';
+import { outsideRequest } from '../async-context';
 
 const TICK_MS = 5;
 /** A longer gap between two ticks is a stall of our own event loop. */

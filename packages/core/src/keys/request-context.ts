@@ -1,7 +1,7 @@
 import { RateLimiterError } from '../errors';
 import type { Attrs, Headers, RequestFacts, Subject } from '../types';
 import { type Address, parseAddress } from './address';
-import type { Counter } from '../store';
+import type { StoreRule } from '../store';
 
 /** How to learn about a request. Each part is read only if a rule needs it. */
 export interface Reader<Req> {
@@ -15,14 +15,14 @@ export interface Reader<Req> {
 const NO_ATTRS: Attrs = Object.freeze({});
 
 /** One request or subject on its way to a decision. */
-export class Visit {
+export class RequestContext {
   attrs: Attrs = NO_ATTRS;
   /** A string subject: the value of every key. */
   text: string | undefined = undefined;
   /** A `{ key }` subject: the stored form of every key. */
   storedKey: string | undefined = undefined;
   /** The rules that an earlier mount of the limiter has applied to this request. */
-  applied: { includes(rule: Counter): boolean } | undefined = undefined;
+  applied: { includes(rule: StoreRule): boolean } | undefined = undefined;
   private knownAddress: Address | undefined | null = null;
 
   constructor(
@@ -79,15 +79,15 @@ const subjectReader: Reader<Described | string> = {
 
 const FACTS = ['ip', 'method', 'path', 'headers', 'attrs'];
 
-export function visitOf(subject: Subject): Visit {
-  const visit = new Visit(subject, subjectReader);
-  if (typeof subject === 'string') visit.text = subject;
+export function contextOf(subject: Subject): RequestContext {
+  const context = new RequestContext(subject, subjectReader);
+  if (typeof subject === 'string') context.text = subject;
   else if (typeof subject !== 'object' || subject === null) throw badSubject(`got ${String(subject)}`);
-  else if ('key' in subject && typeof subject.key === 'string') visit.storedKey = subject.key;
+  else if ('key' in subject && typeof subject.key === 'string') context.storedKey = subject.key;
   else if (FACTS.some((fact) => fact in subject) || Object.keys(subject).length === 0) {
-    visit.attrs = (subject as RequestFacts).attrs ?? NO_ATTRS;
+    context.attrs = (subject as RequestFacts).attrs ?? NO_ATTRS;
   } else throw badSubject(`got an object with ${Object.keys(subject).slice(0, 5).join(', ')}`);
-  return visit;
+  return context;
 }
 
 function badSubject(detail: string): RateLimiterError {

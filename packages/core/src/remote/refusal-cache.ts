@@ -1,16 +1,16 @@
 import { performance } from 'node:perf_hooks';
-import type { Charge, Verdict } from 'rate-limiter-core/internal';
+import type { Charge, ChargeResult } from '../store';
 
 const MOST_KEYS = 10_000;
 const MOST_PER_KEY = 8;
-/** How long a reset or a give-back made elsewhere may go unnoticed. */
+/** How long a reset or a refund made elsewhere may go unnoticed. */
 const LONGEST_MS = 900;
-/** A concurrency place can come free at any moment. */
+/** A concurrency slot can come free at any moment. */
 const LONGEST_CONCURRENCY_MS = 25;
 
 interface Refusal {
   readonly charges: readonly Charge[];
-  readonly verdicts: readonly Verdict[];
+  readonly chargeResults: readonly ChargeResult[];
   readonly receivedMs: number;
   readonly untilMs: number;
   readonly moment: string | undefined;
@@ -18,7 +18,7 @@ interface Refusal {
 
 function same(a: Charge, b: Charge | undefined): boolean {
   return (
-    a.counter === b?.counter &&
+    a.rule === b?.rule &&
     a.key === b.key &&
     a.cost === b.cost &&
     a.limit === b.limit &&
@@ -27,16 +27,16 @@ function same(a: Charge, b: Charge | undefined): boolean {
   );
 }
 
-/** Answers a request that Redis has just refused, so that a flood stays in this process. */
-export class Refusals {
-  /** By the Redis key of the rule that refused. */
+/** Answers a request that the store has just refused, so that a flood stays in this process. */
+export class RefusalCache {
+  /** By the store's key of the rule that refused. */
   private readonly byKey = new Map<string, Refusal[]>();
   private lastUntilMs = 0;
   private changes = 0;
 
   constructor(private readonly clock: (() => number) | undefined) {}
 
-  recall(charges: readonly Charge[], keys: readonly string[]): Verdict[] | undefined {
+  recall(charges: readonly Charge[], keys: readonly string[]): ChargeResult[] | undefined {
     if (this.byKey.size === 0) return undefined;
     const nowMs = performance.now();
     if (nowMs >= this.lastUntilMs) return void this.byKey.clear();
@@ -58,23 +58,23 @@ export class Refusals {
   note(
     charges: readonly Charge[],
     keys: readonly string[],
-    verdicts: readonly (Verdict | undefined)[],
+    chargeResults: readonly (ChargeResult | undefined)[],
     askedMs: number,
     askedAt: number | undefined,
   ): void {
-    const refusing = verdicts.findIndex(
-      (verdict, i) => verdict?.allowed === false && !charges[i]!.counter.shadow,
+    const refusing = chargeResults.findIndex(
+      (chargeResult, i) => chargeResult?.allowed === false && !charges[i]!.rule.shadow,
     );
     if (refusing < 0) return this.forget(keys);
-    if (askedMs === 0 || verdicts.includes(undefined)) return;
-    let lifeMs = charges[refusing]!.counter.algorithm === 'concurrency' ? LONGEST_CONCURRENCY_MS : LONGEST_MS;
-    for (const { retryAfterMs, blockedMs } of verdicts as Verdict[])
+    if (askedMs === 0 || chargeResults.includes(undefined)) return;
+    let lifeMs = charges[refusing]!.rule.traits.holdsSlots ? LONGEST_CONCURRENCY_MS : LONGEST_MS;
+    for (const { retryAfterMs, blockedMs } of chargeResults as ChargeResult[])
       lifeMs = Math.min(lifeMs, retryAfterMs || lifeMs, blockedMs || lifeMs);
-    // Redis's millisecond may have been nearly over.
+    // The server's millisecond may have been nearly over.
     const untilMs = askedMs + lifeMs - 1;
     const refusal = {
       charges,
-      verdicts: verdicts as Verdict[],
+      chargeResults: chargeResults as ChargeResult[],
       receivedMs: performance.now(),
       untilMs,
       moment: this.moment(askedAt),
@@ -100,14 +100,12 @@ export class Refusals {
   }
 }
 
-function aged({ charges, verdicts }: Refusal, ageMs: number): Verdict[] {
-  return verdicts.map((verdict, i) => ({
-    ...verdict,
-    retryAfterMs: Math.max(
-      0,
-      verdict.retryAfterMs - (charges[i]!.counter.algorithm === 'concurrency' ? 0 : ageMs),
-    ),
-    resetAfterMs: Math.max(0, verdict.resetAfterMs - ageMs),
-    blockedMs: Math.max(0, verdict.blockedMs - ageMs),
+function aged({ charges, chargeResults }: Refusal, ageMs: number): ChargeResult[] {
+  return chargeResults.map((chargeResult, i) => ({
+    ...chargeResult,
+    retryAfterMs: Math.max(0, chargeResult.retryAfterMs - (charges[i]!.rule.traits.holdsSlots ? 0 : ageMs)),
+    decidedAt: chargeResult.decidedAt + ageMs,
+    resetAfterMs: Math.max(0, chargeResult.resetAfterMs - ageMs),
+    blockedMs: Math.max(0, chargeResult.blockedMs - ageMs),
   }));
 }

@@ -1,17 +1,15 @@
-import type { Amendment, Charge, Mode, Verdict } from 'rate-limiter-core/internal';
-
-export type Answers = (Verdict | undefined)[];
+import type { Amendment, Answers, Charge, Mode } from '../store';
 
 export interface SlotCalls {
   /** Decides the charges at these positions, which share a slot. */
   decide(positions: readonly number[], mode: Mode, timeoutMs: number): Promise<Answers>;
-  giveBack(amendments: Amendment[]): void;
+  refund(amendments: Amendment[]): void;
   /** Starts to measure the time spent waiting for the store. The result reads it. */
   stopwatch(): () => number;
 }
 
 /**
- * No script can span slots, so each slot charges on its own, and a refusal gives the others' charges back.
+ * No atomic step can span slots, so each slot charges on its own, and a refusal gives the others' charges back.
  * In between they count, which can refuse another request early but never admits one too many.
  */
 export async function decideAcrossSlots(
@@ -23,21 +21,21 @@ export async function decideAcrossSlots(
 ): Promise<Answers> {
   const answers: Answers = charges.map(() => undefined);
   const groups = [...new Set(slots)].map((slot) => slots.flatMap((each, i) => (each === slot ? [i] : [])));
-  const refuses = (i: number): boolean => answers[i]?.allowed === false && !charges[i]!.counter.shadow;
+  const refuses = (i: number): boolean => answers[i]?.allowed === false && !charges[i]!.rule.shadow;
   const refused = (): boolean => charges.some((_, i) => refuses(i));
   const charged: number[] = [];
   const admittedIn = (group: number[]): number[] =>
     group.some(refuses) ? [] : group.filter((i) => answers[i]?.allowed);
   const ask = async (group: number[], groupMode: Mode, withinMs: number): Promise<void> => {
-    (await calls.decide(group, groupMode, withinMs)).forEach((verdict, i) => (answers[group[i]!] = verdict));
+    (await calls.decide(group, groupMode, withinMs)).forEach(
+      (chargeResult, i) => (answers[group[i]!] = chargeResult),
+    );
     if (groupMode !== 'peek') charged.push(...admittedIn(group));
   };
 
-  // A place in a queue cannot be given back, so it is booked only once the other rules have agreed.
+  // A turn in a queue cannot be refunded, so it is booked only once the other rules have agreed.
   // It is looked at right away, so that its "no" is heard even if another node uses up the time.
-  const queues = groups.filter((group) =>
-    group.some((i) => charges[i]!.counter.algorithm === 'leaky-bucket'),
-  );
+  const queues = groups.filter((group) => group.some((i) => charges[i]!.rule.traits.delays));
   const waitedMs = queues.length > 0 ? calls.stopwatch() : (): number => 0;
   await Promise.all(groups.map((group) => ask(group, queues.includes(group) ? 'peek' : mode, timeoutMs)));
   // A full queue is asked in earnest too, because its refusal may start a block.
@@ -55,21 +53,22 @@ export async function decideAcrossSlots(
   if (!refused()) return answers;
 
   const paid = charged.filter((i) => charges[i]!.cost > 0);
-  calls.giveBack(
+  calls.refund(
     paid.map((i) => ({
-      action: 'giveBack',
+      action: 'refund',
       charge: charges[i]!,
       amount: charges[i]!.cost,
-      verdict: answers[i]!,
+      receipt: answers[i]!,
     })),
   );
   for (const i of groups.flatMap(admittedIn)) {
-    const verdict = answers[i]!;
+    const chargeResult = answers[i]!;
     answers[i] = {
-      ...verdict,
+      ...chargeResult,
       soft: false,
       delayMs: 0,
-      remaining: verdict.remaining + (verdict.soft ? 0 : charges[i]!.cost),
+      used: chargeResult.used - (chargeResult.soft ? 0 : charges[i]!.cost),
+      remaining: chargeResult.remaining + (chargeResult.soft ? 0 : charges[i]!.cost),
     };
   }
   return answers;

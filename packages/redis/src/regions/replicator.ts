@@ -1,12 +1,11 @@
 import { performance } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers';
 import { outsideRequest } from 'rate-limiter-core/internal';
-import type { Batch } from '../batch';
-import { MOST_CHARGES } from '../dispatcher';
+import { type Batch, MOST_CHARGES } from '../batch';
 import type { RedisStore } from '../store';
 import { Backlog } from './backlog';
 import { Delivery } from './delivery';
-import type { News, Parcel } from './parcel';
+import type { Update, MergedUpdate } from './update';
 
 const MOST_UNDER_WAY = 10_000;
 /** The longest wait for a backlog that did not fit under way. */
@@ -16,7 +15,7 @@ const OUTAGE_INTERVAL_MS = 500;
 const LONGEST_FLUSH_MS = 5000;
 
 /** Takes this region's news to one other region. A key has one delivery under way at most, which keeps its order. */
-export class Courier {
+export class Replicator {
   private readonly backlog: Backlog;
   /** With the try that is under way, if any, which tells whether it made progress. */
   private readonly unconfirmed = new Map<Delivery, Promise<boolean> | undefined>();
@@ -34,11 +33,11 @@ export class Courier {
     this.backlog = new Backlog(intervalMs);
   }
 
-  post(news: News, credited?: Parcel): Parcel | undefined {
+  post(update: Update, credited?: MergedUpdate): MergedUpdate | undefined {
     this.schedule();
     if (credited === undefined || credited.sealed)
-      return this.backlog.add(this.remote.layout.keyOf(news.charge), news, credited);
-    credited.amount -= news.amount;
+      return this.backlog.add(this.remote.layout.keyOf(update.charge), update, credited);
+    credited.amount -= update.amount;
     return undefined;
   }
 
@@ -56,7 +55,7 @@ export class Courier {
   /** Gives up all that is held. */
   abandon(): void {
     for (const key of this.backlog.lines.keys()) this.backlog.drop(this.backlog.take(key, Infinity));
-    for (const delivery of this.unconfirmed.keys()) this.end(delivery, delivery.parcels);
+    for (const delivery of this.unconfirmed.keys()) this.end(delivery, delivery.updates);
     this.tell(Infinity);
   }
 
@@ -87,10 +86,10 @@ export class Courier {
     const batches: Batch[] = [];
     for (const [delivery, underWay] of this.unconfirmed) {
       if (underWay === undefined && delivery.endMs <= nowMs) {
-        this.end(delivery, delivery.parcels);
+        this.end(delivery, delivery.updates);
         continue;
       }
-      sinceMs = Math.min(sinceMs, ...delivery.parcels.map((parcel) => parcel.sinceMs));
+      sinceMs = Math.min(sinceMs, ...delivery.updates.map((merged) => merged.sinceMs));
       if (underWay === undefined && this.remote.dispatcher.reaches(delivery.slot))
         batches.push(this.attempt(delivery, nowMs));
     }
@@ -98,33 +97,33 @@ export class Courier {
     return sinceMs;
   }
 
-  /** Moves parcels from the backlog into deliveries. Answers since when the oldest of the rest has been held. */
+  /** Moves merged updates from the backlog into deliveries. Answers since when the oldest of the rest has been held. */
   private pack(nowMs: number): number {
     const { backlog, busyKeys } = this;
     const { connection, dispatcher } = this.remote;
     const filling = new Map<number, Delivery>();
     // What waits for a dead node of a Cluster must not hold up the others.
     let room = MOST_UNDER_WAY;
-    for (const { slot, parcels } of this.unconfirmed.keys())
-      if (dispatcher.reaches(slot)) room -= parcels.length;
+    for (const { slot, updates } of this.unconfirmed.keys())
+      if (dispatcher.reaches(slot)) room -= updates.length;
     let sinceMs = Infinity;
     for (const key of backlog.lines.keys()) {
       backlog.expire(key, nowMs);
       const slot = connection.slotOf(key);
       if (room > 0 && !busyKeys.has(key) && dispatcher.reaches(slot)) {
-        // All of a charge may have been given back while it waited.
-        const parcels = backlog
+        // All of a charge may have been refunded while it waited.
+        const updates = backlog
           .take(key, MOST_CHARGES)
-          .filter(({ news, amount }) => amount > 0 || !news.amount);
-        if (parcels.length > 0) {
+          .filter(({ update, amount }) => amount > 0 || !update.amount);
+        if (updates.length > 0) {
           let delivery = filling.get(slot);
-          if (delivery === undefined || delivery.parcels.length + parcels.length > MOST_CHARGES) {
+          if (delivery === undefined || delivery.updates.length + updates.length > MOST_CHARGES) {
             filling.set(slot, (delivery = new Delivery(slot)));
             this.unconfirmed.set(delivery, undefined);
           }
-          for (const parcel of parcels) delivery.add(key, parcel);
+          for (const merged of updates) delivery.add(key, merged);
           busyKeys.add(key);
-          room -= parcels.length;
+          room -= updates.length;
         }
       }
       sinceMs = Math.min(sinceMs, backlog.lines.get(key)?.[0]!.sinceMs ?? Infinity);
@@ -137,7 +136,7 @@ export class Courier {
     let settle!: (confirmed: boolean) => void;
     this.unconfirmed.set(delivery, new Promise((resolve) => (settle = resolve)));
     const batch = delivery.attempt(this.remote, nowMs, (missed) => {
-      const mixed = this.remote.notRun.get(batch) === 'mixed';
+      const mixed = batch.notRun === 'mixed';
       if (mixed) this.sendBySlot(delivery);
       else if (missed !== undefined) this.end(delivery, missed);
       else if (this.unconfirmed.has(delivery)) this.unconfirmed.set(delivery, undefined);
@@ -153,7 +152,7 @@ export class Courier {
     dispatcher.send(delivery.split(connection.slotOf).map((part) => this.attempt(part, this.now())));
   }
 
-  private end(delivery: Delivery, lost: readonly Parcel[]): void {
+  private end(delivery: Delivery, lost: readonly MergedUpdate[]): void {
     if (!this.unconfirmed.delete(delivery)) return;
     this.backlog.drop(lost);
     for (const key of delivery.keys) this.busyKeys.delete(key);

@@ -20,7 +20,7 @@ export function closedError(): RateLimiterError {
 }
 
 /** One limiter's rules in force, and its claim to their names on the store. */
-export class Rulebook {
+export class ActiveRules {
   main!: RuleSet;
   exempt: AddressSet | undefined;
   deny: AddressSet | undefined;
@@ -43,7 +43,7 @@ export class Rulebook {
   /** One rule of each name, those of routes included. */
   get all(): CompiledRule[] {
     const rules = [this.main, ...this.scoped].flatMap((set) => set.rules);
-    return [...new Map(rules.map((rule) => [`${rule.algorithm} ${rule.name}`, rule])).values()];
+    return [...new Map(rules.map((rule) => [`${rule.stored.algorithm} ${rule.name}`, rule])).values()];
   }
 
   apply({ rules, exempt, deny, warnings }: Policy): void {
@@ -97,7 +97,7 @@ export class Rulebook {
 
   private check({ rules }: RuleSet): void {
     for (const rule of rules) {
-      this.store.accept?.(rule);
+      this.store.accept?.(rule.stored);
       if (this.store.names.has(rule.name) && !this.claimed.has(rule.name)) {
         const message =
           `Another limiter on this store has a rule named ${JSON.stringify(rule.name)}, and they would share ` +

@@ -1,14 +1,10 @@
 import { type Algorithm, CEILING, type Quota } from '../algorithms/algorithm';
-import { type Fingerprint, fingerprint } from './fingerprint';
-import type { Loaded, Records } from './records';
+import type { Target } from '../store';
+import { algorithmFor, type CounterRecord, type Part, type RecordCursor } from './storage';
 
-/** One key's state under one algorithm, opened for the length of one store call and then used again. */
-export class Account implements Loaded {
-  record = 0;
-  version = 0;
+/** A working copy of one record, with its rule's arithmetic. It is opened for one store call, and then used again. */
+export class CounterState implements CounterRecord {
   oldest = NaN;
-  high = 0;
-  low = 0;
   stamp = NaN;
   since = NaN;
   expiresAt = NaN;
@@ -23,14 +19,13 @@ export class Account implements Loaded {
   private algorithm!: Algorithm;
   private quota!: Quota;
 
-  constructor(private readonly records: Records) {}
+  constructor(private readonly cursor: RecordCursor) {}
 
-  open(algorithm: Algorithm, quota: Quota, key: string, seed: Fingerprint, clock: number): this {
-    this.algorithm = algorithm;
+  open(target: Target, part: Part, quota: Quota, clock: number): this {
+    this.algorithm = algorithmFor(target.rule, part);
     this.quota = quota;
     this.clear();
-    fingerprint(key, seed, this);
-    this.records.load(this, clock);
+    this.cursor.load(target, part, this, clock);
     this.clock = clock;
     this.now = Math.max(clock, this.stamp);
     this.inUse = this.algorithm.used(this, this.quota, this.now);
@@ -76,10 +71,10 @@ export class Account implements Loaded {
     return Math.max(drainMs, this.drainMs(0));
   }
 
-  giveBack(amount: number, chargedAt: number): void {
+  refund(amount: number, chargedAt: number): void {
     // Such a charge is already gone, by a reset or with time. A slot is found by its holder instead.
-    if (chargedAt < this.since && !this.quota.holder) return;
-    this.algorithm.giveBack(this, this.quota, amount, chargedAt, this.now);
+    if (chargedAt < this.since && !this.algorithm.traits.holdsSlots) return;
+    this.algorithm.refund(this, this.quota, amount, chargedAt, this.now);
     this.recount();
   }
 
@@ -87,9 +82,18 @@ export class Account implements Loaded {
   save(): number {
     const drainMs = this.drainMs(0);
     this.expiresAt = this.clock + drainMs;
-    if (this.inUse === 0) this.records.delete(this);
-    else this.records.save(this, this.inUse / this.quota.capacity, this.clock);
+    if (this.inUse === 0) this.cursor.delete();
+    else this.cursor.save(this, this.inUse / this.quota.capacity, this.clock);
     return drainMs;
+  }
+
+  pin(): void {
+    this.cursor.pin?.();
+  }
+
+  delete(target: Target, part: Part, clock: number): void {
+    this.cursor.load(target, part, this, clock);
+    this.cursor.delete();
   }
 
   /** The clock has stepped back by more than a window. The usage counts from now, so that nobody waits out the gap. */

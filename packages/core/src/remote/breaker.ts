@@ -1,6 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { clearInterval, setInterval } from 'node:timers';
-import { outsideRequest } from 'rate-limiter-core/internal';
+import { outsideRequest } from '../async-context';
 import { Recovery } from './recovery';
 
 const FAILURES_TO_OPEN = 3;

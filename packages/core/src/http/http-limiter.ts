@@ -1,12 +1,11 @@
 import type { z } from 'zod';
 import { RateLimiterError, toError } from '../errors';
-import { type Reader, Visit } from '../keys/visit';
+import { type Reader, RequestContext } from '../keys/request-context';
 import { isTighter, Outcome } from '../limiter/decision';
 import type { Engine, Plan } from '../limiter/engine';
 import { engineOf } from '../limiter/limiter';
-import type { Screen } from '../limiter/options';
+import type { RequestHooks } from '../limiter/options';
 import { adopt, after, type MaybePromise } from '../maybe-promise';
-import type { RuleCharge } from '../rules/compiled-rule';
 import type { RuleSet } from '../rules/rule-set';
 import { show } from '../rules/validate';
 import type { Limiter } from '../types';
@@ -17,12 +16,13 @@ import type { Framework } from './framework';
 import { seconds, setLimitHeaders } from './headers';
 import { type HttpSettings, readHttpOptions } from './options';
 import { PROBLEM_JSON, problemOf, statusOf } from './refusal';
+import type { Charge } from '../store';
 
 const RENEWALS_PER_LEASE = 3;
 const LONGEST_RENEWAL_MS = 3_600_000;
 
-function followsResponse({ counter }: RuleCharge): boolean {
-  return counter.followsResponse;
+function followsResponse({ rule }: Charge): boolean {
+  return rule.followsResponse;
 }
 
 function rethrow(error: unknown): never {
@@ -30,9 +30,9 @@ function rethrow(error: unknown): never {
 }
 
 /** Decides an HTTP request and answers it if it is refused, alike for every framework. */
-export class Gate<Req, Res> {
+export class HttpLimiter<Req, Res> {
   readonly engine: Engine;
-  private readonly screen: Screen;
+  private readonly hooks: RequestHooks;
   private readonly reader: Reader<Req>;
 
   /** `scope` holds a route's rules, which replace the limiter's. */
@@ -44,7 +44,7 @@ export class Gate<Req, Res> {
   ) {
     const engine = (this.engine = engineOf(limiter)!);
     const client = new ClientAddress(framework, settings, engine.events);
-    this.screen = {
+    this.hooks = {
       attrs: settings.attrs ?? engine.settings.attrs,
       skip: settings.skip ?? engine.settings.skip,
     };
@@ -62,17 +62,17 @@ export class Gate<Req, Res> {
   /** Whether the request goes on to its handler. What it throws or rejects with is always an object. */
   pass(request: Req, response: Res): MaybePromise<boolean> {
     const { engine, framework } = this;
-    const rules = this.scope ?? engine.rulebook.main;
-    const visit = new Visit(request, this.reader);
+    const rules = this.scope ?? engine.activeRules.main;
+    const context = new RequestContext(request, this.reader);
     const earlier = AppliedRules.on(framework.rawRequest(request));
-    const applied = (visit.applied = earlier?.of(engine));
-    if (applied !== undefined && rules.rules.every((rule) => applied.includes(rule))) return true;
+    const applied = (context.applied = earlier?.of(engine));
+    if (applied !== undefined && rules.rules.every(({ stored }) => applied.includes(stored))) return true;
     try {
-      const plan = engine.plan(visit, rules, this.screen, undefined);
+      const plan = engine.plan(context, rules, this.hooks, undefined);
       const passed =
         plan instanceof Promise
-          ? plan.then((known) => this.decide(known, visit, rules, response, earlier))
-          : this.decide(plan, visit, rules, response, earlier);
+          ? plan.then((known) => this.decide(known, context, rules, response, earlier))
+          : this.decide(plan, context, rules, response, earlier);
       if (!(passed instanceof Promise)) return passed;
       // A socket forgets its address when it closes, unless it was asked before.
       framework.peer(request);
@@ -83,44 +83,44 @@ export class Gate<Req, Res> {
   }
 
   /** Reads a subject that is this framework's request as the middleware does. */
-  readonly readSubject = (visit: Visit): Visit | undefined => {
+  readonly readSubject = (context: RequestContext): RequestContext | undefined => {
     const { engine, framework } = this;
-    const { request } = visit;
+    const { request } = context;
     if (!framework.isRequest(request as object)) return undefined;
-    const mounted = AppliedRules.on(framework.rawRequest(request as Req))?.of(engine)?.visit;
-    const own = new Visit(request, mounted?.reader ?? this.reader);
+    const mounted = AppliedRules.on(framework.rawRequest(request as Req))?.of(engine)?.context;
+    const own = new RequestContext(request, mounted?.reader ?? this.reader);
     // The limiter cannot call the `attrs` of a mount, so it takes what that gave.
     own.attrs =
-      visit.described || engine.settings.attrs !== undefined ? visit.attrs : (mounted ?? visit).attrs;
+      context.described || engine.settings.attrs !== undefined ? context.attrs : (mounted ?? context).attrs;
     return own;
   };
 
   private decide(
     plan: Plan,
-    visit: Visit,
+    context: RequestContext,
     rules: RuleSet,
     response: Res,
     earlier: AppliedRules | undefined,
   ): MaybePromise<boolean> {
     // With nothing left to apply there is no second decision to announce.
-    if (visit.applied !== undefined && !(plan instanceof Outcome) && plan.length === 0) return true;
-    const outcome = this.engine.ask(plan, visit, rules, undefined, 'consume');
+    if (context.applied !== undefined && !(plan instanceof Outcome) && plan.length === 0) return true;
+    const outcome = this.engine.ask(plan, context, rules, undefined, 'consume');
     const planned = plan instanceof Outcome ? [] : plan;
     return outcome instanceof Promise
-      ? outcome.then((known) => this.apply(known, planned, visit, response, earlier))
-      : this.apply(outcome, planned, visit, response, earlier);
+      ? outcome.then((known) => this.apply(known, planned, context, response, earlier))
+      : this.apply(outcome, planned, context, response, earlier);
   }
 
   private apply(
     outcome: Outcome,
-    planned: readonly RuleCharge[],
-    visit: Visit,
+    planned: readonly Charge[],
+    context: RequestContext,
     response: Res,
     earlier: AppliedRules | undefined,
   ): MaybePromise<boolean> {
     const { engine, framework } = this;
     const { headers } = this.settings;
-    const request = visit.request as Req;
+    const request = context.request as Req;
     const started = framework.headersSent(response);
     const { tightest } = outcome;
     let shown = earlier?.shown;
@@ -130,13 +130,15 @@ export class Gate<Req, Res> {
       !started &&
       (shown === undefined || isTighter(tightest, shown))
     ) {
-      setLimitHeaders(framework, response, outcome, headers, engine.epochMs());
+      setLimitHeaders(framework, response, outcome, headers, engine.epochMs(outcome));
       shown = tightest;
     }
     const sameLimiter = earlier?.of(engine);
     if (sameLimiter !== undefined) outcome.alsoSettle(sameLimiter.outcome);
     if (planned.length > 0)
-      new AppliedRules(engine, visit, planned, outcome, shown, earlier).keepOn(framework.rawRequest(request));
+      new AppliedRules(engine, context, planned, outcome, shown, earlier).keepOn(
+        framework.rawRequest(request),
+      );
     // The decision of a mount that applied no rule must not hide an earlier one.
     if (earlier === undefined || outcome.results.length > 0 || !outcome.allowed)
       framework.attach(request, outcome);
@@ -211,11 +213,11 @@ export class Gate<Req, Res> {
 }
 
 /** `ownShape` holds the adapter's own options. */
-export function createGate<Req, Res>(
+export function createHttpLimiter<Req, Res>(
   framework: Framework<Req, Res>,
   options: unknown,
   ownShape: z.ZodRawShape = {},
-): Gate<Req, Res> {
+): HttpLimiter<Req, Res> {
   const { limiter, settings } = readHttpOptions(options, ownShape);
-  return new Gate(framework, limiter as Limiter<Req>, settings);
+  return new HttpLimiter(framework, limiter as Limiter<Req>, settings);
 }

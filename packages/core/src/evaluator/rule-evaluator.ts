@@ -1,0 +1,146 @@
+import { CONCURRENCY_HINT_MS } from '../algorithms/concurrency';
+import type { Amendment, Charge, ChargeResult, Mode } from '../store';
+import { CounterState } from './counter-state';
+import { type BlockStorage, type CounterStorage, PARTS } from './storage';
+
+/**
+ * Decides requests over any storage: blocks, overdrafts, shadow rules, and charging every rule or none.
+ * The Redis store does the same in Lua.
+ */
+export class RuleEvaluator {
+  private readonly blocks: BlockStorage;
+  /** Making a state costs more than deciding with it, so there is one for each position in a request, used again. */
+  private readonly states: CounterState[] = [];
+  /** For an overdraft or confirmed charges, which are needed only for a moment. */
+  private readonly spare: CounterState;
+
+  constructor(private readonly storage: CounterStorage) {
+    this.blocks = storage.blocks;
+    this.spare = new CounterState(storage.createCursor());
+  }
+
+  decide(charges: readonly Charge[], mode: Mode, now: number): ChargeResult[] {
+    const results = new Array<ChargeResult>(charges.length);
+    let admitted = true;
+    for (let i = 0; i < charges.length; i++) {
+      const charge = charges[i]!;
+      const result = (results[i] = this.evaluate(charge, this.openMain(charge, now, i), mode, now));
+      if (!result.allowed && !charge.rule.shadow) admitted = false;
+    }
+    for (let i = 0; i < charges.length; i++) {
+      const charge = charges[i]!;
+      const result = results[i]!;
+      const state = this.states[i]!;
+      let resetAfterMs = 0;
+      if (admitted && result.allowed && charge.cost > 0) {
+        if (mode === 'peek') {
+          if (!result.soft) resetAfterMs = state.preview(charge.cost);
+        } else {
+          const charged = result.soft ? this.openOverdraft(charge, now) : state;
+          charged.charge(charge.cost);
+          const drainMs = charged.save();
+          if (charged === state) resetAfterMs = drainMs;
+          result.chargedAt = charged.now;
+        }
+      }
+      if (!admitted) {
+        result.delayMs = 0;
+        result.soft = false;
+      }
+      result.used = state.inUse;
+      result.remaining = result.blockedMs > 0 ? 0 : Math.max(0, charge.capacity - state.inUse);
+      result.resetAfterMs = Math.max(result.blockedMs, resetAfterMs || state.drainMs(0));
+    }
+    return results;
+  }
+
+  /** Answers how long the key is now blocked. */
+  amend(amendment: Amendment, now: number): number {
+    const { charge, amount } = amendment;
+    switch (amendment.action) {
+      case 'block':
+        this.blocks.impose(charge, amount, now);
+        break;
+      case 'reset':
+        for (const part of PARTS) this.spare.delete(charge, part, now);
+        this.blocks.lift(charge, now);
+        break;
+      case 'force':
+      case 'renew': {
+        const state = this.openMain(amendment.charge, now);
+        state.charge(amount);
+        state.save();
+        break;
+      }
+      case 'refund': {
+        const { soft, chargedAt } = amendment.receipt;
+        const state = soft ? this.openOverdraft(amendment.charge, now) : this.openMain(amendment.charge, now);
+        state.refund(amount, chargedAt);
+        state.save();
+        break;
+      }
+      case 'confirm':
+        this.confirm(amendment.charge, amount, now);
+    }
+    return this.blocks.leftMs(charge, now);
+  }
+
+  /** Whether the rule would admit the charge. `decide` fills in the counts once it knows about the other rules. */
+  private evaluate(charge: Charge, state: CounterState, mode: Mode, now: number): ChargeResult {
+    const { rule, cost } = charge;
+    let waitMs = state.waitMs(cost);
+    let delayMs = 0;
+    let soft = false;
+    if (rule.traits.delays) {
+      delayMs = state.drainMs(0);
+      waitMs = Math.max(waitMs, delayMs - rule.maxWaitMs);
+    } else if (waitMs > 0 && rule.overdraft !== undefined && charge.capacity > 0) {
+      const overdraft = this.openOverdraft(charge, now);
+      waitMs = Math.min(waitMs, overdraft.waitMs(cost));
+      soft = waitMs === 0;
+      if (!soft && mode !== 'peek') overdraft.pin();
+    } else if (rule.traits.holdsSlots && waitMs !== Infinity) {
+      waitMs = Math.min(waitMs, CONCURRENCY_HINT_MS);
+    }
+
+    let blockedMs = this.blocks.leftMs(charge, now);
+    if (waitMs > 0 && blockedMs === 0 && rule.blockMs > 0 && !rule.confirms && mode !== 'attempt') {
+      blockedMs = rule.blockMs;
+      if (mode === 'consume') this.blocks.start(charge, blockedMs, now);
+    }
+    if (waitMs > 0 && mode !== 'peek') state.pin();
+
+    const retryAfterMs = Math.max(waitMs, blockedMs);
+    const allowed = retryAfterMs === 0;
+    return {
+      allowed,
+      soft: allowed && soft,
+      used: 0,
+      remaining: 0,
+      retryAfterMs,
+      resetAfterMs: 0,
+      delayMs: allowed ? delayMs : 0,
+      blockedMs,
+      decidedAt: now,
+      chargedAt: state.now,
+    };
+  }
+
+  private confirm(charge: Charge, amount: number, now: number): void {
+    const state = this.spare.open(charge, 'confirmed', charge, now);
+    state.charge(amount);
+    state.save();
+    if (state.inUse >= charge.capacity && this.blocks.leftMs(charge, now) === 0) {
+      this.blocks.start(charge, charge.rule.blockMs, now);
+    }
+  }
+
+  private openMain(charge: Charge, now: number, position = 0): CounterState {
+    const state = (this.states[position] ??= new CounterState(this.storage.createCursor()));
+    return state.open(charge, 'main', charge, now);
+  }
+
+  private openOverdraft(charge: Charge, now: number): CounterState {
+    return this.spare.open(charge, 'overdraft', charge.rule.overdraft!, now);
+  }
+}

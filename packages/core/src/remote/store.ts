@@ -1,0 +1,237 @@
+import { performance } from 'node:perf_hooks';
+import { RateLimiterError, toError } from '../errors';
+import type { MaybePromise } from '../maybe-promise';
+import type { Amendment, Answers, Charge, Mode, Notify, StoreContract, StoreRule, Target } from '../store';
+import type { BlockedKey, Stats } from '../types';
+import { decideAcrossSlots } from './across-slots';
+import type { Backend, CallBatch, NotRun } from './backend';
+import { Dispatcher } from './dispatcher';
+import { Health } from './health';
+import type { NodeContext, RemoteNode } from './node';
+import { PendingReleases } from './pending-releases';
+import { RefusalCache } from './refusal-cache';
+import { waitClocksOf } from './wait-clock';
+
+/** Stores on one client and namespace share counters, so they share the names that are taken. */
+const namesByClient = new WeakMap<object, Map<string, Set<string>>>();
+
+function namesOn(client: object, namespace: string): Set<string> {
+  const byNamespace = namesByClient.get(client) ?? new Map<string, Set<string>>();
+  namesByClient.set(client, byNamespace.set(namespace, byNamespace.get(namespace) ?? new Set()));
+  return byNamespace.get(namespace)!;
+}
+
+/**
+ * What every store outside this process needs: batching, a breaker for each server, a cache of refusals, and a second
+ * try for releases. A subclass says how to reach its servers.
+ */
+export abstract class RemoteStore<Batch extends CallBatch> implements StoreContract, Backend<Batch> {
+  abstract readonly kind: string;
+  abstract readonly mostCharges: number;
+  readonly remote = true;
+  readonly names: Set<string>;
+  readonly health = new Health((cause) => this.unavailable(cause));
+  readonly dispatcher: Dispatcher<Batch>;
+  protected readonly waitClockOf: NodeContext['waitClockOf'];
+  private readonly refusals: RefusalCache;
+  private readonly releases = new PendingReleases(() => this.now() ?? performance.now());
+  private readonly amending = new Set<Promise<unknown>>();
+
+  /** `client` is the user's connection, and `namespace` the store's prefix or table on it. */
+  constructor(
+    client: object,
+    namespace: string,
+    readonly clock: (() => number) | undefined,
+  ) {
+    this.names = namesOn(client, namespace);
+    this.waitClockOf = waitClocksOf(client);
+    this.dispatcher = new Dispatcher(this, {
+      health: this.health,
+      waitClockOf: this.waitClockOf,
+      onReachable: (): void => this.resendReleases(),
+    });
+    this.refusals = new RefusalCache(clock);
+  }
+
+  abstract keyOf(target: Target): string;
+  abstract slotOf(key: string): number;
+  abstract nodeOf(slot: number): string;
+  abstract createBatch(slot: number, timeoutMs: number): Batch;
+  abstract createNode(name: string, context: NodeContext): RemoteNode<Batch>;
+  protected abstract listBlocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]>;
+  /** What to do about a failure, if its cause is known. */
+  protected abstract adviceOn(cause: Error): string | undefined;
+
+  open(notify: Notify): () => Promise<void> {
+    this.health.users.add(notify);
+    return async () => {
+      // The caller may close its client next, and refunds should get there first.
+      await Promise.allSettled(this.amending);
+      this.health.users.delete(notify);
+      if (this.health.users.size > 0) return;
+      this.dispatcher.stopProbing();
+      this.releases.clear();
+    };
+  }
+
+  /** `onAnswers` hears of every call but one that a remembered refusal answers. */
+  decide(
+    charges: readonly Charge[],
+    mode: Mode,
+    timeoutMs: number,
+    onAnswers?: (answers: Answers) => void,
+  ): MaybePromise<Answers> {
+    const keys = charges.map((charge) => this.keyOf(charge));
+    const known = mode === 'consume' ? this.refusals.recall(charges, keys) : undefined;
+    if (known !== undefined) return known;
+    const atMs = this.now();
+    const askedMs = mode === 'consume' ? performance.now() : 0;
+    return new Promise((resolve) => {
+      this.route(charges, keys, mode, timeoutMs, atMs, (answers) => {
+        if (mode !== 'peek') this.refusals.note(charges, keys, answers, askedMs, atMs);
+        onAnswers?.(answers);
+        resolve(answers);
+      });
+    });
+  }
+
+  /** `onEnd` hears of each amendment, also of one that failed. */
+  amend(
+    amendments: readonly Amendment[],
+    timeoutMs: number,
+    onEnd?: (amendment: Amendment, blockedMs: number) => void,
+  ): Promise<number[]> {
+    const atMs = this.now();
+    const amended = Promise.all(
+      amendments.map(
+        (amendment) =>
+          new Promise<number>((resolve, reject) => {
+            const key = this.keyOf(amendment.charge);
+            this.sendAmendment(amendment, key, timeoutMs, atMs, (result) => {
+              onEnd?.(amendment, typeof result === 'number' ? result : 0);
+              if (typeof result === 'number') return resolve(result);
+              this.releases.keep(amendment, key, timeoutMs);
+              reject(this.unavailable(result));
+            });
+          }),
+      ),
+    ).finally(() => this.amending.delete(amended));
+    this.amending.add(amended);
+    return amended;
+  }
+
+  async blocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]> {
+    try {
+      return await this.listBlocked(rules, timeoutMs);
+    } catch (error) {
+      throw this.unavailable(toError(error));
+    }
+  }
+
+  stats(): Stats {
+    return { store: this.kind, healthy: this.health.healthy, keys: 0, evictions: 0 };
+  }
+
+  /** The injected clock's time, if there is one. */
+  now(): number | undefined {
+    return this.clock && Math.floor(this.clock());
+  }
+
+  /** The error that users see for a failed call. */
+  unavailable(cause: Error): RateLimiterError {
+    const advice = this.adviceOn(cause);
+    // A host with several addresses fails with an AggregateError, which has a code but no message.
+    const reason = cause.message || String((cause as NodeJS.ErrnoException).code);
+    const message = advice === undefined ? reason : `${reason.replace(/\.?$/, '.')} ${advice}`;
+    return new RateLimiterError('STORE_UNAVAILABLE', message, { cause });
+  }
+
+  private route(
+    charges: readonly Charge[],
+    keys: readonly string[],
+    mode: Mode,
+    timeoutMs: number,
+    atMs: number | undefined,
+    done: (answers: Answers) => void,
+  ): void {
+    const slot = this.slotOf(keys[0]!);
+    if (keys.length > 1 && keys.some((key) => this.slotOf(key) !== slot))
+      return void this.acrossSlots(charges, keys, mode, timeoutMs, atMs).then(done);
+    const batch = this.dispatcher.batchFor(slot, timeoutMs);
+    decideIn(batch, charges, keys, mode, atMs, (answers) => {
+      if (answers[0] === undefined && this.noteFailure(batch, charges) === 'mixed')
+        this.route(charges, keys, mode, timeoutMs, atMs, done);
+      else done(answers);
+    });
+  }
+
+  private acrossSlots(
+    charges: readonly Charge[],
+    keys: readonly string[],
+    mode: Mode,
+    timeoutMs: number,
+    atMs: number | undefined,
+  ): Promise<Answers> {
+    const slots = keys.map((key) => this.slotOf(key));
+    return decideAcrossSlots(charges, slots, mode, timeoutMs, {
+      decide: (group, groupMode, withinMs) =>
+        new Promise((answer) => {
+          const pick = <T>(all: readonly T[]): T[] => group.map((i) => all[i]!);
+          const batch = this.dispatcher.batchFor(pick(slots)[0]!, withinMs);
+          decideIn(batch, pick(charges), pick(keys), groupMode, atMs, (answers) => {
+            if (answers[0] === undefined && groupMode !== 'peek') this.noteFailure(batch, pick(charges));
+            answer(answers);
+          });
+        }),
+      refund: (amendments) => void this.amend(amendments, timeoutMs).catch(() => undefined),
+      stopwatch: () => this.dispatcher.stopwatch(slots),
+    });
+  }
+
+  /** Notes charges that never left this process, and answers why their batch did not run, if that is known. */
+  private noteFailure(batch: CallBatch | Error, charges: readonly Charge[]): NotRun | undefined {
+    const reason = 'decide' in batch ? batch.notRun : 'unsent';
+    if (reason === 'unsent') this.releases.noteUnsent(charges);
+    return reason;
+  }
+
+  private sendAmendment(
+    amendment: Amendment,
+    key: string,
+    timeoutMs: number,
+    atMs: number | undefined,
+    done: (blockedMs: number | Error) => void,
+  ): void {
+    this.refusals.forget([key]);
+    const batch: CallBatch | Error = this.dispatcher.batchFor(this.slotOf(key), timeoutMs);
+    if (!('amend' in batch)) return done(batch);
+    batch.amend(amendment, key, atMs, (result) => {
+      if (typeof result !== 'number' && batch.notRun === 'mixed')
+        return this.sendAmendment(amendment, key, timeoutMs, atMs, done);
+      // Again, for refusals that were on their way.
+      this.refusals.forget([key]);
+      done(result);
+    });
+  }
+
+  private resendReleases(): void {
+    const reaches = (key: string): boolean => this.dispatcher.reaches(this.slotOf(key));
+    for (const { amendment, key, timeoutMs, endMs } of this.releases.take(reaches)) {
+      this.sendAmendment(amendment, key, timeoutMs, this.now(), (result) => {
+        if (typeof result !== 'number') this.releases.keep(amendment, key, timeoutMs, endMs);
+      });
+    }
+  }
+}
+
+function decideIn(
+  batch: CallBatch | Error,
+  charges: readonly Charge[],
+  keys: readonly string[],
+  mode: Mode,
+  atMs: number | undefined,
+  done: (answers: Answers) => void,
+): void {
+  if ('decide' in batch) batch.decide(charges, keys, mode, atMs, done);
+  else done(charges.map(() => undefined));
+}
