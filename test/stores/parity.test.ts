@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import type { Decision } from 'rate-limiter-kit';
-import { memory, redis } from '../support/stores';
+import { memory, remoteStores } from '../support/stores';
 import { forAll } from './scenarios';
 import { DAY, START_MS, timeline } from './timeline';
 
@@ -90,36 +90,38 @@ async function play(store, ruleList, plan) {
   return { decisions, blocked };
 }
 
-describe.each([
-  ['everyday', 12, 2000],
-  ['extreme', 1e12, 200 * DAY],
-])('memory and Redis agree field by field at %s sizes', (_size, limit, longestMs) => {
-  test.each(ALGORITHMS)('%s, beside other rules, with every kind of call', (algorithm) => {
-    const windowMs = algorithm === 'calendar-window' ? DAY : longestMs;
-    const others = fc.array(fc.oneof(...ALGORITHMS.map((each) => rules(each, 12, windowMs))), {
-      maxLength: 2,
-    });
-    const source = fc.tuple(rules(algorithm, limit, windowMs), others, steps(limit, windowMs));
-    return forAll(source, Number(process.env.PARITY_RUNS ?? 25), async ([rule, rest, plan]) => {
-      expect(await play(redis, [rule, ...rest], plan)).toEqual(await play(memory, [rule, ...rest], plan));
+describe.each(remoteStores)('$name', (store) => {
+  describe.each([
+    ['everyday', 12, 2000],
+    ['extreme', 1e12, 200 * DAY],
+  ])('it agrees with memory field by field at %s sizes', (_size, limit, longestMs) => {
+    test.each(ALGORITHMS)('%s, beside other rules, with every kind of call', (algorithm) => {
+      const windowMs = algorithm === 'calendar-window' ? DAY : longestMs;
+      const others = fc.array(fc.oneof(...ALGORITHMS.map((each) => rules(each, 12, windowMs))), {
+        maxLength: 2,
+      });
+      const source = fc.tuple(rules(algorithm, limit, windowMs), others, steps(limit, windowMs));
+      return forAll(source, Number(process.env.PARITY_RUNS ?? 25), async ([rule, rest, plan]) => {
+        expect(await play(store, [rule, ...rest], plan)).toEqual(await play(memory, [rule, ...rest], plan));
+      });
     });
   });
-});
 
-test.each([
-  [12, 2000],
-  [1e12, 200 * DAY],
-])('one plain rule of the default algorithm, up to %d per %d ms', (limit, windowMs) => {
-  const rule = fc.record({ limit: upTo(limit, limit / 4), window: upTo(windowMs, windowMs / 2) });
-  // Equal costs at one moment make a batch that the Lua shortcut takes whole.
-  const bursts = steps(limit, windowMs).map((plan) =>
-    plan.flatMap((step) => [
-      step,
-      ...Array(step.hurry ? step.back : 0).fill({ ...step, advanceMs: 0 }),
-      { ...step, advanceMs: 0, hurry: false },
-    ]),
-  );
-  return forAll(fc.tuple(rule, bursts), 25, async ([one, plan]) => {
-    expect(await play(redis, [one], plan)).toEqual(await play(memory, [one], plan));
+  test.each([
+    [12, 2000],
+    [1e12, 200 * DAY],
+  ])('one plain rule of the default algorithm, up to %d per %d ms', (limit, windowMs) => {
+    const rule = fc.record({ limit: upTo(limit, limit / 4), window: upTo(windowMs, windowMs / 2) });
+    // Equal costs at one moment make a batch that the Lua shortcut takes whole.
+    const bursts = steps(limit, windowMs).map((plan) =>
+      plan.flatMap((step) => [
+        step,
+        ...Array(step.hurry ? step.back : 0).fill({ ...step, advanceMs: 0 }),
+        { ...step, advanceMs: 0, hurry: false },
+      ]),
+    );
+    return forAll(fc.tuple(rule, bursts), 25, async ([one, plan]) => {
+      expect(await play(store, [one], plan)).toEqual(await play(memory, [one], plan));
+    });
   });
 });

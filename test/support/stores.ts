@@ -1,6 +1,11 @@
+import Database from 'better-sqlite3';
 import { Redis } from 'ioredis';
+import { Pool } from 'pg';
 import { memoryStore, type Store } from 'rate-limiter-kit';
+import { postgresStore } from 'rate-limiter-kit/postgres';
 import { redisStore } from 'rate-limiter-kit/redis';
+import { sqliteStore } from 'rate-limiter-kit/sqlite';
+import { PostgresServer } from '../../scripts/postgres-server';
 import { RedisServer } from '../../scripts/redis-server';
 
 export interface StoreUnderTest {
@@ -11,25 +16,40 @@ export interface StoreUnderTest {
 
 let server: RedisServer;
 let client: Redis;
+let postgresServer: PostgresServer;
+let pool: Pool;
 let made = 0;
 
-// Importing this file gives a test file a Redis of its own.
+// Importing this file gives a test file a Redis and a PostgreSQL of its own.
 beforeAll(async () => {
   server = await RedisServer.start();
   client = new Redis(server.port, '127.0.0.1');
   await client.ping();
+  postgresServer = await PostgresServer.start();
+  pool = new Pool({ connectionString: postgresServer.url }).on('error', () => undefined);
 });
 
 afterAll(async () => {
   client.disconnect();
-  await server.stop();
+  await pool.end();
+  await Promise.all([server.stop(), postgresServer.stop()]);
 });
 
 export const memory: StoreUnderTest = { name: 'memory', create: (clock) => memoryStore({ clock }) };
-export const redis: StoreUnderTest = {
+const redis: StoreUnderTest = {
   name: 'Redis',
   create: (clock) => redisStore({ client, prefix: `test${made++}:`, clock }),
 };
+const postgres: StoreUnderTest = {
+  name: 'PostgreSQL',
+  create: (clock) => postgresStore({ pool, table: `test${made++}`, clock }),
+};
+const sqlite: StoreUnderTest = {
+  name: 'SQLite',
+  create: (clock) => sqliteStore({ database: new Database(':memory:'), clock }),
+};
+
+export const remoteStores = [redis, postgres, sqlite];
 
 /** Every file in test/stores runs over each entry. */
-export const stores = [memory, redis];
+export const stores = [memory, ...remoteStores];

@@ -80,7 +80,7 @@ export interface Rule<Req = Subject> {
   timeZone?: string;
 }
 
-/** Made by `memoryStore`, `redisStore` or `multiRegionStore`. */
+/** Made by `memoryStore`, `redisStore`, `multiRegionStore`, `postgresStore` or `sqliteStore`. */
 export interface Store {
   readonly kind: string;
 }
@@ -161,7 +161,7 @@ export interface Decision {
   settle(cost: Cost): Promise<void>;
   /** Gives everything back. Works once. */
   refund(): Promise<void>;
-  /** Frees concurrency places. The adapters call it. */
+  /** Frees concurrency slots. The adapters call it. */
   release(): Promise<void>;
 }
 

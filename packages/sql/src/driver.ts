@@ -1,0 +1,76 @@
+/** Names one key's row under one rule. */
+export interface RowName {
+  /** 32 hexadecimal digits. */
+  readonly id: string;
+  readonly rule: string;
+  readonly algorithm: string;
+  /** As JSON, which has a form for any text. A database may not, for NUL or half of a surrogate pair. */
+  readonly key: string;
+}
+
+/** Times are epoch milliseconds. docs/sql.md gives the format. */
+export interface RowValues {
+  readonly id: string;
+  readonly format: number;
+  readonly state: string;
+  readonly blockedUntil: number;
+  /** From then on the row may be deleted. */
+  readonly expiresAt: number;
+}
+
+export type Row = RowName & RowValues;
+
+export interface Changes {
+  readonly rows: readonly Row[];
+  /** After this time of the database's clock, a caller may have given up, so nothing may be committed. */
+  readonly commitByMs: number;
+}
+
+export interface Attempt {
+  /** Aborts when nobody waits for the answer any more. */
+  readonly signal: AbortSignal;
+  readonly timeoutMs: number;
+}
+
+export interface Transaction extends Attempt {
+  /** Sorted by `id`. Every process locks in this order, so no two can deadlock. */
+  readonly names: readonly RowName[];
+  /** False if it only reads, and so needs no locks. */
+  readonly writes: boolean;
+  /** Takes those of the rows that exist, and the database's time once they are locked. */
+  decide(rows: readonly RowValues[], nowMs: number): Changes;
+}
+
+export interface Listing extends Attempt {
+  readonly afterId: string;
+  readonly onlyBlocked: boolean;
+  readonly most: number;
+  /** The injected clock, if there is one. */
+  readonly atMs: number | undefined;
+}
+
+export type ListedRow = RowName & { readonly blockedMs: number };
+
+export interface Deletion extends Attempt {
+  readonly most: number;
+  readonly atMs: number | undefined;
+}
+
+/** Nothing was changed, and another attempt may succeed. */
+export const TRY_AGAIN = Symbol('try again');
+export type Tried<T> = Promise<T | typeof TRY_AGAIN>;
+
+/** What differs between databases. The store makes one call at a time. */
+export interface Driver {
+  /** As messages name it. */
+  readonly name: string;
+  /** How many charges may share one transaction. */
+  readonly mostCharges: number;
+  transact(transaction: Transaction): Tried<void>;
+  /** Rows that have not expired, in the order of their ids. */
+  list(listing: Listing): Tried<ListedRow[]>;
+  /** Deletes some expired rows. Answers the time until the next row expires: Infinity if there is none. */
+  deleteExpired(deletion: Deletion): Tried<number>;
+  /** What to do about a failure, if its cause is known. */
+  adviceOn(cause: Error): string | undefined;
+}

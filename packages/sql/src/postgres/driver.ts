@@ -1,0 +1,205 @@
+import { TimeoutError } from 'rate-limiter-core/internal';
+import {
+  type Attempt,
+  type Changes,
+  type Deletion,
+  type Driver,
+  type ListedRow,
+  type Listing,
+  type RowValues,
+  type Transaction,
+  type Tried,
+  TRY_AGAIN,
+} from '../driver';
+import { FORMAT } from '../rows';
+import { quoted } from '../table-name';
+import { codeOf, type Pool, type Result, type Session, Sessions } from './session';
+
+/** How long a process that freezes in a transaction can hold its locks. */
+const LONGEST_IDLE_MS = 1000;
+const NOW = 'floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
+
+const UNDEFINED_TABLE = '42P01';
+/** What a process meets when another has just created the table. */
+const CREATED_MEANWHILE = ['42P07', '42710', '23505'];
+
+const ADVICE: Record<string, string> = {
+  '25006': 'The pool is connected to a read-only server. Point it at the primary.',
+  '3F000': 'Create the schema, or name another in "table".',
+  '42501':
+    'The database user needs SELECT, INSERT, UPDATE and DELETE on the table. If it may not create the table, create it with the SQL in the manual.',
+  '42703': 'A table of that name holds something else. Choose another with "table".',
+  '53300': 'The server has no connection left. Make the pools smaller, or raise max_connections.',
+  '55P03': "Another transaction holds a lock on the store's rows.",
+};
+
+/** A subquery is worked out once for its statement, so every row is compared with the same time. */
+function timeOf(atMs: number | undefined): string {
+  return atMs === undefined ? `(SELECT ${NOW})` : `${atMs}`;
+}
+
+/** The settings are local to the transaction, so the connection goes back to the pool as it came. */
+function begin({ timeoutMs }: Attempt): string[] {
+  return [
+    'BEGIN ISOLATION LEVEL READ COMMITTED',
+    `SET LOCAL lock_timeout = ${timeoutMs}`,
+    `SET LOCAL idle_in_transaction_session_timeout = ${LONGEST_IDLE_MS}`,
+  ];
+}
+
+// A pool may parse bigint as text, a number or a BigInt.
+function valuesOf({ id, format, state, blocked_until, expires_at }: Result['rows'][number]): RowValues {
+  return {
+    id: String(id),
+    format: Number(format),
+    state: String(state),
+    blockedUntil: Number(blocked_until),
+    expiresAt: Number(expires_at),
+  };
+}
+
+export class PostgresDriver implements Driver {
+  readonly name = 'PostgreSQL';
+  readonly mostCharges = 2000;
+  private readonly sessions: Sessions;
+  private readonly table: string;
+
+  constructor(pool: Pool, table: string) {
+    this.sessions = new Sessions(pool);
+    this.table = quoted(table);
+  }
+
+  /** Two round trips: one locks and reads, and one writes and commits. */
+  transact(transaction: Transaction): Tried<void> {
+    return this.sessions.use(transaction.signal, async (session) => {
+      const results = await this.read(session, transaction);
+      if (results === undefined) {
+        await this.createTable(session, transaction);
+        return TRY_AGAIN;
+      }
+      const [stored, time] = results as [Result, Result];
+      const changes = transaction.decide(stored.rows.map(valuesOf), Number(time.rows[0]!.now));
+      return transaction.writes ? this.commit(session, changes) : undefined;
+    });
+  }
+
+  list(listing: Listing): Tried<ListedRow[]> {
+    const { afterId, onlyBlocked, most, atMs } = listing;
+    // The comparison with 0 lets the planner use the index of blocked rows.
+    const live = onlyBlocked ? 'blocked_until > 0 AND blocked_until' : 'expires_at';
+    return this.sessions.use(listing.signal, async (session) => {
+      const results = await this.unlessTableIsMissing(session, [
+        ...begin(listing),
+        `SELECT replace(id::text, '-', '') AS id, rule, algorithm, key, blocked_until - now AS blocked_ms
+         FROM ${this.table} AS stored, (SELECT ${timeOf(atMs)} AS now) AS clock
+         WHERE stored.id > '${afterId}' AND ${live} > now ORDER BY stored.id LIMIT ${most}`,
+        'COMMIT',
+      ]);
+      const rows = results?.at(-2)!.rows ?? [];
+      return rows.map(({ blocked_ms, ...name }) => ({ ...name, blockedMs: Number(blocked_ms) }) as ListedRow);
+    });
+  }
+
+  deleteExpired(deletion: Deletion): Tried<number> {
+    const now = timeOf(deletion.atMs);
+    return this.sessions.use(deletion.signal, async (session) => {
+      const results = await this.unlessTableIsMissing(session, [
+        ...begin(deletion),
+        // It waits for no lock, so it cannot take part in a deadlock.
+        `DELETE FROM ${this.table} WHERE id = ANY (ARRAY(
+           SELECT id FROM ${this.table} WHERE expires_at <= ${now}
+           ORDER BY expires_at LIMIT ${deletion.most} FOR UPDATE SKIP LOCKED))`,
+        `SELECT min(expires_at) - ${now} AS next_ms FROM ${this.table}`,
+        'COMMIT',
+      ]);
+      const nextMs = Number(results?.at(-2)!.rows[0]!.next_ms ?? Infinity);
+      // After a step that was not full, an expired row that is left is one that somebody holds locked.
+      return results?.at(-3)!.rowCount === deletion.most ? nextMs : Math.max(1, nextMs);
+    });
+  }
+
+  adviceOn(cause: Error): string | undefined {
+    if (!(cause instanceof TimeoutError)) return ADVICE[codeOf(cause) ?? ''];
+    return this.sessions.connecting
+      ? 'The pool gave no connection: all of them are in use, or the server does not answer.'
+      : "The server is slow, or another transaction holds a lock on the store's rows.";
+  }
+
+  /** The stored rows and the time, or nothing if the table has to be created first. */
+  private async read(session: Session, transaction: Transaction): Promise<Result[] | undefined> {
+    const { names, writes } = transaction;
+    // A new key gets an empty row to lock. An existing row is locked by the conflict, and not rewritten.
+    const lock = (): string => `
+      INSERT INTO ${this.table} (id, format, rule, algorithm, key, state, blocked_until, expires_at)
+      SELECT id, ${FORMAT}, rule, algorithm, key, '{}', 0, 0
+      FROM json_to_recordset(${session.json(names)}) AS wanted (id uuid, rule text, algorithm text, key text)
+      ORDER BY id ON CONFLICT (id) DO UPDATE SET format = excluded.format WHERE false`;
+    const results = await this.unlessTableIsMissing(session, [
+      ...begin(transaction),
+      ...(writes ? [lock()] : []),
+      `SELECT replace(id::text, '-', '') AS id, format, state, blocked_until, expires_at
+       FROM ${this.table} WHERE id = ANY (${idsOf(names)})`,
+      `SELECT ${NOW} AS now`,
+      ...(writes ? [] : ['COMMIT']),
+    ]);
+    return results?.slice(writes ? -2 : -3);
+  }
+
+  private async commit(session: Session, { rows, commitByMs }: Changes): Tried<void> {
+    if (rows.length === 0) return void (await session.run('ROLLBACK'));
+    const values = rows.map(({ id, state, blockedUntil, expiresAt }) => ({
+      id,
+      state,
+      blockedUntil,
+      expiresAt,
+    }));
+    // The server itself checks the deadline, because these statements may reach it long after they were sent.
+    const [updated] = await session.run(
+      `UPDATE ${this.table} AS stored
+       SET state = changed.state, blocked_until = "blockedUntil", expires_at = "expiresAt"
+       FROM json_to_recordset(${session.json(values)})
+         AS changed (id uuid, state text, "blockedUntil" bigint, "expiresAt" bigint)
+       WHERE stored.id = changed.id AND stored.id = ANY (${idsOf(rows)}) AND (SELECT ${NOW}) <= ${commitByMs}`,
+      'COMMIT',
+    );
+    return updated!.rowCount === 0 ? TRY_AGAIN : undefined;
+  }
+
+  private async createTable(session: Session, attempt: Attempt): Promise<void> {
+    try {
+      await session.run(
+        ...begin(attempt),
+        `CREATE TABLE ${this.table} (
+           id uuid PRIMARY KEY,
+           format smallint NOT NULL,
+           rule text NOT NULL,
+           algorithm text NOT NULL,
+           key text NOT NULL,
+           state text NOT NULL,
+           blocked_until bigint NOT NULL,
+           expires_at bigint NOT NULL
+         ) WITH (fillfactor = 70)`,
+        `CREATE INDEX ON ${this.table} (expires_at)`,
+        `CREATE INDEX ON ${this.table} (id) WHERE blocked_until > 0`,
+        'COMMIT',
+      );
+    } catch (error) {
+      if (!CREATED_MEANWHILE.includes(codeOf(error) ?? '')) throw error;
+      await session.run('ROLLBACK');
+    }
+  }
+
+  private async unlessTableIsMissing(session: Session, statements: string[]): Promise<Result[] | undefined> {
+    try {
+      return await session.run(...statements);
+    } catch (error) {
+      if (codeOf(error) !== UNDEFINED_TABLE) throw error;
+      return void (await session.run('ROLLBACK'));
+    }
+  }
+}
+
+/** An id is hexadecimal digits, so it needs no escaping. */
+function idsOf(rows: readonly { readonly id: string }[]): string {
+  return `'{${rows.map(({ id }) => id).join()}}'::uuid[]`;
+}

@@ -1,0 +1,32 @@
+import type { Store } from 'rate-limiter-core';
+import { callback, fields, validate } from 'rate-limiter-core/internal';
+import { z } from 'zod';
+import { SqlStore } from '../store';
+import { tableSchema } from '../table-name';
+import { PostgresDriver } from './driver';
+import type { Pool } from './session';
+
+type PostgresStoreOptions = {
+  /** A `pg` pool. The store uses one of its connections at a time, and never ends it. */
+  pool: { readonly totalCount: number; connect(): Promise<unknown> };
+  /** Created on first use, and may name a schema. Services that must not share counts need their own. Default `'rate_limits'`. */
+  table?: string;
+  /** Epoch milliseconds, for tests and replays. Default: the database's clock. */
+  clock?: () => number;
+};
+
+const optionsSchema = fields({
+  pool: z.custom<Pool>(
+    // A single client has `connect` too, but no count of connections.
+    (pool) => typeof (pool as Pool | undefined)?.connect === 'function' && 'totalCount' in (pool as Pool),
+    'must be a pool of the "pg" package, as from new pg.Pool()',
+  ),
+  table: tableSchema({ schemas: true }),
+  clock: callback<() => number>().optional(),
+});
+
+/** Counts in a PostgreSQL table, so that every process shares one limit. */
+export function postgresStore(options: PostgresStoreOptions): Store {
+  const { pool, table, clock } = validate(optionsSchema, options);
+  return new SqlStore('postgres', new PostgresDriver(pool, table), pool, table, clock);
+}

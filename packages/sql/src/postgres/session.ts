@@ -1,0 +1,98 @@
+import { type Tried, TRY_AGAIN } from '../driver';
+
+export interface Result {
+  readonly rows: Record<string, unknown>[];
+  readonly rowCount: number | null;
+}
+
+interface Client {
+  /** Several statements in one text give a result each. */
+  query(text: string): Promise<Result | Result[]>;
+  escapeLiteral(text: string): string;
+  release(destroy?: boolean): void;
+  on(event: 'error', listener: (error: Error) => void): unknown;
+  off(event: 'error', listener: (error: Error) => void): unknown;
+}
+
+export interface Pool {
+  connect(): Promise<Client>;
+}
+
+export interface Session {
+  /** Sends the statements in one round trip, with no named statement or other state that PgBouncer would lose. */
+  run(...statements: string[]): Promise<Result[]>;
+  /** A literal of type json, in ASCII, which every database encoding can hold. */
+  json(value: unknown): string;
+}
+
+const IDLE_IN_TRANSACTION_TIMEOUT = '25P03';
+
+export function codeOf(error: unknown): string | undefined {
+  return (error as { code?: string } | undefined)?.code;
+}
+
+function ascii(json: string): string {
+  return json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** Borrows connections from the user's pool. */
+export class Sessions {
+  /** A pool's queue has no bound and cannot be left, so an attempt takes over the place of one that gave up. */
+  private pending: { readonly client: Promise<Client>; wanted: boolean } | undefined;
+
+  constructor(private readonly pool: Pool) {}
+
+  get connecting(): boolean {
+    return this.pending !== undefined;
+  }
+
+  /** Rejects as soon as `signal` aborts. */
+  async use<T>(signal: AbortSignal, work: (session: Session) => Tried<T>): Tried<T> {
+    const aborted = new Promise<never>((_, reject) =>
+      signal.addEventListener('abort', () => reject(signal.reason as Error)),
+    );
+    const client = await this.connect(aborted);
+    // With no listener, the error of a connection that breaks between two queries would end the process.
+    let broken: Error | undefined;
+    const onError = (error: Error): void => void (broken ??= error);
+    client.on('error', onError);
+    const session: Session = {
+      run: async (...statements) => [await client.query(statements.join(';\n'))].flat(),
+      json: (value) => `${client.escapeLiteral(ascii(JSON.stringify(value)))}::json`,
+    };
+    try {
+      const result = await Promise.race([work(session), aborted]);
+      client.off('error', onError);
+      client.release();
+      return result;
+    } catch (error) {
+      // Closing the connection rolls its transaction back, also on a server that does not answer.
+      client.release(true);
+      // This process was too busy to go on, so the server rolled the transaction back. The server itself is well.
+      if ([error, broken].some((each) => codeOf(each) === IDLE_IN_TRANSACTION_TIMEOUT)) return TRY_AGAIN;
+      throw broken ?? error;
+    }
+  }
+
+  private async connect(aborted: Promise<never>): Promise<Client> {
+    const pending = (this.pending ??= this.enterPoolQueue());
+    pending.wanted = true;
+    try {
+      return await Promise.race([pending.client, aborted]);
+    } finally {
+      pending.wanted = false;
+    }
+  }
+
+  private enterPoolQueue(): NonNullable<Sessions['pending']> {
+    const pending = { client: this.pool.connect(), wanted: true };
+    pending.client.then(
+      (client) => {
+        this.pending = undefined;
+        if (!pending.wanted) client.release();
+      },
+      () => (this.pending = undefined),
+    );
+    return pending;
+  }
+}

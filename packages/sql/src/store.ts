@@ -1,0 +1,110 @@
+import {
+  type BlockedKey,
+  type NodeContext,
+  type Notify,
+  RemoteStore,
+  type StoreRule,
+  type Target,
+  targetId,
+} from 'rate-limiter-core/internal';
+import { SqlBatch } from './batch';
+import type { Driver, ListedRow } from './driver';
+import { SqlNode } from './node';
+import { Sweeper } from './sweeper';
+
+const ROWS_PER_DELETION = 500;
+const DELETION_TIMEOUT_MS = 1000;
+const ROWS_PER_PAGE = 2000;
+
+/** A store in a table. The core's evaluator decides, while the driver holds the rows locked. */
+export class SqlStore extends RemoteStore<SqlBatch> {
+  readonly mostCharges = 250;
+  private readonly sweeper = new Sweeper(
+    () => this.deleteExpired(),
+    (error) => this.warnOfSweeping(error),
+  );
+
+  /** `client` is the user's pool or connection. */
+  constructor(
+    readonly kind: string,
+    private readonly driver: Driver,
+    client: object,
+    table: string,
+    clock: (() => number) | undefined,
+  ) {
+    super(client, table, clock);
+  }
+
+  override open(notify: Notify): () => Promise<void> {
+    const close = super.open(notify);
+    this.sweeper.start();
+    return async () => {
+      await close();
+      if (this.health.users.size === 0) this.sweeper.stop();
+    };
+  }
+
+  keyOf(target: Target): string {
+    return targetId(target);
+  }
+
+  slotOf(): number {
+    return 0;
+  }
+
+  nodeOf(): string {
+    return '';
+  }
+
+  createBatch(slot: number, timeoutMs: number): SqlBatch {
+    return new SqlBatch(slot, timeoutMs);
+  }
+
+  createNode(_name: string, context: NodeContext): SqlNode {
+    return new SqlNode(this.driver, context, () => this.sweeper.noteWrite());
+  }
+
+  /** The rows that have not expired, a page at a time. Each `key` is a result's key. */
+  async *pages(timeoutMs: number, onlyBlocked = false): AsyncGenerator<ListedRow[]> {
+    for (let afterId: string | undefined = '0'.repeat(32); afterId !== undefined;) {
+      const listing = { afterId, onlyBlocked, most: ROWS_PER_PAGE, atMs: this.now() };
+      const rows: ListedRow[] = await this.node.call(timeoutMs, (attempt) =>
+        this.driver.list({ ...attempt, ...listing }),
+      );
+      yield rows.map((row) => ({ ...row, key: JSON.parse(row.key) as string }));
+      afterId = rows[ROWS_PER_PAGE - 1]?.id;
+    }
+  }
+
+  protected async listBlocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]> {
+    const wanted = new Set(rules.map(({ algorithm, name }) => `${algorithm} ${name}`));
+    const blocked: BlockedKey[] = [];
+    for await (const page of this.pages(timeoutMs, true)) {
+      for (const { rule, algorithm, key, blockedMs } of page)
+        if (wanted.has(`${algorithm} ${rule}`)) blocked.push({ rule, key, retryAfterMs: blockedMs });
+    }
+    return blocked;
+  }
+
+  protected adviceOn(cause: Error): string | undefined {
+    return this.driver.adviceOn(cause);
+  }
+
+  private get node(): SqlNode {
+    return this.dispatcher.nodeFor(0) as SqlNode;
+  }
+
+  private deleteExpired(): Promise<number> {
+    const deletion = { most: ROWS_PER_DELETION, atMs: this.now() };
+    return this.node.call(DELETION_TIMEOUT_MS, (attempt) =>
+      this.driver.deleteExpired({ ...attempt, ...deletion }),
+    );
+  }
+
+  private warnOfSweeping(error: Error): void {
+    // An outage is already reported.
+    if (!this.health.healthy) return;
+    const message = `Expired rows cannot be deleted, so the table keeps growing: ${this.unavailable(error).message}`;
+    this.health.notify('warning', { code: 'CLEANUP_FAILED', message });
+  }
+}

@@ -1,0 +1,58 @@
+import { performance } from 'node:perf_hooks';
+import { clearTimeout, setTimeout } from 'node:timers';
+import { outsideRequest, toError } from 'rate-limiter-core/internal';
+
+const USUAL_DELAY_MS = 1000;
+/** Between two steps through a backlog, so that decisions have the database most of the time. */
+const BACKLOG_DELAY_MS = 10;
+const LONGEST_DELAY_MS = 3_600_000;
+const FAILURES_TO_REPORT = 3;
+
+/** Deletes expired rows in small steps. While nothing is written, it sleeps until the next row expires. */
+export class Sweeper {
+  private timer: NodeJS.Timeout | undefined;
+  private dueMs = Infinity;
+  private failures = 0;
+  private running = false;
+
+  constructor(
+    /** Answers the time until the next row expires. */
+    private readonly step: () => Promise<number>,
+    private readonly onFailing: (error: Error) => void,
+  ) {}
+
+  start(): void {
+    this.running = true;
+  }
+
+  stop(): void {
+    this.running = false;
+    clearTimeout(this.timer);
+    this.dueMs = Infinity;
+  }
+
+  noteWrite(): void {
+    this.schedule(USUAL_DELAY_MS);
+  }
+
+  private schedule(delayMs: number): void {
+    const dueMs = performance.now() + delayMs;
+    if (!this.running || dueMs >= this.dueMs) return;
+    clearTimeout(this.timer);
+    this.dueMs = dueMs;
+    this.timer = outsideRequest(() => setTimeout(() => void this.sweep(), delayMs).unref());
+  }
+
+  private async sweep(): Promise<void> {
+    this.dueMs = Infinity;
+    try {
+      const nextMs = await this.step();
+      this.failures = 0;
+      if (nextMs <= 0) this.schedule(BACKLOG_DELAY_MS);
+      else if (nextMs !== Infinity) this.schedule(Math.min(nextMs + USUAL_DELAY_MS, LONGEST_DELAY_MS));
+    } catch (error) {
+      // The next write schedules another try.
+      if (++this.failures === FAILURES_TO_REPORT) this.onFailing(toError(error));
+    }
+  }
+}
