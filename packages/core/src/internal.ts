@@ -4,6 +4,7 @@ export { outsideRequest } from './async-context';
 export { toError } from './errors';
 export type { Framework } from './http/framework';
 export { createHttpLimiter, type HttpLimiter } from './http/http-limiter';
+export { overNodeHttp } from './http/node-http';
 export { RouteLimiters } from './http/routes';
 export { parseAddress } from './keys/address';
 export { parseRange } from './keys/address-set';

@@ -1,14 +1,16 @@
 import type { Request, Response } from 'express';
-import type { Framework } from 'rate-limiter-core/internal';
+import { type Framework, overNodeHttp } from 'rate-limiter-core/internal';
 import { hasOwnIp } from './own-ip';
 
 // Express swaps the prototype of every request and response, which gives each a layout that V8 has never seen.
 // Reading `req.name` then costs half a microsecond to fill a cache that never hits, so reads go through `Reflect.get`.
 export const express: Framework<Request, Response> = {
+  ...overNodeHttp<Request, Response>(
+    (req) => req,
+    (res) => res,
+  ),
   isRequest: (subject) => 'originalUrl' in subject && 'httpVersion' in subject,
-  rawRequest: (req) => req,
-  rawResponse: (res) => res,
-  headers: (req) => Reflect.get(req, 'headers'),
+  header: (req, name) => Reflect.get(req, 'headers')[name],
   peer: (req) => Reflect.get(req, 'socket')?.remoteAddress,
   ip: (req, peer, forwarded) => (!forwarded && !hasOwnIp(req) ? peer : req.ip),
   trustsEveryHop: (req) => req.app?.get('trust proxy') === true,

@@ -1,5 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { Framework } from 'rate-limiter-core/internal';
+import { type Framework, overNodeHttp } from 'rate-limiter-core/internal';
 
 /** Fastify does not show its `trustProxy`, so this asks what it would make of a chain of strangers. */
 function trustsEveryHop(request: FastifyRequest): boolean {
@@ -10,11 +10,11 @@ function trustsEveryHop(request: FastifyRequest): boolean {
 }
 
 export const fastify: Framework<FastifyRequest, FastifyReply> = {
+  ...overNodeHttp<FastifyRequest, FastifyReply>(
+    (request) => request.raw,
+    (reply) => reply.raw,
+  ),
   isRequest: (subject) => 'raw' in subject && 'routeOptions' in subject,
-  rawRequest: (request) => request.raw,
-  rawResponse: (reply) => reply.raw,
-  headers: (request) => request.raw.headers,
-  peer: (request) => request.raw.socket?.remoteAddress,
   ip: (request) => request.ip,
   trustsEveryHop,
   paths: (request) =>
@@ -22,7 +22,6 @@ export const fastify: Framework<FastifyRequest, FastifyReply> = {
   attach(request, decision) {
     request.rateLimit = decision;
   },
-  headersSent: (reply) => reply.raw.headersSent,
   setHeader(reply, name, value) {
     void reply.header(name, value);
   },

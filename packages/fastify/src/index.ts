@@ -63,7 +63,7 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   if (!app.hasRequestDecorator('rateLimit')) app.decorateRequest('rateLimit', undefined);
   if (options.limiter === undefined) app.addHook('onClose', () => httpLimiter.limiter.close());
 
-  function routeGate(
+  function httpLimiterFor(
     scope: FastifyInstance,
     method: string,
     url: string,
@@ -82,14 +82,14 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   // Checks a route's rules at start-up. Routes declared before the plugin loaded are met at their first request.
   app.addHook('onRoute', function ({ method, url, config }) {
     if (!config?.rateLimit) return;
-    for (const each of [method].flat()) routeGate(this, each, url, config.rateLimit);
+    for (const each of [method].flat()) httpLimiterFor(this, each, url, config.rateLimit);
   });
 
   function httpLimiterOf(request: FastifyRequest): HttpLimiter<FastifyRequest, FastifyReply> | undefined {
     const { config } = request.routeOptions;
     if (config?.rateLimit === undefined) return httpLimiter;
     const { server, method } = request;
-    return routeGate(server, method, config.url ?? `${server.prefix}/*`, config.rateLimit);
+    return httpLimiterFor(server, method, config.url ?? `${server.prefix}/*`, config.rateLimit);
   }
 
   // A callback hook: not calling `done` is the one way to stop a request that works under every other hook.

@@ -1,6 +1,6 @@
 import type { Context, Middleware, Next } from 'koa';
 import type { Decision, HttpOptions, Limiter } from 'rate-limiter-core';
-import { createHttpLimiter, type Framework } from 'rate-limiter-core/internal';
+import { createHttpLimiter, type Framework, overNodeHttp } from 'rate-limiter-core/internal';
 
 declare module 'koa' {
   interface DefaultState {
@@ -12,11 +12,11 @@ declare module 'koa' {
 export type RateLimitOptions = HttpOptions<Context, (ctx: Context, decision: Decision) => unknown>;
 
 const koa: Framework<Context, Context> = {
+  ...overNodeHttp<Context, Context>(
+    (ctx) => ctx.req,
+    (ctx) => ctx.res,
+  ),
   isRequest: (subject) => 'req' in subject && 'request' in subject && 'originalUrl' in subject,
-  rawRequest: (ctx) => ctx.req,
-  rawResponse: (ctx) => ctx.res,
-  headers: (ctx) => ctx.req.headers,
-  peer: (ctx) => ctx.req.socket?.remoteAddress,
   ip: (ctx) => ctx.request.ip,
   trustsEveryHop: ({ app }) => app.proxy && !app.maxIpsCount,
   // `path` lacks the mount point under koa-mount.
@@ -24,7 +24,6 @@ const koa: Framework<Context, Context> = {
   attach(ctx, decision) {
     ctx.state.rateLimit = decision;
   },
-  headersSent: (ctx) => ctx.res.headersSent,
   setHeader(ctx, name, value) {
     ctx.res.setHeader(name, value);
   },

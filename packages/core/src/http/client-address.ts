@@ -1,11 +1,10 @@
-import type { IncomingHttpHeaders } from 'node:http';
 import parseForwarded from 'forwarded-parse';
 import { type Address, parseAddress, parsePeer } from '../keys/address';
 import { AddressSet } from '../keys/address-set';
 import type { Events } from '../limiter/events';
-import type { Framework } from './framework';
-import type { HttpSettings } from './options';
 import { show } from '../rules/validate';
+import type { RequestAccess } from './framework';
+import type { HttpSettings } from './options';
 
 const WARNINGS = {
   SPOOFABLE_ADDRESS:
@@ -44,7 +43,7 @@ export class ClientAddress<Req> {
   private setUpChecked = false;
 
   constructor(
-    private readonly framework: Framework<Req, never>,
+    private readonly framework: RequestAccess<Req>,
     private readonly settings: HttpSettings,
     private readonly events: Events,
   ) {
@@ -59,23 +58,16 @@ export class ClientAddress<Req> {
   of(request: Req): Address | undefined {
     const { framework } = this;
     if (!this.setUpChecked) this.checkSetUp(request);
-    const headers = framework.headers(request);
     const peer = framework.peer(request);
     const address =
-      this.trusts === undefined
-        ? this.byFramework(request, headers, peer)
-        : this.byTrust(headers, parsePeer(peer));
-    if (address === undefined && framework.rawRequest(request).socket?.destroyed === false)
-      this.warn('NO_ADDRESS');
+      this.trusts === undefined ? this.byFramework(request, peer) : this.byTrust(request, parsePeer(peer));
+    if (address === undefined && framework.isConnected(request)) this.warn('NO_ADDRESS');
     return address;
   }
 
-  private byFramework(
-    request: Req,
-    headers: IncomingHttpHeaders,
-    peer: string | undefined,
-  ): Address | undefined {
-    const forwarded = headers['x-forwarded-for'] ?? headers.forwarded;
+  private byFramework(request: Req, peer: string | undefined): Address | undefined {
+    const forwarded =
+      this.framework.header(request, 'x-forwarded-for') ?? this.framework.header(request, 'forwarded');
     const ip = this.framework.ip(request, peer, forwarded !== undefined);
     if (ip !== peer) {
       const address = ip ? parseEntry(ip, 'x-forwarded-for') : undefined;
@@ -87,9 +79,9 @@ export class ClientAddress<Req> {
     return parsePeer(peer);
   }
 
-  private byTrust(headers: IncomingHttpHeaders, peer: Address | undefined): Address | undefined {
+  private byTrust(request: Req, peer: Address | undefined): Address | undefined {
     const { ipHeader = 'x-forwarded-for', trustProxy } = this.settings;
-    const hops = hopsOf(headers[ipHeader]);
+    const hops = hopsOf(this.framework.header(request, ipHeader));
     let address = peer;
     let hop = 0;
     for (; hop < hops.length && this.trusts!(address, hop); hop++) {
@@ -99,7 +91,11 @@ export class ClientAddress<Req> {
       this.warnUnreadable(
         `The ${ipHeader} header held ${show(hops[hops.length - hop])}, which is no address`,
       );
-    } else if (hops.length === 0 && headers['x-forwarded-for'] !== undefined && this.trusts!(peer, 0)) {
+    } else if (
+      hops.length === 0 &&
+      this.framework.header(request, 'x-forwarded-for') !== undefined &&
+      this.trusts!(peer, 0)
+    ) {
       this.warnUnreadable(`A trusted proxy sent x-forwarded-for, but no ${ipHeader} header`);
     }
     if (hop === 0 && hops.length > 0 && trustProxy !== 0) this.warn('UNTRUSTED_PROXY');

@@ -1,24 +1,46 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Reader } from '../keys/request-context';
 import type { Decision } from '../types';
 
-/** All that an adapter tells the core about its framework. */
-export interface Framework<Req, Res> extends Pick<Reader<Req>, 'paths'> {
+/** How to read a framework's request. */
+export interface RequestAccess<Req> extends Omit<Reader<Req>, 'address'> {
   /** Whether a subject that was given to the limiter is this framework's request. */
   isRequest(subject: object): boolean;
-  rawRequest(request: Req): IncomingMessage;
-  rawResponse(response: Res): ServerResponse;
-  headers(request: Req): IncomingMessage['headers'];
-  /** The socket's address. */
+  /** An object that stands for the request at every mount. The rules applied so far are noted on it. */
+  identity(request: Req): object;
+  /** The address of the connection's other end. */
   peer(request: Req): string | undefined;
+  /** False once the connection has closed, when it may have forgotten that address. */
+  isConnected(request: Req): boolean;
   /** The client's address by the framework's own setting. `forwarded` says whether a proxy's header is there. */
   ip(request: Req, peer: string | undefined, forwarded: boolean): string | undefined;
   trustsEveryHop(request: Req): boolean;
+  /** Puts the decision where the app's handlers find it. */
   attach(request: Req, decision: Decision): void;
+}
+
+/** How to write a framework's response. */
+export interface ResponseAccess<Req, Res> {
   headersSent(response: Res): boolean;
   setHeader(response: Res, name: string, value: string): void;
   setStatus(response: Res, status: number): void;
   send(response: Res, contentType: string, body: string): void;
+  /** Ends a response whose headers have been sent. */
+  end(response: Res): void;
   /** What `onLimited` receives before the decision. */
   callbackArguments(request: Req, response: Res): unknown[];
 }
+
+/** How to learn that a response is over. */
+export interface ResponseLifecycle<Req, Res> {
+  /** Whether the app has ended the response. */
+  hasEnded(response: Res): boolean;
+  hasLeft(request: Req, response: Res): boolean;
+  /**
+   * Calls back once: with the status when the response has ended, or with none when the client left first.
+   * The callback's promise resolves once the store has been told, and never rejects.
+   */
+  onEnd(request: Req, response: Res, callback: (status?: number) => Promise<unknown>): void;
+}
+
+/** All that an adapter tells the core about its framework. Nothing in it needs Node's request and response. */
+export type Framework<Req, Res> = RequestAccess<Req> & ResponseAccess<Req, Res> & ResponseLifecycle<Req, Res>;

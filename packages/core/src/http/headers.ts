@@ -1,4 +1,6 @@
-import type { Outcome } from '../limiter/decision';
+import { isTighter, type Outcome } from '../limiter/decision';
+import type { Engine } from '../limiter/engine';
+import type { RuleResult } from '../types';
 import type { Framework } from './framework';
 import type { HttpSettings } from './options';
 
@@ -11,7 +13,23 @@ function quoted(name: string): string {
   return `"${name.replace(/["\\]/g, '\\$&').replace(/[^ -~]+/g, encodeURIComponent)}"`;
 }
 
-export function setLimitHeaders<Res>(
+/** Of stacked limiters, the headers show the tightest result. `shown` is the one so far, and so is the answer. */
+export function showTightest<Res>(
+  framework: Pick<Framework<never, Res>, 'setHeader'>,
+  response: Res,
+  engine: Engine,
+  outcome: Outcome,
+  style: HttpSettings['headers'],
+  shown: RuleResult | undefined,
+): RuleResult | undefined {
+  const { tightest } = outcome;
+  if (tightest === undefined || style === false || (shown !== undefined && !isTighter(tightest, shown)))
+    return shown;
+  setLimitHeaders(framework, response, outcome, style, engine.epochMs(outcome));
+  return tightest;
+}
+
+function setLimitHeaders<Res>(
   framework: Pick<Framework<never, Res>, 'setHeader'>,
   response: Res,
   outcome: Outcome,

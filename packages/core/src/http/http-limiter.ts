@@ -1,35 +1,27 @@
 import type { z } from 'zod';
-import { RateLimiterError, toError } from '../errors';
+import { toError } from '../errors';
 import { type Reader, RequestContext } from '../keys/request-context';
-import { isTighter, Outcome } from '../limiter/decision';
+import { Outcome } from '../limiter/decision';
 import type { Engine, Plan } from '../limiter/engine';
 import { engineOf } from '../limiter/limiter';
 import type { RequestHooks } from '../limiter/options';
-import { adopt, after, type MaybePromise } from '../maybe-promise';
+import { after, type MaybePromise } from '../maybe-promise';
 import type { RuleSet } from '../rules/rule-set';
-import { show } from '../rules/validate';
+import type { Charge } from '../store';
 import type { Limiter } from '../types';
 import { AppliedRules } from './applied-rules';
 import { ClientAddress } from './client-address';
-import { hasLeft, onEnd } from './connection';
+import { followResponse, needsFollowing } from './follow-response';
 import type { Framework } from './framework';
-import { seconds, setLimitHeaders } from './headers';
+import { showTightest } from './headers';
 import { type HttpSettings, readHttpOptions } from './options';
-import { PROBLEM_JSON, problemOf, statusOf } from './refusal';
-import type { Charge } from '../store';
-
-const RENEWALS_PER_LEASE = 3;
-const LONGEST_RENEWAL_MS = 3_600_000;
-
-function followsResponse({ rule }: Charge): boolean {
-  return rule.followsResponse;
-}
+import { writeRefusal } from './refusal';
 
 function rethrow(error: unknown): never {
   throw toError(error);
 }
 
-/** Decides an HTTP request and answers it if it is refused, alike for every framework. */
+/** One mount of a limiter in a framework. It takes a request through the steps that are alike in all of them. */
 export class HttpLimiter<Req, Res> {
   readonly engine: Engine;
   private readonly hooks: RequestHooks;
@@ -53,9 +45,9 @@ export class HttpLimiter<Req, Res> {
       engine.subjectReaders.set(framework, this.readSubject);
     this.reader = {
       address: (request): ReturnType<typeof client.of> => client.of(request),
-      method: (request): string => framework.rawRequest(request).method ?? '',
+      method: framework.method,
       paths: framework.paths,
-      header: (request, name): string | string[] | undefined => framework.headers(request)[name],
+      header: framework.header,
     };
   }
 
@@ -64,7 +56,7 @@ export class HttpLimiter<Req, Res> {
     const { engine, framework } = this;
     const rules = this.scope ?? engine.activeRules.main;
     const context = new RequestContext(request, this.reader);
-    const earlier = AppliedRules.on(framework.rawRequest(request));
+    const earlier = AppliedRules.on(framework.identity(request));
     const applied = (context.applied = earlier?.of(engine));
     if (applied !== undefined && rules.rules.every(({ stored }) => applied.includes(stored))) return true;
     try {
@@ -87,7 +79,7 @@ export class HttpLimiter<Req, Res> {
     const { engine, framework } = this;
     const { request } = context;
     if (!framework.isRequest(request as object)) return undefined;
-    const mounted = AppliedRules.on(framework.rawRequest(request as Req))?.of(engine)?.context;
+    const mounted = AppliedRules.on(framework.identity(request as Req))?.of(engine)?.context;
     const own = new RequestContext(request, mounted?.reader ?? this.reader);
     // The limiter cannot call the `attrs` of a mount, so it takes what that gave.
     own.attrs =
@@ -119,96 +111,23 @@ export class HttpLimiter<Req, Res> {
     earlier: AppliedRules | undefined,
   ): MaybePromise<boolean> {
     const { engine, framework } = this;
-    const { headers } = this.settings;
     const request = context.request as Req;
     const started = framework.headersSent(response);
-    const { tightest } = outcome;
-    let shown = earlier?.shown;
-    if (
-      tightest !== undefined &&
-      headers !== false &&
-      !started &&
-      (shown === undefined || isTighter(tightest, shown))
-    ) {
-      setLimitHeaders(framework, response, outcome, headers, engine.epochMs(outcome));
-      shown = tightest;
-    }
+    const style = started ? false : this.settings.headers;
+    const shown = showTightest(framework, response, engine, outcome, style, earlier?.shown);
+
     const sameLimiter = earlier?.of(engine);
     if (sameLimiter !== undefined) outcome.alsoSettle(sameLimiter.outcome);
     if (planned.length > 0)
-      new AppliedRules(engine, context, planned, outcome, shown, earlier).keepOn(
-        framework.rawRequest(request),
-      );
+      new AppliedRules(engine, context, planned, outcome, shown, earlier).keepOn(framework.identity(request));
     // The decision of a mount that applied no rule must not hide an earlier one.
     if (earlier === undefined || outcome.results.length > 0 || !outcome.allowed)
       framework.attach(request, outcome);
 
-    if (!outcome.allowed) return this.refuse(outcome, request, response);
-    const held = this.engine.holds.applyTo(outcome);
-    if (held || outcome.charges.some(followsResponse)) return this.follow(outcome, held, request, response);
-    return !started || !framework.rawResponse(response).writableEnded;
-  }
-
-  /** Sees an admitted request through: holds it in its queue, renews its places, and settles when it ends. */
-  private follow(outcome: Outcome, held: boolean, request: Req, response: Res): MaybePromise<boolean> {
-    const [rawRequest, raw] = [this.framework.rawRequest(request), this.framework.rawResponse(response)];
-    const { events, holds } = this.engine;
-    const { settlement } = outcome;
-    const { leaseMs } = settlement;
-    const renewalMs = Math.min(leaseMs / RENEWALS_PER_LEASE, LONGEST_RENEWAL_MS);
-    const renewal =
-      leaseMs === Infinity ? undefined : setInterval(() => void settlement.renew(), renewalMs).unref();
-    const ended = held ? new AbortController() : undefined;
-    onEnd(rawRequest, raw, (status) => {
-      clearInterval(renewal);
-      ended?.abort();
-      void settlement.release();
-      void settlement.conclude(status, (error) =>
-        events.warnOnce(
-          'COUNT_FAILED',
-          `A "count" function failed, so the request stays charged: ${toError(error).message}`,
-        ),
-      );
-    });
-    const isWanted = (): boolean => !raw.writableEnded && !hasLeft(rawRequest, raw);
-    if (ended !== undefined) return holds.hold(outcome, ended.signal).then(isWanted);
-    // Its place is free again, so its work must not start.
-    return renewal === undefined ? !raw.writableEnded : isWanted();
-  }
-
-  private refuse(outcome: Outcome, request: Req, response: Res): MaybePromise<boolean> {
-    const { framework } = this;
-    const { message, onLimited } = this.settings;
-    const raw = framework.rawResponse(response);
-    if (raw.headersSent) {
-      // Too late for a status, but the client must not be left waiting.
-      if (!raw.writableEnded) raw.end();
-      return false;
-    }
-    const status = statusOf(outcome);
-    framework.setStatus(response, status);
-    // An earlier middleware may have made the response cacheable, and a cache would then refuse everyone.
-    framework.setHeader(response, 'cache-control', 'no-store');
-    if (outcome.retryAfterMs !== Infinity)
-      framework.setHeader(response, 'retry-after', `${seconds(outcome.retryAfterMs)}`);
-    if (status === 429 && onLimited !== undefined) {
-      return after(adopt(onLimited(...framework.callbackArguments(request, response), outcome)), () => false);
-    }
-    return after(
-      status === 429 && typeof message === 'function' ? adopt(message(request, outcome)) : message,
-      (text) => {
-        if (status === 429 && message !== undefined && typeof text !== 'string') {
-          throw new RateLimiterError(
-            'INVALID_RESULT',
-            `The result of "message" must be text; got ${show(text)}. For another body, use "onLimited".`,
-            { option: 'message' },
-          );
-        }
-        if (!raw.headersSent)
-          framework.send(response, PROBLEM_JSON, problemOf(outcome, text as string | undefined));
-        return false;
-      },
-    );
+    if (!outcome.allowed)
+      return after(writeRefusal(framework, this.settings, outcome, request, response), () => false);
+    if (needsFollowing(engine, outcome)) return followResponse(framework, engine, outcome, request, response);
+    return !started || !framework.hasEnded(response);
   }
 }
 

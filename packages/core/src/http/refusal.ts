@@ -1,11 +1,16 @@
 import ms from 'ms';
+import { RateLimiterError } from '../errors';
+import { adopt, after, type MaybePromise } from '../maybe-promise';
+import { show } from '../rules/validate';
 import type { Decision } from '../types';
+import type { Framework } from './framework';
 import { seconds } from './headers';
+import type { HttpSettings } from './options';
 
-export const PROBLEM_JSON = 'application/problem+json; charset=utf-8';
+const PROBLEM_JSON = 'application/problem+json; charset=utf-8';
 const PROBLEM_TYPES = 'https://iana.org/assignments/http-problem-types#';
 
-export function statusOf({ denied, rule }: Decision): number {
+function statusOf({ denied, rule }: Decision): number {
   if (denied) return 403;
   return rule === null ? 503 : 429;
 }
@@ -19,7 +24,7 @@ function inWords(waitMs: number): string {
 }
 
 /** An RFC 9457 body. `message` replaces the text of a 429. */
-export function problemOf(decision: Decision, message?: string): string {
+function problemOf(decision: Decision, message?: string): string {
   const status = statusOf(decision);
   if (status === 403) {
     return JSON.stringify({
@@ -46,4 +51,37 @@ export function problemOf(decision: Decision, message?: string): string {
     retryAfter,
     'violated-policies': results.filter(({ allowed, shadow }) => !allowed && !shadow).map(({ rule }) => rule),
   });
+}
+
+function checkedMessage(text: unknown): string {
+  if (typeof text === 'string') return text;
+  const message = `The result of "message" must be text; got ${show(text)}. For another body, use "onLimited".`;
+  throw new RateLimiterError('INVALID_RESULT', message, { option: 'message' });
+}
+
+export function writeRefusal<Req, Res>(
+  framework: Framework<Req, Res>,
+  { message, onLimited }: HttpSettings,
+  decision: Decision,
+  request: Req,
+  response: Res,
+): MaybePromise<unknown> {
+  // It is too late for a status, but the client must not be left waiting.
+  if (framework.headersSent(response)) return framework.hasEnded(response) || framework.end(response);
+
+  const status = statusOf(decision);
+  framework.setStatus(response, status);
+  // An earlier middleware may have made the response cacheable, and a cache would then refuse everyone.
+  framework.setHeader(response, 'cache-control', 'no-store');
+  if (decision.retryAfterMs !== Infinity)
+    framework.setHeader(response, 'retry-after', `${seconds(decision.retryAfterMs)}`);
+
+  const send = (text?: string): void => {
+    if (!framework.headersSent(response)) framework.send(response, PROBLEM_JSON, problemOf(decision, text));
+  };
+  if (status !== 429) return send();
+  if (onLimited !== undefined)
+    return adopt(onLimited(...framework.callbackArguments(request, response), decision));
+  if (typeof message !== 'function') return send(message);
+  return after(adopt(message(request, decision)), (text) => send(checkedMessage(text)));
 }

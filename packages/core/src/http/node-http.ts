@@ -1,5 +1,32 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Http2ServerResponse } from 'node:http2';
+import type { Framework, ResponseLifecycle } from './framework';
+
+type NodeParts<Req, Res> = ResponseLifecycle<Req, Res> &
+  Pick<
+    Framework<Req, Res>,
+    'identity' | 'method' | 'header' | 'peer' | 'isConnected' | 'headersSent' | 'end'
+  >;
+
+/** What is the same in every framework that wraps Node's own request and response. */
+export function overNodeHttp<Req, Res>(
+  rawRequest: (request: Req) => IncomingMessage,
+  rawResponse: (response: Res) => ServerResponse,
+): NodeParts<Req, Res> {
+  return {
+    identity: rawRequest,
+    method: (request) => rawRequest(request).method ?? '',
+    header: (request, name) => rawRequest(request).headers[name],
+    peer: (request) => rawRequest(request).socket?.remoteAddress,
+    isConnected: (request) => rawRequest(request).socket?.destroyed === false,
+    headersSent: (response) => rawResponse(response).headersSent,
+    end: (response) => void rawResponse(response).end(),
+    hasEnded: (response) => rawResponse(response).writableEnded,
+    hasLeft: (request, response) => hasLeft(rawRequest(request), rawResponse(response)),
+    onEnd: (request, response, callback) =>
+      onEnd(rawRequest(request), rawResponse(response), (status) => void callback(status)),
+  };
+}
 
 /** One `close` listener for each socket, however many requests are pipelined on it. */
 const watchers = new WeakMap<object, Set<() => void>>();
@@ -9,12 +36,11 @@ function streamOf(response: ServerResponse): Http2ServerResponse['stream'] | und
 }
 
 /** The request's own `close` says nothing: it also fires when the body has been read. */
-export function hasLeft(request: IncomingMessage, response: ServerResponse): boolean {
+function hasLeft(request: IncomingMessage, response: ServerResponse): boolean {
   return streamOf(response)?.destroyed ?? (response.destroyed || request.socket?.destroyed === true);
 }
 
-/** Calls back once: with the status when the response has ended, or with none when the client left first. */
-export function onEnd(
+function onEnd(
   request: IncomingMessage,
   response: ServerResponse,
   callback: (status?: number) => void,

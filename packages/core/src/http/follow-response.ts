@@ -1,0 +1,52 @@
+import { toError } from '../errors';
+import type { Outcome } from '../limiter/decision';
+import type { Engine } from '../limiter/engine';
+import type { MaybePromise } from '../maybe-promise';
+import type { Charge } from '../store';
+import type { ResponseLifecycle } from './framework';
+
+const RENEWALS_PER_LEASE = 3;
+const LONGEST_RENEWAL_MS = 3_600_000;
+
+function followsResponse({ rule }: Charge): boolean {
+  return rule.followsResponse;
+}
+
+/** Most admitted requests need nothing more from the limiter. */
+export function needsFollowing({ holds }: Engine, outcome: Outcome): boolean {
+  return holds.applyTo(outcome) || outcome.charges.some(followsResponse);
+}
+
+/**
+ * Holds an admitted request until its turn, renews the leases of its slots, and settles its charges when the response
+ * ends. Answers whether its handler should still run.
+ */
+export function followResponse<Req, Res>(
+  lifecycle: ResponseLifecycle<Req, Res>,
+  { events, holds }: Engine,
+  outcome: Outcome,
+  request: Req,
+  response: Res,
+): MaybePromise<boolean> {
+  const { settlement } = outcome;
+  const { leaseMs } = settlement;
+  const renewalMs = Math.min(leaseMs / RENEWALS_PER_LEASE, LONGEST_RENEWAL_MS);
+  const renewal =
+    leaseMs === Infinity ? undefined : setInterval(() => void settlement.renew(), renewalMs).unref();
+  const ended = holds.applyTo(outcome) ? new AbortController() : undefined;
+  const onCountError = (error: unknown): void =>
+    events.warnOnce(
+      'COUNT_FAILED',
+      `A "count" function failed, so the request stays charged: ${toError(error).message}`,
+    );
+  lifecycle.onEnd(request, response, (status) => {
+    clearInterval(renewal);
+    ended?.abort();
+    return Promise.all([settlement.release(), settlement.conclude(status, onCountError)]);
+  });
+
+  const isWanted = (): boolean => !lifecycle.hasEnded(response) && !lifecycle.hasLeft(request, response);
+  if (ended !== undefined) return holds.hold(outcome, ended.signal).then(isWanted);
+  // If the client has left, its slot is free again, so its work must not start.
+  return renewal === undefined ? !lifecycle.hasEnded(response) : isWanted();
+}
