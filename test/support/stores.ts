@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { Redis } from 'ioredis';
 import { Pool } from 'pg';
@@ -18,19 +21,26 @@ let server: RedisServer;
 let client: Redis;
 let postgresServer: PostgresServer;
 let pool: Pool;
+let directory: string;
+let database: Database.Database;
 let made = 0;
 
-// Importing this file gives a test file a Redis and a PostgreSQL of its own.
+// Importing this file gives a test file a Redis, a PostgreSQL and an SQLite file of its own.
 beforeAll(async () => {
   server = await RedisServer.start();
   client = new Redis(server.port, '127.0.0.1');
   await client.ping();
   postgresServer = await PostgresServer.start();
   pool = new Pool({ connectionString: postgresServer.url }).on('error', () => undefined);
+  directory = mkdtempSync(join(tmpdir(), 'sqlite-'));
+  database = new Database(join(directory, 'limits.db'));
+  database.exec('PRAGMA synchronous = OFF');
 });
 
 afterAll(async () => {
   client.disconnect();
+  database.close();
+  rmSync(directory, { recursive: true });
   await pool.end();
   await Promise.all([server.stop(), postgresServer.stop()]);
 });
@@ -46,7 +56,7 @@ const postgres: StoreUnderTest = {
 };
 const sqlite: StoreUnderTest = {
   name: 'SQLite',
-  create: (clock) => sqliteStore({ database: new Database(':memory:'), clock }),
+  create: (clock) => sqliteStore({ database, table: `test${made++}`, clock }),
 };
 
 export const remoteStores = [redis, postgres, sqlite];

@@ -5,40 +5,34 @@ import {
   type Driver,
   type ListedRow,
   type Listing,
+  type Row,
+  type RowName,
   type RowValues,
   type Transaction,
   type Tried,
   TRY_AGAIN,
 } from '../driver';
-import { quoted } from '../table-name';
-
-type Values = Record<string, unknown>;
-
-interface Statement {
-  run(...parameters: unknown[]): unknown;
-  all(...parameters: unknown[]): Values[];
-}
-
-export interface Database {
-  exec(sql: string): unknown;
-  prepare(sql: string): Statement;
-}
-
-type Statements = Record<
-  'read' | 'write' | 'list' | 'listBlocked' | 'deleteExpired' | 'nextExpiry',
-  Statement
->;
+import { type Database, prepareStatements, type Statements } from './statements';
 
 /** SQLite waits for a lock by blocking the event loop. So it waits only this long, and the store tries again later. */
 const BUSY_TIMEOUT_MS = 1;
 const RETRY_MS = 1;
+/** How many expired rows each probe deletes from a full file. */
+const ROWS_PER_PROBE = 500;
 
 // The two libraries give their errors different codes, but both use SQLite's own messages.
 const LOCKED = /database is locked/;
+const FULL = /disk is full/;
+const DAMAGED = /malformed|not a database/;
 const ADVICE: [RegExp, string][] = [
-  [/disk is full/, 'Free some space on the disk that holds the file.'],
-  [/malformed|not a database/, 'The file is damaged. Stop the processes and restore or delete it.'],
-  [/readonly|unable to open/, 'The process must be able to write to the file and to its directory.'],
+  [FULL, 'Free some space on the disk that holds the file, or raise its max_page_count.'],
+  [DAMAGED, 'The file is damaged. Stop the processes and restore or delete it.'],
+  [/disk I\/O error/, 'Check that the file is on a local disk that works and has free space.'],
+  [
+    /readonly|unable to open/,
+    'The connection must not be read-only, and the process must be able to write to the file and to its directory.',
+  ],
+  [/is not open|has been finalized/, 'The connection was closed. Close it only after the limiter.'],
   [/no such column|has no column/, 'A table of that name holds something else. Choose another with "table".'],
   [
     /within a transaction/,
@@ -46,42 +40,56 @@ const ADVICE: [RegExp, string][] = [
   ],
 ];
 
+const NO_FILE =
+  'The SQLite database is in memory or temporary, so no other process shares its counts, and a restart forgets them. Open it with the path of a file, or use memoryStore().';
+
+/** What a transaction read and tried to write. */
+interface Access {
+  readonly names: readonly RowName[];
+  rows: readonly Row[];
+}
+
 export class SqliteDriver implements Driver {
   readonly name = 'SQLite';
   /** A transaction blocks the event loop, so it is kept to a few milliseconds. */
   readonly mostCharges = 250;
   private statements: Statements | undefined;
+  /** The transaction that last met a full or damaged file. */
+  private failed: (Access & { readonly full: boolean }) | undefined;
+  private warned = false;
 
   constructor(
     private readonly database: Database,
     private readonly table: string,
+    private readonly clock: () => number,
+    private readonly warn: (message: string) => void,
   ) {}
 
-  transact({ names, writes, decide }: Transaction): Tried<void> {
-    return this.inTransaction(writes, ({ read, write }) => {
-      // A connection may give integers as BigInts.
-      const stored = names
-        .flatMap(({ id }) => read.all(id))
-        .map(({ id, format, state, blocked_until, expires_at }): RowValues => ({
-          id: String(id),
-          format: Number(format),
-          state: String(state),
-          blockedUntil: Number(blocked_until),
-          expiresAt: Number(expires_at),
-        }));
-      // No timer can fire before the commit, so no call can be given up on in between.
-      for (const row of decide(stored, Date.now()).rows)
-        write.run(
-          row.id,
-          row.format,
-          row.rule,
-          row.algorithm,
-          row.key,
-          row.state,
-          row.blockedUntil,
-          row.expiresAt,
-        );
-    });
+  async transact({ names, writes, decide }: Transaction): Tried<void> {
+    // Only a probe's row has no rule, and its id sorts first.
+    if (names[0]?.rule === '' && (await this.retryFailed()) === TRY_AGAIN) return TRY_AGAIN;
+    const access: Access = { names, rows: [] };
+    try {
+      return await this.inTransaction(writes, (statements) => {
+        // A connection may give integers as BigInts.
+        const stored = names
+          .flatMap(({ id }) => statements.read.all(id))
+          .map(({ id, format, state, blocked_until, expires_at }): RowValues => ({
+            id: String(id),
+            format: Number(format),
+            state: String(state),
+            blockedUntil: Number(blocked_until),
+            expiresAt: Number(expires_at),
+          }));
+        // No timer can fire before the commit, so no call can be given up on in between.
+        access.rows = decide(stored, Date.now()).rows;
+        writeRows(statements, access.rows);
+      });
+    } catch (error) {
+      const { message } = error as Error;
+      if (FULL.test(message) || DAMAGED.test(message)) this.failed = { ...access, full: FULL.test(message) };
+      throw error;
+    }
   }
 
   list({ afterId, onlyBlocked, most, atMs = Date.now() }: Listing): Tried<ListedRow[]> {
@@ -94,7 +102,7 @@ export class SqliteDriver implements Driver {
     );
   }
 
-  deleteExpired({ most, atMs = Date.now() }: Deletion): Tried<number> {
+  deleteExpired({ most, atMs = Date.now() }: Pick<Deletion, 'most' | 'atMs'>): Tried<number> {
     return this.inTransaction(true, ({ deleteExpired, nextExpiry }) => {
       deleteExpired.run(atMs, most);
       return Number(nextExpiry.all()[0]!.next ?? Infinity) - atMs;
@@ -104,6 +112,25 @@ export class SqliteDriver implements Driver {
   adviceOn(cause: Error): string | undefined {
     if (cause instanceof TimeoutError) return 'The database is locked by another connection.';
     return ADVICE.find(([pattern]) => pattern.test(cause.message))?.[1];
+  }
+
+  /**
+   * A probe's one row may well fit into a full file, or miss the damaged page. So a probe first repeats what failed, and
+   * undoes it. Throws if that still fails.
+   */
+  private async retryFailed(): Tried<void> {
+    if (this.failed === undefined) return;
+    const { names, rows, full } = this.failed;
+    // The sweeper starts only after a write, which a full file may never take.
+    const deletion = { most: ROWS_PER_PROBE, atMs: Math.floor(this.clock()) };
+    if (full && (await this.deleteExpired(deletion)) === TRY_AGAIN) return TRY_AGAIN;
+    return this.inTransaction(true, (statements) => {
+      this.database.exec('SAVEPOINT probe');
+      for (const { id } of names) statements.read.all(id);
+      writeRows(statements, rows);
+      this.database.exec('ROLLBACK TO probe');
+      this.failed = undefined;
+    });
   }
 
   private async inTransaction<T>(writes: boolean, work: (statements: Statements) => T): Tried<T> {
@@ -122,6 +149,8 @@ export class SqliteDriver implements Driver {
       if (LOCKED.test((error as Error).message)) return sleep(RETRY_MS, TRY_AGAIN);
       // The table may have been dropped, so the next attempt sets everything up again.
       this.statements = undefined;
+      // Empties the page cache, which would keep a damaged page after the file is repaired.
+      if (DAMAGED.test((error as Error).message)) this.database.exec('PRAGMA shrink_memory');
       throw error;
     }
   }
@@ -135,42 +164,17 @@ export class SqliteDriver implements Driver {
   }
 
   private prepare(): Statements {
-    const { database } = this;
-    const table = quoted(this.table);
-    database.exec(`
-      PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS};
-      PRAGMA journal_mode = WAL;
-      CREATE TABLE IF NOT EXISTS ${table} (
-        id TEXT PRIMARY KEY,
-        format INTEGER NOT NULL,
-        rule TEXT NOT NULL,
-        algorithm TEXT NOT NULL,
-        key TEXT NOT NULL,
-        state TEXT NOT NULL,
-        blocked_until INTEGER NOT NULL,
-        expires_at INTEGER NOT NULL
-      ) WITHOUT ROWID;
-      CREATE INDEX IF NOT EXISTS ${quoted(`${this.table}_expiry`)} ON ${table} (expires_at);
-      CREATE INDEX IF NOT EXISTS ${quoted(`${this.table}_blocked`)} ON ${table} (id) WHERE blocked_until > 0`);
-    const listing = (live: string): Statement =>
-      database.prepare(
-        `SELECT id, rule, algorithm, key, blocked_until FROM ${table} WHERE id > ? AND ${live} > ? ORDER BY id LIMIT ?`,
-      );
-    return {
-      read: database.prepare(
-        `SELECT id, format, state, blocked_until, expires_at FROM ${table} WHERE id = ?`,
-      ),
-      write: database.prepare(`
-        INSERT INTO ${table} (id, format, rule, algorithm, key, state, blocked_until, expires_at)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
-        SET state = excluded.state, blocked_until = excluded.blocked_until, expires_at = excluded.expires_at`),
-      list: listing('expires_at'),
-      // The comparison with 0 lets the planner use the index of blocked rows.
-      listBlocked: listing('blocked_until > 0 AND blocked_until'),
-      deleteExpired: database.prepare(
-        `DELETE FROM ${table} WHERE id IN (SELECT id FROM ${table} WHERE expires_at <= ? LIMIT ?)`,
-      ),
-      nextExpiry: database.prepare(`SELECT min(expires_at) AS next FROM ${table}`),
-    };
+    this.database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    const mode = this.database.prepare('PRAGMA journal_mode = WAL').all()[0]!.journal_mode;
+    if (mode !== 'wal' && !this.warned) {
+      this.warned = true;
+      this.warn(NO_FILE);
+    }
+    return prepareStatements(this.database, this.table);
   }
+}
+
+function writeRows({ write }: Statements, rows: readonly Row[]): void {
+  for (const { id, format, rule, algorithm, key, state, blockedUntil, expiresAt } of rows)
+    write.run(id, format, rule, algorithm, key, state, blockedUntil, expiresAt);
 }

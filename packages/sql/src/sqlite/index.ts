@@ -3,7 +3,8 @@ import { callback, fields, validate } from 'rate-limiter-core/internal';
 import { z } from 'zod';
 import { SqlStore } from '../store';
 import { tableSchema } from '../table-name';
-import { type Database, SqliteDriver } from './driver';
+import { SqliteDriver } from './driver';
+import type { Database } from './statements';
 
 type SqliteStoreOptions = {
   /**
@@ -18,14 +19,24 @@ type SqliteStoreOptions = {
 };
 
 function isDatabase(value: unknown): boolean {
-  const { exec, prepare, serialize, parallelize } = (value ?? {}) as Record<string, unknown>;
+  const { exec, prepare, parallelize } = (value ?? {}) as Record<string, unknown>;
   // The package "sqlite3" has the same two methods, but they answer by callback.
-  const isAsynchronous = serialize !== undefined && parallelize !== undefined;
-  return typeof exec === 'function' && typeof prepare === 'function' && !isAsynchronous;
+  return typeof exec === 'function' && typeof prepare === 'function' && parallelize === undefined;
+}
+
+function isOpen(database: Database): boolean {
+  // Each library has its own name for it.
+  const { open, isOpen } = database as { open?: unknown; isOpen?: unknown };
+  return open !== false && isOpen !== false;
 }
 
 const optionsSchema = fields({
-  database: z.custom<Database>(isDatabase, 'must be an open better-sqlite3 or node:sqlite connection'),
+  database: z
+    .custom<Database>(isDatabase, {
+      error: "must be a better-sqlite3 or node:sqlite connection, as from new Database('limits.db')",
+      abort: true,
+    })
+    .refine(isOpen, 'must be open, but this connection is closed'),
   table: tableSchema({ schemas: false }),
   clock: callback<() => number>().optional(),
 });
@@ -33,5 +44,9 @@ const optionsSchema = fields({
 /** Counts in an SQLite file, so that the processes of one machine share a limit, and it survives a restart. */
 export function sqliteStore(options: SqliteStoreOptions): Store {
   const { database, table, clock } = validate(optionsSchema, options);
-  return new SqlStore('sqlite', new SqliteDriver(database, table), database, table, clock);
+  const warn = (message: string): void =>
+    store.health.notify('warning', { code: 'STORE_NOT_SHARED', message });
+  const driver = new SqliteDriver(database, table, clock ?? Date.now, warn);
+  const store: SqlStore = new SqlStore('sqlite', driver, database, table, clock);
+  return store;
 }

@@ -1,0 +1,54 @@
+import { quoted } from '../table-name';
+
+type Values = Record<string, unknown>;
+
+interface Statement {
+  run(...parameters: unknown[]): unknown;
+  all(...parameters: unknown[]): Values[];
+}
+
+export interface Database {
+  exec(sql: string): unknown;
+  prepare(sql: string): Statement;
+}
+
+export type Statements = Record<
+  'read' | 'write' | 'list' | 'listBlocked' | 'deleteExpired' | 'nextExpiry',
+  Statement
+>;
+
+/** Creates the table if it is missing. */
+export function prepareStatements(database: Database, name: string): Statements {
+  const table = quoted(name);
+  database.exec(`
+    CREATE TABLE IF NOT EXISTS ${table} (
+      id TEXT PRIMARY KEY,
+      format INTEGER NOT NULL,
+      rule TEXT NOT NULL,
+      algorithm TEXT NOT NULL,
+      key TEXT NOT NULL,
+      state TEXT NOT NULL,
+      blocked_until INTEGER NOT NULL,
+      expires_at INTEGER NOT NULL
+    ) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS ${quoted(`${name}_expiry`)} ON ${table} (expires_at);
+    CREATE INDEX IF NOT EXISTS ${quoted(`${name}_blocked`)} ON ${table} (id) WHERE blocked_until > 0`);
+  const listing = (live: string): Statement =>
+    database.prepare(
+      `SELECT id, rule, algorithm, key, blocked_until FROM ${table} WHERE id > ? AND ${live} > ? ORDER BY id LIMIT ?`,
+    );
+  return {
+    read: database.prepare(`SELECT id, format, state, blocked_until, expires_at FROM ${table} WHERE id = ?`),
+    write: database.prepare(`
+      INSERT INTO ${table} (id, format, rule, algorithm, key, state, blocked_until, expires_at)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+      SET state = excluded.state, blocked_until = excluded.blocked_until, expires_at = excluded.expires_at`),
+    list: listing('expires_at'),
+    // The comparison with 0 lets the planner use the index of blocked rows.
+    listBlocked: listing('blocked_until > 0 AND blocked_until'),
+    deleteExpired: database.prepare(
+      `DELETE FROM ${table} WHERE id IN (SELECT id FROM ${table} WHERE expires_at <= ? LIMIT ?)`,
+    ),
+    nextExpiry: database.prepare(`SELECT min(expires_at) AS next FROM ${table}`),
+  };
+}

@@ -1,0 +1,50 @@
+import { sqliteStore } from 'rate-limiter-kit/sqlite';
+import { connect, limiterOn, newPath } from './sqlite-rig';
+
+test('the store sets WAL mode and its busy timeout, and leaves the connection open', async () => {
+  const database = connect(newPath());
+  const { limiter, events } = limiterOn(database);
+  await limiter.consume('a');
+  await limiter.close();
+
+  expect(database.prepare('PRAGMA journal_mode').all()).toEqual([{ journal_mode: 'wal' }]);
+  expect(database.prepare('PRAGMA busy_timeout').all()).toEqual([{ timeout: 1 }]);
+  expect(events).toEqual([]);
+});
+
+test.each([':memory:', ''])('the database %j limits, and warns once that it is not shared', async (path) => {
+  const { limiter, events } = limiterOn(connect(path));
+  await limiter.consume('a');
+  expect(await limiter.consume('a')).toMatchObject({ remaining: 8 });
+  expect(events).toEqual([expect.stringMatching(/^STORE_NOT_SHARED: .*path of a file/)]);
+});
+
+test('a connection that gives integers as BigInts works', async () => {
+  const { limiter } = limiterOn(connect(newPath()).defaultSafeIntegers(), { clock: () => 1e12 });
+  await limiter.consume('a');
+  await limiter.block('b', '1m');
+  expect(await limiter.consume('a')).toMatchObject({ remaining: 8 });
+  expect(await limiter.blocked()).toMatchObject([{ retryAfterMs: 60_000 }]);
+});
+
+test('a closed connection is refused at start-up', () => {
+  const database = connect(newPath());
+  database.close();
+  expect(() => sqliteStore({ database })).toThrow(/"database" must be open, but this connection is closed/);
+});
+
+test.each([
+  ['a path', 'limits.db', 'INVALID_OPTION'],
+  ['null', null, 'INVALID_OPTION'],
+  ['a promise', Promise.resolve(), 'INVALID_OPTION'],
+  ['a connection of the package "sqlite3"', { exec() {}, prepare() {}, parallelize() {} }, 'INVALID_OPTION'],
+  ['nothing', undefined, 'MISSING_OPTION'],
+])('%s as the database is refused at start-up', (_, database, code) => {
+  expect(() => sqliteStore({ database } as never)).toThrow(
+    expect.objectContaining({
+      code,
+      option: 'database',
+      message: expect.stringContaining('must be a better-sqlite3 or node:sqlite connection'),
+    }),
+  );
+});
