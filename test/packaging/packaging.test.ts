@@ -21,10 +21,12 @@ const oldPeers = {
   '@opentelemetry/api': '0.21',
   '@types/express': '4.16',
   '@types/koa': '2.0',
+  'better-sqlite3': '7',
   express: '3',
   fastify: '4',
   ioredis: '4',
   koa: '1',
+  pg: '7',
   'prom-client': '12',
 };
 
@@ -53,7 +55,8 @@ beforeAll(async () => {
   tarball = await pack(join(scratch, 'source'));
   startInstalls('tarball', tarball);
   const old = Object.entries(oldPeers).map(([name, version]) => `${name}@${version}`);
-  const install = createProject(join(scratch, 'old-peers'), 'core', [tarball, ...old]);
+  // The old better-sqlite3 would compile its binding, which no test here loads.
+  const install = createProject(join(scratch, 'old-peers'), 'core', [tarball, ...old, '--ignore-scripts']);
   install.catch(() => {}); // Reported by the tests that await it.
   installs.set('old-peers', install);
 });

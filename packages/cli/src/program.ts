@@ -16,10 +16,12 @@ Examples:
 
 Exit codes: 0 done, 1 failed, 2 wrong usage.`;
 
-/** An error may quote a misplaced argument, such as a Redis URL with its password. */
+/** An error may quote a misplaced argument, such as a store's URL with its password. */
 function errorText(text: string): string {
+  // The lookahead spares our own advice on how to write a URL.
   return text
-    .replace(/(rediss?:\/\/).*@/gi, '$1***@')
+    .replace(/(password=)\S+/gi, '$1***')
+    .replace(/((?:redis|postgres)[\w+]*:\/\/)(?!\[USER:| ).*@/gi, '$1***@')
     .split('\n')
     .map(printable)
     .join('\n');
@@ -39,7 +41,7 @@ function attach(command: Command, io: Io): Command {
 
 export function program(io: Io): Command {
   return new Command('rate-limiter')
-    .description('Check rate limit rules, try them on past traffic, and manage their keys in Redis.')
+    .description('Check rate limit rules, try them on past traffic, and manage their stored keys.')
     .version(version)
     .addCommand(checkCommand(io))
     .addCommand(replayCommand(io))

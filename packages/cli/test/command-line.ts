@@ -15,3 +15,17 @@ export async function rateLimiter(args: string[], input: string | Buffer = '') {
   io.stderr.end();
   return { code, stdout: await stdout, stderr: await stderr };
 }
+
+/** One line of error, with no output and no password. */
+export function expectFailure(
+  result: { code: number; stdout: string; stderr: string },
+  cause: string,
+  code = 1,
+) {
+  expect(result).toEqual({
+    code,
+    stdout: '',
+    stderr: expect.stringMatching(new RegExp(`^error: .*${cause}.*\\n$`)),
+  });
+  expect(result.stderr).not.toContain('hunter2');
+}

@@ -3,7 +3,7 @@ import { createLimiter } from 'rate-limiter-kit';
 import { redisStore } from 'rate-limiter-kit/redis';
 import { RedisCluster } from '../../../scripts/redis-cluster';
 import { RedisServer } from '../../../scripts/redis-server';
-import { rateLimiter } from './command-line';
+import { expectFailure, rateLimiter } from './command-line';
 import { scratchFolder } from './scratch';
 import { allowOutage } from '../../../test/support/outages';
 
@@ -13,15 +13,6 @@ const COMMANDS = [['show', 'a'], ['reset', 'a'], ['block', 'a', '1h'], ['blocked
 let server: RedisServer;
 const url = (access = ':hunter2%40', rest = '') => `redis://${access}@127.0.0.1:${server.port}${rest}`;
 const keys = (redis: string, ...args: string[]) => rateLimiter(['keys', ...args, '--redis', redis, ...FILE]);
-
-function expectFailure(result: { code: number; stdout: string; stderr: string }, cause: string, code = 1) {
-  expect(result).toEqual({
-    code,
-    stdout: '',
-    stderr: expect.stringMatching(new RegExp(`^error: .*${cause}.*\\n$`)),
-  });
-  expect(result.stderr).not.toContain('hunter2');
-}
 
 beforeAll(async () => {
   server = await RedisServer.start(['requirepass hunter2@', 'user reader on >hunter2 ~* +@all -@scripting']);
@@ -46,7 +37,7 @@ test('names the cause of a refusal, and never the password', async () => {
   expectFailure(await keys(url(''), 'blocked'), 'NOAUTH');
   expectFailure(await keys(url(undefined, '/99'), 'blocked'), 'DB index');
   for (const bad of [url(':hunter2%'), url(undefined, '/x'), url().replace('redis', 'http')]) {
-    expectFailure(await keys(bad, 'blocked'), 'must look like', 2);
+    expectFailure(await keys(bad, 'blocked'), 'must look like .*HOST.*Percent-encode', 2);
   }
 });
 

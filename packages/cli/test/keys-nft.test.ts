@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import type { Rule } from 'rate-limiter-kit';
 import { ensureProgram } from '../../../scripts/programs';
-import { redisApp } from './redis-app';
 import { scratchFolder } from './scratch';
+import { redis, storeApp } from './store-app';
 
-const { app, keys } = redisApp();
+const { app, keys } = storeApp(redis());
 const save = scratchFolder();
 
 const HOURLY = { limit: 3, window: '1h' };

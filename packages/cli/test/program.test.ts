@@ -28,6 +28,8 @@ test.each([
   [['chek'], 'Did you mean check?'],
   [['check'], "missing required argument 'file'"],
   [['check', '--\x1b[2J', 'a'], '--\\u001b[2J'],
+  [['check', 'a', '--postgres=postgresql://me:hunter2@127.0.0.1'], "=postgresql://***@127.0.0.1'"],
+  [['check', 'a', '--postgres=postgres://127.0.0.1?password=a@hunter2'], '127.0.0.1?password=***'],
   [['check', 'a', '--redis=redis://:hunter2@127.0.0.1'], "'--redis=redis://***@127.0.0.1'"],
 ])('%j is wrong usage', async (args, message) => {
   expect(await rateLimiter(args)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(message) });

@@ -15,9 +15,9 @@ function say(stream: Io['stdout'], line: string): void {
   stream.write(`${printable(line)}\n`);
 }
 
-function nothingStored({ selection: { prefix, names } }: Counters, what: string): string {
+function nothingStored({ connection, selection: { names } }: Counters, what: string): string {
   const rules = names.length > 0 ? ` for ${names.map((name) => `"${name}"`).join(' or ')}` : '';
-  return `Redis holds ${what}${rules} under the prefix "${prefix}".`;
+  return `${connection.name} holds ${what}${rules} ${connection.scope}.`;
 }
 
 /** Empty only without a rules file. */
@@ -45,7 +45,10 @@ export async function show(io: Io, counters: Counters, subject: string): Promise
   if (counters.selection.policy !== undefined)
     return void io.stdout.write(await usageTable(counters, targets));
   io.stdout.write(await presenceTable(counters, targets));
-  say(io.stderr, 'To see what is left of each limit, give --rules FILE: Redis holds no limits or windows.');
+  say(
+    io.stderr,
+    `To see what is left of each limit, give --rules FILE: ${counters.connection.name} holds no limits or windows.`,
+  );
 }
 
 export async function reset(io: Io, counters: Counters, subject: string): Promise<void> {
@@ -57,7 +60,7 @@ export async function reset(io: Io, counters: Counters, subject: string): Promis
   }
 }
 
-/** A header's value is often a secret. A block in a rule that does not hash it would put it in Redis as it is. */
+/** A header's value is often a secret. A block in a rule that does not hash it would store it as it is. */
 function keepingSecrets(targets: Target[], { selection: { policy, names } }: Counters): Target[] {
   const plain = targets.filter(({ key }) => shapeOf(key) === 'text');
   const hashed = targets.filter(({ key }) => shapeOf(key) === 'digest');

@@ -4,12 +4,10 @@ import { readRulesFile } from 'rate-limiter-rules/internal';
 import { UsageError } from '../failure';
 import type { Io } from '../terminal';
 import { block, blocked, FORMATS, reset, show } from './actions';
-import { withRedis } from './connect';
 import { Counters, declaredRules } from './counters';
+import { addStoreFlags, chosenStore } from './store-flags';
 
 interface Flags {
-  readonly redis?: string;
-  readonly prefix: string;
   readonly rules?: string;
   readonly rule?: string[];
   readonly ipv6Subnet: number;
@@ -20,8 +18,8 @@ const SUBJECT = 'an address, the value of a header or attribute, or a key as "bl
 const EXAMPLES = {
   show: ['show 203.0.113.7 --rules limits.yaml'],
   reset: ['reset 203.0.113.7 --redis redis://localhost:6379', 'reset "$API_KEY" --rule daily'],
-  block: ['block 203.0.113.7 1h --rules limits.yaml'],
-  blocked: ['blocked', 'blocked --rules limits.yaml --format nft > blocked.nft'],
+  block: ['block 203.0.113.7 1h --rules limits.yaml --postgres postgres://app@localhost/app'],
+  blocked: ['blocked --sqlite limits.db', 'blocked --rules limits.yaml --format nft > blocked.nft'],
 };
 
 function help(examples: string[]): string {
@@ -29,7 +27,7 @@ function help(examples: string[]): string {
 Examples:
 ${examples.map((example) => `  $ rate-limiter keys ${example}`).join('\n')}
 
-Without --rules, the rules are found from the keys in Redis. "show" then cannot
+Without --rules, the rules are found from the stored keys. "show" then cannot
 say what is left of a limit, and --format nft needs --rule.`;
 }
 
@@ -52,11 +50,7 @@ function subjectText(text: string): string {
 }
 
 function subcommand(parent: Command, name: keyof typeof EXAMPLES, description: string): Command {
-  return parent
-    .command(name)
-    .description(description)
-    .addOption(new Option('--redis <url>', 'the server, or any node of a Cluster').env('REDIS_URL'))
-    .option('--prefix <text>', "the prefix of the app's redisStore", 'rl:')
+  return addStoreFlags(parent.command(name).description(description))
     .option('--rules <file>', "the app's rules file")
     .option('--rule <name>', 'only this rule; may be repeated', (each, all: string[] = []) => [...all, each])
     .option('--ipv6-subnet <length>', "the app's ipv6Subnet", subnet, 56)
@@ -68,50 +62,50 @@ function subcommand(parent: Command, name: keyof typeof EXAMPLES, description: s
     .addHelpText('after', help(EXAMPLES[name]));
 }
 
-async function withCounters(flags: Flags, work: (counters: Counters) => Promise<void>): Promise<void> {
-  if (!flags.redis) throw new UsageError('Say where Redis is, with --redis URL or the variable REDIS_URL.');
+async function withCounters(command: Command, work: (counters: Counters) => Promise<void>): Promise<void> {
+  const connect = chosenStore(command);
+  const flags = command.opts<Flags>();
   const selection = {
-    prefix: flags.prefix,
     policy: flags.rules === undefined ? undefined : readRulesFile(flags.rules),
     names: flags.rule ?? [],
     ipv6Subnet: flags.ipv6Subnet,
     hashKeys: flags.hashKeys === 'headers' ? flags.hashKeys : flags.hashKeys === 'true',
   };
-  // A misspelt name is reported without a wait for Redis.
+  // A misspelt name is reported without a wait for the store.
   declaredRules(selection);
-  await withRedis(flags.redis, (client) => work(new Counters(client, selection)));
+  await connect((connection) => work(new Counters(connection, selection)));
 }
 
 export function keysCommand(io: Io): Command {
   const keys = new Command('keys')
-    .description('look up, reset and block the clients that Redis counts')
+    .description('look up, reset and block the clients that Redis, PostgreSQL or SQLite counts')
     .addHelpText('after', help(Object.values(EXAMPLES).flat()));
   subcommand(keys, 'show', 'show where a client stands with each rule')
     .argument('<subject>', SUBJECT, subjectText)
-    .action((subject: string, flags: Flags) =>
-      withCounters(flags, (counters) => show(io, counters, subject)),
+    .action((subject: string, _flags: Flags, command: Command) =>
+      withCounters(command, (counters) => show(io, counters, subject)),
     );
   subcommand(keys, 'reset', "forget a client's counts and lift its blocks")
     .argument('<subject>', SUBJECT, subjectText)
-    .action((subject: string, flags: Flags) =>
-      withCounters(flags, (counters) => reset(io, counters, subject)),
+    .action((subject: string, _flags: Flags, command: Command) =>
+      withCounters(command, (counters) => reset(io, counters, subject)),
     );
   subcommand(keys, 'block', 'refuse a client for a time')
     .argument('<subject>', SUBJECT, subjectText)
     .argument('<duration>', 'such as 15m, 2h or 7d', blockDuration)
-    .action((subject: string, durationMs: number, flags: Flags) =>
-      withCounters(flags, (counters) => block(io, counters, subject, durationMs)),
+    .action((subject: string, durationMs: number, _flags: Flags, command: Command) =>
+      withCounters(command, (counters) => block(io, counters, subject, durationMs)),
     );
   subcommand(keys, 'blocked', 'list the blocks in force')
     .addOption(new Option('--format <format>', 'nft prints nftables sets').choices(FORMATS).default('text'))
-    .action((flags: Flags & { format: (typeof FORMATS)[number] }) => {
+    .action((flags: Flags & { format: (typeof FORMATS)[number] }, command: Command) => {
       if (flags.format === 'nft' && flags.rules === undefined && flags.rule === undefined) {
         throw new UsageError(
-          'Redis does not say which rules are enforced and count by address, and a client can put any address in a ' +
+          'The store does not say which rules are enforced and count by address, and a client can put any address in a ' +
             'header. For --format nft, give --rules FILE, or name each such rule with --rule.',
         );
       }
-      return withCounters(flags, (counters) => blocked(io, counters, flags.format));
+      return withCounters(command, (counters) => blocked(io, counters, flags.format));
     });
   return keys;
 }

@@ -1,9 +1,8 @@
 import { createLimiter, type Limiter, type Rule } from 'rate-limiter-core';
 import type { BlockedKey, Policy } from 'rate-limiter-core/internal';
-import { redisStore } from 'rate-limiter-kit/redis';
 import { Failure } from '../failure';
 import { type NamedRule, namedRules } from '../named-rules';
-import { type Client, RedisFault, TIMEOUT_MS } from './connect';
+import { type Connection, StoreFault, TIMEOUT_MS } from './connection';
 import { type KeySettings, keysOf, possibleKeys, shapeOf } from './subject';
 import { survey } from './survey';
 
@@ -13,7 +12,6 @@ export interface Target {
 }
 
 export interface Selection extends KeySettings {
-  readonly prefix: string;
   /** Absent without `--rules`. */
   readonly policy: Policy | undefined;
   /** Empty for all rules. */
@@ -34,10 +32,10 @@ export function declaredRules({ policy, names }: Selection): NamedRule[] | undef
   throw new Failure(`The rules file has no rule "${unknown}". It has ${known}.`);
 }
 
-/** An app's counters in Redis, reached through limiters like its own. */
+/** An app's counters in its store, reached through limiters like its own. */
 export class Counters {
   constructor(
-    private readonly client: Client,
+    readonly connection: Connection,
     readonly selection: Selection,
   ) {}
 
@@ -46,7 +44,7 @@ export class Counters {
    * before the first request, in every rule that holds keys that look `alike`.
    */
   async targetsOf(subject: string, reach: 'held' | 'alike'): Promise<Target[]> {
-    const { prefix, names, ipv6Subnet, hashKeys } = this.selection;
+    const { names, ipv6Subnet, hashKeys } = this.selection;
     const settings = { ipv6Subnet, hashKeys };
     const named = names.length > 0;
     const declared = declaredRules(this.selection);
@@ -57,7 +55,7 @@ export class Counters {
       return declared.flatMap((rule, i) => keys[i]!.map((key) => ({ rule, key })));
     }
     const keys = await possibleKeys(subject, settings, named);
-    return (await survey(this.client, prefix, names, keys)).flatMap(({ rule, held, shapes }) =>
+    return (await survey(this.connection, names, keys)).flatMap(({ rule, held, shapes }) =>
       keys
         .filter((key) => (reach === 'held' ? held.has(key) : shapes.has(shapeOf(key))))
         .map((key) => ({ rule, key })),
@@ -65,15 +63,15 @@ export class Counters {
   }
 
   async rules(): Promise<NamedRule[]> {
-    const { prefix, names } = this.selection;
+    const { names } = this.selection;
     return (
-      declaredRules(this.selection) ?? (await survey(this.client, prefix, names, [])).map(({ rule }) => rule)
+      declaredRules(this.selection) ?? (await survey(this.connection, names, [])).map(({ rule }) => rule)
     );
   }
 
   /** The longest first. */
   async blocked(rules: readonly NamedRule[]): Promise<BlockedKey[]> {
-    // Redis can hold one name under two algorithms, and a limiter cannot.
+    // A store can hold one name under two algorithms, and a limiter cannot.
     const groups: NamedRule[][] = [];
     for (const rule of rules) {
       const group = groups.find((each) => each.every(({ name }) => name !== rule.name));
@@ -85,11 +83,11 @@ export class Counters {
     return blocks.flat().sort((a, b) => b.retryAfterMs - a.retryAfterMs);
   }
 
-  /** `work` throws a `RedisFault` for a decision that is degraded; the store's own reason replaces it. */
+  /** `work` throws a `StoreFault` for a decision that is degraded; the store's own reason replaces it. */
   async using<T>(rules: readonly NamedRule[], work: (limiter: Limiter) => Promise<T>): Promise<T> {
     const limiter = createLimiter({
       rules: rules as readonly Rule[],
-      store: redisStore({ client: this.client, prefix: this.selection.prefix }),
+      store: this.connection.createStore(),
       storeTimeout: TIMEOUT_MS,
       onStoreError: 'refuse',
     });
@@ -98,7 +96,7 @@ export class Counters {
     try {
       return await work(limiter);
     } catch (error) {
-      throw error instanceof RedisFault && cause !== undefined ? cause : error;
+      throw error instanceof StoreFault && cause !== undefined ? cause : error;
     } finally {
       await limiter.close();
     }

@@ -2,16 +2,16 @@ import type { Limiter, RuleResult } from 'rate-limiter-core';
 import { timeLeft } from '../duration';
 import type { NamedRule } from '../named-rules';
 import { table } from '../terminal';
-import { RedisFault } from './connect';
+import { StoreFault } from './connection';
 import type { Counters, Target } from './counters';
 
 async function peek(limiter: Limiter, key: string, cost?: number): Promise<RuleResult> {
   const { degraded, results } = await limiter.peek({ key }, { cost });
-  if (degraded) throw new RedisFault('it did not answer the look-up, or refused to run the script');
+  if (degraded) throw new StoreFault('it did not answer the look-up, or refused it');
   return results[0]!;
 }
 
-/** Redis does not know a client's plan, so a rule with a table is shown once for each of its values. */
+/** The store does not know a client's plan, so a rule with a table is shown once for each of its values. */
 function tiersOf(rule: NamedRule): [label: string, rule: NamedRule][] {
   const tables = [rule.limit, rule.burst].filter((field) => typeof field === 'object');
   const tiers = new Map<string, [string, NamedRule]>();

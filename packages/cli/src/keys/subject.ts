@@ -2,7 +2,7 @@ import { isIP, isIPv4 } from 'node:net';
 import { createLimiter, type Rule, type Subject } from 'rate-limiter-core';
 import { printable } from '../terminal';
 
-/** The app's options that decide how a key is stored. Neither Redis nor a rules file holds them. */
+/** The app's options that decide how a key is stored. Neither the store nor a rules file holds them. */
 export interface KeySettings {
   readonly ipv6Subnet: number;
   readonly hashKeys: 'headers' | boolean;

@@ -1,11 +1,13 @@
 import { checkServerIdentity, type ConnectionOptions } from 'node:tls';
 import type { Cluster, Redis, RedisOptions } from 'ioredis';
-import { toError } from 'rate-limiter-core/internal';
+import { redisStore } from 'rate-limiter-kit/redis';
 import { Failure, UsageError } from '../failure';
+import { isStoreFault, loadDriver, type StoredKey, storeFault, TIMEOUT_MS, type Work } from './connection';
 
-export type Client = Redis | Cluster;
+type Client = Redis | Cluster;
 
-export const TIMEOUT_MS = 2000;
+/** Format 1 of docs/redis.md, after the prefix. */
+const KEY_NAME = /^\{([^}]+)\}:([^:]+):([^:]+)/;
 
 /** Never quotes the URL, which may hold a password. */
 function optionsOf(text: string): RedisOptions & { host: string; port: number } {
@@ -36,15 +38,6 @@ function optionsOf(text: string): RedisOptions & { host: string; port: number } 
   );
 }
 
-async function loadIoredis(): Promise<typeof import('ioredis')> {
-  try {
-    return await import('ioredis');
-  } catch (error) {
-    if (!(error as NodeJS.ErrnoException).code?.endsWith('MODULE_NOT_FOUND')) throw error;
-    throw new Failure('"keys" needs the ioredis package. Install it with: npm install ioredis');
-  }
-}
-
 /** ioredis tells the cause of a failure only in an event, and carries on in database 0 if SELECT fails. */
 function connect(client: Client): Promise<void> {
   let timer: NodeJS.Timeout;
@@ -53,15 +46,6 @@ function connect(client: Client): Promise<void> {
     client.on('error', reject);
     client.connect().then(resolve, reject);
   }).finally(() => clearTimeout(timer));
-}
-
-/** Marks a rejection as Redis's, so that `withRedis` can tell it from a bug. */
-export class RedisFault extends Error {}
-
-export function redisFault(thrown: unknown): never {
-  const { message, code } = toError(thrown) as NodeJS.ErrnoException;
-  // A host with several addresses fails with an AggregateError, which has no message.
-  throw new RedisFault(message || code);
 }
 
 /** A node that is alone announces no address, so only a plain client can reach it. */
@@ -79,14 +63,39 @@ function tlsForNodes(urlHost: string): ConnectionOptions {
   };
 }
 
+function unescaped(text: string): string {
+  return text.replace(/%(25|3A|7B|7D)/g, decodeURIComponent);
+}
+
+function parseKeyName(name: string): StoredKey[] {
+  const [, tag, algorithm = '', rule = ''] = KEY_NAME.exec(name) ?? [];
+  if (tag === undefined) return [];
+  return [{ rule: unescaped(rule), algorithm, key: tag === '%' ? '' : unescaped(tag) }];
+}
+
+async function* keysUnder(client: Client, start: string): AsyncGenerator<StoredKey[]> {
+  const pattern = `${start.replace(/[*?[\]\\]/g, '\\$&')}*`;
+  for (const node of 'nodes' in client ? client.nodes('master') : [client]) {
+    let cursor = '0';
+    do {
+      const [next, names] = await node.scan(cursor, 'MATCH', pattern, 'COUNT', 2000).catch(storeFault);
+      yield names.flatMap((name) => parseKeyName(name.slice(start.length)));
+      cursor = next;
+    } while (cursor !== '0');
+  }
+}
+
 /** Connects once, with no retries, to a server or to the Cluster that it is a node of. */
-export async function withRedis(url: string, work: (client: Client) => Promise<void>): Promise<void> {
+export async function withRedis(url: string, prefix: string, work: Work): Promise<void> {
   const { host, port, ...access } = optionsOf(url);
-  const { Cluster, Redis } = await loadIoredis();
+  const { Cluster, Redis } = await loadDriver(
+    () => import('ioredis'),
+    '"keys" needs the ioredis package. Install it with: npm install ioredis',
+  );
   const redisOptions = { ...access, commandTimeout: TIMEOUT_MS, disconnectTimeout: 0 };
   let client: Client = new Redis(port, host, { ...redisOptions, lazyConnect: true, retryStrategy: null });
   try {
-    await connect(client).catch(redisFault);
+    await connect(client).catch(storeFault);
     if (await needsClusterClient(client)) {
       client.disconnect();
       client = new Cluster([{ host, port }], {
@@ -96,14 +105,18 @@ export async function withRedis(url: string, work: (client: Client) => Promise<v
         lazyConnect: true,
         clusterRetryStrategy: null,
       });
-      await connect(client).catch(redisFault);
+      await connect(client).catch(storeFault);
     }
-    await work(client);
+    await work({
+      name: 'Redis',
+      scope: `under the prefix "${prefix}"`,
+      createStore: () => redisStore({ client, prefix }),
+      storedKeys: () => keysUnder(client, `${prefix}v1:`),
+    });
   } catch (error) {
-    if (!(error instanceof RedisFault || (error as { code?: string }).code === 'STORE_UNAVAILABLE'))
-      throw error;
+    if (!isStoreFault(error)) throw error;
     // A server that does not know a command quotes its arguments.
-    const cause = toError(error).message.replace(/,? with args beginning with.*/s, '');
+    const cause = error.message.replace(/,? with args beginning with.*/s, '');
     throw new Failure(`Cannot use Redis at ${new URL(url).host}: ${cause}`);
   } finally {
     client.disconnect();

@@ -1,0 +1,49 @@
+import type { Store } from 'rate-limiter-core';
+import { toError } from 'rate-limiter-core/internal';
+import { Failure } from '../failure';
+
+export const TIMEOUT_MS = 2000;
+
+export interface StoredKey {
+  readonly rule: string;
+  readonly algorithm: string;
+  readonly key: string;
+}
+
+/** An open connection to the place where an app keeps its counters. */
+export interface Connection {
+  /** The product, as messages name it. */
+  readonly name: string;
+  /** The app's part of it, such as `in the table "rate_limits"`. */
+  readonly scope: string;
+  createStore(): Store;
+  /** Every key that has not expired, a page at a time. A key may come more than once. */
+  storedKeys(): AsyncIterable<readonly StoredKey[]>;
+}
+
+export type Work = (connection: Connection) => Promise<void>;
+/** Connects, does the work and disconnects. */
+export type Connect = (work: Work) => Promise<void>;
+
+/** Marks a rejection as the store's, so that it can be told from a bug. */
+export class StoreFault extends Error {}
+
+export function storeFault(thrown: unknown): never {
+  const { message, code } = toError(thrown) as NodeJS.ErrnoException;
+  // A host with several addresses fails with an AggregateError, which has no message.
+  throw new StoreFault(message || code);
+}
+
+export function isStoreFault(error: unknown): error is Error {
+  return error instanceof StoreFault || (error as { code?: string }).code === 'STORE_UNAVAILABLE';
+}
+
+/** Imports an optional peer. `advice` is the error's message if the peer is not installed. */
+export async function loadDriver<T>(load: () => Promise<T>, advice: string): Promise<T> {
+  try {
+    return await load();
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).code?.endsWith('MODULE_NOT_FOUND')) throw error;
+    throw new Failure(advice);
+  }
+}

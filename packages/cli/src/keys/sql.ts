@@ -1,0 +1,58 @@
+import type { Store } from 'rate-limiter-core';
+import type { SqlStore } from '../../../sql/src/store';
+import { quoted, tableSchema } from '../../../sql/src/table-name';
+import { UsageError } from '../failure';
+import { type Connection, type StoredKey, StoreFault, storeFault, TIMEOUT_MS } from './connection';
+
+export { DEFAULT_TABLE } from '../../../sql/src/table-name';
+
+interface SqlDatabase {
+  readonly name: string;
+  readonly table: string;
+  query(sql: string): unknown;
+  /** What an error says is absent, if it says so. */
+  missing(error: NodeJS.ErrnoException): 'table' | 'column' | undefined;
+  createStore(): Store;
+}
+
+export function checkTableName(table: string, options: { schemas: boolean }): void {
+  const { error } = tableSchema(options).safeParse(table);
+  if (error !== undefined) throw new UsageError(`--table ${error.issues[0]!.message}.`);
+}
+
+/** A store would create a missing table, and a typo would then look like an app with no clients. */
+async function checkTable({ table, query, missing }: SqlDatabase): Promise<void> {
+  try {
+    await query(
+      `SELECT id, format, rule, algorithm, key, state, blocked_until, expires_at FROM ${quoted(table)} LIMIT 0`,
+    );
+  } catch (error) {
+    const absent = missing(error as Error);
+    if (absent === undefined) storeFault(error);
+    throw new StoreFault(
+      absent === 'table'
+        ? `There is no table "${table}". Name the app's table with --table. The app creates it on its first request.`
+        : `The table "${table}" holds something other than rate limits. Name the app's table with --table.`,
+    );
+  }
+}
+
+async function* keysIn(store: SqlStore): AsyncGenerator<StoredKey[]> {
+  try {
+    yield* store.pages(TIMEOUT_MS);
+  } catch (error) {
+    throw store.unavailable(error as Error);
+  }
+}
+
+/** Rejects unless the table exists and is a store's. */
+export async function sqlConnection(database: SqlDatabase): Promise<Connection> {
+  await checkTable(database);
+  const { name, table, createStore } = database;
+  return {
+    name,
+    scope: `in the table "${table}"`,
+    createStore,
+    storedKeys: () => keysIn(createStore() as SqlStore),
+  };
+}
