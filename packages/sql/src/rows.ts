@@ -44,6 +44,7 @@ function isRecord(numbers: unknown): numbers is [number, number, number, number,
 /** Throws if the text is damaged. */
 function parseState(text: string, { rule }: Target): OpenRow['records'] {
   const state = JSON.parse(text) as Record<Part, unknown>;
+  if (!text.startsWith('{')) throw new Error('The state must be an object.');
   const records: OpenRow['records'] = {};
   for (const part of PARTS) {
     const numbers = state[part];
