@@ -10,6 +10,10 @@ import type {
 } from 'rate-limiter-core/internal';
 
 interface Call {
+  readonly targets: readonly Target[];
+  /** The `targetId` of each target. */
+  readonly keys: readonly string[];
+  readonly writes: boolean;
   /** Its result gives the caller the answer, and must wait for the commit. */
   evaluate(evaluator: RuleEvaluator, nowMs: number): () => void;
   fail(error: Error): void;
@@ -22,7 +26,7 @@ export class SqlBatch implements CallBatch {
   /** By `targetId`. */
   readonly targets = new Map<string, Target>();
   writes = false;
-  private readonly calls: Call[] = [];
+  private calls: Call[] = [];
 
   constructor(
     readonly slot: number,
@@ -36,10 +40,10 @@ export class SqlBatch implements CallBatch {
     atMs: number | undefined,
     done: (answers: Answers) => void,
   ): void {
-    charges.forEach((charge, i) => this.targets.set(keys[i]!, charge));
-    this.size += charges.length;
-    this.writes ||= mode !== 'peek';
-    this.calls.push({
+    this.add({
+      targets: charges,
+      keys,
+      writes: mode !== 'peek',
       evaluate(evaluator, nowMs): () => void {
         const results = evaluator.decide(charges, mode, atMs ?? nowMs);
         return () => done(results);
@@ -54,10 +58,10 @@ export class SqlBatch implements CallBatch {
     atMs: number | undefined,
     done: (blockedMs: number | Error) => void,
   ): void {
-    this.targets.set(key, amendment.charge);
-    this.size++;
-    this.writes = true;
-    this.calls.push({
+    this.add({
+      targets: [amendment.charge],
+      keys: [key],
+      writes: true,
       evaluate(evaluator, nowMs): () => void {
         const blockedMs = evaluator.amend(amendment, atMs ?? nowMs);
         return () => done(blockedMs);
@@ -74,5 +78,27 @@ export class SqlBatch implements CallBatch {
 
   fail(error: Error): void {
     for (const call of this.calls) call.fail(error);
+  }
+
+  /** Moves the calls that name such a key to a new batch. Answers this batch if all do, and nothing if none does. */
+  splitOff(matches: (key: string) => boolean): SqlBatch | undefined {
+    const { calls } = this;
+    const moves = calls.map(({ keys }) => keys.some(matches));
+    if (!moves.includes(true)) return undefined;
+    if (!moves.includes(false)) return this;
+    const part = new SqlBatch(this.slot, this.timeoutMs);
+    [this.calls, this.size, this.writes] = [[], 0, false];
+    this.targets.clear();
+    calls.forEach((call, i) => (moves[i] ? part : this).add(call));
+    // The callers of both parts ask this batch whether they ran, and it can no longer tell.
+    this.notRun = undefined;
+    return part;
+  }
+
+  private add(call: Call): void {
+    call.targets.forEach((target, i) => this.targets.set(call.keys[i]!, target));
+    this.size += call.targets.length;
+    this.writes ||= call.writes;
+    this.calls.push(call);
   }
 }

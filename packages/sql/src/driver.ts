@@ -32,6 +32,13 @@ export interface Attempt {
   readonly timeoutMs: number;
 }
 
+/** By the id of a locked row, a name for the transaction that holds it. */
+export type LockHolders = ReadonlyMap<string, string>;
+
+export interface LockQuery extends Attempt {
+  readonly ids: readonly string[];
+}
+
 export interface Transaction extends Attempt {
   /** Sorted by `id`. Every process locks in this order, so no two can deadlock. */
   readonly names: readonly RowName[];
@@ -39,6 +46,8 @@ export interface Transaction extends Attempt {
   readonly writes: boolean;
   /** Takes those of the rows that exist, and the database's time once they are locked. */
   decide(rows: readonly RowValues[], nowMs: number): Changes;
+  /** Hears which rows others hold, if the transaction has to be tried again because it waited too long for one. */
+  onLocked(holders: LockHolders): void;
 }
 
 export interface Listing extends Attempt {
@@ -67,6 +76,8 @@ export interface Driver {
   /** How many charges may share one transaction. */
   readonly mostCharges: number;
   transact(transaction: Transaction): Tried<void>;
+  /** Which of these rows are locked now. Only a database that locks single rows has it. */
+  lockHolders?(query: LockQuery): Tried<LockHolders>;
   /** Rows that have not expired, in the order of their ids. */
   list(listing: Listing): Tried<ListedRow[]>;
   /** Deletes some expired rows. Answers the time until the next row expires: Infinity if there is none. */

@@ -7,6 +7,7 @@ import {
   RemoteNode,
   RuleEvaluator,
   ServerClock,
+  targetId,
   TimeoutError,
   toError,
 } from 'rate-limiter-core/internal';
@@ -15,11 +16,13 @@ import {
   type Attempt,
   type Changes,
   type Driver,
+  type LockHolders,
   type Row,
   type RowValues,
   type Tried,
   TRY_AGAIN,
 } from './driver';
+import { LockedRows } from './locked-rows';
 import { FORMAT, rowNameOf, RowStorage } from './rows';
 
 /** A probe writes this row, which no rule can name, to learn whether the database takes writes. */
@@ -40,6 +43,8 @@ interface Waiting {
 
 interface WaitingBatch extends Waiting {
   readonly batch: SqlBatch;
+  /** The wait clock's reading when it was queued. */
+  readonly sinceMs: number;
   /** Called once it is answered or has failed. */
   readonly onEnd: (() => void) | undefined;
 }
@@ -61,6 +66,13 @@ export class SqlNode extends RemoteNode<SqlBatch> {
   private readonly clock = new ServerClock();
   private batches: WaitingBatch[] = [];
   private tasks: WaitingTask[] = [];
+  private readonly locked = new LockedRows<WaitingBatch>(
+    (ids, timeoutMs) => this.call(timeoutMs, (attempt) => this.driver.lockHolders!({ ...attempt, ids })),
+    (batches) => {
+      this.batches = batches.concat(this.batches);
+      this.startWork();
+    },
+  );
   private working = false;
   private current: { readonly waiting: readonly Waiting[]; readonly abort: AbortController } | undefined;
 
@@ -75,9 +87,7 @@ export class SqlNode extends RemoteNode<SqlBatch> {
   send(batches: readonly SqlBatch[], onEnd?: () => void): void {
     for (const batch of batches) {
       batch.notRun = 'unsent';
-      const deadline = this.deadlineFor(batch.timeoutMs, (error) => this.failBatch(waiting, error));
-      const waiting = { batch, deadline, onEnd };
-      this.batches.push(waiting);
+      this.batches.push(this.startWaiting(batch, onEnd));
     }
     this.startWork();
   }
@@ -108,8 +118,15 @@ export class SqlNode extends RemoteNode<SqlBatch> {
     return new Promise((resolve) => this.send([batch], resolve));
   }
 
-  private deadlineFor(timeoutMs: number, onMiss: (error: Error) => void): Deadline {
-    return new Deadline(timeoutMs, this.waitClock, () => {
+  /** `waitedMs` is how long its calls have already waited in another batch. */
+  private startWaiting(batch: SqlBatch, onEnd: (() => void) | undefined, waitedMs: number = 0): WaitingBatch {
+    const deadline = this.deadlineFor(batch.timeoutMs, (error) => this.failBatch(waiting, error), waitedMs);
+    const waiting = { batch, deadline, sinceMs: this.waitClock.read() - waitedMs, onEnd };
+    return waiting;
+  }
+
+  private deadlineFor(timeoutMs: number, onMiss: (error: Error) => void, waitedMs: number = 0): Deadline {
+    return new Deadline(Math.max(0, timeoutMs - waitedMs), this.waitClock, () => {
       onMiss(new TimeoutError(this.driver.name, timeoutMs));
       if (this.current?.waiting.some(isOpen) === false) this.current.abort.abort();
     });
@@ -146,12 +163,23 @@ export class SqlNode extends RemoteNode<SqlBatch> {
     let next = 0;
     for (let size = 0; next < this.batches.length && size < this.driver.mostCharges; next++) {
       const waiting = this.batches[next]!;
-      if (!isOpen(waiting)) continue;
+      if (!isOpen(waiting) || (this.locked.any && this.setAsideLocked(waiting))) continue;
       taken.push(waiting);
       size += waiting.batch.size;
     }
     this.batches.splice(0, next);
     return taken;
+  }
+
+  /** Sets aside the calls that need a locked row. Answers whether that was all of them. */
+  private setAsideLocked(waiting: WaitingBatch): boolean {
+    const part = waiting.batch.splitOff(this.locked.has);
+    if (part === undefined) return false;
+    const whole = part === waiting.batch;
+    this.locked.add(
+      whole ? waiting : this.startWaiting(part, undefined, this.waitClock.read() - waiting.sinceMs),
+    );
+    return whole;
   }
 
   /** Answers whether the batches have to be tried again. */
@@ -183,11 +211,17 @@ export class SqlNode extends RemoteNode<SqlBatch> {
       return { rows, commitByMs: this.clock.at(Math.min(...wanted.map(({ deadline }) => deadline.atMs))) };
     };
 
+    const timeoutMs = Math.max(...batches.map(({ batch }) => batch.timeoutMs));
+    const onLocked = (holders: LockHolders): void =>
+      names.forEach(({ id }, i) => {
+        const holder = holders.get(id);
+        if (holder !== undefined) this.locked.note(targetId(targets[i]!), { id, holder }, timeoutMs);
+      });
+
     try {
-      const timeoutMs = Math.max(...batches.map(({ batch }) => batch.timeoutMs));
       const sorted = [...extraRows, ...names].sort((a, b) => (a.id < b.id ? -1 : 1));
-      if ((await this.driver.transact({ names: sorted, writes, decide, signal, timeoutMs })) === TRY_AGAIN)
-        return true;
+      const transaction = { names: sorted, writes, decide, onLocked, signal, timeoutMs };
+      if ((await this.driver.transact(transaction)) === TRY_AGAIN) return true;
     } catch (error) {
       for (const waiting of batches.filter(isOpen)) this.failBatch(waiting, toError(error));
       return false;
@@ -207,9 +241,12 @@ export class SqlNode extends RemoteNode<SqlBatch> {
     return false;
   }
 
-  private failBatch({ batch, deadline, onEnd }: WaitingBatch, error: Error): void {
+  private failBatch(waiting: WaitingBatch, error: Error): void {
+    const { batch, deadline, onEnd } = waiting;
     deadline.close();
-    this.noteFailure(batch, error);
+    // A locked row is reported as an outage, but must not open the breaker on the other keys.
+    if (this.locked.remove(waiting) && this.breaker.error !== undefined) this.breaker.probeFailed();
+    else this.noteFailure(batch, error);
     batch.fail(error);
     onEnd?.();
   }

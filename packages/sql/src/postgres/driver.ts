@@ -6,6 +6,8 @@ import {
   type Driver,
   type ListedRow,
   type Listing,
+  type LockHolders,
+  type LockQuery,
   type RowValues,
   type Transaction,
   type Tried,
@@ -17,8 +19,11 @@ import { codeOf, type Pool, type Result, type Session, Sessions } from './sessio
 
 /** How long a process that freezes in a transaction can hold its locks. */
 const LONGEST_IDLE_MS = 1000;
+/** The part of the timeout for which a transaction waits for one lock, before it goes on without that row. */
+const LOCK_WAIT_SHARE = 0.2;
 const NOW = 'floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
 
+const LOCK_TIMEOUT = '55P03';
 const UNDEFINED_TABLE = '42P01';
 /** What a process meets when another has just created the table. */
 const CREATED_MEANWHILE = ['42P07', '42710', '23505'];
@@ -39,10 +44,10 @@ function timeOf(atMs: number | undefined): string {
 }
 
 /** The settings are local to the transaction, so the connection goes back to the pool as it came. */
-function begin({ timeoutMs }: Attempt): string[] {
+function begin({ timeoutMs }: Attempt, lockWaitShare: number = 1): string[] {
   return [
     'BEGIN ISOLATION LEVEL READ COMMITTED',
-    `SET LOCAL lock_timeout = ${timeoutMs}`,
+    `SET LOCAL lock_timeout = ${Math.ceil(timeoutMs * lockWaitShare)}`,
     `SET LOCAL idle_in_transaction_session_timeout = ${LONGEST_IDLE_MS}`,
   ];
 }
@@ -72,7 +77,13 @@ export class PostgresDriver implements Driver {
   /** Two round trips: one locks and reads, and one writes and commits. */
   transact(transaction: Transaction): Tried<void> {
     return this.sessions.use(transaction.signal, async (session) => {
-      const results = await this.read(session, transaction);
+      const results = await this.read(session, transaction).catch(passLockTimeout);
+      if (results === LOCK_TIMEOUT) {
+        await session.run('ROLLBACK');
+        const ids = transaction.names.map(({ id }) => id);
+        transaction.onLocked(await this.findLocks(session, { ...transaction, ids }));
+        return TRY_AGAIN;
+      }
       if (results === undefined) {
         await this.createTable(session, transaction);
         return TRY_AGAIN;
@@ -81,6 +92,10 @@ export class PostgresDriver implements Driver {
       const changes = transaction.decide(stored.rows.map(valuesOf), Number(time.rows[0]!.now));
       return transaction.writes ? this.commit(session, changes) : undefined;
     });
+  }
+
+  lockHolders(query: LockQuery): Tried<LockHolders> {
+    return this.sessions.use(query.signal, (session) => this.findLocks(session, query));
   }
 
   list(listing: Listing): Tried<ListedRow[]> {
@@ -135,14 +150,32 @@ export class PostgresDriver implements Driver {
       FROM json_to_recordset(${session.json(names)}) AS wanted (id uuid, rule text, algorithm text, key text)
       ORDER BY id ON CONFLICT (id) DO UPDATE SET format = excluded.format WHERE false`;
     const results = await this.unlessTableIsMissing(session, [
-      ...begin(transaction),
+      ...begin(transaction, LOCK_WAIT_SHARE),
       ...(writes ? [lock()] : []),
       `SELECT replace(id::text, '-', '') AS id, format, state, blocked_until, expires_at
-       FROM ${this.table} WHERE id = ANY (${idsOf(names)})`,
+       FROM ${this.table} WHERE id = ANY (${arrayOf(names.map(({ id }) => id))})`,
       `SELECT ${NOW} AS now`,
       ...(writes ? [] : ['COMMIT']),
     ]);
     return results?.slice(writes ? -2 : -3);
+  }
+
+  /** It finds no row that another transaction has yet to commit, and none while the whole table is locked. */
+  private async findLocks(session: Session, query: LockQuery): Promise<LockHolders> {
+    const wanted = `${this.table} WHERE id = ANY (${arrayOf(query.ids)})`;
+    const results = await session
+      .run(
+        ...begin(query, LOCK_WAIT_SHARE),
+        // The system column xmax names the transaction that has locked a row.
+        `SELECT replace(id::text, '-', '') AS id, xmax::text AS holder FROM ${wanted}
+         AND id NOT IN (SELECT id FROM ${wanted} FOR NO KEY UPDATE SKIP LOCKED)`,
+        'ROLLBACK',
+      )
+      .catch(passLockTimeout);
+    if (results !== LOCK_TIMEOUT)
+      return new Map(results.at(-2)!.rows.map(({ id, holder }) => [String(id), String(holder)]));
+    await session.run('ROLLBACK');
+    return new Map();
   }
 
   private async commit(session: Session, { rows, commitByMs }: Changes): Tried<void> {
@@ -159,7 +192,7 @@ export class PostgresDriver implements Driver {
        SET state = changed.state, blocked_until = "blockedUntil", expires_at = "expiresAt"
        FROM json_to_recordset(${session.json(values)})
          AS changed (id uuid, state text, "blockedUntil" bigint, "expiresAt" bigint)
-       WHERE stored.id = changed.id AND stored.id = ANY (${idsOf(rows)}) AND (SELECT ${NOW}) <= ${commitByMs}`,
+       WHERE stored.id = changed.id AND stored.id = ANY (${arrayOf(rows.map(({ id }) => id))}) AND (SELECT ${NOW}) <= ${commitByMs}`,
       'COMMIT',
     );
     return updated!.rowCount === 0 ? TRY_AGAIN : undefined;
@@ -199,7 +232,12 @@ export class PostgresDriver implements Driver {
   }
 }
 
+function passLockTimeout(error: unknown): typeof LOCK_TIMEOUT {
+  if (codeOf(error) !== LOCK_TIMEOUT) throw error;
+  return LOCK_TIMEOUT;
+}
+
 /** An id is hexadecimal digits, so it needs no escaping. */
-function idsOf(rows: readonly { readonly id: string }[]): string {
-  return `'{${rows.map(({ id }) => id).join()}}'::uuid[]`;
+function arrayOf(ids: readonly string[]): string {
+  return `'{${ids.join()}}'::uuid[]`;
 }
