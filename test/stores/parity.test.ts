@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import type { Decision } from 'rate-limiter-kit';
 import { memory, remoteStores } from '../support/stores';
-import { forAll } from './scenarios';
+import { forAll, runsOn } from './scenarios';
 import { DAY, START_MS, timeline } from './timeline';
 
 const upTo = (max: number, min = 0) => fc.noBias(fc.integer({ min, max }));
@@ -101,9 +101,13 @@ describe.each(remoteStores)('$name', (store) => {
         maxLength: 2,
       });
       const source = fc.tuple(rules(algorithm, limit, windowMs), others, steps(limit, windowMs));
-      return forAll(source, Number(process.env.PARITY_RUNS ?? 25), async ([rule, rest, plan]) => {
-        expect(await play(store, [rule, ...rest], plan)).toEqual(await play(memory, [rule, ...rest], plan));
-      });
+      return forAll(
+        source,
+        runsOn(store, Number(process.env.PARITY_RUNS ?? 25)),
+        async ([rule, rest, plan]) => {
+          expect(await play(store, [rule, ...rest], plan)).toEqual(await play(memory, [rule, ...rest], plan));
+        },
+      );
     });
   });
 
@@ -120,7 +124,7 @@ describe.each(remoteStores)('$name', (store) => {
         { ...step, advanceMs: 0, hurry: false },
       ]),
     );
-    return forAll(fc.tuple(rule, bursts), 25, async ([one, plan]) => {
+    return forAll(fc.tuple(rule, bursts), runsOn(store, 25), async ([one, plan]) => {
       expect(await play(store, [one], plan)).toEqual(await play(memory, [one], plan));
     });
   });

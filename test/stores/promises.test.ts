@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { stores } from '../support/stores';
 import { ALGORITHMS, capacityOf } from './model';
-import { everyday, extreme, forAll, rules, scenarios } from './scenarios';
-import { answerOf, closeLimiters, DAY, MINUTE, timeline } from './timeline';
+import { everyday, extreme, forAll, rules, runsOn, scenarios } from './scenarios';
+import { answerOf, closeLimiters, MINUTE, timeline } from './timeline';
 
 afterEach(closeLimiters);
 
@@ -10,7 +10,7 @@ describe.each(stores)('$name store', (store) => {
   test.each(['sliding-window', 'sliding-log'] as const)(
     '%s never admits more than the limit in a span of one window',
     (algorithm) =>
-      forAll(scenarios(rules(algorithm, everyday)), 60, async ({ rule, startMs, steps }) => {
+      forAll(scenarios(rules(algorithm, everyday)), runsOn(store, 60), async ({ rule, startMs, steps }) => {
         const { limiter, clock } = timeline(store, rule, startMs);
         const admitted: { atMs: number; cost: number }[] = [];
         for (const { advanceMs, cost } of steps) {
@@ -50,7 +50,7 @@ describe.each(stores)('$name store', (store) => {
     });
 
     test('refusals change nothing, and peek answers as consume does', () =>
-      forAll(anyScenario, 20, async ({ rule, startMs, steps }) => {
+      forAll(anyScenario, runsOn(store, 20), async ({ rule, startMs, steps }) => {
         const { limiter, clock } = timeline(store, rule, startMs);
         for (const { advanceMs, cost } of steps) {
           clock.nowMs += advanceMs;

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { capacityOf, type Algorithm, type ModelRule } from './model';
 import { closeLimiters, DAY, START_MS } from './timeline';
 import { seed } from '../support/seed';
+import type { StoreUnderTest } from '../support/stores';
 
 export interface Scenario {
   rule: ModelRule;
@@ -69,6 +70,11 @@ export function scenarios(ruleSource: fc.Arbitrary<ModelRule>, { stepsBack = fal
       steps: fc.array(fc.record({ advanceMs, cost }), { minLength: 1, maxLength: 30, size: 'max' }),
     });
   });
+}
+
+/** A store that runs the memory store's evaluator has only its storage left to prove, which takes fewer runs. */
+export function runsOn(store: StoreUnderTest, runs: number) {
+  return store.sharesEvaluator ? Math.ceil(runs / 4) : runs;
 }
 
 export function forAll<T>(source: fc.Arbitrary<T>, numRuns: number, check: (value: T) => Promise<void>) {

@@ -13,6 +13,8 @@ import { RedisServer } from '../../scripts/redis-server';
 
 export interface StoreUnderTest {
   name: string;
+  /** Whether it is a remote store that decides with the memory store's code. */
+  sharesEvaluator?: boolean;
   /** A store that shares no counter with any made before it. */
   create(clock: () => number): Store;
 }
@@ -52,10 +54,12 @@ const redis: StoreUnderTest = {
 };
 const postgres: StoreUnderTest = {
   name: 'PostgreSQL',
+  sharesEvaluator: true,
   create: (clock) => postgresStore({ pool, table: `test${made++}`, clock }),
 };
 const sqlite: StoreUnderTest = {
   name: 'SQLite',
+  sharesEvaluator: true,
   create: (clock) => sqliteStore({ database, table: `test${made++}`, clock }),
 };
 
