@@ -1,22 +1,31 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { PostgresServer } from '../../scripts/postgres-server';
 import { RedisCluster } from '../../scripts/redis-cluster';
 import { RedisServer } from '../../scripts/redis-server';
 
 let server: RedisServer;
 let cluster: RedisCluster;
+let postgres: PostgresServer;
 beforeAll(async () => {
+  postgres = await PostgresServer.start();
   server = await RedisServer.start();
   cluster = await RedisCluster.start();
 });
-afterAll(() => Promise.all([server.stop(), cluster.stop()]));
+afterAll(() => Promise.all([server.stop(), cluster.stop(), postgres.stop()]));
 
 test("nothing of ours keeps a finished request's AsyncLocalStorage context", async () => {
   const flags = ['--expose-gc', '--require', 'tsx/cjs', '--require', './scripts/embed-require.cjs'];
   const { stdout } = await promisify(execFile)(
     process.execPath,
-    [...flags, join(__dirname, 'retention.ts'), `${server.port}`, `${cluster.servers[0]!.port}`],
+    [
+      ...flags,
+      join(__dirname, 'retention.ts'),
+      `${server.port}`,
+      `${cluster.servers[0]!.port}`,
+      postgres.url,
+    ],
     { cwd: join(__dirname, '../..'), timeout: 50_000 },
   );
   const kept = Object.entries(JSON.parse(stdout)).flatMap(([name, collected]) => (collected ? [] : name));

@@ -1,12 +1,17 @@
 // Run with --expose-gc. Prints, for each case, whether a finished request's context was collected.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
+import Database from 'better-sqlite3';
 import { Cluster, Redis } from 'ioredis';
+import { Pool } from 'pg';
 import { createLimiter, type LimiterOptions, memoryStore } from 'rate-limiter-kit';
 import { dashboard } from 'rate-limiter-kit/dashboard';
+import { postgresStore } from 'rate-limiter-kit/postgres';
 import { multiRegionStore, redisStore } from 'rate-limiter-kit/redis';
+import { sqliteStore } from 'rate-limiter-kit/sqlite';
 
 const [port, clusterPort] = process.argv.slice(2).map(Number) as [number, number];
+const postgresUrl = process.argv[4];
 const storage = new AsyncLocalStorage<object>();
 /** Keeps each limiter reachable, as an application would. */
 const limiters: unknown[] = [];
@@ -109,6 +114,14 @@ const cases: Record<string, () => Promise<boolean>> = {
       // The client holds an unanswered command, and with it the request, until the reply comes.
       client.stream.resume();
     });
+  },
+  SQLite: () => consumes({ store: sqliteStore({ database: new Database(':memory:') }) }),
+  'a PostgreSQL pool that connects on first use': () =>
+    consumes({ store: postgresStore({ pool: new Pool({ connectionString: postgresUrl }) }) }),
+  'a PostgreSQL pool that has ended': async () => {
+    const pool = new Pool({ connectionString: postgresUrl });
+    await pool.end();
+    return consumes({ store: postgresStore({ pool }) }, true);
   },
   'a region that is down': async () => {
     const [local, remote] = [await connect(), await connect()];

@@ -1,0 +1,216 @@
+import { performance } from 'node:perf_hooks';
+import { Client } from 'pg';
+import type { Limiter } from 'rate-limiter-kit';
+import { postgresStore } from 'rate-limiter-kit/postgres';
+import { PostgresServer } from '../../scripts/postgres-server';
+import { TcpProxy } from '../../scripts/tcp-proxy';
+import { allowOutagesInSuite } from '../support/outages';
+import { until } from '../support/until';
+import { afterTest, clientOn, limiterIn, newTable, poolOn } from './rig';
+
+const TIMEOUT_MS = 250;
+/** Allows for a busy machine. Each fault lasts until the test ends it. */
+const LATEST_MS = 2000;
+
+let server: PostgresServer;
+beforeAll(async () => (server = await PostgresServer.start(['max_connections = 10'])));
+afterAll(() => server.stop());
+allowOutagesInSuite();
+
+function open(options: object = {}, pool = poolOn(server.url), table = newTable()) {
+  const store = postgresStore({ pool, table });
+  return { pool, table, ...limiterIn(store, { storeTimeout: TIMEOUT_MS, ...options }) };
+}
+
+/** A limiter on a pool of its own, which waits for any lock. */
+const observerOf = (table: string, options: object = {}) =>
+  limiterIn(postgresStore({ pool: poolOn(server.url), table }), options).limiter;
+
+const remaining = async (limiter: Limiter, key: string) => (await limiter.peek(key, { cost: 0 })).remaining;
+
+async function connected(limiter: Limiter) {
+  await until(async () => !(await limiter.consume('first', { cost: 0 })).degraded && limiter.stats().healthy);
+}
+
+async function inTransaction(sql: string) {
+  const client = await clientOn(server.url);
+  await client.query(`BEGIN; ${sql}`);
+  return () => client.query('ROLLBACK');
+}
+
+const lockRow = (table: string, key: string) =>
+  inTransaction(`SELECT FROM ${table} WHERE key LIKE '%${key}%' FOR UPDATE`);
+
+function comesAtOnce(answer: Promise<unknown>) {
+  const turned = new Promise((resolve) => setImmediate(resolve, false));
+  return Promise.race([turned, answer.then(() => true)]);
+}
+
+type Rig = ReturnType<typeof open>;
+
+/** Each starts a fault, and answers how to end it. */
+const FAULTS: { name: string; cause: RegExp; start(rig: Rig): Promise<() => unknown> }[] = [
+  {
+    name: 'is down at start-up',
+    cause: /ECONNREFUSED/,
+    async start() {
+      await server.kill();
+      return () => server.restart();
+    },
+  },
+  {
+    name: 'is killed during a call',
+    cause: /terminat|ECONNRE|EPIPE/,
+    async start({ limiter, pool }) {
+      await connected(limiter);
+      const killed = new Promise((resolve) => pool.once('acquire', () => resolve(server.kill())));
+      await Promise.all([limiter.consume('first'), killed]);
+      return () => server.restart();
+    },
+  },
+  {
+    name: 'is frozen',
+    cause: /did not answer within 250 ms/,
+    async start({ limiter }) {
+      await connected(limiter);
+      server.freeze();
+      afterTest(() => server.thaw());
+      return () => server.thaw();
+    },
+  },
+  {
+    name: 'is out of connections',
+    cause: /no connection left/,
+    async start() {
+      const clients: Client[] = [];
+      for (let full = false; !full;) {
+        const client = new Client({ connectionString: server.url });
+        await client.connect().then(
+          () => clients.push(client),
+          () => (full = true),
+        );
+      }
+      return () => Promise.all(clients.map((client) => client.end()));
+    },
+  },
+  {
+    name: "is behind a pool that the app's own queries fill",
+    cause: /pool gave no connection/,
+    async start({ pool }) {
+      const clients = await Promise.all(Array.from({ length: 3 }, () => pool.connect()));
+      return () => {
+        expect(pool.waitingCount).toBe(1);
+        clients.forEach((client) => client.release());
+      };
+    },
+  },
+  {
+    name: 'has the whole table locked',
+    cause: /holds a lock/,
+    async start({ limiter, table }) {
+      await connected(limiter);
+      return inTransaction(`LOCK TABLE ${table}`);
+    },
+  },
+];
+
+test.each(FAULTS)('when the server $name, requests are answered in time until it is back', async (fault) => {
+  const rig = open({ limit: 2 }, poolOn(server.url, { max: 3 }));
+  const { limiter, events, messages } = rig;
+  const end = await fault.start(rig);
+  const others = ['allow', 'refuse'].map((onStoreError) =>
+    open({ onStoreError }, poolOn(server.url), rig.table),
+  );
+  try {
+    const admitted: boolean[] = [];
+    for (let i = 0; i < 3; i++) {
+      const startMs = performance.now();
+      const { allowed, degraded } = await limiter.consume('ann');
+      expect(performance.now() - startMs).toBeLessThan(LATEST_MS);
+      expect(degraded).toBe(true);
+      admitted.push(allowed);
+    }
+    expect(admitted).toEqual([true, true, false]);
+    expect(await comesAtOnce(limiter.consume('ann'))).toBe(true);
+    expect(messages.at(-1)).toMatch(fault.cause);
+    await expect(limiter.reset('ann')).rejects.toMatchObject({ code: 'STORE_UNAVAILABLE' });
+
+    // The other limiters have pools of their own.
+    if (!fault.name.includes('pool')) {
+      expect(await Promise.all(others.map((other) => other.limiter.consume('bob')))).toMatchObject([
+        { allowed: true, degraded: true },
+        { allowed: false, degraded: true },
+      ]);
+    }
+  } finally {
+    await end();
+  }
+
+  await until(() => limiter.stats().healthy);
+  expect(events.slice(-2)).toEqual(['storeError', 'storeRecovered']);
+  // None of the calls that were given up on was committed.
+  expect(await remaining(observerOf(rig.table), 'ann')).toBe(5);
+});
+
+test('a commit that reaches the server after its call was given up on changes nothing', async () => {
+  const proxy = await TcpProxy.start(server.port);
+  afterTest(() => proxy.stop());
+  const { limiter, pool, table } = open({}, poolOn(server.url.replace(`${server.port}`, `${proxy.port}`)));
+  await connected(limiter);
+  const observer = observerOf(table);
+  await observer.consume('ann');
+
+  // The rows are locked and read in good time, and only the write is held up.
+  pool.once('acquire', (client) => client.once('drain', () => (proxy.latencyMs = 800)));
+  expect(await limiter.consume('ann')).toMatchObject({ degraded: true });
+  await limiter.close();
+  expect(proxy.latencyMs).toBe(800);
+
+  // This waits for the row's lock, and so for the late commit.
+  expect(await observer.consume('ann')).toMatchObject({ remaining: 3 });
+});
+
+describe('while another transaction holds a row lock', () => {
+  const rules = [
+    { name: 'each', limit: 1000, window: '1h' },
+    { name: 'all', limit: 10_000, window: '1h', key: 'global' },
+  ];
+
+  test('only the requests that need that row are degraded, and they are not counted later', async () => {
+    const { limiter, table, events, messages } = open({ rules, storeTimeout: 1000 });
+    await limiter.consume('ann');
+    const unlock = await lockRow(table, 'ann');
+
+    // Each request for the locked row shares its batch with others, and misses its deadline by itself.
+    const [locked, others] = [[], []] as Promise<{ degraded: boolean }>[][];
+    let missed = 0;
+    await until(() => {
+      if (locked!.length < 20) locked!.push(limiter.consume('ann').finally(() => missed++));
+      others!.push(limiter.consume(`key${others!.length}`));
+      return missed === 20;
+    });
+    others!.push(limiter.consume('last'));
+    expect((await Promise.all(locked!)).filter(({ degraded }) => !degraded)).toEqual([]);
+    expect((await Promise.all(others!)).filter(({ degraded }) => degraded)).toEqual([]);
+    expect(events[0]).toBe('storeError');
+    expect(messages[0]).toMatch(/holds a lock/);
+
+    await unlock();
+    const { results } = await observerOf(table, { rules }).consume('ann');
+    expect(results.map((result) => result.remaining)).toEqual([998, 9998 - others!.length]);
+  });
+
+  test('the requests that need it are decided in order if it is released in time', async () => {
+    const { limiter, table, events } = open({ storeTimeout: 3000 });
+    await limiter.consume('ann');
+    const unlock = await lockRow(table, 'ann');
+
+    const first = limiter.consume('ann');
+    expect(await limiter.consume('bob')).toMatchObject({ degraded: false });
+    const second = limiter.consume('ann');
+    expect(await limiter.consume('bob')).toMatchObject({ degraded: false });
+    await unlock();
+    expect(await Promise.all([first, second])).toMatchObject([{ remaining: 3 }, { remaining: 2 }]);
+    expect(events).toEqual([]);
+  });
+});

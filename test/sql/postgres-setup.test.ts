@@ -1,0 +1,118 @@
+import { Client, types } from 'pg';
+import { postgresStore } from 'rate-limiter-kit/postgres';
+import { PgBouncer } from '../../scripts/pgbouncer';
+import { PostgresServer } from '../../scripts/postgres-server';
+import { snippetsIn } from '../docs/manual';
+import { allowOutage } from '../support/outages';
+import { until } from '../support/until';
+import { afterTest, limiterIn, newTable, poolOn } from './rig';
+
+let server: PostgresServer;
+beforeAll(async () => (server = await PostgresServer.start()));
+afterAll(() => server.stop());
+
+test('a single client is refused in place of a pool', () => {
+  expect(() => postgresStore({ pool: new Client() as never })).toThrow(/must be a pool/);
+});
+
+test("a busy store takes one of the pool's connections", async () => {
+  const pool = poolOn(server.url);
+  const { limiter } = limiterIn(postgresStore({ pool, table: newTable() }));
+  await Promise.all(
+    Array.from({ length: 200 }, async (_, caller) => {
+      for (let i = 0; i < 10; i++) await limiter.consume(`${caller} ${i}`);
+      if (caller % 50 === 0) await limiter.blocked();
+    }),
+  );
+  expect(pool.totalCount).toBe(1);
+});
+
+test.each(['directly', 'through PgBouncer'])('connected %s, it leaves no setting behind', async (how) => {
+  const bouncer = how === 'directly' ? undefined : await PgBouncer.start(server);
+  afterTest(() => bouncer?.stop());
+  const pool = poolOn((bouncer ?? server).url, { max: 1 });
+  const { limiter } = limiterIn(postgresStore({ pool, table: newTable() }));
+  await limiter.block('bob', '1h');
+  expect(await limiter.blocked()).toMatchObject([{ key: 'bob' }]);
+  for (const remaining of [4, 3, 2]) {
+    expect(await limiter.consume('ann')).toMatchObject({ remaining });
+    const { rows } = await pool.query(`
+      SELECT name FROM pg_settings WHERE source = 'session' AND name LIKE '%timeout'
+      UNION ALL SELECT name FROM pg_prepared_statements
+      UNION ALL SELECT state FROM pg_stat_activity WHERE state = 'idle in transaction'`);
+    expect(rows).toEqual([]);
+  }
+});
+
+test("the pool's own isolation level, string syntax and type parsers change nothing", async () => {
+  const options = '-c default_transaction_isolation=serializable -c standard_conforming_strings=off';
+  const getTypeParser = (id: number) => (id === types.builtins.INT8 ? BigInt : types.getTypeParser(id));
+  const table = newTable();
+  const limiters = [0, 1].map(() => {
+    const pool = poolOn(server.url, { options, types: { getTypeParser } as never });
+    return limiterIn(postgresStore({ pool, table }), { limit: 30 }).limiter;
+  });
+  let admitted = 0;
+  for (let i = 0; i < 20; i++)
+    for (const { allowed } of await Promise.all(limiters.map((limiter) => limiter.consume("\\'"))))
+      admitted += Number(allowed);
+  expect(admitted).toBe(30);
+});
+
+describe('a user who may not create tables', () => {
+  const [{ text: manualSql }] = snippetsIn('sql').filter(({ place }) => place.startsWith('docs/sql.md')) as [
+    { place: string; text: string },
+  ];
+
+  async function open(clock?: () => number) {
+    const admin = poolOn(server.url);
+    await admin.query('REVOKE CREATE ON SCHEMA public FROM PUBLIC; CREATE ROLE app LOGIN');
+    afterTest(() => admin.query('DROP TABLE IF EXISTS rate_limits; DROP ROLE app'));
+    const pool = poolOn(server.url.replace('postgres@', 'app@'));
+    return { admin, ...limiterIn(postgresStore({ pool, clock })) };
+  }
+
+  test('is told what is missing, and has all that the store needs after the SQL in the manual', async () => {
+    allowOutage();
+    let nowMs = 1e12;
+    const { admin, limiter, messages } = await open(() => nowMs);
+    expect(await limiter.consume('ann')).toMatchObject({ degraded: true });
+    expect(messages).toEqual([expect.stringMatching(/permission denied.*SQL in the manual/)]);
+
+    await admin.query(manualSql);
+    expect(await limiter.consume('ann')).toMatchObject({ remaining: 4, degraded: false });
+    await limiter.block('bob', '1d');
+    expect(await limiter.blocked()).toMatchObject([{ key: 'bob' }]);
+    nowMs += 2 * 3_600_000;
+    await until(
+      async () => (await admin.query(`SELECT FROM rate_limits WHERE key LIKE '%ann%'`)).rowCount === 0,
+    );
+  });
+
+  test('is warned if expired rows cannot be deleted', async () => {
+    const { admin, limiter, events, messages } = await open();
+    await admin.query(`${manualSql}; REVOKE DELETE ON rate_limits FROM app`);
+    await until(
+      async () => (await limiter.consume('ann', { cost: 0 }), await limiter.reset('ann'), events.length > 0),
+    );
+    expect(events).toEqual(['CLEANUP_FAILED']);
+    expect(messages[0]).toMatch(/keeps growing.*permission denied/);
+  });
+
+  test("gets from the manual's SQL the table that the store would create", async () => {
+    const { admin } = await open();
+    const describeTable = async () =>
+      (
+        await admin.query(`
+          SELECT concat_ws(' ', ordinal_position, column_name, data_type, is_nullable)
+            FROM information_schema.columns WHERE table_name = 'rate_limits'
+          UNION SELECT indexdef FROM pg_indexes WHERE tablename = 'rate_limits'
+          UNION SELECT reloptions::text FROM pg_class WHERE relname = 'rate_limits' ORDER BY 1`)
+      ).rows;
+    await limiterIn(postgresStore({ pool: admin })).limiter.consume('ann');
+    const created = await describeTable();
+    await admin.query(`DROP TABLE rate_limits; ${manualSql}`);
+    expect(created).toHaveLength(12);
+    expect(await describeTable()).toEqual(created);
+  });
+});
