@@ -7,6 +7,8 @@ import { createProject, pack, root, run, snapshot, tool } from './project';
 jest.setTimeout(240_000);
 
 const peers = ['express', 'fastify', 'koa', 'ioredis', 'prom-client', '@opentelemetry/api'];
+/** The stores take these from the app, so the package needs neither them nor their types. */
+const sqlClients = ['pg', '@types/pg', 'better-sqlite3', '@types/better-sqlite3'];
 const projects = [
   { from: 'tarball', app: 'core', own: [], answers: [true, false] },
   { from: 'tarball', app: 'fastify', own: ['fastify'], answers: [200, 429] },
@@ -118,7 +120,7 @@ describe.each(projects)('$app, installed from $from', ({ app, own, answers }) =>
   });
 
   test('brings no peer but its own', () => {
-    const present = peers.filter((name) => existsSync(join(dir, 'node_modules', name)));
+    const present = [...peers, ...sqlClients].filter((name) => existsSync(join(dir, 'node_modules', name)));
     // prom-client depends on the OpenTelemetry API.
     const expected = [...own, ...(app === 'prometheus' ? ['@opentelemetry/api'] : [])];
     expect(present).toEqual(peers.filter((name) => expected.includes(name)));

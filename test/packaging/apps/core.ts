@@ -2,12 +2,23 @@
 import { createLimiter, memoryStore } from 'rate-limiter-kit';
 import { withRetry } from 'rate-limiter-kit/client';
 import { dashboard } from 'rate-limiter-kit/dashboard';
+import { postgresStore } from 'rate-limiter-kit/postgres';
 import { redisStore } from 'rate-limiter-kit/redis';
 import { rulesFile } from 'rate-limiter-kit/rules';
+import { sqliteStore } from 'rate-limiter-kit/sqlite';
 
 export async function twoRequests(): Promise<boolean[]> {
   const limiter = createLimiter({ rules: rulesFile('limits.yaml'), store: memoryStore() });
   dashboard(limiter, { authorize: () => false });
+  // A store sends nothing until its first decision, so these need no database.
+  const unused = (): never => {
+    throw new Error('The database was used.');
+  };
+  for (const store of [
+    postgresStore({ pool: { totalCount: 0, connect: unused } }),
+    sqliteStore({ database: { exec: unused, prepare: unused } }),
+  ])
+    await createLimiter({ limit: 1, window: '1h', store }).close();
   const retrying: typeof fetch = withRetry(fetch, { maxAttempts: 2 });
   await retrying('data:,');
   return [(await limiter.consume('key')).allowed, limiter.consumeSync('key').allowed];
@@ -17,5 +28,9 @@ export async function twoRequests(): Promise<boolean[]> {
 export const wrong = () => createLimiter({ limit: true, window: '1h' });
 // @ts-expect-error Likewise.
 export const noClient = () => redisStore({});
+// @ts-expect-error Likewise.
+export const urlAsPool = () => postgresStore({ pool: 'postgres://' });
+// @ts-expect-error Likewise.
+export const pathAsDatabase = () => sqliteStore({ database: 'limits.db' });
 // @ts-expect-error Likewise.
 export const noSuchOption = () => withRetry(fetch, { retries: 2 });
