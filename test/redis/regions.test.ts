@@ -224,7 +224,7 @@ test('close delivers decisions that were still in flight', async () => {
 
 test('a flood of keys is held up to a bound, which leaves room for a block', () => {
   const backlog = new Backlog(100);
-  const news = { action: 'carry', charge: {}, amount: 1, soft: false, endMs: 1 } as Update;
+  const news = { action: 'replicate', charge: {}, amount: 1, soft: false, endMs: 1 } as Update;
   for (let i = 0; i < 100_500; i++) backlog.add(`key${i}`, news);
   expect(backlog.add('banned', { ...news, action: 'block', amount: 0 })).toBeDefined();
   expect([backlog.lines.size, backlog.dropped]).toEqual([100_001, 500]);

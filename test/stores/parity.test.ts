@@ -67,9 +67,27 @@ const ALGORITHMS = [
   'concurrency',
 ];
 
+/** Notes the fields of the store's results that a decision does not show, and checks that charges are plain data. */
+function watched(subject, usage: unknown[]) {
+  const create = (clock) => {
+    const store = subject.create(clock);
+    const decide = store.decide.bind(store);
+    const pick = (results) => results.map(({ used, decidedAt }) => ({ used, decidedAt }));
+    store.decide = (charges, ...rest) => {
+      if (usage.length === 0) expect(structuredClone(charges)).toEqual(charges);
+      const results = decide(charges, ...rest);
+      usage.push(Array.isArray(results) ? pick(results) : results.then(pick));
+      return results;
+    };
+    return store;
+  };
+  return { ...subject, create };
+}
+
 async function play(store, ruleList, plan) {
   const named = ruleList.map((rule, i) => ({ ...rule, name: `r${i}` }));
-  const { limiter, clock } = timeline(store, { rules: named, storeTimeout: '10s' }, START_MS);
+  const usage: unknown[] = [];
+  const { limiter, clock } = timeline(watched(store, usage), { rules: named, storeTimeout: '10s' }, START_MS);
   const admitted: Decision[] = [];
   const answers: Promise<Decision>[] = [];
   for (const { advanceMs, action, client, cost, back, hurry } of plan) {
@@ -87,7 +105,8 @@ async function play(store, ruleList, plan) {
   }
   const decisions = await Promise.all(answers);
   const blocked = (await limiter.blocked()).map((block) => JSON.stringify(block)).sort();
-  return { decisions, blocked };
+  expect(usage).toHaveLength(decisions.length);
+  return { decisions, blocked, usage: await Promise.all(usage) };
 }
 
 describe.each(remoteStores)('$name', (store) => {

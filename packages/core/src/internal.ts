@@ -1,5 +1,7 @@
 // What the other workspace packages use. Users cannot import this.
-export { ALGORITHM_NAMES } from './algorithms/algorithm';
+export { ALGORITHM_NAMES, CEILING } from './algorithms/algorithm';
+export { CONCURRENCY_HINT_MS } from './algorithms/concurrency';
+export { SLICES_PER_WINDOW } from './algorithms/sliding-window';
 export { outsideRequest } from './async-context';
 export { toError } from './errors';
 export type { Framework } from './http/framework';

@@ -13,39 +13,47 @@ import {
   type Target,
 } from 'rate-limiter-core/internal';
 import { suffixesFor } from './layout';
+import { OPCODES, RESULT_FLAGS } from './protocol';
 
-// The wire format of lua/batch.lua.
+// Writes the request that lua/batch.lua describes, and reads the results that protocol.ts describes.
 
 /** Holds Redis for well under a millisecond, and lets it work on one batch while the next is built. */
 export const MOST_CHARGES = 64;
 
 /**
- * An amendment, or a step of a delivery from another region: `carry` is a forced charge that answers its time,
+ * An amendment, or a step of a delivery from another region: `replicate` is a forced charge that answers its time,
  * `blockOnce` leaves a running block alone, and `skip` answers -1.
  */
 export interface Change {
-  readonly action: Amendment['action'] | 'carry' | 'blockOnce' | 'skip';
+  readonly action: Amendment['action'] | 'replicate' | 'blockOnce' | 'skip';
   readonly charge: Charge | Target;
   readonly amount: number;
   readonly receipt?: Receipt;
 }
 
-const MODES: Record<Mode, number> = { consume: 1, attempt: 2, peek: 3 };
-const ACTIONS: Record<Change['action'], number> = {
-  force: 4,
-  renew: 4,
-  refund: 5,
-  confirm: 7,
-  block: 8,
-  reset: 9,
-  carry: 10,
-  blockOnce: 12,
-  skip: 13,
+const MODES: Record<Mode, number> = {
+  consume: OPCODES.CONSUME,
+  attempt: OPCODES.ATTEMPT,
+  peek: OPCODES.PEEK,
 };
-const SOFT_ACTIONS: Partial<typeof ACTIONS> = { refund: 6, carry: 11 };
+const ACTIONS: Record<Change['action'], number> = {
+  force: OPCODES.FORCE,
+  renew: OPCODES.FORCE,
+  refund: OPCODES.REFUND,
+  confirm: OPCODES.CONFIRM,
+  block: OPCODES.BLOCK,
+  reset: OPCODES.RESET,
+  replicate: OPCODES.REPLICATE,
+  blockOnce: OPCODES.BLOCK_ONCE,
+  skip: OPCODES.SKIP,
+};
+const OVERDRAFT_ACTIONS: Partial<typeof ACTIONS> = {
+  refund: OPCODES.REFUND_OVERDRAFT,
+  replicate: OPCODES.REPLICATE_OVERDRAFT,
+};
+const { SOFT, USED_FOLLOWS } = RESULT_FLAGS;
 /** A block or a reset needs no quota but the algorithm. */
 const NO_QUOTA = { limit: 0, capacity: 0, windowMs: 1, cost: 0 };
-export const STATUS = { late: 0, read: 1, wrote: 2, repaired: 3 };
 
 /** A class for the same reason as the core's `ChargeData`. */
 class Deciding {
@@ -121,7 +129,7 @@ export class Batch implements CallBatch {
   private readonly numbers: number[] = [];
   private readonly steps: Step[] = [];
   private run: Run | undefined;
-  private ownClock = false;
+  private clockIsInjected = false;
 
   constructor(
     readonly slot: number,
@@ -161,7 +169,7 @@ export class Batch implements CallBatch {
     done: (blockedMs: number | Error) => void,
   ): void {
     const receipt = amendment.receipt;
-    const action = (receipt?.soft && SOFT_ACTIONS[amendment.action]) || ACTIONS[amendment.action];
+    const action = (receipt?.soft && OVERDRAFT_ACTIONS[amendment.action]) || ACTIONS[amendment.action];
     const quota = this.quotaIndex({ ...NO_QUOTA, ...amendment.charge }, atMs);
     this.numbers.push(
       action,
@@ -176,7 +184,7 @@ export class Batch implements CallBatch {
   }
 
   encode(): string {
-    return JSON.stringify([this.quotas, this.numbers, this.ownClock]);
+    return JSON.stringify([this.quotas, this.numbers, this.clockIsInjected]);
   }
 
   resolve(reply: readonly unknown[]): void {
@@ -188,23 +196,29 @@ export class Batch implements CallBatch {
         step.done(next());
         continue;
       }
+      const decidedAt = step.atMs ?? serverMs;
       const chargeResults = new Array<ChargeResult>(step.charges.length);
       for (let i = 0; i < step.charges.length; i++) {
-        const remaining = next();
-        const long = remaining < 0;
+        const first = next();
+        const long = first < 0;
+        const remaining = long ? -1 - first : first;
         const resetAfterMs = next();
         const waitMs = long ? next() : 0;
+        const delayMs = long ? next() : 0;
+        const blockedMs = long ? next() : 0;
+        const flags = long ? next() : 0;
+        const chargedAt = long ? next() : decidedAt;
         chargeResults[i] = {
           allowed: waitMs === 0,
-          used: step.charges[i]!.capacity - (long ? -1 - remaining : remaining),
-          remaining: long ? -1 - remaining : remaining,
+          soft: (flags & SOFT) !== 0,
+          used: flags & USED_FOLLOWS ? next() : step.charges[i]!.capacity - remaining,
+          remaining,
           retryAfterMs: waitMs < 0 ? Infinity : waitMs,
           resetAfterMs,
-          delayMs: long ? next() : 0,
-          blockedMs: long ? next() : 0,
-          soft: long && next() === 1,
-          decidedAt: step.atMs ?? serverMs,
-          chargedAt: long ? next() : (step.atMs ?? serverMs),
+          delayMs,
+          blockedMs,
+          decidedAt,
+          chargedAt,
         };
       }
       step.done(chargeResults);
@@ -235,7 +249,7 @@ export class Batch implements CallBatch {
 
   private quotaIndex(charge: Charge, atMs: number | undefined): number {
     const { rule, limit, capacity, windowMs } = charge;
-    this.ownClock = atMs !== undefined;
+    this.clockIsInjected = atMs !== undefined;
     const last = this.lastQuotas.get(rule);
     if (last !== undefined && charge.calendar === undefined && sameQuota(last.charge, charge))
       return last.index;

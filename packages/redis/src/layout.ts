@@ -1,6 +1,22 @@
 import type { StoreRule, Target } from 'rate-limiter-core/internal';
 
 const FORMAT = 1;
+
+/** How the Lua script packs a record: a mark and five numbers, then its entries, which are mostly pairs of numbers. */
+export const RECORD = { HEADER: '<Bddddd', HEADER_BYTES: 41, MARK: 241, PAIR_BYTES: 16 } as const;
+
+/** What follows a record's key in the keys that belong to the record. */
+export const SUFFIXES = {
+  OVERDRAFT_SUFFIX: ':overdraft',
+  CONFIRMED_SUFFIX: ':confirmed',
+  BLOCK_SUFFIX: ':block',
+  HOLDERS_SUFFIX: ':holders',
+  LOG_SUFFIX: ':log',
+  PAGES_SUFFIX: ':log:pages',
+} as const;
+const { OVERDRAFT_SUFFIX, CONFIRMED_SUFFIX, BLOCK_SUFFIX, HOLDERS_SUFFIX, LOG_SUFFIX, PAGES_SUFFIX } =
+  SUFFIXES;
+
 const RESERVED = /[%{}\p{Cs}]/u;
 const RESERVED_IN_KEY = /[%{}\p{Cs}]/gu;
 const RESERVED_IN_RULE = /[%{}:]/g;
@@ -21,8 +37,8 @@ function unescape(text: string): string {
 
 /** The sorted sets that an algorithm keeps beside a record. */
 function setsOf({ traits }: StoreRule): string[] {
-  if (traits.holdsSlots) return [':holders'];
-  return traits.history === 'hits' ? [':log', ':log:pages'] : [];
+  if (traits.holdsSlots) return [HOLDERS_SUFFIX];
+  return traits.history === 'hits' ? [LOG_SUFFIX, PAGES_SUFFIX] : [];
 }
 
 /** What follows a record's key in the other keys that a step may touch. A script has to declare them all. */
@@ -32,9 +48,9 @@ export function suffixesFor(rule: StoreRule, step: string): readonly string[] {
   const confirms = step === 'confirm' || step === 'reset';
   return [
     ...sets,
-    ...(overdraft !== undefined || step === 'reset' ? [':overdraft'] : []),
-    ...(blockMs > 0 || confirms || step === 'block' || step === 'blockOnce' ? [':block'] : []),
-    ...(confirms ? ['', ...sets].map((set) => `:confirmed${set}`) : []),
+    ...(overdraft !== undefined || step === 'reset' ? [OVERDRAFT_SUFFIX] : []),
+    ...(blockMs > 0 || confirms || step === 'block' || step === 'blockOnce' ? [BLOCK_SUFFIX] : []),
+    ...(confirms ? ['', ...sets].map((set) => CONFIRMED_SUFFIX + set) : []),
   ];
 }
 
@@ -61,7 +77,7 @@ export class Layout {
   /** Reads the name of a block's key, without the prefix. */
   blockOf(name: string, rules: readonly StoreRule[]): Target | undefined {
     const end = name.indexOf('}');
-    const rule = rules.find((each) => name.slice(end) === `${this.suffixOf(each)}:block`);
+    const rule = rules.find((each) => name.slice(end) === this.suffixOf(each) + BLOCK_SUFFIX);
     const tag = name.slice(1, end);
     return rule && { rule, key: tag === '%' ? '' : unescape(tag) };
   }

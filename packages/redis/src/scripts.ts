@@ -1,5 +1,12 @@
 import { createHash } from 'node:crypto';
-import account from './lua/account.lua';
+import {
+  type ALGORITHM_NAMES,
+  CEILING,
+  CONCURRENCY_HINT_MS,
+  SLICES_PER_WINDOW,
+} from 'rate-limiter-core/internal';
+import { RECORD, SUFFIXES } from './layout';
+import { link, withConstants } from './link';
 import calendarWindow from './lua/algorithms/calendar-window.lua';
 import concurrency from './lua/algorithms/concurrency.lua';
 import exact from './lua/algorithms/exact.lua';
@@ -7,45 +14,76 @@ import fixedWindow from './lua/algorithms/fixed-window.lua';
 import leakyBucket from './lua/algorithms/leaky-bucket.lua';
 import slidingCounter from './lua/algorithms/sliding-counter.lua';
 import slidingLog from './lua/algorithms/sliding-log.lua';
+import shortcut from './lua/algorithms/sliding-window-shortcut.lua';
 import slidingWindow from './lua/algorithms/sliding-window.lua';
 import tokenBucket from './lua/algorithms/token-bucket.lua';
 import batch from './lua/batch.lua';
 import blocked from './lua/blocked.lua';
-import call from './lua/call.lua';
+import counterState from './lua/counter-state.lua';
 import forget from './lua/forget.lua';
-import ledger from './lua/ledger.lua';
 import records from './lua/records.lua';
-import shortcut from './lua/shortcut.lua';
+import request from './lua/request.lua';
+import ruleEvaluator from './lua/rule-evaluator.lua';
 import sortedSet from './lua/sorted-set.lua';
 import writing from './lua/writing.lua';
+import { OPCODES, RESULT_FLAGS, STATUS } from './protocol';
 
 export interface Script {
   readonly source: string;
   readonly sha: string;
 }
 
-/** Each part sees the locals of those before it. */
-function script(...parts: string[]): Script {
-  const source = parts.join('\n');
+/** What the Lua files can import from 'constants'. */
+const CONSTANTS = {
+  ...OPCODES,
+  ...STATUS,
+  ...RESULT_FLAGS,
+  ...RECORD,
+  ...SUFFIXES,
+  CEILING,
+  CONCURRENCY_HINT_MS,
+  SLICES_PER_WINDOW,
+};
+
+/** Each file returns its algorithm, in the form that counter-state.lua describes. */
+const ALGORITHMS: Record<(typeof ALGORITHM_NAMES)[number], string> = {
+  'sliding-window': slidingWindow,
+  'sliding-log': slidingLog,
+  'sliding-counter': slidingCounter,
+  'fixed-window': fixedWindow,
+  'token-bucket': tokenBucket,
+  'leaky-bucket': leakyBucket,
+  'calendar-window': calendarWindow,
+  concurrency,
+};
+
+/** A module whose `buildAlgorithm(name)` runs one of those files, so that a call pays only for the algorithms it uses. */
+function algorithmsModule(): string {
+  const branches = Object.entries(ALGORITHMS).map(
+    ([name, source]) => `if name == '${name}' then\n${withConstants(source, CONSTANTS)}\nend`,
+  );
+  return ['local function buildAlgorithm(name)', ...branches, 'end', 'export(buildAlgorithm)'].join('\n');
+}
+
+function script(modules: Record<string, string>): Script {
+  const source = link(
+    Object.fromEntries(Object.entries(modules).map(([name, text]) => [name, withConstants(text, CONSTANTS)])),
+  );
   return { source, sha: createHash('sha1').update(source).digest('hex') };
 }
 
-const windows = [slidingWindow, slidingLog, slidingCounter, fixedWindow, calendarWindow];
-
-export const BATCH_SCRIPT = script(
-  call,
+// The shortcut comes as early as it can: when it answers, the modules after it never run.
+export const BATCH_SCRIPT = script({
+  request,
   shortcut,
   writing,
   exact,
-  sortedSet,
-  ...windows,
-  tokenBucket,
-  leakyBucket,
-  concurrency,
+  'sorted-set': sortedSet,
+  algorithms: algorithmsModule(),
   records,
-  account,
-  ledger,
+  'counter-state': counterState,
+  'rule-evaluator': ruleEvaluator,
   batch,
-);
-export const BLOCKED_SCRIPT = script(blocked);
-export const FORGET_SCRIPT = script(forget);
+});
+export const BLOCKED_SCRIPT = script({ blocked });
+export const FORGET_SCRIPT = script({ forget });

@@ -10,9 +10,10 @@ import {
   TimeoutError,
   toError,
 } from 'rate-limiter-core/internal';
-import { Batch, STATUS } from './batch';
+import { Batch } from './batch';
 import type { ScriptCall } from './connection';
 import type { Layout } from './layout';
+import { STATUS } from './protocol';
 import type { Readiness } from './readiness';
 import { BATCH_SCRIPT } from './scripts';
 import type { ShardedConnection } from './sharding';
@@ -125,7 +126,7 @@ export class Shard extends RemoteNode<Batch> {
     if (!flight.deadline.open) return;
     const status = Number(reply[1]);
     // Late by a clock that we misjudged, or because we were slow to send it. Nothing was charged.
-    if (status === STATUS.late) {
+    if (status === STATUS.LATE) {
       if (flight.sends >= MOST_SENDS) return;
       flight.deadline.renew(Math.max(0, receivedMs - sentMs - waitedMs));
       const landing = this.transmit([flight]);
@@ -134,8 +135,8 @@ export class Shard extends RemoteNode<Batch> {
     }
     this.sendHeldBehind(flight);
     flight.deadline.close();
-    this.noteAnswer(flight.batch, waitedMs, status !== STATUS.read);
-    if (status === STATUS.repaired) this.health.repaired('A Redis key under our prefix');
+    this.noteAnswer(flight.batch, waitedMs, status !== STATUS.READ);
+    if (status === STATUS.REPAIRED) this.health.repaired('A Redis key under our prefix');
     this.health.answered(receivedMs - sentMs);
     flight.batch.resolve(reply);
   }

@@ -12,11 +12,13 @@ import {
   unitsUpTo,
 } from './hit-log';
 
+export const SLICES_PER_WINDOW = 60;
+
 // `used` is the sum of all entries. The newest entry is (`stamp`, `extra`), so a key seen once needs no array.
 // The older ones are in `entries`.
 
 export function sliceOf(windowMs: number): number {
-  return Math.ceil(windowMs / 60);
+  return Math.ceil(windowMs / SLICES_PER_WINDOW);
 }
 
 /** A log in which the hits of one slice form one entry, stamped with the latest of them. */

@@ -1,5 +1,7 @@
 -- The steps of limiter.blocked(), of which ARGV[1] names one. Only 'read' touches keys, and it declares them all.
 
+local BLOCK_SUFFIX = import('constants')
+
 -- Redis 7.0 does not say which command an ACL refused.
 local function call(command, ...)
   local reply = redis.pcall(command, ...)
@@ -19,7 +21,7 @@ end
 -- KEYS[1] is the prefix, as the client sends it, and ARGV[3] more bytes. ARGV[2] is the cursor.
 if ARGV[1] == 'scan' then
   local prefix = string.sub(KEYS[1], 1, -1 - ARGV[3])
-  local pattern = string.gsub(prefix, '[%*%?%[%]\\]', '\\%0') .. '{*}:*:*:block'
+  local pattern = string.gsub(prefix, '[%*%?%[%]\\]', '\\%0') .. '{*}:*:*' .. BLOCK_SUFFIX
   local page = call('SCAN', ARGV[2], 'MATCH', pattern, 'COUNT', '2000')
   local reply = { page[1] }
   for i, key in ipairs(page[2]) do reply[i + 1] = string.sub(key, #prefix + 1) end

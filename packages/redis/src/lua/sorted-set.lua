@@ -1,6 +1,11 @@
 -- Sorted sets beside a record, for entries that are too many to rewrite on each call.
 -- A member is two packed numbers, of which the second is its units.
 
+local PAIR_BYTES = import('constants')
+local call = import('request')
+local digits, checkRoom = import('writing')
+
+-- Builds the functions only for a call that needs them. `PAGE` is the most members to read or write in one command.
 local function sortedSets()
   local sets = { PAGE = 256 }
 
@@ -34,7 +39,7 @@ local function sortedSets()
   end
 
   function sets.unpack(member)
-    if #member ~= 16 then return 0, 0 end
+    if #member ~= PAIR_BYTES then return 0, 0 end
     return struct.unpack('<dd', member)
   end
 
@@ -49,3 +54,5 @@ local function sortedSets()
 
   return sets
 end
+
+export(sortedSets)

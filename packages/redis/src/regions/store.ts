@@ -123,7 +123,7 @@ export class MultiRegionStore implements StoreContract {
       const ends = fixed || (!soft && charge.calendar !== undefined);
       const forMs = ends ? resetAfterMs : this.lifeMs(charge, charge.cost, soft);
       const openedAt = fixed ? chargedAt + resetAfterMs - charge.windowMs : undefined;
-      this.updates.set(chargeResult, this.post('carry', charge, charge.cost, forMs, soft, openedAt));
+      this.updates.set(chargeResult, this.post('replicate', charge, charge.cost, forMs, soft, openedAt));
     });
   }
 
@@ -136,7 +136,7 @@ export class MultiRegionStore implements StoreContract {
         return void this.post('reset', amendment.charge, 0, RESET_LIFE_MS);
       case 'force':
         return void this.post(
-          'carry',
+          'replicate',
           amendment.charge,
           amount,
           this.lifeMs(amendment.charge, amount, false),

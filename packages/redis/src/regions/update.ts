@@ -1,9 +1,9 @@
 import { performance } from 'node:perf_hooks';
-import { boundariesAround, type Charge, type Target } from 'rate-limiter-core/internal';
+import { boundariesAround, type Charge, SLICES_PER_WINDOW, type Target } from 'rate-limiter-core/internal';
 
 /** Something that happened in this region, to be repeated in the others. */
 export interface Update {
-  readonly action: 'carry' | 'refund' | 'confirm' | 'block' | 'blockOnce' | 'reset';
+  readonly action: 'replicate' | 'refund' | 'confirm' | 'block' | 'blockOnce' | 'reset';
   readonly charge: Charge | Target;
   /** Units. A block lasts until `endMs` instead. */
   readonly amount: number;
@@ -15,7 +15,6 @@ export interface Update {
   readonly openedAt?: number | undefined;
 }
 
-const SLICES_PER_WINDOW = 60;
 const LONGEST_LIFE_MS = 400 * 86_400_000;
 
 /** Update of one kind and key, summed, on its way to one region. */

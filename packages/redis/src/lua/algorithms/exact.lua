@@ -1,8 +1,6 @@
 -- limit × window can pass 2^53, where doubles start to round.
 
-local floor, min, max = math.floor, math.min, math.max
-local CEILING = 1e15
-local NEVER = math.huge
+local floor = math.floor
 
 -- The quotient and the remainder of (a × b + add) / divisor. Exact whenever the quotient is below 2^53.
 local function mulDiv(a, b, add, divisor)
@@ -20,5 +18,4 @@ local function mulDiv(a, b, add, divisor)
   return quotient + floor((rest + add) / divisor), (rest + add) % divisor
 end
 
--- Each algorithm is built on first use, since Redis runs the whole script anew on every call.
-local builders = {}
+export(mulDiv)

@@ -1,22 +1,20 @@
 -- `extra` is the time at which the window opened.
 
-builders['fixed-window'] = function()
-  return {
-    used = function(state, quota, now)
-      return now < state.extra + quota.windowMs and state.used or 0
-    end,
+return {
+  used = function(state, quota, now)
+    return now < state.extra + quota.windowMs and state.used or 0
+  end,
 
-    drainMs = function(state, quota, _, now)
-      return state.extra + quota.windowMs - now
-    end,
+  drainMs = function(state, quota, _, now)
+    return state.extra + quota.windowMs - now
+  end,
 
-    charge = function(state, quota, cost, now)
-      if state.inUse == 0 then state.extra = quota.aligned and now - now % quota.windowMs or now end
-      state.used, state.stamp = state.used + cost, now
-    end,
+  charge = function(state, quota, cost, now)
+    if state.inUse == 0 then state.extra = quota.aligned and now - now % quota.windowMs or now end
+    state.used, state.stamp = state.used + cost, now
+  end,
 
-    giveBack = function(state, _, amount, chargedAt)
-      if chargedAt >= state.extra then state.used = max(0, state.used - amount) end
-    end,
-  }
-end
+  refund = function(state, _, amount, chargedAt)
+    if chargedAt >= state.extra then state.used = math.max(0, state.used - amount) end
+  end,
+}

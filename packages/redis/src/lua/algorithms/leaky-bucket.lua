@@ -1,7 +1,8 @@
--- The backlog drains as a token bucket's usage does. A booked slot is not given back.
+-- The backlog drains as a token bucket's usage does. A turn in the queue cannot be refunded.
 
-builders['leaky-bucket'] = function()
-  local algorithm = builders['token-bucket']()
-  algorithm.giveBack = function() end
-  return algorithm
-end
+local buildAlgorithm = import('algorithms')
+
+local algorithm = buildAlgorithm('token-bucket')
+algorithm.delays = true
+algorithm.refund = function() end
+return algorithm

@@ -1,11 +1,11 @@
--- One batch of calls. KEYS[1] names the batch, and the other keys hold records or belong to them.
--- ARGV[1] is the deadline by this server's clock, and ARGV[2] the JSON of [quotas, steps, ownClock]: see batch.ts.
--- ARGV[3] is how long to keep the reply, for a batch that may come again with a new deadline.
--- The reply starts with the server's time and a status.
+-- Reads one batch of calls, and ends the script at once if the batch has already run or has come too late.
+--   KEYS[1]   where the batch's reply is kept. The other keys hold records or belong to them.
+--   ARGV[1]   the deadline, by this server's clock
+--   ARGV[2]   the JSON of [quotas, steps, whether the steps carry an injected clock], as batch.ts writes it
+--   ARGV[3]   how long to keep the reply, for a batch that may come again with a new deadline
+-- Every reply starts with the server's time and a status.
 
-local CONSUME, PEEK = 1, 3
-local HEADER, HEADER_BYTES, MARK = '<Bddddd', 41, 241
-local LATE, READ, WROTE, REPAIRED = 0, 1, 2, 3
+local LATE = import('constants')
 
 -- As `redis.call`, but the error for a missing permission names the command, which Redis 7.0 and earlier do not.
 local function call(command, ...)
@@ -20,6 +20,7 @@ end
 
 local time = call('TIME')
 local serverMs = time[1] * 1000 + math.floor(time[2] / 1000)
+-- The value of each key, at its index in KEYS.
 local stored = call('MGET', unpack(KEYS))
 -- The client sent this batch again because the reply was lost.
 if stored[1] then
@@ -30,11 +31,12 @@ end
 local deadlineMs = tonumber(ARGV[1])
 if serverMs > deadlineMs then return { serverMs, LATE } end
 
--- A copy that comes after the deadline needs no memory of the first.
+-- A copy that comes after the deadline is turned away as late, so the reply need not be kept much longer than that.
 local replyTtlMs = ARGV[3] or string.format('%d', deadlineMs - serverMs + 1000)
 
 local request = cjson.decode(ARGV[2])
--- The time of the current step.
-local clock = serverMs
--- An injected clock can stand still while Redis expires keys by its own.
-local graceMs = request[3] and 30000 or 0
+local quotas, steps, clockIsInjected = request[1], request[2], request[3]
+-- Added to every expiry, because an injected clock can stand still while Redis expires keys by its own.
+local graceMs = clockIsInjected and 30000 or 0
+
+export(call, serverMs, stored, replyTtlMs, quotas, steps, clockIsInjected, graceMs)

@@ -1,30 +1,35 @@
--- Most batches are one plain rule of the default algorithm. For them the functions and tables of the rest of the script
--- would cost more than the work, so this takes the same steps in one loop. It writes only at its end, and leaves
--- a batch with anything unusual in it to the rest. test/stores/parity.test.ts holds the two to the same answers.
+-- Most batches consume under one plain rule of this algorithm. For them, building the functions and tables of the later
+-- modules would cost more than the work, so this takes the same steps in one loop and ends the script. It writes only at
+-- its end, so it can leave a batch to the later modules as soon as it meets anything unusual.
+-- test/stores/parity.test.ts holds the two to the same answers.
 
-local run = request[2]
-local given = run[1] == CONSUME and run[3] == 1 and #run == 6 + run[4] and request[1][run[5]]
+local CONSUME, READ, WROTE, USED_FOLLOWS = import('constants')
+local HEADER, HEADER_BYTES, PAIR_BYTES, MARK, CEILING, SLICES_PER_WINDOW = import('constants')
+local call, serverMs, stored, replyTtlMs, quotas, steps, clockIsInjected, graceMs = import('request')
+
+-- Such a batch has these steps: CONSUME, time, 1, number of requests, quota, cost, then each request's key.
+local given = steps[1] == CONSUME and steps[3] == 1 and #steps == 6 + steps[4] and quotas[steps[5]]
 if given and given[1] == 'sliding-window' and not given[5]
-  and run[6] > 0 and run[6] <= given[3] then
+  and steps[6] > 0 and steps[6] <= given[3] then
   local unpackRecord, packRecord, sub = struct.unpack, struct.pack, string.sub
-  local capacity, windowMs, cost, now = given[3], given[4], run[6], graceMs > 0 and run[2] or clock
-  local sliceMs, expiredUpTo = math.ceil(windowMs / 60), now - windowMs
+  local capacity, windowMs, cost, now = given[3], given[4], steps[6], clockIsInjected and steps[2] or serverMs
+  local sliceMs, expiredUpTo = math.ceil(windowMs / SLICES_PER_WINDOW), now - windowMs
   local sliceStart = now - now % sliceMs
   -- Redis hashes every byte of every Lua string, so a record's entries are copied only if they change, into `tails`.
   local reply, n, headers, tails = { serverMs, READ }, 2, {}, {}
 
-  local i, last = 7, #run
+  local i, last = 7, #steps
   while i <= last do
-    local index = run[i]
+    local index = steps[i]
     local value, tail = stored[index], tails[index]
     if headers[index] then value = headers[index] .. (tail or sub(value, HEADER_BYTES + 1)) end
     -- The live entries are those of `value` from `first` on.
     local stamp, used, extra, first, unchanged = 0, 0, 0, HEADER_BYTES + 1, false
     if value then
-      if #value % 16 ~= HEADER_BYTES % 16 or #value < HEADER_BYTES then reply = nil break end
+      if #value % PAIR_BYTES ~= HEADER_BYTES % PAIR_BYTES or #value < HEADER_BYTES then reply = nil break end
       local mark, expiresAt, blockedUntil
       mark, expiresAt, stamp, used, extra, blockedUntil = unpackRecord(HEADER, value)
-      if not (mark == MARK and blockedUntil <= now and stamp <= now and extra > 0 and used >= extra and used <= 1e15) then
+      if not (mark == MARK and blockedUntil <= now and stamp <= now and extra > 0 and used >= extra and used <= CEILING) then
         reply = nil
         break
       end
@@ -38,7 +43,7 @@ if given and given[1] == 'sliding-window' and not given[5]
         while first < #value do
           local entryStamp, count = unpackRecord('<dd', value, first)
           if entryStamp > expiredUpTo then break end
-          used, first = used - count, first + 16
+          used, first = used - count, first + PAIR_BYTES
         end
         -- Then the key's expiry, which has a slice to spare, needs no change either.
         unchanged = first == HEADER_BYTES + 1 and stamp >= sliceStart
@@ -59,7 +64,7 @@ if given and given[1] == 'sliding-window' and not given[5]
         reply[n + 1], reply[n + 2], n = capacity - used, windowMs, n + 2
       else
         local freedAt, left = stamp, used
-        for at = first, #value, 16 do
+        for at = first, #value, PAIR_BYTES do
           local entryStamp, count = unpackRecord('<dd', value, at)
           left = left - count
           if left + cost <= capacity then freedAt = entryStamp break end
@@ -67,9 +72,10 @@ if given and given[1] == 'sliding-window' and not given[5]
         reply[n + 1], reply[n + 2] = used < capacity and used - capacity - 1 or -1, stamp - expiredUpTo
         reply[n + 3], reply[n + 4], reply[n + 5], reply[n + 6], reply[n + 7] = freedAt - expiredUpTo, 0, 0, 0, now
         n = n + 7
+        if used > capacity then reply[n - 1], reply[n + 1], n = USED_FOLLOWS, used, n + 1 end
       end
       i = i + 1
-    until run[i] ~= index
+    until steps[i] ~= index
     if used > usedBefore then
       reply[2], headers[index] = WROTE, packRecord(HEADER, MARK, now + windowMs, now, used, extra, 0)
     end
