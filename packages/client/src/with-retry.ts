@@ -1,5 +1,5 @@
 import { type Call, captureCall, type FetchInput } from './call';
-import { Gate } from './gate';
+import { RequestPacer } from './request-pacer';
 import { askedWaitMs, isRefusal, remainingOf } from './headers';
 import { readOptions, type RetryOptions, usageError } from './options';
 import type { Round } from './round';
@@ -37,16 +37,16 @@ export function withRetry(fetch: Fetch, options: RetryOptions = {}): Fetch {
     );
   }
   const { maxAttempts, maxWaitMs, backoffMs } = readOptions(options);
-  const gates = new Map<string, Gate>();
+  const pacers = new Map<string, RequestPacer>();
   let tickets = 0;
 
-  function hold(origin: string, waitMs: number): Gate {
-    const gate: Gate =
-      gates.get(origin) ?? new Gate(() => gates.get(origin) === gate && gates.delete(origin));
+  function hold(origin: string, waitMs: number): RequestPacer {
+    const pacer: RequestPacer =
+      pacers.get(origin) ?? new RequestPacer(() => pacers.get(origin) === pacer && pacers.delete(origin));
     // Past the bound, a call still waits, but alone.
-    if (gates.size < MAX_ORIGINS) gates.set(origin, gate);
-    gate.hold(waitMs);
-    return gate;
+    if (pacers.size < MAX_ORIGINS) pacers.set(origin, pacer);
+    pacer.hold(waitMs);
+    return pacer;
   }
 
   return async (input, init) => {
@@ -55,14 +55,14 @@ export function withRetry(fetch: Fetch, options: RetryOptions = {}): Fetch {
     const { origin, signal } = call;
     let ticket = tickets++;
     let waitLeftMs = maxWaitMs;
-    let gate = gates.get(origin);
+    let pacer = pacers.get(origin);
     let response: Response | undefined;
 
     for (let attempt = 1; ; attempt++) {
       let round: Round | undefined;
-      if (gate) {
+      if (pacer) {
         const deadlineMs = performance.now() + waitLeftMs;
-        round = await gate.wait({ ticket, deadlineMs, hasResponse: response !== undefined, signal });
+        round = await pacer.wait({ ticket, deadlineMs, hasResponse: response !== undefined, signal });
         waitLeftMs = deadlineMs - performance.now();
         // A call that was never sent has nothing to return, so it goes out even without a turn.
         if (response && !round && !signal?.aborted) return response;
@@ -74,28 +74,28 @@ export function withRetry(fetch: Fetch, options: RetryOptions = {}): Fetch {
         response = await fetch(...call.args());
       } catch (error) {
         round?.answer(false);
-        if (round) gate?.advance();
+        if (round) pacer?.advance();
         throw error;
       }
 
       if (!isRefusal(response)) {
-        if (gate && round) {
+        if (pacer && round) {
           round.answer(false, remainingOf(response));
-          gate.streak = 0;
-          gate.advance();
+          pacer.streak = 0;
+          pacer.advance();
         }
         return response;
       }
 
       const askedMs = askedWaitMs(response);
-      const refusals = Math.max(attempt, (gates.get(origin)?.streak ?? 0) + (round ? 1 : 0));
+      const refusals = Math.max(attempt, (pacers.get(origin)?.streak ?? 0) + (round ? 1 : 0));
       const waitMs = askedMs ?? jitteredBackoffMs(backoffMs, refusals);
       const retries = attempt < maxAttempts && waitMs <= waitLeftMs && isSafeToRepeat(call, response);
       round?.answer(true);
-      const concernsOthers = askedMs !== undefined || gate?.hasWaiters;
+      const concernsOthers = askedMs !== undefined || pacer?.hasWaiters;
       // A hold that no call could sit out would only shut the origin's other routes.
-      if (retries || (concernsOthers && waitMs <= maxWaitMs)) gate = hold(origin, waitMs);
-      else if (round) gate?.advance();
+      if (retries || (concernsOthers && waitMs <= maxWaitMs)) pacer = hold(origin, waitMs);
+      else if (round) pacer?.advance();
       if (!retries) return response;
       // After a guessed wait another call takes the risk, so that no one call spends all its attempts on trials.
       if (askedMs === undefined) ticket = tickets++;

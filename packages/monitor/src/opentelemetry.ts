@@ -4,7 +4,7 @@ import { engineOf, fields, validate } from 'rate-limiter-core/internal';
 import { checkLimiter } from './limiter';
 import { type Reading, READINGS } from './metrics/catalogue';
 import { hasMethod, nameSchema } from './metrics/options';
-import { defaultName, Roster } from './metrics/roster';
+import { defaultName, ExportedLimiters } from './metrics/exported-limiters';
 import { sharedWeakMap } from './metrics/shared-map';
 import type { Labels } from './metrics/tally';
 
@@ -20,9 +20,9 @@ const optionsSchema = fields({
   name: nameSchema,
 });
 
-const rosters = new WeakMap<Meter, Roster>();
-/** A meter takes the same instruments from several copies of the package, so each copy has a roster of its own. */
-const rostersOfAllCopies = sharedWeakMap<Set<Roster>>('opentelemetry');
+const exportedByMeter = new WeakMap<Meter, ExportedLimiters>();
+/** A meter takes the same instruments from several copies of the package, so each copy keeps its own list of limiters. */
+const exportedByAllCopies = sharedWeakMap<Set<ExportedLimiters>>('opentelemetry');
 
 function attributesOf(labels: Labels): Attributes {
   return Object.fromEntries(
@@ -34,38 +34,41 @@ function attributesOf(labels: Labels): Attributes {
 }
 
 /** Returns a function that ends the observing. */
-function observe(meter: Meter, reading: Reading, roster: Roster): () => void {
+function observe(meter: Meter, reading: Reading, exported: ExportedLimiters): () => void {
   const options = { description: reading.help, unit: reading.unit };
   const instrument =
     reading.kind === 'counter'
       ? meter.createObservableCounter(reading.name, options)
       : meter.createObservableGauge(reading.name, options);
   const callback = (result: ObservableResult): void => {
-    for (const [labels, value] of roster.read(reading)) result.observe(value, attributesOf(labels));
+    for (const [labels, value] of exported.read(reading)) result.observe(value, attributesOf(labels));
   };
   instrument.addCallback(callback);
   return () => instrument.removeCallback(callback);
 }
 
-function createRoster(meter: Meter): Roster {
-  const roster: Roster = new Roster({
+function createInstruments(meter: Meter): ExportedLimiters {
+  const exported: ExportedLimiters = new ExportedLimiters({
     recorder({ name, help, unit, bucketsSeconds }, limiter): (seconds: number) => void {
       const advice = { explicitBucketBoundaries: [...bucketsSeconds] };
       const histogram = meter.createHistogram(name, { description: help, unit, advice });
       const attributes = attributesOf({ limiter });
       return (seconds) => histogram.record(seconds, attributes);
     },
-    leave(_limiter, last): void {
+    remove(_limiter, last): void {
       if (!last) return;
       for (const end of ends) end();
-      rosters.delete(meter);
-      rostersOfAllCopies.get(meter)!.delete(roster);
+      exportedByMeter.delete(meter);
+      exportedByAllCopies.get(meter)!.delete(exported);
     },
   });
-  const ends = READINGS.map((reading) => observe(meter, reading, roster));
-  rosters.set(meter, roster);
-  rostersOfAllCopies.set(meter, (rostersOfAllCopies.get(meter) ?? new Set<Roster>()).add(roster));
-  return roster;
+  const ends = READINGS.map((reading) => observe(meter, reading, exported));
+  exportedByMeter.set(meter, exported);
+  exportedByAllCopies.set(
+    meter,
+    (exportedByAllCopies.get(meter) ?? new Set<ExportedLimiters>()).add(exported),
+  );
+  return exported;
 }
 
 /** Exports a limiter's metrics through OpenTelemetry. Returns a function that stops it. */
@@ -75,8 +78,8 @@ export function openTelemetry<Req>(limiter: Limiter<Req>, options: OpenTelemetry
     optionsSchema,
     options,
   );
-  const stop = (rosters.get(meter) ?? createRoster(meter)).add(checked, name);
-  if ([...rostersOfAllCopies.get(meter)!].filter((roster) => roster.has(name)).length > 1) {
+  const stop = (exportedByMeter.get(meter) ?? createInstruments(meter)).add(checked, name);
+  if ([...exportedByAllCopies.get(meter)!].filter((exported) => exported.has(name)).length > 1) {
     const message = `Another copy of this package exports a limiter named ${JSON.stringify(name)} on this meter, so their numbers get mixed up. Give each its own "name", or stop the first.`;
     engineOf(checked)!.events.warnOnce('DUPLICATE_METRICS', message);
   }

@@ -4,7 +4,7 @@ import { fields, validate } from 'rate-limiter-core/internal';
 import { checkLimiter } from './limiter';
 import { type Metric, type Reading, READINGS, type Timing, TIMINGS } from './metrics/catalogue';
 import { hasMethod, nameSchema } from './metrics/options';
-import { Roster } from './metrics/roster';
+import { ExportedLimiters } from './metrics/exported-limiters';
 import { sharedWeakMap } from './metrics/shared-map';
 
 type PrometheusOptions = {
@@ -20,19 +20,19 @@ const optionsSchema = fields({
 });
 
 /** By a registry's first metric and not by the registry, so that one that was cleared starts afresh. */
-const rosters = sharedWeakMap<Roster>('prometheus');
+const exportedByMetric = sharedWeakMap<ExportedLimiters>('prometheus');
 
 function nameOf(metric: Metric & { kind?: Reading['kind'] }): string {
   const unit = metric.unit === 's' ? '_seconds' : '';
   return `${metric.name.replaceAll('.', '_')}${unit}${metric.kind === 'counter' ? '_total' : ''}`;
 }
 
-function rosterIn(registry: Registry): Roster | undefined {
+function exportedIn(registry: Registry): ExportedLimiters | undefined {
   const first = registry.getSingleMetric(nameOf(READINGS[0]!));
-  return first && rosters.get(first);
+  return first && exportedByMetric.get(first);
 }
 
-function registerReading(registry: Registry, reading: Reading, roster: Roster): object {
+function registerReading(registry: Registry, reading: Reading, exported: ExportedLimiters): object {
   const config = {
     name: nameOf(reading),
     help: reading.help,
@@ -42,7 +42,7 @@ function registerReading(registry: Registry, reading: Reading, roster: Roster): 
     // A counter cannot be set, so each scrape builds it anew. That also drops the series of removed rules.
     collect(): void {
       metric.reset();
-      for (const [labels, value] of roster.read(reading)) metric.inc(labels, value);
+      for (const [labels, value] of exported.read(reading)) metric.inc(labels, value);
     },
   };
   const metric = reading.kind === 'counter' ? new Counter(config) : new Gauge(config);
@@ -59,28 +59,29 @@ function registerTiming(registry: Registry, timing: Timing): Histogram<'limiter'
   });
 }
 
-function registerAll(registry: Registry): Roster {
+function registerAll(registry: Registry): ExportedLimiters {
   const histograms = new Map(TIMINGS.map((timing) => [timing, registerTiming(registry, timing)]));
-  const roster: Roster = new Roster({
+  const exported: ExportedLimiters = new ExportedLimiters({
     recorder(timing, limiter): (seconds: number) => void {
       const histogram = histograms.get(timing)!;
       const labels = { limiter };
       histogram.zero(labels);
       return (seconds) => histogram.observe(labels, seconds);
     },
-    leave(limiter, last): void {
+    remove(limiter, last): void {
       for (const histogram of histograms.values()) histogram.remove({ limiter });
-      if (!last || rosterIn(registry) !== roster) return;
+      if (!last || exportedIn(registry) !== exported) return;
       for (const metric of [...READINGS, ...TIMINGS]) registry.removeSingleMetric(nameOf(metric));
     },
   });
-  for (const reading of READINGS) rosters.set(registerReading(registry, reading, roster), roster);
-  return roster;
+  for (const reading of READINGS)
+    exportedByMetric.set(registerReading(registry, reading, exported), exported);
+  return exported;
 }
 
 /** Exports a limiter's metrics through prom-client. Returns a function that stops it and removes its series. */
 export function prometheus<Req>(limiter: Limiter<Req>, options: PrometheusOptions = {}): () => void {
   const checked = checkLimiter(limiter);
   const { registry = register, name } = validate(optionsSchema, options);
-  return (rosterIn(registry) ?? registerAll(registry)).add(checked, name);
+  return (exportedIn(registry) ?? registerAll(registry)).add(checked, name);
 }

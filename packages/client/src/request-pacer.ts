@@ -3,7 +3,7 @@ import { Round } from './round';
 
 const MAX_WAITING = 10_000;
 
-interface Place {
+interface WaitOptions {
   /** The lowest goes first. */
   ticket: number;
   /** On the clock of `performance.now()`. */
@@ -13,7 +13,7 @@ interface Place {
   signal: AbortSignal | undefined;
 }
 
-interface Waiter extends Place {
+interface Waiter extends WaitOptions {
   leave(round?: Round): void;
 }
 
@@ -21,11 +21,11 @@ function timerFor(timeMs: number, callback: () => void): ReturnType<typeof setTi
   return setTimeout(callback, Math.max(0, Math.ceil(timeMs - performance.now())));
 }
 
-/** Holds the calls to one origin after a refusal, and lets them out in growing rounds. */
-export class Gate {
+/** Holds the calls to one origin after a refusal, and then sends them in growing rounds. */
+export class RequestPacer {
   /** How many holds have followed one another with nothing admitted between. */
   streak = 0;
-  private opensAtMs = 0;
+  private holdEndsAtMs = 0;
   private waiters: Waiter[] = [];
   private round: Round | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -39,18 +39,18 @@ export class Gate {
 
   hold(waitMs: number): void {
     const nowMs = performance.now();
-    if (nowMs >= this.opensAtMs) this.streak++;
+    if (nowMs >= this.holdEndsAtMs) this.streak++;
     this.round = undefined;
-    if (nowMs + waitMs > this.opensAtMs) {
-      this.opensAtMs = nowMs + waitMs;
+    if (nowMs + waitMs > this.holdEndsAtMs) {
+      this.holdEndsAtMs = nowMs + waitMs;
       for (const waiter of this.waiters.filter((waiter) => this.isInVain(waiter))) waiter.leave();
     }
     this.schedule();
   }
 
   /** Resolves to the round that the call goes out in, or to undefined if it cannot wait that long or is aborted. */
-  wait(place: Place): Promise<Round | undefined> {
-    if (place.signal?.aborted || this.waiters.length >= MAX_WAITING || this.isInVain(place)) {
+  wait(options: WaitOptions): Promise<Round | undefined> {
+    if (options.signal?.aborted || this.waiters.length >= MAX_WAITING || this.isInVain(options)) {
       return Promise.resolve(undefined);
     }
     return new Promise((resolve) => {
@@ -60,14 +60,15 @@ export class Gate {
       };
       const expire = (): void => {
         // A timer can fire a little early, and a hold that ends right at the deadline still gives a turn.
-        if (performance.now() < place.deadlineMs) return void (timer = timerFor(place.deadlineMs, expire));
+        if (performance.now() < options.deadlineMs)
+          return void (timer = timerFor(options.deadlineMs, expire));
         this.advance();
         if (this.waiters.includes(waiter)) giveUp();
       };
-      let timer = timerFor(place.deadlineMs, expire);
-      const unwatch = onAbort(place.signal, giveUp);
+      let timer = timerFor(options.deadlineMs, expire);
+      const unwatch = onAbort(options.signal, giveUp);
       const waiter: Waiter = {
-        ...place,
+        ...options,
         leave: (round) => {
           clearTimeout(timer);
           unwatch();
@@ -75,14 +76,14 @@ export class Gate {
           resolve(round);
         },
       };
-      this.waiters.splice(this.waiters.findLastIndex(({ ticket }) => ticket < place.ticket) + 1, 0, waiter);
+      this.waiters.splice(this.waiters.findLastIndex(({ ticket }) => ticket < options.ticket) + 1, 0, waiter);
       this.advance();
     });
   }
 
-  /** Lets out whoever may go now. */
+  /** Releases the calls that may be sent now. */
   advance(): void {
-    if (performance.now() >= this.opensAtMs) {
+    if (performance.now() >= this.holdEndsAtMs) {
       if (!this.round || this.round.isOver) {
         this.round = this.waiters.length === 0 ? undefined : (this.round?.next() ?? new Round());
       }
@@ -98,13 +99,13 @@ export class Gate {
     this.schedule();
   }
 
-  private isInVain({ hasResponse, deadlineMs }: Place): boolean {
-    return hasResponse && deadlineMs < this.opensAtMs;
+  private isInVain({ hasResponse, deadlineMs }: WaitOptions): boolean {
+    return hasResponse && deadlineMs < this.holdEndsAtMs;
   }
 
   private schedule(): void {
     clearTimeout(this.timer);
-    this.timer = timerFor(this.round?.endsAtMs ?? this.opensAtMs, () => this.advance());
+    this.timer = timerFor(this.round?.endsAtMs ?? this.holdEndsAtMs, () => this.advance());
     // A hold that nobody waits for must not keep Node running. A browser's timer is a number.
     if (this.waiters.length === 0) (this.timer as { unref?(): void }).unref?.();
   }

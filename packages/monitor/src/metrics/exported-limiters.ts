@@ -7,7 +7,7 @@ interface Instruments {
   /** Starts the limiter's series of a histogram. */
   recorder(timing: Timing, name: string): (seconds: number) => void;
   /** The limiter is gone; `last` if it leaves none. */
-  leave(name: string, last: boolean): void;
+  remove(name: string, last: boolean): void;
 }
 
 export function defaultName(limiter: Limiter<unknown>): string {
@@ -15,18 +15,18 @@ export function defaultName(limiter: Limiter<unknown>): string {
 }
 
 /** The limiters that share one registry or meter, each under its own name. */
-export class Roster {
-  private readonly members = new Map<string, Map<Reading, () => Sample[] | number>>();
+export class ExportedLimiters {
+  private readonly readersByName = new Map<string, Map<Reading, () => Sample[] | number>>();
 
   constructor(private readonly instruments: Instruments) {}
 
   has(name: string): boolean {
-    return this.members.has(name);
+    return this.readersByName.has(name);
   }
 
   /** Returns a function that stops the limiter's export. */
   add(limiter: Limiter<unknown>, name: string = defaultName(limiter)): () => void {
-    if (this.members.has(name)) {
+    if (this.readersByName.has(name)) {
       const message = `The metrics of a limiter named ${JSON.stringify(name)} are exported here already. Give each its own "name", or stop the first.`;
       throw new RateLimiterError('INVALID_OPTION', message, { option: 'name' });
     }
@@ -40,19 +40,19 @@ export class Roster {
     on('decision', source.tally.count);
     for (const timing of TIMINGS) timing.watch(source, this.instruments.recorder(timing, name));
     const readers = new Map(READINGS.map((reading) => [reading, reading.watch(source)]));
-    this.members.set(name, readers);
+    this.readersByName.set(name, readers);
 
     return () => {
-      if (this.members.get(name) !== readers) return;
-      this.members.delete(name);
+      if (this.readersByName.get(name) !== readers) return;
+      this.readersByName.delete(name);
       for (const remove of removers) remove();
-      this.instruments.leave(name, this.members.size === 0);
+      this.instruments.remove(name, this.readersByName.size === 0);
     };
   }
 
   /** Limiters are never added up, since two on one store would count its keys twice. */
   read(reading: Reading): Sample[] {
-    return [...this.members].flatMap(([limiter, readers]): Sample[] => {
+    return [...this.readersByName].flatMap(([limiter, readers]): Sample[] => {
       const values = readers.get(reading)!();
       if (typeof values === 'number') return [[{ limiter }, values]];
       return values.map(([labels, value]) => [{ limiter, ...labels }, value]);
