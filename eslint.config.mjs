@@ -4,6 +4,31 @@ import tseslint from 'typescript-eslint';
 
 const tests = ['**/test/**', '**/*.test.ts'];
 
+const ALGORITHM = '/^(sliding-|fixed-window|token-bucket|leaky-bucket|calendar-window|concurrency$)/';
+const STORE_KIND = '/^(memory|redis|multi-region|postgres|sqlite)$/';
+const COMPARISON = 'BinaryExpression[operator=/^[!=]==?$/]';
+const SEARCH = 'CallExpression[callee.property.name=/^(includes|indexOf|has|startsWith|endsWith)$/]';
+
+/** Selects the places where code tests a value against a text that matches `pattern`. */
+function testsOf(pattern) {
+  const parents = [COMPARISON, 'SwitchCase', SEARCH, `${SEARCH} > MemberExpression > ArrayExpression`];
+  return parents.map((parent) => `${parent} > Literal[value=${pattern}]`);
+}
+
+const testsOfNames = [
+  {
+    selector: [...testsOf(ALGORITHM), `${COMPARISON} > Identifier[name=/_ALGORITHM$/]`].join(', '),
+    message: "Do not test an algorithm's name. Use a trait from packages/core/src/algorithms/algorithm.ts.",
+  },
+  {
+    selector: [
+      ...testsOf(STORE_KIND),
+      `:matches(${COMPARISON}, SwitchStatement) > MemberExpression[property.name='kind']:matches([object.name=/store$/i], [object.property.name=/store$/i])`,
+    ].join(', '),
+    message: "Do not test a store's kind. Let the store declare what it can do, as it does with `remote`.",
+  },
+];
+
 export default defineConfig(
   { ignores: ['**/dist', 'coverage'] },
   js.configs.recommended,
@@ -41,5 +66,10 @@ export default defineConfig(
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-misused-promises': 'error',
     },
+  },
+  {
+    files: ['packages/*/src/**/*.ts'],
+    ignores: ['packages/core/src/algorithms/**'],
+    rules: { 'no-restricted-syntax': ['error', ...testsOfNames] },
   },
 );

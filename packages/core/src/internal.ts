@@ -42,6 +42,7 @@ export type {
 } from './store';
 export type { BlockedKey, Stats } from './types';
 export { OVERDRAFT_ALGORITHM, traitsOf } from './algorithms';
+export { sliceOf } from './algorithms/sliding-window';
 export { boundariesAround } from './algorithms/calendar';
 export { RuleEvaluator } from './evaluator/rule-evaluator';
 export {

@@ -1,5 +1,5 @@
 import { type Limiter, RateLimiterError } from 'rate-limiter-core';
-import { limiterSchema, show } from 'rate-limiter-core/internal';
+import { engineOf, limiterSchema, show } from 'rate-limiter-core/internal';
 
 export type RuleInForce = Limiter<unknown>['rules'][number];
 
@@ -8,4 +8,9 @@ export function checkLimiter(limiter: unknown): Limiter<unknown> {
   if (error === undefined) return data;
   const message = `The limiter ${error.issues[0]!.message}; got ${show(limiter)}.`;
   throw new RateLimiterError('INVALID_ARGUMENT', message);
+}
+
+/** Whether the counts are kept outside this process, so that the store can be slow or down. */
+export function hasRemoteStore(limiter: Limiter<unknown>): boolean {
+  return engineOf(limiter)!.store.remote;
 }

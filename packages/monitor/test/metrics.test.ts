@@ -15,6 +15,7 @@ import { rulesFile } from 'rate-limiter-kit/rules';
 import { RedisServer } from '../../../scripts/redis-server';
 import { until } from '../../../test/support/until';
 import { allowOutage } from '../../../test/support/outages';
+import { failingStores } from './failing-stores';
 
 /** A series, spelt as Prometheus does but with no prefix or `_total`. */
 type Point = { name: string; labels: Record<string, unknown>; value: number };
@@ -304,57 +305,55 @@ describe.each([
     expect(await by('remote', 'region_dropped')).toEqual({ 0: 3 });
   });
 
-  test('follows a Redis outage, and leaves its warning in place', async () => {
-    allowOutage();
-    const server = await RedisServer.start();
-    const client = new Redis(server.port, '127.0.0.1', { retryStrategy: () => 20 }).on(
-      'error',
-      () => undefined,
-    );
-    cleanups.push(
-      () => server.stop(),
-      () => client.disconnect(),
-    );
-    await client.ping();
-    const warn = jest.spyOn(process, 'emitWarning').mockImplementation(() => undefined);
-    const rule = { limit: 2, window, store: redisStore({ client }), storeTimeout: '5s' };
-    const limiters = [
-      watched({ ...rule, name: 'same' }),
-      watched({ ...rule, name: 'other', fallbackRules: [{ name: 'ceiling', limit: 1, window }] }),
-      watched({ ...rule, name: 'open', onStoreError: 'allow' }),
-      watched({ ...rule, name: 'shut', onStoreError: 'refuse' }),
-    ];
-    const each = (value: number) => ({ same: value, other: value, open: value, shut: value });
-    for (const limiter of limiters) await send(limiter, 1);
-    expect(await by('limiter', 'requests', { degraded: 'true' })).toEqual(each(0));
-    expect(await by('limiter', 'store_outages')).toEqual(each(0));
-    expect((await by('limiter', 'store_call_duration_seconds_count')).same).toBeGreaterThanOrEqual(4);
-    expect((await by('limiter', 'store_call_duration_seconds_sum')).same).toBeGreaterThan(0);
+  test.each(failingStores)(
+    'follows an outage of $name, and leaves its warning in place',
+    async ({ start }) => {
+      allowOutage();
+      const { store, fail, recover, stop } = await start();
+      cleanups.push(stop);
+      const warn = jest.spyOn(process, 'emitWarning').mockImplementation(() => undefined);
+      const rule = { limit: 2, window, store, storeTimeout: '5s' };
+      const limiters = [
+        watched({ ...rule, name: 'same' }),
+        watched({ ...rule, name: 'other', fallbackRules: [{ name: 'ceiling', limit: 1, window }] }),
+        watched({ ...rule, name: 'open', onStoreError: 'allow' }),
+        watched({ ...rule, name: 'shut', onStoreError: 'refuse' }),
+      ];
+      const each = (value: number) => ({ same: value, other: value, open: value, shut: value });
+      for (const limiter of limiters) await send(limiter, 1);
+      expect(await by('limiter', 'requests', { degraded: 'true' })).toEqual(each(0));
+      expect(await by('limiter', 'store_outages')).toEqual(each(0));
+      expect((await by('limiter', 'store_call_duration_seconds_count')).same).toBeGreaterThanOrEqual(4);
+      expect((await by('limiter', 'store_call_duration_seconds_sum')).same).toBeGreaterThan(0);
 
-    await server.kill();
-    await until(() => client.status !== 'ready');
-    for (const limiter of limiters) await send(limiter, 3);
-    const degraded = (limiter: string) => outcomes('requests', { limiter, degraded: 'true' });
-    expect(await degraded('same')).toEqual({ allowed: 1, refused: 2 });
-    expect(await degraded('other')).toEqual({ allowed: 1, refused: 2 });
-    expect(await degraded('open')).toEqual({ unchecked: 3 });
-    expect(await degraded('shut')).toEqual({ unavailable: 3 });
-    expect(await by('rule', 'decisions', { degraded: 'true' })).toEqual({ ...each(0), same: 3, ceiling: 3 });
-    expect(await by('limiter', 'store_healthy')).toEqual(each(0));
-    expect(await by('limiter', 'store_outages')).toEqual(each(1));
-    expect(await by('limiter', 'store_keys')).toEqual({ ...each(0), same: 1, other: 1 });
-    expect(warn).toHaveBeenCalledWith(
-      expect.any(String),
-      expect.objectContaining({ code: 'STORE_UNAVAILABLE' }),
-    );
+      await fail();
+      for (const limiter of limiters) await send(limiter, 3);
+      const degraded = (limiter: string) => outcomes('requests', { limiter, degraded: 'true' });
+      expect(await degraded('same')).toEqual({ allowed: 1, refused: 2 });
+      expect(await degraded('other')).toEqual({ allowed: 1, refused: 2 });
+      expect(await degraded('open')).toEqual({ unchecked: 3 });
+      expect(await degraded('shut')).toEqual({ unavailable: 3 });
+      expect(await by('rule', 'decisions', { degraded: 'true' })).toEqual({
+        ...each(0),
+        same: 3,
+        ceiling: 3,
+      });
+      expect(await by('limiter', 'store_healthy')).toEqual(each(0));
+      expect(await by('limiter', 'store_outages')).toEqual(each(1));
+      expect(await by('limiter', 'store_keys')).toEqual({ ...each(0), same: 1, other: 1 });
+      expect(warn).toHaveBeenCalledWith(
+        expect.any(String),
+        expect.objectContaining({ code: 'STORE_UNAVAILABLE' }),
+      );
 
-    await server.restart();
-    await until(() => limiters[0]!.stats().healthy);
-    for (const limiter of limiters) await send(limiter, 1);
-    expect(await by('limiter', 'store_healthy')).toEqual(each(1));
-    expect(await by('limiter', 'store_outages')).toEqual(each(1));
-    expect(await by('limiter', 'requests', { degraded: 'false' })).toEqual(each(2));
-  });
+      await recover();
+      await until(() => limiters[0]!.stats().healthy);
+      for (const limiter of limiters) await send(limiter, 1);
+      expect(await by('limiter', 'store_healthy')).toEqual(each(1));
+      expect(await by('limiter', 'store_outages')).toEqual(each(1));
+      expect(await by('limiter', 'requests', { degraded: 'false' })).toEqual(each(2));
+    },
+  );
 });
 
 test('prometheus uses the global registry by default, also once that was cleared', async () => {

@@ -64,29 +64,36 @@ function scope(rule: Rule): string {
     .join(' ');
 }
 
+interface Wording {
+  readonly rule: Rule;
+  readonly noun: string;
+  readonly limit: string;
+  readonly window: string;
+  /** The window without a leading 1, as in "any hour". */
+  readonly span: string;
+}
+
+const ALLOWANCES: Record<Rule['algorithm'], (wording: Wording) => string> = {
+  'sliding-window': ({ limit, span }) => `${limit} in any ${span}`,
+  'sliding-log': ({ limit, span }) => `${limit} in any ${span}`,
+  'sliding-counter': ({ limit, span }) => `about ${limit} in any ${span}`,
+  'fixed-window': ({ rule, limit, window }) =>
+    `${limit} in each window of ${window}, ${rule.align ? 'aligned to the clock' : 'opened by its first request'}`,
+  'token-bucket': ({ rule, noun, limit, span }) =>
+    `${limit} every ${span}, in bursts of up to ${amount(rule.burst ?? rule.limit, noun)}`,
+  'leaky-bucket': ({ rule, noun, limit, span }) => {
+    const longest = rule.maxWait === undefined ? '' : ` for at most ${durationInWords(rule.maxWait)}`;
+    return `${limit} every ${span}, evenly spaced, with up to ${amount(rule.queue ?? rule.limit, noun)} waiting${longest}`;
+  },
+  'calendar-window': ({ rule, limit, window }) =>
+    `${limit} in each calendar ${window}${window === 'week' ? ' from Monday' : ''}, ${rule.timeZone ?? 'UTC'} time`,
+  concurrency: ({ limit, window }) => `${limit} in progress at once, freeing a lost place after ${window}`,
+};
+
 function allowance(rule: Rule, noun: string): string {
   const limit = amount(rule.limit, noun);
   const window = typeof rule.window === 'number' ? durationInWords(rule.window) : String(rule.window);
-  const span = window.replace(/^1 /, '');
-  switch (rule.algorithm) {
-    case 'sliding-window':
-    case 'sliding-log':
-      return `${limit} in any ${span}`;
-    case 'sliding-counter':
-      return `about ${limit} in any ${span}`;
-    case 'fixed-window':
-      return `${limit} in each window of ${window}, ${rule.align ? 'aligned to the clock' : 'opened by its first request'}`;
-    case 'token-bucket':
-      return `${limit} every ${span}, in bursts of up to ${amount(rule.burst ?? rule.limit, noun)}`;
-    case 'leaky-bucket': {
-      const longest = rule.maxWait === undefined ? '' : ` for at most ${durationInWords(rule.maxWait)}`;
-      return `${limit} every ${span}, evenly spaced, with up to ${amount(rule.queue ?? rule.limit, noun)} waiting${longest}`;
-    }
-    case 'calendar-window':
-      return `${limit} in each calendar ${window}${window === 'week' ? ' from Monday' : ''}, ${rule.timeZone ?? 'UTC'} time`;
-    case 'concurrency':
-      return `${limit} in progress at once, freeing a lost place after ${window}`;
-  }
+  return ALLOWANCES[rule.algorithm]({ rule, noun, limit, window, span: window.replace(/^1 /, '') });
 }
 
 /** What a rule from a file does, in one sentence. */

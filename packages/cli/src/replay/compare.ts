@@ -1,24 +1,22 @@
 import {
+  ALGORITHM_NAMES,
   type Engine,
   type Outcome,
   type ParsedRule,
   type RequestContext,
   contextOf,
+  sliceOf,
+  traitsOf,
 } from 'rate-limiter-core/internal';
 import { LastWindow } from './last-window';
 import { engineOn } from './player';
 import type { AlgorithmReport } from './report';
 
 /** Those that take a limit for a duration. */
-const ALGORITHMS = [
-  'sliding-window',
-  'sliding-log',
-  'sliding-counter',
-  'fixed-window',
-  'token-bucket',
-  'leaky-bucket',
-] as const;
-const EXACT = ALGORITHMS.indexOf('sliding-log');
+const ALGORITHMS = ALGORITHM_NAMES.filter(
+  (name) => !traitsOf(name).followsCalendar && !traitsOf(name).holdsSlots,
+);
+const EXACT = ALGORITHMS.findIndex((name) => traitsOf(name).history === 'hits');
 
 // The memory store's layout: a record with its two links, and a stamp and a count for each further entry of a log.
 const COUNTER_BYTES = 76;
@@ -41,8 +39,9 @@ class Contender {
     const { limit, cost, burst, queue, maxWait, align } = rule;
     const own = algorithm === rule.algorithm ? { burst, queue, maxWait, align } : {};
     this.engine = engineOn(clock, { rules: [{ algorithm, limit, window: windowMs, cost, ...own }] });
-    this.lastWindow = new LastWindow(windowMs, algorithm === 'sliding-window' ? Math.ceil(windowMs / 60) : 1);
-    this.entryBytes = algorithm === 'sliding-window' || algorithm === 'sliding-log' ? ENTRY_BYTES : 0;
+    const { history } = traitsOf(algorithm);
+    this.lastWindow = new LastWindow(windowMs, history === 'slices' ? sliceOf(windowMs) : 1);
+    this.entryBytes = history === 'counts' ? 0 : ENTRY_BYTES;
   }
 
   admits(context: RequestContext, staysCharged: boolean): boolean {

@@ -1,4 +1,4 @@
-import type { ParsedRule } from 'rate-limiter-core/internal';
+import { type ParsedRule, traitsOf } from 'rate-limiter-core/internal';
 import type { Entry, Need } from '../logs/entry';
 import type { NamedRule } from '../named-rules';
 import { figure } from '../numbers';
@@ -88,7 +88,7 @@ export class Needs {
 
   gaps(): Gap[] {
     return this.rules.flatMap(({ name: rule, algorithm }): Gap[] => {
-      if (algorithm === 'concurrency') {
+      if (traitsOf(algorithm).holdsSlots) {
         const message = `Rule "${rule}" was left out: a concurrency rule needs to know how long each request was in flight, which replay does not read.`;
         return [{ rule, needs: 'duration', skipped: true, message }];
       }

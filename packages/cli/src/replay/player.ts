@@ -7,6 +7,7 @@ import {
   type Policy,
   type RequestContext,
   contextOf,
+  traitsOf,
 } from 'rate-limiter-core/internal';
 import type { Entry, LineReader } from '../logs/entry';
 import { lineReader } from '../logs/formats';
@@ -51,7 +52,7 @@ export class Player {
     const rules = namedRules(policy);
     this.needs = new Needs(rules);
     this.read = lineReader(this.needs.all, traffic.fields);
-    const playable = rules.filter(({ algorithm }) => algorithm !== 'concurrency');
+    const playable = rules.filter(({ algorithm }) => !traitsOf(algorithm).holdsSlots);
     this.engine = engineOn(() => this.nowMs, { ...policy, rules: playable });
   }
 

@@ -1,4 +1,5 @@
 import type { RuleResult } from 'rate-limiter-core';
+import { traitsOf } from 'rate-limiter-core/internal';
 import type { NamedRule } from '../named-rules';
 import { ClientCounts } from './clients';
 import type { RuleReport } from './report';
@@ -28,7 +29,7 @@ export class RuleTally {
     this.requested = new ClientCounts(mostClients);
     this.refused = new ClientCounts(mostClients);
     // Only a queue affects a client without refusing it.
-    this.affected = rule.algorithm === 'leaky-bucket' ? new ClientCounts(mostClients) : this.refused;
+    this.affected = traitsOf(rule.algorithm).delays ? new ClientCounts(mostClients) : this.refused;
   }
 
   add({ key, allowed, delayMs, soft }: RuleResult, requestAdmitted: boolean): void {

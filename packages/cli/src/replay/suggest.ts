@@ -1,4 +1,4 @@
-import { MAX_LIMIT, type ParsedRule, type Policy } from 'rate-limiter-core/internal';
+import { MAX_LIMIT, type ParsedRule, type Policy, traitsOf } from 'rate-limiter-core/internal';
 import { durationText } from '../duration';
 import { type NamedRule, namedRules } from '../named-rules';
 import { counted, figure } from '../numbers';
@@ -24,8 +24,8 @@ interface Suggestion {
 }
 
 function whyFixed({ algorithm, limit }: NamedRule): string | undefined {
-  if (algorithm === 'concurrency') return 'replay cannot run a concurrency rule';
-  if (algorithm === 'leaky-bucket') return 'a queue delays clients at any limit';
+  if (traitsOf(algorithm).holdsSlots) return 'replay cannot run a concurrency rule';
+  if (traitsOf(algorithm).delays) return 'a queue delays clients at any limit';
   if (typeof limit !== 'number') return 'its limit is a table';
   return limit === 0 ? 'it refuses everything on purpose' : undefined;
 }
@@ -35,7 +35,7 @@ function whyFixed({ algorithm, limit }: NamedRule): string | undefined {
  * depends on its limit, but it admits all that a sliding window of the same limit does.
  */
 function gauge({ name, algorithm, window, key, cost, match, count, align, timeZone }: NamedRule): NamedRule {
-  const counting = algorithm === 'token-bucket' ? 'sliding-window' : algorithm;
+  const counting = traitsOf(algorithm).refills ? 'sliding-window' : algorithm;
   return { name, algorithm: counting, limit: MAX_LIMIT, window, key, cost, match, count, align, timeZone };
 }
 

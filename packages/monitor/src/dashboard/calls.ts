@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import type { Limiter } from 'rate-limiter-core';
 import { z } from 'zod';
+import { hasRemoteStore } from '../limiter';
 import { History } from './history';
 import { lookUp, reset, subjectOf } from './lookup';
 import { type Answers, type Blocks, type Call, type Overview, type Period, PERIODS } from './protocol';
@@ -48,7 +49,7 @@ export function watch(limiter: Limiter<unknown>): (call: Call) => Promise<Answer
     const globalRules = new Set(limiter.rules.filter(isGlobal).map(({ name }) => name));
     return {
       process: { host: hostname(), pid: process.pid, sinceMs },
-      store: limiter.stats(),
+      store: { ...limiter.stats(), remote: hasRemoteStore(limiter) },
       rules: limiter.rules.map(summarize),
       traffic: history.read(period, nowMs),
       clients: clients.read(globalRules, nowMs),

@@ -72,7 +72,7 @@ export interface RuleSummary {
 
 export interface Overview {
   process: { host: string; pid: number; sinceMs: number };
-  store: { store: string; healthy: boolean; keys: number; evictions: number };
+  store: { store: string; remote: boolean; healthy: boolean; keys: number; evictions: number };
   rules: RuleSummary[];
   traffic: Traffic;
   clients: Rankings;

@@ -1,3 +1,4 @@
+import { traitsOf } from 'rate-limiter-core/internal';
 import type { RuleInForce } from '../limiter';
 import { formatCount, formatDuration } from './format';
 import type { RuleSummary } from './protocol';
@@ -36,7 +37,7 @@ function span(value: RuleInForce['window']): string {
 
 function limitOf({ algorithm, limit, window }: RuleInForce): string {
   const length = span(window);
-  const per = algorithm === 'concurrency' ? 'at once' : `per ${SINGLE_UNITS[length] ?? length}`;
+  const per = traitsOf(algorithm).holdsSlots ? 'at once' : `per ${SINGLE_UNITS[length] ?? length}`;
   return typeof limit === 'number' ? `${amount(limit)} ${per}` : `limit ${amount(limit)}, ${per}`;
 }
 
@@ -71,7 +72,7 @@ function notesOf(rule: RuleInForce): string[] {
     burst !== undefined && `burst ${table(burst) ?? amount(burst)}`,
     queue !== undefined && `queue ${amount(queue)}`,
     maxWait !== undefined && `waits up to ${span(maxWait)}`,
-    rule.algorithm === 'concurrency' && `lease ${span(rule.window)}`,
+    traitsOf(rule.algorithm).holdsSlots && `lease ${span(rule.window)}`,
     cost !== undefined && `cost ${amount(cost)}`,
     soft && `overdraft ${amount(soft.limit)} per ${span(soft.window)}`,
     count && `counts ${typeof count === 'function' ? 'chosen' : count} responses`,

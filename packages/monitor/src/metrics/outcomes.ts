@@ -1,4 +1,5 @@
 import type { Decision, RuleResult } from 'rate-limiter-core';
+import { traitsOf } from 'rate-limiter-core/internal';
 import type { RuleInForce } from '../limiter';
 
 const REQUEST_OUTCOMES = [
@@ -45,7 +46,7 @@ export function possibleRequestOutcomes(degraded: boolean): RequestOutcome[] {
 export function possibleRuleOutcomes({ mode, algorithm, soft }: RuleInForce): RuleOutcome[] {
   const outcomes: RuleOutcome[] = ['allowed', 'refused-elsewhere'];
   outcomes.push(mode === 'shadow' ? 'shadow-refused' : 'refused');
-  if (algorithm === 'leaky-bucket') outcomes.push('delayed');
+  if (traitsOf(algorithm).delays) outcomes.push('delayed');
   if (soft !== undefined) outcomes.push('soft');
   return outcomes;
 }

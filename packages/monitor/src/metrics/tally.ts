@@ -1,4 +1,5 @@
 import type { Decision, Limiter } from 'rate-limiter-core';
+import { hasRemoteStore } from '../limiter';
 import {
   isNearLimit,
   possibleRequestOutcomes,
@@ -46,7 +47,7 @@ export class Tally {
   private readonly degradedValues: readonly boolean[];
 
   constructor(private readonly limiter: Limiter<unknown>) {
-    this.degradedValues = limiter.stats().store === 'memory' ? [false] : [false, true];
+    this.degradedValues = hasRemoteStore(limiter) ? [false, true] : [false];
     for (const degraded of this.degradedValues)
       for (const outcome of possibleRequestOutcomes(degraded)) this.requests.add(outcome, degraded, 0);
   }

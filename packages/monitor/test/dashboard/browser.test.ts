@@ -1,10 +1,8 @@
 import { createServer } from 'node:http';
-import { Redis } from 'ioredis';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
-import { redisStore } from 'rate-limiter-kit/redis';
 import { ensureProgram } from '../../../../scripts/programs';
-import { RedisServer } from '../../../../scripts/redis-server';
 import { CALL_HEADER } from '../../src/dashboard/protocol';
+import { failingStores } from '../failing-stores';
 import { cleanups, listen, serve } from './rig';
 import { allowOutage } from '../../../../test/support/outages';
 
@@ -27,7 +25,7 @@ async function open(url: string, options: BrowserContextOptions = {}) {
   return { page, errors, urls };
 }
 
-const sees = (page: Page, selector: string, hasText: string) =>
+const sees = (page: Page, selector: string, hasText: string | RegExp) =>
   page.locator(selector, { hasText }).first().waitFor();
 
 /** Whether the first chart has a pixel of this colour. */
@@ -125,42 +123,51 @@ test('a page of another origin can neither change nor frame it', async () => {
   expect(await page.frameLocator('iframe').locator('#totals').count()).toBe(0);
 });
 
-test('shows a Redis outage, and then a lost server, and keeps its figures', async () => {
-  allowOutage();
-  const redis = await RedisServer.start();
-  const client = new Redis(redis.port, '127.0.0.1').on('error', () => undefined);
-  cleanups.push(
-    () => redis.stop(),
-    () => client.disconnect(),
-  );
-  await client.ping();
-  const { limiter, server, url } = await serve({
-    limit: 2,
-    window: '1h',
-    store: redisStore({ client }),
-    storeTimeout: '2s',
-  });
-  limiter.on('storeError', () => undefined);
-  await limiter.consume('ann');
-  const { page } = await open(url);
-  await sees(page, '#totals', 'ms a call');
-  await page.click('#heaviest button');
-  await sees(page, '#standing', '1 of 2 left');
+test.each(failingStores)(
+  'names $name, blocks and resets in it, and keeps its figures through an outage and a lost server',
+  async ({ name, start, cause }) => {
+    allowOutage();
+    const { store, fail, stop } = await start();
+    cleanups.push(stop);
+    const { limiter, server, url } = await serve({
+      limit: 2,
+      window: '1h',
+      store,
+      storeTimeout: '2s',
+    });
+    limiter.on('storeError', () => undefined);
+    await limiter.consume('ann');
+    const { page } = await open(url);
+    await sees(page, '#totals', 'ms a call');
+    await page.click('#heaviest button');
+    await sees(page, '#standing', '1 of 2 left');
 
-  await redis.kill();
-  while (client.status === 'ready') await new Promise(setImmediate);
-  for (let i = 0; i < 5; i++) await limiter.consume('ann');
-  await page.click('[value="1h"]');
-  await sees(page, '#live', 'Store down');
-  await sees(page, '#totals', '5 decided without it');
-  await sees(page, '#blocks', 'cannot be listed');
-  await page.click('#heaviest button');
-  await sees(page, '#standing', 'store is unreachable');
-  await page.click('#block');
-  await sees(page, '#outcome.refused', 'Redis');
+    await sees(page, '#totals', `${name} storeHealthy`);
+    await page.click('#block');
+    await sees(page, '#blocks', 'ann');
+    expect(await limiter.peek('ann')).toMatchObject({ allowed: false, degraded: false });
+    await page.click('#reset');
+    await sees(page, '#standing', '2 of 2 left');
+    expect(await limiter.blocked()).toEqual([]);
 
-  server.close().closeAllConnections();
-  await page.click('[value="5m"]');
-  await sees(page, '#alert', 'The server does not answer');
-  await sees(page, '#heaviest', 'ann');
-});
+    await fail();
+    for (let i = 0; i < 5; i++) await limiter.consume('ann');
+    await page.click('[value="1h"]');
+    await sees(page, '#live', 'Store down');
+    await sees(page, '#totals', '5 decided without it');
+    await sees(page, '#blocks', 'cannot be listed');
+    await page.click('#heaviest button');
+    await sees(page, '#standing', 'store is unreachable');
+    await page.click('#block');
+    await sees(page, '#outcome.refused', cause);
+    await sees(page, '#totals', `${name} storeDown`);
+    expect(new Set((await page.innerText('body')).match(/Redis|PostgreSQL|SQLite/g))).toEqual(
+      new Set([name]),
+    );
+
+    server.close().closeAllConnections();
+    await page.click('[value="5m"]');
+    await sees(page, '#alert', 'The server does not answer');
+    await sees(page, '#heaviest', 'ann');
+  },
+);

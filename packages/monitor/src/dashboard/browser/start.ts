@@ -7,7 +7,7 @@ import { showTotals } from './totals';
 import { showCharts } from './traffic';
 
 const POLL_MS = 2000;
-/** Listing blocks walks all of them, and in Redis scans the database. */
+/** Listing blocks walks all of them, and may scan a remote store. */
 const BLOCKS_POLL_MS = { local: 10_000, remote: 60_000 };
 const OUTAGE =
   'The store is unreachable. Until it is back, requests are decided as onStoreError says, and a reset or block cannot reach other processes.';
@@ -54,7 +54,7 @@ export function start(): void {
       const overview = await ask({ action: 'overview', period });
       if (asked !== period) return;
       show(overview);
-      const dueMs = blocksAskedMs + BLOCKS_POLL_MS[overview.store.store === 'memory' ? 'local' : 'remote'];
+      const dueMs = blocksAskedMs + BLOCKS_POLL_MS[overview.store.remote ? 'remote' : 'local'];
       if (Date.now() >= dueMs || overview.store.healthy !== store?.healthy) refreshBlocks();
       store = overview.store;
     } catch (error) {

@@ -2,6 +2,14 @@ import { formatCount } from '../format';
 import type { Overview } from '../protocol';
 import { byId, element, fill, muted } from './elements';
 
+const STORE_NAMES: Record<string, string> = {
+  memory: 'Memory',
+  redis: 'Redis',
+  'multi-region': 'Redis',
+  postgres: 'PostgreSQL',
+  sqlite: 'SQLite',
+};
+
 function tile(tone: string, label: string, figure: string, ...details: (string | false)[]): HTMLElement {
   const detail = muted(details.filter(Boolean).join(' · '));
   return element(
@@ -16,9 +24,9 @@ function tile(tone: string, label: string, figure: string, ...details: (string |
 function storeTile({ store, traffic: { totals } }: Overview): HTMLElement {
   return tile(
     store.healthy ? 'good' : 'refused',
-    `${store.store === 'memory' ? 'Memory' : 'Redis'} store`,
+    `${STORE_NAMES[store.store] ?? store.store} store`,
     store.healthy ? 'Healthy' : 'Down',
-    store.store === 'memory' && `${formatCount(store.keys)} ${store.keys === 1 ? 'key' : 'keys'} held`,
+    !store.remote && `${formatCount(store.keys)} ${store.keys === 1 ? 'key' : 'keys'} held`,
     store.evictions > 0 && `${formatCount(store.evictions)} evicted`,
     store.healthy && totals.storeCalls > 0 && `${(totals.storeMs / totals.storeCalls).toFixed(1)} ms a call`,
     totals.degraded > 0 && `${formatCount(totals.degraded)} decided without it`,
