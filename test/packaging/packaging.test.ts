@@ -149,6 +149,18 @@ describe('an app with unsupported versions of the peers', () => {
     expect(JSON.parse(await run(await installed('old-peers'), 'node', '-e', script))).toEqual([true, false]);
   });
 
+  test.each([
+    ['prometheus', 'prometheus', 'needs prom-client 14 or later'],
+    ['opentelemetry', 'openTelemetry', 'needs @opentelemetry/api 1.4 or later'],
+  ])('is told at start-up which version /%s needs', async (subpath, name, words) => {
+    const script = `const limiter = require('rate-limiter-kit').createLimiter({ limit: 1, window: '1h' });
+      const path = 'rate-limiter-kit/${subpath}';
+      for (const loaded of [require(path), import(path)])
+        Promise.resolve(loaded).then((build) => build.${name}(limiter)).catch((error) => console.log(error.message));`;
+    const lines = (await run(await installed('old-peers'), 'node', '-e', script)).trim().split('\n');
+    expect(lines).toEqual([expect.stringContaining(words), expect.stringContaining(words)]);
+  });
+
   test('is told at start-up that the Fastify plugin needs Fastify 5', async () => {
     const script = `require('fastify')()
       .register(require('rate-limiter-kit/fastify').rateLimit, { limit: 1, window: '1h' })

@@ -1,4 +1,6 @@
-import { type Attributes, type Meter, metrics, type ObservableResult } from '@opentelemetry/api';
+import type { Attributes, Meter, ObservableResult } from '@opentelemetry/api';
+// With an old version, importing `metrics` by name would fail before `checkVersion` could say why.
+import * as api from '@opentelemetry/api';
 import type { Limiter } from 'rate-limiter-core';
 import { engineOf, fields, validate } from 'rate-limiter-core/internal';
 import { checkLimiter } from './limiter';
@@ -71,10 +73,18 @@ function createInstruments(meter: Meter): ExportedLimiters {
   return exported;
 }
 
+function checkVersion(): void {
+  if (api.metrics !== undefined) return;
+  throw new Error(
+    'rate-limiter-kit/opentelemetry needs @opentelemetry/api 1.4 or later, and the installed version has no metrics API. Upgrade it with: npm install @opentelemetry/api@latest',
+  );
+}
+
 /** Exports a limiter's metrics through OpenTelemetry. Returns a function that stops it. */
 export function openTelemetry<Req>(limiter: Limiter<Req>, options: OpenTelemetryOptions = {}): () => void {
+  checkVersion();
   const checked = checkLimiter(limiter);
-  const { meter = metrics.getMeter('rate-limiter-kit'), name = defaultName(checked) } = validate(
+  const { meter = api.metrics.getMeter('rate-limiter-kit'), name = defaultName(checked) } = validate(
     optionsSchema,
     options,
   );

@@ -1,4 +1,4 @@
-import { Counter, Gauge, Histogram, register, type Registry } from 'prom-client';
+import { Counter, Gauge, Histogram, Pushgateway, register, type Registry } from 'prom-client';
 import type { Limiter } from 'rate-limiter-core';
 import { fields, validate } from 'rate-limiter-core/internal';
 import { checkLimiter } from './limiter';
@@ -79,8 +79,17 @@ function registerAll(registry: Registry): ExportedLimiters {
   return exported;
 }
 
+/** prom-client does not export its version. Until version 14, `push` took a callback as its second argument. */
+function checkVersion(): void {
+  if (Pushgateway.prototype.push.length < 2) return;
+  throw new Error(
+    'rate-limiter-kit/prometheus needs prom-client 14 or later, and an older version is installed. Upgrade it with: npm install prom-client@latest',
+  );
+}
+
 /** Exports a limiter's metrics through prom-client. Returns a function that stops it and removes its series. */
 export function prometheus<Req>(limiter: Limiter<Req>, options: PrometheusOptions = {}): () => void {
+  checkVersion();
   const checked = checkLimiter(limiter);
   const { registry = register, name } = validate(optionsSchema, options);
   return (exportedIn(registry) ?? registerAll(registry)).add(checked, name);
