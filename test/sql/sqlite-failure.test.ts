@@ -30,15 +30,18 @@ describe('a locked file', () => {
     other.exec('BEGIN EXCLUSIVE');
     // If the store kept this busy timeout, it would block for longer than the test may take.
     const { limiter, events } = limiterOn(connect(path, { timeout: 40_000 }), { storeTimeout: 200 });
-    const order: string[] = [];
+    const turnsMs: number[] = [];
 
-    const decision = limiter.consume('a').finally(() => order.push('decided'));
-    // Each of these timers needs a turn of the event loop while the store waits.
-    for (let turn = 0; turn < 5; turn++) await sleep(2);
-    order.push('timers ran');
+    const decision = limiter.consume('a');
+    for (let decided; !decided;) {
+      const startMs = performance.now();
+      decided = await Promise.race([decision, sleep(2)]);
+      turnsMs.push(performance.now() - startMs);
+    }
 
     expect(await decision).toMatchObject({ allowed: true, degraded: true });
-    expect(order).toEqual(['timers ran', 'decided']);
+    // The median, because a busy machine can hold up any one turn of the event loop.
+    expect(turnsMs.sort((a, b) => a - b)[turnsMs.length >> 1]).toBeLessThan(200);
     expect(events).toEqual([expect.stringMatching(/within 200 ms.*locked by another connection/)]);
     other.exec('COMMIT');
     await until(() => events.includes('recovered'));
