@@ -1,4 +1,5 @@
 import { performance } from 'node:perf_hooks';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Client } from 'pg';
 import type { Limiter } from 'rate-limiter-kit';
 import { postgresStore } from 'rate-limiter-kit/postgres';
@@ -198,6 +199,17 @@ describe('while another transaction holds a row lock', () => {
     await unlock();
     const { results } = await observerOf(table, { rules }).consume('ann');
     expect(results.map((result) => result.remaining)).toEqual([998, 9998 - others!.length]);
+  });
+
+  test('several failures in a row on it do not open the breaker on other keys', async () => {
+    const { limiter, table } = open({ storeTimeout: 1000 });
+    await limiter.consume('ann');
+    await lockRow(table, 'ann');
+
+    const locked: Promise<unknown>[] = [];
+    while (locked.push(limiter.consume('ann')) < 5) await nextTurn();
+    expect(await Promise.all(locked)).toMatchObject(Array(5).fill({ degraded: true }));
+    expect(await limiter.consume('bob')).toMatchObject({ degraded: false });
   });
 
   test('the requests that need it are decided in order if it is released in time', async () => {
