@@ -9,6 +9,7 @@ import { regions } from './sections/regions';
 import { replay } from './sections/replay';
 import { requests } from './sections/requests';
 import { sockets } from './sections/sockets';
+import { postgres, sqlite } from './sections/sql';
 import { stacked } from './sections/stacked';
 import { stores } from './sections/stores';
 
@@ -25,6 +26,8 @@ const SECTIONS = new Map<string, () => Promise<void>>(
     sockets,
     redis,
     cluster,
+    postgres,
+    sqlite,
     regions,
     replay,
   }),

@@ -1,0 +1,58 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { PostgresServer } from '../../scripts/postgres-server';
+import { ensureSqliteBinding } from '../../scripts/programs';
+import { CLIENTS, OURS } from '../contenders/app';
+import type { SqlSetup } from '../contenders/sql';
+import { figure, printHeading, printTable, times } from '../harness/report';
+import { compare } from '../harness/rounds';
+
+const LOADS = [
+  { load: '128 in flight, 10,000 keys', inFlight: 128, keys: CLIENTS },
+  { load: '128 in flight, one key', inFlight: 128, keys: 1 },
+  { load: 'One in flight', inFlight: 1, keys: CLIENTS },
+];
+
+/** `targets` holds the least ratio for each of the first loads. */
+async function race(database: SqlSetup['database'], location: string, targets: number[]): Promise<void> {
+  const rows: string[][] = [];
+  for (const [index, { load, ...shape }] of LOADS.entries()) {
+    const setups = ([OURS, 'rate-limiter-flexible'] as const).map((limiter): SqlSetup => ({
+      database,
+      limiter,
+      location,
+      ...shape,
+    }));
+    const median = await compare('sql-load', setups, { launches: 2, warmUps: 3, rounds: 5 });
+    const [ours, peer] = [median(0, 'perSecond'), median(1, 'perSecond')];
+    const atLeast = targets[index];
+    const target = atLeast ? `≥ ${times(atLeast)}: ${ours / peer >= atLeast ? 'met' : 'MISSED'}` : '';
+    rows.push([load, figure(ours), figure(peer), times(ours / peer), target]);
+  }
+  printTable(['Load', 'Calls per second', "rate-limiter-flexible's", 'Ratio', 'Target'], rows);
+}
+
+export async function postgres(): Promise<void> {
+  printHeading(
+    'PostgreSQL',
+    'One loopback server that flushes every commit to disk, and a pg pool with default options.',
+  );
+  const server = await PostgresServer.start(['fsync = on']);
+  try {
+    await race('PostgreSQL', server.url, [2, 10]);
+  } finally {
+    await server.stop();
+  }
+}
+
+export async function sqlite(): Promise<void> {
+  printHeading('SQLite', 'One process on a file in WAL mode, and better-sqlite3 with default options.');
+  ensureSqliteBinding();
+  const directory = mkdtempSync(join(tmpdir(), 'sqlite-'));
+  try {
+    await race('SQLite', directory, []);
+  } finally {
+    rmSync(directory, { recursive: true });
+  }
+}
