@@ -58,7 +58,8 @@ function parseState(text: string, { rule }: Target): OpenRow['records'] {
   return records;
 }
 
-function toRow({ target, name, records, ...row }: OpenRow, now: number): Row {
+function toRow(row: OpenRow, now: number): Row {
+  const { target, name, records } = row;
   const state: Partial<Record<Part, number[]>> = {};
   const blockedUntil = row.blockedUntil > now ? row.blockedUntil : 0;
   let endsAt = blockedUntil;
@@ -70,10 +71,11 @@ function toRow({ target, name, records, ...row }: OpenRow, now: number): Row {
     state[part] = [expiresAt, since, stamp, used, extra].concat(stored);
     endsAt = Math.max(endsAt, expiresAt);
   }
-  // With a little to spare, most charges leave the expiry and its index as they are.
-  const latest = endsAt + Math.ceil(Math.max(0, endsAt - now) / 60);
+  // With a tenth to spare, most charges leave the expiry and its index as they are.
+  const latest = endsAt + Math.ceil(Math.max(0, endsAt - now) / 10);
   const expiresAt = row.expiresAt >= endsAt && row.expiresAt <= latest ? row.expiresAt : latest;
-  return { ...name, format: FORMAT, state: JSON.stringify(state), blockedUntil, expiresAt };
+  const { id, rule, algorithm, key } = name;
+  return { id, rule, algorithm, key, format: FORMAT, state: JSON.stringify(state), blockedUntil, expiresAt };
 }
 
 /** The rows of one transaction, as the evaluator reads and changes them. */

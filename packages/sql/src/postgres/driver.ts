@@ -15,7 +15,7 @@ import {
 } from '../driver';
 import { FORMAT } from '../rows';
 import { quoted } from '../table-name';
-import { codeOf, type Pool, type Result, type Session, Sessions } from './session';
+import { codeOf, jsonLiteral, type Pool, type Result, type Session, Sessions } from './session';
 
 /** How long a process that freezes in a transaction can hold its locks. */
 const LONGEST_IDLE_MS = 1000;
@@ -147,7 +147,7 @@ export class PostgresDriver implements Driver {
     const lock = (): string => `
       INSERT INTO ${this.table} (id, format, rule, algorithm, key, state, blocked_until, expires_at)
       SELECT id, ${FORMAT}, rule, algorithm, key, '{}', 0, 0
-      FROM json_to_recordset(${session.json(names)}) AS wanted (id uuid, rule text, algorithm text, key text)
+      FROM json_to_recordset(${jsonLiteral(names)}) AS wanted (id uuid, rule text, algorithm text, key text)
       ORDER BY id ON CONFLICT (id) DO UPDATE SET format = excluded.format WHERE false`;
     const results = await this.unlessTableIsMissing(session, [
       ...begin(transaction, LOCK_WAIT_SHARE),
@@ -190,7 +190,7 @@ export class PostgresDriver implements Driver {
     const [updated] = await session.run(
       `UPDATE ${this.table} AS stored
        SET state = changed.state, blocked_until = "blockedUntil", expires_at = "expiresAt"
-       FROM json_to_recordset(${session.json(values)})
+       FROM json_to_recordset(${jsonLiteral(values)})
          AS changed (id uuid, state text, "blockedUntil" bigint, "expiresAt" bigint)
        WHERE stored.id = changed.id AND stored.id = ANY (${arrayOf(rows.map(({ id }) => id))}) AND (SELECT ${NOW}) <= ${commitByMs}`,
       'COMMIT',

@@ -8,7 +8,6 @@ export interface Result {
 interface Client {
   /** Several statements in one text give a result each. */
   query(text: string): Promise<Result | Result[]>;
-  escapeLiteral(text: string): string;
   release(destroy?: boolean): void;
   on(event: 'error', listener: (error: Error) => void): unknown;
   off(event: 'error', listener: (error: Error) => void): unknown;
@@ -21,8 +20,6 @@ export interface Pool {
 export interface Session {
   /** Sends the statements in one round trip, with no named statement or other state that PgBouncer would lose. */
   run(...statements: string[]): Promise<Result[]>;
-  /** A literal of type json, in ASCII, which every database encoding can hold. */
-  json(value: unknown): string;
 }
 
 const IDLE_IN_TRANSACTION_TIMEOUT = '25P03';
@@ -31,8 +28,13 @@ export function codeOf(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
 }
 
-function ascii(json: string): string {
-  return json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+/**
+ * A literal of type json. It is in ASCII, which every database encoding can hold, and its dollar signs are escaped, so
+ * nothing can end the quotation. The driver's `escapeLiteral` is slow on long text.
+ */
+export function jsonLiteral(value: unknown): string {
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `$$${JSON.stringify(value).replace(/[^ -#%-~]/g, escape)}$$::json`;
 }
 
 /** Borrows connections from the user's pool. */
@@ -58,7 +60,6 @@ export class Sessions {
     client.on('error', onError);
     const session: Session = {
       run: async (...statements) => [await client.query(statements.join(';\n'))].flat(),
-      json: (value) => `${client.escapeLiteral(ascii(JSON.stringify(value)))}::json`,
     };
     try {
       const result = await Promise.race([work(session), aborted]);
