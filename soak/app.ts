@@ -1,26 +1,24 @@
-// One app process. Arguments: the framework, the way to Redis, the rules file. It sends its port, then record entries.
+// One app process. Arguments: the framework, the way to the store, the rules file. It sends its port, then record entries.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getHeapSpaceStatistics } from 'node:v8';
 import { createLimiter, type Decision } from 'rate-limiter-kit';
-import { redisStore } from 'rate-limiter-kit/redis';
 import { rulesFile } from 'rate-limiter-kit/rules';
 import type { AppName, Write } from './record';
-import { connect, STORE_TIMEOUT_MS } from './redis-client';
-import type { RedisAccess } from './redis-pair';
+import { connect, STORE_TIMEOUT_MS, type StoreAccess } from './store-client';
 
 const HEAP_EVERY_MS = 3000;
 
 const [app, access, rulesPath] = process.argv.slice(2) as [AppName, string, string];
 const write: Write = (entry) => void process.send!(entry);
 
-const client = connect(JSON.parse(access) as RedisAccess);
+const { store, answered } = connect(JSON.parse(access) as StoreAccess);
 
 const limiter = createLimiter<unknown>({
   rules: rulesFile(rulesPath, { watch: true }),
-  store: redisStore({ client }),
+  store,
   storeTimeout: STORE_TIMEOUT_MS,
 });
 
@@ -76,7 +74,7 @@ function sampleHeap(): void {
 }
 
 async function serve(): Promise<void> {
-  const [server] = await Promise.all([servers[app](), client.ping()]);
+  const [server] = await Promise.all([servers[app](), answered]);
   // Closing an idle connection would race with the client's next request on it.
   server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');

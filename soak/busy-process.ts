@@ -1,10 +1,8 @@
-// A process that makes thousands of calls at once. Its argument is the way to Redis. It sends 0, then record entries.
+// A process that makes thousands of calls at once. Its argument is the way to the store. It sends 0, then record entries.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createLimiter, type Decision, type Limiter } from 'rate-limiter-kit';
-import { redisStore } from 'rate-limiter-kit/redis';
 import type { Burst, Write } from './record';
-import { connect, STORE_TIMEOUT_MS } from './redis-client';
-import type { RedisAccess } from './redis-pair';
+import { connect, STORE_TIMEOUT_MS, type StoreAccess } from './store-client';
 import { LEASE_MS } from './rules';
 
 type Plan = Pick<Burst, 'name' | 'limit' | 'leaseMs'> & { keys: number; calls: number; workMs: number };
@@ -15,8 +13,7 @@ const HOLDERS: Plan = { name: 'holders', limit: 4000, leaseMs: LEASE_MS, keys: 1
 const PAUSE_MS = 700;
 
 const write: Write = (entry) => void process.send!(entry);
-const client = connect(JSON.parse(process.argv[2]!) as RedisAccess);
-const store = redisStore({ client });
+const { store, answered } = connect(JSON.parse(process.argv[2]!) as StoreAccess);
 
 function limiterFor({ name, limit, leaseMs }: Plan): Limiter {
   const rule = leaseMs > 0 ? ({ algorithm: 'concurrency', window: leaseMs } as const) : { window: '10s' };
@@ -50,7 +47,7 @@ async function burst(limiter: Limiter, plan: Plan, keyPrefix: string): Promise<v
 
 async function run(): Promise<never> {
   const [busy, holders] = [limiterFor(BUSY), limiterFor(HOLDERS)];
-  await client.ping();
+  await answered;
   process.send!(0);
   for (let round = 0; ; round++) {
     await sleep(PAUSE_MS);

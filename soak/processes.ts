@@ -14,6 +14,9 @@ export function startProcess(
     child.on('message', (message) =>
       typeof message === 'number' ? resolve(message) : write(message as Entry),
     );
-    child.on('error', reject).on('exit', () => reject(new Error(`${file} ${args.join(' ')} did not start.`)));
+    child.on('error', reject).on('exit', () => {
+      if (!signal.aborted) write({ type: 'exit', atMs: Date.now(), file });
+      reject(new Error(`${file} ${args.join(' ')} did not start.`));
+    });
   });
 }

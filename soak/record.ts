@@ -1,11 +1,19 @@
-// What a run writes to disk, one JSON object a line. Times are epoch milliseconds, the clock that Redis reads too.
+// What a run writes to disk, one JSON object a line. Times are epoch milliseconds, the clock that the store reads too.
 import { readFileSync } from 'node:fs';
 
 export const APPS = ['express', 'fastify', 'koa'] as const;
 export type AppName = (typeof APPS)[number];
 
-export const FAULTS = ['kill', 'freeze', 'flush', 'failover', 'slow'] as const;
-export type FaultName = (typeof FAULTS)[number];
+export const STORES = ['redis', 'postgres'] as const;
+export type StoreName = (typeof STORES)[number];
+
+export type FaultName = 'kill' | 'freeze' | 'flush' | 'failover' | 'slow' | 'lock' | 'disconnect';
+
+/** The faults that a run on each store must have. */
+export const FAULTS: Record<StoreName, readonly FaultName[]> = {
+  redis: ['kill', 'freeze', 'flush', 'failover', 'slow'],
+  postgres: ['kill', 'freeze', 'lock', 'disconnect', 'slow'],
+};
 
 /** A rule as it stands in the rules file. Durations are milliseconds. */
 export interface Rule {
@@ -58,9 +66,10 @@ export interface Burst {
 }
 
 interface Entries {
+  start: { store: StoreName };
   burst: Burst;
   request: Exchange;
-  /** From before the fault began until Redis could serve again. */
+  /** From before the fault began until the store could serve again. */
   fault: { name: FaultName; fromMs: number; toMs: number };
   /** `rules` is null for a broken file. */
   rules: { atMs: number; rules: Rule[] | null };
@@ -68,6 +77,8 @@ interface Entries {
   /** After a full collection. */
   heap: { atMs: number; app: AppName; bytes: number };
   event: { atMs: number; app: AppName; name: string };
+  /** A process ended before the run did. */
+  exit: { atMs: number; file: string };
   end: { seed: number; durationMs: number; sent: number };
 }
 
@@ -75,8 +86,14 @@ export type Entry = { [Type in keyof Entries]: { type: Type } & Entries[Type] }[
 export type Write = (entry: Entry) => void;
 export type SoakRecord = { [Type in keyof Entries]: Entries[Type][] };
 
+/** A record that names no store is of a run on Redis. */
+export function storeOf(record: SoakRecord): StoreName {
+  return record.start[0]?.store ?? 'redis';
+}
+
 export function readRecord(path: string): SoakRecord {
   const record: SoakRecord = {
+    start: [],
     burst: [],
     request: [],
     fault: [],
@@ -84,6 +101,7 @@ export function readRecord(path: string): SoakRecord {
     keys: [],
     heap: [],
     event: [],
+    exit: [],
     end: [],
   };
   for (const [index, line] of readFileSync(path, 'utf8').trimEnd().split('\n').entries()) {

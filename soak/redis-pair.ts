@@ -3,12 +3,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { command } from '../scripts/redis-cluster';
 import { RedisServer } from '../scripts/redis-server';
 import { TcpProxy } from '../scripts/tcp-proxy';
+import type { Servers } from './servers';
+import type { RedisAccess } from './store-client';
 
 /** A shorter fault causes no failover. */
 const DOWN_AFTER_MS = 3000;
 const PATIENCE_MS = 45_000;
 // Diskless both ways, so that a restarted server finds no snapshot.
 const CONFIG = ['repl-diskless-sync-delay 0', 'repl-diskless-load swapdb'];
+const SCAN = `
+  local keys, lasting = redis.call('KEYS', '*'), {}
+  for _, key in ipairs(keys) do
+    if #lasting < 10 and redis.call('PTTL', key) == -1 then lasting[#lasting + 1] = key end
+  end
+  return { #keys, lasting }`;
 
 async function awaitReply(server: RedisServer, words: [string, ...string[]], wanted: RegExp): Promise<void> {
   const endMs = Date.now() + PATIENCE_MS;
@@ -18,15 +26,27 @@ async function awaitReply(server: RedisServer, words: [string, ...string[]], wan
   }
 }
 
-export interface RedisAccess {
-  sentinelPort: number;
-  /** The proxy for each address that the Sentinel may give. */
-  natMap: Record<string, { host: string; port: number }>;
-}
+export class RedisPair implements Servers {
+  readonly faults: Servers['faults'] = {
+    kill: async (lengthMs) => {
+      await this.primary.kill();
+      await sleep(lengthMs);
+      await this.primary.restart();
+    },
+    freeze: async (lengthMs) => {
+      this.primary.freeze();
+      await sleep(lengthMs);
+      this.primary.thaw();
+    },
+    flush: async () => {
+      await command(this.primary, 'FLUSHALL');
+      await command(this.primary, 'SCRIPT', 'FLUSH');
+    },
+    failover: () => this.failOver(),
+  };
 
-export class RedisPair {
   private constructor(
-    public primary: RedisServer,
+    private primary: RedisServer,
     private replica: RedisServer,
     private readonly sentinel: RedisServer,
     private readonly proxiesByPort: Map<number, TcpProxy>,
@@ -53,12 +73,17 @@ export class RedisPair {
     return { sentinelPort: this.sentinel.port, natMap };
   }
 
-  delay(roundTripMs: number): void {
-    for (const proxy of this.proxiesByPort.values()) proxy.latencyMs = roundTripMs / 2;
+  delay(decisionMs: number): void {
+    for (const proxy of this.proxiesByPort.values()) proxy.latencyMs = decisionMs / 2;
+  }
+
+  async scan(): ReturnType<Servers['scan']> {
+    const [count, withoutExpiry] = (await command(this.primary, 'EVAL', SCAN, 0)) as [number, string[]];
+    return { count, withoutExpiry };
   }
 
   /** Kills the primary, waits for the Sentinel to promote the replica, and brings the old one back as a replica. */
-  async failOver(): Promise<void> {
+  private async failOver(): Promise<void> {
     const { primary, replica, sentinel } = this;
     await awaitReply(replica, ['INFO', 'replication'], /master_link_status:up/);
     await primary.kill();

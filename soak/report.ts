@@ -25,7 +25,7 @@ Faults       ${tally(fault.map(({ name }) => name))}
 Rules files  ${tally(rules.map((file) => (file.rules === null ? 'broken' : 'good')))}
 App events   ${tally(event.map(({ name }) => name))}
 Blocks       ${blocks} checked
-Places       ${refusals} refusals checked for a leak
+Slots        ${refusals} refusals checked for a leak
 Bursts       ${bursts.busy} busy and ${bursts.holders} of holders checked, out of ${record.burst.length}
 Expiry       ${keys.reduce((sum, { count }) => sum + count, 0)} keys seen in ${keys.length} scans`);
   for (const { app, levelsBytes } of heaps)

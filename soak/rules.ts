@@ -5,7 +5,7 @@ import { type Period, sleepUntil } from './clock';
 import type { Random } from './random';
 import type { Rule, Write } from './record';
 
-export const PLACES = 3;
+export const SLOTS = 3;
 export const LEASE_MS = 3000;
 const LIMITS = [10, 6, 14];
 
@@ -22,7 +22,7 @@ function rulesWith(limit: number): Rule[] {
     { ...on('/bucket', { algorithm: 'sliding-log', limit: 20, window: 1000 }), name: 'site', key: 'global' },
     on('/login', { algorithm: 'sliding-log', limit: 4, window: 2000, count: 'failed', blockFor: 4000 }),
     on('/queue', { algorithm: 'leaky-bucket', limit: 10, window: 500, queue: 10 }),
-    on('/work', { algorithm: 'concurrency', limit: PLACES, window: LEASE_MS }),
+    on('/work', { algorithm: 'concurrency', limit: SLOTS, window: LEASE_MS }),
   ];
 }
 
@@ -34,10 +34,15 @@ const BREAKAGES: ((path: string) => void)[] = [
   (path): void => rmSync(path),
 ];
 
+/** A window without a unit would draw a warning. */
+function textOf(rules: Rule[]): string {
+  return stringify({ rules: rules.map((rule) => ({ ...rule, window: `${rule.window}ms` })) });
+}
+
 export function writeRules(path: string, write: Write, limit = LIMITS[0]!, byRename = false): void {
   const rules = rulesWith(limit);
   write({ type: 'rules', atMs: Date.now(), rules });
-  writeFileSync(byRename ? `${path}.new` : path, stringify({ rules }));
+  writeFileSync(byRename ? `${path}.new` : path, textOf(rules));
   if (byRename) renameSync(`${path}.new`, path);
 }
 

@@ -2,15 +2,16 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { InvalidArgumentError, program } from 'commander';
+import { InvalidArgumentError, Option, program } from 'commander';
 import ms from 'ms';
 import { check } from './check';
 import { runPropertyTests } from './properties';
-import { readRecord } from './record';
+import { readRecord, type StoreName, STORES } from './record';
 import { printReport } from './report';
 import { soak } from './soak';
 
 interface Flags {
+  store: StoreName;
   duration: number;
   seed: number;
   record?: string;
@@ -31,8 +32,10 @@ function seedOf(text: string): number {
 async function run(flags: Flags): Promise<boolean> {
   const path = flags.check ?? flags.record ?? join(mkdtempSync(join(tmpdir(), 'soak-')), 'record.jsonl');
   if (flags.check === undefined) {
-    console.log(`Soaking for ${flags.duration / 1000} s with seed ${flags.seed}. Record: ${path}`);
-    await soak(flags.seed, flags.duration, path);
+    console.log(
+      `Soaking ${flags.store} for ${flags.duration / 1000} s with seed ${flags.seed}. Record: ${path}`,
+    );
+    await soak(flags.store, flags.seed, flags.duration, path);
   }
   const record = readRecord(path);
   const verdict = check(record);
@@ -44,6 +47,7 @@ async function run(flags: Flags): Promise<boolean> {
 
 program
   .name('npm run soak --')
+  .addOption(new Option('--store <name>', 'the store that the apps share').choices(STORES).default('redis'))
   .option('--duration <time>', 'how long the traffic lasts, from 1m to 1h', durationMsOf, ms('2m'))
   .option('--seed <number>', 'fixes the traffic, the faults and the rewrites', seedOf, 1)
   .option('--record <file>', 'where to write the record (default: a temporary directory)')

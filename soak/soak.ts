@@ -7,32 +7,39 @@ import { Clients } from './clients';
 import { sleepUntil } from './clock';
 import { injectFaults } from './faults';
 import { scanKeys } from './key-scan';
+import { startPostgres } from './postgres';
 import { startProcess } from './processes';
 import { Random } from './random';
-import { type AppName, APPS, type Write } from './record';
+import { type AppName, APPS, FAULTS, type StoreName, type Write } from './record';
 import { RedisPair } from './redis-pair';
 import { LEASE_MS, rewriteRules, writeRules } from './rules';
-import { claimEveryPlace, sendTraffic } from './traffic';
+import { claimEverySlot, sendTraffic } from './traffic';
 
-export async function soak(seed: number, durationMs: number, recordPath: string): Promise<void> {
+export async function soak(
+  store: StoreName,
+  seed: number,
+  durationMs: number,
+  recordPath: string,
+): Promise<void> {
   writeFileSync(recordPath, '');
   const write: Write = (entry) => appendFileSync(recordPath, `${JSON.stringify(entry)}\n`);
+  write({ type: 'start', store });
   const directory = mkdtempSync(join(tmpdir(), 'soak-rules-'));
   const rulesPath = join(directory, 'limits.yaml');
   writeRules(rulesPath, write);
 
-  const redis = await RedisPair.start();
+  const servers = await (store === 'redis' ? RedisPair.start() : startPostgres());
   const apps = new AbortController();
   const stop = async (): Promise<void> => {
     apps.abort();
-    await redis.stop();
+    await servers.stop();
     rmSync(directory, { recursive: true, force: true });
   };
   for (const signal of ['SIGINT', 'SIGTERM'])
     process.once(signal, () => void stop().then(() => process.exit(1)));
 
   try {
-    const access = JSON.stringify(redis.access);
+    const access = JSON.stringify(servers.access);
     const ports = await Promise.all(
       APPS.map(async (app) => [
         app,
@@ -45,15 +52,15 @@ export async function soak(seed: number, durationMs: number, recordPath: string)
     const period = { fromMs, toMs: fromMs + durationMs };
     await Promise.all([
       sendTraffic(clients, new Random(seed, 'traffic'), period),
-      injectFaults(redis, new Random(seed, 'faults'), period, write).then(() =>
-        // Until then, a place lost in the last fault would be excused, and its outage may not be over.
+      injectFaults(servers, FAULTS[store], new Random(seed, 'faults'), period, write).then(() =>
+        // Until then, a slot lost in the last fault would be excused, and its outage may not be over.
         sleepUntil(Date.now() + RECOVERY_MS + Math.max(LEASE_MS, STEADY_MS)),
       ),
       rewriteRules(rulesPath, new Random(seed, 'rules'), period, write),
-      scanKeys(redis, period.toMs, write),
+      scanKeys(servers, period.toMs, write),
     ]);
     await sleepUntil(Date.now() + 2 * SETTLING_MS);
-    await claimEveryPlace(clients);
+    await claimEverySlot(clients);
     write({ type: 'end', seed, durationMs, sent: clients.sent });
   } finally {
     await stop();

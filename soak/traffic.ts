@@ -3,7 +3,7 @@ import type { Clients, Plan } from './clients';
 import { type Period, sleepUntil } from './clock';
 import type { Random } from './random';
 import { APPS } from './record';
-import { LEASE_MS, PLACES } from './rules';
+import { LEASE_MS, SLOTS } from './rules';
 
 const WORKERS = 16;
 /** The number of regular clients of each path: few enough for them to be refused often. */
@@ -29,7 +29,7 @@ function burst(random: Random): Plan[] {
   // New keys all the time give a map with no bound the chance to show.
   const strangers = random.chance(15);
   const regular = random.between(1, REGULARS[path]);
-  return Array.from({ length: random.between(1, path === '/work' ? 2 * PLACES : 14) }, () => {
+  return Array.from({ length: random.between(1, path === '/work' ? 2 * SLOTS : 14) }, () => {
     const workMs = workMsOn(path, random);
     // Before the decision, in the queue, or during the work.
     const leavesAfterMs = random.between(0, random.chance(50) ? 3 : workMs + 200);
@@ -57,14 +57,14 @@ export async function sendTraffic(clients: Clients, random: Random, period: Peri
   await Promise.all(open);
 }
 
-/** Asks for every concurrency place at once. With nothing else in flight, a refusal is a leak. */
-export async function claimEveryPlace(clients: Clients): Promise<void> {
+/** Asks for every concurrency slot at once. With nothing else in flight, a refusal is a leak. */
+export async function claimEverySlot(clients: Clients): Promise<void> {
   await Promise.all(
-    Array.from({ length: WORKERS * PLACES }, (_, i) =>
+    Array.from({ length: WORKERS * SLOTS }, (_, i) =>
       clients.send({
         app: APPS[i % APPS.length]!,
         path: '/work',
-        client: `regular-${1 + Math.floor(i / PLACES)}`,
+        client: `regular-${1 + Math.floor(i / SLOTS)}`,
         workMs: 300,
         status: 200,
       }),

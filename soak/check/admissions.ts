@@ -1,5 +1,13 @@
 // The bounds of docs/algorithms.md and docs/redis.md.
-import { APPS, type Exchange, type Rule, type SoakRecord } from '../record';
+import {
+  APPS,
+  type Exchange,
+  type FaultName,
+  type Rule,
+  type SoakRecord,
+  type StoreName,
+  storeOf,
+} from '../record';
 import { ROUNDING_MS } from './allowances';
 import type { Counter } from './counters';
 import type { Fail } from './failure';
@@ -19,6 +27,12 @@ interface Share {
   readonly lives: number;
 }
 
+/** The faults in which a store may lose its counts. PostgreSQL keeps what it has committed, even when it is killed. */
+const LOSSES: Record<StoreName, readonly FaultName[]> = {
+  redis: ['kill', 'flush', 'failover'],
+  postgres: [],
+};
+
 /** The most that one store may admit in the first `spanMs` of a window. */
 function boundOf(rule: Rule, limit: number, spanMs: number): number {
   const refill = (elapsedMs: number): number => Math.floor((elapsedMs * limit) / rule.window);
@@ -28,17 +42,17 @@ function boundOf(rule: Rule, limit: number, spanMs: number): number {
   return limit;
 }
 
-function sharesOf(rule: Rule, { admitted }: Window, faults: SoakRecord['fault']): Share[] {
-  // With Redis healthy, `degraded` excuses nothing.
-  if (faults.length === 0) return [{ store: 'a healthy Redis', admitted, lives: 1 }];
-  // A frozen or slow Redis keeps its counts, but a lease that cannot be renewed runs out.
+function sharesOf(rule: Rule, { admitted }: Window, faults: SoakRecord['fault'], store: StoreName): Share[] {
+  // With the store healthy, `degraded` excuses nothing.
+  if (faults.length === 0) return [{ store: 'a healthy store', admitted, lives: 1 }];
+  // Even if the store keeps its counts, a lease that cannot be renewed runs out.
   const losses = faults.filter(
-    ({ name }) => (name !== 'freeze' && name !== 'slow') || rule.algorithm === 'concurrency',
+    ({ name }) => LOSSES[store].includes(name) || rule.algorithm === 'concurrency',
   );
   const outages = faults.filter(({ name }) => name !== 'flush');
   return [
     {
-      store: 'Redis around a fault',
+      store: 'the store around a fault',
       admitted: admitted.filter((each) => !each.degraded),
       lives: 1 + losses.length,
     },
@@ -59,7 +73,7 @@ export function checkAdmissions(record: SoakRecord, counters: Counter[], fail: F
       const faults = faultsIn(record, fromMs, toMs);
       const limit = Math.max(...limitsIn(record, rule.name, fromMs, toMs));
       let reached = false;
-      for (const { store, admitted, lives } of sharesOf(rule, window, faults)) {
+      for (const { store, admitted, lives } of sharesOf(rule, window, faults, storeOf(record))) {
         const bounds = admitted.map(({ endedMs }) => lives * boundOf(rule, limit, endedMs - fromMs));
         reached ||= bounds.some((bound, i) => i + 1 === bound && bound >= limit);
         const over = bounds.findLastIndex((bound, i) => i + 1 > bound);

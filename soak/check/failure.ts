@@ -1,6 +1,7 @@
 export interface Failure {
   /** `unproven`: the record holds too little for a pass to mean anything. */
   kind:
+    | 'crashed'
     | 'unanswered'
     | 'bad-status'
     | 'over-admitted'
@@ -8,7 +9,7 @@ export interface Failure {
     | 'false-outage'
     | 'flapping'
     | 'no-recovery'
-    | 'leaked-place'
+    | 'leaked-slot'
     | 'no-expiry'
     | 'heap-growth'
     | 'unproven';

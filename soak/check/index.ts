@@ -1,5 +1,5 @@
 // Judges a record by the manual alone. Nothing here may import the limiter.
-import { type AppName, APPS, type Burst, FAULTS, type SoakRecord } from '../record';
+import { type AppName, APPS, type Burst, FAULTS, type SoakRecord, storeOf } from '../record';
 import { checkAdmissions, type WindowCounts } from './admissions';
 import { checkBlocks } from './blocks';
 import { checkBursts } from './bursts';
@@ -7,7 +7,7 @@ import { countersOf, wasAdmitted } from './counters';
 import type { Fail, Failure } from './failure';
 import { checkHeap } from './heap';
 import { checkSlowReplies } from './outages';
-import { checkPlaces } from './places';
+import { checkSlots } from './slots';
 
 export interface Verdict {
   failures: Failure[];
@@ -41,7 +41,7 @@ function checkExpiry({ keys }: SoakRecord, fail: Fail): void {
 function checkCoverage(record: SoakRecord, { windows, blocks, refusals }: Verdict, fail: Fail): void {
   for (const [rule, { reached }] of Object.entries(windows))
     if (reached === 0) fail('unproven', `No window of ${rule} reached the exact limit.`);
-  for (const name of FAULTS)
+  for (const name of FAULTS[storeOf(record)])
     if (!record.fault.some((fault) => fault.name === name)) fail('unproven', `There was no ${name}.`);
   if (blocks === 0) fail('unproven', 'No request met a block.');
   if (refusals === 0) fail('unproven', 'No concurrency refusal could be checked.');
@@ -54,6 +54,7 @@ export function check(record: SoakRecord): Verdict {
   const bursts = { busy: checkBursts(record, 'busy', fail), holders: checkBursts(record, 'holders', fail) };
   const verdict: Verdict = { failures, windows: {}, blocks: 0, refusals: 0, bursts, heaps: [] };
   checkSlowReplies(record, fail);
+  for (const { file, atMs } of record.exit) fail('crashed', `A process of ${file} ended at ${atMs}.`);
   checkAnswers(record, fail);
   // A rewrite changes only limits, so the first file gives the rest.
   for (const rule of record.rules[0]?.rules ?? []) {
@@ -61,7 +62,7 @@ export function check(record: SoakRecord): Verdict {
     verdict.windows[rule.name] = checkAdmissions(record, counters, fail);
     for (const counter of counters) {
       verdict.blocks += checkBlocks(record, counter, fail);
-      verdict.refusals += checkPlaces(record, counter, fail);
+      verdict.refusals += checkSlots(record, counter, fail);
     }
   }
   checkExpiry(record, fail);

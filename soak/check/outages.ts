@@ -2,7 +2,7 @@ import { APPS, type SoakRecord } from '../record';
 import { RECOVERY_MS, STEADY_MS } from './allowances';
 import type { Fail } from './failure';
 
-/** Slow replies are one outage for each app, which ends once Redis has been steady. */
+/** Slow replies are one outage for each app, which ends once the store has been steady. */
 export function checkSlowReplies({ fault: faults, event: events }: SoakRecord, fail: Fail): void {
   let outages = 0;
   for (const { fromMs, toMs } of faults.filter(({ name }) => name === 'slow')) {

@@ -56,7 +56,12 @@ const [KILL, FREEZE, FLUSH, SLOW] = [100_000, 200_000, 300_000, 500_000];
 /** Every rule is taken to its limit and no further. */
 const SOUND = [
   { type: 'rules', atMs: 0, rules: rulesWith(2) },
-  ...FAULTS.map((name, i) => ({ type: 'fault', name, fromMs: (i + 1) * 1e5, toMs: (i + 1) * 1e5 + 1000 })),
+  ...FAULTS.redis.map((name, i) => ({
+    type: 'fault',
+    name,
+    fromMs: (i + 1) * 1e5,
+    toMs: (i + 1) * 1e5 + 1000,
+  })),
   ...requests(2, 'sliding', 1000),
   ...requests(2, 'fixed', 1900),
   ...requests(3, 'bucket', 1000),
@@ -94,6 +99,7 @@ test('a sound record passes, and its windows are counted', () => {
 });
 
 test.each([
+  ['crashed', 'a process that ends', [{ type: 'exit', atMs: KILL, file: 'busy-process.ts' }]],
   ['unanswered', 'a timeout', requests(1, 'sliding', KILL, { outcome: 'timeout' })],
   ['unanswered', 'a broken connection', requests(1, 'sliding', KILL, { outcome: 'broken' })],
   ['bad-status', 'a 500', requests(1, 'sliding', KILL, { outcome: 500 })],
@@ -110,11 +116,11 @@ test.each([
   ['over-admitted', 'a lowered limit ignored', [rewrite(5000, 1), ...requests(2, 'sliding', 7001)]],
   ['over-admitted', 'no limit under a broken file', [rewrite(5000, null), ...requests(3, 'sliding', 8000)]],
   [
-    'leaked-place',
-    'a refusal with a place free',
+    'leaked-slot',
+    'a refusal with a slot free',
     [...working(1, 2000), ...requests(1, 'work', 2100, { outcome: 429 })],
   ],
-  ['leaked-place', 'a place that outlives its lease', requests(1, 'work', KILL + 3600, { outcome: 429 })],
+  ['leaked-slot', 'a slot that outlives its lease', requests(1, 'work', KILL + 3600, { outcome: 429 })],
   ['over-admitted', 'counts lost to slow replies', requests(3, 'sliding', SLOW)],
   ['over-admitted', 'one more in a burst', [burst('busy', 9000, { admitted: [10, 11] })]],
   ['under-admitted', 'a slot lost among many', [burst('holders', KILL + 5600, { admitted: [9] })]],
@@ -139,7 +145,7 @@ test.each([
   ['a new fixed window', requests(2, 'fixed', 2000)],
   ['a token on time', requests(1, 'bucket', 1495)],
   ['successful logins, and one after the block', requests(3, 'login', 5000)],
-  ['a place taken as another is freed', working(1, 1200)],
+  ['a slot taken as another is freed', working(1, 1200)],
   ['a limit for each fallback', APPS.flatMap((app) => requests(2, 'sliding', KILL, { app, degraded: true }))],
   ['the quota again after a flush', requests(4, 'sliding', FLUSH)],
   ['the old limit while the file is reloaded', [rewrite(5000, 1), ...requests(2, 'sliding', 6000)]],
@@ -153,9 +159,23 @@ test.each([
     ],
   ],
   ['a raised limit', [rewrite(5000, 3), ...requests(3, 'sliding', 6000)]],
-  ['a place that waits for its lease after an outage', requests(1, 'work', KILL + 3400, { outcome: 429 })],
+  ['a slot that waits for its lease after an outage', requests(1, 'work', KILL + 3400, { outcome: 429 })],
 ])('allowed: %s', (_, added) => {
   expect(kindsOf([...SOUND, ...added])).toEqual([]);
+});
+
+test('PostgreSQL has faults of its own, and may not lose counts when it is killed', () => {
+  const postgres = [
+    { type: 'start', store: 'postgres' },
+    ...without(({ name }) => name === 'flush' || name === 'failover'),
+    { type: 'fault', name: 'lock', fromMs: 600_000, toMs: 601_000 },
+    { type: 'fault', name: 'disconnect', fromMs: 700_000, toMs: 701_000 },
+  ];
+  const twiceTheLimit = requests(4, 'sliding', KILL);
+  expect(kindsOf(postgres)).toEqual([]);
+  expect(kindsOf(postgres.filter(({ name }) => name !== 'lock'))).toEqual(['unproven']);
+  expect(kindsOf([...postgres, ...twiceTheLimit])).toEqual(['over-admitted']);
+  expect(kindsOf([...SOUND, ...twiceTheLimit])).toEqual([]);
 });
 
 test('unanswered: a request that is missing from the record', () => {
