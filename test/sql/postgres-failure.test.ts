@@ -1,3 +1,4 @@
+import { Socket } from 'node:net';
 import { performance } from 'node:perf_hooks';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Client } from 'pg';
@@ -169,6 +170,45 @@ test('a commit that reaches the server after its call was given up on changes no
 
   // This waits for the row's lock, and so for the late commit.
   expect(await observer.consume('ann')).toMatchObject({ remaining: 3 });
+});
+
+test('a connection that the server ends as it opens is an outage, and does not end the process', async () => {
+  // The server's greeting and its last message are then read together.
+  const socket = new Socket().pause();
+  const unread = [socket];
+  const pool = poolOn(server.url, { application_name: 'ended', stream: () => unread.pop() ?? new Socket() });
+  const { limiter, messages } = open({ storeTimeout: '20s' }, pool);
+  const decision = limiter.consume('ann');
+
+  const admin = await clientOn(server.url);
+  const terminate = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'ended' AND state = 'idle'`;
+  await until(async () => (await admin.query(terminate)).rowCount === 1);
+  await until(async () => (await admin.query(terminate)).rowCount === 0);
+  socket.resume();
+
+  expect(await decision).toMatchObject({ degraded: true });
+  expect(messages).toEqual([expect.stringMatching(/terminating connection/)]);
+  await connected(limiter);
+});
+
+test('a process that stops reading a large reply soon loses its locks', async () => {
+  const sockets: Socket[] = [];
+  const pool = poolOn(server.url, { stream: () => sockets[sockets.push(new Socket()) - 1] });
+  const { limiter, table } = open({ storeTimeout: '20s' }, pool);
+  await Promise.all([limiter.consume('ann'), limiter.consume('big')]);
+  // More than the sockets can buffer, so the server is left sending and never becomes idle.
+  await pool.query(`UPDATE ${table} SET state = state || repeat(' ', 20000000) WHERE key LIKE '%big%'`);
+
+  sockets[0]!.pause();
+  const stuck = Promise.all([limiter.consume('ann'), limiter.consume('big')]);
+  const admin = await clientOn(server.url);
+  const sending = `SELECT FROM pg_stat_activity WHERE wait_event = 'ClientWrite'`;
+  await until(async () => (await admin.query(sending)).rowCount === 1);
+
+  const decision = await observerOf(table, { storeTimeout: '8s' }).consume('ann');
+  sockets[0]!.resume();
+  await stuck;
+  expect(decision).toMatchObject({ degraded: false, remaining: 3 });
 });
 
 describe('while another transaction holds a row lock', () => {

@@ -19,6 +19,12 @@ import { codeOf, jsonLiteral, type Pool, type Result, type Session, Sessions } f
 
 /** How long a process that freezes in a transaction can hold its locks. */
 const LONGEST_IDLE_MS = 1000;
+/**
+ * A server that cannot finish sending its reply to a frozen process is not idle, and no timeout of SQL interrupts it.
+ * This one is the longer, so that a process that is only idle gets the error that lets it try again. On other systems
+ * than Linux, the server would log each use of it.
+ */
+const LIMIT_SENDING = `SELECT set_config('tcp_user_timeout', '${2 * LONGEST_IDLE_MS}', true) WHERE version() LIKE '%linux%'`;
 /** The part of the timeout for which a transaction waits for one lock, before it goes on without that row. */
 const LOCK_WAIT_SHARE = 0.2;
 const NOW = 'floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
@@ -151,7 +157,7 @@ export class PostgresDriver implements Driver {
       ORDER BY id ON CONFLICT (id) DO UPDATE SET format = excluded.format WHERE false`;
     const results = await this.unlessTableIsMissing(session, [
       ...begin(transaction, LOCK_WAIT_SHARE),
-      ...(writes ? [lock()] : []),
+      ...(writes ? [LIMIT_SENDING, lock()] : []),
       `SELECT replace(id::text, '-', '') AS id, format, state, blocked_until, expires_at
        FROM ${this.table} WHERE id = ANY (${arrayOf(names.map(({ id }) => id))})`,
       `SELECT ${NOW} AS now`,

@@ -14,7 +14,15 @@ interface Client {
 }
 
 export interface Pool {
-  connect(): Promise<Client>;
+  connect(callback: (error: Error | undefined, client: Client) => void): void;
+}
+
+interface Loan {
+  readonly client: Client;
+  /** Why the connection broke, if it did. */
+  broken: Error | undefined;
+  /** Gives the connection back for reuse. */
+  release(): void;
 }
 
 export interface Session {
@@ -37,10 +45,30 @@ export function jsonLiteral(value: unknown): string {
   return `$$${JSON.stringify(value).replace(/[^ -#%-~]/g, escape)}$$::json`;
 }
 
+/**
+ * With no listener, the error of a connection that breaks between two queries would end the process. That error can come
+ * in the same read as the connection's greeting, and so before a promise of the connection would resolve.
+ */
+function borrow(pool: Pool): Promise<Loan> {
+  return new Promise((resolve, reject) =>
+    pool.connect((error, client) => {
+      if (error) return reject(error);
+      const onError = (cause: Error): void => void (loan.broken ??= cause);
+      const release = (): void => {
+        client.off('error', onError);
+        client.release();
+      };
+      const loan: Loan = { client, broken: undefined, release };
+      client.on('error', onError);
+      resolve(loan);
+    }),
+  );
+}
+
 /** Borrows connections from the user's pool. */
 export class Sessions {
   /** A pool's queue has no bound and cannot be left, so an attempt takes over the place of one that gave up. */
-  private pending: { readonly client: Promise<Client>; wanted: boolean } | undefined;
+  private pending: { readonly loan: Promise<Loan>; wanted: boolean } | undefined;
 
   constructor(private readonly pool: Pool) {}
 
@@ -53,44 +81,40 @@ export class Sessions {
     const aborted = new Promise<never>((_, reject) =>
       signal.addEventListener('abort', () => reject(signal.reason as Error)),
     );
-    const client = await this.connect(aborted);
-    // With no listener, the error of a connection that breaks between two queries would end the process.
-    let broken: Error | undefined;
-    const onError = (error: Error): void => void (broken ??= error);
-    client.on('error', onError);
+    const loan = await this.connect(aborted);
+    const { client } = loan;
     const session: Session = {
       run: async (...statements) => [await client.query(statements.join(';\n'))].flat(),
     };
     try {
       const result = await Promise.race([work(session), aborted]);
-      client.off('error', onError);
-      client.release();
+      loan.release();
       return result;
     } catch (error) {
       // Closing the connection rolls its transaction back, also on a server that does not answer.
       client.release(true);
       // This process was too busy to go on, so the server rolled the transaction back. The server itself is well.
-      if ([error, broken].some((each) => codeOf(each) === IDLE_IN_TRANSACTION_TIMEOUT)) return TRY_AGAIN;
-      throw broken ?? error;
+      if ([error, loan.broken].some((each) => codeOf(each) === IDLE_IN_TRANSACTION_TIMEOUT)) return TRY_AGAIN;
+      throw loan.broken ?? error;
     }
   }
 
-  private async connect(aborted: Promise<never>): Promise<Client> {
+  private async connect(aborted: Promise<never>): Promise<Loan> {
     const pending = (this.pending ??= this.enterPoolQueue());
     pending.wanted = true;
     try {
-      return await Promise.race([pending.client, aborted]);
+      return await Promise.race([pending.loan, aborted]);
     } finally {
       pending.wanted = false;
     }
   }
 
   private enterPoolQueue(): NonNullable<Sessions['pending']> {
-    const pending = { client: this.pool.connect(), wanted: true };
-    pending.client.then(
-      (client) => {
+    const pending = { loan: borrow(this.pool), wanted: true };
+    pending.loan.then(
+      (loan) => {
         this.pending = undefined;
-        if (!pending.wanted) client.release();
+        if (!pending.wanted) loan.release();
       },
       () => (this.pending = undefined),
     );
