@@ -15,6 +15,16 @@ test('a single client is refused in place of a pool', () => {
   expect(() => postgresStore({ pool: new Client() as never })).toThrow(/must be a pool/);
 });
 
+test.each([
+  ['postgres://app:se@cret@db:5432/app', "'postgres://app:***@db:5432/app'"],
+  [`postgres://app:${'secret'.repeat(10)}@db/app`, "'postgres://app:***'"],
+  ['postgres://app@db:5432/app', "'postgres://app@db:5432/app'"],
+  ['postgres://db:5432/app', "'postgres://db:5432/app'"],
+  [{ user: 'app', password: 'secret' }, "{ user: 'app', password: '***' }"],
+])('%j is refused in place of a pool, and no password is shown', (pool, shown) => {
+  expect(() => postgresStore({ pool: pool as never })).toThrow(`new pg.Pool(); got ${shown}`);
+});
+
 test("a busy store takes one of the pool's connections", async () => {
   const pool = poolOn(server.url);
   const { limiter } = limiterIn(postgresStore({ pool, table: newTable() }));

@@ -23,11 +23,12 @@ function explain(issue: Issue): Issue[] {
   return meant?.flatMap((inner) => explain({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
 }
 
+/** In a URL, which may have been cut short before its "@", or in a client's settings. */
+const PASSWORD = /(?<=:\/\/[^\s:/@]*:)(?:\S*(?=@)|(?!\d+[/'])[^\s']+)|(?<=\bpassword: ')(?:\\.|[^'])+/g;
+
 export function show(value: unknown): string {
-  return inspect(value, { depth: 0, maxStringLength: 60, maxArrayLength: 5, breakLength: Infinity }).slice(
-    0,
-    120,
-  );
+  const text = inspect(value, { depth: 0, maxStringLength: 60, maxArrayLength: 5, breakLength: Infinity });
+  return text.replace(PASSWORD, '***').slice(0, 120);
 }
 
 export function faultOf(error: z.ZodError, input: unknown): Fault {
