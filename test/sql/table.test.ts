@@ -150,3 +150,25 @@ test('on PostgreSQL the table name may start with a schema, which must exist', a
   expect(await limiter.consume('ann')).toMatchObject({ degraded: false });
   expect(await connection.query(`SELECT state FROM app.limits WHERE key LIKE '%ann%'`)).toHaveLength(1);
 });
+
+test.each([
+  [
+    'a type of the same name',
+    "CREATE TYPE mood AS ENUM ('calm')",
+    'mood',
+    /type "mood" already exists.*"table"/,
+  ],
+  [
+    'a table with no primary key',
+    'CREATE TABLE copied (id uuid, format int, rule text, algorithm text, key text, state text, blocked_until bigint, expires_at bigint)',
+    'copied',
+    /no primary key/,
+  ],
+])('on PostgreSQL %s is an outage that says so', async (_, sql, table, cause) => {
+  allowOutage();
+  const connection = postgres.connect();
+  await connection.exec(sql);
+  const { limiter, messages } = limiterIn(connection.store({ table }));
+  expect(await limiter.consume('ann')).toMatchObject({ degraded: true });
+  expect(messages).toEqual([expect.stringMatching(cause)]);
+});

@@ -79,7 +79,7 @@ export class SqlNode extends RemoteNode<SqlBatch> {
   constructor(
     private readonly driver: Driver,
     context: NodeContext,
-    private readonly onWrite: () => void,
+    private readonly onWrite: (rows: number) => void,
   ) {
     super('', context);
   }
@@ -191,7 +191,7 @@ export class SqlNode extends RemoteNode<SqlBatch> {
     const storage = new RowStorage();
     const answers = new Map<WaitingBatch, () => void>();
     const [sentMs, waitMarkMs] = [performance.now(), this.waitClock.read()];
-    let wrote = false;
+    let rowsWritten = 0;
 
     const decide = (stored: readonly RowValues[], nowMs: number): Changes => {
       this.waitClock.noteReply();
@@ -203,7 +203,7 @@ export class SqlNode extends RemoteNode<SqlBatch> {
       const wanted = batches.filter(isOpen);
       for (const waiting of wanted) answers.set(waiting, waiting.batch.evaluate(evaluator, nowMs));
       const rows = writes ? [...extraRows, ...storage.changedRows()] : [];
-      wrote = rows.length > 0;
+      rowsWritten = rows.length;
       for (const { batch, deadline } of wanted) {
         batch.notRun = undefined;
         deadline.renew(0);
@@ -230,11 +230,11 @@ export class SqlNode extends RemoteNode<SqlBatch> {
     const waitedMs = this.waitClock.read() - waitMarkMs;
     this.health.answered(performance.now() - sentMs);
     if (storage.repaired) this.health.repaired(`A row of the ${this.driver.name} table`);
-    if (wrote) this.onWrite();
+    if (rowsWritten > 0) this.onWrite(rowsWritten);
     for (const [waiting, answer] of answers) {
       if (!isOpen(waiting)) continue;
       waiting.deadline.close();
-      this.noteAnswer(waiting.batch, waitedMs, wrote);
+      this.noteAnswer(waiting.batch, waitedMs, rowsWritten > 0);
       answer();
       waiting.onEnd?.();
     }

@@ -12,7 +12,6 @@ import type { Driver, ListedRow } from './driver';
 import { SqlNode } from './node';
 import { Sweeper } from './sweeper';
 
-const ROWS_PER_DELETION = 500;
 const DELETION_TIMEOUT_MS = 1000;
 const ROWS_PER_PAGE = 2000;
 
@@ -20,7 +19,7 @@ const ROWS_PER_PAGE = 2000;
 export class SqlStore extends RemoteStore<SqlBatch> {
   readonly mostCharges = 250;
   private readonly sweeper = new Sweeper(
-    () => this.deleteExpired(),
+    (most) => this.deleteExpired(most),
     (error) => this.warnOfSweeping(error),
   );
 
@@ -61,7 +60,7 @@ export class SqlStore extends RemoteStore<SqlBatch> {
   }
 
   createNode(_name: string, context: NodeContext): SqlNode {
-    return new SqlNode(this.driver, context, () => this.sweeper.noteWrite());
+    return new SqlNode(this.driver, context, (rows) => this.sweeper.noteWrite(rows));
   }
 
   /** The rows that have not expired, a page at a time. Each `key` is a result's key. */
@@ -94,8 +93,8 @@ export class SqlStore extends RemoteStore<SqlBatch> {
     return this.dispatcher.nodeFor(0) as SqlNode;
   }
 
-  private deleteExpired(): Promise<number> {
-    const deletion = { most: ROWS_PER_DELETION, atMs: this.now() };
+  private deleteExpired(most: number): Promise<number> {
+    const deletion = { most, atMs: this.now() };
     return this.node.call(DELETION_TIMEOUT_MS, (attempt) =>
       this.driver.deleteExpired({ ...attempt, ...deletion }),
     );

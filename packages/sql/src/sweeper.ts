@@ -2,6 +2,7 @@ import { performance } from 'node:perf_hooks';
 import { clearTimeout, setTimeout } from 'node:timers';
 import { outsideRequest, toError } from 'rate-limiter-core/internal';
 
+const ROWS_PER_STEP = 500;
 const USUAL_DELAY_MS = 1000;
 /** Between two steps through a backlog, so that decisions have the database most of the time. */
 const BACKLOG_DELAY_MS = 10;
@@ -14,10 +15,13 @@ export class Sweeper {
   private dueMs = Infinity;
   private failures = 0;
   private running = false;
+  private behind = false;
+  /** Since the last step began. */
+  private rowsWritten = 0;
 
   constructor(
-    /** Answers the time until the next row expires. */
-    private readonly step: () => Promise<number>,
+    /** Deletes up to `most` rows, and answers the time until the next row expires. */
+    private readonly step: (most: number) => Promise<number>,
     private readonly onFailing: (error: Error) => void,
   ) {}
 
@@ -31,7 +35,8 @@ export class Sweeper {
     this.dueMs = Infinity;
   }
 
-  noteWrite(): void {
+  noteWrite(rows: number): void {
+    this.rowsWritten += rows;
     this.schedule(USUAL_DELAY_MS);
   }
 
@@ -45,10 +50,14 @@ export class Sweeper {
 
   private async sweep(): Promise<void> {
     this.dueMs = Infinity;
+    // With steps of one size, a flood of new keys would fill the table faster than it is emptied.
+    const most = ROWS_PER_STEP + (this.behind ? this.rowsWritten : 0);
+    [this.behind, this.rowsWritten] = [false, 0];
     try {
-      const nextMs = await this.step();
+      const nextMs = await this.step(most);
       this.failures = 0;
-      if (nextMs <= 0) this.schedule(BACKLOG_DELAY_MS);
+      this.behind = nextMs <= 0;
+      if (this.behind) this.schedule(BACKLOG_DELAY_MS);
       else if (nextMs !== Infinity) this.schedule(Math.min(nextMs + USUAL_DELAY_MS, LONGEST_DELAY_MS));
     } catch (error) {
       // The next write schedules another try.

@@ -40,6 +40,8 @@ const ADVICE: Record<string, string> = {
   '42501':
     'The database user needs SELECT, INSERT, UPDATE and DELETE on the table. If it may not create the table, create it with the SQL in the manual.',
   '42703': 'A table of that name holds something else. Choose another with "table".',
+  '42710': 'Choose another name with "table".',
+  '42P10': 'The table has no primary key on "id". Create it with the SQL in the manual.',
   '53300': 'The server has no connection left. Make the pools smaller, or raise max_connections.',
   '55P03': "Another transaction holds a lock on the store's rows.",
 };
@@ -224,7 +226,9 @@ export class PostgresDriver implements Driver {
       );
     } catch (error) {
       if (!CREATED_MEANWHILE.includes(codeOf(error) ?? '')) throw error;
-      await session.run('ROLLBACK');
+      // A type of the same name gives the same error.
+      const check = ['ROLLBACK', `SELECT to_regclass('${this.table}') AS found`];
+      if (!(await session.run(...check)).at(-1)!.rows[0]!.found) throw error;
     }
   }
 
