@@ -4,15 +4,21 @@ import tsconfig from './tsconfig.base.json';
 // Tests import the package by its public names, which resolve to source by the same table as in tsc.
 const { paths } = tsconfig.compilerOptions;
 
+const jsc = {
+  target: 'es2022',
+  parser: { syntax: 'typescript', decorators: true },
+  transform: { useDefineForClassFields: false, legacyDecorator: true },
+};
+
 const config: Config = {
   testMatch: ['**/*.test.ts'],
   modulePathIgnorePatterns: ['<rootDir>/dist'],
   transform: {
-    '\\.[jt]s$': ['@swc/jest', { jsc: { target: 'es2022', transform: { useDefineForClassFields: false } } }],
+    '\\.[jt]s$': ['@swc/jest', { jsc }],
     '\\.(lua|css|browser)$': '<rootDir>/scripts/embed-jest.cjs',
   },
-  // Fastify's `inject` requires this ES module, which Node can and Jest cannot.
-  transformIgnorePatterns: ['/node_modules/(?!\\.pnpm/cookie@|cookie/)'],
+  // These are ES modules, which Node can require and Jest cannot.
+  transformIgnorePatterns: ['/node_modules/\\.pnpm/(?!cookie@|@nestjs|path-to-regexp@9)'],
   moduleNameMapper: Object.fromEntries(
     Object.entries(paths).map(([name, [source]]) => [`^${name}$`, `<rootDir>/${source}`]),
   ),

@@ -136,7 +136,7 @@ describe.each(targets)('$name', (target) => {
     expect(app.handled[1]!.body).toEqual({ text: 'hello' });
   });
 
-  test('a held request that something else answers never reaches the handler', async () => {
+  if (!target.web) test('a held request that something else answers never reaches the handler', async () => {
     const app = await startQueue();
     await enqueue(app, '/a');
     const held = await enqueue(app, '/b');

@@ -12,7 +12,7 @@ describe.each(targets)('$name', (target) => {
   describe.each([
     ['trustProxy: 1', { trustProxy: 1 }, {}],
     ['trustProxy: CIDR list', { trustProxy: ['127.0.0.0/8'] }, {}],
-    ["the framework's own proxy setting", {}, { frameworkTrusts: 'nearest' as const }],
+    ...(target.hasProxySetting ? [["the framework's own proxy setting", {}, { frameworkTrusts: 'nearest' }]] : []),
   ])('with %s', (_how, options, setup) => {
     test.each([
       ['198.51.100.1, 203.0.113.7', '198.51.100.2, 203.0.113.7', '198.51.100.1, 203.0.113.8'],
@@ -152,7 +152,7 @@ describe.each(targets)('$name', (target) => {
       ]);
     });
 
-    test('a framework that trusts every hop is followed, with one warning', async () => {
+    if (target.hasProxySetting) test('a framework that trusts every hop is followed, with one warning', async () => {
       const app = await startApp(target, one, { frameworkTrusts: 'all' });
       expect(await app.statuses(from('192.0.2.1, 203.0.113.7', '192.0.2.2, 203.0.113.7'))).toEqual([
         200, 200,
@@ -175,8 +175,8 @@ describe.each(targets)('$name', (target) => {
   describe('keys', () => {
     test.each([
       ['header', { key: 'header:X-User' }],
-      ['attribute', { key: 'attr:user', attrs: (req) => ({ user: req.headers['x-user'] }) }],
-      ['function result', { key: (req) => req.headers['x-user'] }],
+      ['attribute', { key: 'attr:user', attrs: (req) => ({ user: target.headersOf(req)['x-user'] }) }],
+      ['function result', { key: (req) => target.headersOf(req)['x-user'] }],
     ])('a missing %s falls back to the address, in a namespace of its own', async (_what, options) => {
       const app = await startApp(target, { ...one, trustProxy: 1, ...options });
       expect(await app.statuses(from('203.0.113.7', '203.0.113.7', '203.0.113.8'))).toEqual([200, 429, 200]);

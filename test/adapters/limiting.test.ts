@@ -1,7 +1,6 @@
 import { createLimiter, memoryStore } from 'rate-limiter-kit';
 import { startApp, targets } from '../support/app';
 
-type Request = { headers: Record<string, string> };
 const START_MS = Date.UTC(2030, 0, 1);
 const one = { limit: 1, window: '1h' };
 
@@ -99,13 +98,13 @@ describe.each(targets)('$name', (target) => {
     ],
   ])('%s functions', (_kind, wrap) => {
     test('key', async () => {
-      const app = await startApp(target, { ...one, key: wrap((req: Request) => req.headers['x-user']) });
+      const app = await startApp(target, { ...one, key: wrap((req) => target.headersOf(req)['x-user']) });
       const users = ['ann', 'bob', 'ann'].map((user) => ({ 'x-user': user }));
       expect(await app.statuses(users)).toEqual([200, 200, 429]);
     });
 
     test('cost', async () => {
-      const cost = wrap((req: Request) => Number(req.headers['x-cost']));
+      const cost = wrap((req) => Number(target.headersOf(req)['x-cost']));
       const app = await startApp(target, { limit: 5, window: '1h', cost });
       const costs = ['3', '3', '2', '1'].map((value) => ({ 'x-cost': value }));
       expect(await app.statuses(costs)).toEqual([200, 429, 200, 429]);
@@ -119,7 +118,7 @@ describe.each(targets)('$name', (target) => {
     });
 
     test('skip neither charges nor refuses, and sends no headers', async () => {
-      const app = await startApp(target, { ...one, skip: wrap((req: Request) => 'x-probe' in req.headers) });
+      const app = await startApp(target, { ...one, skip: wrap((req) => 'x-probe' in target.headersOf(req)) });
       const probe = { 'x-probe': '1' };
       expect(await app.statuses([probe, probe, {}, {}])).toEqual([200, 200, 200, 429]);
 
@@ -129,7 +128,7 @@ describe.each(targets)('$name', (target) => {
     });
 
     test('attrs runs once for a request and feeds every rule', async () => {
-      const attrs = jest.fn((req: Request) => ({ user: req.headers['x-user'], weight: 2 }));
+      const attrs = jest.fn((req) => ({ user: target.headersOf(req)['x-user'], weight: 2 }));
       const app = await startApp(target, {
         attrs: wrap(attrs),
         rules: [

@@ -58,7 +58,7 @@ describe.each(targets)('$name', (target) => {
     });
 
     test('may be a function of the request and the decision', async () => {
-      const message = (req, decision) => `${req.headers['x-user']} may send ${decision.limit}`;
+      const message = (req, decision) => `${target.headersOf(req)['x-user']} may send ${decision.limit}`;
       const app = await startApp(target, { ...none, message });
       expect(JSON.parse((await app.get({ 'x-user': 'ann' })).text).detail).toBe('ann may send 0');
     });
@@ -130,6 +130,8 @@ describe.each(targets)('$name', (target) => {
       expect(app.handled).toHaveLength(1);
     });
   });
+
+  if (target.web) return;
 
   describe.each([
     ['admitted', one],

@@ -50,7 +50,7 @@ describe.each(targets)('$name', (target) => {
         limit: 1,
         ...hourly,
         trustProxy: 1,
-        skip: (seen) => ((request = seen), skips && 'x-skip' in seen.headers),
+        skip: (seen) => ((request = seen), skips && 'x-skip' in target.headersOf(seen)),
       });
       await app.get(from('203.0.113.2')).expect(200);
       await app.get(from('203.0.113.1')).expect(200);

@@ -12,22 +12,45 @@ import { expressFramework } from './express';
 import { fastifyFramework } from './fastify';
 import type { Blueprint, Exchange, Framework, LimitOptions } from './framework';
 import { koaFramework } from './koa';
+import { nestFramework } from './nest';
+import { nodeFramework } from './node';
+import { fetchFramework, honoFramework } from './web';
 
-export interface Target extends Framework {
+export interface Target extends Required<Framework> {
   name: string;
   http2: boolean;
+  /** Whether the framework has a proxy setting of its own. */
+  hasProxySetting: boolean;
+  /** Whether handlers return a Web `Response`, so that nothing else can answer a request. */
+  web: boolean;
 }
+
+const target = (name: string, framework: Framework, traits: Partial<Target> = {}): Target => ({
+  name,
+  http2: name.endsWith('HTTP/2'),
+  hasProxySetting: true,
+  web: false,
+  headersOf: (request) => (request as Exchange['req']).headers,
+  ...framework,
+  ...traits,
+});
 
 /** Every framework and protocol that the adapters support, for `describe.each(targets)('$name', ...)`. */
 export const targets: Target[] = [
-  { name: 'Express 4', http2: false, ...expressFramework(express4) },
-  { name: 'Express 5', http2: false, ...expressFramework(express5) },
-  { name: 'Fastify 5', http2: false, ...fastifyFramework },
-  { name: 'Fastify 5, HTTP/2', http2: true, ...fastifyFramework },
-  { name: 'Koa 2', http2: false, ...koaFramework(Koa2) },
-  { name: 'Koa 2, HTTP/2', http2: true, ...koaFramework(Koa2) },
-  { name: 'Koa 3', http2: false, ...koaFramework(Koa3) },
-  { name: 'Koa 3, HTTP/2', http2: true, ...koaFramework(Koa3) },
+  target('Express 4', expressFramework(express4)),
+  target('Express 5', expressFramework(express5)),
+  target('Fastify 5', fastifyFramework),
+  target('Fastify 5, HTTP/2', fastifyFramework),
+  target('Koa 2', koaFramework(Koa2)),
+  target('Koa 2, HTTP/2', koaFramework(Koa2)),
+  target('Koa 3', koaFramework(Koa3)),
+  target('Koa 3, HTTP/2', koaFramework(Koa3)),
+  target('Node', nodeFramework, { hasProxySetting: false }),
+  target('Node, HTTP/2', nodeFramework, { hasProxySetting: false }),
+  target('fetch', fetchFramework, { hasProxySetting: false, web: true }),
+  target('Hono', honoFramework, { hasProxySetting: false, web: true }),
+  target('NestJS on Express', nestFramework('express')),
+  target('NestJS on Fastify', nestFramework('fastify')),
 ];
 
 export interface AppSetup extends Partial<Pick<Blueprint, 'before' | 'frameworkTrusts' | 'parseBodyFirst'>> {

@@ -5,7 +5,7 @@ import type { Decision } from 'rate-limiter-kit';
 import { rateLimit } from 'rate-limiter-kit/express';
 import type { Exchange, Framework } from './framework';
 
-const exchangeOf = (req: Request, res: Response): Exchange => ({
+export const exchangeOf = (req: Request, res: Response): Exchange => ({
   req,
   res,
   get decision() {

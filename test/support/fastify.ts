@@ -3,7 +3,7 @@ import type { Decision, Limiter } from 'rate-limiter-kit';
 import { rateLimit } from 'rate-limiter-kit/fastify';
 import type { Exchange, Framework } from './framework';
 
-const exchangeOf = (request: FastifyRequest, reply: FastifyReply): Exchange => ({
+export const exchangeOf = (request: FastifyRequest, reply: FastifyReply): Exchange => ({
   req: request.raw,
   res: reply.raw,
   get decision() {

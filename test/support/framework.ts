@@ -32,6 +32,8 @@ export interface Blueprint {
 
 export interface Framework {
   build(blueprint: Blueprint): Promise<{ server: Server; limiters: Limiter[] }>;
+  /** The headers of what callbacks receive as the request, where that has no `headers` object. */
+  headersOf?(request: unknown): IncomingMessage['headers'];
   /** Gives a callback the signature that this framework's `onLimited` has. */
   onLimited(callback: (exchange: Exchange, decision: Decision) => unknown): unknown;
 }

@@ -39,11 +39,12 @@ export function followResponse<Req, Res>(
       'COUNT_FAILED',
       `A "count" function failed, so the request stays charged: ${toError(error).message}`,
     );
-  lifecycle.onEnd(request, response, (status) => {
+  const onEnd = (status?: number): Promise<unknown> => {
     clearInterval(renewal);
     ended?.abort();
     return Promise.all([settlement.release(), settlement.conclude(status, onCountError)]);
-  });
+  };
+  lifecycle.onEnd(request, response, onEnd, renewal !== undefined);
 
   const isWanted = (): boolean => !lifecycle.hasEnded(response) && !lifecycle.hasLeft(request, response);
   if (ended !== undefined) return holds.hold(outcome, ended.signal).then(isWanted);

@@ -24,6 +24,8 @@ export interface ResponseAccess<Req, Res> {
   setHeader(response: Res, name: string, value: string): void;
   setStatus(response: Res, status: number): void;
   send(response: Res, contentType: string, body: string): void;
+  /** Where `onLimited` returns the response instead of writing it: takes what it returned. */
+  sendResult?(response: Res, result: unknown): void;
   /** Ends a response whose headers have been sent. */
   end(response: Res): void;
   /** What `onLimited` receives before the decision. */
@@ -38,8 +40,14 @@ export interface ResponseLifecycle<Req, Res> {
   /**
    * Calls back once: with the status when the response has ended, or with none when the client left first.
    * The callback's promise resolves once the store has been told, and never rejects.
+   * Unless `holdsSlots` is set, the status is all that it needs, and the body may still be on its way.
    */
-  onEnd(request: Req, response: Res, callback: (status?: number) => Promise<unknown>): void;
+  onEnd(
+    request: Req,
+    response: Res,
+    callback: (status?: number) => Promise<unknown>,
+    holdsSlots: boolean,
+  ): void;
 }
 
 /** All that an adapter tells the core about its framework. Nothing in it needs Node's request and response. */

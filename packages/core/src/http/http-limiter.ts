@@ -74,6 +74,14 @@ export class HttpLimiter<Req, Res> {
     }
   }
 
+  /** The same rules and settings in another framework. */
+  in<OtherReq, OtherRes>(
+    framework: Framework<OtherReq, OtherRes>,
+    settings: HttpSettings = this.settings,
+  ): HttpLimiter<OtherReq, OtherRes> {
+    return new HttpLimiter(framework, this.limiter as Limiter<unknown> as Limiter<OtherReq>, settings, this.scope);
+  }
+
   /** Reads a subject that is this framework's request as the middleware does. */
   readonly readSubject = (context: RequestContext): RequestContext | undefined => {
     const { engine, framework } = this;

@@ -80,8 +80,10 @@ export function writeRefusal<Req, Res>(
     if (!framework.headersSent(response)) framework.send(response, PROBLEM_JSON, problemOf(decision, text));
   };
   if (status !== 429) return send();
-  if (onLimited !== undefined)
-    return adopt(onLimited(...framework.callbackArguments(request, response), decision));
+  if (onLimited !== undefined) {
+    const result = adopt(onLimited(...framework.callbackArguments(request, response), decision));
+    return after(result, (known) => framework.sendResult?.(response, known));
+  }
   if (typeof message !== 'function') return send(message);
   return after(adopt(message(request, decision)), (text) => send(checkedMessage(text)));
 }

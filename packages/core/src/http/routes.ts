@@ -7,7 +7,26 @@ import { replyShape } from './options';
 
 const routeSchema = fields({ ...anyRulesShape, ...hooksShape, ...replyShape });
 
-/** The HTTP limiters of routes that have rules of their own. They inherit every other option from `parent`. */
+/** The HTTP limiter of a route that has rules of its own. It inherits every other option from `parent`. */
+export function routeLimiter<Req, Res>(
+  parent: HttpLimiter<Req, Res>,
+  scope: string,
+  config: object,
+): HttpLimiter<Req, Res> {
+  const { framework, limiter, settings, engine } = parent;
+  const options = Array.isArray(config) ? { rules: config } : config;
+  const own = Object.entries(validate(routeSchema, options)).filter(([, value]) => value !== undefined);
+  const rules = readRules(options);
+  if ('watch' in rules) {
+    const message =
+      'A rules file belongs in the options of the plugin or module, where its rules pick routes with "match".';
+    throw new RateLimiterError('INVALID_OPTION', message, { option: 'rules' });
+  }
+  const inherited = { ...settings, ...Object.fromEntries(own) };
+  return new HttpLimiter(framework, limiter, inherited, engine.activeRules.addScope(scope, rules));
+}
+
+/** Makes the HTTP limiter of each method and path pattern once. */
 export class RouteLimiters<Req, Res> {
   private readonly limiters = new WeakMap<object, Map<string, HttpLimiter<Req, Res>>>();
 
@@ -20,22 +39,7 @@ export class RouteLimiters<Req, Res> {
   }
 
   private create(scope: string, config: object): HttpLimiter<Req, Res> {
-    const { framework, limiter, settings, engine } = this.parent;
-    const options = Array.isArray(config) ? { rules: config } : config;
-    const own = Object.entries(validate(routeSchema, options)).filter(([, value]) => value !== undefined);
-    const rules = readRules(options);
-    if ('watch' in rules) {
-      const message =
-        'A rules file belongs in the plugin\'s options, where its rules pick routes with "match".';
-      throw new RateLimiterError('INVALID_OPTION', message, { option: 'rules' });
-    }
-    const inherited = { ...settings, ...Object.fromEntries(own) };
-    const httpLimiter = new HttpLimiter(
-      framework,
-      limiter,
-      inherited,
-      engine.activeRules.addScope(scope, rules),
-    );
+    const httpLimiter = routeLimiter(this.parent, scope, config);
     this.limiters.set(
       config,
       (this.limiters.get(config) ?? new Map<string, HttpLimiter<Req, Res>>()).set(scope, httpLimiter),

@@ -1,0 +1,68 @@
+import { RateLimiterError } from '../../errors';
+import { parseAddress } from '../../keys/address';
+import { show } from '../../rules/validate';
+import { callback } from '../../rules/values';
+import type { Framework, ResponseLifecycle } from '../framework';
+import type { PendingResponse } from './pending-response';
+
+type WebParts = ResponseLifecycle<unknown, PendingResponse> &
+  Pick<
+    Framework<unknown, PendingResponse>,
+    | 'isConnected'
+    | 'ip'
+    | 'trustsEveryHop'
+    | 'headersSent'
+    | 'setHeader'
+    | 'setStatus'
+    | 'send'
+    | 'end'
+    | 'sendResult'
+  >;
+
+/** What is the same in every framework whose handlers return a Web `Response`. */
+export const overWeb: WebParts = {
+  isConnected: () => true,
+  ip: (_request, peer) => peer,
+  trustsEveryHop: () => false,
+  // Nothing is sent before the handler returns.
+  headersSent: () => false,
+  hasEnded: () => false,
+  end() {},
+  hasLeft: (_request, pending) => pending.request().signal.aborted,
+  onEnd: (_request, pending, onEnd, holdsSlots) => pending.follow(onEnd, holdsSlots),
+  setHeader: (pending, name, value) => pending.setHeader(name, value),
+  setStatus(pending, status) {
+    pending.status = status;
+  },
+  send(pending, contentType, body) {
+    pending.answer = new Response(body, { status: pending.status, headers: { 'content-type': contentType } });
+  },
+  sendResult(pending, result) {
+    if (!isResponse(result)) {
+      const message = `The result of "onLimited" must be a Response; got ${show(result)}.`;
+      throw new RateLimiterError('INVALID_RESULT', message, { option: 'onLimited' });
+    }
+    // 200 is what a Response has when nobody chose a status.
+    const { body, headers, status } = result;
+    pending.answer = status === 200 ? new Response(body, { status: pending.status, headers }) : result;
+  },
+};
+
+/** Not `instanceof`, because some servers replace the global class with one of their own. */
+export function isResponse(value: unknown): value is Response {
+  return (
+    typeof (value as Partial<Response> | undefined)?.arrayBuffer === 'function' &&
+    'status' in (value as object)
+  );
+}
+
+export const webShape = { peerAddress: callback<(...args: unknown[]) => unknown>().optional() };
+
+/** The result of `peerAddress`. Anything else, such as an object that holds the address, would make all clients one. */
+export function checkedPeer(result: unknown): string | undefined {
+  if (result === undefined || result === null) return undefined;
+  const address = typeof result === 'string' ? parseAddress(result) : undefined;
+  if (address !== undefined) return address.toString();
+  const message = `The result of "peerAddress" must be an IP address as text, or nothing; got ${show(result)}.`;
+  throw new RateLimiterError('INVALID_RESULT', message, { option: 'peerAddress' });
+}

@@ -1,0 +1,114 @@
+import { setImmediate } from 'node:timers/promises';
+
+type OnEnd = (status?: number) => Promise<unknown>;
+
+/** What nginx logs for a client that left. Nobody receives it. */
+const CLIENT_LEFT = 499;
+/** Reading one chunk ahead finds the end of a body that is one piece of text, even if nobody reads the response. */
+const CHUNKS_AHEAD = 2;
+
+/** Neither an accepted WebSocket nor a network error can be made anew. */
+function canCopy({ status }: Response): boolean {
+  return status >= 200;
+}
+
+/** A Web `Response` is made by the handler, after the decision. This keeps what the limiter has to add to it. */
+export class PendingResponse {
+  status = CLIENT_LEFT;
+  /** The refusal, if there is one. */
+  answer: Response | undefined = undefined;
+  /** Names and values by turns. */
+  private readonly headers: string[] = [];
+  private onEnd: OnEnd | undefined = undefined;
+  private followsBody = false;
+
+  /** `request` is a function, because some servers build the real `Request` only when it is first used. */
+  constructor(readonly request: () => Request) {}
+
+  /** Whether `finish` is needed. If not, `addHeaders` is enough, and makes no promise. */
+  get followed(): boolean {
+    return this.onEnd !== undefined;
+  }
+
+  setHeader(name: string, value: string): void {
+    this.headers.push(name, value);
+  }
+
+  follow(callback: OnEnd, followsBody: boolean): void {
+    const { signal } = this.request();
+    let settled: Promise<unknown> | undefined;
+    const onAbort = (): void => void end();
+    const end: OnEnd = (status) => {
+      signal.removeEventListener('abort', onAbort);
+      return (settled ??= callback(status));
+    };
+    [this.onEnd, this.followsBody] = [end, followsBody];
+    if (signal.aborted) onAbort();
+    else signal.addEventListener('abort', onAbort);
+  }
+
+  /** For a request that does not go on to its handler. */
+  refusal(): Response {
+    return this.addHeaders(this.answer ?? new Response(null, { status: CLIENT_LEFT }));
+  }
+
+  /** A header that the response already has stays, as one from a tighter limiter nearer to the handler must. */
+  addHeaders(response: Response): Response {
+    try {
+      this.setOn(response.headers);
+      return response;
+    } catch {
+      // The headers of a redirect or of a fetched response are immutable, and only trying tells.
+      if (!canCopy(response)) return response;
+      const copy = new Response(response.body, response);
+      this.setOn(copy.headers);
+      return copy;
+    }
+  }
+
+  /** Settles before the response is complete, because a serverless platform may freeze the process after that. */
+  async finish(response: Response): Promise<Response> {
+    // A server drops the body of an answer to HEAD, and may neither read nor cancel it.
+    const streams = this.followsBody && canCopy(response) && this.request().method !== 'HEAD';
+    if (!streams || response.body === null) {
+      await this.end(response.status);
+      return this.addHeaders(response);
+    }
+    const followed = new Response(this.followBody(response.body, response.status), response);
+    // By then a body that is already whole has been read, and its slots are being freed.
+    await setImmediate();
+    return this.addHeaders(followed);
+  }
+
+  /** For a request that ends with no response of the handler's. */
+  async end(status: number | undefined): Promise<void> {
+    await this.onEnd?.(status);
+  }
+
+  private followBody(body: ReadableStream<Uint8Array>, status: number): ReadableStream<Uint8Array> {
+    const reader = body.getReader();
+    return new ReadableStream(
+      {
+        pull: async (controller): Promise<void> => {
+          const { done, value } = await reader.read().catch(async (error: unknown) => {
+            await this.end(undefined);
+            throw error;
+          });
+          if (!done) return controller.enqueue(value);
+          await this.end(status);
+          controller.close();
+        },
+        cancel: async (reason): Promise<void> => {
+          await Promise.all([this.end(undefined), reader.cancel(reason)]);
+        },
+      },
+      { highWaterMark: CHUNKS_AHEAD },
+    );
+  }
+
+  private setOn(target: Headers): void {
+    const { headers } = this;
+    for (let i = 0; i < headers.length; i += 2)
+      if (!target.has(headers[i]!)) target.set(headers[i]!, headers[i + 1]!);
+  }
+}

@@ -1,0 +1,33 @@
+import { RateLimiterError } from 'rate-limiter-core';
+import type { Engine, ParsedRule } from 'rate-limiter-core/internal';
+
+function countsByAddress({ key = 'ip' }: ParsedRule): boolean {
+  return [key].flat().includes('ip');
+}
+
+/** What needs the client's address, in words. */
+function needOf({ activeRules, settings }: Engine): string | undefined {
+  if (activeRules.deny !== undefined) return '"deny"';
+  if (activeRules.exempt !== undefined) return '"exempt"';
+  const rules = [...activeRules.all.map(({ definition }) => definition), ...(settings.fallbackRules ?? [])];
+  const rule = rules.find(countsByAddress);
+  return rule && `Rule ${JSON.stringify(rule.name ?? 'default')}`;
+}
+
+/** The fault in a set-up that has no `peerAddress`, if there is one. */
+export function faultWithoutPeer(
+  engine: Engine,
+  trustProxy: number | string[] | undefined,
+): Error | undefined {
+  if (Array.isArray(trustProxy)) {
+    const message =
+      'Without "peerAddress" nothing can be compared with a list in "trustProxy". Give the number of proxies, of which the platform\'s own is the first.';
+    return new RateLimiterError('INVALID_OPTION', message, { option: 'trustProxy' });
+  }
+  const need = trustProxy ? undefined : needOf(engine);
+  if (need === undefined) return undefined;
+  const message =
+    `${need} needs the client's address, which a Web Request does not carry. Give "peerAddress", or, behind a ` +
+    'platform or proxy that sends the address in a header, give "trustProxy: 1" and perhaps "ipHeader".';
+  return new RateLimiterError('MISSING_OPTION', message, { option: 'peerAddress' });
+}

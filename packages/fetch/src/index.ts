@@ -1,0 +1,86 @@
+import type { Decision, HttpOptions, Limiter } from 'rate-limiter-core';
+import {
+  checkedPeer,
+  createHttpLimiter,
+  type Framework,
+  isResponse,
+  overWeb,
+  PendingResponse,
+  webShape,
+} from 'rate-limiter-core/internal';
+import { faultWithoutPeer } from './address-check';
+
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- each platform passes its own further arguments
+type Rest = any[];
+
+export type RateLimitOptions = HttpOptions<
+  Request,
+  (request: Request, decision: Decision) => Response | PromiseLike<Response>
+> & {
+  /** Gets the handler's arguments, and returns the address of the connection's other end. */
+  peerAddress?: (request: Request, ...rest: Rest) => string | null | undefined;
+};
+
+type Limit = {
+  /** Wraps a handler. A refused request gets its answer, and does not reach the handler. */
+  <Req extends Request = Request, Args extends Rest = [], Result = Response>(
+    handler: (request: Req, ...rest: Args) => Result,
+  ): (request: Req, ...rest: Args) => Promise<Awaited<Result> | Response>;
+  /** The decision on a request, once a limiter has seen it. */
+  decision(request: Request): Decision | undefined;
+  limiter: Limiter<Request>;
+};
+
+const PEER = Symbol.for('rate-limiter-kit.peer');
+const DECISION = Symbol.for('rate-limiter-kit.decision');
+
+type NotedRequest = Request & { [PEER]?: string | undefined; [DECISION]?: Decision };
+
+const web: Framework<NotedRequest, PendingResponse> = {
+  ...overWeb,
+  isRequest: (subject) => 'bodyUsed' in subject && 'method' in subject,
+  identity: (request) => request,
+  method: (request) => request.method,
+  paths: (request) => [request.url],
+  header: (request, name) => request.headers.get(name) ?? undefined,
+  peer: (request) => request[PEER],
+  attach(request, decision) {
+    request[DECISION] = decision;
+  },
+  callbackArguments: (request) => [request],
+};
+
+/** A limiter for handlers that take a Web `Request`: Next.js, `Bun.serve`, `Deno.serve`. */
+export function rateLimit(options: RateLimitOptions): Limit {
+  const httpLimiter = createHttpLimiter(web, options, webShape);
+  const { limiter, engine, settings } = httpLimiter;
+  const { peerAddress } = options;
+  const fault = peerAddress === undefined ? faultWithoutPeer(engine, settings.trustProxy) : undefined;
+  if (fault !== undefined) {
+    if (options.limiter === undefined) void limiter.close();
+    throw fault;
+  }
+
+  function limit(handler: (request: Request, ...rest: Rest) => unknown): unknown {
+    return async function (this: unknown, request: NotedRequest, ...rest: Rest): Promise<unknown> {
+      if (peerAddress !== undefined) request[PEER] = checkedPeer(peerAddress(request, ...rest));
+      const pending = new PendingResponse(() => request);
+      const passed = httpLimiter.pass(request, pending);
+      if (passed !== true && !(await passed)) return pending.refusal();
+      try {
+        const response = await handler.call(this, request, ...rest);
+        if (isResponse(response))
+          return pending.followed ? await pending.finish(response) : pending.addHeaders(response);
+        // Bun after a WebSocket upgrade, and a Next.js proxy that lets a request go on, return nothing.
+        await pending.end(200);
+        return response;
+      } catch (error) {
+        await pending.end(500);
+        throw error;
+      }
+    };
+  }
+
+  const decision = (request: NotedRequest): Decision | undefined => request[DECISION];
+  return Object.assign(limit as Limit, { decision, limiter });
+}

@@ -1,0 +1,95 @@
+import type { Context, MiddlewareHandler, Next } from 'hono';
+import type { Decision, HttpOptions, Limiter } from 'rate-limiter-core';
+import {
+  checkedPeer,
+  createHttpLimiter,
+  type Framework,
+  overWeb,
+  PendingResponse,
+  webShape,
+} from 'rate-limiter-core/internal';
+
+declare module 'hono' {
+  interface ContextVariableMap {
+    /** The decision on this request, once a limiter has seen it. */
+    rateLimit: Decision;
+  }
+}
+
+export type RateLimitOptions = HttpOptions<
+  Context,
+  (c: Context, decision: Decision) => Response | PromiseLike<Response>
+> & {
+  /** Returns the address of the connection's other end. It is not needed on Node, Bun or Deno. */
+  peerAddress?: (c: Context) => string | null | undefined;
+};
+
+/** What each runtime's server gives Hono as `c.env`. An app that has bindings of its own passes it as `server`. */
+interface Bindings {
+  server?: Bindings;
+  incoming?: { socket?: { remoteAddress?: string } };
+  requestIP?(request: Request): { address: string } | null;
+  remoteAddr?: { hostname?: string };
+}
+
+function peerOf(c: Context): string | undefined {
+  const env = c.env as Bindings | undefined;
+  const server = env?.server ?? env;
+  return (
+    server?.incoming?.socket?.remoteAddress ??
+    server?.requestIP?.(c.req.raw)?.address ??
+    server?.remoteAddr?.hostname
+  );
+}
+
+const hono: Framework<Context, PendingResponse> = {
+  ...overWeb,
+  isRequest: (subject) => 'req' in subject && 'finalized' in subject,
+  identity: (c) => c,
+  method: (c) => c.req.method,
+  // An app's own `getPath` may route by something other than the URL's path.
+  paths: (c) => [c.req.path, c.req.url],
+  header: (c, name) => c.req.header(name),
+  peer: peerOf,
+  attach: (c, decision) => c.set('rateLimit', decision),
+  callbackArguments(c) {
+    c.status(429);
+    return [c];
+  },
+};
+
+/** Middleware for Hono 4. */
+export function rateLimit(options: RateLimitOptions): MiddlewareHandler & { limiter: Limiter<Context> } {
+  const peerAddress = options?.peerAddress;
+  const framework = peerAddress ? { ...hono, peer: (c: Context) => checkedPeer(peerAddress(c)) } : hono;
+  const httpLimiter = createHttpLimiter(framework, options, webShape);
+
+  async function rateLimit(c: Context, next: Next): Promise<Response | void> {
+    const pending = new PendingResponse(() => c.req.raw);
+    const passed = httpLimiter.pass(c, pending);
+    if (passed !== true && !(await passed)) return refusalOn(c, pending);
+    try {
+      // Hono turns a handler's error into a response before this resolves, so `count` sees the status that is sent.
+      await next();
+      if (!c.finalized) return await pending.end(500);
+      const response = pending.followed ? await pending.finish(c.res) : pending.addHeaders(c.res);
+      if (response !== c.res) replaceResponse(c, response);
+    } catch (error) {
+      await pending.end(500);
+      throw error;
+    }
+  }
+  return Object.assign(rateLimit, { limiter: httpLimiter.limiter });
+}
+
+/** Hono would copy the old response's headers over the new one's, unless the old one is taken away first. */
+function replaceResponse(c: Context, response: Response): void {
+  c.res = undefined;
+  c.res = response;
+}
+
+/** Keeps the headers of earlier middleware, such as CORS, but lets none of them overwrite the refusal's own. */
+function refusalOn(c: Context, pending: PendingResponse): void {
+  const refusal = pending.refusal();
+  replaceResponse(c, c.newResponse(refusal.body, refusal));
+}

@@ -1,0 +1,73 @@
+import type { ServerResponse } from 'node:http';
+import * as nest from '@nestjs/common';
+import { RateLimiterError } from 'rate-limiter-core';
+import type { HttpLimiter } from 'rate-limiter-core/internal';
+import type { Mount } from '../handler-limiters';
+import type { PlatformObject } from '../options';
+import { type Platform, platformOf, PLATFORMS } from '../platforms';
+import { overResolver, ResolverCall } from './resolver-call';
+
+type Info = {
+  path: { prev?: unknown };
+  operation: { selectionSet: { selections: readonly { kind: string }[] } };
+};
+
+const CODES: Record<number, string> = { 403: 'FORBIDDEN', 429: 'TOO_MANY_REQUESTS' };
+const frameworks = new Map(PLATFORMS.map((platform) => [platform, overResolver(platform)]));
+const limiters = new WeakMap<Mount, Map<Platform, HttpLimiter<PlatformObject, ResolverCall>>>();
+/** A second guard on the same call must see the same view of the request, so that it charges nothing twice. */
+const views = new WeakMap<object, object>();
+
+function limiterOn(mount: Mount, platform: Platform): HttpLimiter<PlatformObject, ResolverCall> {
+  const known = limiters.get(mount)?.get(platform);
+  if (known !== undefined) return known;
+  // `onLimited` writes a whole response, which one resolver must not do.
+  const limiter = mount.in(frameworks.get(platform)!, { ...mount.settings, onLimited: undefined });
+  limiters.set(mount, (limiters.get(mount) ?? new Map<Platform, typeof limiter>()).set(platform, limiter));
+  return limiter;
+}
+
+/** Where Apollo, Mercurius, Yoga and graphql-ws put the request. */
+function requestIn(context: PlatformObject): unknown {
+  const { req, request, reply, extra } = context ?? {};
+  return [req, reply?.request, request, req?.extra?.request, extra?.request].find(platformOf);
+}
+
+function responseIn(context: PlatformObject, request: PlatformObject): ServerResponse | undefined {
+  const response = context.reply ?? context.res ?? request.res;
+  return (response?.raw ?? response) as ServerResponse | undefined;
+}
+
+function isOnlyField({ path, operation }: Info): boolean {
+  const { selections } = operation.selectionSet;
+  return path.prev === undefined && selections.length === 1 && selections[0]!.kind === 'Field';
+}
+
+function refusalOf({ status, problem }: ResolverCall, info: Info): Error {
+  const { detail = 'The client has left.', ...rest } = JSON.parse(problem ?? '{}') as { detail?: string };
+  // Nest logs no error of this class. It has had it since version 11.
+  const error = new (nest.IntrinsicException ?? Error)(detail);
+  const extensions = { code: CODES[status] ?? 'SERVICE_UNAVAILABLE', ...rest };
+  // Where other fields may have run, a 429 would make the client repeat them.
+  if (problem === undefined || !isOnlyField(info)) return Object.assign(error, { extensions });
+  return Object.assign(error, { statusCode: status, extensions: { ...extensions, http: { status } } });
+}
+
+/** Takes a resolver's arguments. A refusal is a GraphQL error, so that the operation's other fields keep their results. */
+export async function guardResolver(mount: Mount, [, resolverArgs, context, info]: unknown[]): Promise<true> {
+  const request = requestIn(context);
+  if (request === undefined) {
+    const message =
+      'The GraphQL context holds no request, so the client is unknown. Return it as "req" from the "context" option of GraphQLModule.';
+    throw new RateLimiterError('INVALID_RESULT', message, { option: 'context' });
+  }
+  const view = views.get(info as Info) ?? Object.assign(Object.create(request), { resolverArgs });
+  views.set(info as Info, view as object);
+  const call = new ResolverCall(info as Info, responseIn(context, request));
+  if (!(await limiterOn(mount, platformOf(request)!).pass(view, call))) {
+    await call.end();
+    throw refusalOf(call, info as Info);
+  }
+  call.admitted();
+  return true;
+}

@@ -1,0 +1,98 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { type Framework, overNodeHttp } from 'rate-limiter-core/internal';
+import type { PlatformObject } from '../options';
+import type { Platform } from '../platforms';
+
+type OnEnd = (status?: number) => Promise<unknown>;
+
+/** Without a response to watch, a resolver that has not started by then is taken to have been stopped by a later guard. */
+const START_WITHIN_MS = 5000;
+
+const rawResponse = overNodeHttp<ServerResponse, ServerResponse>(
+  (response): IncomingMessage => response.req,
+  (response) => response,
+);
+
+/** One call of one resolver. It stands in for the response, which all the resolvers of an operation share. */
+export class ResolverCall {
+  /** The calls that have to be settled, by GraphQL's `info` argument. */
+  static readonly followed = new WeakMap<object, ResolverCall>();
+
+  status = 200;
+  /** The problem document of a refusal. */
+  problem: string | undefined = undefined;
+  private onEnd: OnEnd | undefined = undefined;
+  private timer: NodeJS.Timeout | undefined = undefined;
+
+  /** A subscription has no `response`, and nor has Apollo's default context on Fastify. */
+  constructor(
+    private readonly info: object,
+    private readonly response: ServerResponse | undefined,
+  ) {}
+
+  get hasLeft(): boolean {
+    return this.response !== undefined && rawResponse.hasLeft(this.response, this.response);
+  }
+
+  setHeader(name: string, value: string): void {
+    if (this.response?.headersSent === false) this.response.setHeader(name, value);
+  }
+
+  follow(onEnd: OnEnd): void {
+    this.onEnd = onEnd;
+    ResolverCall.followed.set(this.info, this);
+    if (this.response !== undefined) whenOver(this.response, this);
+  }
+
+  /** The guard has let the call through. */
+  admitted(): void {
+    if (this.onEnd !== undefined && this.response === undefined)
+      this.timer = setTimeout(() => void this.end(), START_WITHIN_MS).unref();
+  }
+
+  started(): void {
+    clearTimeout(this.timer);
+  }
+
+  /** With no status, the call stays charged. */
+  async end(status?: number): Promise<void> {
+    const { onEnd } = this;
+    this.onEnd = undefined;
+    await onEnd?.(status);
+  }
+}
+
+/** One listener for each response, however many resolvers its operation calls. */
+const callsByResponse = new WeakMap<ServerResponse, ResolverCall[]>();
+
+function whenOver(response: ServerResponse, call: ResolverCall): void {
+  if (response.writableEnded || call.hasLeft) return void call.end();
+  const known = callsByResponse.get(response);
+  if (known !== undefined) return void known.push(call);
+  const calls = [call];
+  callsByResponse.set(response, calls);
+  rawResponse.onEnd(response, response, () => Promise.all(calls.map((each) => each.end())), false);
+}
+
+/** The platform, with a resolver's call in place of the response. Its request is a view of the real one. */
+export function overResolver(platform: Platform): Framework<PlatformObject, ResolverCall> {
+  return {
+    ...platform,
+    isRequest: () => false,
+    // One operation can call a resolver many times under aliases, and each call is charged.
+    identity: (view: object) => view,
+    attach: (view, decision) => platform.attach(Object.getPrototypeOf(view), decision),
+    headersSent: () => false,
+    setHeader: (call, name, value) => call.setHeader(name, value),
+    setStatus(call, status) {
+      call.status = status;
+    },
+    send(call, _contentType, body) {
+      call.problem = body;
+    },
+    end() {},
+    hasEnded: () => false,
+    hasLeft: (_view, call) => call.hasLeft,
+    onEnd: (_view, call, onEnd) => call.follow(onEnd),
+  };
+}

@@ -1,0 +1,24 @@
+import type { Decision, HttpOptions, Rule } from 'rate-limiter-core';
+
+/** Express's or Fastify's own object, with whatever the app's guards have put on it. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- the module cannot know the platform
+export type PlatformObject = any;
+
+export type RateLimitOptions = HttpOptions<
+  PlatformObject,
+  (request: PlatformObject, response: PlatformObject, decision: Decision) => unknown
+> & {
+  /** With `false`, nothing is limited until the app places `RateLimitGuard` itself. Default `true`. */
+  global?: boolean;
+};
+
+/** The rules of a controller or handler. */
+export type RouteOptions =
+  | readonly Rule<PlatformObject>[]
+  | ((Rule<PlatformObject> | { rules: readonly Rule<PlatformObject>[] }) &
+      Pick<RateLimitOptions, 'attrs' | 'skip' | 'headers' | 'message' | 'onLimited'>);
+
+// Registered symbols, so that the ESM and CommonJS builds work together.
+export const OPTIONS = Symbol.for('rate-limiter-kit.nest.options');
+export const LIMITER = Symbol.for('rate-limiter-kit.nest.limiter');
+export const HANDLER_LIMITERS = Symbol.for('rate-limiter-kit.nest.handler-limiters');

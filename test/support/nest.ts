@@ -1,0 +1,69 @@
+import { All, Catch, Controller, Module, Req, Res, UseGuards } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { ExpressAdapter } from '@nestjs/platform-express';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import { RateLimitGuard, RateLimitModule } from 'rate-limiter-kit/nest';
+import { exchangeOf as expressExchange } from './express';
+import { exchangeOf as fastifyExchange } from './fastify';
+import type { Framework } from './framework';
+
+export type NestPlatform = 'express' | 'fastify';
+
+/** An app that is not yet initialised. Errors at start-up are thrown, and do not end the process. */
+export function createNestApp(platform: NestPlatform, metadata, adapterOptions = {}) {
+  @Module(metadata)
+  class AppModule {}
+  const adapter = platform === 'express' ? new ExpressAdapter() : new FastifyAdapter(adapterOptions);
+  return NestFactory.create(AppModule, adapter, { logger: false, abortOnError: false });
+}
+
+/** An app has one module, so the guard of a further mount comes from a context of its own. */
+async function guardFor(options) {
+  @Module({ imports: [RateLimitModule.forRoot(options)] })
+  class GuardModule {}
+  const context = await NestFactory.createApplicationContext(GuardModule, { logger: false, abortOnError: false });
+  return context.get(RateLimitGuard);
+}
+
+export function nestFramework(platform: NestPlatform): Framework {
+  const exchangeOf = platform === 'express' ? expressExchange : fastifyExchange;
+  return {
+    async build({ limits: [first, ...rest], frameworkTrusts, before, handler, onError }) {
+      const further: RateLimitGuard[] = [];
+      for (const options of rest) further.push(await guardFor(options));
+
+      @Controller()
+      @UseGuards(...further)
+      class AppController {
+        @All(['', platform === 'express' ? '*path' : '*'])
+        async handle(@Req() request, @Res() response) {
+          await handler(exchangeOf(request, response));
+        }
+      }
+
+      @Catch()
+      class AnyErrorFilter {
+        catch(error, host) {
+          onError(error);
+          exchangeOf(host.getArgByIndex(0), host.getArgByIndex(1)).send('app error', 500);
+        }
+      }
+
+      const trustProxy = frameworkTrusts === 'nearest' ? '127.0.0.1' : frameworkTrusts === 'all';
+      const metadata = { imports: [RateLimitModule.forRoot(first as never)], controllers: [AppController] };
+      const app = await createNestApp(platform, metadata, { trustProxy });
+      const instance = app.getHttpAdapter().getInstance();
+      const runBefore = (request, response, next) => {
+        before(exchangeOf(request, response));
+        next();
+      };
+      if (platform === 'express') instance.set('trust proxy', trustProxy).use(runBefore);
+      else instance.addHook('onRequest', runBefore);
+      await app.useGlobalFilters(new AnyErrorFilter()).init();
+      await instance.ready?.();
+      const limiters = [app.get(RateLimitGuard), ...further].map(({ limiter }) => limiter);
+      return { server: app.getHttpServer(), limiters };
+    },
+    onLimited: (callback) => (request, response, decision) => callback(exchangeOf(request, response), decision),
+  };
+}
