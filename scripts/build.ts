@@ -42,6 +42,8 @@ const common: InputOptions = {
   external: (id) => isBuiltin(id) || declared.some((name) => id === name || id.startsWith(`${name}/`)),
   // Keeps a chunk from importing a package that it does not use, which may be a peer that is not installed.
   treeshake: { moduleSideEffects: 'no-external' },
+  // TypeScript's helpers for decorators read a top-level `this`, and work without one.
+  context: 'undefined',
   onwarn(warning, warn) {
     if (warning.code === 'UNRESOLVED_IMPORT') {
       throw new Error(`${warning.message} A package must be in dependencies or peerDependencies.`);
