@@ -12,7 +12,9 @@ describe.each(targets)('$name', (target) => {
   describe.each([
     ['trustProxy: 1', { trustProxy: 1 }, {}],
     ['trustProxy: CIDR list', { trustProxy: ['127.0.0.0/8'] }, {}],
-    ...(target.hasProxySetting ? [["the framework's own proxy setting", {}, { frameworkTrusts: 'nearest' }]] : []),
+    ...(target.hasProxySetting
+      ? [["the framework's own proxy setting", {}, { frameworkTrusts: 'nearest' }]]
+      : []),
   ])('with %s', (_how, options, setup) => {
     test.each([
       ['198.51.100.1, 203.0.113.7', '198.51.100.2, 203.0.113.7', '198.51.100.1, 203.0.113.8'],
@@ -152,13 +154,14 @@ describe.each(targets)('$name', (target) => {
       ]);
     });
 
-    if (target.hasProxySetting) test('a framework that trusts every hop is followed, with one warning', async () => {
-      const app = await startApp(target, one, { frameworkTrusts: 'all' });
-      expect(await app.statuses(from('192.0.2.1, 203.0.113.7', '192.0.2.2, 203.0.113.7'))).toEqual([
-        200, 200,
-      ]);
-      expect(codes(app)).toEqual(['SPOOFABLE_ADDRESS']);
-    });
+    if (target.hasProxySetting)
+      test('a framework that trusts every hop is followed, with one warning', async () => {
+        const app = await startApp(target, one, { frameworkTrusts: 'all' });
+        expect(await app.statuses(from('192.0.2.1, 203.0.113.7', '192.0.2.2, 203.0.113.7'))).toEqual([
+          200, 200,
+        ]);
+        expect(codes(app)).toEqual(['SPOOFABLE_ADDRESS']);
+      });
 
     test('go to the process only when nobody listens', async () => {
       const emitWarning = jest.spyOn(process, 'emitWarning').mockImplementation(() => undefined);

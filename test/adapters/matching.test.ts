@@ -3,14 +3,22 @@ import { createServer, type Server } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import Router from '@koa/router';
+import { Controller, Get } from '@nestjs/common';
 import express5 from 'express';
 import express4 from 'express4';
 import fastify from 'fastify';
+import { Hono } from 'hono';
 import Koa from 'koa';
 import { rateLimit as expressLimit } from 'rate-limiter-kit/express';
 import { rateLimit as fastifyLimit } from 'rate-limiter-kit/fastify';
+import { rateLimit as fetchLimit } from 'rate-limiter-kit/fetch';
+import { rateLimit as honoLimit } from 'rate-limiter-kit/hono';
 import { rateLimit as koaLimit } from 'rate-limiter-kit/koa';
+import { RateLimitModule } from 'rate-limiter-kit/nest';
+import { rateLimit as nodeLimit } from 'rate-limiter-kit/node';
 import { startApp, targets } from '../support/app';
+import { createNestApp, type NestPlatform } from '../support/nest';
+import { serve } from '../support/web';
 
 const ROUTES = ['/login', '/u/:id', '/u/:id/posts'];
 
@@ -36,6 +44,47 @@ async function koaApp(options) {
   for (const route of ROUTES) router.get(route, (ctx) => void (ctx.body = ''));
   return createServer(app.use(router.routes()).callback());
 }
+
+/** How an app without a framework routes. */
+function statusByUrl(method: string, target: string) {
+  if (!URL.canParse(target, 'http://host')) return 400;
+  const { pathname } = new URL(target, 'http://host');
+  return method !== 'POST' && /^\/api\/(login|u\/[^/]+(\/posts)?)$/.test(pathname) ? 200 : 404;
+}
+
+async function nodeApp(options) {
+  const limit = options && nodeLimit(options);
+  return createServer(async (req, res) => {
+    if (!limit || (await limit(req, res))) res.writeHead(statusByUrl(req.method!, req.url!)).end();
+  });
+}
+
+async function fetchApp(options) {
+  const handler = ({ method, url }: Request) => new Response(null, { status: statusByUrl(method, url) });
+  return serve(options ? fetchLimit({ ...options, key: 'global' })(handler) : handler);
+}
+
+const honoApp = (inSubApp: boolean) => async (options) => {
+  const [app, api] = [new Hono({ strict: !inSubApp }), new Hono()];
+  if (options) (inSubApp ? api : app).use(honoLimit(options));
+  for (const route of ROUTES) api.get(route, (c) => c.text(''));
+  return serve(app.route('/api', api).fetch);
+};
+
+const nestApp = (platform: NestPlatform) => async (options) => {
+  @Controller()
+  class AppController {
+    @Get(ROUTES)
+    handle() {
+      return '';
+    }
+  }
+  const imports = options ? [RateLimitModule.forRoot(options)] : [];
+  const app = await createNestApp(platform, { imports, controllers: [AppController] });
+  await app.setGlobalPrefix('api').init();
+  await app.getHttpAdapter().getInstance().ready?.();
+  return app.getHttpServer();
+};
 
 const lenient = {
   caseSensitive: false,
@@ -86,6 +135,12 @@ describe.each([
   ['Fastify', fastifyApp({})],
   ['Fastify, lenient', fastifyApp(lenient)],
   ['Koa', koaApp],
+  ['Node', nodeApp],
+  ['fetch', fetchApp],
+  ['Hono', honoApp(false)],
+  ['Hono, lenient and inside a sub-app', honoApp(true)],
+  ['NestJS on Express', nestApp('express')],
+  ['NestJS on Fastify', nestApp('fastify')],
 ])('%s', (_name, build) => {
   test('a path limit covers every spelling that reaches the handler, and crashes on none', async () => {
     const requests = ['HEAD /api/login', ...SPELLINGS.map((target) => `GET ${target}`)];

@@ -125,7 +125,9 @@ describe.each(targets)('$name', (target) => {
       ['async', async () => 'ann'],
     ])('is taken once when the handler throws after a %s key', async (_kind, key) => {
       const app = await startApp(target, { ...one, key }, { handler: throwing });
-      await app.get().expect(500).expect('x-ratelimit-remaining', '0');
+      const { headers } = await app.get().expect(500);
+      // A wrapper throws the error on, and never sees the response that is made of it.
+      expect(headers['x-ratelimit-remaining']).toBe(target.name === 'fetch' ? undefined : '0');
       expect(app.errors).toEqual([failure]);
       expect(app.handled).toHaveLength(1);
     });

@@ -4,8 +4,7 @@ import { json } from 'node:stream/consumers';
 import { rateLimit } from 'rate-limiter-kit/node';
 import type { Exchange, Framework } from './framework';
 
-const readBody = async (req) =>
-  req.headers['content-type'] === 'application/json' ? json(req) : undefined;
+const readBody = async (req) => (req.headers['content-type'] === 'application/json' ? json(req) : undefined);
 
 const exchangeOf = (req, res): Exchange => ({
   req,

@@ -33,7 +33,7 @@ async function parseBody(exchange: WebExchange, request: Request) {
 }
 
 // The listener would otherwise replace the global Request and Response for the whole test file.
-const serve = (fetch) => createServer(getRequestListener(fetch, { overrideGlobalObjects: false }));
+export const serve = (fetch) => createServer(getRequestListener(fetch, { overrideGlobalObjects: false }));
 
 const shared = {
   headersOf: (request) => exchanges.get(request)!.req.headers,
@@ -64,7 +64,8 @@ export const fetchFramework: Framework = {
         if (parseBodyFirst) await parseBody(exchange, request);
         const response = await limited(request, env);
         // No middleware can run before a wrapper, so an outer one adds what is missing.
-        for (const [name, value] of exchange.headers) if (!response.headers.has(name)) response.headers.set(name, value);
+        for (const [name, value] of exchange.headers)
+          if (!response.headers.has(name)) response.headers.set(name, value);
         return response;
       } catch (error) {
         onError(error);

@@ -8,6 +8,7 @@ import {
   PendingResponse,
   webShape,
 } from 'rate-limiter-core/internal';
+import { connection } from './connection';
 
 declare module 'hono' {
   interface ContextVariableMap {
@@ -24,33 +25,15 @@ export type RateLimitOptions = HttpOptions<
   peerAddress?: (c: Context) => string | null | undefined;
 };
 
-/** What each runtime's server gives Hono as `c.env`. An app that has bindings of its own passes it as `server`. */
-interface Bindings {
-  server?: Bindings;
-  incoming?: { socket?: { remoteAddress?: string } };
-  requestIP?(request: Request): { address: string } | null;
-  remoteAddr?: { hostname?: string };
-}
-
-function peerOf(c: Context): string | undefined {
-  const env = c.env as Bindings | undefined;
-  const server = env?.server ?? env;
-  return (
-    server?.incoming?.socket?.remoteAddress ??
-    server?.requestIP?.(c.req.raw)?.address ??
-    server?.remoteAddr?.hostname
-  );
-}
-
 const hono: Framework<Context, PendingResponse> = {
   ...overWeb,
+  ...connection,
   isRequest: (subject) => 'req' in subject && 'finalized' in subject,
   identity: (c) => c,
   method: (c) => c.req.method,
   // An app's own `getPath` may route by something other than the URL's path.
   paths: (c) => [c.req.path, c.req.url],
   header: (c, name) => c.req.header(name),
-  peer: peerOf,
   attach: (c, decision) => c.set('rateLimit', decision),
   callbackArguments(c) {
     c.status(429);
@@ -61,10 +44,14 @@ const hono: Framework<Context, PendingResponse> = {
 /** Middleware for Hono 4. */
 export function rateLimit(options: RateLimitOptions): MiddlewareHandler & { limiter: Limiter<Context> } {
   const peerAddress = options?.peerAddress;
-  const framework = peerAddress ? { ...hono, peer: (c: Context) => checkedPeer(peerAddress(c)) } : hono;
+  const framework = peerAddress
+    ? { ...hono, peer: (c: Context): string | undefined => checkedPeer(peerAddress(c)) }
+    : hono;
   const httpLimiter = createHttpLimiter(framework, options, webShape);
 
   async function rateLimit(c: Context, next: Next): Promise<Response | void> {
+    // A wrong result must throw before anything is charged.
+    if (peerAddress !== undefined) framework.peer(c);
     const pending = new PendingResponse(() => c.req.raw);
     const passed = httpLimiter.pass(c, pending);
     if (passed !== true && !(await passed)) return refusalOn(c, pending);

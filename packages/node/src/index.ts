@@ -1,10 +1,10 @@
-import { type IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
-import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Decision, HttpOptions, Limiter } from 'rate-limiter-core';
 import { createHttpLimiter } from 'rate-limiter-core/internal';
 import { node } from './framework';
+import { passUpgrade } from './upgrade';
 
 declare module 'http' {
   interface IncomingMessage {
@@ -34,28 +34,14 @@ type Limit = {
   limiter: Limiter<IncomingMessage>;
 };
 
-function ignore(): void {}
-
 /** A limiter for a plain `node:http` or `node:http2` server. */
 export function rateLimit(options: RateLimitOptions): Limit {
   const httpLimiter = createHttpLimiter(node, options);
   const limit = async (req: unknown, res: unknown): Promise<boolean> =>
     httpLimiter.pass(req as IncomingMessage, res as ServerResponse);
 
-  async function upgrade(req: IncomingMessage, socket: Duplex): Promise<boolean> {
-    // The server no longer listens to this socket, so a client's reset would end the process.
-    socket.on('error', ignore);
-    // It keeps what is written until it is given the socket, so an admitted handshake is left untouched.
-    const res = new ServerResponse(req);
-    res.shouldKeepAlive = false;
-    if (await httpLimiter.pass(req, res)) {
-      socket.off('error', ignore);
-      return !socket.destroyed;
-    }
-    res.once('finish', () => socket.end(() => socket.destroy()));
-    res.assignSocket(socket as Socket);
-    return false;
-  }
+  const upgrade = (req: IncomingMessage, socket: Duplex): Promise<boolean> =>
+    passUpgrade(httpLimiter, req, socket);
 
   return Object.assign(limit, { upgrade, limiter: httpLimiter.limiter });
 }

@@ -79,7 +79,12 @@ export class HttpLimiter<Req, Res> {
     framework: Framework<OtherReq, OtherRes>,
     settings: HttpSettings = this.settings,
   ): HttpLimiter<OtherReq, OtherRes> {
-    return new HttpLimiter(framework, this.limiter as Limiter<unknown> as Limiter<OtherReq>, settings, this.scope);
+    return new HttpLimiter(
+      framework,
+      this.limiter as Limiter<unknown> as Limiter<OtherReq>,
+      settings,
+      this.scope,
+    );
   }
 
   /** Reads a subject that is this framework's request as the middleware does. */

@@ -79,14 +79,24 @@ const subjectReader: Reader<Described | string> = {
 
 const FACTS = ['ip', 'method', 'path', 'headers', 'attrs'];
 
-export function contextOf(subject: Subject): RequestContext {
+/** Gives a context of its own to a subject that is its framework's request. */
+export type SubjectReader = (context: RequestContext) => RequestContext | undefined;
+
+export function contextOf(subject: Subject, readers?: ReadonlyMap<unknown, SubjectReader>): RequestContext {
   const context = new RequestContext(subject, subjectReader);
   if (typeof subject === 'string') context.text = subject;
   else if (typeof subject !== 'object' || subject === null) throw badSubject(`got ${String(subject)}`);
   else if ('key' in subject && typeof subject.key === 'string') context.storedKey = subject.key;
-  else if (FACTS.some((fact) => fact in subject) || Object.keys(subject).length === 0) {
+  else {
     context.attrs = (subject as RequestFacts).attrs ?? NO_ATTRS;
-  } else throw badSubject(`got an object with ${Object.keys(subject).slice(0, 5).join(', ')}`);
+    // A framework's request need not have any of the facts, so its reader is asked first.
+    for (const read of readers?.values() ?? []) {
+      const own = read(context);
+      if (own !== undefined) return own;
+    }
+    if (!FACTS.some((fact) => fact in subject) && Object.keys(subject).length > 0)
+      throw badSubject(`got an object with ${Object.keys(subject).slice(0, 5).join(', ')}`);
+  }
   return context;
 }
 

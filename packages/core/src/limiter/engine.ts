@@ -1,6 +1,6 @@
 import { RateLimiterError } from '../errors';
 import { embeddedIPv4 } from '../keys/address';
-import { type RequestContext, contextOf } from '../keys/request-context';
+import { type RequestContext, type SubjectReader, contextOf } from '../keys/request-context';
 import { adopt, after, type MaybePromise } from '../maybe-promise';
 import { MemoryStore } from '../memory/store';
 import type { Costs, RuleSet } from '../rules/rule-set';
@@ -27,7 +27,7 @@ export class Engine {
   readonly holds = new Holds();
   readonly wakeups = new Wakeups();
   /** For each framework that this limiter is mounted in: reads its request, and nothing else. */
-  readonly subjectReaders = new Map<object, (context: RequestContext) => RequestContext | undefined>();
+  readonly subjectReaders = new Map<object, SubjectReader>();
   readonly store: StoreContract;
   readonly activeRules: ActiveRules;
   private readonly resets = new RecentResets((amendments) => this.amend(amendments));
@@ -65,13 +65,7 @@ export class Engine {
   }
 
   contextOf(subject: Subject): RequestContext {
-    const context = contextOf(subject);
-    if (context.bare) return context;
-    for (const read of this.subjectReaders.values()) {
-      const own = read(context);
-      if (own !== undefined) return own;
-    }
-    return context;
+    return contextOf(subject, this.subjectReaders);
   }
 
   decide(

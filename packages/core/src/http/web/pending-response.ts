@@ -6,10 +6,17 @@ type OnEnd = (status?: number) => Promise<unknown>;
 const CLIENT_LEFT = 499;
 /** Reading one chunk ahead finds the end of a body that is one piece of text, even if nobody reads the response. */
 const CHUNKS_AHEAD = 2;
+/** A server starts to read a body at once. One that is still unread after this long was dropped by other middleware. */
+const UNREAD_MS = 10_000;
 
 /** Neither an accepted WebSocket nor a network error can be made anew. */
 function canCopy({ status }: Response): boolean {
   return status >= 200;
+}
+
+/** An app may return one response without a body to every client. Asking for `body` is slow, so it comes last. */
+function mayBeShared(response: Response): boolean {
+  return !response.headers.has('content-type') && response.body === null;
 }
 
 /** A Web `Response` is made by the handler, after the decision. This keeps what the limiter has to add to it. */
@@ -21,6 +28,7 @@ export class PendingResponse {
   private readonly headers: string[] = [];
   private onEnd: OnEnd | undefined = undefined;
   private followsBody = false;
+  private unreadTimer: NodeJS.Timeout | undefined = undefined;
 
   /** `request` is a function, because some servers build the real `Request` only when it is first used. */
   constructor(readonly request: () => Request) {}
@@ -40,6 +48,7 @@ export class PendingResponse {
     const onAbort = (): void => void end();
     const end: OnEnd = (status) => {
       signal.removeEventListener('abort', onAbort);
+      clearTimeout(this.unreadTimer);
       return (settled ??= callback(status));
     };
     [this.onEnd, this.followsBody] = [end, followsBody];
@@ -54,16 +63,13 @@ export class PendingResponse {
 
   /** A header that the response already has stays, as one from a tighter limiter nearer to the handler must. */
   addHeaders(response: Response): Response {
+    if (this.headers.length === 0) return response;
     try {
-      this.setOn(response.headers);
-      return response;
+      if (!mayBeShared(response)) return this.setOn(response);
     } catch {
       // The headers of a redirect or of a fetched response are immutable, and only trying tells.
-      if (!canCopy(response)) return response;
-      const copy = new Response(response.body, response);
-      this.setOn(copy.headers);
-      return copy;
     }
+    return canCopy(response) ? this.setOn(new Response(response.body, response)) : response;
   }
 
   /** Settles before the response is complete, because a serverless platform may freeze the process after that. */
@@ -74,13 +80,16 @@ export class PendingResponse {
       await this.end(response.status);
       return this.addHeaders(response);
     }
-    const followed = new Response(this.followBody(response.body, response.status), response);
+    const { status } = response;
+    const body = this.followBody(response.body, status);
+    this.unreadTimer = setTimeout(() => body.locked || void this.end(status), UNREAD_MS).unref();
+    const followed = new Response(body, response);
     // By then a body that is already whole has been read, and its slots are being freed.
     await setImmediate();
     return this.addHeaders(followed);
   }
 
-  /** For a request that ends with no response of the handler's. */
+  /** Settles the request. Only the first call counts, and later ones wait for it. */
   async end(status: number | undefined): Promise<void> {
     await this.onEnd?.(status);
   }
@@ -106,9 +115,11 @@ export class PendingResponse {
     );
   }
 
-  private setOn(target: Headers): void {
+  private setOn(response: Response): Response {
     const { headers } = this;
+    const target = response.headers;
     for (let i = 0; i < headers.length; i += 2)
       if (!target.has(headers[i]!)) target.set(headers[i]!, headers[i + 1]!);
+    return response;
   }
 }
