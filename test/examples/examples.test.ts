@@ -74,14 +74,17 @@ describe('demo', () => {
   });
 });
 
-test.each(['express', 'fastify', 'koa'])('%s limits the app, and its login more tightly', async (name) => {
-  const { url } = await serve(name);
-  await request(url).get('/').expect(200, { remaining: 99 });
-  for (const status of [200, 200, 200, 429]) {
-    await request(url).post('/login').expect(status).expect('x-ratelimit-limit', '3');
-  }
-  await request(url).get('/').expect(200);
-});
+test.each(['express', 'fastify', 'koa', 'node', 'fetch', 'hono'])(
+  '%s limits the app, and its login more tightly',
+  async (name) => {
+    const { url } = await serve(name);
+    await request(url).get('/').expect(200, { remaining: 99 });
+    for (const status of [200, 200, 200, 429]) {
+      await request(url).post('/login').expect(status).expect('x-ratelimit-limit', '3');
+    }
+    await request(url).get('/').expect(200);
+  },
+);
 
 test("chat passes 3 of a user's 10 simultaneous messages, over all their connections", async () => {
   const { url } = await serve('chat');
@@ -105,4 +108,10 @@ test("chat passes 3 of a user's 10 simultaneous messages, over all their connect
     ...Array(3).fill({ user: 'ann', text: 'hi' }),
     { user: 'bob', text: 'hello' },
   ]);
+});
+
+test('chat refuses a sixth connection from one address', async () => {
+  const { url } = await serve('chat');
+  for (let index = 0; index < 5; index++) await once(new WebSocket(url), 'open');
+  await expect(once(new WebSocket(url), 'open')).rejects.toThrow('429');
 });
