@@ -1,5 +1,5 @@
 // The names that a snippet may use without declaring them. A snippet's own declaration hides the one here.
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Express, Request, RequestHandler, Response } from 'express';
 import type { Store } from 'rate-limiter-kit';
 
@@ -8,6 +8,7 @@ declare global {
   const rateLimit: typeof import('rate-limiter-kit/express').rateLimit;
   const express: typeof import('express');
   const app: Express;
+  const server: Server;
   const store: Store;
   const url: string;
   const host: string;

@@ -40,7 +40,11 @@ describe('a TypeScript or JavaScript snippet', () => {
     const host = ts.createCompilerHost(options);
     host.readFile = (path) => modules.get(path) ?? ts.sys.readFile(path);
     host.getCurrentDirectory = () => ROOT;
-    program = ts.createProgram([AMBIENT, ...modules.keys()], options, host);
+    program = ts.createProgram(
+      [AMBIENT, join(__dirname, 'platforms.d.ts'), ...modules.keys()],
+      options,
+      host,
+    );
   }, 60_000);
 
   test('has sound ambient names to use', () => {

@@ -1,0 +1,7 @@
+// The little that snippets use of platforms whose types are not installed here.
+declare module 'next/server' {
+  export const NextResponse: { next(): Response };
+}
+
+declare const Bun: { serve(options: { fetch(request: Request, server: object): Promise<Response> }): void };
+declare const Deno: { serve(handler: (request: Request, info: object) => Promise<Response>): void };
