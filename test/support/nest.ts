@@ -1,13 +1,27 @@
-import { All, Catch, Controller, Module, Req, Res, UseGuards } from '@nestjs/common';
+import { setImmediate } from 'node:timers/promises';
+import {
+  All,
+  Catch,
+  Controller,
+  type ExecutionContext,
+  type INestApplication,
+  Module,
+  Req,
+  Res,
+  UnauthorizedException,
+  UseGuards,
+} from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter } from '@nestjs/platform-express';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { RateLimitGuard, RateLimitModule } from 'rate-limiter-kit/nest';
+import supertest from 'supertest';
 import { exchangeOf as expressExchange } from './express';
 import { exchangeOf as fastifyExchange } from './fastify';
 import type { Framework } from './framework';
 
-export type NestPlatform = 'express' | 'fastify';
+export const NEST_PLATFORMS = ['express', 'fastify'] as const;
+export type NestPlatform = (typeof NEST_PLATFORMS)[number];
 
 /** An app that is not yet initialised. Errors at start-up are thrown, and do not end the process. */
 export function createNestApp(platform: NestPlatform, metadata, adapterOptions = {}) {
@@ -17,11 +31,54 @@ export function createNestApp(platform: NestPlatform, metadata, adapterOptions =
   return NestFactory.create(AppModule, adapter, { logger: false, abortOnError: false });
 }
 
+const started: INestApplication[] = [];
+
+/** A listening app, with the warnings that its limiter has given. `prepare` gets the app before it is initialised. */
+export async function startNestApp(
+  platform: NestPlatform,
+  metadata,
+  prepare = (_app: INestApplication): unknown => _app,
+) {
+  const app = await createNestApp(platform, metadata);
+  started.push(app);
+  const warnings: { code: string; message: string }[] = [];
+  const { limiter } = app.get(RateLimitGuard);
+  limiter.on('warning', (warning) => warnings.push(warning));
+  prepare(app);
+  await app.listen(0, '127.0.0.1');
+  const url = await app.getUrl();
+  async function statuses(count: number, path: string, headers = {}) {
+    const seen: number[] = [];
+    while (seen.length < count) seen.push((await supertest(url).get(path).set(headers)).status);
+    return seen;
+  }
+  return { app, limiter, warnings, url, statuses, get: (path: string) => supertest(url).get(path) };
+}
+
+export async function stopNestApps() {
+  await Promise.all(started.splice(0).map((app) => app.close()));
+}
+
+/** Sets `request.user` from the x-user header, a moment later, as a real one does. */
+export class AuthGuard {
+  async canActivate(context: ExecutionContext) {
+    const request = context.getType() === 'http' ? context.getArgByIndex(0) : context.getArgByIndex(2).req;
+    await setImmediate();
+    const id = request.headers['x-user'];
+    if (id === 'impostor') throw new UnauthorizedException();
+    if (id !== undefined) request.user = { id };
+    return true;
+  }
+}
+
 /** An app has one module, so the guard of a further mount comes from a context of its own. */
 async function guardFor(options) {
   @Module({ imports: [RateLimitModule.forRoot(options)] })
   class GuardModule {}
-  const context = await NestFactory.createApplicationContext(GuardModule, { logger: false, abortOnError: false });
+  const context = await NestFactory.createApplicationContext(GuardModule, {
+    logger: false,
+    abortOnError: false,
+  });
   return context.get(RateLimitGuard);
 }
 
@@ -64,6 +121,7 @@ export function nestFramework(platform: NestPlatform): Framework {
       const limiters = [app.get(RateLimitGuard), ...further].map(({ limiter }) => limiter);
       return { server: app.getHttpServer(), limiters };
     },
-    onLimited: (callback) => (request, response, decision) => callback(exchangeOf(request, response), decision),
+    onLimited: (callback) => (request, response, decision) =>
+      callback(exchangeOf(request, response), decision),
   };
 }

@@ -4,6 +4,7 @@ export { CONCURRENCY_HINT_MS } from './algorithms/concurrency';
 export { SLICES_PER_WINDOW } from './algorithms/sliding-window';
 export { outsideRequest } from './async-context';
 export { toError } from './errors';
+export { AppliedRules } from './http/applied-rules';
 export type { Framework } from './http/framework';
 export { createHttpLimiter, type HttpLimiter } from './http/http-limiter';
 export { overNodeHttp } from './http/node-http';

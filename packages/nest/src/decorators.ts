@@ -2,7 +2,7 @@ import { Catch, Inject, Optional, UseFilters } from '@nestjs/common';
 import { RateLimiterError } from 'rate-limiter-core';
 import { show } from 'rate-limiter-core/internal';
 import { declare } from './metadata';
-import { LIMITER, type RouteOptions } from './options';
+import { IMPORTED, LIMITER, type RouteOptions } from './options';
 
 type Decorator = ClassDecorator & MethodDecorator;
 
@@ -10,9 +10,9 @@ let warned = false;
 
 /** Nest creates a filter at start-up and calls it for no error of another class, so this check costs a request nothing. */
 @Catch(class NeverThrown extends Error {})
-class ModuleCheck {
-  constructor(@Optional() @Inject(LIMITER) limiter: unknown) {
-    if (limiter !== undefined || warned) return;
+class RateLimitModuleCheck {
+  constructor(@Optional() @Inject(IMPORTED) imported: true | undefined) {
+    if (imported || warned) return;
     warned = true;
     process.emitWarning('@RateLimit has no effect, because no module imports RateLimitModule.forRoot().', {
       type: 'RateLimiterWarning',
@@ -33,7 +33,7 @@ export function RateLimit(options: RouteOptions): Decorator {
   }
   return (target: object, method?: string | symbol, descriptor?: PropertyDescriptor): void => {
     declare(options, target, method);
-    UseFilters(ModuleCheck)(target, method!, descriptor!);
+    UseFilters(RateLimitModuleCheck)(target, method!, descriptor!);
   };
 }
 

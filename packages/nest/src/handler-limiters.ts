@@ -1,7 +1,7 @@
 import type { Type } from '@nestjs/common';
-import { MetadataScanner } from '@nestjs/core';
 import { RateLimiterError } from 'rate-limiter-core';
 import { type HttpLimiter, routeLimiter } from 'rate-limiter-core/internal';
+import { methodsOf } from './discovery';
 import { type Declared, declaredOnClass, declaredOnMethod } from './metadata';
 import type { PlatformObject } from './options';
 
@@ -11,10 +11,6 @@ export type Mount = HttpLimiter<PlatformObject, PlatformObject>;
 interface ClassLimiters {
   readonly own: Mount | null;
   readonly byHandler: Map<unknown, Mount | null>;
-}
-
-export function methodsOf({ prototype }: Type): string[] {
-  return new MetadataScanner().getAllMethodNames(prototype as object);
 }
 
 /** Finds the rules that apply to a handler: its own, else its class's, else the module's. */
@@ -59,7 +55,9 @@ export class HandlerLimiters {
   }
 
   /** Two modules may each have a `UsersController`, and those must not share their counts. */
-  private uniqueName({ name }: Type): string {
+  private uniqueName(type: Type): string {
+    // A mixin's class may have no name, and its rule would then have the name of the module's.
+    const name = type.name || 'Anonymous';
     const times = (this.timesNamed.get(name) ?? 0) + 1;
     this.timesNamed.set(name, times);
     return times === 1 ? name : `${name}#${times}`;

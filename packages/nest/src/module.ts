@@ -10,39 +10,59 @@ import {
 } from '@nestjs/common';
 import { APP_GUARD, ApplicationConfig, DiscoveryModule, DiscoveryService } from '@nestjs/core';
 import { RateLimiterError } from 'rate-limiter-core';
-import { createHttpLimiter } from 'rate-limiter-core/internal';
+import { callback, createHttpLimiter, fields, validate } from 'rate-limiter-core/internal';
 import { z } from 'zod';
-import { classesOf, setUpFaults } from './discovery';
+import { classesOf, graphqlOptionsOf } from './discovery';
 import { ResolverInterceptor } from './graphql/interceptor';
 import { RateLimitGuard } from './guard';
 import { HandlerLimiters } from './handler-limiters';
-import { HANDLER_LIMITERS, LIMITER, OPTIONS, type RateLimitOptions } from './options';
+import { HANDLER_LIMITERS, IMPORTED, LIMITER, OPTIONS, type RateLimitOptions } from './options';
 import { PLATFORMS } from './platforms';
+import { setUpFaults } from './set-up-faults';
 
 type AsyncOptions = Pick<ConfigurableModuleAsyncOptions<RateLimitOptions>, 'imports' | 'inject'> &
   Required<Pick<ConfigurableModuleAsyncOptions<RateLimitOptions>, 'useFactory'>> &
   Pick<RateLimitOptions, 'global'>;
 
 const ownShape = { global: z.boolean('must be true or false').optional() };
+const list = z.array(z.unknown(), 'must be a list').optional();
+const asyncSchema = fields({ useFactory: callback(), inject: list, imports: list, ...ownShape });
+
+/** The apps that have the module. */
+const configured = new WeakSet<ApplicationConfig>();
+
+function checkUse(options: unknown, config: ApplicationConfig): void {
+  if (Array.isArray(options))
+    throw new RateLimiterError(
+      'INVALID_OPTION',
+      'RateLimitModule takes a list of rules as { rules: [rule, rule] }.',
+    );
+  if (configured.has(config)) {
+    const message =
+      'RateLimitModule is set up twice, so @InjectLimiter() and RateLimitGuard would reach only one of its limiters. Import it once, in the root module, with a list of "rules".';
+    throw new RateLimiterError('INVALID_OPTION', message);
+  }
+  configured.add(config);
+}
 
 function createLimiters(
   options: RateLimitOptions,
   discovery: DiscoveryService,
   config: ApplicationConfig,
 ): HandlerLimiters {
+  checkUse(options, config);
   const main = createHttpLimiter(PLATFORMS[0]!, options, ownShape);
   // This lets the limiter take any platform's request as a subject.
   for (const platform of PLATFORMS.slice(1)) main.in(platform);
   const limiters = new HandlerLimiters(main);
-  const { controllers, resolvers } = classesOf(discovery);
   try {
-    for (const type of [...controllers, ...resolvers]) limiters.add(type);
+    for (const type of classesOf(discovery).served) limiters.add(type);
   } catch (error) {
     if (options.limiter === undefined) void main.limiter.close();
     throw error;
   }
   // An interceptor slows every handler, so an app without GraphQL gets none.
-  if (resolvers.length > 0) config.addGlobalInterceptor(new ResolverInterceptor());
+  if (graphqlOptionsOf(discovery).length > 0) config.addGlobalInterceptor(new ResolverInterceptor());
   return limiters;
 }
 
@@ -55,7 +75,7 @@ class Lifecycle implements OnApplicationBootstrap, OnApplicationShutdown {
   ) {}
 
   onApplicationBootstrap(): void {
-    for (const fault of setUpFaults(classesOf(this.discovery), this.config))
+    for (const fault of setUpFaults(this.discovery, this.config))
       this.limiters.main.engine.events.warnAtStartUp('DECORATOR_NO_EFFECT', fault);
   }
 
@@ -64,7 +84,11 @@ class Lifecycle implements OnApplicationBootstrap, OnApplicationShutdown {
   }
 }
 
-function moduleWith(options: Provider, global: boolean | undefined, imports: AsyncOptions['imports'] = []): DynamicModule {
+function moduleWith(
+  options: Provider,
+  global: boolean | undefined,
+  imports: AsyncOptions['imports'] = [],
+): DynamicModule {
   const globalGuard = (guard: RateLimitGuard, given: RateLimitOptions): CanActivate =>
     (given.global ?? global) === false ? { canActivate: () => true } : guard;
   return {
@@ -74,13 +98,22 @@ function moduleWith(options: Provider, global: boolean | undefined, imports: Asy
     imports: [DiscoveryModule, ...imports],
     providers: [
       options,
-      { provide: HANDLER_LIMITERS, inject: [OPTIONS, DiscoveryService, ApplicationConfig], useFactory: createLimiters },
-      { provide: LIMITER, inject: [HANDLER_LIMITERS], useFactory: ({ main }: HandlerLimiters) => main.limiter },
+      { provide: IMPORTED, useValue: true },
+      {
+        provide: HANDLER_LIMITERS,
+        inject: [OPTIONS, DiscoveryService, ApplicationConfig],
+        useFactory: createLimiters,
+      },
+      {
+        provide: LIMITER,
+        inject: [HANDLER_LIMITERS],
+        useFactory: ({ main }: HandlerLimiters) => main.limiter,
+      },
       { provide: APP_GUARD, inject: [RateLimitGuard, OPTIONS], useFactory: globalGuard },
       RateLimitGuard,
       Lifecycle,
     ],
-    exports: [LIMITER, HANDLER_LIMITERS, RateLimitGuard],
+    exports: [IMPORTED, LIMITER, HANDLER_LIMITERS, RateLimitGuard],
   };
 }
 
@@ -92,11 +125,9 @@ export class RateLimitModule {
     return moduleWith({ provide: OPTIONS, useFactory: () => options }, undefined);
   }
 
-  static forRootAsync({ imports, inject, useFactory, global }: AsyncOptions): DynamicModule {
-    if (typeof useFactory !== 'function') {
-      const message = 'forRootAsync needs "useFactory", a function that returns the options.';
-      throw new RateLimiterError('MISSING_OPTION', message, { option: 'useFactory' });
-    }
+  static forRootAsync(options: AsyncOptions): DynamicModule {
+    validate(asyncSchema, options);
+    const { imports, inject, useFactory, global } = options;
     return moduleWith({ provide: OPTIONS, inject: inject ?? [], useFactory }, global, imports);
   }
 }

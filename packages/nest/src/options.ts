@@ -22,3 +22,5 @@ export type RouteOptions =
 export const OPTIONS = Symbol.for('rate-limiter-kit.nest.options');
 export const LIMITER = Symbol.for('rate-limiter-kit.nest.limiter');
 export const HANDLER_LIMITERS = Symbol.for('rate-limiter-kit.nest.handler-limiters');
+/** Unlike the others it cannot fail, so it tells a missing module from one whose options are wrong. */
+export const IMPORTED = Symbol.for('rate-limiter-kit.nest.imported');

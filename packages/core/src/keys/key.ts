@@ -51,6 +51,7 @@ function compilePart(
       if (text === '') monitor?.absent();
       else monitor?.present();
     }
+    if (text === '' && (typeof part === 'function' || part.startsWith('attr:'))) context.lacksKey = true;
     return text ? store(text) : `~ip:${client(context)}`;
   };
 

@@ -23,6 +23,8 @@ export class RequestContext {
   storedKey: string | undefined = undefined;
   /** The rules that an earlier mount of the limiter has applied to this request. */
   applied: { includes(rule: StoreRule): boolean } | undefined = undefined;
+  /** Whether a key function or attribute gave nothing, so that the address was counted. */
+  lacksKey = false;
   private knownAddress: Address | undefined | null = null;
 
   constructor(

@@ -2,9 +2,9 @@
 
 /** `ours` is the option that the advice is about, if there is one. */
 const ADVICE: [names: string[], ours: string | undefined, advice: string][] = [
-  [['windowMs', 'timeWindow', 'duration'], 'window', 'Use "window".'],
+  [['windowMs', 'timeWindow', 'duration', 'ttl'], 'window', 'Use "window".'],
   [['max', 'points'], 'limit', 'Use "limit".'],
-  [['keyGenerator'], 'key', 'Use "key".'],
+  [['keyGenerator', 'getTracker', 'generateKey'], 'key', 'Use "key".'],
   [['id'], 'key', 'Use "key", and "skip" for the requests for which it gave false.'],
   [['identifier'], 'name', 'Use "name".'],
   [
@@ -13,6 +13,14 @@ const ADVICE: [names: string[], ours: string | undefined, advice: string][] = [
     'Use "onLimited" to write the reply.',
   ],
   [['retryAfter'], 'onLimited', 'Retry-After is always the true wait. Use "onLimited" to send another.'],
+  [['skipIf', 'ignoreUserAgents'], 'skip', 'Use "skip", a function of the request.'],
+  [['ipv6SubnetPrefix'], 'ipv6Subnet', 'Use "ipv6Subnet".'],
+  [['throttlers'], undefined, 'Use "rules".'],
+  [
+    ['default'],
+    undefined,
+    `Write the rule itself, such as { limit: 5, window: '1m' }, or a list of named rules.`,
+  ],
   [['errorMessage'], 'message', 'Use "message".'],
   [
     ['standardHeaders', 'enableDraftSpec', 'draft_polli_ratelimit_headers'],
@@ -20,7 +28,11 @@ const ADVICE: [names: string[], ours: string | undefined, advice: string][] = [
     `Use "headers": 'ietf' or 'both'.`,
   ],
   [['legacyHeaders'], 'headers', `Use "headers": 'legacy' (the default), 'ietf', 'both' or false.`],
-  [['disableHeader', 'addHeaders', 'addHeadersOnExceeding'], 'headers', 'Use "headers": false to send none.'],
+  [
+    ['disableHeader', 'addHeaders', 'addHeadersOnExceeding', 'setHeaders'],
+    'headers',
+    'Use "headers": false to send none.',
+  ],
   [['skipSuccessfulRequests'], 'count', `Use "count": 'failed'.`],
   [['skipFailedRequests'], 'count', `Use "count": 'successful'.`],
   [
@@ -49,7 +61,7 @@ const ADVICE: [names: string[], ours: string | undefined, advice: string][] = [
     'Use "blockFor", which refuses a client that passed the limit for a fixed time.',
   ],
   [
-    ['redis', 'db', 'driver'],
+    ['redis', 'db', 'driver', 'storage'],
     'store',
     'Use "store": redisStore({ client }), or leave it out to count in memory.',
   ],
@@ -92,8 +104,7 @@ function homeOf(option: string): string | undefined {
 }
 
 /**
- * What to write in place of an option of express-rate-limit, @fastify/rate-limit or koa-ratelimit, where the valid
- * options are `names`.
+ * What to write in place of an option of another limiter, where the valid options are `names`.
  */
 export function peerAdvice(given: string, names: readonly string[]): string | undefined {
   const [, ours, advice] = ADVICE.find(([theirs]) => theirs.includes(given)) ?? [];

@@ -1,10 +1,10 @@
 import type { ServerResponse } from 'node:http';
 import * as nest from '@nestjs/common';
 import { RateLimiterError } from 'rate-limiter-core';
-import type { HttpLimiter } from 'rate-limiter-core/internal';
+import { guardOrderCheck } from '../guard-order';
 import type { Mount } from '../handler-limiters';
 import type { PlatformObject } from '../options';
-import { type Platform, platformOf, PLATFORMS } from '../platforms';
+import { perPlatform, platformOf, PLATFORMS } from '../platforms';
 import { overResolver, ResolverCall } from './resolver-call';
 
 type Info = {
@@ -14,18 +14,13 @@ type Info = {
 
 const CODES: Record<number, string> = { 403: 'FORBIDDEN', 429: 'TOO_MANY_REQUESTS' };
 const frameworks = new Map(PLATFORMS.map((platform) => [platform, overResolver(platform)]));
-const limiters = new WeakMap<Mount, Map<Platform, HttpLimiter<PlatformObject, ResolverCall>>>();
 /** A second guard on the same call must see the same view of the request, so that it charges nothing twice. */
 const views = new WeakMap<object, object>();
 
-function limiterOn(mount: Mount, platform: Platform): HttpLimiter<PlatformObject, ResolverCall> {
-  const known = limiters.get(mount)?.get(platform);
-  if (known !== undefined) return known;
-  // `onLimited` writes a whole response, which one resolver must not do.
-  const limiter = mount.in(frameworks.get(platform)!, { ...mount.settings, onLimited: undefined });
-  limiters.set(mount, (limiters.get(mount) ?? new Map<Platform, typeof limiter>()).set(platform, limiter));
-  return limiter;
-}
+// `onLimited` writes a whole response, which one resolver must not do.
+const limiterOn = perPlatform((mount, platform) =>
+  mount.in(frameworks.get(platform)!, { ...mount.settings, onLimited: undefined }),
+);
 
 /** Where Apollo, Mercurius, Yoga and graphql-ws put the request. */
 function requestIn(context: PlatformObject): unknown {
@@ -53,21 +48,25 @@ function refusalOf({ status, problem }: ResolverCall, info: Info): Error {
   return Object.assign(error, { statusCode: status, extensions: { ...extensions, http: { status } } });
 }
 
-/** Takes a resolver's arguments. A refusal is a GraphQL error, so that the operation's other fields keep their results. */
-export async function guardResolver(mount: Mount, [, resolverArgs, context, info]: unknown[]): Promise<true> {
+/** A refusal is a GraphQL error, so that the operation's other fields keep their results. */
+export async function guardResolver(mount: Mount, execution: nest.ExecutionContext): Promise<true> {
+  const args = execution.getArgs<unknown[]>();
+  // A federation's reference resolver has no arguments of its own.
+  const [, resolverArgs, context, info] = args.length === 3 ? [args[0], {}, args[1], args[2]] : args;
   const request = requestIn(context);
   if (request === undefined) {
     const message =
       'The GraphQL context holds no request, so the client is unknown. Return it as "req" from the "context" option of GraphQLModule.';
     throw new RateLimiterError('INVALID_RESULT', message, { option: 'context' });
   }
-  const view = views.get(info as Info) ?? Object.assign(Object.create(request), { resolverArgs });
-  views.set(info as Info, view as object);
-  const call = new ResolverCall(info as Info, responseIn(context, request));
-  if (!(await limiterOn(mount, platformOf(request)!).pass(view, call))) {
+  const view = views.get(args) ?? Object.assign(Object.create(request), { resolverArgs });
+  views.set(args, view as object);
+  const call = new ResolverCall(args, responseIn(context, request));
+  const limiter = limiterOn(mount, platformOf(request)!);
+  if (!(await limiter.pass(view, call))) {
     await call.end();
     throw refusalOf(call, info as Info);
   }
-  call.admitted();
+  call.admitted(guardOrderCheck(limiter, view, execution));
   return true;
 }

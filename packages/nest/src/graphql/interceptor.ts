@@ -2,18 +2,17 @@ import { type CallHandler, type ExecutionContext, HttpException, type NestInterc
 import { type Observable, tap } from 'rxjs';
 import { ResolverCall } from './resolver-call';
 
-const INFO_ARGUMENT = 3;
-
 /** GraphQL answers 200 even when a resolver throws, so `count` needs the resolver's own result. */
 export class ResolverInterceptor implements NestInterceptor {
   intercept(context: ExecutionContext, next: CallHandler): Observable<unknown> {
-    const call = ResolverCall.followed.get(context.getArgByIndex<object>(INFO_ARGUMENT));
-    if (call === undefined) return next.handle();
-    call.started();
+    const calls = ResolverCall.followed.get(context.getArgs());
+    if (calls === undefined) return next.handle();
+    for (const call of calls) call.started();
+    const end = (status: number): void => calls.forEach((call) => void call.end(status));
     return next.handle().pipe(
       tap({
-        complete: () => void call.end(200),
-        error: (error) => void call.end(error instanceof HttpException ? error.getStatus() : 500),
+        complete: () => end(200),
+        error: (error) => end(error instanceof HttpException ? error.getStatus() : 500),
       }),
     );
   }

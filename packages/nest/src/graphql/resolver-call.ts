@@ -15,18 +15,19 @@ const rawResponse = overNodeHttp<ServerResponse, ServerResponse>(
 
 /** One call of one resolver. It stands in for the response, which all the resolvers of an operation share. */
 export class ResolverCall {
-  /** The calls that have to be settled, by GraphQL's `info` argument. */
-  static readonly followed = new WeakMap<object, ResolverCall>();
+  /** The calls that need to hear of their resolver, by its list of arguments. Each guard that applied a rule has one. */
+  static readonly followed = new WeakMap<object, ResolverCall[]>();
 
   status = 200;
   /** The problem document of a refusal. */
   problem: string | undefined = undefined;
   private onEnd: OnEnd | undefined = undefined;
+  private onStart: (() => void) | undefined = undefined;
   private timer: NodeJS.Timeout | undefined = undefined;
 
   /** A subscription has no `response`, and nor has Apollo's default context on Fastify. */
   constructor(
-    private readonly info: object,
+    private readonly args: object,
     private readonly response: ServerResponse | undefined,
   ) {}
 
@@ -40,18 +41,22 @@ export class ResolverCall {
 
   follow(onEnd: OnEnd): void {
     this.onEnd = onEnd;
-    ResolverCall.followed.set(this.info, this);
     if (this.response !== undefined) whenOver(this.response, this);
   }
 
-  /** The guard has let the call through. */
-  admitted(): void {
+  /** The guard has let the call through. `onStart` is called once the other guards have done so too. */
+  admitted(onStart: (() => void) | undefined): void {
+    if (this.onEnd === undefined && onStart === undefined) return;
+    this.onStart = onStart;
+    const { followed } = ResolverCall;
+    followed.set(this.args, [...(followed.get(this.args) ?? []), this]);
     if (this.onEnd !== undefined && this.response === undefined)
       this.timer = setTimeout(() => void this.end(), START_WITHIN_MS).unref();
   }
 
   started(): void {
     clearTimeout(this.timer);
+    this.onStart?.();
   }
 
   /** With no status, the call stays charged. */
