@@ -17,7 +17,7 @@ export const CONSTANT_HEADERS = [
 ] as const;
 
 export interface AppSetup {
-  framework: 'Express' | 'Koa' | 'Fastify';
+  framework: 'Express' | 'Koa' | 'Fastify' | 'NestJS on Express' | 'NestJS on Fastify' | 'Hono';
   limiter: string;
   /** How many limits apply to each request. */
   limits: number;
@@ -44,8 +44,11 @@ export function ourOptions(setup: AppSetup): Rule | { rules: (Rule & { name: str
 export function assertLimited({ limiter }: AppSetup, head: string): void {
   assert.match(head, /^HTTP\/1\.1 200 /);
   if (limiter === BARE) return assert.doesNotMatch(head, /ratelimit/i);
+  // hono-rate-limiter sends them without the `X-`, or as the fields of one header.
   const header = (name: string): number =>
-    Number(new RegExp(`^x-ratelimit-${name}: (.+)$`, 'im').exec(head)?.[1]);
+    Number(
+      new RegExp(`^(?:(?:x-)?ratelimit-${name}: |ratelimit: .*${name}=)([\\d.]+)`, 'im').exec(head)?.[1],
+    );
   const counted = header('limit') === LIMIT && header('remaining') < LIMIT && header('reset') > 0;
   assert(counted, `${limiter} did not set its headers:\n${head}`);
 }

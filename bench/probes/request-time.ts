@@ -17,6 +17,7 @@ function request(socket: Socket): IncomingMessage {
   req.httpVersion = '1.1';
   req.httpVersionMajor = req.httpVersionMinor = 1;
   req.headers = { host: 'localhost', accept: '*/*' };
+  req.rawHeaders = ['Host', 'localhost', 'Accept', '*/*'];
   return req;
 }
 

@@ -1,22 +1,45 @@
 import { BARE, CLIENTS, HEADERS_ONLY, OURS, type AppSetup } from '../contenders/app';
 import { ROOMY_PEER } from '../contenders/fastify';
 import { FRAMEWORKS } from '../contenders/frameworks';
+import { TWO_HEADER_PEER } from '../contenders/hono';
 import { figure, printHeading, printTable, times, verdict } from '../harness/report';
 import { compare } from '../harness/rounds';
 
-const TARGETS = [
-  { framework: 'Express', atMost: 0.4, others: [] },
-  { framework: 'Koa', atMost: 0.6, others: [] },
-  { framework: 'Fastify', atMost: 0.75, others: [ROOMY_PEER] },
-] as const;
+interface Target {
+  framework: AppSetup['framework'];
+  atMost: number;
+  /** Further contenders, which are shown and not judged. */
+  others?: string[];
+}
 
-export async function requests(): Promise<void> {
+export function requests(): Promise<void> {
+  return timeAdded('Time added per request', [
+    { framework: 'Express', atMost: 0.4 },
+    { framework: 'Koa', atMost: 0.6 },
+    { framework: 'Fastify', atMost: 0.75, others: [ROOMY_PEER] },
+  ]);
+}
+
+export function nest(): Promise<void> {
+  return timeAdded('Time added per request in NestJS', [
+    { framework: 'NestJS on Express', atMost: 0.75 },
+    { framework: 'NestJS on Fastify', atMost: 0.75 },
+  ]);
+}
+
+export function hono(): Promise<void> {
+  return timeAdded('Time added per request in Hono', [
+    { framework: 'Hono', atMost: 0.75, others: [TWO_HEADER_PEER] },
+  ]);
+}
+
+async function timeAdded(title: string, targets: Target[]): Promise<void> {
   printHeading(
-    'Time added per request',
+    title,
     `Median time over the bare framework: default settings, ${figure(CLIENTS)} clients, no sockets. "${HEADERS_ONLY}" sets three constant headers and limits nothing.`,
   );
   const rows: string[][] = [];
-  for (const { framework, atMost, others } of TARGETS) {
+  for (const { framework, atMost, others = [] } of targets) {
     const { peer } = FRAMEWORKS[framework];
     const limiters = [BARE, HEADERS_ONLY, peer, ...others, OURS];
     const setups = limiters.map((limiter): AppSetup => ({ framework, limiter, limits: 1 }));
