@@ -1,10 +1,13 @@
 // Holds the tables of docs/migration.md against the peers' sources and against our errors.
+import { Controller, Get } from '@nestjs/common';
 import { MemoryStore } from 'express-rate-limit';
 import Fastify from 'fastify';
 import { createLimiter, memoryStore } from 'rate-limiter-kit';
 import { rateLimit as express } from 'rate-limiter-kit/express';
 import { rateLimit as fastify } from 'rate-limiter-kit/fastify';
 import { rateLimit as koa } from 'rate-limiter-kit/koa';
+import { RateLimit, RateLimitModule } from 'rate-limiter-kit/nest';
+import { createNestApp } from '../support/nest';
 import { read, tokensOf } from './manual';
 
 const rule = { limit: 10, window: '1m' };
@@ -19,11 +22,22 @@ async function withFastify(options, routeConfig) {
   }
 }
 
+async function withNest(options, handlerOptions) {
+  @Controller()
+  class AppController {
+    @Get() @RateLimit(handlerOptions) read() {}
+  }
+  const metadata = { imports: [RateLimitModule.forRoot(options)], controllers: [AppController] };
+  await (await createNestApp('express', metadata)).close();
+}
+
 const PLACES = {
   Express: async (options) => express(options).limiter.close(),
   Koa: async (options) => koa(options).limiter.close(),
   Fastify: (options) => withFastify(options, undefined),
   'a Fastify route': (options) => withFastify(rule, options),
+  NestJS: (options) => withNest(options, rule),
+  'a NestJS handler': (options) => withNest(rule, options),
   'a list of rules': async (options) => express({ rules: [options] }).limiter.close(),
   createLimiter: async (options) => createLimiter(options).close(),
 };
@@ -47,6 +61,9 @@ function rowsUnder(heading: string) {
 const expressSource = read('node_modules/express-rate-limit/dist/index.mjs');
 const fastifySource = read('node_modules/@fastify/rate-limit/index.js');
 const koaSource = (file: string) => read(`bench/node_modules/koa-ratelimit/${file}`);
+const throttlerTypes = read(
+  'bench/node_modules/@nestjs/throttler/dist/throttler-module-options.interface.d.ts',
+);
 
 const PEERS = [
   {
@@ -71,10 +88,16 @@ const PEERS = [
       ...namesIn(/constructor\(\{(.*?)\}\)/.exec(koaSource('limiter/memory.js'))![1], /(?:^|,) (\w+)/g),
     ],
   },
+  {
+    peer: '@nestjs/throttler',
+    places: ['NestJS', 'a NestJS handler'],
+    options: namesIn(throttlerTypes.split('interface ThrottlerOptionsFactory')[0], /^ {4}(\w+)\??:/gm),
+  },
 ];
 
 /** A value in the peers' shape that works here too, for each name that we share. */
 const SHARED = {
+  name: 'short',
   limit: async () => 5,
   skip: async () => false,
   message: 'Slow down.',
@@ -142,6 +165,8 @@ test.each([
   ['a list of rules', 'handler', /"onLimited" goes in the options of rateLimit/],
   ['a list of rules', 'skip', /"skip" goes in the options, beside "rules"/],
   ['createLimiter', 'errorMessage', /"message" goes in the options of rateLimit/],
+  ['a NestJS handler', 'default', /Write the rule itself/],
+  ['a NestJS handler', 'storage', /"store" goes in /],
   ['Express', 'hook', /"hook" goes in the options of the Fastify plugin/],
 ])('in %s, the advice on %s does not lead to a second error', async (place, option, advice) => {
   expect((await errorIn(place, { [option]: true })).message).toMatch(advice);

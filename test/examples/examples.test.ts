@@ -74,7 +74,7 @@ describe('demo', () => {
   });
 });
 
-test.each(['express', 'fastify', 'koa', 'node', 'fetch', 'hono'])(
+test.each(['express', 'fastify', 'koa', 'node', 'fetch', 'hono', 'nest'])(
   '%s limits the app, and its login more tightly',
   async (name) => {
     const { url } = await serve(name);

@@ -91,7 +91,7 @@ const ADVICE: [names: string[], ours: string | undefined, advice: string][] = [
 const HOMES: [names: string[], home: string][] = [
   [
     ['store', 'onStoreError', 'ipv6Subnet', 'exempt', 'deny'],
-    "the options of rateLimit or createLimiter, not in a rule or a route's config",
+    "the options of rateLimit, RateLimitModule or createLimiter, not in a rule or a route's config",
   ],
   [['skip'], 'the options, beside "rules"'],
   [['headers', 'message', 'onLimited'], 'the options of rateLimit, not in a rule or createLimiter'],
