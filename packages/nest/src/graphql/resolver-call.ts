@@ -89,13 +89,13 @@ export function overResolver(platform: Platform): Framework<PlatformObject, Reso
     attach: (view, decision) => platform.attach(Object.getPrototypeOf(view), decision),
     headersSent: () => false,
     setHeader: (call, name, value) => call.setHeader(name, value),
-    setStatus(call, status) {
+    setStatus(call, status): void {
       call.status = status;
     },
-    send(call, _contentType, body) {
+    send(call, _contentType, body): void {
       call.problem = body;
     },
-    end() {},
+    end(): void {},
     hasEnded: () => false,
     hasLeft: (_view, call) => call.hasLeft,
     onEnd: (_view, call, onEnd) => call.follow(onEnd),
