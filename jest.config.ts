@@ -10,7 +10,17 @@ const jsc = {
   transform: { useDefineForClassFields: false, legacyDecorator: true },
 };
 
-const config: Config = {
+/** `npm run test:unit` runs the suites in these directories, except those in `NOT_UNIT`. */
+const UNIT = ['packages/', 'test/adapters/', 'test/soak/'];
+/** These need a program besides Node. */
+const NOT_UNIT = [
+  'packages/cli/test/(html|keys)',
+  'packages/client/test/browser',
+  'packages/monitor/test/(dashboard/browser|metrics)',
+];
+const unitPattern = `(?!${NOT_UNIT.join('|')})(${UNIT.join('|')})`;
+
+const common: Config = {
   testMatch: ['**/*.test.ts'],
   modulePathIgnorePatterns: ['<rootDir>/dist'],
   transform: {
@@ -19,13 +29,31 @@ const config: Config = {
   },
   // These are ES modules, which Node can require and Jest cannot.
   transformIgnorePatterns: ['/node_modules/\\.pnpm/(?!cookie@|@nestjs|path-to-regexp@9)'],
-  moduleNameMapper: Object.fromEntries(
-    Object.entries(paths).map(([name, [source]]) => [`^${name}$`, `<rootDir>/${source}`]),
-  ),
-  globalSetup: '<rootDir>/test/support/global-setup.ts',
+  moduleNameMapper: {
+    ...Object.fromEntries(
+      Object.entries(paths).map(([name, [source]]) => [`^${name}$`, `<rootDir>/${source}`]),
+    ),
+    '^better-sqlite3$': '<rootDir>/test/support/better-sqlite3.ts',
+  },
   setupFilesAfterEnv: ['<rootDir>/test/support/outages.ts'],
   // A global is slow to reach from Jest's sandbox, and the models and algorithms use these in every step.
   sandboxInjectedGlobals: ['Math', 'BigInt', 'Number', 'Object', 'Array', 'Symbol'],
+};
+
+const config: Config = {
+  projects: [
+    {
+      ...common,
+      displayName: 'unit',
+      testPathIgnorePatterns: ['/node_modules/', `<rootDir>/(?!${unitPattern})`],
+      setupFiles: ['<rootDir>/test/support/no-programs.ts'],
+    },
+    {
+      ...common,
+      displayName: 'integration',
+      testPathIgnorePatterns: ['/node_modules/', `<rootDir>/${unitPattern}`, '<rootDir>/test/consumers/'],
+    },
+  ],
   testTimeout: 30_000,
   // Many suites only wait for a server, so Jest's default of a spare core would double the time on two.
   maxWorkers: '100%',

@@ -8,7 +8,7 @@ import Database from 'better-sqlite3';
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { sqliteStore } from 'rate-limiter-kit/sqlite';
-import { ensureSqliteBinding } from '../scripts/programs';
+import { ensureProgram } from '../scripts/programs';
 
 /** What each of your workers would run. */
 function serve(file: string): void {
@@ -52,7 +52,7 @@ async function runWorkers(file: string): Promise<void> {
 }
 
 async function demonstrate(): Promise<void> {
-  ensureSqliteBinding();
+  ensureProgram('better-sqlite3');
   const directory = mkdtempSync(join(tmpdir(), 'limits-'));
   const file = join(directory, 'limits.db');
   try {

@@ -2,7 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ensureProgram } from './programs';
+import { declareProgram } from './programs';
+
+const opensslPath = declareProgram('openssl');
 
 /** A self-signed certificate that names `localhost` and no address, as a hosted service's names only its host. */
 export class Certificate {
@@ -13,13 +15,9 @@ export class Certificate {
   constructor() {
     const request =
       'req -x509 -nodes -newkey rsa:2048 -days 2 -subj /CN=localhost -addext subjectAltName=DNS:localhost';
-    execFileSync(
-      ensureProgram('openssl'),
-      [...request.split(' '), '-keyout', this.keyPath, '-out', this.path],
-      {
-        stdio: 'pipe',
-      },
-    );
+    execFileSync(opensslPath(), [...request.split(' '), '-keyout', this.keyPath, '-out', this.path], {
+      stdio: 'pipe',
+    });
   }
 
   remove(): void {

@@ -5,8 +5,10 @@ import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { serverUser } from './postgres-server';
-import { ensureProgram } from './programs';
-import { freePort } from './redis-server';
+import { freePort } from './free-port';
+import { declareProgram } from './programs';
+
+const pgbouncerPath = declareProgram('pgbouncer');
 
 export class PgBouncer {
   private readonly onExit = (): void => void this.child.kill('SIGKILL');
@@ -38,7 +40,7 @@ export class PgBouncer {
     ];
     writeFileSync(config, `${lines.join('\n')}\n`);
     chmodSync(directory, 0o755);
-    const child = spawn(ensureProgram('pgbouncer'), [config], {
+    const child = spawn(pgbouncerPath(), [config], {
       ...serverUser(),
       stdio: ['ignore', 'ignore', 'pipe'],
     });

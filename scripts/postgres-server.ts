@@ -4,8 +4,11 @@ import { once } from 'node:events';
 import { appendFileSync, chownSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { ensureProgram } from './programs';
-import { freePort } from './redis-server';
+import { freePort } from './free-port';
+import { declareProgram } from './programs';
+
+const postgresPath = declareProgram('postgres');
+const pgrepPath = declareProgram('pgrep');
 
 /** PostgreSQL and PgBouncer refuse to run as root. */
 export function serverUser(): { uid?: number; gid?: number } {
@@ -48,7 +51,7 @@ export class PostgresServer {
   /** Starts it on its port, with the data that it had. */
   async restart(): Promise<void> {
     await this.kill();
-    const child = spawn(ensureProgram('postgres'), ['-D', this.directory, '-p', `${this.port}`], {
+    const child = spawn(postgresPath(), ['-D', this.directory, '-p', `${this.port}`], {
       ...this.user,
       cwd: this.directory,
       stdio: ['ignore', 'ignore', 'pipe'],
@@ -91,7 +94,7 @@ export class PostgresServer {
   private initialise(config: string[]): void {
     const { directory, user } = this;
     if (user.uid !== undefined) chownSync(directory, user.uid, user.gid!);
-    const initdb = join(dirname(realpathSync(ensureProgram('postgres'))), 'initdb');
+    const initdb = join(dirname(realpathSync(postgresPath())), 'initdb');
     const flags = ['--username=postgres', '--auth=trust', '--encoding=UTF8', '--no-locale', '--no-sync'];
     execFileSync(initdb, [...flags, directory], { ...user, cwd: directory });
     const lines = [
@@ -108,7 +111,7 @@ export class PostgresServer {
     const { child } = this;
     if (child?.pid === undefined) return;
     const children = (): string[] =>
-      spawnSync(ensureProgram('pgrep'), ['-P', `${child.pid}`])
+      spawnSync(pgrepPath(), ['-P', `${child.pid}`])
         .stdout.toString()
         .match(/\d+/g) ?? [];
     const before = children();

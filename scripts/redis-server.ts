@@ -2,19 +2,13 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Certificate } from './certificate';
-import { ensureProgram } from './programs';
+import { freePort } from './free-port';
+import { declareProgram } from './programs';
 
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
+const redisPath = declareProgram('redis');
 
 interface ServerOptions {
   sentinel?: boolean;
@@ -78,7 +72,7 @@ export class RedisServer {
   /** Starts it, empty, on its port. */
   async restart(): Promise<void> {
     await this.kill();
-    const child = spawn(ensureProgram('redis'), [join(this.directory, 'redis.conf'), ...this.flags], {
+    const child = spawn(redisPath(), [join(this.directory, 'redis.conf'), ...this.flags], {
       cwd: this.directory,
       stdio: ['ignore', 'pipe', 'inherit'],
     });

@@ -6,8 +6,10 @@ import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ensureProgram } from './programs';
-import { freePort } from './redis-server';
+import { freePort } from './free-port';
+import { declareProgram } from './programs';
+
+const twemproxyPath = declareProgram('twemproxy');
 
 async function accepts(port: number): Promise<boolean> {
   const socket = connect(port, '127.0.0.1');
@@ -47,7 +49,7 @@ export class Twemproxy {
     ];
     writeFileSync(config, `${lines.join('\n')}\n`);
     const flags = ['-c', config, '-a', '127.0.0.1', '-s', `${statsPort}`, '-v', '3'];
-    const child = spawn(ensureProgram('twemproxy'), flags, { stdio: ['ignore', 'ignore', 'pipe'] });
+    const child = spawn(twemproxyPath(), flags, { stdio: ['ignore', 'ignore', 'pipe'] });
     let log = '';
     child.stderr.on('data', (chunk: Buffer) => (log = (log + chunk.toString()).slice(-2000)));
     const proxy = new Twemproxy(port, child, directory);

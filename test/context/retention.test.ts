@@ -2,8 +2,12 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { PostgresServer } from '../../scripts/postgres-server';
+import { ensureProgram } from '../../scripts/programs';
 import { RedisCluster } from '../../scripts/redis-cluster';
 import { RedisServer } from '../../scripts/redis-server';
+
+// The child process uses it.
+ensureProgram('better-sqlite3');
 
 let server: RedisServer;
 let cluster: RedisCluster;

@@ -8,8 +8,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { ensureProgram } from '../../scripts/programs';
-import { freePort } from '../../scripts/redis-server';
+import { freePort } from '../../scripts/free-port';
 import { until } from '../support/until';
+
+const nginxPath = ensureProgram('nginx');
 
 const ROOT = join(__dirname, '../..');
 const stops: (() => unknown)[] = [];
@@ -85,7 +87,7 @@ export async function startNginx(site: string, gatewayPort: number) {
   const main = `daemon off; pid nginx.pid; events {} http { access_log off; ${temporary.join(' ')}\n${site}}`;
   writeFileSync(join(prefix, 'nginx.conf'), main);
 
-  const nginx = supervise(spawn(ensureProgram('nginx'), ['-p', prefix, '-c', 'nginx.conf', '-e', 'stderr']));
+  const nginx = supervise(spawn(nginxPath, ['-p', prefix, '-c', 'nginx.conf', '-e', 'stderr']));
   // It writes this file once it listens.
   await until(() => existsSync(join(prefix, 'nginx.pid')) || nginx.child.exitCode !== null);
   if (nginx.child.exitCode !== null) throw new Error(`nginx did not start:\n${nginx.output}`);

@@ -1,6 +1,10 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { ensureProgram } from '../../scripts/programs';
+
+// The examples would install these themselves, but within a test's timeout.
+for (const program of ['postgres', 'pgrep', 'better-sqlite3'] as const) ensureProgram(program);
 
 function run(example: string) {
   const args = ['--import', 'tsx', '--require', './scripts/embed-require.cjs', `examples/${example}.ts`];

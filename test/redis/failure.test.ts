@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import RedisMock from 'ioredis-mock';
 import { Redis as Redis5 } from 'ioredis5';
-import { freePort } from '../../scripts/redis-server';
+import { freePort } from '../../scripts/free-port';
 import { until } from '../support/until';
 import {
   clientOf,

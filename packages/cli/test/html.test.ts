@@ -4,6 +4,8 @@ import { ensureProgram } from '../../../scripts/programs';
 import { rateLimiter } from './command-line';
 import { scratchFolder } from './scratch';
 
+const chromiumPath = ensureProgram('chromium');
+
 const save = scratchFolder();
 const MARKUP = `</script><img src=x onerror="document.title='hit'">&amp;`;
 const USER = `${MARKUP}\u202e${'w'.repeat(60)}`;
@@ -30,7 +32,7 @@ beforeAll(async () => {
   const flags = ['--rules', save({ rules }), '--field', 'attr:user=who', '--compare', '--html', report];
   expect(await rateLimiter(['replay', log, ...flags])).toMatchObject({ code: 0 });
   address = pathToFileURL(report).href;
-  browser = await chromium.launch({ executablePath: ensureProgram('chromium') });
+  browser = await chromium.launch({ executablePath: chromiumPath });
 });
 afterAll(() => browser?.close());
 

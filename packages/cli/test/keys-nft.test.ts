@@ -4,6 +4,8 @@ import { ensureProgram } from '../../../scripts/programs';
 import { scratchFolder } from './scratch';
 import { redis, storeApp } from './store-app';
 
+const nftPath = ensureProgram('nft');
+
 const { app, keys } = storeApp(redis());
 const save = scratchFolder();
 
@@ -19,7 +21,7 @@ const FILE = ['--rules', save({ rules: RULES, exempt: ['10.0.0.0/8', '2001:db8:e
 
 /** With -c, nft loads nothing. */
 const complaints = (script: string) =>
-  spawnSync(ensureProgram('nft'), ['-c', '-f', save(script)], { encoding: 'utf8' }).stderr;
+  spawnSync(nftPath, ['-c', '-f', save(script)], { encoding: 'utf8' }).stderr;
 const setOf = (elements: string) =>
   `table inet t { set s { type ipv4_addr; flags interval; elements = { ${elements} }; }; }\n`;
 

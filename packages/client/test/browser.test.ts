@@ -6,6 +6,8 @@ import { type Browser, chromium } from 'playwright-core';
 import { ensureProgram } from '../../../scripts/programs';
 import { listen } from './rig';
 
+const chromiumPath = ensureProgram('chromium');
+
 const source = join(__dirname, '../src');
 const bundle = () =>
   build({
@@ -20,7 +22,7 @@ const bundle = () =>
 
 let browser: Browser;
 beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: ensureProgram('chromium') });
+  browser = await chromium.launch({ executablePath: chromiumPath });
 }, 240_000);
 afterAll(() => browser.close());
 

@@ -8,13 +8,15 @@ import { prometheus } from 'rate-limiter-kit/prometheus';
 import { ensureProgram } from '../../../scripts/programs';
 import { READINGS, TIMINGS } from '../src/metrics/catalogue';
 
+const promtoolPath = ensureProgram('promtool');
+
 const alerts = join(__dirname, '../../../examples/alerts.yml');
 const manual = readFileSync(join(__dirname, '../../../docs/metrics.md'), 'utf8');
 const directory = mkdtempSync(join(tmpdir(), 'alerts-'));
 afterAll(() => rmSync(directory, { recursive: true }));
 
 function promtool(args: string[], input = '') {
-  const { status, stdout, stderr } = spawnSync(ensureProgram('promtool'), args, { input, encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync(promtoolPath, args, { input, encoding: 'utf8' });
   return { status, output: stdout + stderr };
 }
 

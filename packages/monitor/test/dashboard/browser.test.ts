@@ -6,9 +6,11 @@ import { failingStores } from '../failing-stores';
 import { cleanups, listen, serve } from './rig';
 import { allowOutage } from '../../../../test/support/outages';
 
+const chromiumPath = ensureProgram('chromium');
+
 let browser: Browser;
 beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: ensureProgram('chromium') });
+  browser = await chromium.launch({ executablePath: chromiumPath });
 }, 240_000);
 afterAll(() => browser.close());
 

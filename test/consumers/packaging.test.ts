@@ -1,16 +1,29 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RedisServer } from '../../scripts/redis-server';
-import { createProject, pack, root, run, snapshot, tool } from './project';
+import { createProject, packed, root, run, tool, versioned } from './project';
 
-jest.setTimeout(240_000);
-
-const peers = ['express', 'fastify', 'koa', 'ioredis', 'prom-client', '@opentelemetry/api'];
+const nestPeers = ['@nestjs/common', '@nestjs/core', 'rxjs'];
+const peers = [
+  'express',
+  'fastify',
+  'koa',
+  'hono',
+  ...nestPeers,
+  'ioredis',
+  'prom-client',
+  '@opentelemetry/api',
+];
 /** The stores take these from the app, so the package needs neither them nor their types. */
 const sqlClients = ['pg', '@types/pg', 'better-sqlite3', '@types/better-sqlite3'];
 const projects = [
   { from: 'tarball', app: 'core', own: [], answers: [true, false] },
+  { from: 'tarball', app: 'node', own: [], answers: [200, 429] },
+  { from: 'tarball', app: 'fetch', own: [], answers: [200, 429] },
+  // Hono's own types need those of the DOM.
+  { from: 'tarball', app: 'hono', own: ['hono'], answers: [200, 429], lib: 'es2022,dom' },
+  // NestJS is ESM only. CommonJS can require it in Node, but not in Jest or under TypeScript's `node16`.
+  { from: 'tarball', app: 'nest', own: nestPeers, answers: [true, false], esmPeers: true },
   { from: 'tarball', app: 'fastify', own: ['fastify'], answers: [200, 429] },
   { from: 'tarball', app: 'koa', own: ['koa', '@types/koa'], answers: [200, 429] },
   { from: 'tarball', app: 'prometheus', own: ['prom-client'], answers: [false, true] },
@@ -20,53 +33,43 @@ const projects = [
 
 /** A version of every optional peer that is older than any we support. */
 const oldPeers = {
+  '@nestjs/common': '7',
+  '@nestjs/core': '7',
   '@opentelemetry/api': '0.21',
   '@types/express': '4.16',
   '@types/koa': '2.0',
   'better-sqlite3': '7',
   express: '3',
   fastify: '4',
+  hono: '3',
   ioredis: '4',
   koa: '1',
   pg: '7',
   'prom-client': '12',
+  rxjs: '6',
 };
 
-const { devDependencies, peerDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-let scratch: string;
-let tarball: string;
+const { peerDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const { scratch, gitUrl, tarball } = packed();
 let redis: RedisServer;
 const installs = new Map<string, Promise<void>>();
 
-function startInstalls(from: string, spec: string) {
-  for (const { app, own } of projects.filter((project) => project.from === from)) {
-    const dir = join(scratch, app);
-    const versioned = ['@types/node', ...own].map((name) => `${name}@${devDependencies[name]}`);
-    const install = createProject(dir, app, [spec, ...versioned]);
-    install.catch(() => {}); // Reported by the project's own tests, which await it.
-    installs.set(app, install);
-  }
+function startInstall(name: string, app: string, packages: string[]) {
+  const install = createProject(join(scratch, name), app, packages);
+  install.catch(() => {}); // Reported by the tests that await it.
+  installs.set(name, install);
 }
 
 beforeAll(async () => {
   redis = await RedisServer.start();
-  scratch = mkdtempSync(join(tmpdir(), 'rate-limiter-kit-'));
-  const gitUrl = await snapshot(join(scratch, 'source'));
-  // A git install fetches every build tool, so it starts first and runs beside the other checks.
-  startInstalls('git', gitUrl);
-  tarball = await pack(join(scratch, 'source'));
-  startInstalls('tarball', tarball);
+  for (const { from, app, own } of projects)
+    startInstall(app, app, [from === 'git' ? gitUrl : tarball, ...versioned('@types/node', ...own)]);
   const old = Object.entries(oldPeers).map(([name, version]) => `${name}@${version}`);
   // The old better-sqlite3 would compile its binding, which no test here loads.
-  const install = createProject(join(scratch, 'old-peers'), 'core', [tarball, ...old, '--ignore-scripts']);
-  install.catch(() => {}); // Reported by the tests that await it.
-  installs.set('old-peers', install);
+  startInstall('old-peers', 'core', [tarball, ...old, '--ignore-scripts']);
 });
 
-afterAll(async () => {
-  await Promise.allSettled([...installs.values(), redis.stop()]);
-  rmSync(scratch, { recursive: true, force: true });
-});
+afterAll(() => Promise.allSettled([...installs.values(), redis.stop()]));
 
 describe('the tarball', () => {
   test('holds only the build, the manifest, the README and the licence', async () => {
@@ -109,11 +112,11 @@ async function installed(app: string) {
 /** Checks every declaration file but TypeScript's own. */
 function tsc(dir: string, ...args: string[]) {
   const strict =
-    '--noEmit --strict --target es2022 --lib es2022 --types node --skipLibCheck false --skipDefaultLibCheck';
+    '--noEmit --strict --target es2022 --experimentalDecorators --types node --skipLibCheck false --skipDefaultLibCheck';
   return run(dir, tool('tsc'), ...strict.split(' '), ...args);
 }
 
-describe.each(projects)('$app, installed from $from', ({ app, own, answers }) => {
+describe.each(projects)('$app, installed from $from', ({ app, own, answers, lib = 'es2022', esmPeers }) => {
   let dir: string;
   beforeAll(async () => {
     dir = await installed(app);
@@ -134,8 +137,9 @@ describe.each(projects)('$app, installed from $from', ({ app, own, answers }) =>
     expect(JSON.parse(await run(dir, 'node', '-e', script))).toEqual(answers);
   });
 
-  test('type-checks under node16', async () => {
-    expect(await tsc(dir, '--module', 'node16', 'app.cts', 'app.mts')).toBe('');
+  const module = esmPeers ? 'node20' : 'node16';
+  test(`type-checks under ${module}`, async () => {
+    expect(await tsc(dir, '--lib', lib, '--module', module, 'app.cts', 'app.mts')).toBe('');
   });
 });
 
@@ -174,15 +178,18 @@ describe('an app with unsupported versions of the peers', () => {
 // attw has shown that every subpath resolves under `bundler` to the files that were checked above.
 test('an app type-checks under bundler', async () => {
   const dir = await installed('express');
-  expect(await tsc(dir, '--module', 'preserve', '--moduleResolution', 'bundler', 'app.mts')).toBe('');
+  expect(
+    await tsc(dir, '--lib', 'es2022', '--module', 'preserve', '--moduleResolution', 'bundler', 'app.mts'),
+  ).toBe('');
 });
 
-test('every app limits under Jest', async () => {
-  for (const { app, answers } of projects) {
+test('every app that Jest can load limits under it', async () => {
+  const loadable = projects.filter(({ esmPeers }) => !esmPeers);
+  for (const { app, answers } of loadable) {
     const check = `expect(await require('./app.cjs').twoRequests()).toEqual(${JSON.stringify(answers)})`;
     writeFileSync(join(await installed(app), 'app.test.js'), `test('limits', async () => ${check}, 60000);`);
   }
-  const config = { rootDir: scratch, roots: projects.map(({ app }) => join(scratch, app)), transform: {} };
+  const config = { rootDir: scratch, roots: loadable.map(({ app }) => join(scratch, app)), transform: {} };
   const report = await run(
     await installed('core'),
     tool('jest'),
@@ -190,7 +197,7 @@ test('every app limits under Jest', async () => {
     '-i',
     `--config=${JSON.stringify(config)}`,
   );
-  expect(JSON.parse(report)).toMatchObject({ success: true, numPassedTests: projects.length });
+  expect(JSON.parse(report)).toMatchObject({ success: true, numPassedTests: loadable.length });
 });
 
 test('the command runs with no peer installed', async () => {
