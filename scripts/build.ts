@@ -2,7 +2,14 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { extname, join } from 'node:path';
-import { rollup, type InputOptions, type OutputOptions, type Plugin, type RollupBuild } from 'rollup';
+import {
+  rollup,
+  type InputOptions,
+  type OutputOptions,
+  type Plugin,
+  type RollupBuild,
+  type RollupCache,
+} from 'rollup';
 import { dts } from 'rollup-plugin-dts';
 import ts from 'typescript';
 import manifest from '../package.json';
@@ -42,15 +49,14 @@ const common: InputOptions = {
   external: (id) => isBuiltin(id) || declared.some((name) => id === name || id.startsWith(`${name}/`)),
   // Keeps a chunk from importing a package that it does not use, which may be a peer that is not installed.
   treeshake: { moduleSideEffects: 'no-external' },
-  // TypeScript's helpers for decorators read a top-level `this`, and work without one.
-  context: 'undefined',
   onwarn(warning, warn) {
     if (warning.code === 'UNRESOLVED_IMPORT') {
       throw new Error(`${warning.message} A package must be in dependencies or peerDependencies.`);
     }
     // Such as a type that a user's declaration file would have no way to name.
     if (warning.plugin === 'dts') throw new Error(warning.message);
-    warn(warning);
+    // TypeScript's helpers for decorators read a top-level `this`, and work without one.
+    if (warning.code !== 'THIS_IS_UNDEFINED') warn(warning);
   },
 };
 
@@ -73,13 +79,13 @@ function coreTypes(id: string): string | undefined {
   return id.startsWith(core) && !id.startsWith(join(core, 'src/index.')) ? 'core' : undefined;
 }
 
-function bundle(input: Record<string, string>, plugin: Plugin): Promise<RollupBuild> {
-  return rollup({ ...common, input, plugins: [workspace, plugin] });
+function bundle(input: Record<string, string>, plugin: Plugin, cache?: RollupCache): Promise<RollupBuild> {
+  return rollup({ ...common, input, cache, plugins: [workspace, plugin] });
 }
 
 async function build(): Promise<void> {
   const esm = await bundle({ ...subpaths, ...bins }, compile);
-  const commonJs = await bundle(subpaths, compile);
+  const commonJs = await bundle(subpaths, compile, esm.cache);
   const types = await bundle(subpaths, dts());
 
   rmSync(dist, { recursive: true, force: true });
