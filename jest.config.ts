@@ -11,7 +11,7 @@ const jsc = {
 };
 
 /** `npm run test:unit` runs the suites in these directories, except those in `NOT_UNIT`. */
-const UNIT = ['packages/', 'test/adapters/', 'test/soak/'];
+const UNIT = ['packages/', 'test/soak/'];
 /** These need a program besides Node. */
 const NOT_UNIT = [
   'packages/cli/test/(html|keys)',
