@@ -7,7 +7,7 @@ import { memory } from './sections/memory';
 import { cluster, redis } from './sections/redis';
 import { regions } from './sections/regions';
 import { replay } from './sections/replay';
-import { hono, nest, requests } from './sections/requests';
+import { hono, nestOn, requests } from './sections/requests';
 import { sockets } from './sections/sockets';
 import { postgres, sqlite } from './sections/sql';
 import { stacked } from './sections/stacked';
@@ -17,7 +17,8 @@ import { stores } from './sections/stores';
 const SECTIONS = new Map<string, () => Promise<void>>(
   Object.entries({
     requests,
-    nest,
+    'nest-express': nestOn('Express'),
+    'nest-fastify': nestOn('Fastify'),
     hono,
     memory,
     algorithms,

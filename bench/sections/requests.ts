@@ -13,27 +13,27 @@ interface Target {
 }
 
 export function requests(): Promise<void> {
-  return timeAdded('Time added per request', [
+  return timeAdded('Time added per request', 8, [
     { framework: 'Express', atMost: 0.4 },
     { framework: 'Koa', atMost: 0.6 },
     { framework: 'Fastify', atMost: 0.75, others: [ROOMY_PEER] },
   ]);
 }
 
-export function nest(): Promise<void> {
-  return timeAdded('Time added per request in NestJS', [
-    { framework: 'NestJS on Express', atMost: 0.75 },
-    { framework: 'NestJS on Fastify', atMost: 0.75 },
-  ]);
+export function nestOn(platform: 'Express' | 'Fastify'): () => Promise<void> {
+  const framework = `NestJS on ${platform}` as const;
+  // On Express each process needs several times as long to warm up.
+  const launches = platform === 'Express' ? 2 : 4;
+  return () => timeAdded(`Time added per request in ${framework}`, launches, [{ framework, atMost: 0.75 }]);
 }
 
 export function hono(): Promise<void> {
-  return timeAdded('Time added per request in Hono', [
+  return timeAdded('Time added per request in Hono', 4, [
     { framework: 'Hono', atMost: 0.75, others: [TWO_HEADER_PEER] },
   ]);
 }
 
-async function timeAdded(title: string, targets: Target[]): Promise<void> {
+async function timeAdded(title: string, launches: number, targets: Target[]): Promise<void> {
   printHeading(
     title,
     `Median time over the bare framework: default settings, ${figure(CLIENTS)} clients, no sockets. "${HEADERS_ONLY}" sets three constant headers and limits nothing.`,
@@ -43,7 +43,7 @@ async function timeAdded(title: string, targets: Target[]): Promise<void> {
     const { peer } = FRAMEWORKS[framework];
     const limiters = [BARE, HEADERS_ONLY, peer, ...others, OURS];
     const setups = limiters.map((limiter): AppSetup => ({ framework, limiter, limits: 1 }));
-    const median = await compare('request-time', setups, { launches: 8, rounds: 30 });
+    const median = await compare('request-time', setups, { launches, rounds: 30 });
     const totalUs = (limiter: string): number => median(limiters.indexOf(limiter), 'ns') / 1000;
     const addedUs = (limiter: string): number => median(limiters.indexOf(limiter), 'ns', 0) / 1000;
     for (const limiter of limiters) {
