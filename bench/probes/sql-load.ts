@@ -8,7 +8,7 @@ await serve<SqlSetup>(async ({ database, limiter, location, inFlight, keys }) =>
   const hit = await SQL_CONTENDERS[database][limiter](location);
   const clients = addresses(keys);
   let sent = 0;
-  return async () => {
+  return async (): Promise<{ perSecond: number }> => {
     const [sentBefore, startMs] = [sent, performance.now()];
     const worker = async (): Promise<void> => {
       while (performance.now() < startMs + TURN_MS) await hit(clients[sent++ % keys]!);

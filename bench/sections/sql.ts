@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PostgresServer } from '../../scripts/postgres-server';
-import { ensureSqliteBinding } from '../../scripts/programs';
+import { ensureProgram } from '../../scripts/programs';
 import { CLIENTS, OURS } from '../contenders/app';
 import type { SqlSetup } from '../contenders/sql';
 import { figure, printHeading, printTable, times } from '../harness/report';
@@ -48,7 +48,7 @@ export async function postgres(): Promise<void> {
 
 export async function sqlite(): Promise<void> {
   printHeading('SQLite', 'One process on a file in WAL mode, and better-sqlite3 with default options.');
-  ensureSqliteBinding();
+  ensureProgram('better-sqlite3');
   const directory = mkdtempSync(join(tmpdir(), 'sqlite-'));
   try {
     await race('SQLite', directory, []);

@@ -45,6 +45,7 @@ type MultiRegionStoreOptions = {
 };
 
 const regionSchema = z.custom<RedisStore>(
+  // eslint-disable-next-line no-restricted-syntax -- instanceof would refuse a store from the other module format
   (store) => (store as Store | undefined)?.kind === 'redis',
   'must be made by redisStore()',
 );
