@@ -10,6 +10,7 @@ export type ErrorCode =
   | 'NOT_SYNCHRONOUS'
   | 'NEVER_ADMITTED'
   | 'TOO_MANY_WAITING'
+  | 'WAIT_TOO_LONG'
   | 'LIMITER_CLOSED'
   | 'STORE_UNAVAILABLE'
   | 'INVALID_RULES_FILE';
@@ -19,6 +20,8 @@ export class RateLimiterError extends Error {
   readonly code: ErrorCode;
   /** The option at fault, if there is one. */
   readonly option: string | undefined;
+  /** With `WAIT_TOO_LONG`: the least time after which to try again. */
+  declare readonly retryAfterMs?: number;
 
   constructor(code: ErrorCode, message: string, detail: { option?: string; cause?: unknown } = {}) {
     super(message, 'cause' in detail ? { cause: detail.cause } : undefined);

@@ -3,6 +3,7 @@ export type { HttpOptions } from './http/options';
 export { createLimiter } from './limiter/limiter';
 export { memoryStore } from './memory/store';
 export type {
+  Attrs,
   Decision,
   Limiter,
   LimiterOptions,

@@ -1,5 +1,5 @@
 // What the other workspace packages use. Users cannot import this.
-export { ALGORITHM_NAMES, CEILING } from './algorithms/algorithm';
+export { ALGORITHM_NAMES, CEILING, UNLIMITED } from './algorithms/algorithm';
 export { CONCURRENCY_HINT_MS } from './algorithms/concurrency';
 export { SLICES_PER_WINDOW } from './algorithms/sliding-window';
 export { outsideRequest } from './async-context';
@@ -20,6 +20,7 @@ export { engineOf, limiterSchema } from './limiter/limiter';
 export type { Policy, RulesFeed } from './limiter/options';
 export type { MaybePromise } from './maybe-promise';
 export { fingerprint } from './memory/fingerprint';
+export { loginWarnings } from './rules/login-warnings';
 export { pathWarnings, type RuleWarning } from './rules/path-warnings';
 export { type ParsedRule, ruleListSchema, ruleShape } from './rules/schema';
 export { faultOf, show, validate } from './rules/validate';
@@ -47,7 +48,7 @@ export type { BlockedKey, Stats } from './types';
 export { OVERDRAFT_ALGORITHM, traitsOf } from './algorithms';
 export { sliceOf } from './algorithms/sliding-window';
 export { boundariesAround } from './algorithms/calendar';
-export { RuleEvaluator } from './evaluator/rule-evaluator';
+export { LOCKOUT_MEMORY_MS, RuleEvaluator } from './evaluator/rule-evaluator';
 export {
   algorithmFor,
   type BlockStorage,

@@ -4,6 +4,10 @@ import type { BlockedKey, LimiterEvents, Stats, Store } from './types';
 
 // What passes between the engine and a store is plain data.
 
+export const ON_STORE_ERROR = ['fallback', 'allow', 'refuse', 'reconcile'] as const;
+
+export type OnStoreError = (typeof ON_STORE_ERROR)[number];
+
 /** The part of a rule that is the same for every request. Name and algorithm identify its state. */
 export interface StoreRule {
   readonly name: string;
@@ -14,8 +18,18 @@ export interface StoreRule {
   readonly overdraft: Quota | undefined;
   /** 0 for a rule that starts no block. */
   readonly blockMs: number;
-  /** A block starts from confirmed charges, not from a refusal. */
+  /** Charges are confirmed once they are known to count. A block starts from those, not from a refusal. */
   readonly confirms: boolean;
+  /** The length of each lockout in a row. A lockout is a block after which the key starts from zero. */
+  readonly lockoutsMs?: readonly number[] | undefined;
+  /** A response that does not count clears the confirmed charges. */
+  readonly resetsOnSuccess?: boolean;
+  /** Fractions of the limit, ascending. */
+  readonly notifyAt?: readonly number[] | undefined;
+  /** Overrides the limiter's setting. */
+  readonly onStoreError?: OnStoreError | undefined;
+  /** The charge is for work that is already done, so a block does not refuse it. */
+  readonly ignoresBlocks?: boolean;
   /** Whether the end of the response changes the charge. */
   readonly followsResponse: boolean;
 }
@@ -25,6 +39,8 @@ export interface Charge extends Quota {
   readonly rule: StoreRule;
   readonly key: string;
   readonly cost: number;
+  /** Makes this a refund of `cost`, from the charge that was stored at this time. */
+  readonly refundOf?: number;
 }
 
 /** One rule's answer. Counts include the charge if the whole request was admitted. */
@@ -50,9 +66,12 @@ export type Answers = (ChargeResult | undefined)[];
 /** An `attempt` charges like `consume`, but its refusal starts no block. */
 export type Mode = 'consume' | 'attempt' | 'peek';
 
+/** A `forgive` is a refund that also clears the key's confirmed charges and its lockouts so far. */
+export type ChargeAction = 'force' | 'refund' | 'forgive' | 'confirm' | 'renew';
+
 /** A change that no rule can refuse. `amount` is units, or milliseconds for a block. */
 export type Amendment =
-  | { action: 'force' | 'refund' | 'confirm' | 'renew'; charge: Charge; amount: number; receipt: Receipt }
+  | { action: ChargeAction; charge: Charge; amount: number; receipt: Receipt }
   | { action: 'block' | 'reset'; charge: Target; amount: number };
 
 /** One key under one rule. */
@@ -89,5 +108,7 @@ export interface StoreContract extends Store {
   /** Answers, for each amendment, how long its key is now blocked. Rejects if the store cannot be reached. */
   amend(amendments: readonly Amendment[], timeoutMs: number): MaybePromise<number[]>;
   blocked(rules: readonly StoreRule[], timeoutMs: number): MaybePromise<BlockedKey[]>;
+  /** Deletes every count and block of these rules. Rejects if the store cannot be reached. */
+  forget(rules: readonly StoreRule[], timeoutMs: number): MaybePromise<void>;
   stats(): Stats;
 }

@@ -29,8 +29,14 @@ type OneOrMore<T> = T | readonly T[];
 /** A whole number, or its digits. */
 type Whole = number | string;
 
+/** A whole number, `'unlimited'`, `'attr:NAME'`, a table by attribute or a function. */
 type Amount<Req> =
   Whole | { by: string; values: Readonly<Record<string, Whole>>; default?: Whole } | Computed<Req, Whole>;
+
+/** A `Date`, ISO text or epoch milliseconds. */
+type Moment = Date | string | number;
+
+type OnStoreError = 'fallback' | 'allow' | 'refuse' | 'reconcile';
 
 type KeyPart<Req> =
   | 'ip'
@@ -45,7 +51,7 @@ export interface Rule<Req = Subject> {
   name?: string;
   /** Default `'sliding-window'`. */
   algorithm?: AlgorithmName;
-  /** 0 to 10^12. 0 refuses everything. */
+  /** 0 to 10^12, `'unlimited'`, or `'attr:NAME'` for that attribute's value. 0 refuses everything. */
   limit: Amount<Req>;
   /** 1 ms to 400 days; `'day'`, `'week'` or `'month'` for `calendar-window`. */
   window: Duration | Computed<Req, Duration>;
@@ -68,16 +74,26 @@ export interface Rule<Req = Subject> {
   count?: 'all' | 'failed' | 'successful' | ((status: number) => boolean | PromiseLike<boolean>);
   /** Refuses the key for this long once it is over the limit. */
   blockFor?: Duration;
+  /** With `count`: once the limit is reached, refuses the key for exactly this long. A list grows with each lockout. */
+  lockout?: OneOrMore<Duration>;
+  /** With `count: 'failed'`: a success clears the key's failures. The key must name the account. */
+  resetOnSuccess?: boolean;
+  /** `calendar-window` and `fixed-window`: fractions of the limit at which the `'threshold'` event fires. */
+  notifyAt?: OneOrMore<number>;
+  /** Overrides the limiter's setting for this rule. */
+  onStoreError?: OnStoreError;
   /** `token-bucket`: the bucket's size. Default `limit`. */
   burst?: Amount<Req>;
   /** `leaky-bucket`: how many may wait. Default `limit`. */
   queue?: Whole;
-  /** `leaky-bucket`: the longest hold. */
+  /** `leaky-bucket`: the longest hold. `concurrency`: the longest wait for a free slot. */
   maxWait?: Duration;
   /** `fixed-window`: open windows on the epoch's grid, not at a key's first hit. */
   align?: 'clock';
-  /** `calendar-window`: an IANA time zone. Default UTC. */
+  /** `calendar-window`: an IANA time zone, or `'attr:NAME'`. Default UTC. */
   timeZone?: string;
+  /** `calendar-window`: periods start on this day and time of day, such as a billing date. May be `'attr:NAME'`. */
+  anchor?: Moment | Computed<Req, Moment | null | undefined>;
 }
 
 /** Made by `memoryStore`, `redisStore`, `multiRegionStore`, `postgresStore` or `sqliteStore`. */
@@ -106,7 +122,7 @@ export type LimiterOptions<Req = Subject> = RuleOptions<Req> &
     /** Default: a memory store of its own. */
     store?: Store;
     /** The answer when the store gives none. Default `'fallback'`: keep limiting in this process. */
-    onStoreError?: 'fallback' | 'allow' | 'refuse';
+    onStoreError?: OnStoreError;
     /** The longest wait for the store. Default 250 ms. */
     storeTimeout?: Duration;
     /** The rules of the fallback. Default: the same rules. */
@@ -132,6 +148,8 @@ export interface RuleResult {
   readonly blocked: boolean;
   readonly cost: number;
   readonly limit: number;
+  /** Units counted against the rule. After `settle` it can be above `limit`. */
+  readonly used: number;
   readonly remaining: number;
   readonly retryAfterMs: number;
   readonly resetAfterMs: number;
@@ -140,6 +158,8 @@ export interface RuleResult {
 
 export interface Decision {
   readonly allowed: boolean;
+  /** Why it was refused; `null` if it was allowed. */
+  readonly reason: 'limit' | 'blocked' | 'denied' | 'store' | 'overload' | null;
   /** The rule that refused with the longest wait, else the one closest to exhaustion; `null` if none applied. */
   readonly rule: string | null;
   readonly limit: number;
@@ -157,6 +177,10 @@ export interface Decision {
   /** The address is on the `deny` list. */
   readonly denied: boolean;
   readonly results: readonly RuleResult[];
+  /** What `attrs` returned. JSON, spreading and `util.inspect` leave it out, because it can hold secrets. */
+  readonly attrs: Attrs;
+  /** The request or subject that was decided. It is left out as `attrs` is. */
+  readonly request: unknown;
   /** The true total, once known: gives back the difference, or takes more, even into debt. Works once. */
   settle(cost: Cost): Promise<void>;
   /** Gives everything back. Works once. */
@@ -169,6 +193,20 @@ export type BlockedKey = {
   readonly rule: string;
   readonly key: string;
   readonly retryAfterMs: number;
+};
+
+/** One rule's count for a subject. */
+export type Usage = {
+  readonly rule: string;
+  readonly key: string;
+  /** `Infinity` if unlimited, and `null` if it depends on attributes that the subject lacks. So is `remaining`. */
+  readonly limit: number | null;
+  readonly used: number;
+  readonly remaining: number | null;
+  readonly resetAfterMs: number;
+  /** The least wait until the rule admits a request. */
+  readonly retryAfterMs: number;
+  readonly blocked: boolean;
 };
 
 export type Stats = {
@@ -189,6 +227,15 @@ export type LimiterEvents = {
   storeCall: { readonly durationMs: number };
   storeError: Error;
   storeRecovered: { readonly outageMs: number };
+  /** A key has reached one of its rule's `notifyAt`. */
+  threshold: {
+    readonly rule: string;
+    readonly key: string;
+    readonly threshold: number;
+    readonly used: number;
+    readonly limit: number;
+    readonly attrs: Attrs;
+  };
   warning: { readonly code: string; readonly message: string };
 };
 
@@ -199,10 +246,17 @@ export interface Limiter<Req = Subject> {
   consume(subject: Subject, options?: { cost?: Cost }): Promise<Decision>;
   /** `consume` without a promise, for the memory store. */
   consumeSync(subject: Subject, options?: { cost?: Cost }): Decision;
-  /** Resolves once admitted, first come first served; rejects if it never can be. */
-  wait(subject: Subject, options?: { cost?: Cost; signal?: AbortSignal }): Promise<Decision>;
+  /** Resolves once admitted, first come first served; rejects if it never can be, or not within `maxWait`. */
+  wait(
+    subject: Subject,
+    options?: { cost?: Cost; maxWait?: Duration; signal?: AbortSignal },
+  ): Promise<Decision>;
   /** What `consume` would answer. Stores nothing. */
   peek(subject: Subject, options?: { cost?: Cost }): Promise<Decision>;
+  /** The count of each rule that applies. Charges nothing, and rejects if the store cannot be reached. */
+  usage(subject: Subject): Promise<Usage[]>;
+  /** Forgets every count and block of this limiter's rules. Meant for tests. */
+  resetAll(): Promise<void>;
   /** Forgets the subject's counts and lifts its blocks. */
   reset(subject: Subject, options?: { rule?: string }): Promise<void>;
   block(subject: Subject, duration: Duration, options?: { rule?: string }): Promise<void>;

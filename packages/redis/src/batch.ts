@@ -40,6 +40,7 @@ const ACTIONS: Record<Change['action'], number> = {
   force: OPCODES.FORCE,
   renew: OPCODES.FORCE,
   refund: OPCODES.REFUND,
+  forgive: OPCODES.FORGIVE,
   confirm: OPCODES.CONFIRM,
   block: OPCODES.BLOCK,
   reset: OPCODES.RESET,
@@ -72,13 +73,14 @@ function sameQuota(a: Charge, b: Charge): boolean {
     a.capacity === b.capacity &&
     a.windowMs === b.windowMs &&
     a.holder === b.holder &&
-    a.calendar === b.calendar
+    a.calendar === b.calendar &&
+    a.refundOf === b.refundOf
   );
 }
 
 /** What few rules have. JSON leaves out what is undefined. */
 function rareTermsOf(
-  { rule, aligned, calendar, holder }: Charge,
+  { rule, aligned, calendar, holder, refundOf }: Charge,
   overdraft: number | undefined,
   atMs: number | undefined,
 ): object | undefined {
@@ -87,6 +89,9 @@ function rareTermsOf(
     blockMs: rule.blockMs || undefined,
     shadow: rule.shadow || undefined,
     confirms: rule.confirms || undefined,
+    lockoutsMs: rule.lockoutsMs,
+    ignoresBlocks: rule.ignoresBlocks || undefined,
+    refundOf,
     maxWaitMs: rule.maxWaitMs === Infinity ? undefined : rule.maxWaitMs,
     aligned: aligned || undefined,
     holder: holder || undefined,

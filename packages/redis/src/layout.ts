@@ -9,13 +9,21 @@ export const RECORD = { HEADER: '<Bddddd', HEADER_BYTES: 41, MARK: 241, PAIR_BYT
 export const SUFFIXES = {
   OVERDRAFT_SUFFIX: ':overdraft',
   CONFIRMED_SUFFIX: ':confirmed',
+  LOCKOUTS_SUFFIX: ':lockouts',
   BLOCK_SUFFIX: ':block',
   HOLDERS_SUFFIX: ':holders',
   LOG_SUFFIX: ':log',
   PAGES_SUFFIX: ':log:pages',
 } as const;
-const { OVERDRAFT_SUFFIX, CONFIRMED_SUFFIX, BLOCK_SUFFIX, HOLDERS_SUFFIX, LOG_SUFFIX, PAGES_SUFFIX } =
-  SUFFIXES;
+const {
+  OVERDRAFT_SUFFIX,
+  CONFIRMED_SUFFIX,
+  LOCKOUTS_SUFFIX,
+  BLOCK_SUFFIX,
+  HOLDERS_SUFFIX,
+  LOG_SUFFIX,
+  PAGES_SUFFIX,
+} = SUFFIXES;
 
 const RESERVED = /[%{}\p{Cs}]/u;
 const RESERVED_IN_KEY = /[%{}\p{Cs}]/gu;
@@ -45,12 +53,13 @@ function setsOf({ traits }: StoreRule): string[] {
 export function suffixesFor(rule: StoreRule, step: string): readonly string[] {
   const { overdraft, blockMs } = rule;
   const sets = setsOf(rule);
-  const confirms = step === 'confirm' || step === 'reset';
+  const confirms = step === 'confirm' || step === 'forgive' || step === 'reset';
   return [
     ...sets,
-    ...(overdraft !== undefined || step === 'reset' ? [OVERDRAFT_SUFFIX] : []),
+    ...(overdraft !== undefined || confirms ? [OVERDRAFT_SUFFIX] : []),
     ...(blockMs > 0 || confirms || step === 'block' || step === 'blockOnce' ? [BLOCK_SUFFIX] : []),
     ...(confirms ? ['', ...sets].map((set) => CONFIRMED_SUFFIX + set) : []),
+    ...(confirms ? [LOCKOUTS_SUFFIX] : []),
   ];
 }
 
@@ -74,10 +83,10 @@ export class Layout {
     return `${key.slice(0, key.indexOf('}', this.prefix.length))}}:call:${id}`;
   }
 
-  /** Reads the name of a block's key, without the prefix. */
-  blockOf(name: string, rules: readonly StoreRule[]): Target | undefined {
+  /** Reads the name of a record's key, or of a key that belongs to a record, without the prefix. */
+  targetOf(name: string, rules: readonly StoreRule[]): Target | undefined {
     const end = name.indexOf('}');
-    const rule = rules.find((each) => name.slice(end) === this.suffixOf(each) + BLOCK_SUFFIX);
+    const rule = rules.find((each) => `${name.slice(end)}:`.startsWith(`${this.suffixOf(each)}:`));
     const tag = name.slice(1, end);
     return rule && { rule, key: tag === '%' ? '' : unescape(tag) };
   }

@@ -15,6 +15,7 @@ export const OPCODES = {
   REPLICATE_OVERDRAFT: 11,
   BLOCK_ONCE: 12,
   SKIP: 13,
+  FORGIVE: 14,
 } as const;
 
 /** How a batch ended. `REPAIRED` is `WROTE` with a damaged value found on the way. */

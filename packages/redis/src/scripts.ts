@@ -3,7 +3,9 @@ import {
   type ALGORITHM_NAMES,
   CEILING,
   CONCURRENCY_HINT_MS,
+  LOCKOUT_MEMORY_MS,
   SLICES_PER_WINDOW,
+  UNLIMITED,
 } from 'rate-limiter-core/internal';
 import { RECORD, SUFFIXES } from './layout';
 import { link, withConstants } from './link';
@@ -42,7 +44,9 @@ const CONSTANTS = {
   ...SUFFIXES,
   CEILING,
   CONCURRENCY_HINT_MS,
+  LOCKOUT_MEMORY_MS,
   SLICES_PER_WINDOW,
+  UNLIMITED,
 };
 
 /** Each file returns its algorithm, in the form that counter-state.lua describes. */

@@ -8,9 +8,9 @@ import {
 } from 'rate-limiter-core/internal';
 import { adviceOn } from './advice';
 import { Batch, MOST_CHARGES } from './batch';
-import { BlockScan } from './blocked';
 import { clientWarning } from './client-support';
 import { connectionOver } from './connection';
+import { KeyScan } from './key-scan';
 import { Layout } from './layout';
 import { Readiness } from './readiness';
 import { Shard } from './shard';
@@ -64,11 +64,19 @@ export class RedisStore extends RemoteStore<Batch> {
   }
 
   protected async listBlocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]> {
-    if (this.readiness.state() === 'down') throw new Error('The Redis client is not connected.');
-    return new BlockScan(this.connection, this.layout, this.waitClockOf, rules, timeoutMs, this.now()).list();
+    return this.scanOf(rules, timeoutMs).blocks(this.now());
+  }
+
+  protected async listKeys(rules: readonly StoreRule[], timeoutMs: number): Promise<Target[]> {
+    return this.scanOf(rules, timeoutMs).targets();
   }
 
   protected adviceOn(cause: Error): string | undefined {
     return adviceOn(cause, this.client);
+  }
+
+  private scanOf(rules: readonly StoreRule[], timeoutMs: number): KeyScan {
+    if (this.readiness.state() === 'down') throw new Error('The Redis client is not connected.');
+    return new KeyScan(this.connection, this.layout, this.waitClockOf, rules, timeoutMs);
   }
 }

@@ -85,6 +85,18 @@ export class SqlStore extends RemoteStore<SqlBatch> {
     return blocked;
   }
 
+  protected async listKeys(rules: readonly StoreRule[], timeoutMs: number): Promise<Target[]> {
+    const byName = new Map(rules.map((rule) => [`${rule.algorithm} ${rule.name}`, rule]));
+    const targets: Target[] = [];
+    for await (const page of this.pages(timeoutMs)) {
+      for (const { algorithm, rule: name, key } of page) {
+        const rule = byName.get(`${algorithm} ${name}`);
+        if (rule !== undefined) targets.push({ rule, key });
+      }
+    }
+    return targets;
+  }
+
   protected adviceOn(cause: Error): string | undefined {
     return this.driver.adviceOn(cause);
   }

@@ -14,14 +14,21 @@ export type AlgorithmName = (typeof ALGORITHM_NAMES)[number];
 /** Where durations and debts stop growing, so that sums of them stay exact. */
 export const CEILING = 1e15;
 
+/** The capacity of an unlimited rule. Usage is counted against it, and stops growing there. */
+export const UNLIMITED = CEILING;
+
 export interface Calendar {
   readonly period: 'day' | 'week' | 'month';
   readonly timeZone: string;
+  /** The date and time of day on which a period starts, written as if in UTC. By default they start with the calendar's. */
+  readonly localAnchor?: number | undefined;
+  /** The starts of the periods are not known, so a count lasts until the end that was stored with it. */
+  readonly unknown?: boolean;
 }
 
 /** What the rest of the code may know of an algorithm. It never goes by the algorithm's name. */
 export interface Traits {
-  /** The rule fields that only this algorithm takes. */
+  /** The rule fields that it takes and most algorithms do not. */
   readonly ownFields: readonly string[];
   /** What it keeps of past hits: an entry for each millisecond, one for each slice of the window, or only counts. */
   readonly history: 'hits' | 'slices' | 'counts';

@@ -15,7 +15,7 @@ function countedUntil({ stamp, extra }: State, { calendar }: Quota, now: number)
 }
 
 export const calendarWindow: Algorithm = {
-  traits: { ...PLAIN_TRAITS, ownFields: ['timeZone'], followsCalendar: true },
+  traits: { ...PLAIN_TRAITS, ownFields: ['timeZone', 'anchor', 'notifyAt'], followsCalendar: true },
 
   used(state, quota, now): number {
     return now < countedUntil(state, quota, now) ? state.used : 0;

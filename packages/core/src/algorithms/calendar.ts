@@ -15,20 +15,52 @@ export function isTimeZone(name: string): boolean {
   return IANAZone.isValidZone(name);
 }
 
+/** Dates are stepped in UTC, where every day exists and has one midnight. */
+function asUtc(time: DateTime): DateTime {
+  return time.setZone('UTC', { keepLocalTime: true });
+}
+
+/** Epoch milliseconds or ISO text as a `localAnchor`. Text without an offset is a local time already. */
+export function localAnchorOf(anchor: number | string, zone: string): number {
+  const time =
+    typeof anchor === 'number' ? DateTime.fromMillis(anchor, { zone }) : DateTime.fromISO(anchor, { zone });
+  // Read in its zone, a local time that daylight saving skips would move by an hour in every period.
+  const isLocal = typeof anchor === 'string' && !/T.*[Z+-]/i.test(anchor);
+  return (isLocal ? DateTime.fromISO(anchor, { zone: 'UTC' }) : asUtc(time)).toMillis();
+}
+
+/** Moves the start of a period of the calendar to the anchor's day and time. */
+function anchored(start: DateTime, period: Period, localAnchor: number): DateTime {
+  const { day, weekday, hour, minute, second, millisecond } = DateTime.fromMillis(localAnchor, {
+    zone: 'UTC',
+  });
+  const days = { day: 1, week: weekday, month: Math.min(day, start.daysInMonth!) }[period] - 1;
+  return start.plus({ days }).set({ hour, minute, second, millisecond });
+}
+
+const NO_BOUNDARIES = [0];
 const lastBoundaries = new WeakMap<Calendar, readonly number[]>();
 
-/** The starts of consecutive periods, ascending, from well before `now` to well after. */
+/** The starts of four consecutive periods, ascending. `now` lies between the second and the third. */
 export function boundariesAround(calendar: Calendar, now: number): readonly number[] {
   const known = lastBoundaries.get(calendar);
   if (known !== undefined && now >= known[1]! && now < known[2]!) return known;
-  const { period, timeZone: zone } = calendar;
-  // Dates are stepped in UTC, where every day exists and has one midnight.
-  const today = DateTime.fromMillis(now, { zone }).setZone('UTC', { keepLocalTime: true }).startOf(period);
-  const boundaries = [-1, 0, 1, 2].map((step) => {
-    const start = today.plus({ [period]: step }).setZone(zone, { keepLocalTime: true });
-    // Where the clocks go back over midnight, the day starts at the first one.
-    return Math.min(...start.getPossibleOffsets().map((time) => time.toMillis()));
-  });
+  if (calendar.unknown) return NO_BOUNDARIES;
+  const { period, timeZone: zone, localAnchor } = calendar;
+  const today = asUtc(DateTime.fromMillis(now, { zone })).startOf(period);
+  const startOf = (step: number): number => {
+    const plain = today.plus({ [period]: step });
+    const local = localAnchor === undefined ? plain : anchored(plain, period, localAnchor);
+    // A time that comes twice, when the clocks go back, counts the first time.
+    return Math.min(
+      ...local
+        .setZone(zone, { keepLocalTime: true })
+        .getPossibleOffsets()
+        .map((time) => time.toMillis()),
+    );
+  };
+  const steps = startOf(0) > now ? [-2, -1, 0, 1] : [-1, 0, 1, 2];
+  const boundaries = steps.map(startOf);
   lastBoundaries.set(calendar, boundaries);
   return boundaries;
 }

@@ -4,7 +4,7 @@ import { gridStart } from './exact';
 // `extra` is the time at which the window opened.
 
 export const fixedWindow: Algorithm = {
-  traits: { ...PLAIN_TRAITS, ownFields: ['align'], opensWindow: true },
+  traits: { ...PLAIN_TRAITS, ownFields: ['align', 'notifyAt'], opensWindow: true },
 
   used(state, { windowMs }, now): number {
     return now < state.extra + windowMs ? state.used : 0;

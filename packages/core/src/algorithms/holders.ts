@@ -1,3 +1,5 @@
+import { IndexedHeap } from '../indexed-heap';
+
 interface Lease {
   readonly holder: number;
   readonly units: number;
@@ -7,58 +9,16 @@ interface Lease {
   latest: number;
 }
 
-/** A binary heap from which any lease can be removed, because each lease knows its index. */
-class LeaseHeap {
-  private readonly leases: Lease[] = [];
-
-  constructor(private readonly order: 'soonest' | 'latest') {}
-
-  get top(): Lease | undefined {
-    return this.leases[0];
-  }
-
-  add(lease: Lease): void {
-    this.place(lease, this.leases.length);
-  }
-
-  remove(lease: Lease): void {
-    const last = this.leases.pop()!;
-    if (last !== lease) this.place(last, lease[this.order]);
-  }
-
-  /** Puts the lease at `index`, then moves it up or down until the heap is in order. */
-  private place(lease: Lease, index: number): void {
-    const { leases } = this;
-    for (;;) {
-      let next = (index - 1) >> 1;
-      if (index === 0 || !this.precedes(lease, leases[next])) {
-        next = index * 2 + 1;
-        if (this.precedes(leases[next + 1], leases[next])) next++;
-        if (!this.precedes(leases[next], lease)) return this.set(index, lease);
-      }
-      this.set(index, leases[next]!);
-      index = next;
-    }
-  }
-
-  private precedes(a: Lease | undefined, b: Lease | undefined): boolean {
-    if (a === undefined || b === undefined) return false;
-    return this.order === 'soonest' ? a.end < b.end : a.end > b.end;
-  }
-
-  private set(index: number, lease: Lease): void {
-    this.leases[index] = lease;
-    lease[this.order] = index;
-  }
-}
+const endsSooner = (a: Lease, b: Lease): boolean => a.end < b.end;
+const endsLater = (a: Lease, b: Lease): boolean => a.end > b.end;
 
 /** The leases on one key's concurrency slots. No step looks at all of them. */
 export class Holders {
   /** The slots that all leases hold together. */
   units = 0;
   private readonly leases = new Map<number, Lease>();
-  private readonly soonest = new LeaseHeap('soonest');
-  private readonly latest = new LeaseHeap('latest');
+  private readonly soonest = new IndexedHeap<'soonest', Lease>('soonest', endsSooner);
+  private readonly latest = new IndexedHeap<'latest', Lease>('latest', endsLater);
 
   static fromNumbers(triples: readonly number[]): Holders {
     const holders = new Holders();

@@ -78,6 +78,13 @@ export class CounterState implements CounterRecord {
     this.recount();
   }
 
+  /** Replaces the usage with one charge of `units`. */
+  restart(units: number): void {
+    this.clear();
+    this.inUse = 0;
+    this.charge(units);
+  }
+
   /** Answers the time until nothing is in use. */
   save(): number {
     const drainMs = this.drainMs(0);
@@ -100,11 +107,8 @@ export class CounterState implements CounterRecord {
   private rewind(): void {
     const { algorithm, inUse } = this;
     this.now = this.clock;
-    if (algorithm.rewind === undefined) {
-      this.clear();
-      this.inUse = 0;
-      this.charge(inUse);
-    } else algorithm.rewind(this, this.now);
+    if (algorithm.rewind === undefined) this.restart(inUse);
+    else algorithm.rewind(this, this.now);
     this.save();
   }
 

@@ -1,7 +1,16 @@
+import { CEILING, type Quota, UNLIMITED } from '../algorithms/algorithm';
 import { CONCURRENCY_HINT_MS } from '../algorithms/concurrency';
 import type { Amendment, Charge, ChargeResult, Mode } from '../store';
 import { CounterState } from './counter-state';
 import { type BlockStorage, type CounterStorage, PARTS } from './storage';
+
+/** A lockout that starts within this time of the last one's end is the next in the row. */
+export const LOCKOUT_MEMORY_MS = 86_400_000;
+
+/** The number of lockouts in a row is kept as a fixed window's count. */
+function lockoutQuota(windowMs: number): Quota {
+  return { limit: 1, capacity: 1, windowMs };
+}
 
 /**
  * Decides requests over any storage: blocks, overdrafts, shadow rules, and charging every rule or none.
@@ -37,7 +46,8 @@ export class RuleEvaluator {
           if (!result.soft) resetAfterMs = state.preview(charge.cost);
         } else {
           const charged = result.soft ? this.openOverdraft(charge, now) : state;
-          charged.charge(charge.cost);
+          if (charge.refundOf === undefined) charged.charge(charge.cost);
+          else charged.refund(charge.cost, charge.refundOf);
           const drainMs = charged.save();
           if (charged === state) resetAfterMs = drainMs;
           result.chargedAt = charged.now;
@@ -79,6 +89,9 @@ export class RuleEvaluator {
         state.save();
         break;
       }
+      case 'forgive':
+        this.forgive(amendment.charge, amount, amendment.receipt.chargedAt, now);
+        break;
       case 'confirm':
         this.confirm(amendment.charge, amount, now);
     }
@@ -91,7 +104,9 @@ export class RuleEvaluator {
     let waitMs = state.waitMs(cost);
     let delayMs = 0;
     let soft = false;
-    if (rule.traits.delays) {
+    if (charge.capacity === UNLIMITED) {
+      waitMs = 0;
+    } else if (rule.traits.delays) {
       delayMs = state.drainMs(0);
       waitMs = Math.max(waitMs, delayMs - rule.maxWaitMs);
     } else if (waitMs > 0 && rule.overdraft !== undefined && charge.capacity > 0) {
@@ -103,7 +118,7 @@ export class RuleEvaluator {
       waitMs = Math.min(waitMs, CONCURRENCY_HINT_MS);
     }
 
-    let blockedMs = this.blocks.leftMs(charge, now);
+    let blockedMs = rule.ignoresBlocks ? 0 : this.blocks.leftMs(charge, now);
     if (waitMs > 0 && blockedMs === 0 && rule.blockMs > 0 && !rule.confirms && mode !== 'attempt') {
       blockedMs = rule.blockMs;
       if (mode === 'consume') this.blocks.start(charge, blockedMs, now);
@@ -127,12 +142,40 @@ export class RuleEvaluator {
   }
 
   private confirm(charge: Charge, amount: number, now: number): void {
+    const { blockMs, lockoutsMs } = charge.rule;
+    const blocked = this.blocks.leftMs(charge, now) > 0;
+    // The key starts from zero when its lockout ends.
+    if (blocked && lockoutsMs !== undefined) return;
     const state = this.spare.open(charge, 'confirmed', charge, now);
     state.charge(amount);
     state.save();
-    if (state.inUse >= charge.capacity && this.blocks.leftMs(charge, now) === 0) {
-      this.blocks.start(charge, charge.rule.blockMs, now);
-    }
+    if (blocked || state.inUse < charge.capacity) return;
+    if (lockoutsMs !== undefined) this.lockOut(charge, lockoutsMs, now);
+    else if (blockMs > 0) this.blocks.start(charge, blockMs, now);
+  }
+
+  private lockOut(charge: Charge, lockoutsMs: readonly number[], now: number): void {
+    const earlier = this.spare.open(charge, 'lockouts', lockoutQuota(CEILING), now).inUse;
+    const durationMs = lockoutsMs[Math.min(earlier, lockoutsMs.length - 1)]!;
+    // Without room for the block, the counts must go on refusing.
+    this.blocks.start(charge, durationMs, now);
+    if (this.blocks.leftMs(charge, now) === 0) return;
+    for (const part of PARTS) this.spare.delete(charge, part, now);
+    const lockouts = this.spare.open(charge, 'lockouts', lockoutQuota(durationMs + LOCKOUT_MEMORY_MS), now);
+    lockouts.charge(earlier + 1);
+    lockouts.save();
+  }
+
+  /** What is charged and not confirmed belongs to requests in flight, and stays. */
+  private forgive(charge: Charge, amount: number, chargedAt: number, now: number): void {
+    const confirmed = this.spare.open(charge, 'confirmed', charge, now).inUse;
+    this.spare.delete(charge, 'confirmed', now);
+    this.spare.delete(charge, 'lockouts', now);
+    const state = this.openMain(charge, now);
+    const pending = Math.max(0, state.inUse - amount - confirmed);
+    state.refund(amount, chargedAt);
+    if (state.inUse > pending) state.restart(pending);
+    state.save();
   }
 
   private openMain(charge: Charge, now: number, position = 0): CounterState {

@@ -1,15 +1,17 @@
 import { ALGORITHMS, OVERDRAFT_ALGORITHM } from '../algorithms';
 import type { Algorithm, State } from '../algorithms/algorithm';
+import { fixedWindow } from '../algorithms/fixed-window';
 import type { StoreRule, Target } from '../store';
 
 // All that the evaluator needs of a store. Nothing here waits: a database loads its rows first and writes them afterwards.
 
-/** A rule counts a key in up to three records: its limit, its overdraft, and the confirmed charges that start a block. */
-export const PARTS = ['main', 'overdraft', 'confirmed'] as const;
+/** A rule has up to four records for a key: its usage, its overdraft, its confirmed charges and its lockouts so far. */
+export const PARTS = ['main', 'overdraft', 'confirmed', 'lockouts'] as const;
 
 export type Part = (typeof PARTS)[number];
 
 export function algorithmFor(rule: StoreRule, part: Part): Algorithm {
+  if (part === 'lockouts') return fixedWindow;
   return ALGORITHMS[part === 'overdraft' ? OVERDRAFT_ALGORITHM : rule.algorithm];
 }
 

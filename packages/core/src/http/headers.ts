@@ -23,8 +23,8 @@ export function showTightest<Res>(
   shown: RuleResult | undefined,
 ): RuleResult | undefined {
   const { tightest } = outcome;
-  if (tightest === undefined || style === false || (shown !== undefined && !isTighter(tightest, shown)))
-    return shown;
+  if (tightest === undefined || tightest.limit === Infinity || style === false) return shown;
+  if (shown !== undefined && !isTighter(tightest, shown)) return shown;
   setLimitHeaders(framework, response, outcome, style, engine.epochMs(outcome));
   return tightest;
 }
@@ -46,7 +46,7 @@ function setLimitHeaders<Res>(
   const states: string[] = [];
   const policies: string[] = [];
   outcome.results.forEach((result, i) => {
-    if (result.shadow) return;
+    if (result.shadow || result.limit === Infinity) return;
     const { rule, limit, windowMs } = outcome.charges[i]!;
     const name = quoted(result.rule);
     // `t` must not come later than Retry-After.

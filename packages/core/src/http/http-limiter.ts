@@ -3,6 +3,7 @@ import { toError } from '../errors';
 import { type Reader, RequestContext } from '../keys/request-context';
 import { Outcome } from '../limiter/decision';
 import type { Engine, Plan } from '../limiter/engine';
+import { PendingDecision } from '../limiter/failover';
 import { engineOf } from '../limiter/limiter';
 import type { RequestHooks } from '../limiter/options';
 import { after, type MaybePromise } from '../maybe-promise';
@@ -109,11 +110,29 @@ export class HttpLimiter<Req, Res> {
   ): MaybePromise<boolean> {
     // With nothing left to apply there is no second decision to announce.
     if (context.applied !== undefined && !(plan instanceof Outcome) && plan.length === 0) return true;
-    const outcome = this.engine.ask(plan, context, rules, undefined, 'consume');
     const planned = plan instanceof Outcome ? [] : plan;
+    if (rules.waitsForSlots && planned.length > 0)
+      return this.queue(planned, context, rules, response, earlier);
+    const outcome = this.engine.ask(plan, context, rules, undefined, 'consume');
     return outcome instanceof Promise
       ? outcome.then((known) => this.apply(known, planned, context, response, earlier))
       : this.apply(outcome, planned, context, response, earlier);
+  }
+
+  private queue(
+    planned: readonly Charge[],
+    context: RequestContext,
+    rules: RuleSet,
+    response: Res,
+    earlier: AppliedRules | undefined,
+  ): MaybePromise<boolean> {
+    const { engine, framework } = this;
+    const isWanted = (): boolean =>
+      !framework.hasEnded(response) && !framework.hasLeft(context.request as Req, response);
+    return after(
+      engine.slotQueues.admit(new PendingDecision(context, rules, undefined, planned, 'consume'), isWanted),
+      (outcome) => outcome !== undefined && this.apply(outcome, planned, context, response, earlier),
+    );
   }
 
   private apply(

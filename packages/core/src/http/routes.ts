@@ -1,11 +1,17 @@
 import { RateLimiterError } from '../errors';
 import { anyRulesShape, readRules, hooksShape } from '../limiter/options';
+import { ruleShape } from '../rules/schema';
 import { validate } from '../rules/validate';
 import { fields } from '../rules/values';
 import { HttpLimiter } from './http-limiter';
 import { replyShape } from './options';
 
-const routeSchema = fields({ ...anyRulesShape, ...hooksShape, ...replyShape });
+const routeSchema = fields({
+  ...anyRulesShape,
+  ...hooksShape,
+  ...replyShape,
+  onStoreError: ruleShape.onStoreError,
+});
 
 /** The HTTP limiter of a route that has rules of its own. It inherits every other option from `parent`. */
 export function routeLimiter<Req, Res>(
@@ -16,7 +22,7 @@ export function routeLimiter<Req, Res>(
   const { framework, limiter, settings, engine } = parent;
   const options = Array.isArray(config) ? { rules: config } : config;
   const own = Object.entries(validate(routeSchema, options)).filter(([, value]) => value !== undefined);
-  const rules = readRules(options);
+  const rules = readRules(options, ['onStoreError']);
   if ('watch' in rules) {
     const message =
       'A rules file belongs in the options of the plugin or module, where its rules pick routes with "match".';

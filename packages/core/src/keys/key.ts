@@ -38,6 +38,7 @@ function compilePart(
   part: KeyPart,
   { ipv6Subnet, hashKeys }: KeySettings,
   monitor: KeyMonitor | undefined,
+  fellBack: WeakSet<RequestContext> | undefined,
 ): KeyOf {
   const client = (context: RequestContext): string => {
     const { address } = context;
@@ -52,7 +53,9 @@ function compilePart(
       else monitor?.present();
     }
     if (text === '' && (typeof part === 'function' || part.startsWith('attr:'))) context.lacksKey = true;
-    return text ? store(text) : `~ip:${client(context)}`;
+    if (text) return store(text);
+    fellBack?.add(context);
+    return `~ip:${client(context)}`;
   };
 
   if (part === 'global') return () => GLOBAL_KEY;
@@ -88,12 +91,18 @@ export function isGlobal(key: ParsedRule['key']): boolean {
   return [key].flat().every((part) => part === 'global');
 }
 
-export function compileKey(key: ParsedRule['key'] = 'ip', settings: KeySettings, rule: string): KeyOf {
+/** `fellBack` collects the requests for which a part was missing, and the address took its place. */
+export function compileKey(
+  key: ParsedRule['key'] = 'ip',
+  settings: KeySettings,
+  rule: string,
+  fellBack?: WeakSet<RequestContext>,
+): KeyOf {
   if (isGlobal(key)) return () => GLOBAL_KEY;
   const parts = [key].flat().map((part, i, { length }) => {
     const mayBeMissing = part !== 'ip' && part !== 'global';
     const monitor = mayBeMissing ? settings.monitorKey?.(rule, part, length > 1 ? i : undefined) : undefined;
-    return compilePart(part, settings, monitor);
+    return compilePart(part, settings, monitor, fellBack);
   });
   const combined: KeyOf = (context) =>
     context.text === undefined

@@ -1,7 +1,6 @@
 import { RateLimiterError } from '../errors';
 import { AddressSet } from '../keys/address-set';
-import type { KeySettings } from '../keys/key';
-import type { CompiledRule } from '../rules/compiled-rule';
+import type { CompiledRule, RuleSettings } from '../rules/compiled-rule';
 import type { RuleWarning } from '../rules/path-warnings';
 import { RuleSet } from '../rules/rule-set';
 import type { ParsedRule } from '../rules/schema';
@@ -54,7 +53,7 @@ export class ActiveRules {
 
   update(definitions: readonly ParsedRule[], fileWarnings?: readonly RuleWarning[]): void {
     this.checkOpen();
-    const main = new RuleSet(definitions, this.keySettings(this.mainWarnings));
+    const main = new RuleSet(definitions, this.ruleSettings(this.mainWarnings));
     this.check(main);
     this.main = main;
     this.release();
@@ -66,7 +65,7 @@ export class ActiveRules {
   addScope(scope: string, definitions: readonly ParsedRule[]): RuleSet {
     // A route's GET and HEAD come here separately, and are one rule to the user.
     const warnings = this.scopeWarnings.get(scope) ?? new RuleWarnings(this.events);
-    const set = new RuleSet(definitions, this.keySettings(warnings), scope);
+    const set = new RuleSet(definitions, this.ruleSettings(warnings), scope);
     // A request that is still in flight gets its answer, but the names may be another limiter's by now.
     if (this.closed) return set;
     this.check(set);
@@ -86,8 +85,8 @@ export class ActiveRules {
     this.release();
   }
 
-  private keySettings({ monitorKey }: RuleWarnings): KeySettings {
-    return { ...this.settings, monitorKey };
+  private ruleSettings({ monitorKey, warnOnce }: RuleWarnings): RuleSettings {
+    return { ...this.settings, monitorKey, warnOnce };
   }
 
   private release(): void {

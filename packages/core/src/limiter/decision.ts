@@ -1,9 +1,11 @@
+import { UNLIMITED } from '../algorithms/algorithm';
+import type { RequestContext } from '../keys/request-context';
 import type { RuleSet } from '../rules/rule-set';
 import type { ChargeResult, Charge } from '../store';
-import type { Cost, Decision, RuleResult } from '../types';
+import type { Attrs, Cost, Decision, RuleResult } from '../types';
 import { type AmendFn, Settlement, type UnansweredSlots } from './settlement';
 
-const UNLIMITED = {
+const NO_RULE = {
   allowed: true,
   rule: null,
   limit: Infinity,
@@ -24,18 +26,24 @@ export function isTighter(a: RuleResult, b: RuleResult): boolean {
   return headroom(a) === headroom(b) ? a.resetAfterMs > b.resetAfterMs : headroom(a) < headroom(b);
 }
 
-function resultOf({ rule, key, cost, limit, capacity }: Charge, chargeResult: ChargeResult): RuleResult {
-  const shown = rule.traits.delays ? limit : capacity;
+export function resultOf(
+  { rule, key, cost, limit, capacity }: Charge,
+  chargeResult: ChargeResult,
+): RuleResult {
+  const unlimited = capacity === UNLIMITED;
+  const blocked = chargeResult.blockedMs > 0;
+  const shown = unlimited ? Infinity : rule.traits.delays ? limit : capacity;
   return {
     rule: rule.name,
     key,
     allowed: chargeResult.allowed,
     shadow: rule.shadow,
     soft: chargeResult.soft,
-    blocked: chargeResult.blockedMs > 0,
+    blocked,
     cost,
     limit: shown,
-    remaining: Math.min(shown, chargeResult.remaining),
+    used: chargeResult.used,
+    remaining: unlimited && !blocked ? Infinity : Math.min(shown, chargeResult.remaining),
     retryAfterMs: chargeResult.retryAfterMs,
     resetAfterMs: chargeResult.resetAfterMs,
     delayMs: chargeResult.delayMs,
@@ -43,6 +51,7 @@ function resultOf({ rule, key, cost, limit, capacity }: Charge, chargeResult: Ch
 }
 
 interface Inner {
+  readonly context: RequestContext;
   readonly rules: RuleSet;
   charges: readonly Charge[];
   readonly chargeResults: readonly ChargeResult[];
@@ -55,6 +64,7 @@ interface Inner {
 /** A decision. What is not in the public type is in a `#` field, which loggers and JSON leave out. */
 export class Outcome implements Decision {
   readonly allowed: boolean;
+  readonly reason: Decision['reason'];
   readonly rule: string | null;
   readonly limit: number;
   readonly remaining: number;
@@ -67,8 +77,9 @@ export class Outcome implements Decision {
   readonly results: RuleResult[];
   readonly #inner: Inner;
 
-  /** `books` is absent when nothing was stored. */
+  /** `amendCharges` is absent when nothing was stored. */
   constructor(
+    context: RequestContext,
     rules: RuleSet,
     charges: readonly Charge[],
     chargeResults: readonly ChargeResult[],
@@ -87,8 +98,9 @@ export class Outcome implements Decision {
         tightest = result;
       }
     }
-    const own = tightest ?? UNLIMITED;
+    const own = tightest ?? NO_RULE;
     this.allowed = own.allowed;
+    this.reason = own.allowed ? null : tightest!.blocked ? 'blocked' : 'limit';
     this.rule = own.rule;
     this.limit = own.limit;
     this.remaining = own.remaining;
@@ -100,6 +112,7 @@ export class Outcome implements Decision {
     this.denied = false;
     this.results = results;
     this.#inner = {
+      context,
       rules,
       charges,
       chargeResults,
@@ -111,9 +124,26 @@ export class Outcome implements Decision {
   }
 
   /** A refusal that comes from no rule. */
-  static refusal(rules: RuleSet, cause: 'denied' | 'degraded', retryAfterMs: number): Outcome {
-    const outcome = new Outcome(rules, [], []);
-    return Object.assign(outcome, { allowed: false, limit: 0, remaining: 0, retryAfterMs, [cause]: true });
+  static refusal(
+    context: RequestContext,
+    rules: RuleSet,
+    reason: 'denied' | 'store',
+    retryAfterMs: number,
+  ): Outcome {
+    const cause = { reason, denied: reason === 'denied', degraded: reason === 'store' };
+    return Object.assign(
+      new Outcome(context, rules, [], []),
+      { allowed: false, limit: 0, remaining: 0, retryAfterMs },
+      cause,
+    );
+  }
+
+  get attrs(): Attrs {
+    return this.#inner.context.attrs;
+  }
+
+  get request(): unknown {
+    return this.#inner.context.request;
   }
 
   /** Makes `release` and `refund` of this admitted decision free these slots too. */

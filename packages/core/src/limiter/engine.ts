@@ -16,21 +16,27 @@ import type { Policy, RulesFeed, RequestHooks, Settings } from './options';
 import { RecentResets } from './recent-resets';
 import { RuleWarnings } from './rule-warnings';
 import { ActiveRules } from './active-rules';
+import { SlotQueues } from './slot-queues';
+import { Thresholds } from './thresholds';
 import { Wakeups } from './wakeups';
 
 /** The charges that a request incurs, or its decision if the store need not be asked. */
 export type Plan = readonly Charge[] | Outcome;
+
+const ALWAYS = (): boolean => true;
 
 /** The one decision path, behind `consume`, `peek`, `wait` and every adapter. */
 export class Engine {
   readonly events = new Events();
   readonly holds = new Holds();
   readonly wakeups = new Wakeups();
+  readonly slotQueues = new SlotQueues(this);
   /** For each framework that this limiter is mounted in: reads its request, and nothing else. */
   readonly subjectReaders = new Map<object, SubjectReader>();
   readonly store: StoreContract;
   readonly activeRules: ActiveRules;
   private readonly resets = new RecentResets((amendments) => this.amend(amendments));
+  private readonly thresholds: Thresholds;
   private readonly failover: Failover | undefined;
   private readonly closers: (() => MaybePromise<void>)[];
 
@@ -40,6 +46,7 @@ export class Engine {
   ) {
     const { emit } = this.events;
     this.store = settings.store ?? new MemoryStore();
+    this.thresholds = new Thresholds(this.store, settings.storeTimeout, emit);
     this.activeRules = new ActiveRules(
       'watch' in rules ? rules.current() : { rules },
       this.store,
@@ -48,12 +55,23 @@ export class Engine {
     );
     const fallbackWarnings = new RuleWarnings(this.events, 'fallback rule');
     fallbackWarnings.review(settings.fallbackRules ?? []);
-    this.closers = [(): void => this.activeRules.close(), this.store.open(emit)];
+    this.closers = [
+      (): void => this.activeRules.close(),
+      (): void => this.slotQueues.close(),
+      this.store.open(emit),
+    ];
     if (this.store.remote) {
       // Failover compiles the fallback rules with these settings.
-      const monitored = { ...settings, monitorKey: fallbackWarnings.monitorKey };
-      this.failover = new Failover(this.store, monitored, emit, this.wakeups);
-      this.closers.push(this.failover.close);
+      const { monitorKey, warnOnce } = fallbackWarnings;
+      const failover = new Failover(
+        this.store,
+        { ...settings, monitorKey, warnOnce },
+        emit,
+        this.wakeups,
+        this.thresholds,
+      );
+      this.failover = failover;
+      this.closers.push(() => failover.close());
     }
     if ('watch' in rules) {
       const reload = (policy: Policy): void => {
@@ -76,8 +94,9 @@ export class Engine {
     mode: Mode,
   ): MaybePromise<Outcome> {
     const plan = this.plan(context, rules, hooks, costs);
-    if (plan instanceof Promise) return plan.then((known) => this.ask(known, context, rules, costs, mode));
-    return this.ask(plan, context, rules, costs, mode);
+    if (plan instanceof Promise)
+      return plan.then((known) => this.askOrQueue(known, context, rules, costs, mode));
+    return this.askOrQueue(plan, context, rules, costs, mode);
   }
 
   plan(
@@ -88,7 +107,7 @@ export class Engine {
   ): MaybePromise<Plan> {
     const { deny, exempt } = this.activeRules;
     if (deny !== undefined && (deny.has(context.address) || deny.has(embeddedIPv4(context.address))))
-      return Outcome.refusal(rules, 'denied', Infinity);
+      return Outcome.refusal(context, rules, 'denied', Infinity);
     if (exempt?.has(context.address)) return [];
     const { attrs, skip } = hooks;
     if ((attrs === undefined && skip === undefined) || context.bare) return rules.chargesFor(context, costs);
@@ -112,6 +131,7 @@ export class Engine {
     });
   }
 
+  /** Decides at once, also under a rule whose requests may wait for a slot. */
   ask(
     plan: Plan,
     context: RequestContext,
@@ -120,22 +140,46 @@ export class Engine {
     mode: Mode,
   ): MaybePromise<Outcome> {
     if (plan instanceof Outcome) return this.announce(plan, mode);
-    if (plan.length === 0) return this.announce(new Outcome(rules, plan, []), mode);
-    const answers = this.store.decide(plan, mode, this.settings.storeTimeout);
-    const { failover } = this;
-    if (failover === undefined) {
-      const amendCharges = mode === 'peek' ? undefined : this.resets.amendCharges;
-      return this.announce(new Outcome(rules, plan, answers as ChargeResult[], amendCharges), mode);
-    }
-    return this.conclude(failover, new PendingDecision(context, rules, costs, plan, mode), answers);
+    if (!rules.notifies || mode === 'peek') return this.askStore(plan, context, rules, costs, mode, true);
+    return this.thresholds.aroundDecision(() => this.askStore(plan, context, rules, costs, mode, true));
+  }
+
+  /** As `ask`, with no `'decision'` event. */
+  askQuietly(
+    charges: readonly Charge[],
+    context: RequestContext,
+    rules: RuleSet,
+    costs: Costs | undefined,
+    mode: Mode,
+  ): MaybePromise<Outcome> {
+    const ask = (): MaybePromise<Outcome> => this.askStore(charges, context, rules, costs, mode, false);
+    return rules.notifies && mode !== 'peek' ? this.thresholds.aroundDecision(ask) : ask();
+  }
+
+  /** A peek is no decision, and `wait` announces the one attempt that ends the wait. */
+  announce(outcome: Outcome, mode: Mode): Outcome {
+    if (this.events.listeners.decision.length > 0 && mode === 'consume')
+      this.events.emit('decision', outcome);
+    return outcome;
   }
 
   /** Rejects if the store cannot be reached. */
   async amend(amendments: readonly Amendment[]): Promise<void> {
     if (this.failover !== undefined) return this.failover.amend(amendments);
     this.resets.note(amendments);
-    await this.store.amend(amendments, this.settings.storeTimeout);
+    await Promise.all([
+      this.store.amend(amendments, this.settings.storeTimeout),
+      this.thresholds.afterAmending(amendments),
+    ]);
     this.wakeups.wakeFor(amendments);
+  }
+
+  async resetAll(): Promise<void> {
+    const rules = this.activeRules.all.map(({ stored }) => stored);
+    this.resets.noteAll();
+    this.failover?.forgetAll();
+    await this.store.forget([...rules, ...this.thresholds.forget(rules)], this.settings.storeTimeout);
+    this.wakeups.wakeAll();
   }
 
   /** The time of day at a decision just made. Reading the clock again would add a tenth to its cost. */
@@ -156,23 +200,55 @@ export class Engine {
     await Promise.all(this.closers.splice(0).map(async (close) => close()));
   }
 
+  private askOrQueue(
+    plan: Plan,
+    context: RequestContext,
+    rules: RuleSet,
+    costs: Costs | undefined,
+    mode: Mode,
+  ): MaybePromise<Outcome> {
+    if (!rules.waitsForSlots || mode !== 'consume' || plan instanceof Outcome)
+      return this.ask(plan, context, rules, costs, mode);
+    return this.slotQueues.admit(
+      new PendingDecision(context, rules, costs, plan, mode),
+      ALWAYS,
+    ) as MaybePromise<Outcome>;
+  }
+
+  private askStore(
+    charges: readonly Charge[],
+    context: RequestContext,
+    rules: RuleSet,
+    costs: Costs | undefined,
+    mode: Mode,
+    announces: boolean,
+  ): MaybePromise<Outcome> {
+    const { failover } = this;
+    const answers = charges.length === 0 ? [] : this.store.decide(charges, mode, this.settings.storeTimeout);
+    if (failover !== undefined && charges.length > 0)
+      return this.conclude(
+        failover,
+        new PendingDecision(context, rules, costs, charges, mode),
+        answers,
+        announces,
+      );
+    const amendCharges = mode === 'peek' ? undefined : this.resets.amendCharges;
+    const outcome = new Outcome(context, rules, charges, answers as ChargeResult[], amendCharges);
+    return announces ? this.announce(outcome, mode) : outcome;
+  }
+
   private conclude(
     failover: Failover,
     pending: PendingDecision,
     answers: MaybePromise<(ChargeResult | undefined)[]>,
+    announces: boolean,
   ): MaybePromise<Outcome> {
     return after(answers, (chargeResults) => {
       const outcome = failover.outcomeOf(pending, chargeResults);
+      if (!announces) return outcome;
       return outcome instanceof Promise
         ? outcome.then((known) => this.announce(known, pending.mode))
         : this.announce(outcome, pending.mode);
     });
-  }
-
-  /** A peek is no decision, and `wait` announces the one attempt that ends the wait. */
-  private announce(outcome: Outcome, mode: Mode): Outcome {
-    if (this.events.listeners.decision.length > 0 && mode === 'consume')
-      this.events.emit('decision', outcome);
-    return outcome;
   }
 }

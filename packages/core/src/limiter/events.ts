@@ -14,6 +14,7 @@ export class Events {
     storeCall: [],
     storeError: [],
     storeRecovered: [],
+    threshold: [],
     warning: [],
   };
   private readonly warned = new Set<string>();

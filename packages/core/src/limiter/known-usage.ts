@@ -1,7 +1,7 @@
-import type { AlgorithmName } from '../algorithms/algorithm';
+import { type AlgorithmName, UNLIMITED } from '../algorithms/algorithm';
 import { hasEquivalentCharge, type Usage } from '../algorithms/equivalent-charge';
 import { MemoryStore } from '../memory/store';
-import type { Amendment, Charge, StoreRule, Mode, ChargeResult } from '../store';
+import type { Amendment, Charge, StoreRule, Mode, ChargeResult, Target } from '../store';
 import { clear, measure, refund, restore, type Restored, restoreOverdraft } from './restore';
 import { SeenUsage, UsageTable } from './usage-table';
 
@@ -16,7 +16,7 @@ const LATENCY_MARGIN_MS = 1000;
  * processes' slots, because it would never hear of their release.
  */
 export class KnownUsage {
-  private readonly tables: Partial<Record<AlgorithmName, Map<string, UsageTable>>> = {};
+  private tables: Partial<Record<AlgorithmName, Map<string, UsageTable>>> = {};
   /** Holds one key for the length of one call, so that the algorithm itself works out what a change leaves. */
   private readonly scratch = new MemoryStore();
 
@@ -33,6 +33,9 @@ export class KnownUsage {
     }
     const { blockedMs, retryAfterMs, remaining } = chargeResult;
     const waitsForQuota = retryAfterMs > blockedMs && retryAfterMs !== Infinity;
+    // The key starts from zero when its lockout ends.
+    if (blockedMs > 0 && rule.lockoutsMs !== undefined) return this.forget(charge);
+    if (capacity === UNLIMITED) return;
     // These show nothing remaining, whatever the usage. A wait that outlasts a block shows that the cost did not fit.
     if ((blockedMs > 0 && !waitsForQuota) || capacity === 0) return;
     let used =
@@ -74,11 +77,22 @@ export class KnownUsage {
   amend(amendment: Amendment): void {
     const { action, charge, amount } = amendment;
     if (action === 'block' || action === 'confirm') return;
+    if (action === 'forgive') return this.forget(charge);
     if (action === 'reset') this.tableOf(charge.rule).delete(charge.key);
     if (action === 'reset' || !hasEquivalentCharge(charge.rule.algorithm)) this.fallback.amend([amendment]);
     // A settlement quotes the whole result of its decision.
     else if (action === 'force') this.addCharge(amendment.charge, amount, amendment.receipt as ChargeResult);
     else if (action === 'refund') this.addRefund(amendment.charge, amount, amendment.receipt as ChargeResult);
+  }
+
+  /** For a key whose usage the store has cleared. */
+  forget(target: Target): void {
+    this.tableOf(target.rule).delete(target.key);
+    clear(this.fallback, target, this.fallback.now());
+  }
+
+  forgetAll(): void {
+    this.tables = {};
   }
 
   /** Call it before the fallback decides `charge`. `isStandIn` is true for a charge of `fallbackRules`. */

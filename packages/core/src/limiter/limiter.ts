@@ -8,6 +8,7 @@ import type { Amendment, Mode } from '../store';
 import type { Cost, Decision, Limiter, LimiterOptions, Subject } from '../types';
 import { Engine } from './engine';
 import { anyRulesShape, limiterShape, readRuleList, readRules } from './options';
+import { usageOf } from './usage';
 import { Waiting } from './waiting';
 
 /** A registered symbol, so that the ESM and CommonJS builds accept each other's limiters. */
@@ -40,6 +41,15 @@ function costsOf(rules: RuleSet, options: { cost?: Cost } | undefined): Costs | 
 
 function notSynchronous(cause: string): RateLimiterError {
   return new RateLimiterError('NOT_SYNCHRONOUS', `consumeSync cannot wait for ${cause}. Use consume.`);
+}
+
+function durationOf(subject: string, given: unknown, leastMs: number): number {
+  const durationMs = readDuration(given, leastMs);
+  if (durationMs !== undefined) return durationMs;
+  throw new RateLimiterError(
+    'INVALID_ARGUMENT',
+    `${subject} ${durationAdvice(given, leastMs)}; got ${show(given)}.`,
+  );
 }
 
 function noRuleReached(action: string, [globalRule]: readonly { name: string }[]): string {
@@ -97,6 +107,7 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
     consumeSync(subject, options) {
       if (store.remote) throw notSynchronous(`a ${store.kind} store`);
       const rules = activeRules.main;
+      if (rules.waitsForSlots) throw notSynchronous('a free slot, as "maxWait" asks');
       const context = engine.contextOf(subject);
       const costs = costsOf(rules, options);
       const plan = engine.plan(context, rules, settings, costs);
@@ -105,16 +116,15 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
       throw notSynchronous('an async callback');
     },
     async wait(subject, options) {
-      const { cost, signal } = checked(options, 'cost', 'signal');
-      return waiting.wait(engine.contextOf(subject), cost, signal);
+      const { cost, signal, maxWait = Infinity } = checked(options, 'cost', 'signal', 'maxWait');
+      const maxWaitMs = maxWait === Infinity ? maxWait : durationOf('"maxWait"', maxWait, 0);
+      return waiting.wait(engine.contextOf(subject), cost, signal, maxWaitMs);
     },
     reset: (subject, options) => order('reset', subject, 0, options),
-    async block(subject, duration, options) {
-      const durationMs = readDuration(duration);
-      if (durationMs !== undefined) return order('block', subject, durationMs, options);
-      const message = `A block's duration ${durationAdvice(duration)}; got ${show(duration)}.`;
-      throw new RateLimiterError('INVALID_ARGUMENT', message);
-    },
+    resetAll: () => engine.resetAll(),
+    usage: async (subject) => usageOf(engine, engine.contextOf(subject)),
+    block: async (subject, duration, options) =>
+      order('block', subject, durationOf("A block's duration", duration, 1), options),
     blocked: async () =>
       store.blocked(
         activeRules.all.map(({ stored }) => stored),

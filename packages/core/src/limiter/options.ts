@@ -13,7 +13,7 @@ import {
   scalar,
   wholeAdvice,
 } from '../rules/values';
-import type { Notify, StoreContract } from '../store';
+import { type Notify, ON_STORE_ERROR, type StoreContract } from '../store';
 import type { Attrs, RulesSource } from '../types';
 
 /** What a rules file holds. */
@@ -41,14 +41,22 @@ export const storeSchema: z.ZodType<StoreContract> = z.custom<StoreContract>(
   "must be made by memoryStore(), redisStore({ client }), postgresStore({ pool }) or sqliteStore({ database }), since another limiter's store cannot work here",
 );
 
+function checkFallbackFields(rules: ParsedRule[], context: z.RefinementCtx): void {
+  const message = 'has no effect in a fallback rule, which applies only while the store is out';
+  rules.forEach((rule, i) => {
+    for (const field of ['onStoreError', 'notifyAt'] as const)
+      if (rule[field] !== undefined) context.addIssue({ code: 'custom', path: [i, field], message });
+  });
+}
+
 export const limiterShape = {
   ...hooksShape,
   store: storeSchema.optional(),
-  onStoreError: oneOf(['fallback', 'allow', 'refuse']).default('fallback'),
+  onStoreError: oneOf(ON_STORE_ERROR).default('fallback'),
   storeTimeout: duration()
     .refine((timeoutMs) => timeoutMs <= 60_000, 'must be at most a minute')
     .default(250),
-  fallbackRules: ruleListSchema.optional(),
+  fallbackRules: ruleListSchema.superRefine(checkFallbackFields).optional(),
   exempt: addressList.optional(),
   deny: addressList.optional(),
   ipv6Subnet: scalar(
@@ -61,7 +69,8 @@ export const limiterShape = {
 export type RequestHooks = z.output<z.ZodObject<typeof hooksShape>>;
 export type Settings = z.output<z.ZodObject<typeof limiterShape>>;
 
-const RULE_FIELDS = Object.keys(ruleShape);
+/** At the top level of a limiter's options, `onStoreError` is the limiter's own. */
+const RULE_FIELDS = Object.keys(ruleShape).filter((name) => !(name in limiterShape));
 
 /** Lets the rules' own fields through, to be read by `readRules`. */
 export const anyRulesShape: Record<never, z.ZodType> = Object.fromEntries(
@@ -72,10 +81,10 @@ export function readRuleList(rules: unknown): ParsedRule[] {
   return validate(fields({ rules: ruleListSchema }), { rules }).rules;
 }
 
-/** The rules of options that hold either one rule's fields or `rules`. */
-export function readRules(options: object): ParsedRule[] | RulesFeed {
+/** The rules of options that hold either one rule's fields or `rules`. `moreFields` are a rule's fields too. */
+export function readRules(options: object, moreFields: readonly string[] = []): ParsedRule[] | RulesFeed {
   const inline = Object.entries(options).filter(
-    ([name, value]) => RULE_FIELDS.includes(name) && value !== undefined,
+    ([name, value]) => (RULE_FIELDS.includes(name) || moreFields.includes(name)) && value !== undefined,
   );
   const { rules } = options as { rules?: Partial<RulesFeed> };
   if (rules === undefined) return [validate(ruleSchema, Object.fromEntries(inline))];

@@ -13,6 +13,8 @@ export class RecentResets {
   amendCharges: AmendFn;
   private readonly numbers = new Map<string, number>();
   private count = 0;
+  /** The number of the last reset of all keys. */
+  private countAtResetAll = 0;
 
   constructor(private readonly write: AmendFn) {
     this.amendCharges = this.writerAfter(0);
@@ -27,12 +29,21 @@ export class RecentResets {
     }
   }
 
+  noteAll(): void {
+    this.numbers.clear();
+    this.amendCharges = this.writerAfter((this.countAtResetAll = ++this.count));
+  }
+
   private writerAfter(count: number): AmendFn {
     const applies = (amendment: Amendment): boolean =>
       amendment.action !== 'refund' ||
       // A slot is found by its holder, so its release harms no other.
       Boolean(amendment.charge.holder) ||
       (this.numbers.get(counterId(amendment.charge.rule.name, amendment.charge.key)) ?? 0) <= count;
-    return (amendments) => this.write(this.count === count ? amendments : amendments.filter(applies));
+    return (amendments) => {
+      if (this.count === count) return this.write(amendments);
+      // One test's late settlement must not reach the next test's counts.
+      return count < this.countAtResetAll ? Promise.resolve() : this.write(amendments.filter(applies));
+    };
   }
 }

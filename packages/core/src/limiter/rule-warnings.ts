@@ -1,5 +1,7 @@
 import type { KeyPart } from '../keys/key';
 import { KeyMonitor } from '../keys/key-monitor';
+import type { WarnOnce } from '../rules/field-reader';
+import { loginWarnings } from '../rules/login-warnings';
 import { pathWarnings, type RuleWarning } from '../rules/path-warnings';
 import type { ParsedRule } from '../rules/schema';
 import type { Events } from './events';
@@ -16,6 +18,8 @@ function adviceFor(part: KeyPart): string {
 export class RuleWarnings {
   private given = new Set<string>();
   private readonly monitors = new Map<string, Map<string, KeyMonitor>>();
+  /** For each rule, the fields that have been warned of. */
+  private readonly warned = new Map<string, Set<string>>();
 
   constructor(
     private readonly events: Events,
@@ -38,11 +42,22 @@ export class RuleWarnings {
     return monitor;
   };
 
+  readonly warnOnce: WarnOnce = (rule, option, code, message) => {
+    const options = this.warned.get(rule) ?? new Set<string>();
+    if (options.has(option)) return;
+    this.warned.set(rule, options.add(option));
+    this.events.emit('warning', { code, message });
+  };
+
   /** Warns of what is new in `rules`, and forgets the rules that are gone. `others` come from a rules file. */
   review(rules: readonly ParsedRule[], others: readonly RuleWarning[] = []): void {
     const names = new Set(rules.map(({ name }) => name ?? 'default'));
-    for (const name of this.monitors.keys()) if (!names.has(name)) this.monitors.delete(name);
-    const warnings = [...others, ...rules.flatMap((rule) => pathWarnings(rule, this.kind))];
+    for (const byRule of [this.monitors, this.warned])
+      for (const name of byRule.keys()) if (!names.has(name)) byRule.delete(name);
+    const warnings = [
+      ...others,
+      ...rules.flatMap((rule) => [...pathWarnings(rule, this.kind), ...loginWarnings(rule, this.kind)]),
+    ];
     const { given } = this;
     this.given = new Set(warnings.map(({ id }) => id));
     for (const { id, code, message } of warnings)

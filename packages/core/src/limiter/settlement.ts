@@ -1,5 +1,5 @@
 import type { Costs } from '../rules/rule-set';
-import type { Amendment, Charge, ChargeResult } from '../store';
+import type { Amendment, Charge, ChargeAction, ChargeResult } from '../store';
 import { countsOf } from '../rules/compiled-rule';
 
 /** Changes charges in the store that took them. Never rejects: the store reports its own outage. */
@@ -76,7 +76,7 @@ export class Settlement {
         onError(error);
       }
       if (!admitted.settled)
-        await this.write(counts ? confirm(admitted, admitted.charge.cost) : adjust(admitted, 0));
+        await this.write(counts ? confirm(admitted, admitted.charge.cost) : succeed(admitted));
     };
     await Promise.all(this.counted.filter(({ charge }) => countsOf(charge.rule) !== undefined).map(judge));
   }
@@ -104,7 +104,7 @@ export class Settlement {
 }
 
 function amendment(
-  action: 'force' | 'refund' | 'confirm' | 'renew',
+  action: ChargeAction,
   { charge, chargeResult }: AdmittedCharge,
   amount: number,
 ): Amendment {
@@ -117,6 +117,15 @@ function adjust(admitted: AdmittedCharge, total: number): Amendment[] {
   return difference === 0
     ? []
     : [amendment(difference > 0 ? 'force' : 'refund', admitted, Math.abs(difference))];
+}
+
+/** For a response that does not count. */
+function succeed(admitted: AdmittedCharge): Amendment[] {
+  const refunds = adjust(admitted, 0);
+  if (!admitted.charge.rule.resetsOnSuccess) return refunds;
+  // A charge that the overdraft took is no part of the usage that is cleared.
+  if (admitted.chargeResult.soft) return refunds;
+  return [amendment('forgive', admitted, admitted.charge.cost)];
 }
 
 function confirm(admitted: AdmittedCharge, amount: number): Amendment[] {

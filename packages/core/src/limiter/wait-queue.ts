@@ -1,15 +1,16 @@
 import { captureContext, outsideRequest, type RunInContext } from '../async-context';
 import { RateLimiterError } from '../errors';
+import { IndexedHeap } from '../indexed-heap';
 import type { RequestContext } from '../keys/request-context';
+import { withNewHolder } from '../rules/compiled-rule';
 import type { Costs, RuleSet } from '../rules/rule-set';
 import type { Cost } from '../types';
 import { Outcome } from './decision';
 import type { Engine, Plan } from './engine';
 import { Headroom } from './headroom';
 import { LinkedSet } from './linked-set';
+import { KnownWait, withinDeadline } from './wait-deadline';
 import { counterId } from './wakeups';
-import type { Charge } from '../store';
-import { newHolder } from '../rules/compiled-rule';
 
 /** A reset, a refund or a new limit can end a wait early, and another process does not announce it. */
 const RECHECK_MS = 1000;
@@ -19,6 +20,8 @@ interface WaitRequest {
   readonly context: RequestContext;
   readonly cost: Cost | undefined;
   readonly signal: AbortSignal;
+  /** By `performance.now`. Infinity without a `maxWait`. */
+  readonly deadlineMs: number;
   rules: RuleSet;
   costs: Costs | undefined;
   plan: Plan;
@@ -31,12 +34,23 @@ interface Waiter extends WaitRequest {
   readonly inContext: RunInContext;
   /** The store is being asked, so an abort must wait for the answer in order to refund it. */
   asking: boolean;
+  heapIndex: number;
+}
+
+interface Refusal {
+  readonly waiter: Waiter;
+  readonly outcome: Outcome;
 }
 
 /** Admits its waiters in order. The first asks the store, together with as many as are expected to fit behind it. */
 export class WaitQueue {
   private readonly waiters = new LinkedSet<Waiter>();
+  private readonly deadlines = new IndexedHeap<'heapIndex', Waiter>(
+    'heapIndex',
+    (a, b) => a.deadlineMs < b.deadlineMs,
+  );
   private running = false;
+  private sleeping: { readonly wait: KnownWait; readonly endMs: number } | undefined;
   private wake: (() => void) | undefined;
 
   /** `ids` names the counters that the waiters charge. */
@@ -49,8 +63,19 @@ export class WaitQueue {
   /** Resolves with an admission, which the caller must refund if the signal has aborted. */
   join(request: WaitRequest): Promise<Outcome> {
     return new Promise((resolve, reject) => {
-      const waiter = { ...request, resolve, reject, inContext: captureContext(), asking: false };
+      const { sleeping } = this;
+      if (sleeping?.wait.outlasts(request.deadlineMs)) return reject(sleeping.wait.error());
+      const waiter = {
+        ...request,
+        resolve,
+        reject,
+        inContext: captureContext(),
+        asking: false,
+        heapIndex: 0,
+      };
       this.waiters.add(waiter);
+      if (waiter.deadlineMs !== Infinity) this.deadlines.add(waiter);
+      if (sleeping !== undefined && waiter.deadlineMs < sleeping.endMs) this.wake?.();
       request.signal.addEventListener('abort', () => {
         if (waiter.asking) return;
         if (waiter === this.waiters.first) this.wake?.();
@@ -128,7 +153,10 @@ export class WaitQueue {
   private async attempt(waiter: Waiter): Promise<Outcome | undefined> {
     const { plan, context, rules, costs } = waiter;
     try {
-      const charges = plan instanceof Outcome ? plan : plan.map(withNewHolder);
+      const charges =
+        plan instanceof Outcome
+          ? plan
+          : plan.map((charge) => withinDeadline(withNewHolder(charge), waiter.deadlineMs));
       return await this.engine.ask(charges, context, rules, costs, 'attempt');
     } catch (error) {
       return void this.fail(waiter, error);
@@ -139,16 +167,16 @@ export class WaitQueue {
   private conclude(
     batch: readonly Waiter[],
     outcomes: readonly (Outcome | undefined)[],
-  ): { refusal: Outcome | undefined; refunds: Promise<void>[] } {
+  ): { refusal: Refusal | undefined; refunds: Promise<void>[] } {
     const { events } = this.engine;
     const refunds: Promise<void>[] = [];
-    let refused: { waiter: Waiter; outcome: Outcome } | undefined;
+    let refused: Refusal | undefined;
     batch.forEach((waiter, i) => {
       const outcome = outcomes[i];
       if (outcome === undefined) return;
       if (outcome.allowed && refused === undefined) {
         waiter.inContext(() => events.emit('decision', outcome));
-        this.waiters.delete(waiter);
+        this.remove(waiter);
         return waiter.resolve(outcome);
       }
       if (outcome.retryAfterMs === Infinity) {
@@ -161,17 +189,42 @@ export class WaitQueue {
       else refused ??= { waiter, outcome };
     });
     // A listener may have aborted it since.
-    return { refusal: refused?.waiter.signal.aborted ? undefined : refused?.outcome, refunds };
+    return { refusal: refused?.waiter.signal.aborted ? undefined : refused, refunds };
   }
 
   /** Answers which counter has room again, if that is what ended the sleep. */
-  private sleep({ results, retryAfterMs }: Outcome): Promise<string | undefined> {
-    const ids = results
+  private async sleep({ waiter, outcome }: Refusal): Promise<string | undefined> {
+    const wait = new KnownWait(outcome);
+    if (!this.rejectOverdue(waiter, wait)) return undefined;
+    const ids = outcome.results
       .filter(({ allowed, shadow }) => !allowed && !shadow)
       .map(({ rule, key }) => counterId(rule, key));
+    const nowMs = performance.now();
+    const sleepMs = Math.min(
+      outcome.retryAfterMs,
+      RECHECK_MS,
+      Math.ceil((this.deadlines.top?.deadlineMs ?? Infinity) - nowMs),
+    );
+    this.sleeping = { wait, endMs: nowMs + sleepMs };
     return new Promise((resolve) => {
-      this.wake = this.engine.wakeups.sleep(ids, Math.min(retryAfterMs, RECHECK_MS), resolve);
+      this.wake = this.engine.wakeups.sleep(ids, sleepMs, (cause) => {
+        this.sleeping = undefined;
+        resolve(cause);
+      });
     });
+  }
+
+  /** Ends the waits that cannot be met in time. Answers whether `first`, which was refused, waits on. */
+  private rejectOverdue(first: Waiter, wait: KnownWait): boolean {
+    const { deadlines, waiters } = this;
+    if (!wait.outlasts(first.deadlineMs)) {
+      while (deadlines.top && wait.outlasts(deadlines.top.deadlineMs)) this.fail(deadlines.top, wait.error());
+      return true;
+    }
+    // One with another cost may fit, and asks for itself.
+    for (let next; (next = waiters.first) && next.cost === first.cost && wait.outlasts(next.deadlineMs);)
+      this.fail(next, wait.error());
+    return false;
   }
 
   /** Passes on room that this queue was woken for and left unused. Waking two each time reaches many in few steps. */
@@ -182,14 +235,14 @@ export class WaitQueue {
   }
 
   private fail(waiter: Waiter, error: unknown): void {
-    this.waiters.delete(waiter);
+    this.remove(waiter);
     waiter.reject(error);
   }
-}
 
-/** The release of an earlier attempt's slot may reach the store late, and must not free this attempt's slot. */
-function withNewHolder(charge: Charge): Charge {
-  return charge.holder === 0 ? charge : { ...charge, holder: newHolder() };
+  private remove(waiter: Waiter): void {
+    this.waiters.delete(waiter);
+    this.deadlines.remove(waiter);
+  }
 }
 
 function neverError({ tightest }: Outcome): RateLimiterError {

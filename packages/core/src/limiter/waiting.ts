@@ -22,7 +22,9 @@ export class Waiting {
     context: RequestContext,
     cost: Cost | undefined,
     signal: AbortSignal | undefined,
+    maxWaitMs: number,
   ): Promise<Outcome> {
+    const deadlineMs = performance.now() + maxWaitMs;
     signal?.throwIfAborted();
     this.engine.activeRules.checkOpen();
     if (this.waiters.size >= MOST_WAITERS) {
@@ -35,7 +37,7 @@ export class Waiting {
     const peers = signal && this.peersOn(signal).add(waiter);
     this.waiters.add(waiter);
     try {
-      const outcome = await this.admit(context, cost, waiter.signal);
+      const outcome = await this.admit(context, cost, waiter.signal, deadlineMs);
       if (this.engine.holds.applyTo(outcome)) await this.engine.holds.hold(outcome, waiter.signal);
       if (waiter.signal.aborted) await outcome.refund();
       waiter.signal.throwIfAborted();
@@ -71,6 +73,7 @@ export class Waiting {
     context: RequestContext,
     cost: Cost | undefined,
     signal: AbortSignal,
+    deadlineMs: number,
   ): Promise<Outcome> {
     const { engine, queues } = this;
     const rules = engine.activeRules.main;
@@ -78,7 +81,7 @@ export class Waiting {
     const plan = await engine.plan(context, rules, engine.settings, costs);
     signal.throwIfAborted();
     const ids = plan instanceof Outcome ? [] : plan.map(({ rule, key }) => counterId(rule.name, key));
-    const request = { context, cost, signal, rules, costs, plan };
+    const request = { context, cost, signal, deadlineMs, rules, costs, plan };
     // Hopeless work is refused now, not after those ahead of it.
     if (isHopeless(plan)) return new WaitQueue(engine, ids, () => undefined).join(request);
     const id = ids.join('\n');

@@ -56,7 +56,8 @@ export class Wakeups {
   wakeFor(amendments: readonly Amendment[]): void {
     if (this.watches.size === 0) return;
     for (const { action, charge } of amendments) {
-      if (action === 'refund' || action === 'reset') this.wakeOne(counterId(charge.rule.name, charge.key));
+      if (action === 'refund' || action === 'forgive' || action === 'reset')
+        this.wakeOne(counterId(charge.rule.name, charge.key));
     }
   }
 

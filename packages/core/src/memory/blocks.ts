@@ -41,6 +41,10 @@ export class Blocks implements BlockStorage {
     this.ends.delete(targetId(target));
   }
 
+  clear(): void {
+    this.ends.clear();
+  }
+
   list(rules: readonly StoreRule[], now: number): BlockedKey[] {
     const names = new Map(rules.map((rule) => [targetId({ rule, key: '' }), rule.name]));
     const blocked: BlockedKey[] = [];

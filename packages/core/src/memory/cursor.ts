@@ -5,17 +5,32 @@ import type { Position, Records } from './records';
 
 type PartSeeds = Record<Part, Fingerprint>;
 
+function idOf({ algorithm, name }: StoreRule): string {
+  return `${algorithm}\n${name}`;
+}
+
 /** Every record is in one table, so each part of each rule hashes its keys with a seed of its own. */
 export class CounterSeeds {
-  private readonly byRule = new WeakMap<StoreRule, PartSeeds>();
+  private byRule = new WeakMap<StoreRule, PartSeeds>();
+  /** How often each rule has been given new seeds. */
+  private readonly renewals = new Map<string, number>();
 
   constructor(private readonly secret: Fingerprint) {}
+
+  /** The table does not know whose a record is, so a rule forgets its records by no longer finding them. */
+  renew(rule: StoreRule): void {
+    this.renewals.set(idOf(rule), (this.renewals.get(idOf(rule)) ?? 0) + 1);
+    this.byRule = new WeakMap();
+  }
 
   of(rule: StoreRule): PartSeeds {
     let seeds = this.byRule.get(rule);
     if (seeds === undefined) {
       const seed = (part: Part): Fingerprint =>
-        fingerprint(`${part}\n${rule.algorithm}\n${rule.name}`, this.secret, { high: 0, low: 0 });
+        fingerprint(`${part}\n${idOf(rule)}\n${this.renewals.get(idOf(rule)) ?? 0}`, this.secret, {
+          high: 0,
+          low: 0,
+        });
       this.byRule.set(
         rule,
         (seeds = Object.fromEntries(PARTS.map((part) => [part, seed(part)])) as PartSeeds),
@@ -38,6 +53,10 @@ export class TableCursor implements RecordCursor, Position {
     private readonly records: Records,
     private readonly seeds: CounterSeeds,
   ) {}
+
+  forgetSeeds(): void {
+    this.rule = undefined;
+  }
 
   moveTo({ rule, key }: Target, part: Part): Fingerprint {
     if (rule !== this.rule) this.partSeeds = this.seeds.of((this.rule = rule));

@@ -33,6 +33,11 @@ export class MemoryStore implements StoreContract {
   private readonly blocks: Blocks;
   private readonly evaluator: RuleEvaluator;
   private readonly shortcutCursor: TableCursor;
+  private readonly seeds = new CounterSeeds({ high: randomInt(2 ** 32) | 0, low: randomInt(2 ** 32) | 0 });
+  private readonly cursors: TableCursor[] = [];
+  /** Whether a second limiter has ever used it. */
+  private shared = false;
+  private opened = false;
   private evictions = 0;
   private warnedAt = -Infinity;
   private sweepDelayMs = Infinity;
@@ -44,13 +49,17 @@ export class MemoryStore implements StoreContract {
   ) {
     this.records = new Records(maxKeys, () => this.reportEviction());
     this.blocks = new Blocks(maxKeys, () => this.reportEviction());
-    const seeds = new CounterSeeds({ high: randomInt(2 ** 32) | 0, low: randomInt(2 ** 32) | 0 });
-    const createCursor = (): TableCursor => new TableCursor(this.records, seeds);
+    const createCursor = (): TableCursor => {
+      const cursor = new TableCursor(this.records, this.seeds);
+      this.cursors.push(cursor);
+      return cursor;
+    };
     this.evaluator = new RuleEvaluator({ createCursor, blocks: this.blocks });
     this.shortcutCursor = createCursor();
   }
 
   open(notify: Notify): () => void {
+    [this.shared, this.opened] = [this.opened, true];
     this.users.add(notify);
     return () => {
       this.users.delete(notify);
@@ -83,6 +92,21 @@ export class MemoryStore implements StoreContract {
 
   blocked(rules: readonly StoreRule[]): BlockedKey[] {
     return this.blocks.list(rules, this.now());
+  }
+
+  forget(rules: readonly StoreRule[]): void {
+    if (!this.shared) return this.clear();
+    for (const rule of rules) {
+      this.seeds.renew(rule);
+      for (const { key } of this.blocks.list([rule], -Infinity)) this.blocks.lift({ rule, key });
+    }
+    for (const cursor of this.cursors) cursor.forgetSeeds();
+  }
+
+  /** Forgets the counts and blocks of every rule. */
+  clear(): void {
+    this.records.sweep(Infinity, Infinity);
+    this.blocks.clear();
   }
 
   stats(): Stats {

@@ -23,7 +23,8 @@ function same(a: Charge, b: Charge | undefined): boolean {
     a.cost === b.cost &&
     a.limit === b.limit &&
     a.capacity === b.capacity &&
-    a.windowMs === b.windowMs
+    a.windowMs === b.windowMs &&
+    a.calendar === b.calendar
   );
 }
 
@@ -92,6 +93,10 @@ export class RefusalCache {
     if (this.byKey.size === 0) return;
     this.changes++;
     for (const key of keys) this.byKey.delete(key);
+  }
+
+  clear(): void {
+    this.byKey.clear();
   }
 
   /** Tests and replays expect exact answers, so under an injected clock a refusal holds only while nothing moves. */

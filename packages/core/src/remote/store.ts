@@ -59,6 +59,8 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
   abstract createBatch(slot: number, timeoutMs: number): Batch;
   abstract createNode(name: string, context: NodeContext): RemoteNode<Batch>;
   protected abstract listBlocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]>;
+  /** The keys that have any state under these rules. One may come twice. */
+  protected abstract listKeys(rules: readonly StoreRule[], timeoutMs: number): Promise<Target[]>;
   /** What to do about a failure, if its cause is known. */
   protected abstract adviceOn(cause: Error): string | undefined;
 
@@ -126,6 +128,21 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     } catch (error) {
       throw this.unavailable(toError(error));
     }
+  }
+
+  /** `onEnd` hears of each key's reset. */
+  async forget(
+    rules: readonly StoreRule[],
+    timeoutMs: number,
+    onEnd?: (amendment: Amendment, blockedMs: number) => void,
+  ): Promise<void> {
+    const targets = await this.listKeys(rules, timeoutMs).catch((error: unknown) => {
+      throw this.unavailable(toError(error));
+    });
+    const resets = targets.map((charge): Amendment => ({ action: 'reset', charge, amount: 0 }));
+    for (let at = 0; at < resets.length; at += this.mostCharges)
+      await this.amend(resets.slice(at, at + this.mostCharges), timeoutMs, onEnd);
+    this.refusals.clear();
   }
 
   stats(): Stats {

@@ -1,20 +1,30 @@
 import { randomInt } from 'node:crypto';
 import { traitsOf } from '../algorithms';
-import type { Calendar } from '../algorithms/algorithm';
-import { RateLimiterError } from '../errors';
+import { type Calendar, UNLIMITED } from '../algorithms/algorithm';
+import { PERIOD_MS, readPeriod } from '../algorithms/calendar';
 import { compileKey, isGlobal, type KeySettings } from '../keys/key';
-import { textOf } from '../keys/text';
 import type { RequestContext } from '../keys/request-context';
-import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
+import { after, mapAll, type MaybePromise } from '../maybe-promise';
 import type { Charge, StoreRule } from '../store';
-import type { Attrs } from '../types';
-import { type Period, PERIOD_MS, readPeriod } from '../algorithms/calendar';
+import { type Amount, compileAmount } from './amount';
+import { CalendarSource } from './calendar-source';
+import { FieldReader, type Source, type WarnOnce } from './field-reader';
 import type { ParsedRule } from './schema';
-import { show } from './validate';
 import { durationAdvice, MAX_LIMIT, readDuration, readWhole, wholeAdvice } from './values';
 
-type Source<T> = (context: RequestContext) => MaybePromise<T>;
-type Inputs = [key: string, limit: number, burst: number | undefined, window: number | Period, cost: number];
+export interface RuleSettings extends KeySettings {
+  readonly warnOnce?: WarnOnce;
+}
+
+type Inputs = [
+  key: string,
+  limit: number,
+  burst: number | undefined,
+  window: number | Calendar,
+  cost: number,
+];
+
+const NO_BURST: Source<undefined> = () => undefined;
 
 /**
  * What waits for a remote store is made by a class: once V8 sees a burst of one literal's objects outlive a collection,
@@ -55,8 +65,38 @@ export function countsOf(rule: StoreRule): Counts | undefined {
 }
 
 /** Tells one request's concurrency slots from another's. */
-export function newHolder(): number {
+function newHolder(): number {
   return randomInt(1, 2 ** 48);
+}
+
+/** The release of an earlier attempt's slot may reach the store late, and must not free this attempt's slot. */
+export function withNewHolder(charge: Charge): Charge {
+  return charge.holder === 0 ? charge : { ...charge, holder: newHolder() };
+}
+
+function storeRuleOf(definition: ParsedRule & { name: string }, resetsOnSuccess: boolean): StoreRule {
+  const { name, algorithm, soft, count = 'all', blockFor = 0, lockout, notifyAt } = definition;
+  const traits = traitsOf(algorithm);
+  const counts = typeof count === 'function' ? count : COUNTS[count];
+  const rule: StoreRule = {
+    name,
+    algorithm,
+    traits,
+    shadow: definition.mode === 'shadow',
+    maxWaitMs: definition.maxWait ?? Infinity,
+    overdraft: soft && { limit: soft.limit, capacity: soft.limit, windowMs: soft.window },
+    blockMs: blockFor,
+    confirms:
+      counts !== undefined && (blockFor > 0 || lockout !== undefined || definition.resetOnSuccess === true),
+    lockoutsMs: lockout === undefined ? undefined : [lockout].flat(),
+    resetsOnSuccess,
+    notifyAt: notifyAt === undefined ? undefined : [...new Set([notifyAt].flat())].sort((a, b) => a - b),
+    onStoreError: definition.onStoreError,
+    ignoresBlocks: false,
+    followsResponse: counts !== undefined || traits.holdsSlots,
+  };
+  countsByRule.set(rule, counts);
+  return rule;
 }
 
 /** A valid rule, ready to turn requests into charges. */
@@ -68,53 +108,46 @@ export class CompiledRule {
   /** Whether any field is a function, and so may answer with a promise. */
   readonly computed: boolean;
   readonly key: Source<string>;
-  private readonly limit: Source<number>;
-  private readonly burst: Source<number | undefined>;
-  private readonly window: Source<number | Period>;
+  private readonly limit: Amount;
+  private readonly burst: Amount | undefined;
+  private readonly calendar: CalendarSource | undefined;
+  private readonly window: Source<number | Calendar>;
   private readonly cost: Source<number>;
-  private readonly calendars: Partial<Record<Period, Calendar>> = {};
+  /** A key that fell back to the address names no account, so a success under it must clear nothing. */
+  private readonly byAddress:
+    { readonly requests: WeakSet<RequestContext>; readonly stored: StoreRule } | undefined;
 
   constructor(
     readonly definition: ParsedRule & { name: string },
-    settings: KeySettings,
+    settings: RuleSettings,
   ) {
-    const {
-      name,
-      algorithm,
-      soft,
-      count = 'all',
-      key,
-      limit,
-      burst,
-      window,
-      cost = 1,
-      blockFor = 0,
-    } = definition;
-    const traits = traitsOf(algorithm);
-    const counts = typeof count === 'function' ? count : COUNTS[count];
+    const { name, key, limit, burst, window, anchor, cost = 1, resetOnSuccess = false } = definition;
     this.name = name;
-    this.stored = {
-      name,
-      algorithm,
-      traits,
-      shadow: definition.mode === 'shadow',
-      maxWaitMs: definition.maxWait ?? Infinity,
-      overdraft: soft && { limit: soft.limit, capacity: soft.limit, windowMs: soft.window },
-      blockMs: blockFor,
-      confirms: counts !== undefined && blockFor > 0,
-      followsResponse: counts !== undefined || traits.holdsSlots,
-    };
-    countsByRule.set(this.stored, counts);
+    this.stored = storeRuleOf(definition, resetOnSuccess);
+    this.byAddress = resetOnSuccess
+      ? { requests: new WeakSet(), stored: storeRuleOf(definition, false) }
+      : undefined;
     this.global = isGlobal(key);
-    this.computed = [key, limit, burst, window, cost].flat().some((field) => typeof field === 'function');
-    this.key = compileKey(key, settings, this.name);
-    this.limit = this.amount('limit', limit);
-    this.burst = burst === undefined ? (): undefined => undefined : this.amount('burst', burst);
-    this.cost = this.amount('cost', cost);
-    if (typeof window !== 'function') this.window = (): number | Period => window;
-    else if (!traits.followsCalendar)
-      this.window = this.call('window', window, readFixedWindow, durationAdvice);
-    else this.window = this.call('window', window, readPeriod, () => "must be 'day', 'week' or 'month'");
+    this.computed = [key, limit, burst, window, anchor, cost]
+      .flat()
+      .some((field) => typeof field === 'function');
+    this.key = compileKey(key, settings, name, this.byAddress?.requests);
+    this.limit = compileAmount(name, 'limit', limit, settings.warnOnce);
+    this.burst = burst === undefined ? undefined : compileAmount(name, 'burst', burst, settings.warnOnce);
+    const costs = new FieldReader(
+      name,
+      'cost',
+      (value) => readWhole(value, 0, MAX_LIMIT),
+      () => wholeAdvice(0, MAX_LIMIT),
+    );
+    this.cost = typeof cost === 'function' ? costs.call(cost) : (): number => cost;
+    this.calendar = this.stored.traits.followsCalendar
+      ? new CalendarSource(definition, settings.warnOnce)
+      : undefined;
+    const windows = new FieldReader(name, 'window', readFixedWindow, durationAdvice);
+    this.window =
+      this.calendar?.of ??
+      (typeof window === 'function' ? windows.call(window) : (): number => window as number);
   }
 
   /** `cost` overrides the rule's own. */
@@ -122,72 +155,71 @@ export class CompiledRule {
     if (this.computed) {
       const sources = [
         this.key,
-        this.limit,
-        this.burst,
+        this.limit.of,
+        this.burst?.of ?? NO_BURST,
         this.window,
         cost === undefined ? this.cost : (): number => cost,
       ];
       const inputs = mapAll<Source<unknown>, unknown>(sources, (source) => source(context));
-      return after(inputs, (values) => this.charge(...(values as Inputs)));
+      return after(inputs, (values) => this.charge(context, ...(values as Inputs)));
     }
     return this.charge(
+      context,
       this.key(context) as string,
-      this.limit(context) as number,
-      this.burst(context) as number | undefined,
-      this.window(context) as number | Period,
+      this.limit.of(context) as number,
+      this.burst?.of(context) as number | undefined,
+      this.window(context) as number | Calendar,
       cost ?? (this.cost(context) as number),
     );
   }
 
+  /**
+   * The charge of a typical request, for reading the usage. A `cost` function is not called, because it expects the
+   * request that it prices. An unknown limit refuses nothing and refills nothing.
+   */
+  async typicalCharge(context: RequestContext): Promise<{ charge: Charge; limitKnown: boolean }> {
+    const sources = [
+      this.key,
+      this.limit.ifKnown,
+      this.burst?.ifKnown ?? NO_BURST,
+      this.calendar?.ifKnown ?? this.window,
+    ];
+    const inputs = await mapAll<Source<unknown>, unknown>(sources, (source) => source(context));
+    const [key, limit, burst, window] = inputs as [
+      string,
+      number | undefined,
+      number | undefined,
+      number | Calendar,
+    ];
+    const { cost } = this.definition;
+    const charge = this.charge(context, key, limit ?? 0, burst, window, typeof cost === 'number' ? cost : 1);
+    const limitKnown = limit !== undefined && (this.burst === undefined || burst !== undefined);
+    return { charge: limitKnown ? charge : { ...charge, capacity: UNLIMITED }, limitKnown };
+  }
+
   private charge(
+    context: RequestContext,
     key: string,
     limit: number,
     burst: number | undefined,
-    window: number | Period,
+    window: number | Calendar,
     cost: number,
   ): Charge {
-    const { definition } = this;
+    const { definition, byAddress } = this;
     const { traits } = this.stored;
     const capacity = traits.delays ? (definition.queue ?? limit) + 1 : (burst ?? limit);
+    const unlimited = limit === Infinity || capacity === Infinity;
     const fixed = typeof window === 'number';
     return new ChargeData(
-      this.stored,
+      byAddress?.requests.has(context) ? byAddress.stored : this.stored,
       key,
       cost,
-      limit,
-      limit === 0 ? 0 : capacity,
-      fixed ? window : PERIOD_MS[window],
+      limit === Infinity ? MAX_LIMIT : limit,
+      limit === 0 ? 0 : unlimited ? UNLIMITED : capacity,
+      fixed ? window : PERIOD_MS[window.period],
       definition.align !== undefined,
-      fixed
-        ? undefined
-        : (this.calendars[window] ??= { period: window, timeZone: definition.timeZone ?? 'UTC' }),
+      fixed ? undefined : window,
       traits.holdsSlots ? newHolder() : 0,
     );
-  }
-
-  private amount(option: string, field: ParsedRule['limit']): Source<number> {
-    if (typeof field === 'number') return () => field;
-    if (typeof field === 'function') {
-      const read = (value: unknown): number | undefined => readWhole(value, 0, MAX_LIMIT);
-      return this.call(option, field, read, () => wholeAdvice(0, MAX_LIMIT));
-    }
-    const values = new Map(Object.entries(field.values));
-    const otherwise = field.default ?? Math.min(...values.values());
-    return ({ attrs }) => values.get(textOf(attrs[field.by]) ?? '') ?? otherwise;
-  }
-
-  private call<T>(
-    option: string,
-    compute: (request: unknown, attrs: Attrs) => unknown,
-    read: (value: unknown) => T | undefined,
-    advice: (value: unknown) => string,
-  ): Source<T> {
-    const check = (result: unknown): T => {
-      const value = read(result);
-      if (value !== undefined) return value;
-      const message = `The result of "${option}" in rule "${this.name}" ${advice(result)}; got ${show(result)}.`;
-      throw new RateLimiterError('INVALID_RESULT', message, { option });
-    };
-    return (context) => after(adopt(compute(context.request, context.attrs)), check);
   }
 }

@@ -90,7 +90,7 @@ const ADVICE: [names: string[], ours: string | undefined, advice: string][] = [
 /** Where an option of ours belongs, for those that a peer also takes for a route, or that the advice names. */
 const HOMES: [names: string[], home: string][] = [
   [
-    ['store', 'onStoreError', 'ipv6Subnet', 'exempt', 'deny'],
+    ['store', 'ipv6Subnet', 'exempt', 'deny'],
     "the options of rateLimit, RateLimitModule or createLimiter, not in a rule or a route's config",
   ],
   [['skip'], 'the options, beside "rules"'],

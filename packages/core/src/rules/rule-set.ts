@@ -1,14 +1,13 @@
 import { RateLimiterError } from '../errors';
-import type { KeySettings } from '../keys/key';
 import type { RequestContext } from '../keys/request-context';
 import { after, mapAll, type MaybePromise } from '../maybe-promise';
 import type { Cost } from '../types';
-import { CompiledRule } from './compiled-rule';
+import { CompiledRule, type RuleSettings } from './compiled-rule';
 import { Matcher } from './matcher';
 import type { ParsedRule } from './schema';
 import { show } from './validate';
 import { nearest, readWhole, wholeAdvice } from './values';
-import type { Charge } from '../store';
+import type { Charge, StoreRule } from '../store';
 
 /** A cost for each rule that a caller named or meant. */
 export type Costs = ReadonlyMap<string, number>;
@@ -45,16 +44,24 @@ export function ruleNamed(rules: readonly CompiledRule[], name: string): Compile
   throw new RateLimiterError('UNKNOWN_RULE', `There is no rule ${show(name)}. ${advice}`);
 }
 
+/** Whether a request waits for a free slot before the rule refuses it. */
+export function waitsForSlot({ traits, maxWaitMs, shadow }: StoreRule): boolean {
+  return traits.holdsSlots && !shadow && maxWaitMs > 0 && maxWaitMs !== Infinity;
+}
+
 /** Rules that are decided together. */
 export class RuleSet {
   readonly rules: readonly CompiledRule[];
+  /** Whether any rule has `notifyAt`. */
+  readonly notifies: boolean;
+  readonly waitsForSlots: boolean;
   private readonly matcher: Matcher<CompiledRule> | undefined;
   private readonly computed: boolean;
 
   /** `scope` sets the counters apart from others of the same name, as a route's are. */
   constructor(
     definitions: readonly ParsedRule[],
-    settings: KeySettings,
+    settings: RuleSettings,
     private readonly scope?: string,
   ) {
     this.rules = definitions.map((definition) => {
@@ -63,6 +70,12 @@ export class RuleSet {
     });
     this.matcher = definitions.some(({ match }) => match !== undefined) ? new Matcher(this.rules) : undefined;
     this.computed = this.rules.some((rule) => rule.computed);
+    this.notifies = this.rules.some(({ stored }) => stored.notifyAt !== undefined);
+    this.waitsForSlots = this.rules.some(({ stored }) => waitsForSlot(stored));
+  }
+
+  matching(context: RequestContext): MaybePromise<readonly CompiledRule[]> {
+    return this.matcher === undefined || context.bare ? this.rules : this.matcher.select(context);
   }
 
   chargesFor(context: RequestContext, costs: Costs | undefined): MaybePromise<Charge[]> {

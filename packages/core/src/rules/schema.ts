@@ -4,37 +4,99 @@ import { DEFAULT_ALGORITHM, traitsOf } from '../algorithms';
 import { ALGORITHM_NAMES } from '../algorithms/algorithm';
 import type { Attrs } from '../types';
 import { isTimeZone, type Period, readPeriod } from '../algorithms/calendar';
+import { ON_STORE_ERROR } from '../store';
+import { ANCHOR_ADVICE, anchorAdvice, readAnchor, ZONE_ADVICE } from './calendar-values';
 import { patternFault } from './path';
 import {
   callback,
   duration,
   durationAdvice,
   fields,
+  LIMIT_ADVICE,
   MAX_LIMIT,
   oneOf,
   oneOrMore,
   readDuration,
+  readLimit,
   scalar,
   wholeAdvice,
   wholeNumber,
 } from './values';
 
 const MAX_RULES = 1000;
+const LONGEST_LIST = 20;
 
 const computed = callback<(request: unknown, attrs: Attrs) => unknown>();
 const whole = wholeNumber(0, MAX_LIMIT);
 
+/** Text such as 'attr:quota', with the prefix in one spelling. */
+function readAttrName(value: unknown): `attr:${string}` | undefined {
+  const name = typeof value === 'string' ? /^attr:\s*(.+)$/i.exec(value.trim())?.[1] : undefined;
+  return name === undefined ? undefined : `attr:${name}`;
+}
+
+const limitValue = z.preprocess(
+  spellUnlimited,
+  scalar(readLimit, () => LIMIT_ADVICE),
+);
+
+/** Infinity is no number to zod, or to JSON. */
+function spellUnlimited(value: unknown): unknown {
+  return value === Infinity ? 'unlimited' : value;
+}
+
 const table = fields({
   by: z.string("must name an attribute, such as 'plan'").trim().min(1, 'must name an attribute'),
   values: z
-    .record(z.string(), whole, 'must map attribute values to numbers, such as { free: 100 }')
+    .record(z.string(), limitValue, 'must map attribute values to numbers, such as { free: 100 }')
     .refine((values) => Object.keys(values).length > 0, 'must hold at least one value'),
-  default: whole.optional(),
-});
+  default: limitValue.optional(),
+}).refine(
+  (given) =>
+    given.default !== undefined || Object.values(given.values).some((value) => value !== 'unlimited'),
+  {
+    path: ['default'],
+    error: 'must give the limit for other values, or they would all be unlimited too',
+    when: ({ issues }) => issues.length === 0,
+  },
+);
 
-const amount = z.union([whole, table, computed], {
-  error: `${wholeAdvice(0, MAX_LIMIT)}, a table { by, values, default } or a function`,
-});
+const AMOUNT_ADVICE = `${wholeAdvice(0, MAX_LIMIT)}, 'unlimited', 'attr:NAME', a table { by, values, default } or a function`;
+
+const amount = z.preprocess(
+  spellUnlimited,
+  z.union(
+    [
+      scalar(
+        (value) => readLimit(value) ?? readAttrName(value),
+        () => AMOUNT_ADVICE,
+      ),
+      table,
+      computed,
+    ],
+    { error: AMOUNT_ADVICE },
+  ),
+);
+
+const anchor = z.preprocess(
+  (value) => (value instanceof Date && !Number.isNaN(value.getTime()) ? value.toISOString() : value),
+  z.union([scalar((value) => readAttrName(value) ?? readAnchor(value), anchorAdvice), computed], {
+    error: `${ANCHOR_ADVICE}, 'attr:NAME' or a function`,
+  }),
+);
+
+const FRACTION_ADVICE = 'must be a fraction of the limit, above 0 and at most 1, or a list such as [0.8, 1]';
+const fraction = scalar(
+  (value) => (Number(value) > 0 && Number(value) <= 1 ? Number(value) : undefined),
+  () => FRACTION_ADVICE,
+);
+
+function shortList<T>(item: z.ZodType<T>, error: string): z.ZodType<T | T[]> {
+  return oneOrMore(item, error).refine(
+    (items) => [items].flat().length <= LONGEST_LIST,
+    `must hold at most ${LONGEST_LIST} entries`,
+  );
+}
 
 const KEY_ADVICE = "must be 'ip', 'global', 'header:NAME', 'attr:NAME', a function, or a list of these";
 
@@ -78,7 +140,6 @@ const match = fields({
 });
 
 const NAME_ADVICE = 'must be text of 1 to 200 characters on one line';
-const ZONE_ADVICE = "must be an IANA time zone, such as 'Europe/Paris'";
 
 export const ruleShape = {
   name: z
@@ -108,21 +169,43 @@ export const ruleShape = {
   queue: whole.optional(),
   maxWait: duration(0).optional(),
   align: oneOf(['clock']).optional(),
-  timeZone: z.string(ZONE_ADVICE).trim().refine(isTimeZone, ZONE_ADVICE).optional(),
+  timeZone: z
+    .string(ZONE_ADVICE)
+    .overwrite((text) => readAttrName(text) ?? text.trim())
+    .refine((text) => text.startsWith('attr:') || isTimeZone(text), `${ZONE_ADVICE}, or 'attr:NAME'`)
+    .optional(),
+  anchor: anchor.optional(),
+  notifyAt: shortList(fraction, FRACTION_ADVICE).optional(),
+  lockout: shortList(duration(), "must be a duration, or a list such as ['1m', '15m', '1h']").optional(),
+  resetOnSuccess: z.boolean('must be true or false').optional(),
+  onStoreError: oneOf(ON_STORE_ERROR).optional(),
 };
 
 export type ParsedRule = z.output<z.ZodObject<typeof ruleShape>>;
+
+const ALGORITHM_FIELDS = new Set(ALGORITHM_NAMES.flatMap((name) => traitsOf(name).ownFields));
 
 function checkFieldsFit(rule: ParsedRule, context: z.RefinementCtx): void {
   const refuse = (field: string, message: string): void =>
     context.addIssue({ code: 'custom', path: [field], message });
   const { ownFields, delays, holdsSlots, followsCalendar } = traitsOf(rule.algorithm);
-  for (const other of ALGORITHM_NAMES) {
-    for (const field of traitsOf(other).ownFields) {
-      if (rule[field as keyof ParsedRule] !== undefined && !ownFields.includes(field))
-        refuse(field, `needs algorithm: '${other}'`);
-    }
+  for (const field of ALGORITHM_FIELDS) {
+    if (rule[field as keyof ParsedRule] === undefined || ownFields.includes(field)) continue;
+    const takers = ALGORITHM_NAMES.filter((name) => traitsOf(name).ownFields.includes(field));
+    refuse(field, `needs algorithm: ${takers.map((name) => `'${name}'`).join(' or ')}`);
   }
+  if (rule.lockout !== undefined) {
+    if ((rule.count ?? 'all') === 'all')
+      refuse('lockout', `needs "count", such as count: 'failed', to say which responses lead to it`);
+    if (rule.blockFor !== undefined) refuse('lockout', 'cannot stand beside "blockFor": keep one of them');
+  }
+  if (
+    rule.resetOnSuccess &&
+    (rule.count === undefined || rule.count === 'all' || rule.count === 'successful')
+  )
+    refuse('resetOnSuccess', "needs count: 'failed', or a function that is true for a failure");
+  if (holdsSlots && rule.maxWait && rule.blockFor !== undefined)
+    refuse('blockFor', 'cannot stand beside "maxWait", because it would block a client that has to wait');
   if (delays || holdsSlots) {
     if (rule.soft !== undefined) refuse('soft', `does not work with '${rule.algorithm}'`);
     if ((rule.count ?? 'all') !== 'all') refuse('count', `does not work with '${rule.algorithm}'`);

@@ -25,6 +25,15 @@ export function readWhole(value: unknown, least: number, most: number): number |
     : undefined;
 }
 
+export const LIMIT_ADVICE = `${wholeAdvice(0, MAX_LIMIT)}, or 'unlimited'`;
+
+export function readLimit(value: unknown): number | 'unlimited' | undefined {
+  const unlimited =
+    value === Infinity || (typeof value === 'string' && /^(unlimited|infinity)$/i.test(value.trim()));
+  // A database driver may give a large column as a BigInt.
+  return unlimited ? 'unlimited' : readWhole(typeof value === 'bigint' ? Number(value) : value, 0, MAX_LIMIT);
+}
+
 /** `M` is a month to some and a minute to others. */
 function isAmbiguous(value: unknown): boolean {
   return typeof value === 'string' && /\d\s*M\s*$/.test(value) && !/^\s*P\w*T/i.test(value);

@@ -1,6 +1,4 @@
--- The steps of limiter.blocked(), of which ARGV[1] names one. Only 'read' touches keys, and it declares them all.
-
-local BLOCK_SUFFIX = import('constants')
+-- The steps of limiter.blocked() and resetAll(), of which ARGV[1] names one. Only 'read' touches keys, and it declares them all.
 
 -- Redis 7.0 does not say which command an ACL refused.
 local function call(command, ...)
@@ -17,11 +15,11 @@ if ARGV[1] == 'identify' then
   return page[2]
 end
 
--- The next cursor, then the names of one page of this shard's blocks.
+-- The next cursor, then the names of one page of this shard's keys that end in ARGV[4].
 -- KEYS[1] is the prefix, as the client sends it, and ARGV[3] more bytes. ARGV[2] is the cursor.
 if ARGV[1] == 'scan' then
   local prefix = string.sub(KEYS[1], 1, -1 - ARGV[3])
-  local pattern = string.gsub(prefix, '[%*%?%[%]\\]', '\\%0') .. '{*}:*:*' .. BLOCK_SUFFIX
+  local pattern = string.gsub(prefix, '[%*%?%[%]\\]', '\\%0') .. '{*}:*:*' .. ARGV[4]
   local page = call('SCAN', ARGV[2], 'MATCH', pattern, 'COUNT', '2000')
   local reply = { page[1] }
   for i, key in ipairs(page[2]) do reply[i + 1] = string.sub(key, #prefix + 1) end

@@ -62,6 +62,12 @@ local function refund(state, quota, amount, chargedAt, clock)
   state.inUse, state.expiresAt = algorithm.used(state, quota, now), NEVER
 end
 
+-- Replaces the usage with one charge of `units`.
+local function restart(state, quota, units, clock)
+  clear(state)
+  charge(state, quota, units, clock)
+end
+
 -- Marks the record for writing, and answers the time until nothing is in use.
 local function save(state, quota, clock)
   local leftMs = drainMs(state, quota, 0, clock)
@@ -75,9 +81,7 @@ local function rewind(state, quota, clock)
   if quota.algorithm.rewind then
     quota.algorithm.rewind(state, clock)
   else
-    local inUse = state.inUse
-    clear(state)
-    charge(state, quota, inUse, clock)
+    restart(state, quota, state.inUse, clock)
   end
   save(state, quota, clock)
 end
@@ -93,4 +97,4 @@ local function open(record, quota, clock)
   return record
 end
 
-export(open, drainMs, waitMs, charge, refund, save)
+export(open, drainMs, waitMs, charge, refund, restart, save)

@@ -1,13 +1,14 @@
 -- Decides requests: blocks, overdrafts, shadow rules, and charging every rule or none. `RuleEvaluator` does the same in
 -- TypeScript. `clock` is the time of the step.
 
-local CONSUME, ATTEMPT, PEEK, FORCE, REFUND_OVERDRAFT, CONFIRM, BLOCK, RESET = import('constants')
+local CONSUME, ATTEMPT, PEEK, FORCE, REFUND_OVERDRAFT, FORGIVE, CONFIRM, BLOCK, RESET = import('constants')
 local REPLICATE, REPLICATE_OVERDRAFT, BLOCK_ONCE, SKIP, SOFT, USED_FOLLOWS = import('constants')
-local BLOCK_SUFFIX, OVERDRAFT_SUFFIX, CONFIRMED_SUFFIX, PAIR_BYTES, CONCURRENCY_HINT_MS = import('constants')
+local BLOCK_SUFFIX, OVERDRAFT_SUFFIX, CONFIRMED_SUFFIX, LOCKOUTS_SUFFIX, PAIR_BYTES = import('constants')
+local CONCURRENCY_HINT_MS, LOCKOUT_MEMORY_MS, UNLIMITED = import('constants')
 local call, graceMs = import('request')
 local digits, checkRoom = import('writing')
 local parse, changedAt = import('records')
-local open, drainMs, waitMs, charge, refund, save = import('counter-state')
+local open, drainMs, waitMs, charge, refund, restart, save = import('counter-state')
 
 local min, max, NEVER = math.min, math.max, math.huge
 
@@ -17,7 +18,7 @@ local function block(record, durationMs, clock)
   call('SET', record.key .. BLOCK_SUFFIX, digits(record.blockedUntil), 'PX', digits(durationMs + graceMs))
 end
 
--- A rule's overdraft and its confirmed charges have records of their own, which are loaded when they are needed.
+-- A rule's overdraft, confirmed charges and lockouts have records of their own, which are loaded when they are needed.
 local parts
 local function partOf(record, suffix, entryBytes)
   local key = record.key .. suffix
@@ -34,7 +35,9 @@ end
 -- blocked, and whether the overdraft would pay.
 local function evaluate(state, quota, cost, mode, clock)
   local wait, delay, soft = waitMs(state, quota, cost, clock), 0, false
-  if quota.algorithm.delays then
+  if quota.capacity == UNLIMITED then
+    wait = 0
+  elseif quota.algorithm.delays then
     delay = drainMs(state, quota, 0, clock)
     wait = max(wait, delay - (quota.maxWaitMs or NEVER))
   elseif wait > 0 and quota.overdraft and quota.capacity > 0 then
@@ -45,7 +48,7 @@ local function evaluate(state, quota, cost, mode, clock)
   end
 
   local blocked = state.blockedUntil - clock
-  if blocked > 0 then return max(wait, blocked), 0, blocked, false end
+  if blocked > 0 and not quota.ignoresBlocks then return max(wait, blocked), 0, blocked, false end
   if wait == 0 then return 0, delay, 0, soft end
   if not quota.blockMs or quota.confirms or mode == ATTEMPT then return wait, 0, 0, false end
   if mode == CONSUME then block(state, quota.blockMs, clock) end
@@ -84,7 +87,7 @@ local function decide(mode, charges, size, clock, reply)
         charge(charged, quota.overdraft, cost, clock)
         save(charged, quota.overdraft, clock)
       else
-        charge(state, quota, cost, clock)
+        if quota.refundOf then refund(state, quota, cost, quota.refundOf, clock) else charge(state, quota, cost, clock) end
         resetMs = save(state, quota, clock)
       end
     end
@@ -100,6 +103,19 @@ local function decide(mode, charges, size, clock, reply)
       reply[n + 4], reply[n + 5], reply[n + 6], reply[n + 7] = delay, blocked, flags, max(clock, charged.stamp)
       if remaining ~= unused then reply[n + 8] = state.inUse end
     end
+  end
+end
+
+-- Deletes the counts of a key, and keeps its block.
+local function deleteCounts(record, quota, clock)
+  local confirmed = partOf(record, CONFIRMED_SUFFIX, quota.entryBytes)
+  for _, each in ipairs({ record, confirmed, partOf(record, OVERDRAFT_SUFFIX, PAIR_BYTES) }) do
+    each.expiresAt, changedAt[each] = 0, clock
+  end
+  if quota.algorithm.deleteSets then
+    checkRoom()
+    quota.algorithm.deleteSets(record.key)
+    quota.algorithm.deleteSets(confirmed.key)
   end
 end
 
@@ -121,21 +137,40 @@ local function amend(action, record, quota, amount, chargedAt, clock)
   elseif action == BLOCK or action == BLOCK_ONCE then
     if action == BLOCK or record.blockedUntil <= clock then block(record, amount, clock) end
   elseif action == RESET then
-    local confirmed = partOf(record, CONFIRMED_SUFFIX, quota.entryBytes)
-    for _, each in ipairs({ record, partOf(record, OVERDRAFT_SUFFIX, PAIR_BYTES), confirmed }) do
-      each.expiresAt, each.blockedUntil, changedAt[each] = 0, 0, clock
-    end
+    local lockouts = partOf(record, LOCKOUTS_SUFFIX, PAIR_BYTES)
+    deleteCounts(record, quota, clock)
+    record.blockedUntil, lockouts.expiresAt, changedAt[lockouts] = 0, 0, clock
     checkRoom()
     call('UNLINK', record.key .. BLOCK_SUFFIX)
-    if quota.algorithm.deleteSets then
-      quota.algorithm.deleteSets(record.key)
-      quota.algorithm.deleteSets(confirmed.key)
-    end
   elseif action == CONFIRM then
+    local blocked, lockoutsMs = record.blockedUntil > clock, quota.lockoutsMs
+    -- The key starts from zero when its lockout ends.
+    if blocked and lockoutsMs then return record.blockedUntil - clock end
     local confirmed = open(partOf(record, CONFIRMED_SUFFIX, quota.entryBytes), quota, clock)
     charge(confirmed, quota, amount, clock)
     save(confirmed, quota, clock)
-    if confirmed.inUse >= quota.capacity and record.blockedUntil <= clock then block(record, quota.blockMs, clock) end
+    local full = not blocked and confirmed.inUse >= quota.capacity
+    if full and lockoutsMs then
+      local lockouts = partOf(record, LOCKOUTS_SUFFIX, PAIR_BYTES)
+      local count = (lockouts.expiresAt > clock and lockouts.used or 0) + 1
+      local durationMs = lockoutsMs[min(count, #lockoutsMs)]
+      block(record, durationMs, clock)
+      deleteCounts(record, quota, clock)
+      lockouts.used, lockouts.stamp, changedAt[lockouts] = count, clock, clock
+      lockouts.expiresAt = clock + durationMs + LOCKOUT_MEMORY_MS
+    elseif full and quota.blockMs then
+      block(record, quota.blockMs, clock)
+    end
+  elseif action == FORGIVE then
+    -- What is charged and not confirmed belongs to requests in flight, and stays.
+    local confirmed = open(partOf(record, CONFIRMED_SUFFIX, quota.entryBytes), quota, clock)
+    local pending = max(0, open(record, quota, clock).inUse - amount - confirmed.inUse)
+    for _, each in ipairs({ confirmed, partOf(record, LOCKOUTS_SUFFIX, PAIR_BYTES) }) do
+      if each.expiresAt > 0 then each.expiresAt, changedAt[each] = 0, clock end
+    end
+    refund(record, quota, amount, chargedAt, clock)
+    if record.inUse > pending then restart(record, quota, pending, clock) end
+    save(record, quota, clock)
   elseif action == REFUND_OVERDRAFT then
     local overdraft = openOverdraft(record, quota, clock)
     refund(overdraft, quota.overdraft, amount, chargedAt, clock)

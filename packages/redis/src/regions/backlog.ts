@@ -22,7 +22,10 @@ export class Backlog {
     if (update.action === 'block') this.remove(key, (merged) => merged.update.action === 'block');
     const line = this.lines.get(key) ?? [];
     for (let i = line.length - 1; i >= 0 && i >= line.length - LOOK_BACK; i--) {
+      // A success clears the failures before it and none after it, so nothing is merged across one.
+      if (update.action === 'forgive' && i < line.length - 1) break;
       if (line[i]!.absorb(update, credited, this.intervalMs)) return line[i];
+      if (line[i]!.update.action === 'forgive') break;
     }
     if (this.size >= (update.amount > 0 ? MOST_UPDATES : MOST_WITH_ORDERS)) return void this.dropped++;
     const merged = new MergedUpdate(update, credited);

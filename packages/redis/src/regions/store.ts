@@ -104,6 +104,10 @@ export class MultiRegionStore implements StoreContract {
     return this.local.blocked(rules, timeoutMs);
   }
 
+  forget(rules: readonly StoreRule[], timeoutMs: number): Promise<void> {
+    return this.local.forget(rules, timeoutMs, (reset) => this.relay(reset, 0));
+  }
+
   stats(): Stats {
     return { ...this.local.stats(), store: this.kind };
   }
@@ -117,6 +121,8 @@ export class MultiRegionStore implements StoreContract {
       if (chargeResult === undefined) return;
       if (!charge.rule.confirms) this.spreadNewBlock(charge, chargeResult.blockedMs);
       if (!admitted || !chargeResult.allowed || charge.cost === 0) return;
+      // The other regions' time of the charge is not known, so a refund that is written back stays in this one.
+      if (charge.refundOf !== undefined) return;
       const { soft, resetAfterMs, chargedAt } = chargeResult;
       const fixed = !soft && charge.rule.traits.opensWindow;
       // Redis knows best when such a window ends.
@@ -144,6 +150,9 @@ export class MultiRegionStore implements StoreContract {
       case 'confirm':
         this.post('confirm', amendment.charge, amount, this.lifeMs(amendment.charge, amount, false));
         return this.spreadNewBlock(amendment.charge, blockedMs);
+      case 'forgive':
+        this.relay({ ...amendment, action: 'refund' }, blockedMs);
+        return void this.post('forgive', amendment.charge, 0, this.lifeMs(amendment.charge, amount, false));
       case 'refund': {
         const { charge, receipt } = amendment;
         const endMs = this.now() + this.lifeMs(charge, amount, receipt.soft);
@@ -157,7 +166,8 @@ export class MultiRegionStore implements StoreContract {
 
   /** A block with all its time left has just begun. */
   private spreadNewBlock(charge: Charge, blockedMs: number): void {
-    if (blockedMs > 0 && blockedMs === charge.rule.blockMs) this.post('blockOnce', charge, 0, blockedMs);
+    const { blockMs, lockoutsMs = [blockMs] } = charge.rule;
+    if (blockedMs > 0 && lockoutsMs.includes(blockedMs)) this.post('blockOnce', charge, 0, blockedMs);
   }
 
   private post(

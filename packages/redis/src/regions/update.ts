@@ -3,7 +3,7 @@ import { boundariesAround, type Charge, SLICES_PER_WINDOW, type Target } from 'r
 
 /** Something that happened in this region, to be repeated in the others. */
 export interface Update {
-  readonly action: 'replicate' | 'refund' | 'confirm' | 'block' | 'blockOnce' | 'reset';
+  readonly action: 'replicate' | 'refund' | 'forgive' | 'confirm' | 'block' | 'blockOnce' | 'reset';
   readonly charge: Charge | Target;
   /** Units. A block lasts until `endMs` instead. */
   readonly amount: number;

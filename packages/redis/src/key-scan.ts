@@ -5,14 +5,18 @@ import {
   type BlockedKey,
   Deadline,
   type StoreRule,
+  type Target,
   TimeoutError,
   toError,
   type WaitClock,
 } from 'rate-limiter-core/internal';
 import type { Connection } from './connection';
-import type { Layout } from './layout';
+import { type Layout, SUFFIXES } from './layout';
 import { BLOCKED_SCRIPT } from './scripts';
 import type { ShardedConnection } from './sharding';
+
+/** Takes the names of one page of keys, without the prefix. SCAN may give a key twice. */
+type OnPage = (names: string[]) => Promise<void> | void;
 
 const SLOTS = 16_384;
 const CONNECT_POLL_MS = 5;
@@ -44,41 +48,60 @@ async function inGroups<T>(items: readonly T[], call: (item: T) => Promise<void>
 }
 
 /** Scans every shard, a page at a time. A script does it, because that goes the same way in every client. */
-export class BlockScan {
-  /** By name, because SCAN may give a key twice. */
-  private readonly found = new Map<string, BlockedKey>();
-
+export class KeyScan {
   constructor(
     private readonly connection: ShardedConnection,
     private readonly layout: Layout,
     private readonly waitClockOf: (node: string) => WaitClock,
     private readonly rules: readonly StoreRule[],
     private readonly timeoutMs: number,
-    private readonly atMs: number | undefined,
   ) {}
 
-  async list(): Promise<BlockedKey[]> {
+  async targets(): Promise<Target[]> {
+    const found: Target[] = [];
+    await this.scanAll('', (names) => {
+      found.push(...names.flatMap((name) => this.layout.targetOf(name, this.rules) ?? []));
+    });
+    return found;
+  }
+
+  /** `atMs` is the injected clock, if there is one. */
+  async blocks(atMs: number | undefined): Promise<BlockedKey[]> {
+    const found = new Map<string, BlockedKey>();
+    const read = async (names: readonly string[]): Promise<void> => {
+      const leftMs = await this.run(names, ['read', `${atMs ?? ''}`]);
+      names.forEach((name, i) => {
+        const block = this.layout.targetOf(name, this.rules);
+        const retryAfterMs = Number(leftMs[i]);
+        if (block && retryAfterMs > 0)
+          found.set(name, { rule: block.rule.name, key: block.key, retryAfterMs });
+      });
+    };
+    await this.scanAll(SUFFIXES.BLOCK_SUFFIX, (names) => inGroups(this.bySlot(names), read));
+    return [...found.values()];
+  }
+
+  private async scanAll(suffix: string, onPage: OnPage): Promise<void> {
     await connected(this.connection, this.timeoutMs);
     const slot = this.slotOf('{0}');
     try {
-      await this.scanShards();
+      await this.scanShards(suffix, onPage);
     } catch (error) {
       if (!this.connection.splitsOn(toError(error), slot)) throw error;
-      await this.scanShards();
+      await this.scanShards(suffix, onPage);
     }
-    return [...this.found.values()];
   }
 
-  private async scanShards(): Promise<void> {
+  private async scanShards(suffix: string, onPage: OnPage): Promise<void> {
     // This is one server, or a prefix with a tag of its own. If the server has shards after all, naming two tags
     // makes it say so, where one tag would scan a single shard.
-    if (this.slotOf('{0}') === this.slotOf('{1}')) return this.scan('{0}', '{1}');
+    if (this.slotOf('{0}') === this.slotOf('{1}')) return this.scan(['{0}', '{1}'], suffix, onPage);
     const { connection } = this;
     const slots = [...Array(SLOTS).keys()];
     const tags = connection.hidesShards()
       ? await this.oneForEachShard(tagForEach(slots, calculateSlot))
       : tagForEach(slots.map(connection.nodeOf), (tag) => connection.nodeOf(this.slotOf(tag)));
-    for (const tag of tags) await this.scan(tag);
+    for (const tag of tags) await this.scan([tag], suffix, onPage);
   }
 
   /** Asks where each tag leads. A shard with no keys needs no scan, and one that is scanned twice does no harm. */
@@ -93,28 +116,24 @@ export class BlockScan {
     return chosen;
   }
 
-  private async scan(...tags: [string, ...string[]]): Promise<void> {
+  private async scan(tags: [string, ...string[]], suffix: string, onPage: OnPage): Promise<void> {
     let cursor = '0';
     do {
-      const [next, ...names] = (await this.run(tags, ['scan', cursor, `${tags[0].length}`])).map(String);
+      const [next, ...names] = (await this.run(tags, ['scan', cursor, `${tags[0].length}`, suffix])).map(
+        String,
+      );
       cursor = next!;
-      const bySlot = new Map<number, string[]>();
-      for (const name of names) {
-        const slot = this.slotOf(name);
-        if (bySlot.get(slot)?.push(name) === undefined) bySlot.set(slot, [name]);
-      }
-      await inGroups([...bySlot.values()], (group) => this.read(group));
+      await onPage(names);
     } while (cursor !== '0');
   }
 
-  private async read(names: readonly string[]): Promise<void> {
-    const leftMs = await this.run(names, ['read', `${this.atMs ?? ''}`]);
-    names.forEach((name, i) => {
-      const block = this.layout.blockOf(name, this.rules);
-      const retryAfterMs = Number(leftMs[i]);
-      if (block && retryAfterMs > 0)
-        this.found.set(name, { rule: block.rule.name, key: block.key, retryAfterMs });
-    });
+  private bySlot(names: readonly string[]): string[][] {
+    const groups = new Map<number, string[]>();
+    for (const name of names) {
+      const slot = this.slotOf(name);
+      if (groups.get(slot)?.push(name) === undefined) groups.set(slot, [name]);
+    }
+    return [...groups.values()];
   }
 
   /** `names` are keys of one slot, without the prefix. */

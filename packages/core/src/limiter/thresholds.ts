@@ -1,0 +1,129 @@
+import { performance } from 'node:perf_hooks';
+import { clearTimeout, setTimeout } from 'node:timers';
+import { UNLIMITED } from '../algorithms/algorithm';
+import { boundariesAround } from '../algorithms/calendar';
+import { gridStart } from '../algorithms/exact';
+import { after, type MaybePromise } from '../maybe-promise';
+import { RecentMap } from '../recent-map';
+import type { Amendment, Charge, ChargeResult, Notify, StoreContract, StoreRule } from '../store';
+import type { Attrs } from '../types';
+import type { Outcome } from './decision';
+import { markerCharge, markerRule } from './marker';
+
+const MOST_KNOWN = 100_000;
+
+function hasThresholds({ rule, capacity }: Charge): boolean {
+  return rule.notifyAt !== undefined && capacity > 0 && capacity !== UNLIMITED;
+}
+
+/** When the counted period ends. The result does not tell if the key is unused, or blocked for longer than that. */
+function periodEnd({ calendar, aligned, windowMs }: Charge, result: ChargeResult): number | undefined {
+  const { decidedAt, resetAfterMs, blockedMs } = result;
+  if (calendar !== undefined) return boundariesAround(calendar, decidedAt)[2];
+  if (aligned) return gridStart(decidedAt, windowMs) + windowMs;
+  return resetAfterMs > blockedMs ? decidedAt + resetAfterMs : undefined;
+}
+
+function atMost(work: Promise<unknown>, waitMs: number): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, waitMs);
+    void work.finally(() => resolve(clearTimeout(timer)));
+  });
+}
+
+/**
+ * Fires `'threshold'`. Every process that sees a key at or past a threshold tries to take a marker for it in the store,
+ * and the one that gets the marker fires the event.
+ */
+export class Thresholds {
+  /** Markers that are known to be taken, so that the store is asked for each only once. */
+  private readonly taken = new RecentMap<string, true>(MOST_KNOWN);
+  private readonly markerRules = new WeakMap<StoreRule, StoreRule>();
+  /** A settlement and a write-back know only the charge. */
+  private readonly attrs = new WeakMap<Charge, Attrs>();
+
+  constructor(
+    private readonly store: StoreContract,
+    private readonly timeoutMs: number,
+    private readonly notify: Notify,
+  ) {}
+
+  /** The decision waits for its events, but not past the store's timeout. */
+  aroundDecision(decide: () => MaybePromise<Outcome>): MaybePromise<Outcome> {
+    const startMs = this.store.remote ? performance.now() : 0;
+    return after(decide(), (outcome) => {
+      const { charges, chargeResults } = outcome;
+      for (const charge of charges) if (hasThresholds(charge)) this.attrs.set(charge, outcome.attrs);
+      if (outcome.degraded) return outcome;
+      const claims = chargeResults.flatMap((result, i) => this.check(charges[i]!, result));
+      if (claims.length === 0) return outcome;
+      return atMost(Promise.all(claims), startMs + this.timeoutMs - performance.now()).then(() => outcome);
+    });
+  }
+
+  /** Call it right after the amendments are sent, so that the store reads the usage that they leave. */
+  afterAmending(amendments: readonly Amendment[]): MaybePromise<unknown> {
+    const charges = amendments.flatMap(({ action, charge }) =>
+      action === 'force' && hasThresholds(charge) ? charge : [],
+    );
+    if (charges.length === 0) return undefined;
+    const reads = charges.map((charge) => ({ ...charge, rule: { ...charge.rule, blockMs: 0 }, cost: 0 }));
+    return after(this.store.decide(reads, 'peek', this.timeoutMs), (results) =>
+      Promise.all(
+        results.flatMap((result, i) => (result === undefined ? [] : this.check(charges[i]!, result, 0))),
+      ),
+    );
+  }
+
+  /** Fires the events that a result calls for. The answer holds those that wait for the store. */
+  check(charge: Charge, result: ChargeResult, cost: number = charge.cost): Promise<void>[] {
+    if (!hasThresholds(charge)) return [];
+    const { used, decidedAt, resetAfterMs } = result;
+    const { rule, capacity, windowMs } = charge;
+    const refused = (!result.allowed || result.soft) && used + cost > capacity;
+    const reached = rule.notifyAt!.filter(
+      (threshold) => used / capacity >= threshold || (threshold === 1 && refused),
+    );
+    if (reached.length === 0) return [];
+    const endMs = periodEnd(charge, result);
+    if (endMs !== undefined)
+      return reached.flatMap((threshold) => this.claim(charge, result, threshold, endMs) ?? []);
+    // What the usage has reached was announced under the period's true end, so only a refusal is new.
+    if (used >= capacity || reached.at(-1) !== 1) return [];
+    const standInMs = resetAfterMs > 0 ? decidedAt + resetAfterMs : gridStart(decidedAt, windowMs) + windowMs;
+    return [this.claim(charge, result, 1, standInMs) ?? []].flat();
+  }
+
+  /** Forgets which markers are taken, and answers the rules under which the store keeps them. */
+  forget(rules: readonly StoreRule[]): StoreRule[] {
+    this.taken.clear();
+    return rules.filter(({ notifyAt }) => notifyAt !== undefined).map((rule) => this.markerRuleOf(rule));
+  }
+
+  private claim(
+    charge: Charge,
+    result: ChargeResult,
+    threshold: number,
+    endMs: number,
+  ): Promise<void> | undefined {
+    const { rule, key, capacity: limit } = charge;
+    const markerKey = `${key} ${threshold} ${limit} ${endMs}`;
+    const id = `${rule.name}\n${markerKey}`;
+    if (this.taken.get(id)) return undefined;
+    this.taken.set(id, true);
+    const marker = markerCharge(this.markerRuleOf(rule), markerKey, endMs - result.decidedAt);
+    const claimed = after(this.store.decide([marker], 'attempt', this.timeoutMs), ([answer]) => {
+      // The key's next request tries again.
+      if (answer === undefined) return this.taken.delete(id);
+      const attrs = this.attrs.get(charge) ?? {};
+      if (answer.allowed)
+        this.notify('threshold', { rule: rule.name, key, threshold, used: result.used, limit, attrs });
+    });
+    return claimed instanceof Promise ? claimed : undefined;
+  }
+
+  private markerRuleOf(rule: StoreRule): StoreRule {
+    if (!this.markerRules.has(rule)) this.markerRules.set(rule, markerRule(rule, 'notified'));
+    return this.markerRules.get(rule)!;
+  }
+}

@@ -1,0 +1,45 @@
+import { RateLimiterError } from '../errors';
+import type { RequestContext } from '../keys/request-context';
+import type { Usage } from '../types';
+import { resultOf } from './decision';
+import type { Engine } from './engine';
+
+/** `skip`, `exempt` and `deny` do not apply, so that a usage endpoint can itself be left unlimited. */
+export async function usageOf(engine: Engine, context: RequestContext): Promise<Usage[]> {
+  const { activeRules, settings, store } = engine;
+  await engine.describe(context, settings);
+  const rules = context.bare ? activeRules.all : await activeRules.main.matching(context);
+  const typical = await Promise.all(rules.map((rule) => rule.typicalCharge(context)));
+  if (typical.length === 0) return [];
+
+  // Without `blockMs`, a peek tells only of a block that is in force.
+  const charges = typical.map(({ charge }) => ({ ...charge, rule: { ...charge.rule, blockMs: 0 } }));
+  const [counts, waits] = await Promise.all([
+    store.decide(
+      charges.map((charge) => ({ ...charge, cost: 0 })),
+      'peek',
+      settings.storeTimeout,
+    ),
+    store.decide(charges, 'peek', settings.storeTimeout),
+  ]);
+  return typical.map(({ charge, limitKnown }, i) => {
+    const [count, wait] = [counts[i], waits[i]];
+    if (count === undefined || wait === undefined)
+      throw new RateLimiterError(
+        'STORE_UNAVAILABLE',
+        `The usage cannot be read, because the ${store.kind} store gave no answer.`,
+      );
+    const { rule, key, limit, used, remaining, resetAfterMs, blocked } = resultOf(charge, count);
+    const known = (amount: number): number | null => (limitKnown ? amount : null);
+    return {
+      rule,
+      key,
+      limit: known(limit),
+      used,
+      remaining: known(remaining),
+      resetAfterMs,
+      retryAfterMs: wait.retryAfterMs,
+      blocked,
+    };
+  });
+}

@@ -1,0 +1,84 @@
+import { textOf } from '../keys/text';
+import type { RequestContext } from '../keys/request-context';
+import { attrNamedBy, type Compute, FieldReader, isAbsent, type Source, type WarnOnce } from './field-reader';
+import type { ParsedRule } from './schema';
+import { LIMIT_ADVICE, readLimit } from './values';
+
+/** A rule's `limit` or `burst`. Unlimited is Infinity. */
+export interface Amount {
+  readonly of: Source<number>;
+  /** Gives nothing where the amount depends on attributes that the subject lacks. */
+  readonly ifKnown: Source<number | undefined>;
+}
+
+function toNumber<T>(value: T | 'unlimited'): T | number {
+  return value === 'unlimited' ? Infinity : value;
+}
+
+export function compileAmount(
+  rule: string,
+  option: 'limit' | 'burst',
+  field: ParsedRule['limit'],
+  warnOnce: WarnOnce | undefined,
+): Amount {
+  const reader = new FieldReader<number>(
+    rule,
+    option,
+    (value) => toNumber(readLimit(value)),
+    () => LIMIT_ADVICE,
+  );
+  if (typeof field === 'function') return fromFunction(field, reader);
+  if (typeof field === 'object') return fromTable(field);
+  const attr = attrNamedBy(field);
+  if (attr !== undefined) return fromAttr(attr, reader, warnOnce);
+  const amount = toNumber(field) as number;
+  return { of: () => amount, ifKnown: () => amount };
+}
+
+function fromTable(table: Extract<ParsedRule['limit'], { by: string }>): Amount {
+  const values = new Map(
+    Object.entries(table.values).map(([name, value]) => [name, toNumber(value) as number]),
+  );
+  const otherwise = toNumber(table.default ?? Math.min(...values.values())) as number;
+  const of = ({ attrs }: RequestContext): number => values.get(textOf(attrs[table.by]) ?? '') ?? otherwise;
+  // A request without the attribute gets the default, but a bare key may stand for a client that has one.
+  const isKnown = ({ attrs, bare }: RequestContext): boolean =>
+    !isAbsent(attrs[table.by]) || (!bare && table.default !== undefined);
+  return { of, ifKnown: (context) => (isKnown(context) ? of(context) : undefined) };
+}
+
+function fromAttr(attr: string, reader: FieldReader<number>, warnOnce: WarnOnce | undefined): Amount {
+  const { rule, option } = reader;
+  const ifKnown = ({ attrs }: RequestContext): number | undefined =>
+    isAbsent(attrs[attr]) ? undefined : reader.check(attrs[attr], attr);
+  const message =
+    `Rule ${JSON.stringify(rule)} takes its "${option}" from the attribute "${attr}". A request came without it, so the ` +
+    'rule refuses it as a limit of 0 does. If the rule is not meant for such requests, leave them out with "match". ' +
+    'If it is, return the attribute from "attrs", or pass it in the subject as { attrs }.';
+  const refuse = (): number => {
+    warnOnce?.(rule, option, 'ATTRIBUTE_MISSING', message);
+    return 0;
+  };
+  return { of: (context) => ifKnown(context) ?? refuse(), ifKnown };
+}
+
+function fromFunction(compute: Compute, reader: FieldReader<number>): Amount {
+  const ifKnown = async ({ request, attrs, bare }: RequestContext): Promise<number | undefined> => {
+    let lacksAttr = false;
+    const watched = new Proxy(attrs, {
+      get(target, name: string): unknown {
+        lacksAttr ||= !(name in target);
+        return target[name];
+      },
+    });
+    try {
+      const amount = reader.check(await compute(request, watched));
+      return bare && lacksAttr ? undefined : amount;
+    } catch (error) {
+      // The function was written for a request, and a bare key has none of its fields.
+      if (bare || lacksAttr) return undefined;
+      throw error;
+    }
+  };
+  return { of: reader.call(compute), ifKnown };
+}

@@ -1,0 +1,109 @@
+import { types } from 'node:util';
+import type { Calendar } from '../algorithms/algorithm';
+import { isTimeZone, localAnchorOf, type Period, readPeriod } from '../algorithms/calendar';
+import type { RequestContext } from '../keys/request-context';
+import { adopt, after, mapAll } from '../maybe-promise';
+import { RecentMap } from '../recent-map';
+import { anchorAdvice, readAnchor, ZONE_ADVICE } from './calendar-values';
+import { attrNamedBy, FieldReader, isAbsent, type Source, type WarnOnce } from './field-reader';
+import type { ParsedRule } from './schema';
+
+/** Working out a calendar's periods takes far longer than a decision, so those of recent clients are kept. */
+const MOST_CALENDARS = 50_000;
+const INSTEAD = {
+  anchor: 'its periods start with those of the calendar',
+  timeZone: 'its periods follow UTC',
+};
+
+function readZone(value: unknown): string | undefined {
+  return typeof value === 'string' && value.length <= 64 && isTimeZone(value.trim())
+    ? value.trim()
+    : undefined;
+}
+
+/** Tells values apart without reading them, which is slow for text. Any other object is invalid, and is never kept. */
+function idOf(value: unknown): string {
+  if (isAbsent(value)) return '';
+  if (types.isDate(value)) return `date ${value.getTime()}`;
+  return typeof value === 'object' ? 'object' : `${typeof value} ${String(value)}`;
+}
+
+/** The calendar of a `calendar-window` rule, which may differ from one client to the next. */
+export class CalendarSource {
+  private readonly sources: Source<unknown>[];
+  private readonly zones: FieldReader<string>;
+  private readonly anchors: FieldReader<number | string>;
+  private readonly calendars = new RecentMap<string, Calendar>(MOST_CALENDARS);
+  private readonly fixed: Calendar | undefined;
+  /** Whether the starts of the periods depend on the client. */
+  private readonly personal: boolean;
+
+  constructor(
+    private readonly rule: ParsedRule & { name: string },
+    private readonly warnOnce: WarnOnce | undefined,
+  ) {
+    const { name, window, timeZone, anchor } = rule;
+    const periods = new FieldReader(name, 'window', readPeriod, () => "must be 'day', 'week' or 'month'");
+    this.zones = new FieldReader(name, 'timeZone', readZone, () => ZONE_ADVICE);
+    this.anchors = new FieldReader(name, 'anchor', readAnchor, anchorAdvice);
+    this.sources = [
+      typeof window === 'function' ? periods.call(window) : (): unknown => window,
+      this.sourceOf('timeZone'),
+      this.sourceOf('anchor'),
+    ];
+    this.personal =
+      typeof anchor === 'function' || [timeZone, anchor].some((field) => attrNamedBy(field) !== undefined);
+    if (!this.personal && typeof window !== 'function')
+      this.fixed = this.calendarOf(window as Period, timeZone, anchor);
+  }
+
+  readonly of: Source<Calendar> = (context) =>
+    this.fixed ??
+    after(
+      mapAll(this.sources, (source) => source(context)),
+      ([period, zone, anchor]) => {
+        const id = `${period as Period}\n${idOf(zone)}\n${idOf(anchor)}`;
+        return (
+          this.calendars.get(id) ?? this.calendars.set(id, this.calendarOf(period as Period, zone, anchor))
+        );
+      },
+    );
+
+  /** For reading the usage. The calendar's own periods in place of a client's would hide a count that still holds. */
+  readonly ifKnown: Source<Calendar> = (context) =>
+    this.personal && this.lacksAttrs(context)
+      ? { period: 'month', timeZone: 'UTC', unknown: true }
+      : this.of(context);
+
+  private lacksAttrs({ bare, described, attrs }: RequestContext): boolean {
+    const { anchor, timeZone } = this.rule;
+    const names = [anchor, timeZone].flatMap((field) => attrNamedBy(field) ?? []);
+    return bare || !described || names.some((name) => attrs[name] === undefined);
+  }
+
+  private calendarOf(period: Period, zone: unknown, anchor: unknown): Calendar {
+    const timeZone = isAbsent(zone) ? 'UTC' : this.zones.check(zone, attrNamedBy(this.rule.timeZone));
+    if (isAbsent(anchor)) return { period, timeZone };
+    return {
+      period,
+      timeZone,
+      localAnchor: localAnchorOf(this.anchors.check(anchor, attrNamedBy(this.rule.anchor)), timeZone),
+    };
+  }
+
+  private sourceOf(option: keyof typeof INSTEAD): Source<unknown> {
+    const { name, [option]: field } = this.rule;
+    const attr = attrNamedBy(field);
+    const origin = attr === undefined ? 'a function' : `the attribute "${attr}"`;
+    const message =
+      `Rule ${JSON.stringify(name)} takes its "${option}" from ${origin}. A request came without a value, so ` +
+      `${INSTEAD[option]}. Give null where that is meant, or leave such requests out with "match".`;
+    const noted = (value: unknown): unknown => {
+      if (value === undefined) this.warnOnce?.(name, option, 'ATTRIBUTE_MISSING', message);
+      return value;
+    };
+    if (typeof field === 'function')
+      return ({ request, attrs }) => after(adopt(field(request, attrs)), noted);
+    return attr === undefined ? (): unknown => field : ({ attrs }): unknown => noted(attrs[attr]);
+  }
+}

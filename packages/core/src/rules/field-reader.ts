@@ -1,0 +1,46 @@
+import { RateLimiterError } from '../errors';
+import type { RequestContext } from '../keys/request-context';
+import { adopt, after, type MaybePromise } from '../maybe-promise';
+import type { Attrs } from '../types';
+import { show } from './validate';
+
+/** Gives a field's value for one request. */
+export type Source<T> = (context: RequestContext) => MaybePromise<T>;
+export type Compute = (request: unknown, attrs: Attrs) => unknown;
+/** Warns once for each rule and field. */
+export type WarnOnce = (rule: string, option: string, code: string, message: string) => void;
+
+/** The attribute that text such as 'attr:quota' names. */
+export function attrNamedBy(field: unknown): string | undefined {
+  return typeof field === 'string' && field.startsWith('attr:') ? field.slice('attr:'.length) : undefined;
+}
+
+export function isAbsent(value: unknown): boolean {
+  return value === undefined || value === null || value === '';
+}
+
+/** Checks what a function or an attribute gives for one field of one rule. */
+export class FieldReader<T> {
+  constructor(
+    readonly rule: string,
+    readonly option: string,
+    private readonly read: (value: unknown) => T | undefined,
+    private readonly advice: (value: unknown) => string,
+  ) {}
+
+  /** `attr` names the attribute that gave the value, unless a function did. */
+  check(given: unknown, attr?: string): T {
+    const value = this.read(given);
+    if (value !== undefined) return value;
+    const { option, rule } = this;
+    const origin =
+      attr === undefined ? `The result of "${option}"` : `The attribute "${attr}", which is the "${option}"`;
+    const message = `${origin} in rule "${rule}"${attr === undefined ? '' : ','} ${this.advice(given)}; got ${show(given)}.`;
+    throw new RateLimiterError('INVALID_RESULT', message, { option });
+  }
+
+  call(compute: Compute): Source<T> {
+    const check = (result: unknown): T => this.check(result);
+    return (context) => after(adopt(compute(context.request, context.attrs)), check);
+  }
+}
