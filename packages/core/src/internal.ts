@@ -17,12 +17,14 @@ export { type RequestContext, contextOf } from './keys/request-context';
 export type { Outcome } from './limiter/decision';
 export type { Engine, Plan } from './limiter/engine';
 export { engineOf, limiterSchema } from './limiter/limiter';
+export { isMarkerRule } from './limiter/marker';
 export type { Policy, RulesFeed } from './limiter/options';
 export type { MaybePromise } from './maybe-promise';
 export { fingerprint } from './memory/fingerprint';
-export { loginWarnings } from './rules/login-warnings';
-export { pathWarnings, type RuleWarning } from './rules/path-warnings';
+export { attrNamedBy, attrsOfLimit } from './rules/field-reader';
+export type { RuleWarning } from './rules/path-warnings';
 export { type ParsedRule, ruleListSchema, ruleShape } from './rules/schema';
+export { warningsOf } from './rules/warnings';
 export { faultOf, show, validate } from './rules/validate';
 export {
   addressList,
@@ -44,7 +46,7 @@ export type {
   Target,
   ChargeResult,
 } from './store';
-export type { BlockedKey, Stats } from './types';
+export type { AttrsWith, BlockedKey, Stats, Usage } from './types';
 export { OVERDRAFT_ALGORITHM, traitsOf } from './algorithms';
 export { sliceOf } from './algorithms/sliding-window';
 export { boundariesAround } from './algorithms/calendar';

@@ -5,6 +5,12 @@ import type { AlgorithmName } from './algorithms/algorithm';
 export type Attrs = Readonly<Record<string, string | number | boolean | null | undefined>>;
 export type Headers = Readonly<Record<string, string | string[] | undefined>>;
 
+/** The attributes that functions see when `attrs` returns an `A`. The index keeps `A` from being inferred from here. */
+export type AttrsWith<A> = [A][A extends unknown ? 0 : never] & Attrs;
+
+/** Where `A` could not be inferred, `attrs` may still return an interface, or hold a `Date`. */
+type AttrsResult<A> = A | (Attrs extends A ? object : never) | null | undefined;
+
 /** Milliseconds, or text such as `'500ms'`, `'15 minutes'` or `'30d'`. */
 export type Duration = number | string;
 
@@ -20,44 +26,51 @@ export type RequestFacts = {
 /** A key for every rule, a described request, or a result's stored `key`. */
 export type Subject = string | RequestFacts | { key: string };
 
+/** Node's requests fit `RequestFacts`. These do not: attributes of any type, a Web `Request` and Hono's context. */
+type AnySubject =
+  | Subject
+  | (Omit<RequestFacts, 'attrs'> & { attrs: object | undefined })
+  | { url: string; headers: { get(name: string): string | null } }
+  | { req: object; finalized: boolean };
+
 /** One number for the only rule (or for those that declare `cost`), or a number for each rule by name. */
 export type Cost = number | Readonly<Record<string, number>>;
 
-type Computed<Req, T> = (request: Req, attrs: Attrs) => T | PromiseLike<T>;
+type Computed<Req, A, T> = (request: Req, attrs: A & Attrs) => T | PromiseLike<T>;
 type OneOrMore<T> = T | readonly T[];
 
 /** A whole number, or its digits. */
 type Whole = number | string;
 
 /** A whole number, `'unlimited'`, `'attr:NAME'`, a table by attribute or a function. */
-type Amount<Req> =
-  Whole | { by: string; values: Readonly<Record<string, Whole>>; default?: Whole } | Computed<Req, Whole>;
+type Amount<Req, A> =
+  Whole | { by: string; values: Readonly<Record<string, Whole>>; default?: Whole } | Computed<Req, A, Whole>;
 
 /** A `Date`, ISO text or epoch milliseconds. */
 type Moment = Date | string | number;
 
 type OnStoreError = 'fallback' | 'allow' | 'refuse' | 'reconcile';
 
-type KeyPart<Req> =
+type KeyPart<Req, A> =
   | 'ip'
   | 'global'
   | `header:${string}`
   | `attr:${string}`
-  | Computed<Req, string | string[] | number | false | null | undefined>;
+  | Computed<Req, A, string | string[] | number | false | null | undefined>;
 
-/** Plain data, the same in code and in a rules file. `Req` is what its functions receive. */
-export interface Rule<Req = Subject> {
+/** Plain data, the same in code and in a rules file. Its functions receive a `Req`, and the `A` that `attrs` returned. */
+export interface Rule<Req = Subject, A = Attrs> {
   /** Names the counter in the store, in headers and in metrics. Required when there are several rules. */
   name?: string;
   /** Default `'sliding-window'`. */
   algorithm?: AlgorithmName;
   /** 0 to 10^12, `'unlimited'`, or `'attr:NAME'` for that attribute's value. 0 refuses everything. */
-  limit: Amount<Req>;
+  limit: Amount<Req, A>;
   /** 1 ms to 400 days; `'day'`, `'week'` or `'month'` for `calendar-window`. */
-  window: Duration | Computed<Req, Duration>;
+  window: Duration | Computed<Req, A, Duration>;
   /** Whom to count. Default `'ip'`. */
-  key?: OneOrMore<KeyPart<Req>>;
-  cost?: Whole | Computed<Req, Whole>;
+  key?: OneOrMore<KeyPart<Req, A>>;
+  cost?: Whole | Computed<Req, A, Whole>;
   /** Which requests the rule applies to. Default: all. */
   match?:
     | {
@@ -65,7 +78,7 @@ export interface Rule<Req = Subject> {
         path?: OneOrMore<string>;
         attrs?: Readonly<Record<string, OneOrMore<string | number | boolean | null>>>;
       }
-    | Computed<Req, boolean>;
+    | Computed<Req, A, boolean>;
   /** A `'shadow'` rule counts and reports, but refuses nobody. */
   mode?: 'enforce' | 'shadow';
   /** An overdraft that takes the cost when the rule cannot. */
@@ -83,7 +96,7 @@ export interface Rule<Req = Subject> {
   /** Overrides the limiter's setting for this rule. */
   onStoreError?: OnStoreError;
   /** `token-bucket`: the bucket's size. Default `limit`. */
-  burst?: Amount<Req>;
+  burst?: Amount<Req, A>;
   /** `leaky-bucket`: how many may wait. Default `limit`. */
   queue?: Whole;
   /** `leaky-bucket`: the longest hold. `concurrency`: the longest wait for a free slot. */
@@ -93,7 +106,7 @@ export interface Rule<Req = Subject> {
   /** `calendar-window`: an IANA time zone, or `'attr:NAME'`. Default UTC. */
   timeZone?: string;
   /** `calendar-window`: periods start on this day and time of day, such as a billing date. May be `'attr:NAME'`. */
-  anchor?: Moment | Computed<Req, Moment | null | undefined>;
+  anchor?: Moment | Computed<Req, A, Moment | null | undefined>;
 }
 
 /** Made by `memoryStore`, `redisStore`, `multiRegionStore`, `postgresStore` or `sqliteStore`. */
@@ -106,19 +119,22 @@ export interface RulesSource {
   readonly path: string;
 }
 
-export type RuleOptions<Req> =
-  | (Rule<Req> & { rules?: undefined })
-  | { rules: readonly Rule<Req>[] | RulesSource; limit?: undefined; window?: undefined };
+export type RuleOptions<Req, A> =
+  | (Rule<Req, A> & { rules?: undefined })
+  | { rules: readonly Rule<Req, A>[] | RulesSource; limit?: undefined; window?: undefined };
 
-export type RequestOptions<Req> = {
-  /** Called once for each request; gives values such as `{ user, plan }` for `key`, `match` and `limit`. */
-  attrs?: (request: Req) => Attrs | null | undefined | PromiseLike<Attrs | null | undefined>;
+export type RequestOptions<Req, A> = {
+  /**
+   * Called once for each request; gives values such as `{ user, plan }` for `key`, `match` and `limit`.
+   * Write it above the functions that read them, so that TypeScript knows their types there.
+   */
+  attrs?: (request: Req) => AttrsResult<A> | PromiseLike<AttrsResult<A>>;
   /** A request for which this is true is not limited. */
-  skip?: Computed<Req, boolean>;
+  skip?: Computed<Req, AttrsWith<A>, boolean>;
 };
 
-export type LimiterOptions<Req = Subject> = RuleOptions<Req> &
-  RequestOptions<Req> & {
+export type LimiterOptions<Req = Subject, A = Attrs> = RuleOptions<Req, AttrsWith<A>> &
+  RequestOptions<Req, A> & {
     /** Default: a memory store of its own. */
     store?: Store;
     /** The answer when the store gives none. Default `'fallback'`: keep limiting in this process. */
@@ -126,7 +142,7 @@ export type LimiterOptions<Req = Subject> = RuleOptions<Req> &
     /** The longest wait for the store. Default 250 ms. */
     storeTimeout?: Duration;
     /** The rules of the fallback. Default: the same rules. */
-    fallbackRules?: readonly Rule<Req>[];
+    fallbackRules?: readonly Rule<Req, AttrsWith<A>>[];
     /** Addresses and CIDR ranges that are never limited. */
     exempt?: readonly string[];
     /** Addresses and CIDR ranges that are always refused. */
@@ -156,7 +172,7 @@ export interface RuleResult {
   readonly delayMs: number;
 }
 
-export interface Decision {
+export interface Decision<A = Attrs> {
   readonly allowed: boolean;
   /** Why it was refused; `null` if it was allowed. */
   readonly reason: 'limit' | 'blocked' | 'denied' | 'store' | 'overload' | null;
@@ -178,7 +194,7 @@ export interface Decision {
   readonly denied: boolean;
   readonly results: readonly RuleResult[];
   /** What `attrs` returned. JSON, spreading and `util.inspect` leave it out, because it can hold secrets. */
-  readonly attrs: Attrs;
+  readonly attrs: A & Attrs;
   /** The request or subject that was decided. It is left out as `attrs` is. */
   readonly request: unknown;
   /** The true total, once known: gives back the difference, or takes more, even into debt. Works once. */
@@ -219,8 +235,8 @@ export type Stats = {
   readonly evictions: number;
 };
 
-export type LimiterEvents = {
-  decision: Decision;
+export type LimiterEvents<A = Attrs> = {
+  decision: Decision<A & Attrs>;
   /** From a `multiRegionStore`, for `remotes[remote]`: the age of what it has yet to confirm, and what was given up since the last event. */
   regionSync: { readonly remote: number; readonly lagMs: number; readonly dropped: number };
   /** One round trip to a remote store. */
@@ -234,38 +250,38 @@ export type LimiterEvents = {
     readonly threshold: number;
     readonly used: number;
     readonly limit: number;
-    readonly attrs: Attrs;
+    readonly attrs: A & Attrs;
   };
   warning: { readonly code: string; readonly message: string };
 };
 
-export interface Limiter<Req = Subject> {
+export interface Limiter<Req = Subject, A = Attrs> {
   /** The rules in force, with durations in milliseconds. */
   readonly rules: readonly (Rule<Req> & { name: string; algorithm: AlgorithmName })[];
   /** Decides and charges. A refusal is a value, never an exception. */
-  consume(subject: Subject, options?: { cost?: Cost }): Promise<Decision>;
+  consume(subject: AnySubject, options?: { cost?: Cost }): Promise<Decision<A & Attrs>>;
   /** `consume` without a promise, for the memory store. */
-  consumeSync(subject: Subject, options?: { cost?: Cost }): Decision;
+  consumeSync(subject: AnySubject, options?: { cost?: Cost }): Decision<A & Attrs>;
   /** Resolves once admitted, first come first served; rejects if it never can be, or not within `maxWait`. */
   wait(
-    subject: Subject,
+    subject: AnySubject,
     options?: { cost?: Cost; maxWait?: Duration; signal?: AbortSignal },
-  ): Promise<Decision>;
+  ): Promise<Decision<A & Attrs>>;
   /** What `consume` would answer. Stores nothing. */
-  peek(subject: Subject, options?: { cost?: Cost }): Promise<Decision>;
+  peek(subject: AnySubject, options?: { cost?: Cost }): Promise<Decision<A & Attrs>>;
   /** The count of each rule that applies. Charges nothing, and rejects if the store cannot be reached. */
-  usage(subject: Subject): Promise<Usage[]>;
+  usage(subject: AnySubject): Promise<Usage[]>;
   /** Forgets every count and block of this limiter's rules. Meant for tests. */
   resetAll(): Promise<void>;
   /** Forgets the subject's counts and lifts its blocks. */
-  reset(subject: Subject, options?: { rule?: string }): Promise<void>;
-  block(subject: Subject, duration: Duration, options?: { rule?: string }): Promise<void>;
+  reset(subject: AnySubject, options?: { rule?: string }): Promise<void>;
+  block(subject: AnySubject, duration: Duration, options?: { rule?: string }): Promise<void>;
   blocked(): Promise<BlockedKey[]>;
   /** Replaces the rules, and keeps the counts of those whose name and algorithm stay. */
-  update(rules: readonly Rule<Req>[]): void;
+  update(rules: readonly Rule<Req, A & Attrs>[]): void;
   stats(): Stats;
   /** Returns a function that removes the listener. */
-  on<E extends keyof LimiterEvents>(event: E, listener: (detail: LimiterEvents[E]) => void): () => void;
+  on<E extends keyof LimiterEvents>(event: E, listener: (detail: LimiterEvents<A>[E]) => void): () => void;
   /** Stops timers and watchers. Leaves the caller's Redis client open. */
   close(): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import type { NextFunction, Request, RequestHandler, Response } from 'express';
-import type { Decision, HttpOptions, Limiter } from 'rate-limiter-core';
-import { createHttpLimiter } from 'rate-limiter-core/internal';
+import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
+import { type AttrsWith, createHttpLimiter } from 'rate-limiter-core/internal';
 import { express } from './framework';
 
 declare global {
@@ -12,13 +12,13 @@ declare global {
   }
 }
 
-export type RateLimitOptions = HttpOptions<
+export type RateLimitOptions<A = Attrs> = HttpOptions<
   Request,
-  (req: Request, res: Response, decision: Decision) => unknown
+  (req: Request, res: Response, decision: Decision<AttrsWith<A>>) => unknown, A
 >;
 
 /** Middleware for Express 4 and 5. */
-export function rateLimit(options: RateLimitOptions): RequestHandler & { limiter: Limiter<Request> } {
+export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): RequestHandler & { limiter: Limiter<Request, AttrsWith<A>> } {
   const httpLimiter = createHttpLimiter(express, options);
   function rateLimit(req: Request, res: Response, next: NextFunction): void {
     const passed = httpLimiter.pass(req, res);
@@ -26,5 +26,5 @@ export function rateLimit(options: RateLimitOptions): RequestHandler & { limiter
     // Express 4 ignores a returned promise.
     else if (passed !== false) passed.then((goOn) => goOn && next(), next);
   }
-  return Object.assign(rateLimit, { limiter: httpLimiter.limiter });
+  return Object.assign(rateLimit, { limiter: httpLimiter.limiter as Limiter<Request, AttrsWith<A>> });
 }

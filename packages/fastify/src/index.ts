@@ -4,17 +4,18 @@ import type {
   FastifyReply,
   FastifyRequest,
   HookHandlerDoneFunction,
+  RegisterOptions,
 } from 'fastify';
 import fastifyPlugin from 'fastify-plugin';
-import type { Decision, HttpOptions, Limiter, Rule } from 'rate-limiter-core';
-import { createHttpLimiter, type HttpLimiter, oneOf, RouteLimiters } from 'rate-limiter-core/internal';
+import type { Attrs, Decision, HttpOptions, Limiter, Rule } from 'rate-limiter-core';
+import { type AttrsWith, createHttpLimiter, type HttpLimiter, oneOf, RouteLimiters } from 'rate-limiter-core/internal';
 import { z } from 'zod';
 import { fastify } from './framework';
 import { addHook, addLastHook, STAGES } from './hooks';
 import { isPeerConfig } from './peer-config';
 import { closeIfUpgradeFails } from './upgrade';
 
-type OnLimited = (request: FastifyRequest, reply: FastifyReply, decision: Decision) => unknown;
+type OnLimited<A> = (request: FastifyRequest, reply: FastifyReply, decision: Decision<A>) => unknown;
 
 type RouteOptions =
   | false
@@ -22,7 +23,14 @@ type RouteOptions =
   | ((Rule<FastifyRequest> | { rules: readonly Rule<FastifyRequest>[] }) &
       Pick<RateLimitOptions, 'attrs' | 'skip' | 'headers' | 'message' | 'onLimited'>);
 
+/** The field is never set. It only tells this plugin's type from any other. */
+type Plugin = FastifyPluginAsync<RateLimitOptions> & { readonly '~rate-limiter-kit': true };
+
 declare module 'fastify' {
+  // Fastify takes the options' type from the plugin alone, so `A` needs a signature of its own.
+  interface FastifyRegister<T> {
+    <P extends Plugin, A extends object = Attrs>(plugin: P, options: RateLimitOptions<A> & RegisterOptions): T;
+  }
   interface FastifyInstance {
     rateLimiter: Limiter<FastifyRequest>;
   }
@@ -36,7 +44,7 @@ declare module 'fastify' {
   }
 }
 
-export type RateLimitOptions = HttpOptions<FastifyRequest, OnLimited> & {
+export type RateLimitOptions<A = Attrs> = HttpOptions<FastifyRequest, OnLimited<AttrsWith<A>>, A> & {
   /** The stage at which requests are decided. Default `'onRequest'`; the last two can read the body. */
   hook?: 'onRequest' | 'preParsing' | 'preValidation' | 'preHandler';
   /** Decide after every other hook of that stage, a route's own included. Default: in the order of registration. */
@@ -116,7 +124,7 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
 }
 
 /** Plugin for Fastify 5; any other version refuses to load it. It covers every route in the scope that registers it, and 404s. */
-export const rateLimit: FastifyPluginAsync<RateLimitOptions> = fastifyPlugin(plugin, {
+export const rateLimit: Plugin = fastifyPlugin(plugin, {
   name: 'rate-limiter-kit',
   fastify: '5.x',
-});
+}) as Plugin;

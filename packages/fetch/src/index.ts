@@ -1,5 +1,6 @@
-import type { Decision, HttpOptions, Limiter } from 'rate-limiter-core';
+import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
 import {
+  type AttrsWith,
   checkedPeer,
   createHttpLimiter,
   type Framework,
@@ -13,22 +14,22 @@ import { faultWithoutPeer } from './address-check';
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- each platform passes its own further arguments
 type Rest = any[];
 
-export type RateLimitOptions = HttpOptions<
+export type RateLimitOptions<A = Attrs> = HttpOptions<
   Request,
-  (request: Request, decision: Decision) => Response | PromiseLike<Response>
+  (request: Request, decision: Decision<AttrsWith<A>>) => Response | PromiseLike<Response>, A
 > & {
   /** Gets the handler's arguments, and returns the address of the connection's other end. */
   peerAddress?: (request: Request, ...rest: Rest) => string | null | undefined;
 };
 
-type Limit = {
+type Limit<A> = {
   /** Wraps a handler. A refused request gets its answer, and does not reach the handler. */
   <Req extends Request = Request, Args extends Rest = [], Result = Response>(
     handler: (request: Req, ...rest: Args) => Result,
   ): (request: Req, ...rest: Args) => Promise<Awaited<Result> | Response>;
   /** The decision on a request, once a limiter has seen it. */
-  decision(request: Request): Decision | undefined;
-  limiter: Limiter<Request>;
+  decision(request: Request): Decision<A> | undefined;
+  limiter: Limiter<Request, A>;
 };
 
 const PEER = Symbol.for('rate-limiter-kit.peer');
@@ -51,7 +52,7 @@ const web: Framework<NotedRequest, PendingResponse> = {
 };
 
 /** A limiter for handlers that take a Web `Request`: Next.js, `Bun.serve`, `Deno.serve`. */
-export function rateLimit(options: RateLimitOptions): Limit {
+export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): Limit<AttrsWith<A>> {
   const httpLimiter = createHttpLimiter(web, options, webShape);
   const { limiter, engine, settings } = httpLimiter;
   const { peerAddress } = options;
@@ -82,5 +83,5 @@ export function rateLimit(options: RateLimitOptions): Limit {
   }
 
   const decision = (request: NotedRequest): Decision | undefined => request[DECISION];
-  return Object.assign(limit as Limit, { decision, limiter });
+  return Object.assign(limit as Limit<AttrsWith<A>>, { decision, limiter });
 }

@@ -1,6 +1,7 @@
 import type { Context, MiddlewareHandler, Next } from 'hono';
-import type { Decision, HttpOptions, Limiter } from 'rate-limiter-core';
+import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
 import {
+  type AttrsWith,
   checkedPeer,
   createHttpLimiter,
   type Framework,
@@ -17,9 +18,9 @@ declare module 'hono' {
   }
 }
 
-export type RateLimitOptions = HttpOptions<
+export type RateLimitOptions<A = Attrs> = HttpOptions<
   Context,
-  (c: Context, decision: Decision) => Response | PromiseLike<Response>
+  (c: Context, decision: Decision<AttrsWith<A>>) => Response | PromiseLike<Response>, A
 > & {
   /** Returns the address of the connection's other end. It is not needed on Node, Bun or Deno. */
   peerAddress?: (c: Context) => string | null | undefined;
@@ -42,7 +43,7 @@ const hono: Framework<Context, PendingResponse> = {
 };
 
 /** Middleware for Hono 4. */
-export function rateLimit(options: RateLimitOptions): MiddlewareHandler & { limiter: Limiter<Context> } {
+export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): MiddlewareHandler & { limiter: Limiter<Context, AttrsWith<A>> } {
   const peerAddress = options?.peerAddress;
   const framework = peerAddress
     ? { ...hono, peer: (c: Context): string | undefined => checkedPeer(peerAddress(c)) }
@@ -66,7 +67,7 @@ export function rateLimit(options: RateLimitOptions): MiddlewareHandler & { limi
       throw error;
     }
   }
-  return Object.assign(rateLimit, { limiter: httpLimiter.limiter });
+  return Object.assign(rateLimit, { limiter: httpLimiter.limiter as Limiter<Context, AttrsWith<A>> });
 }
 
 /** Hono would copy the old response's headers over the new one's, unless the old one is taken away first. */

@@ -88,7 +88,7 @@ function checkVersion(): void {
 }
 
 /** Exports a limiter's metrics through prom-client. Returns a function that stops it and removes its series. */
-export function prometheus<Req>(limiter: Limiter<Req>, options: PrometheusOptions = {}): () => void {
+export function prometheus<Req, A>(limiter: Limiter<Req, A>, options: PrometheusOptions = {}): () => void {
   checkVersion();
   const checked = checkLimiter(limiter);
   const { registry = register, name } = validate(optionsSchema, options);

@@ -1,5 +1,5 @@
 import { Catch, Inject, Optional, UseFilters } from '@nestjs/common';
-import { RateLimiterError } from 'rate-limiter-core';
+import { type Attrs, RateLimiterError } from 'rate-limiter-core';
 import { show } from 'rate-limiter-core/internal';
 import { declare } from './metadata';
 import { IMPORTED, LIMITER, type RouteOptions } from './options';
@@ -26,13 +26,13 @@ class RateLimitModuleCheck {
 }
 
 /** Rules for a controller, resolver or handler. A handler's replace its class's, which replace the module's. */
-export function RateLimit(options: RouteOptions): Decorator {
+export function RateLimit<A extends object = Attrs>(options: RouteOptions<A>): Decorator {
   if (typeof options !== 'object' || options === null) {
     const message = `@RateLimit takes a rule such as { limit: 5, window: '1m' }, or a list of rules; got ${show(options)}.`;
     throw new RateLimiterError('INVALID_OPTION', message);
   }
   return (target: object, method?: string | symbol, descriptor?: PropertyDescriptor): void => {
-    declare(options, target, method);
+    declare(options as RouteOptions, target, method);
     UseFilters(RateLimitModuleCheck)(target, method!, descriptor!);
   };
 }

@@ -9,7 +9,7 @@ import {
   type Provider,
 } from '@nestjs/common';
 import { APP_GUARD, ApplicationConfig, DiscoveryModule, DiscoveryService } from '@nestjs/core';
-import { RateLimiterError } from 'rate-limiter-core';
+import { type Attrs, RateLimiterError } from 'rate-limiter-core';
 import { callback, createHttpLimiter, fields, validate } from 'rate-limiter-core/internal';
 import { z } from 'zod';
 import { classesOf, graphqlOptionsOf } from './discovery';
@@ -20,8 +20,8 @@ import { HANDLER_LIMITERS, IMPORTED, LIMITER, OPTIONS, type RateLimitOptions } f
 import { PLATFORMS } from './platforms';
 import { setUpFaults } from './set-up-faults';
 
-type AsyncOptions = Pick<ConfigurableModuleAsyncOptions<RateLimitOptions>, 'imports' | 'inject'> &
-  Required<Pick<ConfigurableModuleAsyncOptions<RateLimitOptions>, 'useFactory'>> &
+type AsyncOptions<A = Attrs> = Pick<ConfigurableModuleAsyncOptions<RateLimitOptions>, 'imports' | 'inject'> &
+  Required<Pick<ConfigurableModuleAsyncOptions<RateLimitOptions<A>>, 'useFactory'>> &
   Pick<RateLimitOptions, 'global'>;
 
 const ownShape = { global: z.boolean('must be true or false').optional() };
@@ -120,12 +120,12 @@ function moduleWith(
 /** Import it once, in the root module. */
 @Module({})
 export class RateLimitModule {
-  static forRoot(options: RateLimitOptions): DynamicModule {
+  static forRoot<A extends object = Attrs>(options: RateLimitOptions<A>): DynamicModule {
     // A factory, because Nest may serialise a module's values to tell modules apart, and a store is large.
     return moduleWith({ provide: OPTIONS, useFactory: () => options }, undefined);
   }
 
-  static forRootAsync(options: AsyncOptions): DynamicModule {
+  static forRootAsync<A extends object = Attrs>(options: AsyncOptions<A>): DynamicModule {
     validate(asyncSchema, options);
     const { imports, inject, useFactory, global } = options;
     return moduleWith({ provide: OPTIONS, inject: inject ?? [], useFactory }, global, imports);

@@ -1,22 +1,23 @@
-import type { Decision, HttpOptions, Rule } from 'rate-limiter-core';
+import type { Attrs, Decision, HttpOptions, Rule } from 'rate-limiter-core';
+import type { AttrsWith } from 'rate-limiter-core/internal';
 
 /** Express's or Fastify's own object, with whatever the app's guards have put on it. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the module cannot know the platform
 export type PlatformObject = any;
 
-export type RateLimitOptions = HttpOptions<
+export type RateLimitOptions<A = Attrs> = HttpOptions<
   PlatformObject,
-  (request: PlatformObject, response: PlatformObject, decision: Decision) => unknown
+  (request: PlatformObject, response: PlatformObject, decision: Decision<AttrsWith<A>>) => unknown, A
 > & {
   /** With `false`, nothing is limited until the app places `RateLimitGuard` itself. Default `true`. */
   global?: boolean;
 };
 
 /** The rules of a controller or handler. */
-export type RouteOptions =
-  | readonly Rule<PlatformObject>[]
-  | ((Rule<PlatformObject> | { rules: readonly Rule<PlatformObject>[] }) &
-      Pick<RateLimitOptions, 'attrs' | 'skip' | 'headers' | 'message' | 'onLimited'>);
+export type RouteOptions<A = Attrs> =
+  | readonly Rule<PlatformObject, AttrsWith<A>>[]
+  | ((Rule<PlatformObject, AttrsWith<A>> | { rules: readonly Rule<PlatformObject, AttrsWith<A>>[] }) &
+      Pick<RateLimitOptions<A>, 'attrs' | 'skip' | 'headers' | 'message' | 'onLimited'>);
 
 // Registered symbols, so that the ESM and CommonJS builds work together.
 export const OPTIONS = Symbol.for('rate-limiter-kit.nest.options');

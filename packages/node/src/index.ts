@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import type { Duplex } from 'node:stream';
-import type { Decision, HttpOptions, Limiter } from 'rate-limiter-core';
-import { createHttpLimiter } from 'rate-limiter-core/internal';
+import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
+import { type AttrsWith, createHttpLimiter } from 'rate-limiter-core/internal';
 import { node } from './framework';
 import { passUpgrade } from './upgrade';
 
@@ -21,21 +21,21 @@ declare module 'http2' {
 }
 
 /** Under HTTP/2, functions receive `Http2ServerRequest` and `Http2ServerResponse`, which have nearly the same members. */
-export type RateLimitOptions = HttpOptions<
+export type RateLimitOptions<A = Attrs> = HttpOptions<
   IncomingMessage,
-  (req: IncomingMessage, res: ServerResponse, decision: Decision) => unknown
+  (req: IncomingMessage, res: ServerResponse, decision: Decision<AttrsWith<A>>) => unknown, A
 >;
 
-type Limit = {
+type Limit<A> = {
   /** Resolves to whether the request may go on. If not, it has been answered, or its client has left. */
   (req: IncomingMessage | Http2ServerRequest, res: ServerResponse | Http2ServerResponse): Promise<boolean>;
   /** The same for a server's `'upgrade'` event. A refused socket is answered and closed. */
   upgrade(req: IncomingMessage, socket: Duplex): Promise<boolean>;
-  limiter: Limiter<IncomingMessage>;
+  limiter: Limiter<IncomingMessage, A>;
 };
 
 /** A limiter for a plain `node:http` or `node:http2` server. */
-export function rateLimit(options: RateLimitOptions): Limit {
+export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): Limit<AttrsWith<A>> {
   const httpLimiter = createHttpLimiter(node, options);
   const limit = async (req: unknown, res: unknown): Promise<boolean> =>
     httpLimiter.pass(req as IncomingMessage, res as ServerResponse);
@@ -43,5 +43,5 @@ export function rateLimit(options: RateLimitOptions): Limit {
   const upgrade = (req: IncomingMessage, socket: Duplex): Promise<boolean> =>
     passUpgrade(httpLimiter, req, socket);
 
-  return Object.assign(limit, { upgrade, limiter: httpLimiter.limiter });
+  return Object.assign(limit, { upgrade, limiter: httpLimiter.limiter }) as Limit<AttrsWith<A>>;
 }

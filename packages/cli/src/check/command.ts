@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { pathWarnings } from 'rate-limiter-core/internal';
+import { warningsOf } from 'rate-limiter-core/internal';
 import { readWithWarnings } from 'rate-limiter-rules/internal';
 import { namedRules } from '../named-rules';
 import { counted } from '../numbers';
@@ -21,7 +21,7 @@ export function checkCommand(io: Io): Command {
     .action((file: string) => {
       const policy = readWithWarnings(file);
       const rules = namedRules(policy);
-      const warnings = [...(policy.warnings ?? []), ...rules.flatMap((rule) => pathWarnings(rule))];
+      const warnings = [...(policy.warnings ?? []), ...rules.flatMap((rule) => warningsOf(rule))];
       const paragraphs = [
         `${file} is valid, with ${rules.length === 0 ? 'no rules: it limits nothing' : counted(rules.length, 'rule')}.`,
         ...rules.map((rule) => `${rule.name} (${rule.algorithm}): ${sentenceOf(rule)}`),

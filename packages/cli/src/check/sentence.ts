@@ -1,6 +1,6 @@
-import type { Policy } from 'rate-limiter-core/internal';
+import { attrNamedBy, type Policy, traitsOf } from 'rate-limiter-core/internal';
 import { durationInWords } from '../duration';
-import { counted } from '../numbers';
+import { counted, figure } from '../numbers';
 
 type Rule = Policy['rules'][number];
 
@@ -8,6 +8,12 @@ const MOST_LISTED = 10;
 const COUNTED = {
   failed: 'only failed responses (status 400 or more) stay counted',
   successful: 'only successful responses (status under 400) stay counted',
+};
+const IN_AN_OUTAGE = {
+  fallback: 'each process counts by itself',
+  reconcile: 'each process counts by itself, and adds its counts to the store afterwards',
+  allow: 'it admits every request',
+  refuse: 'it refuses every request',
 };
 
 function list(items: readonly string[], type: Intl.ListFormatType): string {
@@ -24,11 +30,33 @@ function data<T>(field: T): Exclude<T, (...args: never[]) => unknown> {
 function amount(field: Rule['limit'], noun: string): string {
   const value = data(field);
   if (typeof value === 'number') return counted(value, noun);
-  const tiers = Object.entries(value.values).map(
-    ([name, each]) => `${each.toLocaleString('en-US')} for ${JSON.stringify(name)}`,
-  );
-  const otherwise = value.default ?? Math.min(...Object.values(value.values));
-  return `a number of ${noun}s set by ${value.by} (${tiers.join(', ')}, otherwise ${otherwise.toLocaleString('en-US')})`;
+  if (value === 'unlimited') return `any number of ${noun}s`;
+  if (typeof value === 'string')
+    return `the number of ${noun}s in the ${attrNamedBy(value)} attribute (none if it is absent)`;
+  const text = (each: number | 'unlimited'): string => (each === 'unlimited' ? each : figure(each));
+  const tiers = Object.entries(value.values).map(([name, each]) => `${text(each)} for ${JSON.stringify(name)}`);
+  const otherwise = value.default ?? Math.min(...Object.values(value.values).filter((each) => each !== 'unlimited'));
+  return `a number of ${noun}s set by ${value.by} (${tiers.join(', ')}, otherwise ${text(otherwise)})`;
+}
+
+function periods({ anchor, timeZone = 'UTC' }: Rule, period: string): string {
+  const zoneAttr = attrNamedBy(timeZone);
+  const zone = zoneAttr === undefined ? `${timeZone} time` : `in the time zone of the ${zoneAttr} attribute`;
+  if (anchor === undefined) return `calendar ${period}${period === 'week' ? ' from Monday' : ''}, ${zone}`;
+  const anchorAttr = attrNamedBy(anchor);
+  const moment = typeof anchor === 'number' ? new Date(anchor).toISOString() : data(anchor);
+  return `${period} counted from ${anchorAttr === undefined ? moment : `the date in the ${anchorAttr} attribute`}, ${zone}`;
+}
+
+function lockouts(lockout: number | number[]): string {
+  const durations = [lockout].flat().map(durationInWords);
+  const growth = durations.length > 1 ? ' if each starts within 24 hours of the end of the last' : '';
+  return `reaching the limit starts a lockout of ${durations.join(', then ')}${growth}, after which the count starts from zero`;
+}
+
+function notices(notifyAt: number | number[]): string {
+  const shares = [notifyAt].flat().map((share) => `${Number((share * 100).toPrecision(12))}%`);
+  return `the 'threshold' event fires at ${list(shares, 'conjunction')} of the limit`;
 }
 
 function whom({ key = 'ip' }: Rule): string {
@@ -85,8 +113,7 @@ const ALLOWANCES: Record<Rule['algorithm'], (wording: Wording) => string> = {
     const longest = rule.maxWait === undefined ? '' : ` for at most ${durationInWords(rule.maxWait)}`;
     return `${limit} every ${span}, evenly spaced, with up to ${amount(rule.queue ?? rule.limit, noun)} waiting${longest}`;
   },
-  'calendar-window': ({ rule, limit, window }) =>
-    `${limit} in each calendar ${window}${window === 'week' ? ' from Monday' : ''}, ${rule.timeZone ?? 'UTC'} time`,
+  'calendar-window': ({ rule, limit, window }) => `${limit} in each ${periods(rule, window)}`,
   concurrency: ({ limit, window }) => `${limit} in progress at once, freeing a lost place after ${window}`,
 };
 
@@ -98,7 +125,7 @@ function allowance(rule: Rule, noun: string): string {
 
 /** What a rule from a file does, in one sentence. */
 export function sentenceOf(rule: Rule): string {
-  const { soft, blockFor, limit } = rule;
+  const { soft, blockFor, limit, lockout, notifyAt, maxWait, onStoreError } = rule;
   const cost = data(rule.cost) ?? 1;
   const count = data(rule.count) ?? 'all';
   const noun = cost === 1 ? 'request' : 'unit';
@@ -106,6 +133,7 @@ export function sentenceOf(rule: Rule): string {
     limit === 0
       ? `Refuses ${scope(rule)}, since its limit is 0`
       : `Counts ${scope(rule)} ${whom(rule)}, and allows ${allowance(rule, noun)}`;
+  const waits = traitsOf(rule.algorithm).holdsSlots && maxWait;
   const clauses = [
     main,
     cost !== 1 && `a request costs ${counted(cost, noun)}`,
@@ -115,6 +143,11 @@ export function sentenceOf(rule: Rule): string {
       `an overdraft admits another ${counted(soft.limit, noun)} in any ${durationInWords(soft.window).replace(/^1 /, '')}`,
     blockFor &&
       `${count === 'all' ? 'a refusal' : 'reaching the limit'} starts a block of ${durationInWords(blockFor)}`,
+    lockout && lockouts(lockout),
+    rule.resetOnSuccess && 'a successful response clears the failures',
+    waits && `a request waits up to ${durationInWords(waits)} for a free slot`,
+    notifyAt && notices(notifyAt),
+    onStoreError && `while the store is out, ${IN_AN_OUTAGE[onStoreError]}`,
     rule.mode === 'shadow' && 'as a shadow rule, it only reports this, and refuses and delays nobody',
   ];
   return `${clauses.filter(Boolean).join('; ')}.`;

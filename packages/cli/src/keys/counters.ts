@@ -86,7 +86,8 @@ export class Counters {
   /** `work` throws a `StoreFault` for a decision that is degraded; the store's own reason replaces it. */
   async using<T>(rules: readonly NamedRule[], work: (limiter: Limiter) => Promise<T>): Promise<T> {
     const limiter = createLimiter({
-      rules: rules as readonly Rule[],
+      // A rule's own `onStoreError` would answer from this process's memory.
+      rules: rules.map((rule) => ({ ...rule, onStoreError: undefined })) as readonly Rule[],
       store: this.connection.createStore(),
       storeTimeout: TIMEOUT_MS,
       onStoreError: 'refuse',

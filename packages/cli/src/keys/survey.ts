@@ -1,4 +1,4 @@
-import { ALGORITHM_NAMES, ruleListSchema, traitsOf } from 'rate-limiter-core/internal';
+import { ALGORITHM_NAMES, isMarkerRule, ruleListSchema, traitsOf } from 'rate-limiter-core/internal';
 import { Failure } from '../failure';
 import type { NamedRule } from '../named-rules';
 import type { Connection } from './connection';
@@ -34,7 +34,7 @@ export async function survey(
   for await (const page of connection.storedKeys()) {
     for (const { rule: name, key, ...stored } of page) {
       const algorithm = ALGORITHM_NAMES.find((known) => known === stored.algorithm);
-      if (algorithm === undefined || (names.length > 0 && !names.includes(name))) continue;
+      if (algorithm === undefined || isMarkerRule(name) || (names.length > 0 && !names.includes(name))) continue;
       const id = `${name} ${algorithm}`;
       const sighting = sightings.get(id) ?? sightingOf(name, algorithm, connection);
       if (sightings.set(id, sighting).size > MOST_RULES) {

@@ -1,4 +1,4 @@
-import { type ParsedRule, traitsOf } from 'rate-limiter-core/internal';
+import { attrsOfLimit, type ParsedRule, traitsOf } from 'rate-limiter-core/internal';
 import type { Entry, Need } from '../logs/entry';
 import type { NamedRule } from '../named-rules';
 import { figure } from '../numbers';
@@ -12,7 +12,8 @@ interface Subject {
   attrs?: Record<string, string>;
 }
 
-function needsOf({ key, match, limit, burst, count = 'all' }: ParsedRule): Need[] {
+function needsOf(rule: ParsedRule): Need[] {
+  const { key, match, limit, burst, count = 'all' } = rule;
   const needs: Need[] = [];
   for (const part of [key].flat()) {
     if (typeof part === 'string' && part.includes(':'))
@@ -24,6 +25,7 @@ function needsOf({ key, match, limit, burst, count = 'all' }: ParsedRule): Need[
     needs.push(...Object.keys(match.attrs ?? {}).map((name) => `attr:${name}`));
   }
   for (const amount of [limit, burst]) if (typeof amount === 'object') needs.push(`attr:${amount.by}`);
+  needs.push(...attrsOfLimit(rule).map((name) => `attr:${name}`));
   if (count !== 'all') needs.push('status');
   return [...new Set(needs)];
 }
@@ -87,9 +89,10 @@ export class Needs {
   }
 
   gaps(): Gap[] {
-    return this.rules.flatMap(({ name: rule, algorithm }): Gap[] => {
+    return this.rules.flatMap(({ name: rule, algorithm, maxWait }): Gap[] => {
       if (traitsOf(algorithm).holdsSlots) {
-        const message = `Rule "${rule}" was left out: a concurrency rule needs to know how long each request was in flight, which replay does not read.`;
+        const waits = maxWait ? ' Its waits for a slot are not in the figures either.' : '';
+        const message = `Rule "${rule}" was left out: a concurrency rule needs to know how long each request was in flight, which replay does not read.${waits}`;
         return [{ rule, needs: 'duration', skipped: true, message }];
       }
       const supplies = this.places.get(rule)!.map((place) => this.supplies[place]!);

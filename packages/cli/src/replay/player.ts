@@ -1,4 +1,4 @@
-import { createLimiter, type LimiterOptions, memoryStore } from 'rate-limiter-core';
+import { createLimiter, type LimiterOptions, memoryStore, RateLimiterError } from 'rate-limiter-core';
 import {
   type Engine,
   engineOf,
@@ -44,6 +44,10 @@ export class Player {
   readonly needs: Needs;
   readonly engine: Engine;
   private readonly read: LineReader;
+  /** The limiter's own warnings of a limit or a period that some request gave no value for. */
+  private readonly missing: string[] = [];
+  private invalid = 0;
+  private firstInvalid: string | undefined;
 
   constructor(
     policy: Policy,
@@ -52,8 +56,14 @@ export class Player {
     const rules = namedRules(policy);
     this.needs = new Needs(rules);
     this.read = lineReader(this.needs.all, traffic.fields);
-    const playable = rules.filter(({ algorithm }) => !traitsOf(algorithm).holdsSlots);
+    const playable = rules
+      .filter(({ algorithm }) => !traitsOf(algorithm).holdsSlots)
+      // A notice changes no decision, and its markers would count as keys.
+      .map((rule) => ({ ...rule, notifyAt: undefined }));
     this.engine = engineOn(() => this.nowMs, { ...policy, rules: playable });
+    this.engine.events.on('warning', ({ code, message }) => {
+      if (code === 'ATTRIBUTE_MISSING') this.missing.push(message);
+    });
   }
 
   async play(watch: Watcher): Promise<void> {
@@ -88,6 +98,12 @@ export class Player {
         `${figure(this.late)} of the lines came too far out of order, and were decided at the latest time seen, which can add refusals. Name each log on the command line instead of joining them.`,
       );
     }
+    warnings.push(...this.missing);
+    if (this.invalid > 0) {
+      warnings.push(
+        `${counted(this.invalid, 'request')} had an invalid attribute, which in an app is an error that charges nothing. Here they count as admitted. The first: ${this.firstInvalid}`,
+      );
+    }
     const { evictions } = this.engine.stats();
     if (evictions > 0) {
       warnings.push(
@@ -101,10 +117,21 @@ export class Player {
   private decide(entry: Entry, context: RequestContext): Outcome {
     const { engine } = this;
     const rules = engine.activeRules.main;
-    let plan = engine.plan(context, rules, engine.settings, undefined) as Plan;
-    if (entry.facts.includes(undefined) && 'length' in plan)
-      plan = plan.filter(({ rule }) => this.needs.areMet(rule.name, entry));
-    return engine.ask(plan, context, rules, undefined, 'consume') as Outcome;
+    // The limiter leaves out the rules that an earlier mount has applied.
+    if (entry.facts.includes(undefined)) context.applied = { includes: ({ name }): boolean => !this.needs.areMet(name, entry) };
+    return engine.ask(this.plan(context), context, rules, undefined, 'consume') as Outcome;
+  }
+
+  private plan(context: RequestContext): Plan {
+    const { engine } = this;
+    try {
+      return engine.plan(context, engine.activeRules.main, engine.settings, undefined) as Plan;
+    } catch (error) {
+      if (!(error instanceof RateLimiterError) || error.code !== 'INVALID_RESULT') throw error;
+      this.invalid++;
+      this.firstInvalid ??= error.message;
+      return [];
+    }
   }
 }
 

@@ -26,6 +26,8 @@ interface Suggestion {
 function whyFixed({ algorithm, limit }: NamedRule): string | undefined {
   if (traitsOf(algorithm).holdsSlots) return 'replay cannot run a concurrency rule';
   if (traitsOf(algorithm).delays) return 'a queue delays clients at any limit';
+  if (limit === 'unlimited') return 'it is unlimited on purpose';
+  if (typeof limit === 'string') return 'its limit is an attribute';
   if (typeof limit !== 'number') return 'its limit is a table';
   return limit === 0 ? 'it refuses everything on purpose' : undefined;
 }
@@ -34,21 +36,23 @@ function whyFixed({ algorithm, limit }: NamedRule): string | undefined {
  * The rule with no limit, so that what it has in use is the least limit that admits the request. What a bucket uses
  * depends on its limit, but it admits all that a sliding window of the same limit does.
  */
-function gauge({ name, algorithm, window, key, cost, match, count, align, timeZone }: NamedRule): NamedRule {
-  const counting = traitsOf(algorithm).refills ? 'sliding-window' : algorithm;
-  return { name, algorithm: counting, limit: MAX_LIMIT, window, key, cost, match, count, align, timeZone };
+function gauge(rule: NamedRule): NamedRule {
+  const { name, window, key, cost, match, count, resetOnSuccess, align, timeZone, anchor } = rule;
+  const algorithm = traitsOf(rule.algorithm).refills ? 'sliding-window' : rule.algorithm;
+  return { name, algorithm, limit: MAX_LIMIT, window, key, cost, match, count, resetOnSuccess, align, timeZone, anchor };
 }
 
 function withLimit(rule: NamedRule, peak: number): NamedRule {
   // With `count`, a block starts on reaching the limit, not on passing it.
-  const blocksEarly = rule.blockFor !== undefined && (rule.count ?? 'all') !== 'all';
+  const blocksEarly = (rule.blockFor ?? rule.lockout) !== undefined && (rule.count ?? 'all') !== 'all';
   return { ...rule, limit: Math.min(MAX_LIMIT, peak + Number(blocksEarly)), burst: undefined };
 }
 
 function written({ name, algorithm, limit, window, ...rest }: ParsedRule): object {
   const text = (value: unknown): unknown => (typeof value === 'number' ? durationText(value) : value);
   const soft = rest.soft && { ...rest.soft, window: text(rest.soft.window) };
-  const durations = { soft, blockFor: text(rest.blockFor), maxWait: text(rest.maxWait) };
+  const lockout = Array.isArray(rest.lockout) ? rest.lockout.map(text) : text(rest.lockout);
+  const durations = { soft, lockout, blockFor: text(rest.blockFor), maxWait: text(rest.maxWait) };
   return { name, algorithm, limit, window: text(window), ...rest, ...durations };
 }
 

@@ -1,4 +1,4 @@
-import type { ParsedRule } from 'rate-limiter-core/internal';
+import { attrNamedBy, type ParsedRule } from 'rate-limiter-core/internal';
 import { durationText } from '../duration';
 import { figure } from '../numbers';
 import type { Count } from './report';
@@ -13,7 +13,9 @@ export function timeText(timeMs: number): string {
 }
 
 export function summaryOf({ limit, window, key = 'ip' }: ParsedRule): string {
-  const amount = typeof limit === 'object' ? `a limit by ${limit.by}` : figure(Number(limit));
+  const by = typeof limit === 'object' ? limit.by : attrNamedBy(limit);
+  const fixed = typeof limit === 'number' ? figure(limit) : 'unlimited';
+  const amount = by === undefined ? fixed : `a limit by ${by}`;
   const span = typeof window === 'number' ? durationText(window) : String(window);
   return `${amount} per ${span}${key === 'global' ? ' in all' : ` by ${[key].flat().join(' and ')}`}`;
 }

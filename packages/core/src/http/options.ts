@@ -5,26 +5,26 @@ import { limiterOver, limiterSchema } from '../limiter/limiter';
 import { anyRulesShape, limiterShape, readRules, hooksShape } from '../limiter/options';
 import { validate } from '../rules/validate';
 import { addressList, callback, fields, wholeNumber } from '../rules/values';
-import type { Decision, Limiter, LimiterOptions, RequestOptions } from '../types';
+import type { Attrs, AttrsWith, Decision, Limiter, LimiterOptions, RequestOptions } from '../types';
 
-type ReplyOptions<Req, OnLimited> = {
+type ReplyOptions<Req, OnLimited, A> = {
   /** Which limit headers to send. Default `'legacy'`. */
   headers?: 'legacy' | 'ietf' | 'both' | false;
   /** Replaces the text of a 429. */
-  message?: string | ((request: Req, decision: Decision) => string | PromiseLike<string>);
+  message?: string | ((request: Req, decision: Decision<AttrsWith<A>>) => string | PromiseLike<string>);
   /** Writes the reply to a limited request. The status, 429, and the headers are already set. */
   onLimited?: OnLimited;
 };
 
-export type HttpOptions<Req, OnLimited> = ReplyOptions<Req, OnLimited> & {
+export type HttpOptions<Req, OnLimited, A = Attrs> = ReplyOptions<Req, OnLimited, A> & {
   /** How many proxies stand before the app, or their addresses and CIDR ranges. Default: the framework's setting. */
   trustProxy?: number | string | readonly string[];
   /** The header in which a trusted proxy gives the client's address. Default `'x-forwarded-for'`. */
   ipHeader?: string;
 } & (
-    | (LimiterOptions<Req> & { limiter?: undefined })
+    | (LimiterOptions<Req, A> & { limiter?: undefined })
     // eslint-disable-next-line @typescript-eslint/no-explicit-any -- one limiter may serve several frameworks
-    | (RequestOptions<Req> & { limiter: Limiter<any>; limit?: undefined; rules?: undefined })
+    | (RequestOptions<Req, A> & { limiter: Limiter<any, any>; limit?: undefined; rules?: undefined })
   );
 
 const STYLE_ADVICE =

@@ -5,7 +5,7 @@ import { type Costs, isRecord, ruleNamed, type RuleSet } from '../rules/rule-set
 import { show, validate } from '../rules/validate';
 import { durationAdvice, fields, readDuration } from '../rules/values';
 import type { Amendment, Mode } from '../store';
-import type { Cost, Decision, Limiter, LimiterOptions, Subject } from '../types';
+import type { Attrs, AttrsWith, Cost, Decision, Limiter, LimiterOptions, Subject } from '../types';
 import { Engine } from './engine';
 import { anyRulesShape, limiterShape, readRuleList, readRules } from './options';
 import { usageOf } from './usage';
@@ -60,7 +60,7 @@ function noRuleReached(action: string, [globalRule]: readonly { name: string }[]
   return `${action}() changed nothing, because ${cause}.`;
 }
 
-export function limiterOver<Req>(engine: Engine): Limiter<Req> {
+export function limiterOver<Req, A = Attrs>(engine: Engine): Limiter<Req, A> {
   const { activeRules, settings, store } = engine;
   const waiting = new Waiting(engine);
 
@@ -102,9 +102,9 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
     get rules() {
       return activeRules.all.map(({ definition }) => definition) as unknown as Limiter<Req>['rules'];
     },
-    consume: (subject, options) => decide(subject, options, 'consume'),
-    peek: (subject, options) => decide(subject, options, 'peek'),
-    consumeSync(subject, options) {
+    consume: (subject: Subject, options) => decide(subject, options, 'consume'),
+    peek: (subject: Subject, options) => decide(subject, options, 'peek'),
+    consumeSync(subject: Subject, options) {
       if (store.remote) throw notSynchronous(`a ${store.kind} store`);
       const rules = activeRules.main;
       if (rules.waitsForSlots) throw notSynchronous('a free slot, as "maxWait" asks');
@@ -115,15 +115,15 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
       plan.catch(() => undefined);
       throw notSynchronous('an async callback');
     },
-    async wait(subject, options) {
+    async wait(subject: Subject, options) {
       const { cost, signal, maxWait = Infinity } = checked(options, 'cost', 'signal', 'maxWait');
       const maxWaitMs = maxWait === Infinity ? maxWait : durationOf('"maxWait"', maxWait, 0);
       return waiting.wait(engine.contextOf(subject), cost, signal, maxWaitMs);
     },
-    reset: (subject, options) => order('reset', subject, 0, options),
+    reset: (subject: Subject, options) => order('reset', subject, 0, options),
     resetAll: () => engine.resetAll(),
-    usage: async (subject) => usageOf(engine, engine.contextOf(subject)),
-    block: async (subject, duration, options) =>
+    usage: async (subject: Subject) => usageOf(engine, engine.contextOf(subject)),
+    block: async (subject: Subject, duration, options) =>
       order('block', subject, durationOf("A block's duration", duration, 1), options),
     blocked: async () =>
       store.blocked(
@@ -142,13 +142,13 @@ export function limiterOver<Req>(engine: Engine): Limiter<Req> {
       return engine.close();
     },
   };
-  return Object.defineProperty(limiter, ENGINE, { value: engine });
+  return Object.defineProperty(limiter, ENGINE, { value: engine }) as Limiter<Req, A>;
 }
 
 const optionsSchema = fields({ ...anyRulesShape, ...limiterShape });
 
 /** A limiter for anything: messages, jobs, outgoing calls, or requests through an adapter's `limiter` option. */
-export function createLimiter<Req = Subject>(options: LimiterOptions<Req>): Limiter<Req> {
+export function createLimiter<Req = Subject, A extends object = Attrs>(options: LimiterOptions<Req, A>): Limiter<Req, AttrsWith<A>> {
   const settings = validate(optionsSchema, options);
   return limiterOver(new Engine(readRules(options), settings));
 }

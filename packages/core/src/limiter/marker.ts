@@ -22,6 +22,10 @@ export function markerRule({ name }: StoreRule, purpose: string): StoreRule {
   };
 }
 
+export function isMarkerRule(name: string): boolean {
+  return name.includes('\t');
+}
+
 /** A charge that is admitted only once within `lifeMs`. */
 export function markerCharge(rule: StoreRule, key: string, lifeMs: number): Charge {
   return { rule, key, cost: 1, limit: 1, capacity: 1, windowMs: Math.max(0, Math.ceil(lifeMs)) + SPARE_MS };

@@ -1,9 +1,9 @@
 import type { KeyPart } from '../keys/key';
 import { KeyMonitor } from '../keys/key-monitor';
 import type { WarnOnce } from '../rules/field-reader';
-import { loginWarnings } from '../rules/login-warnings';
-import { pathWarnings, type RuleWarning } from '../rules/path-warnings';
+import type { RuleWarning } from '../rules/path-warnings';
 import type { ParsedRule } from '../rules/schema';
+import { warningsOf } from '../rules/warnings';
 import type { Events } from './events';
 
 function adviceFor(part: KeyPart): string {
@@ -56,7 +56,7 @@ export class RuleWarnings {
       for (const name of byRule.keys()) if (!names.has(name)) byRule.delete(name);
     const warnings = [
       ...others,
-      ...rules.flatMap((rule) => [...pathWarnings(rule, this.kind), ...loginWarnings(rule, this.kind)]),
+      ...rules.flatMap((rule) => warningsOf(rule, this.kind)),
     ];
     const { given } = this;
     this.given = new Set(warnings.map(({ id }) => id));

@@ -15,6 +15,11 @@ export function attrNamedBy(field: unknown): string | undefined {
   return typeof field === 'string' && field.startsWith('attr:') ? field.slice('attr:'.length) : undefined;
 }
 
+/** The attributes that give a rule's limit or its periods. */
+export function attrsOfLimit(rule: Partial<Record<'limit' | 'burst' | 'anchor' | 'timeZone', unknown>>): string[] {
+  return [rule.limit, rule.burst, rule.anchor, rule.timeZone].flatMap((field) => attrNamedBy(field) ?? []);
+}
+
 export function isAbsent(value: unknown): boolean {
   return value === undefined || value === null || value === '';
 }

@@ -47,8 +47,8 @@ function isFromAnotherSite({ headers }: IncomingMessage): boolean {
 }
 
 /** A live page for the limiter, as a plain Node handler that works at any path. Its promise never rejects. */
-export function dashboard<Subject, Req extends IncomingMessage = IncomingMessage>(
-  limiter: Limiter<Subject>,
+export function dashboard<Subject, Req extends IncomingMessage = IncomingMessage, A = Attrs>(
+  limiter: Limiter<Subject, A>,
   options: DashboardOptions<Req>,
 ): (req: Req, res: ServerResponse) => Promise<void> {
   const checked = checkLimiter(limiter);
