@@ -5,6 +5,7 @@ import { scratchFolder } from './scratch';
 
 const save = scratchFolder();
 const BASE = { name: 'api', limit: 5, window: '1m' };
+const MONTHLY = { algorithm: 'calendar-window', window: 'month' };
 const CASES: [object, string][] = [
   [{}, 'api (sliding-window): Counts all requests by client address, and allows 5 requests in any minute.'],
   [{ algorithm: 'sliding-log', limit: 1, window: 1500 }, 'allows 1 request in any 1,500 milliseconds.'],
@@ -37,6 +38,22 @@ const CASES: [object, string][] = [
     '400 or more) stay counted; reaching the limit starts a block of 1 day.',
   ],
   [{ count: 'successful' }, 'only successful responses (status under 400) stay counted.'],
+  [{ limit: 'unlimited' }, 'allows any number of requests in any minute.'],
+  [{ limit: 'attr:quota' }, 'the number of requests in the quota attribute (none if it is absent)'],
+  [
+    { limit: { by: 'plan', values: { a: 'unlimited', b: 7 } } },
+    '(unlimited for "a", 7 for "b", otherwise 7)',
+  ],
+  [{ ...MONTHLY, anchor: '2026-01-31' }, 'in each month counted from 2026-01-31, UTC time.'],
+  [
+    { ...MONTHLY, anchor: 'attr:since', timeZone: 'attr:zone' },
+    'from the date in the since attribute, in the time zone of the zone attribute.',
+  ],
+  [{ ...MONTHLY, notifyAt: [0.07, 1] }, 'fires at 7% and 100% of the limit.'],
+  [{ count: 'failed', lockout: ['1m', '1h'] }, 'starts a lockout of 1 minute, then 1 hour if each'],
+  [{ count: 'failed', resetOnSuccess: true }, 'clears the failures.\n\nWarning RESET_WITHOUT_ACCOUNT'],
+  [{ algorithm: 'concurrency', maxWait: '2s' }, 'a request waits up to 2 seconds for a free slot.'],
+  [{ onStoreError: 'refuse' }, 'while the store is out, it refuses every request.'],
   [{ mode: 'shadow' }, 'refuses and delays nobody.'],
   [
     { name: 'a\u202eb', match: { attrs: { '\x1b': 1 } } },

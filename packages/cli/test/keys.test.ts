@@ -160,6 +160,60 @@ describe.each([
     expect(stderr).toContain('on the exempt list');
   });
 
+  test("show gives the usage of quotas, and reset reaches a customer's own period", async () => {
+    const monthly = { algorithm: 'calendar-window', window: 'month', key: 'attr:org', cost: 1 } as const;
+    const rules: Rule[] = [
+      {
+        ...monthly,
+        name: 'own',
+        limit: 'attr:quota',
+        anchor: 'attr:since',
+        notifyAt: 0.5,
+        onStoreError: 'reconcile',
+      },
+      { ...monthly, name: 'fixed', limit: 10, anchor: 'attr:since' },
+      { ...monthly, name: 'open', limit: 'unlimited' },
+    ];
+    const file = ['--rules', save({ rules })];
+    const limiter = app(rules);
+    const request = { attrs: { org: 'acme', quota: 10, since: Date.now() - 10 * 86_400_000 } };
+    await (await limiter.consume(request)).settle(15);
+    const { stdout, stderr } = await keys('show', 'acme', ...file);
+    const renewal = expect.stringMatching(/^(1[789]|2[01])d/);
+    expect(cells(stdout)).toEqual([
+      ['own', 'acme', 'unknown (15 used)', 'by quota', renewal, 'depends on the limit'],
+      ['fixed', 'acme', '0 (15 used)', '10', renewal, expect.stringMatching(/^refused for (1[789]|2[01])d/)],
+      ['open', 'acme', 'unlimited (15 used)', 'unlimited', expect.any(String), 'admitted'],
+    ]);
+    expect(stderr).toBe('');
+    expect(
+      cells((await keys('show', 'acme')).stdout)
+        .map(([rule]) => rule)
+        .sort(),
+    ).toEqual(['fixed', 'open', 'own']);
+    await keys('reset', 'acme', ...file);
+    expect((await limiter.usage(request)).map(({ used }) => used)).toEqual([0, 0, 0]);
+  });
+
+  test.each([true, false])(
+    'a lockout is listed, and reset starts its series again (file: %p)',
+    async (withFile) => {
+      const rules: Rule[] = [
+        { limit: 1, window: '1d', key: 'attr:account', count: 'failed', lockout: ['2h', '9h'] },
+      ];
+      const file = withFile ? ['--rules', save({ rules })] : [];
+      const limiter = app(rules);
+      for (let round = 0; round < 2; round++) {
+        await (await limiter.consume('ann')).settle(1);
+        expect(cells((await keys('blocked', ...file)).stdout)).toEqual([
+          ['default', expect.stringMatching(/^(2h|1h 59m)/), 'ann'],
+        ]);
+        expect((await keys('show', 'ann', ...file)).stdout).toMatch(/for (2h|1h 59m)/);
+        await keys('reset', 'ann', ...file);
+      }
+    },
+  );
+
   test('a combined key is named as it is stored', async () => {
     const rules: Rule[] = [{ ...HOURLY, key: ['attr:user', 'ip'] }];
     const file = save({ rules });

@@ -86,6 +86,82 @@ describe('the report', () => {
     });
   });
 
+  test('plays growing lockouts, which a success clears', async () => {
+    const rules = rulesFile([
+      { limit: 2, window: '1h', count: 'failed', lockout: ['10s', '1m'], resetOnSuccess: true },
+    ]);
+    const failuresAt = (...seconds: number[]) =>
+      seconds.map((second) => line(second, '10.0.0.1', 'POST /', 401)).join('');
+    // Refused at 5 by the first lockout, and at 40 by the second.
+    const log = failuresAt(0) + line(1) + failuresAt(2, 3, 5, 20, 21, 40, 90);
+    expect(await report(log, rules)).toMatchObject({ requests: 9, refused: 2 });
+  });
+
+  test('takes a quota and its billing date from the log, and reports what it could not use', async () => {
+    const quota = {
+      algorithm: 'calendar-window',
+      window: 'month',
+      limit: 'attr:quota',
+      anchor: 'attr:since',
+      notifyAt: 1,
+    };
+    const rules = rulesFile([
+      { name: 'quota', ...quota },
+      { name: 'open', limit: 'unlimited', window: '1h' },
+    ]);
+    const onDay = (day: number, quota: unknown) =>
+      pino({}, { time: START + day * 86_400_000, quota, since: '2024-05-30' });
+    const log = [
+      onDay(0, 1),
+      onDay(0, 1),
+      onDay(1, 1),
+      onDay(3, 1),
+      onDay(3, 'unlimited'),
+      onDay(3, -1),
+    ].join('');
+    const fields = ['--field', 'attr:quota=quota', '--field', 'attr:since=since'];
+    expect(await report(log, rules, ...fields, '--compare')).toMatchObject({
+      requests: 6,
+      refused: 2,
+      rules: [
+        { summary: 'a limit by quota per month by ip', admitted: 3 },
+        { summary: 'unlimited per 1h by ip', refused: 0 },
+      ],
+      warnings: [expect.stringMatching(/^1 request had an invalid attribute.*"quota"/)],
+    });
+    expect(await report(lines(0), rules)).toMatchObject({
+      refused: 0,
+      gaps: [
+        { needs: 'attr:quota', skipped: true },
+        { needs: 'attr:since', skipped: true },
+      ],
+    });
+  });
+
+  test('--suggest keeps the fields that it does not fit', async () => {
+    const rules = [
+      { name: 'open', limit: 'unlimited', window: '1h' },
+      { name: 'own', limit: 'attr:quota', window: '1h', onStoreError: 'refuse' },
+      {
+        name: 'day',
+        algorithm: 'calendar-window',
+        limit: 9,
+        window: 'day',
+        anchor: '2025-01-01T00:00:02',
+        notifyAt: [0.8],
+      },
+      { name: 'login', limit: 9, window: '1h', count: 'failed', lockout: ['1m', '1h'] },
+    ];
+    const log = [0, 1, 2, 3, 4].map((second) => line(second, '10.0.0.1', 'POST /', 401)).join('');
+    const { stdout } = await rateLimiter(['replay', '-', '--suggest', '--rules', rulesFile(rules)], log);
+    expect(parse(stdout).rules).toMatchObject([
+      rules[0],
+      rules[1],
+      { ...rules[2], limit: 3 },
+      { ...rules[3], limit: 6 },
+    ]);
+  });
+
   test('counts by the logged status, and blocks', async () => {
     const match = { method: 'POST', path: '/login' };
     const rules = rulesFile([{ limit: 2, window: '10s', match, count: 'failed', blockFor: '1m' }]);

@@ -75,7 +75,7 @@ describe('an unknown option', () => {
 
 describe('a wrong value', () => {
   const wrongValues: Record<string, unknown[]> = {
-    limit: [undefined, null, -1, 1.5, NaN, Infinity, 1e12 + 1, '', '10 requests', true],
+    limit: [undefined, null, -1, 1.5, NaN, -Infinity, 1e12 + 1, '', '10 requests', true],
     window: [undefined, null, 0, -1, 0.5, NaN, 400 * DAY_MS + 1, '401d', '', 'soon', '-1s'],
     cost: [-1, 1.5, 'some'],
     algorithm: ['gcra', 'toString', 7],

@@ -14,11 +14,14 @@ declare global {
 
 export type RateLimitOptions<A = Attrs> = HttpOptions<
   Request,
-  (req: Request, res: Response, decision: Decision<AttrsWith<A>>) => unknown, A
+  (req: Request, res: Response, decision: Decision<AttrsWith<A>>) => unknown,
+  A
 >;
 
 /** Middleware for Express 4 and 5. */
-export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): RequestHandler & { limiter: Limiter<Request, AttrsWith<A>> } {
+export function rateLimit<A extends object = Attrs>(
+  options: RateLimitOptions<A>,
+): RequestHandler & { limiter: Limiter<Request, AttrsWith<A>> } {
   const httpLimiter = createHttpLimiter(express, options);
   function rateLimit(req: Request, res: Response, next: NextFunction): void {
     const passed = httpLimiter.pass(req, res);

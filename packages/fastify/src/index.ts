@@ -8,7 +8,13 @@ import type {
 } from 'fastify';
 import fastifyPlugin from 'fastify-plugin';
 import type { Attrs, Decision, HttpOptions, Limiter, Rule } from 'rate-limiter-core';
-import { type AttrsWith, createHttpLimiter, type HttpLimiter, oneOf, RouteLimiters } from 'rate-limiter-core/internal';
+import {
+  type AttrsWith,
+  createHttpLimiter,
+  type HttpLimiter,
+  oneOf,
+  RouteLimiters,
+} from 'rate-limiter-core/internal';
 import { z } from 'zod';
 import { fastify } from './framework';
 import { addHook, addLastHook, STAGES } from './hooks';
@@ -29,7 +35,10 @@ type Plugin = FastifyPluginAsync<RateLimitOptions> & { readonly '~rate-limiter-k
 declare module 'fastify' {
   // Fastify takes the options' type from the plugin alone, so `A` needs a signature of its own.
   interface FastifyRegister<T> {
-    <P extends Plugin, A extends object = Attrs>(plugin: P, options: RateLimitOptions<A> & RegisterOptions): T;
+    <P extends Plugin, A extends object = Attrs>(
+      plugin: P,
+      options: RateLimitOptions<A> & RegisterOptions,
+    ): T;
   }
   interface FastifyInstance {
     rateLimiter: Limiter<FastifyRequest>;

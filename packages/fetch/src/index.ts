@@ -16,7 +16,8 @@ type Rest = any[];
 
 export type RateLimitOptions<A = Attrs> = HttpOptions<
   Request,
-  (request: Request, decision: Decision<AttrsWith<A>>) => Response | PromiseLike<Response>, A
+  (request: Request, decision: Decision<AttrsWith<A>>) => Response | PromiseLike<Response>,
+  A
 > & {
   /** Gets the handler's arguments, and returns the address of the connection's other end. */
   peerAddress?: (request: Request, ...rest: Rest) => string | null | undefined;

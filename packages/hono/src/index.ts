@@ -20,7 +20,8 @@ declare module 'hono' {
 
 export type RateLimitOptions<A = Attrs> = HttpOptions<
   Context,
-  (c: Context, decision: Decision<AttrsWith<A>>) => Response | PromiseLike<Response>, A
+  (c: Context, decision: Decision<AttrsWith<A>>) => Response | PromiseLike<Response>,
+  A
 > & {
   /** Returns the address of the connection's other end. It is not needed on Node, Bun or Deno. */
   peerAddress?: (c: Context) => string | null | undefined;
@@ -43,7 +44,9 @@ const hono: Framework<Context, PendingResponse> = {
 };
 
 /** Middleware for Hono 4. */
-export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): MiddlewareHandler & { limiter: Limiter<Context, AttrsWith<A>> } {
+export function rateLimit<A extends object = Attrs>(
+  options: RateLimitOptions<A>,
+): MiddlewareHandler & { limiter: Limiter<Context, AttrsWith<A>> } {
   const peerAddress = options?.peerAddress;
   const framework = peerAddress
     ? { ...hono, peer: (c: Context): string | undefined => checkedPeer(peerAddress(c)) }

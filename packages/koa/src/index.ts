@@ -9,7 +9,11 @@ declare module 'koa' {
   }
 }
 
-export type RateLimitOptions<A = Attrs> = HttpOptions<Context, (ctx: Context, decision: Decision<AttrsWith<A>>) => unknown, A>;
+export type RateLimitOptions<A = Attrs> = HttpOptions<
+  Context,
+  (ctx: Context, decision: Decision<AttrsWith<A>>) => unknown,
+  A
+>;
 
 const koa: Framework<Context, Context> = {
   ...overNodeHttp<Context, Context>(
@@ -38,7 +42,9 @@ const koa: Framework<Context, Context> = {
 };
 
 /** Middleware for Koa 2 and 3. */
-export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): Middleware & { limiter: Limiter<Context, AttrsWith<A>> } {
+export function rateLimit<A extends object = Attrs>(
+  options: RateLimitOptions<A>,
+): Middleware & { limiter: Limiter<Context, AttrsWith<A>> } {
   const httpLimiter = createHttpLimiter(koa, options);
   function rateLimit(ctx: Context, next: Next): Promise<unknown> | undefined {
     const passed = httpLimiter.pass(ctx, ctx);

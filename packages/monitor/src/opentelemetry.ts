@@ -81,7 +81,10 @@ function checkVersion(): void {
 }
 
 /** Exports a limiter's metrics through OpenTelemetry. Returns a function that stops it. */
-export function openTelemetry<Req, A>(limiter: Limiter<Req, A>, options: OpenTelemetryOptions = {}): () => void {
+export function openTelemetry<Req, A>(
+  limiter: Limiter<Req, A>,
+  options: OpenTelemetryOptions = {},
+): () => void {
   checkVersion();
   const checked = checkLimiter(limiter);
   const { meter = api.metrics.getMeter('rate-limiter-kit'), name = defaultName(checked) } = validate(

@@ -190,6 +190,23 @@ describe.each([
     expect(await by('rule', 'near_limit')).toEqual({ default: 3 });
   });
 
+  test('an unlimited rule admits, and is never near its limit', async () => {
+    await send(watched({ limit: 'unlimited', window }), 3);
+    expect(await outcomes('decisions')).toEqual({ allowed: 3 });
+    expect(await by('rule', 'near_limit')).toEqual({ default: 0 });
+  });
+
+  test('counts refusals by their reason', async () => {
+    const limiter = watched({ limit: 1, window, count: 'failed', lockout: '1m', deny: ['192.0.2.1'] });
+    const first = await limiter.consume('ann');
+    await send(limiter, 2);
+    await first.settle(1);
+    await send(limiter, 3);
+    await send(limiter, 1, '192.0.2.1');
+    expect(await by('reason', 'refusals')).toEqual({ limit: 2, blocked: 3, denied: 1, store: 0 });
+    expect(await outcomes('requests')).toEqual({ allowed: 1, refused: 5, denied: 1 });
+  });
+
   test('times holds in seconds, and finds a leaky bucket near its limit by its queue', async () => {
     await send(watched({ algorithm: 'leaky-bucket', limit: 120, window, queue: 2 }), 4);
     expect(await outcomes('decisions')).toEqual({ allowed: 1, delayed: 2, refused: 1 });

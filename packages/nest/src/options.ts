@@ -7,7 +7,8 @@ export type PlatformObject = any;
 
 export type RateLimitOptions<A = Attrs> = HttpOptions<
   PlatformObject,
-  (request: PlatformObject, response: PlatformObject, decision: Decision<AttrsWith<A>>) => unknown, A
+  (request: PlatformObject, response: PlatformObject, decision: Decision<AttrsWith<A>>) => unknown,
+  A
 > & {
   /** With `false`, nothing is limited until the app places `RateLimitGuard` itself. Default `true`. */
   global?: boolean;

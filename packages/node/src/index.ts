@@ -23,7 +23,8 @@ declare module 'http2' {
 /** Under HTTP/2, functions receive `Http2ServerRequest` and `Http2ServerResponse`, which have nearly the same members. */
 export type RateLimitOptions<A = Attrs> = HttpOptions<
   IncomingMessage,
-  (req: IncomingMessage, res: ServerResponse, decision: Decision<AttrsWith<A>>) => unknown, A
+  (req: IncomingMessage, res: ServerResponse, decision: Decision<AttrsWith<A>>) => unknown,
+  A
 >;
 
 type Limit<A> = {

@@ -1,3 +1,4 @@
+import { types } from 'node:util';
 import type { RateLimiterError } from 'rate-limiter-core';
 import { show, toError } from 'rate-limiter-core/internal';
 import {
@@ -98,6 +99,8 @@ export class RulesDocument {
     if (!isNode(node)) return 1;
     if (isAlias(node)) return this.checkAlias(node, node.source);
     if (node.anchor) this.anchorSizes.set(node.anchor, Infinity);
+    // YAML 1.1 reads a date as UTC, which in the rule's time zone may be another day.
+    if (isScalar(node) && types.isDate(node.value)) node.value = node.source;
     let size = 1;
     if (isMap(node)) size += this.checkMap(node);
     else if (isSeq(node)) for (const item of node.items) size += this.check(item, field);

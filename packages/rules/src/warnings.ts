@@ -2,7 +2,7 @@ import type { ParsedRule, RuleWarning } from 'rate-limiter-core/internal';
 import { type RulesDocument, valueAt } from './document';
 import { variableAdvice } from './variables';
 
-const DURATION_FIELDS = [['window'], ['blockFor'], ['maxWait'], ['soft', 'window']];
+const DURATION_FIELDS = [['window'], ['blockFor'], ['maxWait'], ['lockout'], ['soft', 'window']];
 
 /** Under a second, or whole quarters of an hour in seconds (3600, 86400) that are no round number of milliseconds. */
 function looksLikeSeconds(ms: number): boolean {
@@ -13,17 +13,18 @@ function looksLikeSeconds(ms: number): boolean {
 export function fileWarnings(document: RulesDocument, rule: ParsedRule, index: number): RuleWarning[] {
   const name = JSON.stringify(rule.name ?? 'default');
   const warnings: RuleWarning[] = [];
-  const warn = (code: string, field: readonly string[], text: string): void => {
+  const warn = (code: string, field: readonly (string | number)[], text: string): void => {
     const message = `${document.placeOf(['rules', index, ...field])}: ${text}`;
     warnings.push({ code, message, id: text });
   };
 
-  for (const field of DURATION_FIELDS) {
+  const lockouts = Array.isArray(rule.lockout) ? rule.lockout.map((_, i) => ['lockout', i]) : [];
+  for (const field of [...DURATION_FIELDS, ...lockouts]) {
     const ms = valueAt(rule, field);
     if (typeof ms !== 'number' || !looksLikeSeconds(ms)) continue;
     if (/[a-z]/i.test(String(valueAt(document.data, ['rules', index, ...field])))) continue;
     const text =
-      `"${field.join('.')}" in rule ${name} has no unit, so it means ${ms} milliseconds. ` +
+      `"${field.join('.').replace(/\.(\d+)$/, '[$1]')}" in rule ${name} has no unit, so it means ${ms} milliseconds. ` +
       `Write ${ms}s for seconds, or ${ms}ms if that is what you meant.`;
     warn('DURATION_WITHOUT_UNIT', field, text);
   }

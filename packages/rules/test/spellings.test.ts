@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv';
-import { createLimiter } from 'rate-limiter-kit';
+import { createLimiter, memoryStore } from 'rate-limiter-kit';
+import { rulesFile } from 'rate-limiter-kit/rules';
 import { parse } from 'yaml';
 import { QUIET_LOOKS } from '../src/changes';
 import { readWithWarnings } from '../src/internal';
@@ -15,6 +16,7 @@ const fileOf = (fields: object) =>
   `rules:\n-${Object.entries({ limit: 5, window: '1m', ...fields })
     .map(([name, value]) => ` ${name}: ${value}\n`)
     .join(' ')}`;
+const MONTHLY = { algorithm: 'calendar-window', window: 'month' };
 const accepts = new Ajv({ allowUnionTypes: true }).compile(jsonSchema());
 
 test.each([
@@ -34,9 +36,51 @@ test.each([
   [{ window: 'day', algorithm: 'calendar-window' }, { window: 'day' }],
   [{ match: '{ method: " POST ", path: " /a " }' }, { match: { method: 'POST', path: '/a' } }],
   [{ match: '{ attrs: { id: 1_000 } }' }, { match: { attrs: { id: '1_000' } } }],
+  [{ limit: 'Unlimited' }, { limit: 'unlimited' }],
+  [{ limit: 'attr:quota' }, { limit: 'attr:quota' }],
+  [
+    { limit: '{ by: plan, values: { a: 1, b: unlimited } }' },
+    { limit: { values: { a: 1, b: 'unlimited' } } },
+  ],
+  [{ ...MONTHLY, anchor: '2026-01-31' }, { anchor: '2026-01-31' }],
+  [{ ...MONTHLY, anchor: '2026-01-31 09:30:00+01:00' }, { anchor: '2026-01-31T09:30:00+01:00' }],
+  [{ ...MONTHLY, anchor: 1769817600000 }, { anchor: 1769817600000 }],
+  [
+    { ...MONTHLY, anchor: 'attr:since', timeZone: 'attr:zone' },
+    { anchor: 'attr:since', timeZone: 'attr:zone' },
+  ],
+  [
+    { ...MONTHLY, notifyAt: '[.8, "1"]', onStoreError: 'reconcile' },
+    { notifyAt: [0.8, 1], onStoreError: 'reconcile' },
+  ],
+  [
+    { count: 'failed', lockout: '[1m, 1h]', resetOnSuccess: true },
+    { lockout: [60_000, 3_600_000], resetOnSuccess: true },
+  ],
 ])('reads %j, and the JSON Schema accepts it', (written, meant) => {
   expect(read(fileOf(written))).toMatchObject({ rules: [meant], warnings: [] });
   expect(accepts(parse(fileOf(written)))).toBe(true);
+});
+
+test.each([
+  { limit: true },
+  { anchor: '[1]' },
+  { notifyAt: '{}' },
+  { lockout: true },
+  { resetOnSuccess: 'yes' },
+  { onStoreError: 'retry' },
+])('the JSON Schema refuses %j', (fields) => expect(accepts(parse(fileOf(fields)))).toBe(false));
+
+test.each([
+  ['', '2026-01-31'],
+  ['', '!!timestamp 2026-01-31'],
+  ['%YAML 1.1\n---\n', '2026-01-31'],
+])("a YAML date is a day in the rule's time zone: %j %s", async (directive, anchor) => {
+  const rules = rulesFile(saved(directive + fileOf({ ...MONTHLY, anchor, timeZone: 'America/New_York' })));
+  const nowMs = Date.parse('2026-02-27T23:00:00-05:00');
+  const limiter = createLimiter({ rules, store: memoryStore({ clock: () => nowMs }) });
+  expect(limiter.consumeSync('acme').resetAfterMs).toBe(3_600_000);
+  await limiter.close();
 });
 
 test.each([
@@ -53,6 +97,7 @@ test.each([
   [fileOf({ limit: '1__0' }), /whole number/],
   ['/* a\nb */ { "rules": [\n/* c */ { "limt": 5 }] }', /:3:11: Unknown option/],
   [`rules: [${'[],'.repeat(300_000)}]`, /too many entries/],
+  [fileOf({ ...MONTHLY, anchor: '2026-02-30' }), /:5:3: "rules\[0\].anchor" must be/],
   ['['.repeat(101), /nested too deeply/],
   ['limit: 5\nwindow: 1m', /:1:1: .*single rule goes in a list/],
   ['rules:\n  limit: 5\n  window: 1m', /:1:1: .*single rule goes in a list/],
@@ -69,6 +114,8 @@ test.each([
   [{ window: '"60"' }, /"window"/],
   [{ window: 3600 }, /3600s/],
   [{ blockFor: 300 }, /"blockFor"/],
+  [{ count: 'failed', lockout: 60 }, /"lockout"/],
+  [{ count: 'failed', lockout: '[1m, 900]' }, /:5:17: "lockout\[1\]".*900s/],
   [{ soft: '{ limit: 1, window: 10 }' }, /"soft.window"/],
   [{ algorithm: 'leaky-bucket', maxWait: 5 }, /"maxWait"/],
   [{ match: '{ attrs: { plan: "${PLAN}" } }' }, /^VARIABLE_NOT_EXPANDED .*\$\{PLAN\}/],

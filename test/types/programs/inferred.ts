@@ -70,8 +70,14 @@ forNode({ attrs: (req) => find(req), window, limit: (_, attrs) => aNumber(attrs.
 const hono = forHono({ attrs: (c) => find(c), window, limit: (_, attrs) => aNumber(attrs.quota) });
 hono.limiter.on('threshold', ({ attrs }) => aNumber(attrs.quota));
 await hono.limiter.usage({} as Parameters<typeof hono>[0]);
-const web = forFetch({ attrs: (request) => find(request), window, limit: (_, attrs) => aNumber(attrs.quota) });
-web(async (request) => Response.json([aNumber(web.decision(request)!.attrs.quota), await web.limiter.usage(request)]));
+const web = forFetch({
+  attrs: (request) => find(request),
+  window,
+  limit: (_, attrs) => aNumber(attrs.quota),
+});
+web(async (request) =>
+  Response.json([aNumber(web.decision(request)!.attrs.quota), await web.limiter.usage(request)]),
+);
 
 await Fastify().register(forFastify, {
   prefix: '/api',
@@ -86,7 +92,11 @@ RateLimitModule.forRootAsync({
   useFactory: () => ({ attrs: (req) => find(req), window, limit: (_, attrs) => aNumber(attrs.quota) }),
 });
 RateLimitModule.forRootAsync<Customer>({
-  useFactory: async (lookUp: typeof find) => ({ attrs: lookUp, window, limit: (_, attrs) => aNumber(attrs.quota) }),
+  useFactory: async (lookUp: typeof find) => ({
+    attrs: lookUp,
+    window,
+    limit: (_, attrs) => aNumber(attrs.quota),
+  }),
 });
 RateLimit({ attrs: (req) => find(req), window, limit: (_, attrs) => aNumber(attrs.quota) });
 RateLimit<Customer>([{ window, limit: (_, attrs) => aNumber(attrs.quota) }]);

@@ -32,18 +32,43 @@ rateLimit({ ...rule, attrs: async () => null, key: (_, { user }) => String(user)
 rateLimit({ ...rule, attrs: () => ({}), key: (_, { user }) => String(user) });
 rateLimit({ ...rule, attrs: (req) => req.body, key: (_, { user }) => String(user) });
 rateLimit({ ...rule, attrs: (req): Attrs => ({ user: req.ip }), skip: (_, { admin }) => admin === true });
-rateLimit({ ...rule, attrs: () => ({ plan: 'free', admin: false }), skip: (_, a) => a.plan === 'pro' || a.admin === true });
-rateLimit({ ...rule, attrs: (req) => (req.ip ? { user: req.ip } : { guest: true }), skip: (_, a) => !a.user });
+rateLimit({
+  ...rule,
+  attrs: () => ({ plan: 'free', admin: false }),
+  skip: (_, a) => a.plan === 'pro' || a.admin === true,
+});
+rateLimit({
+  ...rule,
+  attrs: (req) => (req.ip ? { user: req.ip } : { guest: true }),
+  skip: (_, a) => !a.user,
+});
 rateLimit({ ...rule, attrs: (req) => (signedIn ? findAccount(req) : {}), skip: (_, a) => a.plan === 'pro' });
-rateLimit({ ...rule, attrs: (req) => (signedIn ? findAccount(req) : { guest: true }), skip: (_, a) => a.guest === true });
-rateLimit({ ...rule, attrs: (req) => (signedIn ? findAccount(req) : findSeats(req)), skip: (_, a) => !a.seats });
+rateLimit({
+  ...rule,
+  attrs: (req) => (signedIn ? findAccount(req) : { guest: true }),
+  skip: (_, a) => a.guest === true,
+});
+rateLimit({
+  ...rule,
+  attrs: (req) => (signedIn ? findAccount(req) : findSeats(req)),
+  skip: (_, a) => !a.seats,
+});
 
 // Functions and rules that name `Attrs`, or read one that is not returned.
 const shared: Rule<Request>[] = [{ window: '1m', limit: (_, attrs) => planOf(attrs) }];
-rateLimit({ attrs: (req) => findAccount(req), rules: shared, message: (_, decision) => String(log(decision)) });
+rateLimit({
+  attrs: (req) => findAccount(req),
+  rules: shared,
+  message: (_, decision) => String(log(decision)),
+});
 rateLimit({ attrs: findAccount, window: '1m', limit: (_: Request, attrs: Attrs) => planOf(attrs) });
 rateLimit({ window: '1m', limit: (_, attrs) => planOf(attrs), attrs: (req) => findAccount(req) });
-rateLimit({ ...rule, attrs: findAccount, key: (_, attrs) => attrs.account as string, skip: (_, a) => !a.other });
+rateLimit({
+  ...rule,
+  attrs: findAccount,
+  key: (_, attrs) => attrs.account as string,
+  skip: (_, a) => !a.other,
+});
 
 // Types with their released parameters.
 const options: RateLimitOptions = { ...rule, attrs: findAccount };
@@ -52,7 +77,11 @@ let reassigned = rateLimit({ ...rule, attrs: findAccount });
 export const first: Limiter<Request> = reassigned.limiter;
 reassigned = rateLimit(rule);
 export const all: ReturnType<typeof rateLimit>[] = [middleware, reassigned];
-export const fromParameters: Parameters<typeof rateLimit>[0] = { ...rule, attrs: findAccount, limit: (_, a) => planOf(a) };
+export const fromParameters: Parameters<typeof rateLimit>[0] = {
+  ...rule,
+  attrs: findAccount,
+  limit: (_, a) => planOf(a),
+};
 export const http: HttpOptions<Request, () => void> = { ...rule, onLimited: () => undefined };
 express().use(middleware, (req) => log(req.rateLimit!));
 new Koa().use(forKoa({ ...rule, attrs: findAccount, onLimited: (_, decision) => log(decision) }));

@@ -34,8 +34,11 @@ function amount(field: Rule['limit'], noun: string): string {
   if (typeof value === 'string')
     return `the number of ${noun}s in the ${attrNamedBy(value)} attribute (none if it is absent)`;
   const text = (each: number | 'unlimited'): string => (each === 'unlimited' ? each : figure(each));
-  const tiers = Object.entries(value.values).map(([name, each]) => `${text(each)} for ${JSON.stringify(name)}`);
-  const otherwise = value.default ?? Math.min(...Object.values(value.values).filter((each) => each !== 'unlimited'));
+  const tiers = Object.entries(value.values).map(
+    ([name, each]) => `${text(each)} for ${JSON.stringify(name)}`,
+  );
+  const otherwise =
+    value.default ?? Math.min(...Object.values(value.values).filter((each) => each !== 'unlimited'));
   return `a number of ${noun}s set by ${value.by} (${tiers.join(', ')}, otherwise ${text(otherwise)})`;
 }
 

@@ -19,7 +19,9 @@ async function usageOf(limiter: Limiter, key: string): Promise<Usage> {
   try {
     return (await limiter.usage({ key }))[0]!;
   } catch (error) {
-    throw error instanceof RateLimiterError && error.code === 'STORE_UNAVAILABLE' ? new StoreFault(NO_ANSWER) : error;
+    throw error instanceof RateLimiterError && error.code === 'STORE_UNAVAILABLE'
+      ? new StoreFault(NO_ANSWER)
+      : error;
   }
 }
 
@@ -49,7 +51,8 @@ function outlook(rule: NamedRule, { blocked, soft, retryAfterMs, delayMs = 0 }: 
   if (retryAfterMs === 0) return `admitted${soft ? ' on the overdraft' : ''}`;
   if (retryAfterMs === Infinity) return 'always refused';
   if (blocked) return `blocked for ${timeLeft(retryAfterMs)}`;
-  if (traitsOf(rule.algorithm).holdsSlots && rule.maxWait) return `waits up to ${timeLeft(rule.maxWait)} for a slot`;
+  if (traitsOf(rule.algorithm).holdsSlots && rule.maxWait)
+    return `waits up to ${timeLeft(rule.maxWait)} for a slot`;
   return `refused for ${timeLeft(retryAfterMs)}`;
 }
 
@@ -75,7 +78,8 @@ async function usageCells(limiter: Limiter, rule: NamedRule, key: string): Promi
     remainingCell(usage),
     limit === Infinity ? 'unlimited' : (limit ?? `by ${attrNamedBy(rule.burst) ?? attrNamedBy(rule.limit)}`),
     fullIn(rule, usage),
-    (limit === null && !blocked ? 'depends on the limit' : outlook(rule, next)) + (rule.mode === 'shadow' ? ' (shadow)' : ''),
+    (limit === null && !blocked ? 'depends on the limit' : outlook(rule, next)) +
+      (rule.mode === 'shadow' ? ' (shadow)' : ''),
   ];
 }
 
@@ -85,7 +89,9 @@ export async function usageTable(counters: Counters, targets: readonly Target[])
   for (const { rule, key } of targets) {
     for (const [label, tier] of tiersOf(rule)) {
       // With `blockFor`, a peek would also report a block that only the next request starts.
-      const cells = await counters.using([{ ...tier, blockFor: undefined }], (limiter) => usageCells(limiter, tier, key));
+      const cells = await counters.using([{ ...tier, blockFor: undefined }], (limiter) =>
+        usageCells(limiter, tier, key),
+      );
       rows.push([rule.name + label, key, ...cells]);
     }
   }

@@ -34,7 +34,8 @@ export async function survey(
   for await (const page of connection.storedKeys()) {
     for (const { rule: name, key, ...stored } of page) {
       const algorithm = ALGORITHM_NAMES.find((known) => known === stored.algorithm);
-      if (algorithm === undefined || isMarkerRule(name) || (names.length > 0 && !names.includes(name))) continue;
+      if (algorithm === undefined || isMarkerRule(name) || (names.length > 0 && !names.includes(name)))
+        continue;
       const id = `${name} ${algorithm}`;
       const sighting = sightings.get(id) ?? sightingOf(name, algorithm, connection);
       if (sightings.set(id, sighting).size > MOST_RULES) {

@@ -118,7 +118,8 @@ export class Player {
     const { engine } = this;
     const rules = engine.activeRules.main;
     // The limiter leaves out the rules that an earlier mount has applied.
-    if (entry.facts.includes(undefined)) context.applied = { includes: ({ name }): boolean => !this.needs.areMet(name, entry) };
+    if (entry.facts.includes(undefined))
+      context.applied = { includes: ({ name }): boolean => !this.needs.areMet(name, entry) };
     return engine.ask(this.plan(context), context, rules, undefined, 'consume') as Outcome;
   }
 

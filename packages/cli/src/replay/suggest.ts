@@ -39,7 +39,20 @@ function whyFixed({ algorithm, limit }: NamedRule): string | undefined {
 function gauge(rule: NamedRule): NamedRule {
   const { name, window, key, cost, match, count, resetOnSuccess, align, timeZone, anchor } = rule;
   const algorithm = traitsOf(rule.algorithm).refills ? 'sliding-window' : rule.algorithm;
-  return { name, algorithm, limit: MAX_LIMIT, window, key, cost, match, count, resetOnSuccess, align, timeZone, anchor };
+  return {
+    name,
+    algorithm,
+    limit: MAX_LIMIT,
+    window,
+    key,
+    cost,
+    match,
+    count,
+    resetOnSuccess,
+    align,
+    timeZone,
+    anchor,
+  };
 }
 
 function withLimit(rule: NamedRule, peak: number): NamedRule {

@@ -1,5 +1,7 @@
 import { RateLimiterError } from '../errors';
+import { embeddedIPv4 } from '../keys/address';
 import { AddressSet } from '../keys/address-set';
+import type { RequestContext } from '../keys/request-context';
 import type { CompiledRule, RuleSettings } from '../rules/compiled-rule';
 import type { RuleWarning } from '../rules/path-warnings';
 import { RuleSet } from '../rules/rule-set';
@@ -43,6 +45,14 @@ export class ActiveRules {
   get all(): CompiledRule[] {
     const rules = [this.main, ...this.scoped].flatMap((set) => set.rules);
     return [...new Map(rules.map((rule) => [`${rule.stored.algorithm} ${rule.name}`, rule])).values()];
+  }
+
+  /** The list that decides for this request in place of the rules. Its address is read only if there is a list. */
+  listOf(context: RequestContext): 'deny' | 'exempt' | undefined {
+    const { deny, exempt } = this;
+    if (deny !== undefined && (deny.has(context.address) || deny.has(embeddedIPv4(context.address))))
+      return 'deny';
+    return exempt?.has(context.address) ? 'exempt' : undefined;
   }
 
   apply({ rules, exempt, deny, warnings }: Policy): void {

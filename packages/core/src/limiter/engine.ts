@@ -1,5 +1,4 @@
 import { RateLimiterError } from '../errors';
-import { embeddedIPv4 } from '../keys/address';
 import { type RequestContext, type SubjectReader, contextOf } from '../keys/request-context';
 import { adopt, after, type MaybePromise } from '../maybe-promise';
 import { MemoryStore } from '../memory/store';
@@ -105,10 +104,8 @@ export class Engine {
     hooks: RequestHooks,
     costs: Costs | undefined,
   ): MaybePromise<Plan> {
-    const { deny, exempt } = this.activeRules;
-    if (deny !== undefined && (deny.has(context.address) || deny.has(embeddedIPv4(context.address))))
-      return Outcome.refusal(context, rules, 'denied', Infinity);
-    if (exempt?.has(context.address)) return [];
+    const list = this.activeRules.listOf(context);
+    if (list !== undefined) return list === 'deny' ? Outcome.refusal(context, rules, 'denied', Infinity) : [];
     const { attrs, skip } = hooks;
     if ((attrs === undefined && skip === undefined) || context.bare) return rules.chargesFor(context, costs);
     return after(this.describe(context, hooks), () =>

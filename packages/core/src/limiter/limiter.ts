@@ -148,7 +148,9 @@ export function limiterOver<Req, A = Attrs>(engine: Engine): Limiter<Req, A> {
 const optionsSchema = fields({ ...anyRulesShape, ...limiterShape });
 
 /** A limiter for anything: messages, jobs, outgoing calls, or requests through an adapter's `limiter` option. */
-export function createLimiter<Req = Subject, A extends object = Attrs>(options: LimiterOptions<Req, A>): Limiter<Req, AttrsWith<A>> {
+export function createLimiter<Req = Subject, A extends object = Attrs>(
+  options: LimiterOptions<Req, A>,
+): Limiter<Req, AttrsWith<A>> {
   const settings = validate(optionsSchema, options);
   return limiterOver(new Engine(readRules(options), settings));
 }

@@ -54,10 +54,7 @@ export class RuleWarnings {
     const names = new Set(rules.map(({ name }) => name ?? 'default'));
     for (const byRule of [this.monitors, this.warned])
       for (const name of byRule.keys()) if (!names.has(name)) byRule.delete(name);
-    const warnings = [
-      ...others,
-      ...rules.flatMap((rule) => warningsOf(rule, this.kind)),
-    ];
+    const warnings = [...others, ...rules.flatMap((rule) => warningsOf(rule, this.kind))];
     const { given } = this;
     this.given = new Set(warnings.map(({ id }) => id));
     for (const { id, code, message } of warnings)

@@ -16,7 +16,9 @@ export function attrNamedBy(field: unknown): string | undefined {
 }
 
 /** The attributes that give a rule's limit or its periods. */
-export function attrsOfLimit(rule: Partial<Record<'limit' | 'burst' | 'anchor' | 'timeZone', unknown>>): string[] {
+export function attrsOfLimit(
+  rule: Partial<Record<'limit' | 'burst' | 'anchor' | 'timeZone', unknown>>,
+): string[] {
   return [rule.limit, rule.burst, rule.anchor, rule.timeZone].flatMap((field) => attrNamedBy(field) ?? []);
 }
 

@@ -14,7 +14,7 @@ class Step {
   readonly rules = new Map<string, Counts>();
   readonly totals: Totals = {
     ...{ admitted: 0, delayed: 0, refused: 0, shadow: 0 },
-    ...{ denied: 0, degraded: 0, storeCalls: 0, storeMs: 0 },
+    ...{ denied: 0, blocked: 0, unavailable: 0, degraded: 0, storeCalls: 0, storeMs: 0 },
   };
 
   constructor(readonly startMs: number) {}
@@ -52,6 +52,8 @@ export class History {
     else totals.admitted++;
     if (shadowed && decision.allowed) totals.shadow++;
     if (decision.denied) totals.denied++;
+    if (decision.reason === 'blocked') totals.blocked++;
+    if (decision.reason === 'store') totals.unavailable++;
     if (decision.degraded) totals.degraded++;
   }
 

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { Limiter } from 'rate-limiter-core';
+import type { Attrs, Limiter } from 'rate-limiter-core';
 import { callback, fields, validate } from 'rate-limiter-core/internal';
 import { checkLimiter } from '../limiter';
 import { readCall, watch } from './calls';

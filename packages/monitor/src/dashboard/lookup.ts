@@ -1,31 +1,38 @@
 import { isIP } from 'node:net';
-import type { Decision, Limiter, RuleResult, Subject } from 'rate-limiter-core';
+import { type Limiter, RateLimiterError, type Subject } from 'rate-limiter-core';
+import { engineOf, traitsOf, type Usage } from 'rate-limiter-core/internal';
 import type { RuleInForce } from '../limiter';
 import { type Client, isInUse, type Lookup, type Standing } from './protocol';
-import { belongsToRoute, isGlobal, keyParts, summarize } from './rule-summary';
+import { isGlobal, keyParts, summarize } from './rule-summary';
 import type { TopClients } from './top-clients';
 
 export function subjectOf(client: Client): Subject {
   return 'text' in client ? client.text : { key: client.key };
 }
 
-/** At no cost, so that `remaining` is what is left now, and no `cost` function is called without its request. */
-async function peek(limiter: Limiter<unknown>, client: Client): Promise<Decision | undefined> {
-  const names = limiter.rules.map(({ name }) => name);
-  const freeOf = (rules: string[]): Promise<Decision> =>
-    limiter.peek(subjectOf(client), { cost: Object.fromEntries(rules.map((rule) => [rule, 0])) });
-  return (
-    freeOf(names)
-      // `peek` knows no rules of routes.
-      .catch(() => freeOf(names.filter((name) => !belongsToRoute(name))))
-      // A `limit` or `window` function may throw when it is given a bare key.
-      .catch(() => undefined)
-  );
+/** Each rule's count, or the reason why there is none. */
+async function read(limiter: Limiter<unknown>, client: Client): Promise<{ usage: Usage[]; fault?: string }> {
+  try {
+    return { usage: await limiter.usage(subjectOf(client)) };
+  } catch (error) {
+    // A `window` function may throw when it is given a bare key.
+    const fault =
+      error instanceof RateLimiterError && error.code === 'STORE_UNAVAILABLE'
+        ? 'The store is unreachable. These are not its counts.'
+        : "A rule's function needs a real request, so the store was not read.";
+    return { usage: [], fault };
+  }
 }
 
-/** The forms in which the client may be stored. Rules that `peek` leaves out mostly use one of the others'. */
-function storedKeys(client: Client, decision: Decision | undefined): string[] {
-  return 'key' in client ? [client.key] : [client.text, ...(decision?.results.map(({ key }) => key) ?? [])];
+/** The client's key under each rule. It needs no store, and no `key` function is called. */
+async function storedKeys(limiter: Limiter<unknown>, client: Client): Promise<Map<string, string>> {
+  const engine = engineOf(limiter)!;
+  const context = engine.contextOf(subjectOf(client));
+  return new Map(
+    await Promise.all(
+      engine.activeRules.all.map(async (rule) => [rule.name, await rule.key(context)] as const),
+    ),
+  );
 }
 
 /** Whether a rule counts clients of this kind. It keeps a block from storing an API key, unhashed, as an address. */
@@ -41,18 +48,25 @@ function fits(rule: RuleInForce, client: Client, rules: readonly RuleInForce[]):
 }
 
 function dependsOnRequest({ limit, burst = 0, window }: RuleInForce): boolean {
-  return typeof limit !== 'number' || typeof burst !== 'number' || typeof window === 'function';
+  const isFixed = (amount: unknown): boolean => typeof amount === 'number' || amount === 'unlimited';
+  return !isFixed(limit) || !isFixed(burst) || typeof window === 'function';
 }
 
-function countOf({ limit, remaining, resetAfterMs }: RuleResult): Standing['count'] {
-  return { limit, remaining, resetAfterMs };
+function countOf({ limit, remaining, resetAfterMs }: Usage): Standing['count'] {
+  if (limit === null || remaining === null) return undefined;
+  return limit === Infinity ? 'unlimited' : { limit, remaining, resetAfterMs };
 }
 
-function notesOn(decision: Decision | undefined): string[] {
-  if (decision === undefined) return ["A rule's function needs a real request, so the store was not read."];
-  if (decision.denied) return ['This address is on the deny list, so it is always refused.'];
-  if (decision.degraded) return ['The store is unreachable. These are not its counts.'];
-  return decision.results.length === 0 ? ['No rule limits this client. It may be on the exempt list.'] : [];
+/** A bucket refills at the pace of its limit, and a `window` function may have given a bare key the wrong window. */
+function showsUsed(rule: RuleInForce): boolean {
+  return traitsOf(rule.algorithm).refills ? !dependsOnRequest(rule) : typeof rule.window !== 'function';
+}
+
+function listNote(limiter: Limiter<unknown>, client: Client): string | undefined {
+  const engine = engineOf(limiter)!;
+  const list = engine.activeRules.listOf(engine.contextOf(subjectOf(client)));
+  if (list === 'deny') return 'This address is on the deny list, so it is always refused.';
+  return list && 'This address is on the exempt list, so no rule limits it.';
 }
 
 /** Where a client stands under each rule that can count it. */
@@ -62,30 +76,27 @@ export async function lookUp(
   client: Client,
 ): Promise<Lookup> {
   const { rules } = limiter;
-  const decision = await peek(limiter, client);
-  const keys = storedKeys(client, decision);
-
-  const liveOf = (rule: RuleInForce): RuleResult | undefined =>
-    decision?.results.find((result) => result.rule === rule.name);
-  // `peek` also reports a block that `blockFor` has yet to start. Only the list, which is dearer, tells them apart.
-  const unsure = (rule: RuleInForce): boolean => {
-    const live = liveOf(rule);
-    return live === undefined || (live.blocked && rule.blockFor !== undefined);
-  };
-  const blocks = rules.some(unsure) ? await limiter.blocked().catch(() => undefined) : undefined;
+  const [keys, { usage, fault }] = await Promise.all([storedKeys(limiter, client), read(limiter, client)]);
+  // A count may outlast its block. Only the list, which is dearer to read, tells when the block itself ends.
+  const mayBeBlocked = fault !== undefined || usage.some(({ blocked }) => blocked);
+  const blocks = mayBeBlocked ? await limiter.blocked().catch(() => []) : [];
 
   function standing(rule: RuleInForce): Standing {
-    const live = liveOf(rule);
-    const ownKeys = live === undefined ? keys : [live.key];
+    const key = keys.get(rule.name)!;
+    const live = usage.find((each) => each.rule === rule.name);
     const block =
-      blocks !== undefined
-        ? blocks.find((blocked) => blocked.rule === rule.name && ownKeys.includes(blocked.key))
-        : live?.blocked && live;
-    const blockedMs = block ? block.retryAfterMs : 0;
-    const row = { rule: rule.name, by: summarize(rule).key, shadow: rule.mode === 'shadow', blockedMs };
+      blocks.find((each) => each.rule === rule.name && each.key === key) ??
+      (live?.blocked ? live : undefined);
+    const row = {
+      rule: rule.name,
+      by: summarize(rule).key,
+      shadow: rule.mode === 'shadow',
+      blockedMs: block?.retryAfterMs ?? 0,
+      used: showsUsed(rule) ? live?.used : undefined,
+    };
     if (live !== undefined && !dependsOnRequest(rule)) return { ...row, count: countOf(live) };
     // A bare key has no plan, so its limit would be the wrong one. The client's last request had the right one.
-    const seen = ownKeys.map((key) => clients.lastSeen(rule.name, key)).find(Boolean);
+    const seen = clients.lastSeen(rule.name, key);
     return seen ? { ...row, count: countOf(seen.latest), ageMs: Date.now() - seen.atMs } : row;
   }
 
@@ -96,7 +107,7 @@ export async function lookUp(
     const shown = fits(rule, client, rules) || ('text' in client && (isInUse(row) || !anyFits));
     return shown ? [row] : [];
   });
-  return { notes: notesOn(decision), rows };
+  return { notes: [listNote(limiter, client), fault].filter((note) => note !== undefined), rows };
 }
 
 export async function reset(
@@ -106,7 +117,6 @@ export async function reset(
   rules: readonly string[],
 ): Promise<void> {
   await Promise.all(rules.map((rule) => limiter.reset(subjectOf(client), { rule })));
-  for (const key of storedKeys(client, await peek(limiter, client))) {
-    for (const rule of rules) clients.outdate(rule, key);
-  }
+  for (const [rule, key] of await storedKeys(limiter, client))
+    if (rules.includes(rule)) clients.outdate(rule, key);
 }

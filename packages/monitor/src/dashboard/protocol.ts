@@ -33,7 +33,10 @@ export type Outcome = 'admitted' | 'delayed' | 'refused' | 'shadow';
 export type Series = Partial<Record<Outcome, number[]>>;
 
 export interface Totals extends Record<Outcome, number> {
+  /** Of those refused: by the deny list, by a block or a lockout, and because the store was out. */
   denied: number;
+  blocked: number;
+  unavailable: number;
   degraded: number;
   storeCalls: number;
   storeMs: number;
@@ -88,15 +91,17 @@ export interface Standing {
   /** What the rule counts by, in words. */
   by: string;
   shadow: boolean;
-  /** Absent if neither the store nor a recent request can tell. */
-  count?: { limit: number; remaining: number; resetAfterMs: number };
+  /** Absent if neither the store nor a recent request can tell. JSON has no Infinity. */
+  count?: { limit: number; remaining: number; resetAfterMs: number } | 'unlimited';
+  /** What the store has counted, which it can tell even where the limit is not known. */
+  used?: number;
   /** Set if `count` is as of a request this long ago, and not read from the store. */
   ageMs?: number;
   blockedMs: number;
 }
 
-export function isInUse({ blockedMs, count }: Standing): boolean {
-  return blockedMs > 0 || (count !== undefined && count.remaining < count.limit);
+export function isInUse({ blockedMs, count, used = 0 }: Standing): boolean {
+  return blockedMs > 0 || used > 0 || (typeof count === 'object' && count.remaining < count.limit);
 }
 
 export interface Lookup {

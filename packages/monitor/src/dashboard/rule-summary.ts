@@ -1,4 +1,4 @@
-import { traitsOf } from 'rate-limiter-core/internal';
+import { attrNamedBy, traitsOf } from 'rate-limiter-core/internal';
 import type { RuleInForce } from '../limiter';
 import { formatCount, formatDuration } from './format';
 import type { RuleSummary } from './protocol';
@@ -20,7 +20,9 @@ export function isGlobal(rule: RuleInForce): boolean {
 
 function amount(value: RuleInForce['limit']): string {
   if (typeof value === 'function') return 'computed';
-  return typeof value === 'object' ? `by ${value.by}` : formatCount(Number(value));
+  if (value === 'unlimited') return value;
+  const attr = typeof value === 'object' ? value.by : attrNamedBy(value);
+  return attr === undefined ? formatCount(Number(value)) : `by ${attr}`;
 }
 
 function table(value: RuleInForce['limit'] | undefined): string | undefined {
@@ -38,6 +40,7 @@ function span(value: RuleInForce['window']): string {
 function limitOf({ algorithm, limit, window }: RuleInForce): string {
   const length = span(window);
   const per = traitsOf(algorithm).holdsSlots ? 'at once' : `per ${SINGLE_UNITS[length] ?? length}`;
+  if (limit === 'unlimited') return traitsOf(algorithm).holdsSlots ? limit : `unlimited, counted ${per}`;
   return typeof limit === 'number' ? `${amount(limit)} ${per}` : `limit ${amount(limit)}, ${per}`;
 }
 
@@ -61,12 +64,22 @@ function matchOf({ match = {}, name }: RuleInForce): string {
 }
 
 /** A route's rule is named after its method and URL pattern. */
-export function belongsToRoute(name: string): boolean {
+function belongsToRoute(name: string): boolean {
   return /^[A-Z-]+ [/*]/.test(name);
+}
+
+function anchorOf(anchor: NonNullable<RuleInForce['anchor']>): string {
+  if (typeof anchor === 'function') return 'a computed date';
+  return attrNamedBy(anchor) ?? (typeof anchor === 'string' ? anchor : new Date(anchor).toISOString());
+}
+
+function percent(fraction: number): string {
+  return `${Number((fraction * 100).toPrecision(12))}%`;
 }
 
 function notesOf(rule: RuleInForce): string[] {
   const { limit, burst, queue, maxWait, cost, soft, count, blockFor, align, timeZone } = rule;
+  const { anchor, notifyAt, lockout, resetOnSuccess, onStoreError } = rule;
   return [
     table(limit),
     burst !== undefined && `burst ${table(burst) ?? amount(burst)}`,
@@ -77,8 +90,13 @@ function notesOf(rule: RuleInForce): string[] {
     soft && `overdraft ${amount(soft.limit)} per ${span(soft.window)}`,
     count && `counts ${typeof count === 'function' ? 'chosen' : count} responses`,
     blockFor !== undefined && `blocks for ${span(blockFor)}`,
+    lockout !== undefined && `locks out for ${[lockout].flat().map(span).join(', then ')}`,
+    resetOnSuccess && 'a success clears the failures',
     align && 'aligned to the clock',
-    timeZone,
+    anchor !== undefined && `periods from ${anchorOf(anchor)}`,
+    timeZone?.replace(/^attr:/, 'time zone by '),
+    notifyAt !== undefined && `notices at ${[notifyAt].flat().map(percent).join(', ')}`,
+    onStoreError && `on a store error: ${onStoreError}`,
   ].filter((note) => typeof note === 'string');
 }
 

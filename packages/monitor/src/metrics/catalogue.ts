@@ -52,6 +52,14 @@ export const READINGS: readonly Reading[] = [
     watch: (source) => () => source.tally.requestSamples(),
   },
   {
+    name: 'rate_limiter.refusals',
+    kind: 'counter',
+    unit: '{request}',
+    help: 'Requests that were not admitted, by the reason of their decision.',
+    labels: ['reason'],
+    watch: (source) => () => source.tally.refusalSamples(),
+  },
+  {
     name: 'rate_limiter.decisions',
     kind: 'counter',
     unit: '{decision}',

@@ -19,10 +19,8 @@ type RuleOutcome = 'allowed' | 'delayed' | 'soft' | 'refused' | 'shadow-refused'
 /** What became of the request. Shadow rules have no say in it. */
 export function requestOutcome(decision: Decision): RequestOutcome {
   if (decision.denied) return 'denied';
-  if (decision.rule === null) {
-    if (!decision.allowed) return 'unavailable';
-    return decision.degraded ? 'unchecked' : 'unlimited';
-  }
+  if (decision.reason === 'store') return 'unavailable';
+  if (decision.rule === null) return decision.degraded ? 'unchecked' : 'unlimited';
   return decision.allowed ? admission(decision) : 'refused';
 }
 
@@ -53,5 +51,5 @@ export function possibleRuleOutcomes({ mode, algorithm, soft }: RuleInForce): Ru
 
 /** At most a fifth is left: of the limit, or of a leaky bucket's `places` where they are fewer. */
 export function isNearLimit({ remaining, limit }: RuleResult, places: number): boolean {
-  return remaining * 5 <= Math.min(limit, places);
+  return limit !== Infinity && remaining * 5 <= Math.min(limit, places);
 }

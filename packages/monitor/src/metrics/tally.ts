@@ -41,6 +41,7 @@ class RuleCounts extends Counts {
 /** One limiter's decisions as plain numbers. The libraries hash labels on every call, so they get only totals. */
 export class Tally {
   private readonly requests = new Counts();
+  private readonly refusals = new Map(['limit', 'blocked', 'denied', 'store'].map((reason) => [reason, 0]));
   private readonly rules = new Map<string, RuleCounts>();
   /** `limiter.rules` leaves these out, so they are known only once they have decided. */
   private readonly fallbackRules = new Set<string>();
@@ -53,8 +54,9 @@ export class Tally {
   }
 
   readonly count = (decision: Decision): void => {
-    const { allowed, degraded } = decision;
+    const { allowed, degraded, reason } = decision;
     this.requests.add(requestOutcome(decision), degraded, 1);
+    if (reason !== null) this.refusals.set(reason, (this.refusals.get(reason) ?? 0) + 1);
     for (const result of decision.results) {
       const counts = this.rules.get(result.rule) ?? this.meet(result.rule, degraded);
       if (counts === undefined) continue;
@@ -65,6 +67,10 @@ export class Tally {
 
   requestSamples(): Sample[] {
     return this.requests.samples({});
+  }
+
+  refusalSamples(): Sample[] {
+    return [...this.refusals].map(([reason, count]) => [{ reason }, count]);
   }
 
   ruleSamples(): Sample[] {

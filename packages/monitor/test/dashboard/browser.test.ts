@@ -82,6 +82,26 @@ test('draws live traffic in light and dark, and looks up, blocks and resets, all
   expect(errors).toEqual([]);
 });
 
+test('shows unlimited and overdrawn quotas, and refusals by a block', async () => {
+  const { limiter, url } = await serve({
+    rules: [
+      { name: 'open', limit: 'unlimited', window: '1h', cost: 1 },
+      { name: 'small', limit: 10, window: '1h', cost: 1 },
+    ],
+  });
+  await limiter.consumeSync('acme').settle(1500);
+  await limiter.block('ann', '1h');
+  limiter.consumeSync('ann');
+  const { page, errors } = await open(url);
+  await sees(page, '#totals', '1 blocked or locked out');
+  await page.fill('#client', 'acme');
+  await page.keyboard.press('Enter');
+  await sees(page, '#standing tr', /open1,500 usedUnlimited\s*Within limit/);
+  await sees(page, '#standing tr', /small0 of 10 left.*1,500 used now/);
+  expect(await page.innerText('main')).not.toMatch(/NaN|null|∞/);
+  expect(errors).toEqual([]);
+});
+
 test('shows any key or rule name as text, within the width of a phone', async () => {
   const name = `<i>${'n'.repeat(150)}</i>`;
   const { limiter, url } = await serve({ name, limit: 1, window: '1h', blockFor: '1h' });

@@ -1,4 +1,4 @@
-import type { RuleResult } from 'rate-limiter-kit';
+import { memoryStore, type RuleResult } from 'rate-limiter-kit';
 import { CAPACITY, FrequentKeys } from '../../src/dashboard/frequent-keys';
 import type { Client } from '../../src/dashboard/protocol';
 import { serve } from './rig';
@@ -104,7 +104,96 @@ test('puts rules in words, and follows an update', async () => {
   ]);
 });
 
+test('puts quotas and lockouts in words', async () => {
+  const monthly = { algorithm: 'calendar-window', window: 'month' } as const;
+  const { ask } = await serve({
+    rules: [
+      {
+        ...monthly,
+        name: 'a',
+        limit: 'attr:quota',
+        anchor: 'attr:since',
+        timeZone: 'attr:zone',
+        notifyAt: [0.8, 1],
+      },
+      { ...monthly, name: 'b', limit: Infinity, anchor: () => 'secret', onStoreError: 'reconcile' },
+      {
+        name: 'c',
+        limit: { by: 'plan', values: { top: Infinity, low: 1 } },
+        window: '1h',
+        key: 'attr:user',
+        count: 'failed',
+        lockout: ['1m', '1h'],
+        resetOnSuccess: true,
+      },
+    ],
+  });
+  expect((await ask({ action: 'overview', period: '5m' })).rules).toMatchObject([
+    {
+      limit: 'limit by quota, per month',
+      notes: ['periods from since', 'time zone by zone', 'notices at 80%, 100%'],
+    },
+    {
+      limit: 'unlimited, counted per month',
+      notes: ['periods from a computed date', 'on a store error: reconcile'],
+    },
+    {
+      notes: [
+        'top unlimited, low 1',
+        'counts failed responses',
+        'locks out for 1 min, then 1 h',
+        'a success clears the failures',
+      ],
+    },
+  ]);
+});
+
 describe('look-up', () => {
+  test('shows what a customer has used, in their own period, and causes no warning', async () => {
+    const monthly = {
+      algorithm: 'calendar-window',
+      window: 'month',
+      key: 'attr:org',
+      anchor: 'attr:since',
+      cost: 1,
+    } as const;
+    const { limiter, ask } = await serve({
+      store: memoryStore({ clock: () => nowMs }),
+      rules: [
+        { ...monthly, name: 'own', limit: 'attr:quota' },
+        { ...monthly, name: 'fixed', limit: 10 },
+        { ...monthly, name: 'open', limit: 'unlimited' },
+      ],
+    });
+    const warnings: unknown[] = [];
+    limiter.on('warning', (warning) => warnings.push(warning));
+    await limiter.consumeSync({ attrs: { org: 'acme', quota: 'unlimited', since: '2029-05-02' } }).settle(15);
+    const rows = async (text: string) => (await ask({ action: 'lookup', client: { text } })).rows;
+    expect(await rows('acme')).toMatchObject([
+      { used: 15, count: 'unlimited', ageMs: 0 },
+      { used: 15, count: { limit: 10, remaining: 0, resetAfterMs: 24 * 60 * MINUTE_MS } },
+      { used: 15, count: 'unlimited' },
+    ]);
+    expect((await rows('unseen'))[0]).not.toHaveProperty('count');
+    expect(warnings).toEqual([]);
+  });
+
+  test('shows a lockout, and counts its refusals apart', async () => {
+    const store = memoryStore({ clock: () => nowMs });
+    const { limiter, ask } = await serve({ store, limit: 1, window: '1h', count: 'failed', lockout: '1m' });
+    const first = limiter.consumeSync('ann');
+    limiter.consumeSync('ann');
+    await first.settle(1);
+    limiter.consumeSync('ann');
+    expect((await ask({ action: 'lookup', client: { text: 'ann' } })).rows).toMatchObject([
+      { blockedMs: MINUTE_MS },
+    ]);
+    expect((await ask({ action: 'overview', period: '5m' })).traffic.totals).toMatchObject({
+      refused: 2,
+      blocked: 1,
+    });
+  });
+
   test.each(['headers', true] as const)(
     'finds a client by what an owner knows (hashKeys: %p)',
     async (hashKeys) => {
@@ -147,6 +236,11 @@ describe('look-up', () => {
     const limit = (subject: unknown) => (subject as { attrs: { quota: number } }).attrs.quota;
     const { limiter, ask } = await serve({ limit, window: '1m', key: 'attr:user' });
     limiter.consumeSync({ attrs: { user: 'ann', quota: 4 } });
+    expect(await ask({ action: 'lookup', client: { text: 'ann' } })).toMatchObject({
+      notes: [],
+      rows: [{ used: 1, count: { limit: 4, remaining: 3 } }],
+    });
+    limiter.update([{ limit: 4, window: limit, key: 'attr:user' }]);
     expect(await ask({ action: 'lookup', client: { text: 'ann' } })).toMatchObject({
       notes: [expect.stringContaining('needs a real request')],
       rows: [{ count: { limit: 4, remaining: 3 } }],

@@ -14,16 +14,25 @@ import {
 } from './elements';
 import { ask } from './server';
 
-function usage({ count, ageMs }: Standing): Content {
-  if (count === undefined) return muted('Known only from a recent request');
+function usage({ count, used, ageMs }: Standing): Content {
+  const usedNow = used === undefined ? '' : `${formatCount(used)} used`;
+  if (count === undefined)
+    return element('div', '', usedNow, muted('The limit is known only from a recent request'));
+  const lastRequest = ageMs === undefined ? undefined : `at its last request, ${roughly(ageMs)} ago`;
+  if (count === 'unlimited') return element('div', '', usedNow, muted(`Unlimited ${lastRequest ?? ''}`));
   const { limit, remaining, resetAfterMs } = count;
+  const isOver = used !== undefined && used > limit;
   const refill = remaining < limit && resetAfterMs > 0 ? `full again in ${roughly(resetAfterMs)}` : '';
   return element(
     'div',
     '',
     `${formatCount(remaining)} of ${formatCount(limit)} left`,
     meter(limit === 0 ? 0 : remaining / limit, 'admitted'),
-    muted(ageMs === undefined ? refill : `at its last request, ${roughly(ageMs)} ago`),
+    muted(
+      [lastRequest ?? refill, (lastRequest || isOver) && usedNow && `${usedNow} now`]
+        .filter(Boolean)
+        .join(' · '),
+    ),
   );
 }
 
@@ -31,7 +40,7 @@ function status({ count, ageMs, blockedMs }: Standing): Content {
   if (blockedMs > 0) return element('span', 'badge refused', 'Blocked');
   if (count === undefined) return element('span', 'badge', 'Unknown');
   if (ageMs !== undefined) return element('span', 'badge', 'Last seen');
-  return count.remaining > 0
+  return count === 'unlimited' || count.remaining > 0
     ? element('span', 'badge good', 'Within limit')
     : element('span', 'badge delayed', 'At the limit');
 }

@@ -34,7 +34,7 @@ function storeTile({ store, traffic: { totals } }: Overview): HTMLElement {
 }
 
 export function showTotals(overview: Overview): void {
-  const { admitted, delayed, refused, shadow, denied } = overview.traffic.totals;
+  const { admitted, delayed, refused, shadow, denied, blocked, unavailable } = overview.traffic.totals;
   const all = admitted + delayed + refused;
   const share = (count: number): string => {
     if (all === 0) return 'No requests';
@@ -57,6 +57,8 @@ export function showTotals(overview: Overview): void {
       'Refused',
       formatCount(refused),
       share(refused),
+      blocked > 0 && `${formatCount(blocked)} blocked or locked out`,
+      unavailable > 0 && `${formatCount(unavailable)} while the store was out`,
       denied > 0 && `${formatCount(denied)} on the deny list`,
     ),
     tile('shadow', 'Would refuse', formatCount(shadow), 'more, by shadow rules'),
