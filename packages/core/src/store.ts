@@ -41,6 +41,8 @@ export interface Charge extends Quota {
   readonly cost: number;
   /** Makes this a refund of `cost`, from the charge that was stored at this time. */
   readonly refundOf?: number;
+  /** Usage that the store missed. It follows its marker, and is sent until it gets an answer. */
+  readonly writeBack?: { readonly refundOf: Receipt | undefined };
 }
 
 /** One rule's answer. Counts include the charge if the whole request was admitted. */
@@ -71,7 +73,14 @@ export type ChargeAction = 'force' | 'refund' | 'forgive' | 'confirm' | 'renew';
 
 /** A change that no rule can refuse. `amount` is units, or milliseconds for a block. */
 export type Amendment =
-  | { action: ChargeAction; charge: Charge; amount: number; receipt: Receipt }
+  | {
+      action: ChargeAction;
+      charge: Charge;
+      amount: number;
+      receipt: Receipt;
+      /** If it fails, what it charges or refunds comes again as a write-back. */
+      keptOnFailure?: boolean;
+    }
   | { action: 'block' | 'reset'; charge: Target; amount: number };
 
 /** One key under one rule. */

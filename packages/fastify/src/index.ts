@@ -78,6 +78,8 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   if (!Object.hasOwn(app, OWNER))
     app.decorate(OWNER, httpLimiter).decorate('rateLimiter', httpLimiter.limiter);
   if (!app.hasRequestDecorator('rateLimit')) app.decorateRequest('rateLimit', undefined);
+  const checkFallbackRules = httpLimiter.engine.fallbackRulesCheck.postpone();
+  app.addHook('onReady', async () => checkFallbackRules());
   if (options.limiter === undefined) app.addHook('onClose', () => httpLimiter.limiter.close());
 
   function httpLimiterFor(

@@ -63,10 +63,10 @@ export class SqlStore extends RemoteStore<SqlBatch> {
     return new SqlNode(this.driver, context, (rows) => this.sweeper.noteWrite(rows));
   }
 
-  /** The rows that have not expired, a page at a time. Each `key` is a result's key. */
-  async *pages(timeoutMs: number, onlyBlocked = false): AsyncGenerator<ListedRow[]> {
+  /** The rows that have not expired by `atMs` or by now, a page at a time. Each `key` is a result's key. */
+  async *pages(timeoutMs: number, onlyBlocked = false, atMs?: number): AsyncGenerator<ListedRow[]> {
     for (let afterId: string | undefined = '0'.repeat(32); afterId !== undefined;) {
-      const listing = { afterId, onlyBlocked, most: ROWS_PER_PAGE, atMs: this.now() };
+      const listing = { afterId, onlyBlocked, most: ROWS_PER_PAGE, atMs: atMs ?? this.now() };
       const rows: ListedRow[] = await this.node.call(timeoutMs, (attempt) =>
         this.driver.list({ ...attempt, ...listing }),
       );
@@ -88,7 +88,8 @@ export class SqlStore extends RemoteStore<SqlBatch> {
   protected async listKeys(rules: readonly StoreRule[], timeoutMs: number): Promise<Target[]> {
     const byName = new Map(rules.map((rule) => [`${rule.algorithm} ${rule.name}`, rule]));
     const targets: Target[] = [];
-    for await (const page of this.pages(timeoutMs)) {
+    // Expired rows too, because the next test may set its clock back.
+    for await (const page of this.pages(timeoutMs, false, 0)) {
       for (const { algorithm, rule: name, key } of page) {
         const rule = byName.get(`${algorithm} ${name}`);
         if (rule !== undefined) targets.push({ rule, key });

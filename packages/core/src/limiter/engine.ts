@@ -10,6 +10,7 @@ import type { Attrs, Stats, Subject } from '../types';
 import { Outcome } from './decision';
 import { Events } from './events';
 import { Failover, PendingDecision } from './failover';
+import { FallbackRulesCheck } from './fallback-rules-check';
 import { Holds } from './holds';
 import type { Policy, RulesFeed, RequestHooks, Settings } from './options';
 import { RecentResets } from './recent-resets';
@@ -34,6 +35,7 @@ export class Engine {
   readonly subjectReaders = new Map<object, SubjectReader>();
   readonly store: StoreContract;
   readonly activeRules: ActiveRules;
+  readonly fallbackRulesCheck: FallbackRulesCheck;
   private readonly resets = new RecentResets((amendments) => this.amend(amendments));
   private readonly thresholds: Thresholds;
   private readonly failover: Failover | undefined;
@@ -54,27 +56,28 @@ export class Engine {
     );
     const fallbackWarnings = new RuleWarnings(this.events, 'fallback rule');
     fallbackWarnings.review(settings.fallbackRules ?? []);
+    this.fallbackRulesCheck = new FallbackRulesCheck(this.activeRules, settings, this.events);
+    const closeStore = this.store.open(emit);
     this.closers = [
       (): void => this.activeRules.close(),
       (): void => this.slotQueues.close(),
-      this.store.open(emit),
+      (): MaybePromise<void> => after(this.failover?.close(), closeStore),
     ];
     if (this.store.remote) {
       // Failover compiles the fallback rules with these settings.
       const { monitorKey, warnOnce } = fallbackWarnings;
-      const failover = new Failover(
+      this.failover = new Failover(
         this.store,
         { ...settings, monitorKey, warnOnce },
         emit,
         this.wakeups,
         this.thresholds,
       );
-      this.failover = failover;
-      this.closers.push(() => failover.close());
     }
     if ('watch' in rules) {
       const reload = (policy: Policy): void => {
         this.activeRules.apply(policy);
+        this.fallbackRulesCheck.run();
         this.wakeups.wakeAll();
       };
       this.closers.push(rules.watch(reload, emit));
@@ -189,7 +192,7 @@ export class Engine {
   stats(): Stats {
     const stats = this.store.stats();
     if (this.failover === undefined) return stats;
-    const { keys, evictions } = this.failover.memory.stats();
+    const { keys, evictions } = this.failover.fallback.memory.stats();
     return { ...stats, keys: stats.keys + keys, evictions: stats.evictions + evictions };
   }
 

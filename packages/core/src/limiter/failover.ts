@@ -1,7 +1,5 @@
 import type { RequestContext } from '../keys/request-context';
 import { after, type MaybePromise } from '../maybe-promise';
-import { Blocks } from '../memory/blocks';
-import { MemoryStore } from '../memory/store';
 import type { RuleSettings } from '../rules/compiled-rule';
 import { type Costs, RuleSet } from '../rules/rule-set';
 import type {
@@ -16,7 +14,7 @@ import type {
   Target,
 } from '../store';
 import { Outcome } from './decision';
-import { KnownUsage } from './known-usage';
+import { Fallback } from './fallback';
 import type { Settings } from './options';
 import { RecentResets } from './recent-resets';
 import { Reconciler } from './reconciler';
@@ -36,66 +34,39 @@ export class PendingDecision {
 }
 
 const UNAVAILABLE_RETRY_MS = 1000;
-const MOST_KNOWN_BLOCKS = 100_000;
-
-function blockedResult(blockedMs: number): ChargeResult {
-  const waits = { retryAfterMs: blockedMs, resetAfterMs: blockedMs, blockedMs };
-  return {
-    allowed: false,
-    soft: false,
-    used: 0,
-    remaining: 0,
-    delayMs: 0,
-    decidedAt: 0,
-    chargedAt: 0,
-    ...waits,
-  };
-}
 
 /** Turns a remote store's answer into a decision, by `onStoreError` where it is incomplete. */
 export class Failover {
-  readonly memory: MemoryStore;
-  private readonly closeMemory: () => void;
-  private readonly reconciler: Reconciler;
+  readonly fallback: Fallback;
   private readonly rules: RuleSet | undefined;
-  private readonly knownUsage: KnownUsage;
   private readonly resets = new RecentResets((amendments) => this.amend(amendments).catch(() => undefined));
-  private readonly knownBlocks = new Blocks(MOST_KNOWN_BLOCKS, () => undefined);
+  /** Made when a rule first needs it. */
+  private reconciler: Reconciler | undefined;
+  private closed = false;
 
   constructor(
     private readonly store: StoreContract,
     private readonly settings: Settings & RuleSettings,
-    notify: Notify,
+    private readonly notify: Notify,
     private readonly wakeups: Wakeups,
     private readonly thresholds: Thresholds,
   ) {
-    this.memory = new MemoryStore(undefined, store.clock);
-    this.knownUsage = new KnownUsage(this.memory);
-    this.closeMemory = this.memory.open(notify);
-    this.reconciler = new Reconciler(store, settings.storeTimeout, thresholds, notify);
+    this.fallback = new Fallback(store.clock, notify);
     this.rules = settings.fallbackRules && new RuleSet(settings.fallbackRules, settings);
   }
 
   async amend(amendments: readonly Amendment[], wakes: boolean = true): Promise<void> {
     this.resets.note(amendments);
-    // A change holds in this process even if the store cannot be told.
     for (const amendment of amendments) {
-      const { action, charge, amount } = amendment;
-      if (action === 'block') this.noteBlock(charge, amount);
-      if (action === 'reset') this.noteBlock(charge, 0);
-      if (action === 'reset') this.reconciler.forget(charge);
-      this.knownUsage.amend(amendment);
+      if (amendment.action === 'reset') this.reconciler?.forget(amendment.charge);
+      this.fallback.noteSent(amendment);
     }
     try {
       const [blockedMs] = await Promise.all([
         this.send(amendments),
         this.thresholds.afterAmending(amendments),
       ]);
-      amendments.forEach(({ action, charge }, i) => {
-        this.noteBlock(charge, blockedMs[i]!);
-        if (action === 'confirm' && charge.rule.lockoutsMs && blockedMs[i]! > 0)
-          this.knownUsage.forget(charge);
-      });
+      amendments.forEach((amendment, i) => this.fallback.noteAmended(amendment, blockedMs[i]!));
     } finally {
       if (wakes) this.wakeups.wakeFor(amendments);
     }
@@ -104,15 +75,15 @@ export class Failover {
   /** Forgets all that this process remembers of the counts. */
   forgetAll(): void {
     this.resets.noteAll();
-    this.knownUsage.forgetAll();
-    this.reconciler.forgetAll();
-    this.knownBlocks.clear();
-    this.memory.clear();
+    this.reconciler?.forgetAll();
+    this.fallback.forgetAll();
   }
 
-  async close(): Promise<void> {
-    this.closeMemory();
-    await this.reconciler.close();
+  /** The store must stay open until this is over, because it writes back the last usage. */
+  close(): MaybePromise<void> {
+    this.closed = true;
+    this.fallback.close();
+    return this.reconciler?.close();
   }
 
   outcomeOf(pending: PendingDecision, answers: readonly (ChargeResult | undefined)[]): MaybePromise<Outcome> {
@@ -129,19 +100,22 @@ export class Failover {
     return this.onErrorOf(rule) === 'reconcile' && !rule.traits.holdsSlots;
   }
 
+  private openReconciler(): Reconciler {
+    if (this.reconciler !== undefined) return this.reconciler;
+    this.reconciler = new Reconciler(this.store, this.settings.storeTimeout, this.thresholds, this.notify);
+    if (this.closed) void this.reconciler.close();
+    return this.reconciler;
+  }
+
   private send(amendments: readonly Amendment[]): MaybePromise<number[]> {
     const { store, settings } = this;
     if (!amendments.some(({ charge }) => this.reconciles(charge.rule)))
       return store.amend(amendments, settings.storeTimeout);
     // One by one, to learn which of them failed. They still share a batch.
-    const sendOne = async (amendment: Amendment): Promise<number> => {
-      try {
-        return (await store.amend([amendment], settings.storeTimeout))[0]!;
-      } catch (error) {
-        if (this.reconciles(amendment.charge.rule)) this.reconciler.amend(amendment, 'store');
-        throw error;
-      }
-    };
+    const sendOne = async (amendment: Amendment): Promise<number> =>
+      this.reconciles(amendment.charge.rule)
+        ? this.openReconciler().sendOrKeep(amendment)
+        : (await store.amend([amendment], settings.storeTimeout))[0]!;
     return Promise.all(amendments.map(sendOne));
   }
 
@@ -158,10 +132,8 @@ export class Failover {
       chargeResults,
       mode === 'peek' ? undefined : this.resets.amendCharges,
     );
-    for (let i = 0; i < charges.length; i++) {
-      if (mode !== 'peek') this.noteBlock(charges[i]!, chargeResults[i]!.blockedMs);
-      this.knownUsage.note(charges[i]!, chargeResults[i]!, outcome.allowed, mode);
-    }
+    for (let i = 0; i < charges.length; i++)
+      this.fallback.noteResult(charges[i]!, chargeResults[i]!, outcome.allowed, mode);
     return outcome;
   }
 
@@ -175,7 +147,7 @@ export class Failover {
     const chargeResults = answers.filter((chargeResult) => chargeResult !== undefined);
     const known = this.accept(pending, judged, chargeResults);
     const slots = mode === 'peek' ? [] : unjudged.filter(takesSlot);
-    const receipt = { chargedAt: this.memory.now(), soft: false };
+    const receipt = { chargedAt: this.fallback.memory.now(), soft: false };
     const releases = slots.map((charge): Amendment => ({
       action: 'refund',
       charge,
@@ -225,13 +197,8 @@ export class Failover {
     if (counted.every(({ rule }) => rule.shadow && !this.reconciles(rule)))
       return Object.assign(known, { degraded: true });
 
-    const blockedMs = (charge: Charge): number => this.knownBlocks.leftMs(charge, this.memory.now());
-    const blocked = counted.filter((charge) => !charge.rule.shadow && blockedMs(charge) > 0);
-    return after(blocked.length > 0 ? blocked : this.withStandIns(pending, counted), (local) => {
-      const localResults =
-        local === blocked
-          ? blocked.map((charge) => blockedResult(Math.max(1, blockedMs(charge))))
-          : this.decideInMemory(local, counted, mode);
+    const answer = this.fallback.decide(counted, () => this.withStandIns(pending, counted), mode);
+    return after(answer, ({ charges: local, results: localResults }) => {
       const reconciled = counted.filter(({ rule }) => this.reconciles(rule));
       const outcome = new Outcome(
         context,
@@ -242,7 +209,7 @@ export class Failover {
       );
       for (const charge of outcome.allowed && mode !== 'peek' ? reconciled : []) {
         const result = localResults[local.indexOf(charge)]!;
-        if (result.allowed && !result.soft) this.reconciler.add(charge, charge.cost, result);
+        if (result.allowed && !result.soft) this.openReconciler().add(charge, charge.cost, result);
       }
       return Object.assign(outcome, { degraded: true });
     });
@@ -263,26 +230,16 @@ export class Failover {
     ]);
   }
 
-  /** Those of `charges` that are not among `own` come from `fallbackRules`. */
-  private decideInMemory(charges: readonly Charge[], own: readonly Charge[], mode: Mode): ChargeResult[] {
-    for (const charge of charges) this.knownUsage.load(charge, !own.includes(charge));
-    return this.memory.decide(charges, mode);
-  }
-
+  /** Sends each settlement to where its charge was taken. */
   private amendBoth(local: readonly Target[], reconciled: readonly Target[]): AmendFn {
-    return async (amendments) => {
+    return this.resets.guard(async (amendments) => {
       const own = amendments.filter(({ charge }) => local.includes(charge));
-      this.memory.amend(own);
+      this.fallback.memory.amend(own);
       for (const amendment of own)
-        if (reconciled.includes(amendment.charge)) this.reconciler.amend(amendment, 'fallback');
+        if (reconciled.includes(amendment.charge)) this.openReconciler().amend(amendment);
       this.wakeups.wakeFor(own);
       const remote = amendments.filter(({ charge }) => !local.includes(charge));
       if (remote.length > 0) await this.resets.amendCharges(remote);
-    };
-  }
-
-  private noteBlock(charge: Amendment['charge'], blockedMs: number): void {
-    if (blockedMs > 0) this.knownBlocks.start(charge, blockedMs, this.memory.now());
-    else if (this.knownBlocks.size > 0) this.knownBlocks.lift(charge);
+    });
   }
 }

@@ -2,7 +2,7 @@ import { type AlgorithmName, UNLIMITED } from '../algorithms/algorithm';
 import { hasEquivalentCharge, type Usage } from '../algorithms/equivalent-charge';
 import { MemoryStore } from '../memory/store';
 import type { Amendment, Charge, StoreRule, Mode, ChargeResult, Target } from '../store';
-import { clear, measure, refund, restore, type Restored, restoreOverdraft } from './restore';
+import { clear, confirm, measure, refund, restore, type Restored, restoreOverdraft } from './restore';
 import { SeenUsage, UsageTable } from './usage-table';
 
 /** More than a slow reply can move the end of a key's usage. */
@@ -77,7 +77,11 @@ export class KnownUsage {
   amend(amendment: Amendment): void {
     const { action, charge, amount } = amendment;
     if (action === 'block' || action === 'confirm') return;
-    if (action === 'forgive') return this.forget(charge);
+    if (action === 'forgive') {
+      this.tableOf(charge.rule).delete(charge.key);
+      // The fallback never took this request's own charge, so it only clears the failures.
+      return void this.fallback.amend([{ ...amendment, amount: 0 }]);
+    }
     if (action === 'reset') this.tableOf(charge.rule).delete(charge.key);
     if (action === 'reset' || !hasEquivalentCharge(charge.rule.algorithm)) this.fallback.amend([amendment]);
     // A settlement quotes the whole result of its decision.
@@ -123,6 +127,9 @@ export class KnownUsage {
     clear(fallback, charge, now);
     if (overdraftUsed > 0) restoreOverdraft(fallback, charge, overdraftUsed, entry.overdraftEndsAtMs, now);
     entry.loaded = { charge, restored: restore(fallback, charge, usage, now), used: entry.used, scale };
+    // Otherwise these would pass for requests in flight, which start no lockout and which no success clears.
+    if (charge.rule.lockoutsMs !== undefined || charge.rule.resetsOnSuccess)
+      confirm(fallback, charge, entry.loaded.restored);
   }
 
   private addCharge(charge: Charge, amount: number, chargeResult: ChargeResult): void {

@@ -17,7 +17,7 @@ export class RecentResets {
   private countAtResetAll = 0;
 
   constructor(private readonly write: AmendFn) {
-    this.amendCharges = this.writerAfter(0);
+    this.amendCharges = this.guard(write);
   }
 
   note(amendments: readonly Amendment[]): void {
@@ -25,25 +25,28 @@ export class RecentResets {
       if (action !== 'reset') continue;
       if (this.numbers.size >= MOST_RESETS) this.numbers.clear();
       this.numbers.set(counterId(charge.rule.name, charge.key), ++this.count);
-      this.amendCharges = this.writerAfter(this.count);
+      this.amendCharges = this.guard(this.write);
     }
   }
 
   noteAll(): void {
     this.numbers.clear();
-    this.amendCharges = this.writerAfter((this.countAtResetAll = ++this.count));
+    this.countAtResetAll = ++this.count;
+    this.amendCharges = this.guard(this.write);
   }
 
-  private writerAfter(count: number): AmendFn {
+  /** For a decision that is made now: keeps from `write` what a later reset makes pointless. */
+  guard(write: AmendFn): AmendFn {
+    const { count } = this;
     const applies = (amendment: Amendment): boolean =>
       amendment.action !== 'refund' ||
       // A slot is found by its holder, so its release harms no other.
       Boolean(amendment.charge.holder) ||
       (this.numbers.get(counterId(amendment.charge.rule.name, amendment.charge.key)) ?? 0) <= count;
     return (amendments) => {
-      if (this.count === count) return this.write(amendments);
+      if (this.count === count) return write(amendments);
       // One test's late settlement must not reach the next test's counts.
-      return count < this.countAtResetAll ? Promise.resolve() : this.write(amendments.filter(applies));
+      return count < this.countAtResetAll ? Promise.resolve() : write(amendments.filter(applies));
     };
   }
 }

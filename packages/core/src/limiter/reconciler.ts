@@ -1,5 +1,8 @@
+import { performance } from 'node:perf_hooks';
 import { clearTimeout, setTimeout } from 'node:timers';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { UNLIMITED } from '../algorithms/algorithm';
+import type { Usage } from '../algorithms/equivalent-charge';
 import { outsideRequest } from '../async-context';
 import { MemoryStore } from '../memory/store';
 import {
@@ -7,6 +10,7 @@ import {
   type Charge,
   type ChargeResult,
   type Notify,
+  type Receipt,
   type StoreContract,
   type Target,
   targetId,
@@ -16,17 +20,22 @@ import type { Thresholds } from './thresholds';
 import { WriteBack } from './write-back';
 
 const MOST_PENDING = 100_000;
-const MOST_AT_ONCE = 250;
+/** Requests share the store, which has only just come back. */
+const MOST_AT_ONCE = 100;
 const RETRY_MS = 100;
+/** Long enough for a probe to find that the store is back. */
+const CLOSE_PATIENCE_MS = 1000;
 
 /** One key's usage that the store has not been told of. */
 interface Unwritten {
   /** The latest one, whose limit and attributes are the newest. */
   charge: Charge;
-  /** When its amount was fixed and handed to a write-back. */
+  /** The part that counts toward a block or a lockout. */
+  confirmed: number;
+  /** When its amount was fixed, or it was dropped. */
   sealedAtMs?: number;
-  /** The store's time of the write-back, which a refund must quote. */
-  writtenAt?: number;
+  /** The store's answer to the write-back, which a refund must quote. */
+  written?: Receipt;
   /** Refunds that came while the write-back was on its way. */
   lateRefund: number;
 }
@@ -49,15 +58,19 @@ export class Reconciler {
   private readonly counts: MemoryStore;
   /** By `targetId`. */
   private readonly unwritten = new Map<string, Unwritten>();
+  /** With the usage that it charges. A refund has none. */
   private readonly writes = new Map<WriteBack, Unwritten | undefined>();
-  /** The keys with a charge among `writes`. Their further usage waits, or a failing store would get ever more writes. */
-  private readonly writing = new Set<string>();
+  /** The charge among `writes` of each key. Its further usage waits, or a failing store would get ever more writes. */
+  private readonly writing = new Map<string, WriteBack>();
   /** By the fallback's result: where its charge went. */
   private readonly origins = new WeakMap<object, { usage: Unwritten; receipt: ChargeResult }>();
+  /** Settlements that the store has yet to answer. */
+  private readonly sending = new Set<Promise<unknown>>();
   private timer: NodeJS.Timeout | undefined;
   private running: Promise<void> | undefined;
+  private closing: Promise<void> | undefined;
   private closed = false;
-  private warnedOfLoss = false;
+  private warnedOfBound = false;
 
   constructor(
     private readonly store: StoreContract,
@@ -72,7 +85,7 @@ export class Reconciler {
   add(charge: Charge, amount: number, admission?: ChargeResult): void {
     const id = targetId(charge);
     if (amount === 0 || (!this.unwritten.has(id) && !this.hasRoom())) return;
-    const usage = this.unwritten.get(id) ?? { charge, lateRefund: 0 };
+    const usage = this.unwritten.get(id) ?? { charge, confirmed: 0, lateRefund: 0 };
     this.unwritten.set(id, Object.assign(usage, { charge }));
     const receipt = this.counts.decideAt(
       { ...unlimited(charge), cost: amount },
@@ -83,49 +96,78 @@ export class Reconciler {
     this.schedule();
   }
 
-  /** Takes a settlement of a charge that the fallback admitted, or one that failed to reach the store. */
-  amend(amendment: Amendment, admittedBy: 'fallback' | 'store'): void {
-    if (amendment.action === 'force') return this.add(amendment.charge, amendment.amount);
-    if ((amendment.action !== 'refund' && amendment.action !== 'forgive') || amendment.receipt.soft) return;
-    const { charge, amount } = amendment;
-    if (admittedBy === 'store') return this.refundInStore(charge, amount, amendment.receipt.chargedAt);
-    const origin = this.origins.get(amendment.receipt);
+  /** Takes the settlement of a charge that the fallback admitted. */
+  amend(amendment: Amendment): void {
+    if (!('receipt' in amendment)) return;
+    const { action, charge, amount, receipt } = amendment;
+    if (action === 'force') return this.add(charge, amount);
+    if (action === 'confirm') return this.confirm(charge, amount, receipt);
+    const origin = this.origins.get(receipt);
     if (origin === undefined) return;
-    const { usage, receipt } = origin;
-    if (usage.sealedAtMs === undefined)
-      return this.counts.amendAt(
-        { action: 'refund', charge: unlimited(charge), amount, receipt },
-        this.counts.now(),
-      );
+    const { usage } = origin;
+    if (usage.sealedAtMs === undefined) {
+      if (action === 'forgive') usage.confirmed = 0;
+      const local = { action, charge: unlimited(charge), amount, receipt: origin.receipt };
+      return this.counts.amendAt(local, this.counts.now());
+    }
     // The charge had expired by then, so it was never written.
-    if (receipt.chargedAt + receipt.resetAfterMs <= usage.sealedAtMs) return;
-    if (usage.writtenAt === undefined) usage.lateRefund += amount;
-    else this.refundInStore(charge, amount, usage.writtenAt);
+    if (origin.receipt.chargedAt + origin.receipt.resetAfterMs <= usage.sealedAtMs) return;
+    if (usage.written === undefined) usage.lateRefund += amount;
+    else this.refundInStore(charge, amount, usage.written);
   }
 
-  /** A write-back that is already fixed is not taken back. */
+  /** Sends an amendment to the store, and keeps a charge or a refund that fails. Answers as `amend` of a store does. */
+  async sendOrKeep(amendment: Amendment): Promise<number> {
+    const keeps = 'receipt' in amendment && (amendment.action === 'force' || !amendment.receipt.soft);
+    const sent = Promise.resolve(
+      this.store.amend([keeps ? { ...amendment, keptOnFailure: true } : amendment], this.timeoutMs),
+    );
+    this.sending.add(sent);
+    try {
+      return (await sent)[0]!;
+    } catch (error) {
+      if (amendment.action === 'force') this.add(amendment.charge, amendment.amount);
+      else if (keeps && (amendment.action === 'refund' || amendment.action === 'forgive'))
+        this.refundInStore(amendment.charge, amendment.amount, amendment.receipt);
+      throw error;
+    } finally {
+      this.sending.delete(sent);
+    }
+  }
+
+  /** For a key that is being reset. A write-back that is on its way reaches the store before the reset does. */
   forget(target: Target): void {
-    if (this.unwritten.delete(targetId(target))) clear(this.counts, target, this.counts.now());
+    const id = targetId(target);
+    this.seal(id);
+    this.writes.delete(this.writing.get(id)!);
+    this.writing.delete(id);
   }
 
   forgetAll(): void {
     for (const pending of [this.unwritten, this.writes, this.writing, this.counts]) pending.clear();
   }
 
-  /** Tries once more, and says what is lost. */
-  async close(): Promise<void> {
+  /** Writes what the store takes, and says what is lost. */
+  close(): Promise<void> {
     this.closed = true;
     clearTimeout(this.timer);
-    await this.running;
-    await this.run();
-    if (this.size === 0) return;
-    const message = `The limiter was closed while its store was out, so ${this.size} of its counts lack the usage of the outage.`;
-    this.notify('warning', { code: 'USAGE_LOST', message });
-    this.forgetAll();
+    return (this.closing ??= this.flush());
   }
 
   private get size(): number {
     return this.unwritten.size + this.writes.size;
+  }
+
+  private async flush(): Promise<void> {
+    await Promise.allSettled([...this.sending, this.running]);
+    const endMs = performance.now() + CLOSE_PATIENCE_MS;
+    await this.run();
+    while (this.size > 0 && performance.now() < endMs) await sleep(RETRY_MS).then(() => this.run());
+    this.closing = undefined;
+    if (this.size === 0) return;
+    const message = `The limiter was closed while its store was out, so ${this.size} of its counts lack the usage of the outage.`;
+    this.forgetAll();
+    this.notify('warning', { code: 'USAGE_LOST', message });
   }
 
   private hasRoom(): boolean {
@@ -133,55 +175,93 @@ export class Reconciler {
     const message =
       `The usage of ${MOST_PENDING.toLocaleString('en-US')} keys is waiting for the store, which is the most that is kept. ` +
       "Further keys are still limited, but their usage will not be written back. Use 'reconcile' only on rules that need it.";
-    if (!this.warnedOfLoss) this.notify('warning', { code: 'USAGE_LOST', message });
-    this.warnedOfLoss = true;
+    if (!this.warnedOfBound) this.notify('warning', { code: 'USAGE_LOST', message });
+    this.warnedOfBound = true;
     return false;
   }
 
-  private refundInStore(charge: Charge, amount: number, chargedAt: number): void {
+  /** The store must hear of it after the charge, because a lockout clears the charges that it finds. */
+  private confirm(charge: Charge, amount: number, receipt: Receipt): void {
+    const id = targetId(charge);
+    const unsealed = this.unwritten.get(id);
+    if (unsealed !== undefined)
+      this.counts.amendAt(
+        { action: 'confirm', charge: unlimited(charge), amount, receipt },
+        this.counts.now(),
+      );
+    const usage = unsealed ?? this.writes.get(this.writing.get(id)!);
+    if (usage !== undefined) usage.confirmed += amount;
+    else if (this.origins.get(receipt)?.usage.written) void this.confirmInStore(charge, amount, receipt);
+  }
+
+  /** It is tried once. If that fails, the charges still count toward the limit, but toward no block. */
+  private async confirmInStore(charge: Charge, amount: number, receipt: Receipt): Promise<void> {
+    if (amount === 0) return;
+    await Promise.allSettled([
+      this.store.amend([{ action: 'confirm', charge, amount, receipt }], this.timeoutMs),
+    ]);
+  }
+
+  private refundInStore(charge: Charge, amount: number, receipt: Receipt): void {
     if (amount === 0 || !this.hasRoom()) return;
     const nowMs = this.counts.now();
     // A month is longer than its usual length, and the store itself ignores a refund that comes too late.
-    this.writes.set(new WriteBack(charge, amount, nowMs + 2 * charge.windowMs, nowMs, chargedAt), undefined);
+    this.writes.set(new WriteBack(charge, amount, nowMs + 2 * charge.windowMs, nowMs, receipt), undefined);
     this.schedule();
   }
 
   private schedule(): void {
-    if (this.timer !== undefined || this.closed) return;
+    // A request that was in flight at `close` can still be settled.
+    if (this.closed) return void this.close();
+    if (this.timer !== undefined) return;
     const tick = async (): Promise<void> => {
       await (this.running = this.run());
       this.timer = undefined;
       if (this.size > 0) this.schedule();
-      else this.warnedOfLoss = false;
+      else this.warnedOfBound = false;
     };
     this.timer = outsideRequest(() => setTimeout(() => void tick(), RETRY_MS).unref());
   }
 
-  /** Goes on for as long as the store takes anything. */
+  /** Goes on for as long as anything is written or dropped. */
   private async run(): Promise<void> {
     while (this.size > 0) {
       const steps = [
         ...nextOf(this.writes).map(([write]) => this.send(write)),
-        ...nextOf(this.unwritten).map(([id, usage]) => this.seal(id, usage)),
+        ...nextOf(this.unwritten).map(([id, usage]) => this.start(id, usage)),
       ];
       if (!(await Promise.all(steps)).includes(true)) return;
+      // Dropping what has expired takes no I/O, and must not hold up requests.
+      await nextTurn();
     }
   }
 
   /** The amount is fixed only once the store answers, because until then some of it may expire. */
-  private async seal(id: string, usage: Unwritten): Promise<boolean> {
+  private async start(id: string, usage: Unwritten): Promise<boolean> {
     if (this.writing.has(id)) return false;
-    const [answer] = await this.store.decide([{ ...usage.charge, cost: 0 }], 'peek', this.timeoutMs);
-    if (answer === undefined || this.unwritten.get(id) !== usage) return false;
-    const { charge } = usage;
-    const { used, seenAtMs, endsAtMs } = measure(this.counts, unlimited(charge), this.counts.now());
-    this.forget(charge);
-    usage.sealedAtMs = seenAtMs;
+    const left = (): Usage => measure(this.counts, unlimited(usage.charge), this.counts.now());
+    // In a long outage, usage that has expired makes room for other keys.
+    if (left().used > 0) {
+      const [answer] = await this.store.decide([{ ...usage.charge, cost: 0 }], 'peek', this.timeoutMs);
+      if (answer === undefined || this.unwritten.get(id) !== usage) return false;
+    }
+    const { used, seenAtMs, endsAtMs } = left();
+    this.seal(id, seenAtMs);
     if (used === 0) return true;
-    const write = new WriteBack(charge, used, endsAtMs, seenAtMs);
+    usage.confirmed = Math.min(usage.confirmed, used);
+    const write = new WriteBack(usage.charge, used, endsAtMs, seenAtMs);
     this.writes.set(write, usage);
-    this.writing.add(id);
+    this.writing.set(id, write);
     return this.send(write);
+  }
+
+  /** Takes a key's usage out of the unwritten counts. */
+  private seal(id: string, nowMs: number = this.counts.now()): void {
+    const usage = this.unwritten.get(id);
+    if (usage === undefined) return;
+    this.unwritten.delete(id);
+    clear(this.counts, usage.charge, nowMs);
+    usage.sealedAtMs = nowMs;
   }
 
   private async send(write: WriteBack): Promise<boolean> {
@@ -194,9 +274,15 @@ export class Reconciler {
     this.writes.delete(write);
     if (usage !== undefined) this.writing.delete(targetId(charge));
     if (result === undefined) return true;
-    if (usage !== undefined)
-      this.refundInStore(charge, usage.lateRefund, (usage.writtenAt = result.chargedAt));
-    await Promise.all([write.deleteMarker(store, timeoutMs), ...this.thresholds.check(charge, result, 0)]);
+    const rest = [write.deleteMarker(store, timeoutMs)];
+    if (usage !== undefined) {
+      this.refundInStore(charge, usage.lateRefund, (usage.written = result));
+      rest.push(
+        this.confirmInStore(charge, usage.confirmed, result),
+        ...this.thresholds.check(charge, result, 0),
+      );
+    }
+    await Promise.all(rest);
     return true;
   }
 }

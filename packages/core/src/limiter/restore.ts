@@ -30,6 +30,13 @@ export function restore(store: MemoryStore, charge: Charge, usage: Usage, now: n
   }));
 }
 
+/** Counts the restored charges as confirmed, without starting a block. */
+export function confirm(store: MemoryStore, charge: Charge, restored: readonly Restored[]): void {
+  const unlimited = { ...charge, capacity: CEILING };
+  for (const { amount, receipt } of restored)
+    store.amendAt({ action: 'confirm', charge: unlimited, amount, receipt }, receipt.chargedAt);
+}
+
 /** Takes `units` off the restored charges, the latest first. */
 export function refund(
   store: MemoryStore,

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { UNLIMITED } from '../algorithms/algorithm';
-import type { Charge, ChargeResult, StoreContract } from '../store';
+import type { Charge, ChargeResult, Receipt, StoreContract } from '../store';
 import { markerCharge, markerRule } from './marker';
 
 /**
@@ -10,13 +10,13 @@ import { markerCharge, markerRule } from './marker';
 export class WriteBack {
   private readonly charges: [marker: Charge, change: Charge];
 
-  /** After `endMs` its window is over. `refundOf` makes it a refund of the charge that was stored at that time. */
+  /** After `endMs` its window is over. `refundOf` makes it a refund of the charge that got this receipt. */
   constructor(
     readonly charge: Charge,
-    readonly amount: number,
+    amount: number,
     readonly endMs: number,
     nowMs: number,
-    readonly refundOf?: number,
+    refundOf?: Receipt,
   ) {
     const { rule, key } = charge;
     // The marker has the same key, which puts both in one slot of a Cluster.
@@ -26,12 +26,19 @@ export class WriteBack {
       endMs - nowMs,
     );
     const change = { ...charge, rule: { ...rule, ignoresBlocks: true }, cost: amount, capacity: UNLIMITED };
-    this.charges = [marker, refundOf === undefined ? change : { ...change, refundOf }];
+    this.charges = [
+      marker,
+      { ...change, writeBack: { refundOf }, ...(refundOf && { refundOf: refundOf.chargedAt }) },
+    ];
   }
 
   /** Answers the key's state once the store has the change, and nothing if it must be sent again. */
   async send(store: StoreContract, timeoutMs: number): Promise<ChargeResult | undefined> {
-    return (await store.decide(this.charges, 'attempt', timeoutMs))[1];
+    const [marker, result] = await store.decide(this.charges, 'attempt', timeoutMs);
+    // An earlier try went through, and a refund must quote the time of that one. Its marker's window opened then.
+    if (result !== undefined && marker?.allowed === false)
+      result.chargedAt = marker.decidedAt + marker.resetAfterMs - this.charges[0].windowMs;
+    return result;
   }
 
   /** For when the store has the change. If this fails, the marker only stays until it expires. */

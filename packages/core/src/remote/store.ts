@@ -97,11 +97,11 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     });
   }
 
-  /** `onEnd` hears of each amendment, also of one that failed. */
+  /** `onEnd` hears of each amendment. One that failed has no `blockedMs`. */
   amend(
     amendments: readonly Amendment[],
     timeoutMs: number,
-    onEnd?: (amendment: Amendment, blockedMs: number) => void,
+    onEnd?: (amendment: Amendment, blockedMs?: number) => void,
   ): Promise<number[]> {
     const atMs = this.now();
     const amended = Promise.all(
@@ -110,7 +110,7 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
           new Promise<number>((resolve, reject) => {
             const key = this.keyOf(amendment.charge);
             this.sendAmendment(amendment, key, timeoutMs, atMs, (result) => {
-              onEnd?.(amendment, typeof result === 'number' ? result : 0);
+              onEnd?.(amendment, typeof result === 'number' ? result : undefined);
               if (typeof result === 'number') return resolve(result);
               this.releases.keep(amendment, key, timeoutMs);
               reject(this.unavailable(result));
@@ -134,8 +134,10 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
   async forget(
     rules: readonly StoreRule[],
     timeoutMs: number,
-    onEnd?: (amendment: Amendment, blockedMs: number) => void,
+    onEnd?: (amendment: Amendment) => void,
   ): Promise<void> {
+    // A settlement that is on its way may make a key that the listing would miss.
+    await Promise.allSettled(this.amending);
     const targets = await this.listKeys(rules, timeoutMs).catch((error: unknown) => {
       throw this.unavailable(toError(error));
     });

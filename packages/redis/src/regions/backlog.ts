@@ -27,7 +27,8 @@ export class Backlog {
       if (line[i]!.absorb(update, credited, this.intervalMs)) return line[i];
       if (line[i]!.update.action === 'forgive') break;
     }
-    if (this.size >= (update.amount > 0 ? MOST_UPDATES : MOST_WITH_ORDERS)) return void this.dropped++;
+    const isOrder = update.amount === 0 && update.action !== 'forgive';
+    if (this.size >= (isOrder ? MOST_WITH_ORDERS : MOST_UPDATES)) return void this.dropped++;
     const merged = new MergedUpdate(update, credited);
     if (line.push(merged) === 1) this.lines.set(key, line);
     this.size++;

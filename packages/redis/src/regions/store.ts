@@ -9,6 +9,7 @@ import {
   type MaybePromise,
   type Mode,
   type Notify,
+  type Receipt,
   type Stats,
   type StoreContract,
   type Target,
@@ -104,8 +105,9 @@ export class MultiRegionStore implements StoreContract {
     return this.local.blocked(rules, timeoutMs);
   }
 
-  forget(rules: readonly StoreRule[], timeoutMs: number): Promise<void> {
-    return this.local.forget(rules, timeoutMs, (reset) => this.relay(reset, 0));
+  async forget(rules: readonly StoreRule[], timeoutMs: number): Promise<void> {
+    await this.local.forget(rules, timeoutMs, (reset) => this.relay(reset, 0));
+    await Promise.all(this.replicators.map((replicator) => replicator.flush()));
   }
 
   stats(): Stats {
@@ -113,16 +115,17 @@ export class MultiRegionStore implements StoreContract {
   }
 
   private spread(charges: readonly Charge[], answers: Answers): void {
-    const admitted = answers.every(
-      (chargeResult, i) => chargeResult?.allowed !== false || charges[i]!.rule.shadow,
-    );
+    // A write-back gets one answer. If its marker refuses it, a try whose reply was lost has gone through.
+    const writeBack = charges.at(-1)?.writeBack;
+    const admitted =
+      writeBack !== undefined ||
+      answers.every((chargeResult, i) => chargeResult?.allowed !== false || charges[i]!.rule.shadow);
     charges.forEach((charge, i) => {
       const chargeResult = answers[i];
-      if (chargeResult === undefined) return;
+      if (chargeResult === undefined || charge.writeBack !== writeBack) return;
       if (!charge.rule.confirms) this.spreadNewBlock(charge, chargeResult.blockedMs);
       if (!admitted || !chargeResult.allowed || charge.cost === 0) return;
-      // The other regions' time of the charge is not known, so a refund that is written back stays in this one.
-      if (charge.refundOf !== undefined) return;
+      if (writeBack?.refundOf !== undefined) return this.spreadRefund(charge, charge.cost, writeBack.refundOf);
       const { soft, resetAfterMs, chargedAt } = chargeResult;
       const fixed = !soft && charge.rule.traits.opensWindow;
       // Redis knows best when such a window ends.
@@ -133,8 +136,12 @@ export class MultiRegionStore implements StoreContract {
     });
   }
 
-  private relay(amendment: Amendment, blockedMs: number): void {
+  /** `blockedMs` is absent if the amendment failed in this region. */
+  private relay(amendment: Amendment, blockedMs: number | undefined): void {
     const { amount } = amendment;
+    // The other regions then hear of the units with the write-back, and must not get them twice.
+    const comesAgain = blockedMs === undefined && 'receipt' in amendment && amendment.keptOnFailure;
+    if (comesAgain && (amendment.action === 'force' || amendment.action === 'refund')) return;
     switch (amendment.action) {
       case 'block':
         return void this.post('block', amendment.charge, 0, amount);
@@ -149,19 +156,19 @@ export class MultiRegionStore implements StoreContract {
         );
       case 'confirm':
         this.post('confirm', amendment.charge, amount, this.lifeMs(amendment.charge, amount, false));
-        return this.spreadNewBlock(amendment.charge, blockedMs);
+        return this.spreadNewBlock(amendment.charge, blockedMs ?? 0);
       case 'forgive':
         this.relay({ ...amendment, action: 'refund' }, blockedMs);
         return void this.post('forgive', amendment.charge, 0, this.lifeMs(amendment.charge, amount, false));
-      case 'refund': {
-        const { charge, receipt } = amendment;
-        const endMs = this.now() + this.lifeMs(charge, amount, receipt.soft);
-        const update: Update = { action: 'refund', charge, amount, soft: receipt.soft, endMs };
-        this.updates
-          .get(receipt)
-          ?.forEach((merged, i) => merged && this.replicators[i]!.post(update, merged));
-      }
+      case 'refund':
+        this.spreadRefund(amendment.charge, amount, amendment.receipt);
     }
+  }
+
+  private spreadRefund(charge: Charge, amount: number, receipt: Receipt): void {
+    const endMs = this.now() + this.lifeMs(charge, amount, receipt.soft);
+    const update: Update = { action: 'refund', charge, amount, soft: receipt.soft, endMs };
+    this.updates.get(receipt)?.forEach((merged, i) => merged && this.replicators[i]!.post(update, merged));
   }
 
   /** A block with all its time left has just begun. */
