@@ -8,6 +8,8 @@ export class TcpProxy {
   latencyMs = 0;
   /** Requests still arrive. Only `cut` ends it, since a stream with a gap is of no use. */
   dropReplies = false;
+  /** Starts `dropReplies` once this many more replies have passed. */
+  repliesBeforeDrop = Infinity;
   droppedBytes = 0;
   private severed = false;
   private readonly sockets = new Set<Socket>();
@@ -29,6 +31,7 @@ export class TcpProxy {
   cut(): void {
     this.severed = true;
     this.dropReplies = false;
+    this.repliesBeforeDrop = Infinity;
     for (const socket of this.sockets) socket.destroy();
   }
 
@@ -45,7 +48,7 @@ export class TcpProxy {
     if (this.severed) return void client.destroy();
     const upstream = connect({ port: this.targetPort, host: '127.0.0.1', noDelay: true });
     this.relay(client, upstream, () => false);
-    this.relay(upstream, client, () => this.dropReplies);
+    this.relay(upstream, client, () => this.dropReplies || this.repliesBeforeDrop-- <= 0);
   }
 
   private relay(from: Socket, to: Socket, drops: () => boolean): void {

@@ -1,0 +1,152 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { Redis } from 'ioredis';
+import { Pool } from 'pg';
+import { createLimiter, type LimiterOptions, type Store } from 'rate-limiter-kit';
+import { postgresStore } from 'rate-limiter-kit/postgres';
+import { redisStore } from 'rate-limiter-kit/redis';
+import { sqliteStore } from 'rate-limiter-kit/sqlite';
+import { PostgresServer } from '../../scripts/postgres-server';
+import { RedisServer } from '../../scripts/redis-server';
+import { TcpProxy } from '../../scripts/tcp-proxy';
+import { allowOutagesInSuite } from '../support/outages';
+import { until } from '../support/until';
+
+allowOutagesInSuite();
+
+type Clock = (() => number) | undefined;
+
+/** One process's way to a store. */
+export interface Link {
+  store: Store;
+  /** Calls fail until `heal`. */
+  cut(): void;
+  heal(): void;
+  /** Calls get no answer until the result is called. */
+  stall(): () => void;
+  proxy?: TcpProxy;
+}
+
+const cleanUps: (() => unknown)[] = [];
+let redisServer: Promise<RedisServer> | undefined;
+let postgresServer: Promise<PostgresServer> | undefined;
+let directory: string;
+let made = 0;
+
+beforeAll(() => void (directory = mkdtempSync(join(tmpdir(), 'sqlite-'))));
+afterEach(async () => {
+  for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+});
+afterAll(async () => {
+  rmSync(directory, { recursive: true });
+  await Promise.all([redisServer, postgresServer].map(async (server) => (await server)?.stop()));
+});
+
+async function through(server: RedisServer | PostgresServer) {
+  const proxy = await TcpProxy.start(server.port);
+  cleanUps.push(() => proxy.stop());
+  const stall = () => {
+    const thaw = () => server.thaw();
+    cleanUps.push(thaw);
+    server.freeze();
+    return thaw;
+  };
+  return { proxy, cut: () => proxy.cut(), heal: () => proxy.heal(), stall };
+}
+
+export const redis = {
+  name: 'Redis',
+  async link(prefix: string, clock: Clock): Promise<Link> {
+    const faults = await through(await (redisServer ??= RedisServer.start()));
+    const client = new Redis(faults.proxy.port, '127.0.0.1', { retryStrategy: () => 10 });
+    cleanUps.push(() => client.disconnect());
+    await client.on('error', () => undefined).ping();
+    return { ...faults, store: redisStore({ client, prefix, clock }) };
+  },
+};
+
+export const postgres = {
+  name: 'PostgreSQL',
+  async link(table: string, clock: Clock): Promise<Link> {
+    const faults = await through(await (postgresServer ??= PostgresServer.start()));
+    const connectionString = `postgres://postgres@127.0.0.1:${faults.proxy.port}/postgres`;
+    const pool = new Pool({ connectionString }).on('error', () => undefined);
+    cleanUps.push(() => pool.end());
+    return { ...faults, store: postgresStore({ pool, table, clock }) };
+  },
+};
+
+export const sqlite = {
+  name: 'SQLite',
+  async link(file: string, clock: Clock): Promise<Link> {
+    const [database, other] = [0, 1].map(() => new Database(join(directory, file)));
+    cleanUps.push(() => [database, other].map((each) => each.close()));
+    database.exec('PRAGMA synchronous = OFF');
+    const stall = () => {
+      other.exec('BEGIN EXCLUSIVE');
+      return () => void other.exec('COMMIT');
+    };
+    return {
+      store: sqliteStore({ database, clock }),
+      cut: () => void database.exec('PRAGMA query_only = ON'),
+      heal: () => void database.exec('PRAGMA query_only = OFF'),
+      stall,
+    };
+  },
+};
+
+export const kinds = [redis, postgres, sqlite];
+
+/** Processes that share one store and one clock, which starts at noon on 15 January. */
+export function fleet(kind: typeof redis, options: object, { realClock = false } = {}) {
+  const name = `test${made++}`;
+  const time = { nowMs: Date.UTC(2026, 0, 15, 12) };
+  const link = () => kind.link(name, realClock ? undefined : () => time.nowMs);
+
+  async function start(own: object = {}) {
+    const { store, ...faults } = await link();
+    // A broken connection fails at once, so only a test of a stall needs a short timeout.
+    const limiter = createLimiter({ storeTimeout: '2s', ...options, ...own, store } as LimiterOptions);
+    cleanUps.push(() => limiter.close());
+    const [warnings, notices]: [{ code: string; message: string }[], object[]] = [[], []];
+    limiter.on('storeError', () => undefined);
+    limiter.on('warning', (warning) => warnings.push(warning));
+    limiter.on('threshold', (notice) => notices.push(notice));
+    const write = async () => (await Promise.allSettled([limiter.reset('nobody')]))[0].status === 'fulfilled';
+    const reaches = () => until(write);
+    await reaches();
+    return {
+      ...faults,
+      store,
+      limiter,
+      warnings,
+      notices,
+      /** Cuts the link, and waits until the limiter no longer tries it. */
+      async fail() {
+        faults.cut();
+        for (let failures = 0; failures < 3; failures++) await write();
+      },
+      async recover() {
+        faults.heal();
+        await reaches();
+      },
+    };
+  }
+
+  let observer: ReturnType<typeof start> | undefined;
+  /** Reads the store through a link that has no faults. */
+  async function stored(subject: string | object = 'ann') {
+    const { limiter } = await (observer ??= start({ storeTimeout: '20s' }));
+    return limiter.usage(subject as string);
+  }
+
+  return {
+    time,
+    link,
+    start,
+    stored,
+    used: async (subject?: string | object) => (await stored(subject))[0]!.used,
+  };
+}
