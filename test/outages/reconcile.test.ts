@@ -105,7 +105,8 @@ function beforeWriteBack({ store }: Pick<Link, 'store'>, fault: () => void) {
   const { decide } = contract;
   return new Promise<void>((resolve) => {
     contract.decide = (charges, ...rest) => {
-      if (charges.some((charge) => 'writeBack' in charge)) resolve(void ((contract.decide = decide), fault()));
+      if (charges.some((charge) => 'writeBack' in charge))
+        resolve(void ((contract.decide = decide), fault()));
       return decide.call(store, charges, ...rest);
     };
   });
@@ -113,7 +114,7 @@ function beforeWriteBack({ store }: Pick<Link, 'store'>, fault: () => void) {
 
 describe('a connection that fails again during the write-back', () => {
   test.each(kinds)('loses nothing in $name, and refunds made meanwhile count', async (kind) => {
-    const { start, used } = fleet(kind, QUOTA);
+    const { start, used } = fleet(kind, { ...QUOTA, storeTimeout: 250 });
     const app = await start();
     await app.fail();
     await app.limiter.consume('ann', { cost: 50 });
@@ -131,7 +132,12 @@ describe('a connection that fails again during the write-back', () => {
   });
 
   test.each([redis, postgres])('counts once if $name committed it and the reply was lost', async (kind) => {
-    const { start, used, time } = fleet(kind, { ...QUOTA, algorithm: 'sliding-log', window: '1h' });
+    const { start, used, time } = fleet(kind, {
+      ...QUOTA,
+      algorithm: 'sliding-log',
+      window: '1h',
+      storeTimeout: 250,
+    });
     const app = await start();
     await app.fail();
     await app.limiter.consume('ann', { cost: 60 });
@@ -165,6 +171,82 @@ describe('a connection that fails again during the write-back', () => {
   });
 });
 
+describe.each([redis, postgres])('a reply of $name that is lost', (kind) => {
+  /** The store runs the next call, and its reply never arrives. The link is then cut. */
+  async function loseReplyOf<T>(app: Link, call: () => Promise<T>) {
+    app.proxy!.repliesBeforeDrop = kind === postgres ? 1 : 0;
+    const result = await call();
+    app.cut();
+    return result;
+  }
+
+  test.each(['calendar-window', 'sliding-log'])(
+    'does not make a request count twice: %s',
+    async (algorithm) => {
+      const window = algorithm === 'sliding-log' ? '1h' : 'month';
+      // The store's own clock, because the refund must quote the time at which the lost call ran.
+      const { start, used } = fleet(
+        kind,
+        { ...QUOTA, algorithm, window, storeTimeout: 250 },
+        { realClock: true },
+      );
+      const app = await start();
+      await app.limiter.consume('ann', { cost: 10 });
+      const decisions = await loseReplyOf(app, () =>
+        Promise.all([50, 7, 101].map((cost) => app.limiter.consume(cost === 7 ? 'bob' : 'ann', { cost }))),
+      );
+      expect(decisions.map(({ allowed, degraded }) => [allowed, degraded])).toEqual([
+        [true, true],
+        [true, true],
+        [false, true],
+      ]);
+      expect([await used(), await used('bob')]).toEqual([60, 7]);
+      await decisions[1].refund();
+      await app.recover();
+      await app.limiter.close();
+      expect([await used(), await used('bob'), app.warnings]).toEqual([60, 0, []]);
+    },
+  );
+
+  test('does not make a settlement count twice', async () => {
+    const { start, used } = fleet(kind, { ...QUOTA, storeTimeout: 250 });
+    const app = await start();
+    const [up, down] = [
+      await app.limiter.consume('ann', { cost: 10 }),
+      await app.limiter.consume('bob', { cost: 90 }),
+    ];
+    await loseReplyOf(app, () => Promise.all([up.settle(60), down.settle(60)]));
+    expect([await used(), await used('bob')]).toEqual([60, 60]);
+    await app.recover();
+    await app.limiter.close();
+    expect([await used(), await used('bob'), app.warnings]).toEqual([60, 60, []]);
+  });
+
+  test('takes nothing off for a call that reached the store too late', async () => {
+    const { start, used } = fleet(kind, { ...QUOTA, storeTimeout: 250 });
+    const app = await start();
+    const earlier = await app.limiter.consume('ann', { cost: 30 });
+    // PostgreSQL gets the first of its two round trips in time, and the commit after the deadline.
+    app.proxy!.latencyMs = kind === postgres ? 100 : 300;
+    const [late] = await Promise.all([app.limiter.consume('ann', { cost: 50 }), earlier.settle(10)]);
+    expect(late.degraded).toBe(true);
+    await sleep(150);
+    app.proxy!.latencyMs = 0;
+    await app.recover();
+    await app.limiter.close();
+    expect([await used(), app.warnings]).toEqual([60, []]);
+  });
+});
+
+test('Redis keeps a reply for long only until it has arrived', async () => {
+  const app = await fleet(redis, QUOTA).start();
+  const lifetimes = async () =>
+    Promise.all((await app.client!.keys(`${app.name}*{ann}:call:*`)).map((key) => app.client!.pttl(key)));
+  await app.limiter.consume('ann');
+  expect((await lifetimes())[0]).toBeGreaterThan(3_000_000);
+  await until(async () => (await lifetimes())[0] <= 3000);
+});
+
 describe('close', () => {
   test('warns of the usage that a store which is still out never got', async () => {
     const { start, used } = fleet(sqlite, QUOTA);
@@ -172,7 +254,9 @@ describe('close', () => {
     await fail();
     await Promise.all([limiter.consume('ann'), limiter.consume('bob')]);
     await limiter.close();
-    expect(warnings).toEqual([{ code: 'USAGE_LOST', message: expect.stringContaining('so 2 of its counts') }]);
+    expect(warnings).toEqual([
+      { code: 'USAGE_LOST', message: expect.stringContaining('up to 2 of its counts') },
+    ]);
     expect(await used()).toBe(0);
   });
 

@@ -27,6 +27,7 @@ export interface Link {
   /** Calls get no answer until the result is called. */
   stall(): () => void;
   proxy?: TcpProxy;
+  client?: Redis;
 }
 
 const cleanUps: (() => unknown)[] = [];
@@ -63,7 +64,7 @@ export const redis = {
     const client = new Redis(faults.proxy.port, '127.0.0.1', { retryStrategy: () => 10 });
     cleanUps.push(() => client.disconnect());
     await client.on('error', () => undefined).ping();
-    return { ...faults, store: redisStore({ client, prefix, clock }) };
+    return { ...faults, client, store: redisStore({ client, prefix, clock }) };
   },
 };
 
@@ -119,6 +120,7 @@ export function fleet(kind: typeof redis, options: object, { realClock = false }
     await reaches();
     return {
       ...faults,
+      name,
       store,
       limiter,
       warnings,
@@ -126,6 +128,8 @@ export function fleet(kind: typeof redis, options: object, { realClock = false }
       /** Cuts the link, and waits until the limiter no longer tries it. */
       async fail() {
         faults.cut();
+        // A call that ioredis has already sent would wait for its whole timeout.
+        await until(() => faults.client?.status !== 'ready');
         for (let failures = 0; failures < 3; failures++) await write();
       },
       async recover() {

@@ -2,7 +2,7 @@ import { Cluster, Redis } from 'ioredis';
 import { createLimiter, type Decision, type Limiter, type Rule } from 'rate-limiter-kit';
 import { redisStore } from 'rate-limiter-kit/redis';
 import { createClient, createCluster } from 'redis';
-import { BATCH_SCRIPT, BLOCKED_SCRIPT, FORGET_SCRIPT } from '../../packages/redis/src/scripts';
+import { BATCH_SCRIPT, BLOCKED_SCRIPT, FORGET_SCRIPT, RECALL_SCRIPT } from '../../packages/redis/src/scripts';
 import { command, RedisCluster } from '../../scripts/redis-cluster';
 import { RedisServer } from '../../scripts/redis-server';
 import { allowOutage } from '../support/outages';
@@ -39,6 +39,8 @@ const CASES: Record<string, Case> = {
   shadow: { rule: { mode: 'shadow' } },
   blockFor: { rule: { limit: 2, blockFor: '1h' } },
   'count with blockFor': { rule: { limit: 2, count: 'failed', blockFor: '1h' } },
+  lockout: { rule: { limit: 2, count: 'failed', lockout: ['1m', '1h'] } },
+  notifyAt: { rule: { algorithm: 'fixed-window', notifyAt: [0.5, 1], onStoreError: 'reconcile' } },
   'a long log': { rule: { algorithm: 'sliding-log', limit: 800 }, cost: 200 },
   'many holders': { rule: { algorithm: 'concurrency', limit: 132 }, holders: 128 },
 };
@@ -69,6 +71,8 @@ const STEPS: (Call | number)[][] = [
   [(limiter) => limiter.reset('ann')],
   [blocked],
   [consume],
+  [(limiter) => limiter.resetAll()],
+  [peek],
 ];
 
 let server: RedisServer;
@@ -155,7 +159,9 @@ async function nodeRedis<Client extends { connect(): Promise<unknown>; close(): 
 }
 
 test('the ACL lists the commands that the scripts send, and no others', () => {
-  const source = [BATCH_SCRIPT, BLOCKED_SCRIPT, FORGET_SCRIPT].map((script) => script.source).join('\n');
+  const source = [BATCH_SCRIPT, BLOCKED_SCRIPT, FORGET_SCRIPT, RECALL_SCRIPT]
+    .map((script) => script.source)
+    .join('\n');
   const sent = [...source.matchAll(/(?:call|write)\('([A-Z]+)'/g)].map(([, name]) => name.toLowerCase());
   expect(new Set(COMMANDS)).toEqual(new Set(['eval', 'evalsha', ...sent]));
 });

@@ -63,8 +63,9 @@ export {
 export type { CallBatch, NotRun } from './remote/backend';
 export { Deadline, TimeoutError } from './remote/deadline';
 export { type NodeContext, RemoteNode } from './remote/node';
+export { type Recall, receiptsOf, sharedQuestion } from './remote/recall';
 export { ServerClock } from './remote/server-clock';
 export { RemoteStore } from './remote/store';
 export type { WaitClock } from './remote/wait-clock';
 export { countsOf } from './rules/compiled-rule';
-export { type Answers, type Receipt, targetId } from './store';
+export { type Answers, type LostReply, type Receipt, targetId } from './store';

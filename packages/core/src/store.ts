@@ -28,6 +28,8 @@ export interface StoreRule {
   readonly notifyAt?: readonly number[] | undefined;
   /** Overrides the limiter's setting. */
   readonly onStoreError?: OnStoreError | undefined;
+  /** Usage that the store misses is written back. So it must be able to tell later whether an unanswered call ran. */
+  readonly reconciles?: boolean;
   /** The charge is for work that is already done, so a block does not refuse it. */
   readonly ignoresBlocks?: boolean;
   /** Whether the end of the response changes the charge. */
@@ -78,7 +80,7 @@ export type Amendment =
       charge: Charge;
       amount: number;
       receipt: Receipt;
-      /** If it fails, what it charges or refunds comes again as a write-back. */
+      /** If it fails, what it charges comes again as a write-back. */
       keptOnFailure?: boolean;
     }
   | { action: 'block' | 'reset'; charge: Target; amount: number };
@@ -92,6 +94,9 @@ export function targetId({ rule, key }: Target): string {
 }
 
 export type Receipt = Pick<ChargeResult, 'chargedAt' | 'soft'>;
+
+/** Answers a receipt if the store made a change whose reply was lost. Rejects while that cannot be known. */
+export type LostReply = () => Promise<Receipt | undefined>;
 
 export type Notify = <E extends Exclude<keyof LimiterEvents, 'decision'>>(
   event: E,
@@ -116,6 +121,8 @@ export interface StoreContract extends Store {
   decide(charges: readonly Charge[], mode: Mode, timeoutMs: number): MaybePromise<Answers>;
   /** Answers, for each amendment, how long its key is now blocked. Rejects if the store cannot be reached. */
   amend(amendments: readonly Amendment[], timeoutMs: number): MaybePromise<number[]>;
+  /** For a charge or an amendment that has just failed under a rule that reconciles. Nothing if it cannot have run. */
+  takeLostReply?(change: Charge | Amendment): LostReply | undefined;
   blocked(rules: readonly StoreRule[], timeoutMs: number): MaybePromise<BlockedKey[]>;
   /** Deletes every count and block of these rules. Rejects if the store cannot be reached. */
   forget(rules: readonly StoreRule[], timeoutMs: number): MaybePromise<void>;

@@ -8,7 +8,9 @@ import {
   type Mode,
   type NotRun,
   OVERDRAFT_ALGORITHM,
+  type Recall,
   type Receipt,
+  receiptsOf,
   type StoreRule,
   type Target,
 } from 'rate-limiter-core/internal';
@@ -61,11 +63,17 @@ class Deciding {
   constructor(
     readonly charges: readonly Charge[],
     readonly atMs: number | undefined,
-    readonly done: (chargeResults: Answers) => void,
+    readonly done: (chargeResults: Answers, recall?: Recall) => void,
   ) {}
 }
 
-type Step = Deciding | { readonly done: (blockedMs: number | Error) => void };
+interface Amending {
+  /** The injected clock, if there is one. */
+  readonly clockMs: number | undefined;
+  readonly done: (blockedMs: number | Error, recall?: Recall) => void;
+}
+
+type Step = Deciding | Amending;
 
 function sameQuota(a: Charge, b: Charge): boolean {
   return (
@@ -128,6 +136,8 @@ export class Batch implements CallBatch {
   /** How many charges and amendments it holds. */
   size = 0;
   notRun: NotRun | undefined;
+  /** Whether it may change the count of a rule that reconciles, so that Redis must keep its reply. */
+  recallable = false;
   private readonly keyIndexes = new Map<string, number>();
   private readonly quotas: object[] = [];
   private readonly lastQuotas = new Map<StoreRule, { charge: Charge; index: number }>();
@@ -149,7 +159,7 @@ export class Batch implements CallBatch {
     keys: readonly string[],
     mode: Mode,
     atMs: number | undefined,
-    done: (chargeResults: Answers) => void,
+    done: (chargeResults: Answers, recall?: Recall) => void,
   ): void {
     const { numbers } = this;
     if (this.run === undefined || !continues(this.run, charges, mode, atMs)) {
@@ -160,7 +170,10 @@ export class Batch implements CallBatch {
         countAt: numbers.push(MODES[mode], atMs ?? 0, charges.length, 0) - 1,
         suffixes: charges.map(({ rule }) => suffixesFor(rule, mode)),
       };
-      for (const charge of charges) numbers.push(this.quotaIndex(charge, atMs), charge.cost);
+      for (const charge of charges) {
+        numbers.push(this.quotaIndex(charge, atMs), charge.cost);
+        if (charge.rule.reconciles && mode !== 'peek') this.recallable = true;
+      }
     }
     numbers[this.run.countAt]!++;
     for (let i = 0; i < keys.length; i++) numbers.push(this.keyIndex(keys[i]!, this.run.suffixes[i]!));
@@ -171,7 +184,7 @@ export class Batch implements CallBatch {
     amendment: Change,
     key: string,
     atMs: number | undefined,
-    done: (blockedMs: number | Error) => void,
+    done: (blockedMs: number | Error, recall?: Recall) => void,
   ): void {
     const receipt = amendment.receipt;
     const action = (receipt?.soft && OVERDRAFT_ACTIONS[amendment.action]) || ACTIONS[amendment.action];
@@ -185,7 +198,8 @@ export class Batch implements CallBatch {
       this.keyIndex(key, suffixesFor(amendment.charge.rule, amendment.action)),
     );
     this.run = undefined;
-    this.steps.push({ done });
+    if (receipt !== undefined && amendment.charge.rule.reconciles && !this.retried) this.recallable = true;
+    this.steps.push({ clockMs: atMs, done });
   }
 
   encode(): string {
@@ -193,10 +207,44 @@ export class Batch implements CallBatch {
   }
 
   resolve(reply: readonly unknown[]): void {
+    this.answer(this.steps, reply);
+    // A batch that has reached old space would keep its calls alive until the next full collection.
+    this.steps.length = 0;
+  }
+
+  /** `readReply` is given if the batch may have run. It answers an empty reply if it has not. */
+  fail(error: Error, readReply?: () => Promise<unknown[]>): void {
+    this.steps.forEach((step, i) => {
+      const recall: Recall | undefined =
+        readReply && (async () => this.receiptsIn(await readReply())[i] ?? []);
+      if ('atMs' in step)
+        step.done(
+          Array.from({ length: step.charges.length }, () => undefined),
+          recall,
+        );
+      else step.done(error, recall);
+    });
+  }
+
+  /** For each step, what a `Recall` answers. */
+  private receiptsIn(reply: readonly unknown[]): (Receipt | undefined)[][] {
+    const receipts: (Receipt | undefined)[][] = [];
+    const collect = (step: Step): Step =>
+      'atMs' in step
+        ? new Deciding(step.charges, step.atMs, (results) => receipts.push(receiptsOf(step.charges, results)))
+        : {
+            ...step,
+            done: () => receipts.push([{ soft: false, chargedAt: step.clockMs ?? Number(reply[0]) }]),
+          };
+    if (reply.length > 0) this.answer(this.steps.map(collect), reply);
+    return receipts;
+  }
+
+  private answer(steps: readonly Step[], reply: readonly unknown[]): void {
     const serverMs = Number(reply[0]);
     let at = 2;
     const next = (): number => Number(reply[at++]);
-    for (const step of this.steps) {
+    for (const step of steps) {
       if (!('atMs' in step)) {
         step.done(next());
         continue;
@@ -227,15 +275,6 @@ export class Batch implements CallBatch {
         };
       }
       step.done(chargeResults);
-    }
-    // A batch that has reached old space would keep its calls alive until the next full collection.
-    this.steps.length = 0;
-  }
-
-  fail(error: Error): void {
-    for (const step of this.steps) {
-      if ('atMs' in step) step.done(Array.from({ length: step.charges.length }, () => undefined));
-      else step.done(error);
     }
   }
 

@@ -23,6 +23,7 @@ import batch from './lua/batch.lua';
 import blocked from './lua/blocked.lua';
 import counterState from './lua/counter-state.lua';
 import forget from './lua/forget.lua';
+import recall from './lua/recall.lua';
 import records from './lua/records.lua';
 import request from './lua/request.lua';
 import ruleEvaluator from './lua/rule-evaluator.lua';
@@ -91,3 +92,4 @@ export const BATCH_SCRIPT = script({
 });
 export const BLOCKED_SCRIPT = script({ blocked });
 export const FORGET_SCRIPT = script({ forget });
+export const RECALL_SCRIPT = script({ recall });

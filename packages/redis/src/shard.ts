@@ -7,11 +7,13 @@ import {
   outsideRequest,
   RemoteNode,
   ServerClock,
+  sharedQuestion,
   TimeoutError,
   toError,
 } from 'rate-limiter-core/internal';
 import { Batch } from './batch';
 import type { ScriptCall } from './connection';
+import { KEEP_MS, KeptReplies } from './kept-replies';
 import type { Layout } from './layout';
 import { STATUS } from './protocol';
 import type { Readiness } from './readiness';
@@ -33,6 +35,7 @@ interface Flight {
 export class Shard extends RemoteNode<Batch> {
   private readonly clock = new ServerClock();
   private readonly id = randomBytes(9).toString('base64url');
+  private readonly keptReplies: KeptReplies;
   private sent = 0;
   /** Where the last failed batch went, for a probe to follow. The batch itself would keep its requests in memory. */
   private failed: Pick<Batch, 'slot' | 'keys'> | undefined;
@@ -47,6 +50,9 @@ export class Shard extends RemoteNode<Batch> {
     private readonly readiness: Readiness,
   ) {
     super(name, context);
+    this.keptReplies = new KeptReplies(connection, this.waitClock, (message) =>
+      this.health.notify('warning', { code: 'CLEANUP_FAILED', message }),
+    );
   }
 
   send(batches: readonly Batch[]): void {
@@ -104,7 +110,7 @@ export class Shard extends RemoteNode<Batch> {
       args: [
         `${this.clock.at(deadline.atMs)}`,
         payload,
-        ...(batch.retried ? [`${batch.retried.keepMs}`] : []),
+        ...(batch.retried ? [`${batch.retried.keepMs}`] : batch.recallable ? [`${KEEP_MS}`] : []),
       ],
     }));
     const landings = this.connection.runAll(BATCH_SCRIPT, calls).map((reply, i) =>
@@ -138,6 +144,8 @@ export class Shard extends RemoteNode<Batch> {
     this.noteAnswer(flight.batch, waitedMs, status !== STATUS.READ);
     if (status === STATUS.REPAIRED) this.health.repaired('A Redis key under our prefix');
     this.health.answered(receivedMs - sentMs);
+    if (flight.batch.recallable && status !== STATUS.READ)
+      this.keptReplies.forget(flight.batch.keys[0]!, flight.batch.timeoutMs);
     flight.batch.resolve(reply);
   }
 
@@ -160,7 +168,12 @@ export class Shard extends RemoteNode<Batch> {
     if (sends === 0) batch.notRun = 'unsent';
     if (batch.size > 0) this.failed = { slot: batch.slot, keys: batch.keys };
     if (this.readiness.state() !== 'starting') this.noteFailure(batch, error);
-    batch.fail(error);
+    batch.fail(error, batch.recallable && sends > 0 ? sharedQuestion(() => this.recall(flight)) : undefined);
+  }
+
+  private async recall({ batch, deadline }: Flight): Promise<unknown[]> {
+    if (performance.now() <= deadline.atMs) throw new Error('The batch may still run.');
+    return this.keptReplies.read(batch.keys[0]!, batch.timeoutMs);
   }
 
   protected probe(timeoutMs: number): Promise<unknown> | undefined {

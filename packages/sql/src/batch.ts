@@ -1,13 +1,18 @@
-import type {
-  Amendment,
-  Answers,
-  CallBatch,
-  Charge,
-  Mode,
-  NotRun,
-  RuleEvaluator,
-  Target,
+import {
+  type Amendment,
+  type Answers,
+  type CallBatch,
+  type Charge,
+  type Mode,
+  type NotRun,
+  type Recall,
+  receiptsOf,
+  type RuleEvaluator,
+  type Target,
 } from 'rate-limiter-core/internal';
+
+/** Asks whether a transaction was committed. */
+type Committed = () => Promise<boolean>;
 
 interface Call {
   readonly targets: readonly Target[];
@@ -15,7 +20,7 @@ interface Call {
   readonly keys: readonly string[];
   readonly writes: boolean;
   /** Its result gives the caller the answer, and must wait for the commit. */
-  evaluate(evaluator: RuleEvaluator, nowMs: number): () => void;
+  evaluate(evaluator: RuleEvaluator, nowMs: number, committed: Committed | undefined): () => void;
   fail(error: Error): void;
 }
 
@@ -26,6 +31,8 @@ export class SqlBatch implements CallBatch {
   /** By `targetId`. */
   readonly targets = new Map<string, Target>();
   writes = false;
+  /** Whether it may change the count of a rule that reconciles. */
+  recallable = false;
   private calls: Call[] = [];
 
   constructor(
@@ -38,17 +45,23 @@ export class SqlBatch implements CallBatch {
     keys: readonly string[],
     mode: Mode,
     atMs: number | undefined,
-    done: (answers: Answers) => void,
+    done: (answers: Answers, recall?: Recall) => void,
   ): void {
+    let recall: Recall | undefined;
     this.add({
       targets: charges,
       keys,
       writes: mode !== 'peek',
-      evaluate(evaluator, nowMs): () => void {
+      evaluate(evaluator, nowMs, committed): () => void {
         const results = evaluator.decide(charges, mode, atMs ?? nowMs);
+        if (committed) recall = async () => ((await committed()) ? receiptsOf(charges, results) : []);
         return () => done(results);
       },
-      fail: () => done(charges.map(() => undefined)),
+      fail: () =>
+        done(
+          charges.map(() => undefined),
+          recall,
+        ),
     });
   }
 
@@ -56,23 +69,26 @@ export class SqlBatch implements CallBatch {
     amendment: Amendment,
     key: string,
     atMs: number | undefined,
-    done: (blockedMs: number | Error) => void,
+    done: (blockedMs: number | Error, recall?: Recall) => void,
   ): void {
+    let recall: Recall | undefined;
     this.add({
       targets: [amendment.charge],
       keys: [key],
       writes: true,
-      evaluate(evaluator, nowMs): () => void {
+      evaluate(evaluator, nowMs, committed): () => void {
         const blockedMs = evaluator.amend(amendment, atMs ?? nowMs);
+        if (committed)
+          recall = async () => ((await committed()) ? [{ soft: false, chargedAt: atMs ?? nowMs }] : []);
         return () => done(blockedMs);
       },
-      fail: done,
+      fail: (error) => done(error, recall),
     });
   }
 
   /** Runs the calls in order. The result gives the callers their answers. */
-  evaluate(evaluator: RuleEvaluator, nowMs: number): () => void {
-    const answers = this.calls.map((call) => call.evaluate(evaluator, nowMs));
+  evaluate(evaluator: RuleEvaluator, nowMs: number, committed: Committed | undefined): () => void {
+    const answers = this.calls.map((call) => call.evaluate(evaluator, nowMs, committed));
     return () => answers.forEach((answer) => answer());
   }
 
@@ -99,6 +115,7 @@ export class SqlBatch implements CallBatch {
     call.targets.forEach((target, i) => this.targets.set(call.keys[i]!, target));
     this.size += call.targets.length;
     this.writes ||= call.writes;
+    this.recallable ||= call.writes && call.targets.some(({ rule }) => rule.reconciles);
     this.calls.push(call);
   }
 }

@@ -44,8 +44,10 @@ export interface Transaction extends Attempt {
   readonly names: readonly RowName[];
   /** False if it only reads, and so needs no locks. */
   readonly writes: boolean;
-  /** Takes those of the rows that exist, and the database's time once they are locked. */
-  decide(rows: readonly RowValues[], nowMs: number): Changes;
+  /** Whether the store may ask later if it was committed. */
+  readonly recallable: boolean;
+  /** Takes those of the rows that exist, the database's time once they are locked, and an id for `committed`. */
+  decide(rows: readonly RowValues[], nowMs: number, id?: string): Changes;
   /** Hears which rows others hold, if the transaction has to be tried again because it waited too long for one. */
   onLocked(holders: LockHolders): void;
 }
@@ -78,6 +80,8 @@ export interface Driver {
   transact(transaction: Transaction): Tried<void>;
   /** Which of these rows are locked now. Only a database that locks single rows has it. */
   lockHolders?(query: LockQuery): Tried<LockHolders>;
+  /** Whether a transaction wrote its rows. Rejects while it is open. Only a database whose replies can be lost has it. */
+  committed?(id: string, attempt: Attempt): Tried<boolean>;
   /** Rows that have not expired, in the order of their ids. */
   list(listing: Listing): Tried<ListedRow[]>;
   /** Deletes some expired rows. Answers the time until the next row expires: Infinity if there is none. */

@@ -7,6 +7,7 @@ import {
   RemoteNode,
   RuleEvaluator,
   ServerClock,
+  sharedQuestion,
   targetId,
   TimeoutError,
   toError,
@@ -191,17 +192,20 @@ export class SqlNode extends RemoteNode<SqlBatch> {
     const storage = new RowStorage();
     const answers = new Map<WaitingBatch, () => void>();
     const [sentMs, waitMarkMs] = [performance.now(), this.waitClock.read()];
+    const timeoutMs = Math.max(...batches.map(({ batch }) => batch.timeoutMs));
+    const recallable = batches.some(({ batch }) => batch.recallable);
     let rowsWritten = 0;
 
-    const decide = (stored: readonly RowValues[], nowMs: number): Changes => {
+    const decide = (stored: readonly RowValues[], nowMs: number, id?: string): Changes => {
       this.waitClock.noteReply();
       this.clock.observe(nowMs, sentMs, performance.now(), this.waitClock.read() - waitMarkMs);
       const byId = new Map(stored.map((row) => [row.id, row]));
       targets.forEach((target, i) => storage.add(target, names[i]!, byId.get(names[i]!.id)));
       const evaluator = new RuleEvaluator(storage);
+      const committed = id === undefined ? undefined : this.commitOf(id, timeoutMs);
       // A batch that was given up on while the rows were being locked is left out.
       const wanted = batches.filter(isOpen);
-      for (const waiting of wanted) answers.set(waiting, waiting.batch.evaluate(evaluator, nowMs));
+      for (const waiting of wanted) answers.set(waiting, waiting.batch.evaluate(evaluator, nowMs, committed));
       const rows = writes ? [...extraRows, ...storage.changedRows()] : [];
       rowsWritten = rows.length;
       for (const { batch, deadline } of wanted) {
@@ -211,7 +215,6 @@ export class SqlNode extends RemoteNode<SqlBatch> {
       return { rows, commitByMs: this.clock.at(Math.min(...wanted.map(({ deadline }) => deadline.atMs))) };
     };
 
-    const timeoutMs = Math.max(...batches.map(({ batch }) => batch.timeoutMs));
     const onLocked = (holders: LockHolders): void =>
       names.forEach(({ id }, i) => {
         const holder = holders.get(id);
@@ -220,7 +223,7 @@ export class SqlNode extends RemoteNode<SqlBatch> {
 
     try {
       const sorted = [...extraRows, ...names].sort((a, b) => (a.id < b.id ? -1 : 1));
-      const transaction = { names: sorted, writes, decide, onLocked, signal, timeoutMs };
+      const transaction = { names: sorted, writes, recallable, decide, onLocked, signal, timeoutMs };
       if ((await this.driver.transact(transaction)) === TRY_AGAIN) return true;
     } catch (error) {
       for (const waiting of batches.filter(isOpen)) this.failBatch(waiting, toError(error));
@@ -239,6 +242,10 @@ export class SqlNode extends RemoteNode<SqlBatch> {
       waiting.onEnd?.();
     }
     return false;
+  }
+
+  private commitOf(id: string, timeoutMs: number): () => Promise<boolean> {
+    return sharedQuestion(() => this.call(timeoutMs, (attempt) => this.driver.committed!(id, attempt)));
   }
 
   private failBatch(waiting: WaitingBatch, error: Error): void {

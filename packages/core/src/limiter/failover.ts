@@ -95,11 +95,6 @@ export class Failover {
     return rule.onStoreError ?? this.settings.onStoreError;
   }
 
-  /** A slot is over when its request is, so there is nothing to write back. */
-  private reconciles(rule: StoreRule): boolean {
-    return this.onErrorOf(rule) === 'reconcile' && !rule.traits.holdsSlots;
-  }
-
   private openReconciler(): Reconciler {
     if (this.reconciler !== undefined) return this.reconciler;
     this.reconciler = new Reconciler(this.store, this.settings.storeTimeout, this.thresholds, this.notify);
@@ -109,11 +104,11 @@ export class Failover {
 
   private send(amendments: readonly Amendment[]): MaybePromise<number[]> {
     const { store, settings } = this;
-    if (!amendments.some(({ charge }) => this.reconciles(charge.rule)))
+    if (!amendments.some(({ charge }) => charge.rule.reconciles))
       return store.amend(amendments, settings.storeTimeout);
     // One by one, to learn which of them failed. They still share a batch.
     const sendOne = async (amendment: Amendment): Promise<number> =>
-      this.reconciles(amendment.charge.rule)
+      amendment.charge.rule.reconciles
         ? this.openReconciler().sendOrKeep(amendment)
         : (await store.amend([amendment], settings.storeTimeout))[0]!;
     return Promise.all(amendments.map(sendOne));
@@ -146,6 +141,8 @@ export class Failover {
     const unjudged = charges.filter((_, i) => answers[i] === undefined);
     const chargeResults = answers.filter((chargeResult) => chargeResult !== undefined);
     const known = this.accept(pending, judged, chargeResults);
+    if (mode !== 'peek')
+      for (const charge of unjudged) if (charge.rule.reconciles) this.openReconciler().undoIfTaken(charge);
     const slots = mode === 'peek' ? [] : unjudged.filter(takesSlot);
     const receipt = { chargedAt: this.fallback.memory.now(), soft: false };
     const releases = slots.map((charge): Amendment => ({
@@ -194,12 +191,12 @@ export class Failover {
     if (unjudged.some(({ rule }) => !rule.shadow && this.onErrorOf(rule) === 'refuse'))
       return Outcome.refusal(context, rules, 'store', UNAVAILABLE_RETRY_MS);
     const counted = unjudged.filter(({ rule }) => ['fallback', 'reconcile'].includes(this.onErrorOf(rule)));
-    if (counted.every(({ rule }) => rule.shadow && !this.reconciles(rule)))
+    if (counted.every(({ rule }) => rule.shadow && !rule.reconciles))
       return Object.assign(known, { degraded: true });
 
     const answer = this.fallback.decide(counted, () => this.withStandIns(pending, counted), mode);
     return after(answer, ({ charges: local, results: localResults }) => {
-      const reconciled = counted.filter(({ rule }) => this.reconciles(rule));
+      const reconciled = counted.filter(({ rule }) => rule.reconciles);
       const outcome = new Outcome(
         context,
         rules,

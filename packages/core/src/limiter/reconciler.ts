@@ -9,6 +9,7 @@ import {
   type Amendment,
   type Charge,
   type ChargeResult,
+  type LostReply,
   type Notify,
   type Receipt,
   type StoreContract,
@@ -40,6 +41,15 @@ interface Unwritten {
   lateRefund: number;
 }
 
+/** A call that was sent to the store and got no answer. */
+interface Unanswered {
+  readonly charge: Charge;
+  /** After this it is no longer worth asking about. */
+  readonly endMs: number;
+  /** Gets a receipt if the store ran the call. */
+  readonly onKnown: (receipt: Receipt | undefined) => void;
+}
+
 function unlimited(charge: Charge): Charge {
   return { ...charge, capacity: UNLIMITED };
 }
@@ -62,6 +72,7 @@ export class Reconciler {
   private readonly writes = new Map<WriteBack, Unwritten | undefined>();
   /** The charge among `writes` of each key. Its further usage waits, or a failing store would get ever more writes. */
   private readonly writing = new Map<string, WriteBack>();
+  private readonly unanswered = new Map<LostReply, Unanswered>();
   /** By the fallback's result: where its charge went. */
   private readonly origins = new WeakMap<object, { usage: Unwritten; receipt: ChargeResult }>();
   /** Settlements that the store has yet to answer. */
@@ -118,21 +129,24 @@ export class Reconciler {
 
   /** Sends an amendment to the store, and keeps a charge or a refund that fails. Answers as `amend` of a store does. */
   async sendOrKeep(amendment: Amendment): Promise<number> {
-    const keeps = 'receipt' in amendment && (amendment.action === 'force' || !amendment.receipt.soft);
-    const sent = Promise.resolve(
-      this.store.amend([keeps ? { ...amendment, keptOnFailure: true } : amendment], this.timeoutMs),
-    );
+    const own = amendment.action === 'force' ? { ...amendment, keptOnFailure: true } : amendment;
+    const sent = Promise.resolve(this.store.amend([own], this.timeoutMs));
     this.sending.add(sent);
     try {
       return (await sent)[0]!;
     } catch (error) {
-      if (amendment.action === 'force') this.add(amendment.charge, amendment.amount);
-      else if (keeps && (amendment.action === 'refund' || amendment.action === 'forgive'))
-        this.refundInStore(amendment.charge, amendment.amount, amendment.receipt);
+      this.keep(own);
       throw error;
     } finally {
       this.sending.delete(sent);
     }
+  }
+
+  /** For a charge that got no answer. The fallback's decision is the one that counts, so the store must give it back. */
+  undoIfTaken(charge: Charge, amount: number = charge.cost, sent: Charge | Amendment = charge): void {
+    this.askLater(sent, charge, (receipt) => {
+      if (receipt?.soft === false) this.refundInStore(charge, amount, receipt);
+    });
   }
 
   /** For a key that is being reset. A write-back that is on its way reaches the store before the reset does. */
@@ -144,7 +158,8 @@ export class Reconciler {
   }
 
   forgetAll(): void {
-    for (const pending of [this.unwritten, this.writes, this.writing, this.counts]) pending.clear();
+    for (const pending of [this.unwritten, this.writes, this.writing, this.unanswered, this.counts])
+      pending.clear();
   }
 
   /** Writes what the store takes, and says what is lost. */
@@ -155,7 +170,7 @@ export class Reconciler {
   }
 
   private get size(): number {
-    return this.unwritten.size + this.writes.size;
+    return this.unwritten.size + this.writes.size + this.unanswered.size;
   }
 
   private async flush(): Promise<void> {
@@ -165,9 +180,46 @@ export class Reconciler {
     while (this.size > 0 && performance.now() < endMs) await sleep(RETRY_MS).then(() => this.run());
     this.closing = undefined;
     if (this.size === 0) return;
-    const message = `The limiter was closed while its store was out, so ${this.size} of its counts lack the usage of the outage.`;
+    const message = `The limiter was closed while its store was out, so up to ${this.size} of its counts lack the usage or the refunds of the outage.`;
     this.forgetAll();
     this.notify('warning', { code: 'USAGE_LOST', message });
+  }
+
+  private keep(failed: Amendment): void {
+    if (!('receipt' in failed)) return;
+    const { action, charge, amount, receipt } = failed;
+    if (action === 'force') {
+      this.add(charge, amount);
+      return this.undoIfTaken(charge, amount, failed);
+    }
+    if ((action !== 'refund' && action !== 'forgive') || receipt.soft) return;
+    // A copy of the receipt leads to no other region. Those have already been sent this refund.
+    const refund = (): void => this.refundInStore(charge, amount, { ...receipt });
+    if (!this.askLater(failed, charge, (ran) => void (ran ?? refund()))) refund();
+  }
+
+  /** Answers false if there is nothing to ask, because the call cannot have run. */
+  private askLater(sent: Charge | Amendment, charge: Charge, onKnown: Unanswered['onKnown']): boolean {
+    const lostReply = this.store.takeLostReply?.(sent);
+    if (lostReply === undefined || !this.hasRoom()) return false;
+    this.unanswered.set(lostReply, { charge, onKnown, endMs: this.counts.now() + 2 * charge.windowMs });
+    this.schedule();
+    return true;
+  }
+
+  private async ask(lostReply: LostReply, { charge, endMs, onKnown }: Unanswered): Promise<boolean> {
+    if (endMs <= this.counts.now()) return this.unanswered.delete(lostReply);
+    if (!(await this.reaches(charge))) return false;
+    const [answer] = await Promise.allSettled([lostReply()]);
+    if (answer.status === 'rejected' || !this.unanswered.delete(lostReply)) return false;
+    onKnown(answer.value);
+    return true;
+  }
+
+  /** It goes through the store's breaker, so a frozen server is not sent ever more calls. */
+  private async reaches(charge: Charge): Promise<boolean> {
+    const [answer] = await this.store.decide([{ ...charge, cost: 0 }], 'peek', this.timeoutMs);
+    return answer !== undefined;
   }
 
   private hasRoom(): boolean {
@@ -226,11 +278,13 @@ export class Reconciler {
   /** Goes on for as long as anything is written or dropped. */
   private async run(): Promise<void> {
     while (this.size > 0) {
+      // These go first, so that no notice fires for units that are about to be given back.
+      const asked = await Promise.all(nextOf(this.unanswered).map((entry) => this.ask(...entry)));
       const steps = [
         ...nextOf(this.writes).map(([write]) => this.send(write)),
         ...nextOf(this.unwritten).map(([id, usage]) => this.start(id, usage)),
       ];
-      if (!(await Promise.all(steps)).includes(true)) return;
+      if (![...asked, ...(await Promise.all(steps))].includes(true)) return;
       // Dropping what has expired takes no I/O, and must not hold up requests.
       await nextTurn();
     }
@@ -241,10 +295,8 @@ export class Reconciler {
     if (this.writing.has(id)) return false;
     const left = (): Usage => measure(this.counts, unlimited(usage.charge), this.counts.now());
     // In a long outage, usage that has expired makes room for other keys.
-    if (left().used > 0) {
-      const [answer] = await this.store.decide([{ ...usage.charge, cost: 0 }], 'peek', this.timeoutMs);
-      if (answer === undefined || this.unwritten.get(id) !== usage) return false;
-    }
+    if (left().used > 0 && (!(await this.reaches(usage.charge)) || this.unwritten.get(id) !== usage))
+      return false;
     const { used, seenAtMs, endsAtMs } = left();
     this.seal(id, seenAtMs);
     if (used === 0) return true;

@@ -25,7 +25,13 @@ export class WriteBack {
       key,
       endMs - nowMs,
     );
-    const change = { ...charge, rule: { ...rule, ignoresBlocks: true }, cost: amount, capacity: UNLIMITED };
+    // The marker tells whether it has run, so the store need not keep its reply as well.
+    const change = {
+      ...charge,
+      rule: { ...rule, ignoresBlocks: true, reconciles: false },
+      cost: amount,
+      capacity: UNLIMITED,
+    };
     this.charges = [
       marker,
       { ...change, writeBack: { refundOf }, ...(refundOf && { refundOf: refundOf.chargedAt }) },

@@ -1,10 +1,14 @@
 import type { Amendment, Answers, Charge, Mode } from '../store';
 import type { NodeContext, RemoteNode } from './node';
+import type { Recall } from './recall';
 
 /** Why a failed batch is known not to have run. A `mixed` one named the keys of several shards. */
 export type NotRun = 'unsent' | 'mixed';
 
-/** Calls that go to the server together. `atMs` is the injected clock, if there is one. */
+/**
+ * Calls that go to the server together. `atMs` is the injected clock, if there is one. A failed call gets `recall` if it
+ * may have run, and a rule in its batch reconciles.
+ */
 export interface CallBatch {
   readonly slot: number;
   readonly timeoutMs: number;
@@ -17,13 +21,13 @@ export interface CallBatch {
     keys: readonly string[],
     mode: Mode,
     atMs: number | undefined,
-    done: (answers: Answers) => void,
+    done: (answers: Answers, recall?: Recall) => void,
   ): void;
   amend(
     amendment: Amendment,
     key: string,
     atMs: number | undefined,
-    done: (blockedMs: number | Error) => void,
+    done: (blockedMs: number | Error, recall?: Recall) => void,
   ): void;
   fail(error: Error): void;
 }

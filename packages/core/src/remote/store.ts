@@ -1,7 +1,17 @@
 import { performance } from 'node:perf_hooks';
 import { RateLimiterError, toError } from '../errors';
 import type { MaybePromise } from '../maybe-promise';
-import type { Amendment, Answers, Charge, Mode, Notify, StoreContract, StoreRule, Target } from '../store';
+import type {
+  Amendment,
+  Answers,
+  Charge,
+  LostReply,
+  Mode,
+  Notify,
+  StoreContract,
+  StoreRule,
+  Target,
+} from '../store';
 import type { BlockedKey, Stats } from '../types';
 import { decideAcrossSlots } from './across-slots';
 import type { Backend, CallBatch, NotRun } from './backend';
@@ -9,6 +19,7 @@ import { Dispatcher } from './dispatcher';
 import { Health } from './health';
 import type { NodeContext, RemoteNode } from './node';
 import { PendingReleases } from './pending-releases';
+import type { Recall } from './recall';
 import { RefusalCache } from './refusal-cache';
 import { waitClocksOf } from './wait-clock';
 
@@ -35,6 +46,7 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
   protected readonly waitClockOf: NodeContext['waitClockOf'];
   private readonly refusals: RefusalCache;
   private readonly releases = new PendingReleases(() => this.now() ?? performance.now());
+  private readonly lostReplies = new WeakMap<Charge | Amendment, LostReply>();
   private readonly amending = new Set<Promise<unknown>>();
 
   /** `client` is the user's connection, and `namespace` the store's prefix or table on it. */
@@ -122,6 +134,12 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     return amended;
   }
 
+  takeLostReply(change: Charge | Amendment): LostReply | undefined {
+    const lostReply = this.lostReplies.get(change);
+    this.lostReplies.delete(change);
+    return lostReply;
+  }
+
   async blocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]> {
     try {
       return await this.listBlocked(rules, timeoutMs);
@@ -177,7 +195,8 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     if (keys.length > 1 && keys.some((key) => this.slotOf(key) !== slot))
       return void this.acrossSlots(charges, keys, mode, timeoutMs, atMs).then(done);
     const batch = this.dispatcher.batchFor(slot, timeoutMs);
-    decideIn(batch, charges, keys, mode, atMs, (answers) => {
+    decideIn(batch, charges, keys, mode, atMs, (answers, recall) => {
+      if (recall !== undefined) this.noteLost(charges, recall);
       if (answers[0] === undefined && this.noteFailure(batch, charges) === 'mixed')
         this.route(charges, keys, mode, timeoutMs, atMs, done);
       else done(answers);
@@ -197,7 +216,8 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
         new Promise((answer) => {
           const pick = <T>(all: readonly T[]): T[] => group.map((i) => all[i]!);
           const batch = this.dispatcher.batchFor(pick(slots)[0]!, withinMs);
-          decideIn(batch, pick(charges), pick(keys), groupMode, atMs, (answers) => {
+          decideIn(batch, pick(charges), pick(keys), groupMode, atMs, (answers, recall) => {
+            if (recall !== undefined) this.noteLost(pick(charges), recall);
             if (answers[0] === undefined && groupMode !== 'peek') this.noteFailure(batch, pick(charges));
             answer(answers);
           });
@@ -214,6 +234,10 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     return reason;
   }
 
+  private noteLost(changes: readonly (Charge | Amendment)[], recall: Recall): void {
+    changes.forEach((change, i) => this.lostReplies.set(change, async () => (await recall())[i]));
+  }
+
   private sendAmendment(
     amendment: Amendment,
     key: string,
@@ -224,7 +248,8 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     this.refusals.forget([key]);
     const batch: CallBatch | Error = this.dispatcher.batchFor(this.slotOf(key), timeoutMs);
     if (!('amend' in batch)) return done(batch);
-    batch.amend(amendment, key, atMs, (result) => {
+    batch.amend(amendment, key, atMs, (result, recall) => {
+      if (recall !== undefined) this.noteLost([amendment], recall);
       if (typeof result !== 'number' && batch.notRun === 'mixed')
         return this.sendAmendment(amendment, key, timeoutMs, atMs, done);
       // Again, for refusals that were on their way.
@@ -249,7 +274,7 @@ function decideIn(
   keys: readonly string[],
   mode: Mode,
   atMs: number | undefined,
-  done: (answers: Answers) => void,
+  done: (answers: Answers, recall?: Recall) => void,
 ): void {
   if ('decide' in batch) batch.decide(charges, keys, mode, atMs, done);
   else done(charges.map(() => undefined));

@@ -5,7 +5,7 @@ import { PERIOD_MS, readPeriod } from '../algorithms/calendar';
 import { compileKey, isGlobal, type KeySettings } from '../keys/key';
 import type { RequestContext } from '../keys/request-context';
 import { after, mapAll, type MaybePromise } from '../maybe-promise';
-import type { Charge, StoreRule } from '../store';
+import type { Charge, OnStoreError, StoreRule } from '../store';
 import { type Amount, compileAmount } from './amount';
 import { CalendarSource } from './calendar-source';
 import { FieldReader, type Source, type WarnOnce } from './field-reader';
@@ -14,6 +14,7 @@ import { durationAdvice, MAX_LIMIT, readDuration, readWhole, wholeAdvice } from 
 
 export interface RuleSettings extends KeySettings {
   readonly warnOnce?: WarnOnce;
+  readonly onStoreError?: OnStoreError;
 }
 
 type Inputs = [
@@ -74,7 +75,11 @@ export function withNewHolder(charge: Charge): Charge {
   return charge.holder === 0 ? charge : { ...charge, holder: newHolder() };
 }
 
-function storeRuleOf(definition: ParsedRule & { name: string }, resetsOnSuccess: boolean): StoreRule {
+function storeRuleOf(
+  definition: ParsedRule & { name: string },
+  settings: RuleSettings,
+  resetsOnSuccess: boolean,
+): StoreRule {
   const { name, algorithm, soft, count = 'all', blockFor = 0, lockout, notifyAt } = definition;
   const traits = traitsOf(algorithm);
   const counts = typeof count === 'function' ? count : COUNTS[count];
@@ -92,6 +97,8 @@ function storeRuleOf(definition: ParsedRule & { name: string }, resetsOnSuccess:
     resetsOnSuccess,
     notifyAt: notifyAt === undefined ? undefined : [...new Set([notifyAt].flat())].sort((a, b) => a - b),
     onStoreError: definition.onStoreError,
+    // A slot is over when its request is, so there is nothing to write back.
+    reconciles: (definition.onStoreError ?? settings.onStoreError) === 'reconcile' && !traits.holdsSlots,
     ignoresBlocks: false,
     followsResponse: counts !== undefined || traits.holdsSlots,
   };
@@ -123,9 +130,9 @@ export class CompiledRule {
   ) {
     const { name, key, limit, burst, window, anchor, cost = 1, resetOnSuccess = false } = definition;
     this.name = name;
-    this.stored = storeRuleOf(definition, resetOnSuccess);
+    this.stored = storeRuleOf(definition, settings, resetOnSuccess);
     this.byAddress = resetOnSuccess
-      ? { requests: new WeakSet(), stored: storeRuleOf(definition, false) }
+      ? { requests: new WeakSet(), stored: storeRuleOf(definition, settings, false) }
       : undefined;
     this.global = isGlobal(key);
     this.computed = [key, limit, burst, window, anchor, cost]

@@ -1,2 +1,3 @@
--- The sender has a delivery's reply, so KEYS[1] need only outlast the copies that may still be on their way.
-return redis.call('PEXPIRE', KEYS[1], ARGV[1])
+-- The sender has the replies that KEYS hold, so they need only outlast the copies that may still be on their way.
+for i = 1, #KEYS do redis.call('PEXPIRE', KEYS[i], ARGV[1]) end
+return #KEYS

@@ -6,6 +6,7 @@ import {
   type BlockedKey,
   type Charge,
   type StoreRule,
+  type LostReply,
   type MaybePromise,
   type Mode,
   type Notify,
@@ -101,6 +102,10 @@ export class MultiRegionStore implements StoreContract {
     );
   }
 
+  takeLostReply(change: Charge | Amendment): LostReply | undefined {
+    return this.local.takeLostReply(change);
+  }
+
   blocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]> {
     return this.local.blocked(rules, timeoutMs);
   }
@@ -125,7 +130,8 @@ export class MultiRegionStore implements StoreContract {
       if (chargeResult === undefined || charge.writeBack !== writeBack) return;
       if (!charge.rule.confirms) this.spreadNewBlock(charge, chargeResult.blockedMs);
       if (!admitted || !chargeResult.allowed || charge.cost === 0) return;
-      if (writeBack?.refundOf !== undefined) return this.spreadRefund(charge, charge.cost, writeBack.refundOf);
+      if (writeBack?.refundOf !== undefined)
+        return this.spreadRefund(charge, charge.cost, writeBack.refundOf);
       const { soft, resetAfterMs, chargedAt } = chargeResult;
       const fixed = !soft && charge.rule.traits.opensWindow;
       // Redis knows best when such a window ends.
@@ -139,15 +145,14 @@ export class MultiRegionStore implements StoreContract {
   /** `blockedMs` is absent if the amendment failed in this region. */
   private relay(amendment: Amendment, blockedMs: number | undefined): void {
     const { amount } = amendment;
-    // The other regions then hear of the units with the write-back, and must not get them twice.
-    const comesAgain = blockedMs === undefined && 'receipt' in amendment && amendment.keptOnFailure;
-    if (comesAgain && (amendment.action === 'force' || amendment.action === 'refund')) return;
     switch (amendment.action) {
       case 'block':
         return void this.post('block', amendment.charge, 0, amount);
       case 'reset':
         return void this.post('reset', amendment.charge, 0, RESET_LIFE_MS);
       case 'force':
+        // The other regions then hear of the units with the write-back, and must not get them twice.
+        if (blockedMs === undefined && amendment.keptOnFailure) return;
         return void this.post(
           'replicate',
           amendment.charge,

@@ -30,6 +30,8 @@ const LOCK_WAIT_SHARE = 0.2;
 const NOW = 'floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
 
 const LOCK_TIMEOUT = '55P03';
+const DIVISION_BY_ZERO = '22012';
+const INVALID_PARAMETER = '22023';
 const UNDEFINED_TABLE = '42P01';
 /** What a process meets when another has just created the table. */
 const CREATED_MEANWHILE = ['42P07', '42710', '23505'];
@@ -97,8 +99,25 @@ export class PostgresDriver implements Driver {
         return TRY_AGAIN;
       }
       const [stored, time] = results as [Result, Result];
-      const changes = transaction.decide(stored.rows.map(valuesOf), Number(time.rows[0]!.now));
-      return transaction.writes ? this.commit(session, changes) : undefined;
+      const { now, id } = time.rows[0]!;
+      const changes = transaction.decide(stored.rows.map(valuesOf), Number(now), id as string | undefined);
+      return transaction.writes ? this.commit(session, changes, transaction.recallable) : undefined;
+    });
+  }
+
+  committed(id: string, { signal }: Attempt): Tried<boolean> {
+    return this.sessions.use(signal, async (session) => {
+      try {
+        const results = await session.run('BEGIN', `SELECT txid_status(${BigInt(id)}) AS status`, 'COMMIT');
+        const { status } = results[1]!.rows[0]!;
+        if (status === 'in progress') throw new Error('The transaction is still open.');
+        return status === 'committed';
+      } catch (error) {
+        if (codeOf(error) !== INVALID_PARAMETER) throw error;
+        // After a failover, the new primary may never have heard of it.
+        await session.run('ROLLBACK');
+        return false;
+      }
     });
   }
 
@@ -150,7 +169,7 @@ export class PostgresDriver implements Driver {
 
   /** The stored rows and the time, or nothing if the table has to be created first. */
   private async read(session: Session, transaction: Transaction): Promise<Result[] | undefined> {
-    const { names, writes } = transaction;
+    const { names, writes, recallable } = transaction;
     // A new key gets an empty row to lock. An existing row is locked by the conflict, and not rewritten.
     const lock = (): string => `
       INSERT INTO ${this.table} (id, format, rule, algorithm, key, state, blocked_until, expires_at)
@@ -162,7 +181,7 @@ export class PostgresDriver implements Driver {
       ...(writes ? [LIMIT_SENDING, lock()] : []),
       `SELECT replace(id::text, '-', '') AS id, format, state, blocked_until, expires_at
        FROM ${this.table} WHERE id = ANY (${arrayOf(names.map(({ id }) => id))})`,
-      `SELECT ${NOW} AS now`,
+      `SELECT ${NOW} AS now${recallable ? ', txid_current()::text AS id' : ''}`,
       ...(writes ? [] : ['COMMIT']),
     ]);
     return results?.slice(writes ? -2 : -3);
@@ -186,7 +205,7 @@ export class PostgresDriver implements Driver {
     return new Map();
   }
 
-  private async commit(session: Session, { rows, commitByMs }: Changes): Tried<void> {
+  private async commit(session: Session, { rows, commitByMs }: Changes, recallable: boolean): Tried<void> {
     if (rows.length === 0) return void (await session.run('ROLLBACK'));
     const values = rows.map(({ id, state, blockedUntil, expiresAt }) => ({
       id,
@@ -195,15 +214,21 @@ export class PostgresDriver implements Driver {
       expiresAt,
     }));
     // The server itself checks the deadline, because these statements may reach it long after they were sent.
-    const [updated] = await session.run(
-      `UPDATE ${this.table} AS stored
+    const update = `UPDATE ${this.table} AS stored
        SET state = changed.state, blocked_until = "blockedUntil", expires_at = "expiresAt"
        FROM json_to_recordset(${jsonLiteral(values)})
          AS changed (id uuid, state text, "blockedUntil" bigint, "expiresAt" bigint)
-       WHERE stored.id = changed.id AND stored.id = ANY (${arrayOf(rows.map(({ id }) => id))}) AND (SELECT ${NOW}) <= ${commitByMs}`,
-      'COMMIT',
-    );
-    return updated!.rowCount === 0 ? TRY_AGAIN : undefined;
+       WHERE stored.id = changed.id AND stored.id = ANY (${arrayOf(rows.map(({ id }) => id))}) AND (SELECT ${NOW}) <= ${commitByMs}`;
+    if (!recallable) return (await session.run(update, 'COMMIT'))[0]!.rowCount === 0 ? TRY_AGAIN : undefined;
+    try {
+      // If it comes too late it must fail, because `committed` takes a commit for proof that the rows were written.
+      await session.run(`WITH written AS (${update} RETURNING 1) SELECT 1 / count(*) FROM written`, 'COMMIT');
+      return undefined;
+    } catch (error) {
+      if (codeOf(error) !== DIVISION_BY_ZERO) throw error;
+      await session.run('ROLLBACK');
+      return TRY_AGAIN;
+    }
   }
 
   private async createTable(session: Session, attempt: Attempt): Promise<void> {
