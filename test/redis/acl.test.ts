@@ -40,7 +40,7 @@ const CASES: Record<string, Case> = {
   blockFor: { rule: { limit: 2, blockFor: '1h' } },
   'count with blockFor': { rule: { limit: 2, count: 'failed', blockFor: '1h' } },
   lockout: { rule: { limit: 2, count: 'failed', lockout: ['1m', '1h'] } },
-  notifyAt: { rule: { algorithm: 'fixed-window', notifyAt: [0.5, 1], onStoreError: 'reconcile' } },
+  notifyAt: { rule: { algorithm: 'fixed-window', notifyAt: [0.5, 1] } },
   'a long log': { rule: { algorithm: 'sliding-log', limit: 800 }, cost: 200 },
   'many holders': { rule: { algorithm: 'concurrency', limit: 132 }, holders: 128 },
 };
@@ -191,4 +191,20 @@ test.each(COMMANDS)('without %s, each answer is right or a failure that names th
   const failures = await failuresThrough(ioredis(new Redis(server.port, host, LOGIN)), admin);
   expect(failures).not.toEqual([]);
   expect(failures.filter((message) => !RegExp(`\\b${name}\\b`, 'i').test(message))).toEqual([]);
+});
+
+test("without pexpire, a 'reconcile' rule warns that its replies stay", async () => {
+  await createUser([server], '-pexpire');
+  const store = redisStore({ client: ioredis(new Redis(server.port, host, LOGIN)), prefix: `rl:${made++}:` });
+  const limiter = createLimiter({
+    limit: 4,
+    window: '1m',
+    store,
+    storeTimeout: '20s',
+    onStoreError: 'reconcile',
+  });
+  closers.push(() => limiter.close());
+  const warned = new Promise((resolve) => limiter.on('warning', resolve));
+  await limiter.consume('ann');
+  expect(await warned).toEqual({ code: 'CLEANUP_FAILED', message: expect.stringContaining('+pexpire') });
 });
