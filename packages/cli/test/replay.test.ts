@@ -120,7 +120,7 @@ describe('the report', () => {
       onDay(3, -1),
     ].join('');
     const fields = ['--field', 'attr:quota=quota', '--field', 'attr:since=since'];
-    expect(await report(log, rules, ...fields, '--compare')).toMatchObject({
+    expect(await report(log, rules, ...fields)).toMatchObject({
       requests: 6,
       refused: 2,
       rules: [

@@ -8,8 +8,11 @@ export type Headers = Readonly<Record<string, string | string[] | undefined>>;
 /** The attributes that functions see when `attrs` returns an `A`. The index keeps `A` from being inferred from here. */
 export type AttrsWith<A> = [A][A extends unknown ? 0 : never] & Attrs;
 
-/** Where `A` could not be inferred, `attrs` may still return an interface, or hold a `Date`. */
-type AttrsResult<A> = A | (Attrs extends A ? object : never) | null | undefined;
+/**
+ * Where `A` could not be inferred, `attrs` may still return an interface, or hold a `Date`. Where it returns plain
+ * objects of several shapes, `A` is only one of them.
+ */
+type AttrsResult<A> = A | (A extends Attrs ? object : never) | null | undefined;
 
 /** Milliseconds, or text such as `'500ms'`, `'15 minutes'` or `'30d'`. */
 export type Duration = number | string;
@@ -133,7 +136,7 @@ export type RequestOptions<Req, A> = {
   skip?: Computed<Req, AttrsWith<A>, boolean>;
 };
 
-export type LimiterOptions<Req = Subject, A = Attrs> = RuleOptions<Req, AttrsWith<A>> &
+export type LimiterOptions<Req = Subject, A = Attrs> = RuleOptions<Req, A & Attrs> &
   RequestOptions<Req, A> & {
     /** Default: a memory store of its own. */
     store?: Store;
@@ -142,7 +145,7 @@ export type LimiterOptions<Req = Subject, A = Attrs> = RuleOptions<Req, AttrsWit
     /** The longest wait for the store. Default 250 ms. */
     storeTimeout?: Duration;
     /** The rules of the fallback. Default: the same rules. */
-    fallbackRules?: readonly Rule<Req, AttrsWith<A>>[];
+    fallbackRules?: readonly Rule<Req, A & Attrs>[];
     /** Addresses and CIDR ranges that are never limited. */
     exempt?: readonly string[];
     /** Addresses and CIDR ranges that are always refused. */

@@ -1,10 +1,10 @@
 import type {
   FastifyInstance,
   FastifyPluginAsync,
+  FastifyRegisterOptions,
   FastifyReply,
   FastifyRequest,
   HookHandlerDoneFunction,
-  RegisterOptions,
 } from 'fastify';
 import fastifyPlugin from 'fastify-plugin';
 import type { Attrs, Decision, HttpOptions, Limiter, Rule } from 'rate-limiter-core';
@@ -30,14 +30,14 @@ type RouteOptions =
       Pick<RateLimitOptions, 'attrs' | 'skip' | 'headers' | 'message' | 'onLimited'>);
 
 /** The field is never set. It only tells this plugin's type from any other. */
-type Plugin = FastifyPluginAsync<RateLimitOptions> & { readonly '~rate-limiter-kit': true };
+type Plugin = FastifyPluginAsync<RateLimitOptions> & { readonly '~rate-limiter-kit'?: true };
 
 declare module 'fastify' {
   // Fastify takes the options' type from the plugin alone, so `A` needs a signature of its own.
   interface FastifyRegister<T> {
     <P extends Plugin, A extends object = Attrs>(
-      plugin: P,
-      options: RateLimitOptions<A> & RegisterOptions,
+      plugin: P & ('~rate-limiter-kit' extends keyof P ? unknown : never),
+      options: FastifyRegisterOptions<RateLimitOptions<A>>,
     ): T;
   }
   interface FastifyInstance {
@@ -138,4 +138,4 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
 export const rateLimit: Plugin = fastifyPlugin(plugin, {
   name: 'rate-limiter-kit',
   fastify: '5.x',
-}) as Plugin;
+});

@@ -1,7 +1,7 @@
 import type { Attributes, Meter, ObservableResult } from '@opentelemetry/api';
 // With an old version, importing `metrics` by name would fail before `checkVersion` could say why.
 import * as api from '@opentelemetry/api';
-import type { Limiter } from 'rate-limiter-core';
+import type { Attrs, Limiter } from 'rate-limiter-core';
 import { engineOf, fields, validate } from 'rate-limiter-core/internal';
 import { checkLimiter } from './limiter';
 import { type Reading, READINGS } from './metrics/catalogue';
@@ -81,7 +81,7 @@ function checkVersion(): void {
 }
 
 /** Exports a limiter's metrics through OpenTelemetry. Returns a function that stops it. */
-export function openTelemetry<Req, A>(
+export function openTelemetry<Req, A = Attrs>(
   limiter: Limiter<Req, A>,
   options: OpenTelemetryOptions = {},
 ): () => void {

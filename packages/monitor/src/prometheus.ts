@@ -1,5 +1,5 @@
 import { Counter, Gauge, Histogram, Pushgateway, register, type Registry } from 'prom-client';
-import type { Limiter } from 'rate-limiter-core';
+import type { Attrs, Limiter } from 'rate-limiter-core';
 import { fields, validate } from 'rate-limiter-core/internal';
 import { checkLimiter } from './limiter';
 import { type Metric, type Reading, READINGS, type Timing, TIMINGS } from './metrics/catalogue';
@@ -88,7 +88,10 @@ function checkVersion(): void {
 }
 
 /** Exports a limiter's metrics through prom-client. Returns a function that stops it and removes its series. */
-export function prometheus<Req, A>(limiter: Limiter<Req, A>, options: PrometheusOptions = {}): () => void {
+export function prometheus<Req, A = Attrs>(
+  limiter: Limiter<Req, A>,
+  options: PrometheusOptions = {},
+): () => void {
   checkVersion();
   const checked = checkLimiter(limiter);
   const { registry = register, name } = validate(optionsSchema, options);

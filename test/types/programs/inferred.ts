@@ -118,3 +118,12 @@ forExpress({ limiter: named });
 prometheus(named);
 openTelemetry(named);
 dashboard(named, { authorize: () => true });
+forExpress({
+  attrs: (req) => find(req),
+  rules: [untyped, { name: 'c', window, limit: (_, attrs) => aNumber(attrs.quota) }],
+});
+forExpress({
+  attrs: async (req) => ({ quota: req.url.length }),
+  window,
+  limit: (_, attrs) => aNumber(attrs.quota),
+});

@@ -3,7 +3,6 @@ import express, { type Request, type RequestHandler } from 'express';
 import Fastify, { type FastifyPluginAsync } from 'fastify';
 import Koa from 'koa';
 import {
-  type Attrs,
   createLimiter,
   type Decision,
   type HttpOptions,
@@ -18,6 +17,8 @@ import { rateLimit as forFastify, type RateLimitOptions as FastifyOptions } from
 import { rateLimit as forKoa } from 'rate-limiter-kit/koa';
 import { prometheus } from 'rate-limiter-kit/prometheus';
 
+type Attrs = Readonly<Record<string, string | number | boolean | null | undefined>>;
+
 declare function findAccount(key: unknown): Promise<{ account: string; plan: string } | undefined>;
 declare function findSeats(key: unknown): Promise<{ seats: number }>;
 declare function planOf(attrs: Attrs): number;
@@ -25,36 +26,51 @@ declare function log(decision: Decision): void;
 declare const signedIn: boolean;
 
 const rule = { limit: 5, window: '1m' };
+const { limit, window } = rule;
 
 // What `attrs` may return.
-rateLimit({ ...rule, attrs: () => undefined, key: (_, { user }) => String(user) });
-rateLimit({ ...rule, attrs: async () => null, key: (_, { user }) => String(user) });
-rateLimit({ ...rule, attrs: () => ({}), key: (_, { user }) => String(user) });
-rateLimit({ ...rule, attrs: (req) => req.body, key: (_, { user }) => String(user) });
-rateLimit({ ...rule, attrs: (req): Attrs => ({ user: req.ip }), skip: (_, { admin }) => admin === true });
+rateLimit({ limit, window, attrs: () => undefined, key: (_, { user }) => String(user) });
+rateLimit({ limit, window, attrs: async () => null, key: (_, { user }) => String(user) });
+rateLimit({ limit, window, attrs: () => ({}), key: (_, { user }) => String(user) });
+rateLimit({ limit, window, attrs: (req) => req.body, key: (_, { user }) => String(user) });
 rateLimit({
-  ...rule,
+  limit,
+  window,
+  attrs: (req): Attrs => ({ user: req.ip }),
+  skip: (_, { admin }) => admin === true,
+});
+rateLimit({
+  limit,
+  window,
   attrs: () => ({ plan: 'free', admin: false }),
   skip: (_, a) => a.plan === 'pro' || a.admin === true,
 });
 rateLimit({
-  ...rule,
+  limit,
+  window,
   attrs: (req) => (req.ip ? { user: req.ip } : { guest: true }),
   skip: (_, a) => !a.user,
 });
-rateLimit({ ...rule, attrs: (req) => (signedIn ? findAccount(req) : {}), skip: (_, a) => a.plan === 'pro' });
 rateLimit({
-  ...rule,
+  limit,
+  window,
+  attrs: (req) => (signedIn ? findAccount(req) : {}),
+  skip: (_, a) => a.plan === 'pro',
+});
+rateLimit({
+  limit,
+  window,
   attrs: (req) => (signedIn ? findAccount(req) : { guest: true }),
   skip: (_, a) => a.guest === true,
 });
 rateLimit({
-  ...rule,
+  limit,
+  window,
   attrs: (req) => (signedIn ? findAccount(req) : findSeats(req)),
   skip: (_, a) => !a.seats,
 });
 
-// Functions and rules that name `Attrs`, or read one that is not returned.
+// Functions and rules that name the attributes' type, or read one that is not returned.
 const shared: Rule<Request>[] = [{ window: '1m', limit: (_, attrs) => planOf(attrs) }];
 rateLimit({
   attrs: (req) => findAccount(req),
@@ -64,16 +80,26 @@ rateLimit({
 rateLimit({ attrs: findAccount, window: '1m', limit: (_: Request, attrs: Attrs) => planOf(attrs) });
 rateLimit({ window: '1m', limit: (_, attrs) => planOf(attrs), attrs: (req) => findAccount(req) });
 rateLimit({
-  ...rule,
+  limit,
+  window,
   attrs: findAccount,
   key: (_, attrs) => attrs.account as string,
   skip: (_, a) => !a.other,
 });
 
+rateLimit({ window, limit: (_, attrs: { plan?: unknown }) => (attrs.plan ? 9 : 1) });
+rateLimit({ window, attrs: findAccount, limit: (_, attrs: Record<string, unknown>) => Number(attrs.plan) });
+rateLimit({
+  window,
+  attrs: (req) => ({ user: req.get('x'), n: 1 }),
+  limit: (_, a) => a.n as number,
+  key: (_, a) => a.user as string,
+});
+
 // Types with their released parameters.
 const options: RateLimitOptions = { ...rule, attrs: findAccount };
 const middleware: RequestHandler & { limiter: Limiter<Request> } = rateLimit(options);
-let reassigned = rateLimit({ ...rule, attrs: findAccount });
+let reassigned = rateLimit({ limit, window, attrs: findAccount });
 export const first: Limiter<Request> = reassigned.limiter;
 reassigned = rateLimit(rule);
 export const all: ReturnType<typeof rateLimit>[] = [middleware, reassigned];
@@ -105,9 +131,16 @@ const app = Fastify();
 const plugin: FastifyPluginAsync<FastifyOptions> = forFastify;
 await app.register(plugin, rule);
 await app.register(forFastify, { ...rule, attrs: findAccount, key: (request) => request.hostname });
-await app.register(forFastify, () => ({ ...rule, key: (request) => request.hostname }));
+await app.register(forFastify, () => ({ limit, window, key: (request) => request.hostname }));
 await app.register<FastifyOptions>(forFastify, { ...rule, attrs: findAccount, cost: (_, a) => planOf(a) });
 await app.register(async (scope, given) => scope.get(`/${given.limit}`, async () => 'ok'), rule);
 await app.register(async (scope) => scope.register(forFastify, rule), { prefix: '/api' });
 export let replaceable = forFastify;
 replaceable = plugin;
+await app.register(async (_, given: { key: (id: number) => string }) => void given, {
+  key: (id) => id.toFixed(),
+});
+await app.register(
+  import('rate-limiter-kit/fastify').then(({ rateLimit }) => ({ default: rateLimit })),
+  rule,
+);

@@ -12,9 +12,10 @@ function looksLikeSeconds(value: unknown): boolean {
   return Number(value) >= 1e9 && Number(value) < 1e10 && !types.isDate(value);
 }
 
-/** A small number is more likely a day of the month than a moment of 1 January 1970. */
+/** 15 or 20260131 is more likely a day than a moment of 1 January 1970. */
 function looksLikeDay(value: unknown): boolean {
-  return Number(value) >= 1 && Number(value) <= 31 && !types.isDate(value);
+  const number = types.isDate(value) ? NaN : Number(value);
+  return (number >= 1 && number <= 31) || /^(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d$/.test(String(number));
 }
 
 /** Epoch milliseconds, or ISO text, which only a time zone can turn into a moment. */

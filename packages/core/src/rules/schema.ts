@@ -172,7 +172,7 @@ export const ruleShape = {
   timeZone: z
     .string(ZONE_ADVICE)
     .overwrite((text) => readAttrName(text) ?? text.trim())
-    .refine((text) => text.startsWith('attr:') || isTimeZone(text), `${ZONE_ADVICE}, or 'attr:NAME'`)
+    .refine((text) => readAttrName(text) !== undefined || isTimeZone(text), `${ZONE_ADVICE}, or 'attr:NAME'`)
     .optional(),
   anchor: anchor.optional(),
   notifyAt: shortList(fraction, FRACTION_ADVICE).optional(),
