@@ -1,8 +1,8 @@
-import { DateTime, IANAZone } from 'luxon';
 import type { Calendar } from './algorithm';
+import { DAY_MS, timeZoneNamed } from './time-zone';
 
 /** Usual lengths, for headers and reports. Decisions use the real boundaries. */
-export const PERIOD_MS = { day: 86_400_000, week: 7 * 86_400_000, month: 30 * 86_400_000 };
+export const PERIOD_MS = { day: DAY_MS, week: 7 * DAY_MS, month: 30 * DAY_MS };
 
 export type Period = Calendar['period'];
 
@@ -12,30 +12,22 @@ export function readPeriod(value: unknown): Period | undefined {
 }
 
 export function isTimeZone(name: string): boolean {
-  return IANAZone.isValidZone(name);
+  return timeZoneNamed(name) !== undefined;
 }
 
-/** Dates are stepped in UTC, where every day exists and has one midnight. */
-function asUtc(time: DateTime): DateTime {
-  return time.setZone('UTC', { keepLocalTime: true });
-}
+/** Midnight on a Monday that is the first of a month, so the calendar's own periods all start then. */
+const PLAIN_ANCHOR = Date.UTC(2001, 0, 1);
 
-/** Epoch milliseconds or ISO text as a `localAnchor`. Text without an offset is a local time already. */
-export function localAnchorOf(anchor: number | string, zone: string): number {
-  const time =
-    typeof anchor === 'number' ? DateTime.fromMillis(anchor, { zone }) : DateTime.fromISO(anchor, { zone });
-  // Read in its zone, a local time that daylight saving skips would move by an hour in every period.
-  const isLocal = typeof anchor === 'string' && !/T.*[Z+-]/i.test(anchor);
-  return (isLocal ? DateTime.fromISO(anchor, { zone: 'UTC' }) : asUtc(time)).toMillis();
-}
-
-/** Moves the start of a period of the calendar to the anchor's day and time. */
-function anchored(start: DateTime, period: Period, localAnchor: number): DateTime {
-  const { day, weekday, hour, minute, second, millisecond } = DateTime.fromMillis(localAnchor, {
-    zone: 'UTC',
-  });
-  const days = { day: 1, week: weekday, month: Math.min(day, start.daysInMonth!) }[period] - 1;
-  return start.plus({ days }).set({ hour, minute, second, millisecond });
+/** The local time at which a period starts, `step` periods after one that starts within a period of `nearMs`. */
+function localStart({ period, localAnchor = PLAIN_ANCHOR }: Calendar, nearMs: number, step: number): number {
+  if (period !== 'month')
+    return localAnchor + (Math.floor((nearMs - localAnchor) / PERIOD_MS[period]) + step) * PERIOD_MS[period];
+  const near = new Date(nearMs);
+  const start = new Date(localAnchor);
+  const day = start.getUTCDate();
+  // Day 0 is the last day of the month before.
+  start.setUTCFullYear(near.getUTCFullYear(), near.getUTCMonth() + step + 1, 0);
+  return start.setUTCDate(Math.min(day, start.getUTCDate()));
 }
 
 const NO_BOUNDARIES = [0];
@@ -46,21 +38,12 @@ export function boundariesAround(calendar: Calendar, now: number): readonly numb
   const known = lastBoundaries.get(calendar);
   if (known !== undefined && now >= known[1]! && now < known[2]!) return known;
   if (calendar.unknown) return NO_BOUNDARIES;
-  const { period, timeZone: zone, localAnchor } = calendar;
-  const today = asUtc(DateTime.fromMillis(now, { zone })).startOf(period);
-  const startOf = (step: number): number => {
-    const plain = today.plus({ [period]: step });
-    const local = localAnchor === undefined ? plain : anchored(plain, period, localAnchor);
-    // A time that comes twice, when the clocks go back, counts the first time.
-    return Math.min(
-      ...local
-        .setZone(zone, { keepLocalTime: true })
-        .getPossibleOffsets()
-        .map((time) => time.toMillis()),
-    );
-  };
-  const steps = startOf(0) > now ? [-2, -1, 0, 1] : [-1, 0, 1, 2];
-  const boundaries = steps.map(startOf);
+  const zone = timeZoneNamed(calendar.timeZone)!;
+  const startOf = (step: number): number => zone.momentOf(localStart(calendar, now, step));
+  let step = 0;
+  while (startOf(step) > now) step--;
+  while (startOf(step + 1) <= now) step++;
+  const boundaries = [startOf(step - 1), startOf(step), startOf(step + 1), startOf(step + 2)];
   lastBoundaries.set(calendar, boundaries);
   return boundaries;
 }

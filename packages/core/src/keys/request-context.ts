@@ -37,6 +37,11 @@ export class RequestContext {
     return this.text !== undefined || this.storedKey !== undefined;
   }
 
+  /** Whether the client may have attributes that the subject leaves out, because `attrs` is not asked about it. */
+  get partial(): boolean {
+    return this.bare || (this.request as RequestFacts).attrs !== undefined;
+  }
+
   get described(): boolean {
     return this.attrs !== NO_ATTRS;
   }

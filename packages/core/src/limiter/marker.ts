@@ -26,7 +26,15 @@ export function isMarkerRule(name: string): boolean {
   return name.includes('\t');
 }
 
-/** A charge that is admitted only once within `lifeMs`. */
+/**
+ * A charge that is admitted only once until `endMs`. Its window runs from the epoch to then, so that it has the same
+ * length for every process, whenever that asks.
+ */
+export function markerUntil(rule: StoreRule, key: string, endMs: number): Charge {
+  return { ...markerCharge(rule, key, endMs), aligned: true };
+}
+
+/** A charge that is admitted only once within `lifeMs`. Send the same charge each time. */
 export function markerCharge(rule: StoreRule, key: string, lifeMs: number): Charge {
   return { rule, key, cost: 1, limit: 1, capacity: 1, windowMs: Math.max(0, Math.ceil(lifeMs)) + SPARE_MS };
 }

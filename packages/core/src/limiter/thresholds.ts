@@ -8,25 +8,31 @@ import { RecentMap } from '../recent-map';
 import type { Amendment, Charge, ChargeResult, Notify, StoreContract, StoreRule } from '../store';
 import type { Attrs } from '../types';
 import type { Outcome } from './decision';
-import { markerCharge, markerRule } from './marker';
+import { markerRule, markerUntil } from './marker';
 
 const MOST_KNOWN = 100_000;
 
 function hasThresholds({ rule, capacity }: Charge): boolean {
-  return rule.notifyAt !== undefined && capacity > 0 && capacity !== UNLIMITED;
+  return rule.notifyAt !== undefined && capacity !== UNLIMITED;
 }
 
-/** When the counted period ends. The result does not tell if the key is unused, or blocked for longer than that. */
+/** Reads a key's count and the end of its window, which a block would hide. */
+function readingOf(charge: Charge): Charge {
+  return { ...charge, rule: { ...charge.rule, blockMs: 0, ignoresBlocks: true }, cost: 0 };
+}
+
+/** When the counted period ends. The result does not tell if the key is blocked for longer than that. */
 function periodEnd({ calendar, aligned, windowMs }: Charge, result: ChargeResult): number | undefined {
-  const { decidedAt, resetAfterMs, blockedMs } = result;
+  const { decidedAt, resetAfterMs, blockedMs, used } = result;
   if (calendar !== undefined) return boundariesAround(calendar, decidedAt)[2];
-  if (aligned) return gridStart(decidedAt, windowMs) + windowMs;
+  // A key that has only been refused has no window of its own.
+  if (aligned || used === 0) return gridStart(decidedAt, windowMs) + windowMs;
   return resetAfterMs > blockedMs ? decidedAt + resetAfterMs : undefined;
 }
 
 function atMost(work: Promise<unknown>, waitMs: number): Promise<void> {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, waitMs);
+    const timer = setTimeout(resolve, Math.max(0, waitMs));
     void work.finally(() => resolve(clearTimeout(timer)));
   });
 }
@@ -67,8 +73,7 @@ export class Thresholds {
       action === 'force' && hasThresholds(charge) ? charge : [],
     );
     if (charges.length === 0) return undefined;
-    const reads = charges.map((charge) => ({ ...charge, rule: { ...charge.rule, blockMs: 0 }, cost: 0 }));
-    return after(this.store.decide(reads, 'peek', this.timeoutMs), (results) =>
+    return after(this.store.decide(charges.map(readingOf), 'peek', this.timeoutMs), (results) =>
       Promise.all(
         results.flatMap((result, i) => (result === undefined ? [] : this.check(charges[i]!, result, 0))),
       ),
@@ -78,26 +83,42 @@ export class Thresholds {
   /** Fires the events that a result calls for. The answer holds those that wait for the store. */
   check(charge: Charge, result: ChargeResult, cost: number = charge.cost): Promise<void>[] {
     if (!hasThresholds(charge)) return [];
-    const { used, decidedAt, resetAfterMs } = result;
-    const { rule, capacity, windowMs } = charge;
+    const { used } = result;
+    const { rule, capacity } = charge;
     const refused = (!result.allowed || result.soft) && used + cost > capacity;
     const reached = rule.notifyAt!.filter(
-      (threshold) => used / capacity >= threshold || (threshold === 1 && refused),
+      (threshold) => (capacity > 0 && used / capacity >= threshold) || (threshold === 1 && refused),
     );
     if (reached.length === 0) return [];
+    const claimAll = (endMs: number): Promise<void>[] =>
+      reached.flatMap((threshold) => this.claim(charge, result, threshold, endMs) ?? []);
     const endMs = periodEnd(charge, result);
-    if (endMs !== undefined)
-      return reached.flatMap((threshold) => this.claim(charge, result, threshold, endMs) ?? []);
-    // What the usage has reached was announced under the period's true end, so only a refusal is new.
-    if (used >= capacity || reached.at(-1) !== 1) return [];
-    const standInMs = resetAfterMs > 0 ? decidedAt + resetAfterMs : gridStart(decidedAt, windowMs) + windowMs;
-    return [this.claim(charge, result, 1, standInMs) ?? []].flat();
+    return endMs === undefined ? this.behindBlock(charge, result, reached, claimAll) : claimAll(endMs);
   }
 
   /** Forgets which markers are taken, and answers the rules under which the store keeps them. */
   forget(rules: readonly StoreRule[]): StoreRule[] {
     this.taken.clear();
     return rules.filter(({ notifyAt }) => notifyAt !== undefined).map((rule) => this.markerRuleOf(rule));
+  }
+
+  /** Asks the store for the end of the window, once for each block. */
+  private behindBlock(
+    charge: Charge,
+    { decidedAt, blockedMs }: ChargeResult,
+    reached: readonly number[],
+    claimAll: (endMs: number) => Promise<void>[],
+  ): Promise<void>[] {
+    const id = `${charge.rule.name}\n${charge.key} ${reached.length} ${charge.capacity} block ${decidedAt + blockedMs}`;
+    if (this.taken.get(id)) return [];
+    this.taken.set(id, true);
+    const asked = after(this.store.decide([readingOf(charge)], 'peek', this.timeoutMs), ([reading]) => {
+      if (reading === undefined) return this.taken.delete(id);
+      // The window may have ended in between.
+      const claims = reading.used === 0 ? [] : claimAll(reading.decidedAt + reading.resetAfterMs);
+      return claims.length === 0 ? undefined : Promise.all(claims).then(() => undefined);
+    });
+    return asked instanceof Promise ? [asked] : [];
   }
 
   private claim(
@@ -111,7 +132,7 @@ export class Thresholds {
     const id = `${rule.name}\n${markerKey}`;
     if (this.taken.get(id)) return undefined;
     this.taken.set(id, true);
-    const marker = markerCharge(this.markerRuleOf(rule), markerKey, endMs - result.decidedAt);
+    const marker = markerUntil(this.markerRuleOf(rule), markerKey, endMs);
     const claimed = after(this.store.decide([marker], 'attempt', this.timeoutMs), ([answer]) => {
       // The key's next request tries again.
       if (answer === undefined) return this.taken.delete(id);

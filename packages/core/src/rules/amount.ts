@@ -1,6 +1,6 @@
 import { textOf } from '../keys/text';
 import type { RequestContext } from '../keys/request-context';
-import { attrNamedBy, type Compute, FieldReader, isAbsent, type Source, type WarnOnce } from './field-reader';
+import { attrNamedBy, callIfKnown, type Compute, FieldReader, isAbsent, type Source, type WarnOnce } from './field-reader';
 import type { ParsedRule } from './schema';
 import { LIMIT_ADVICE, readLimit } from './values';
 
@@ -9,6 +9,8 @@ export interface Amount {
   readonly of: Source<number>;
   /** Gives nothing where the amount depends on attributes that the subject lacks. */
   readonly ifKnown: Source<number | undefined>;
+  /** Whether the amount is 0 only because its attribute is absent. */
+  readonly isMissing?: (context: RequestContext) => boolean;
 }
 
 function toNumber<T>(value: T | 'unlimited'): T | number {
@@ -41,9 +43,9 @@ function fromTable(table: Extract<ParsedRule['limit'], { by: string }>): Amount 
   );
   const otherwise = toNumber(table.default ?? Math.min(...values.values())) as number;
   const of = ({ attrs }: RequestContext): number => values.get(textOf(attrs[table.by]) ?? '') ?? otherwise;
-  // A request without the attribute gets the default, but a bare key may stand for a client that has one.
-  const isKnown = ({ attrs, bare }: RequestContext): boolean =>
-    !isAbsent(attrs[table.by]) || (!bare && table.default !== undefined);
+  // A request without the attribute gets the default, but a partial subject may stand for a client that has one.
+  const isKnown = ({ attrs, partial }: RequestContext): boolean =>
+    attrs[table.by] !== undefined || (!partial && table.default !== undefined);
   return { of, ifKnown: (context) => (isKnown(context) ? of(context) : undefined) };
 }
 
@@ -59,26 +61,12 @@ function fromAttr(attr: string, reader: FieldReader<number>, warnOnce: WarnOnce 
     warnOnce?.(rule, option, 'ATTRIBUTE_MISSING', message);
     return 0;
   };
-  return { of: (context) => ifKnown(context) ?? refuse(), ifKnown };
+  return { of: (context) => ifKnown(context) ?? refuse(), ifKnown, isMissing: ({ attrs }) => isAbsent(attrs[attr]) };
 }
 
 function fromFunction(compute: Compute, reader: FieldReader<number>): Amount {
-  const ifKnown = async ({ request, attrs, bare }: RequestContext): Promise<number | undefined> => {
-    let lacksAttr = false;
-    const watched = new Proxy(attrs, {
-      get(target, name: string): unknown {
-        lacksAttr ||= !(name in target);
-        return target[name];
-      },
-    });
-    try {
-      const amount = reader.check(await compute(request, watched));
-      return bare && lacksAttr ? undefined : amount;
-    } catch (error) {
-      // The function was written for a request, and a bare key has none of its fields.
-      if (bare || lacksAttr) return undefined;
-      throw error;
-    }
+  return {
+    of: reader.call(compute),
+    ifKnown: (context) => callIfKnown(compute, context, (result) => reader.check(result)),
   };
-  return { of: reader.call(compute), ifKnown };
 }

@@ -1,15 +1,16 @@
 import { types } from 'node:util';
 import type { Calendar } from '../algorithms/algorithm';
-import { isTimeZone, localAnchorOf, type Period, readPeriod } from '../algorithms/calendar';
+import { isTimeZone, type Period, readPeriod } from '../algorithms/calendar';
 import type { RequestContext } from '../keys/request-context';
 import { adopt, after, mapAll } from '../maybe-promise';
 import { RecentMap } from '../recent-map';
-import { anchorAdvice, readAnchor, ZONE_ADVICE } from './calendar-values';
-import { attrNamedBy, FieldReader, isAbsent, type Source, type WarnOnce } from './field-reader';
+import { anchorAdvice, localAnchorOf, readAnchor, ZONE_ADVICE } from './calendar-values';
+import { attrNamedBy, callIfKnown, FieldReader, isAbsent, type Source, type WarnOnce } from './field-reader';
 import type { ParsedRule } from './schema';
 
-/** Working out a calendar's periods takes far longer than a decision, so those of recent clients are kept. */
-const MOST_CALENDARS = 50_000;
+/** Working out a calendar takes longer than a decision, so those of recent clients are kept: at least half this many. */
+const MOST_CALENDARS = 250_000;
+const UNKNOWN: Calendar = { period: 'month', timeZone: 'UTC', unknown: true };
 const INSTEAD = {
   anchor: 'its periods start with those of the calendar',
   timeZone: 'its periods follow UTC',
@@ -35,8 +36,6 @@ export class CalendarSource {
   private readonly anchors: FieldReader<number | string>;
   private readonly calendars = new RecentMap<string, Calendar>(MOST_CALENDARS);
   private readonly fixed: Calendar | undefined;
-  /** Whether the starts of the periods depend on the client. */
-  private readonly personal: boolean;
 
   constructor(
     private readonly rule: ParsedRule & { name: string },
@@ -51,9 +50,9 @@ export class CalendarSource {
       this.sourceOf('timeZone'),
       this.sourceOf('anchor'),
     ];
-    this.personal =
+    const personal =
       typeof anchor === 'function' || [timeZone, anchor].some((field) => attrNamedBy(field) !== undefined);
-    if (!this.personal && typeof window !== 'function')
+    if (!personal && typeof window !== 'function')
       this.fixed = this.calendarOf(window as Period, timeZone, anchor);
   }
 
@@ -61,24 +60,27 @@ export class CalendarSource {
     this.fixed ??
     after(
       mapAll(this.sources, (source) => source(context)),
-      ([period, zone, anchor]) => {
-        const id = `${period as Period}\n${idOf(zone)}\n${idOf(anchor)}`;
-        return (
-          this.calendars.get(id) ?? this.calendars.set(id, this.calendarOf(period as Period, zone, anchor))
-        );
-      },
+      ([period, zone, anchor]) => this.cached(period as Period, zone, anchor),
     );
 
   /** For reading the usage. The calendar's own periods in place of a client's would hide a count that still holds. */
-  readonly ifKnown: Source<Calendar> = (context) =>
-    this.personal && this.lacksAttrs(context)
-      ? { period: 'month', timeZone: 'UTC', unknown: true }
-      : this.of(context);
-
-  private lacksAttrs({ bare, described, attrs }: RequestContext): boolean {
+  readonly ifKnown: Source<Calendar> = async (context) => {
     const { anchor, timeZone } = this.rule;
     const names = [anchor, timeZone].flatMap((field) => attrNamedBy(field) ?? []);
-    return bare || !described || names.some((name) => attrs[name] === undefined);
+    if (names.some((name) => context.attrs[name] === undefined)) return UNKNOWN;
+    if (typeof anchor !== 'function') return this.of(context);
+    // A function that reads the request gives a bare key its default, and no sign of that.
+    if (context.bare) return UNKNOWN;
+    const check = (value: unknown): unknown => (isAbsent(value) ? value : this.anchors.check(value));
+    const given = await callIfKnown(anchor, context, check);
+    if (given === undefined) return UNKNOWN;
+    const [period, zone] = this.sources as [Source<Period>, Source<unknown>];
+    return this.calendarOf(await period(context), zone(context), given);
+  };
+
+  private cached(period: Period, zone: unknown, anchor: unknown): Calendar {
+    const id = `${period}\n${idOf(zone)}\n${idOf(anchor)}`;
+    return this.calendars.get(id) ?? this.calendars.set(id, this.calendarOf(period, zone, anchor));
   }
 
   private calendarOf(period: Period, zone: unknown, anchor: unknown): Calendar {
@@ -99,7 +101,7 @@ export class CalendarSource {
       `Rule ${JSON.stringify(name)} takes its "${option}" from ${origin}. A request came without a value, so ` +
       `${INSTEAD[option]}. Give null where that is meant, or leave such requests out with "match".`;
     const noted = (value: unknown): unknown => {
-      if (value === undefined) this.warnOnce?.(name, option, 'ATTRIBUTE_MISSING', message);
+      if (value === undefined || value === '') this.warnOnce?.(name, option, 'ATTRIBUTE_MISSING', message);
       return value;
     };
     if (typeof field === 'function')

@@ -1,5 +1,6 @@
 import { types } from 'node:util';
 import { DateTime } from 'luxon';
+import { timeZoneNamed } from '../algorithms/time-zone';
 
 export const ZONE_ADVICE = "must be an IANA time zone, such as 'Europe/Paris'";
 export const ANCHOR_ADVICE = "must be a Date, ISO text such as '2026-01-31T09:30:00Z', or epoch milliseconds";
@@ -7,14 +8,21 @@ export const ANCHOR_ADVICE = "must be a Date, ISO text such as '2026-01-31T09:30
 /** The end of the year 9999. */
 const LATEST_MS = 253_402_300_799_999;
 
+/** A date, with or without a time and an offset. Luxon also takes a month or a week, which name no day. */
+const ISO_TEXT = /^\d{4}-\d\d-\d\d(T[\d:.,]{2,30}(?<offset>Z|[+-][\d:]{2,5})?)?$/i;
+
+function numberOf(value: unknown): number {
+  return ['number', 'string', 'bigint'].includes(typeof value) ? Number(value) : NaN;
+}
+
 /** As milliseconds these are days of early 1970, and as seconds the years 2001 to 2286. */
 function looksLikeSeconds(value: unknown): boolean {
-  return Number(value) >= 1e9 && Number(value) < 1e10 && !types.isDate(value);
+  return numberOf(value) >= 1e9 && numberOf(value) < 1e10;
 }
 
 /** 15 or 20260131 is more likely a day than a moment of 1 January 1970. */
 function looksLikeDay(value: unknown): boolean {
-  const number = types.isDate(value) ? NaN : Number(value);
+  const number = numberOf(value);
   return (number >= 1 && number <= 31) || /^(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d$/.test(String(number));
 }
 
@@ -24,17 +32,22 @@ export function readAnchor(value: unknown): number | string | undefined {
   if (typeof value === 'string' && !/^\s*\d{11,}\s*$/.test(value)) {
     // SQL writes a space before the time.
     const text = value.trim().replace(' ', 'T');
-    return /^\d{4}-\d\d-\d\d/.test(text) &&
-      text.length <= 64 &&
-      DateTime.fromISO(text, { zone: 'UTC' }).isValid
-      ? text
-      : undefined;
+    return ISO_TEXT.test(text) && DateTime.fromISO(text, { zone: 'UTC' }).isValid ? text : undefined;
   }
-  const isTime = types.isDate(value) || ['number', 'string', 'bigint'].includes(typeof value);
-  const epochMs = isTime ? Number(value) : NaN;
+  const epochMs = types.isDate(value) ? value.getTime() : numberOf(value);
   return Number.isInteger(epochMs) && epochMs >= 0 && epochMs <= LATEST_MS ? epochMs : undefined;
 }
 
 export function anchorAdvice(value: unknown): string {
+  if (looksLikeDay(value))
+    return "looks like a day of the month: give a whole date, such as '2026-01-31' for the 31st";
   return looksLikeSeconds(value) ? 'looks like epoch seconds: multiply it by 1000' : ANCHOR_ADVICE;
+}
+
+/** Turns what `readAnchor` gave into a `localAnchor`. Text without an offset is a local time already. */
+export function localAnchorOf(anchor: number | string, timeZone: string): number {
+  const zone = timeZoneNamed(timeZone)!;
+  if (typeof anchor === 'number') return zone.localTimeOf(anchor);
+  const epochMs = DateTime.fromISO(anchor, { zone: 'UTC' }).toMillis();
+  return ISO_TEXT.exec(anchor)!.groups!.offset === undefined ? epochMs : zone.localTimeOf(epochMs);
 }

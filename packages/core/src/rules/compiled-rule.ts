@@ -123,6 +123,8 @@ export class CompiledRule {
   /** A key that fell back to the address names no account, so a success under it must clear nothing. */
   private readonly byAddress:
     { readonly requests: WeakSet<RequestContext>; readonly stored: StoreRule } | undefined;
+  /** A request that lacks the attribute of its limit has no quota to send a notice about. */
+  private readonly withoutNotices: StoreRule | undefined;
 
   constructor(
     readonly definition: ParsedRule & { name: string },
@@ -134,6 +136,7 @@ export class CompiledRule {
     this.byAddress = resetOnSuccess
       ? { requests: new WeakSet(), stored: storeRuleOf(definition, settings, false) }
       : undefined;
+    this.withoutNotices = this.stored.notifyAt && storeRuleOf({ ...definition, notifyAt: undefined }, false);
     this.global = isGlobal(key);
     this.computed = [key, limit, burst, window, anchor, cost]
       .flat()
@@ -204,6 +207,12 @@ export class CompiledRule {
     return { charge: limitKnown ? charge : { ...charge, capacity: UNLIMITED }, limitKnown };
   }
 
+  private storedFor(context: RequestContext, refusesAll: boolean): StoreRule {
+    const { byAddress, withoutNotices } = this;
+    if (refusesAll && withoutNotices !== undefined && this.limit.isMissing?.(context)) return withoutNotices;
+    return byAddress?.requests.has(context) ? byAddress.stored : this.stored;
+  }
+
   private charge(
     context: RequestContext,
     key: string,
@@ -212,13 +221,13 @@ export class CompiledRule {
     window: number | Calendar,
     cost: number,
   ): Charge {
-    const { definition, byAddress } = this;
+    const { definition } = this;
     const { traits } = this.stored;
     const capacity = traits.delays ? (definition.queue ?? limit) + 1 : (burst ?? limit);
     const unlimited = limit === Infinity || capacity === Infinity;
     const fixed = typeof window === 'number';
     return new ChargeData(
-      byAddress?.requests.has(context) ? byAddress.stored : this.stored,
+      this.storedFor(context, limit === 0),
       key,
       cost,
       limit === Infinity ? MAX_LIMIT : limit,

@@ -26,6 +26,31 @@ export function isAbsent(value: unknown): boolean {
   return value === undefined || value === null || value === '';
 }
 
+/**
+ * Calls a rule's function to read the usage. It gives nothing if the function needs what the subject lacks: an
+ * attribute, or the request in place of a bare key.
+ */
+export async function callIfKnown<T>(
+  compute: Compute,
+  { request, attrs, bare, partial }: RequestContext,
+  check: (result: unknown) => T,
+): Promise<T | undefined> {
+  let lacksAttr = false;
+  const watched = new Proxy(attrs, {
+    get(target, name: string): unknown {
+      lacksAttr ||= target[name] === undefined;
+      return target[name];
+    },
+  });
+  try {
+    const value = check(await compute(request, watched));
+    return partial && lacksAttr ? undefined : value;
+  } catch (error) {
+    if (bare || lacksAttr) return undefined;
+    throw error;
+  }
+}
+
 /** Checks what a function or an attribute gives for one field of one rule. */
 export class FieldReader<T> {
   constructor(

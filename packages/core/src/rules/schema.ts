@@ -1,4 +1,5 @@
 import { METHODS } from 'node:http';
+import { types } from 'node:util';
 import { z } from 'zod';
 import { DEFAULT_ALGORITHM, traitsOf } from '../algorithms';
 import { ALGORITHM_NAMES } from '../algorithms/algorithm';
@@ -79,7 +80,7 @@ const amount = z.preprocess(
 );
 
 const anchor = z.preprocess(
-  (value) => (value instanceof Date && !Number.isNaN(value.getTime()) ? value.toISOString() : value),
+  (value) => (types.isDate(value) && !Number.isNaN(value.getTime()) ? value.toISOString() : value),
   z.union([scalar((value) => readAttrName(value) ?? readAnchor(value), anchorAdvice), computed], {
     error: `${ANCHOR_ADVICE}, 'attr:NAME' or a function`,
   }),

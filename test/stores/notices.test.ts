@@ -1,0 +1,115 @@
+import type { Limiter, LimiterEvents } from 'rate-limiter-kit';
+import { stores } from '../support/stores';
+import { closeLimiters, DAY, freshStore, MINUTE, SECOND } from './timeline';
+
+afterEach(closeLimiters);
+
+const WINDOWS = [
+  { algorithm: 'calendar-window', window: 'month', anchor: '2024-12-29' },
+  { algorithm: 'fixed-window', window: '31d' },
+];
+const acme = (quota: unknown = 100) => ({ attrs: { org: 'acme', quota: quota as number } });
+
+describe.each(stores)('on $name', (subject) => {
+  function start(rule: object, ...otherRules: object[]) {
+    const { clock, limiterFor } = freshStore(subject);
+    const events: LimiterEvents['threshold'][] = [];
+    const rules = [
+      { name: 'quota', key: 'attr:org', limit: 'attr:quota', notifyAt: [1, 0.8], ...rule },
+      ...otherRules,
+    ];
+    const open = () => {
+      const limiter = limiterFor({ rules });
+      limiter.on('threshold', (event) => events.push(event));
+      limiter.on('warning', () => undefined);
+      return limiter;
+    };
+    /** The new limiter knows only what is in the store, as another process does. */
+    const restart = async (limiter: Limiter) => (await limiter.close(), open());
+    return { clock, events, limiter: open(), restart, fired: () => events.map(({ threshold }) => threshold) };
+  }
+
+  describe.each(WINDOWS)('under $algorithm', (rule) => {
+    test('each notice fires at its line, once in a period', async () => {
+      const { limiter, clock, events, fired } = start(rule);
+      await limiter.consume(acme(), { cost: 79 });
+      await limiter.peek(acme(), { cost: 30 });
+      expect(events).toEqual([]);
+      await limiter.consume(acme());
+      expect(events).toEqual([{ rule: 'quota', key: 'acme', threshold: 0.8, used: 80, limit: 100, ...acme() }]);
+      for (const cost of [1, 19, 1, 1]) await limiter.consume(acme(), { cost });
+      expect(fired()).toEqual([0.8, 1]);
+      clock.nowMs += 31 * DAY;
+      await limiter.consume(acme(), { cost: 100 });
+      expect(fired()).toEqual([0.8, 1, 0.8, 1]);
+    });
+
+    test('a process that comes late in the period does not fire it again', async () => {
+      const { limiter, clock, fired, restart } = start(rule);
+      await limiter.consume(acme(), { cost: 100 });
+      clock.nowMs += 31 * DAY - 1;
+      expect((await (await restart(limiter)).consume(acme())).allowed).toBe(false);
+      expect(fired()).toEqual([0.8, 1]);
+    });
+
+    test('a settlement fires it, and an estimate that falls back does not fire it twice', async () => {
+      const { limiter, events } = start(rule);
+      await (await limiter.consume(acme(), { cost: 85 })).settle(10);
+      await (await limiter.consume(acme(), { cost: 75 })).settle(140);
+      expect(events).toMatchObject([
+        { threshold: 0.8, used: 85 },
+        { threshold: 1, used: 150, ...acme() },
+      ]);
+    });
+
+    test('the first refusal fires 1, and a new limit has notices of its own', async () => {
+      const { limiter, events } = start(rule);
+      for (const cost of [60, 60, 60]) await limiter.consume(acme(), { cost });
+      await limiter.consume(acme(200), { cost: 100 });
+      expect(events).toMatchObject([
+        { threshold: 1, used: 60, limit: 100 },
+        { threshold: 0.8, used: 160, limit: 200 },
+      ]);
+    });
+
+    test('a limit of 0 fires 1, but an absent or unlimited one fires nothing', async () => {
+      const { limiter, events } = start(rule);
+      for (const quota of [null, 0, 0, 'unlimited']) await limiter.consume(acme(quota));
+      expect(events).toMatchObject([{ threshold: 1, used: 0, limit: 0, ...acme(0) }]);
+    });
+
+    test("another rule's refusal, or a block, fires nothing", async () => {
+      const { limiter, events } = start(rule, { name: 'burst', key: 'attr:org', limit: 1, window: '1m' });
+      await limiter.consume(acme());
+      expect((await limiter.consume(acme(), { cost: { quota: 99 } })).rule).toBe('burst');
+      await limiter.block('acme', '1m');
+      await limiter.consume(acme());
+      expect(events).toEqual([]);
+    });
+  });
+
+  test('a block that outlasts the window neither repeats a notice nor hides one', async () => {
+    const { limiter, clock, fired } = start({ algorithm: 'fixed-window', window: '1m', blockFor: '10s' });
+    const running = await limiter.consume(acme(), { cost: 60 });
+    await limiter.consume(acme(), { cost: 60 });
+    clock.nowMs += 55 * SECOND;
+    await limiter.consume(acme(), { cost: 60 });
+    expect(fired()).toEqual([1]);
+    await running.settle(85);
+    expect(fired()).toEqual([1, 0.8]);
+
+    clock.nowMs += MINUTE;
+    await limiter.consume(acme(), { cost: 60 });
+    clock.nowMs += 55 * SECOND;
+    for (let i = 0; i < 2; i++) await limiter.consume(acme(), { cost: 60 });
+    expect(fired()).toEqual([1, 0.8, 1]);
+  });
+
+  test('wait fires a notice, and so does a key that resetAll has forgotten', async () => {
+    const { limiter, fired } = start(WINDOWS[0]!);
+    await limiter.wait(acme(), { cost: 80 });
+    await limiter.resetAll();
+    await limiter.consume(acme(), { cost: 80 });
+    expect(fired()).toEqual([0.8, 0.8]);
+  });
+});
