@@ -21,5 +21,9 @@ declare global {
   function accountOf(req: Request): string;
   function authorize(req: IncomingMessage, res: ServerResponse): boolean;
   function findAccount(apiKey: string | undefined): Promise<{ account: string; plan: string } | undefined>;
+  function findCustomer(
+    req: Request,
+  ): Promise<{ org: string; quota: number | 'unlimited'; billedFrom: Date } | undefined>;
+  function notifyCustomer(org: string, threshold: number): Promise<void>;
   function streamReply(res: Response): Promise<number>;
 }

@@ -105,6 +105,20 @@ describe.each(stores)('on $name', (subject) => {
     expect(fired()).toEqual([1, 0.8, 1]);
   });
 
+  test('a process without a listener warns, and leaves the notice to one that has', async () => {
+    const { limiterFor } = freshStore(subject);
+    const rule = { ...WINDOWS[0], limit: 10, notifyAt: 0.5 };
+    const heard: unknown[] = [];
+    const worker = limiterFor(rule);
+    worker.on('warning', ({ code }) => heard.push(code));
+    for (const cost of [5, 1]) await worker.consume('acme', { cost });
+    await worker.close();
+    const server = limiterFor(rule);
+    server.on('threshold', ({ used }) => heard.push(used));
+    await server.consume('acme');
+    expect(heard).toEqual(['NO_THRESHOLD_LISTENER', 7]);
+  });
+
   test('wait fires a notice, and so does a key that resetAll has forgotten', async () => {
     const { limiter, fired } = start(WINDOWS[0]!);
     await limiter.wait(acme(), { cost: 80 });

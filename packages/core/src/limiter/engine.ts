@@ -47,7 +47,7 @@ export class Engine {
   ) {
     const { emit } = this.events;
     this.store = settings.store ?? new MemoryStore();
-    this.thresholds = new Thresholds(this.store, settings.storeTimeout, emit);
+    this.thresholds = new Thresholds(this.store, settings.storeTimeout, this.events);
     this.activeRules = new ActiveRules(
       'watch' in rules ? rules.current() : { rules },
       this.store,

@@ -5,9 +5,10 @@ import { boundariesAround } from '../algorithms/calendar';
 import { gridStart } from '../algorithms/exact';
 import { after, type MaybePromise } from '../maybe-promise';
 import { RecentMap } from '../recent-map';
-import type { Amendment, Charge, ChargeResult, Notify, StoreContract, StoreRule } from '../store';
+import type { Amendment, Charge, ChargeResult, StoreContract, StoreRule } from '../store';
 import type { Attrs } from '../types';
 import type { Outcome } from './decision';
+import type { Events } from './events';
 import { markerRule, markerUntil } from './marker';
 
 const MOST_KNOWN = 100_000;
@@ -51,7 +52,7 @@ export class Thresholds {
   constructor(
     private readonly store: StoreContract,
     private readonly timeoutMs: number,
-    private readonly notify: Notify,
+    private readonly events: Events,
   ) {}
 
   /** The decision waits for its events, but not past the store's timeout. */
@@ -89,7 +90,7 @@ export class Thresholds {
     const reached = rule.notifyAt!.filter(
       (threshold) => (capacity > 0 && used / capacity >= threshold) || (threshold === 1 && refused),
     );
-    if (reached.length === 0) return [];
+    if (reached.length === 0 || !this.hasListener(rule)) return [];
     const claimAll = (endMs: number): Promise<void>[] =>
       reached.flatMap((threshold) => this.claim(charge, result, threshold, endMs) ?? []);
     const endMs = periodEnd(charge, result);
@@ -100,6 +101,17 @@ export class Thresholds {
   forget(rules: readonly StoreRule[]): StoreRule[] {
     this.taken.clear();
     return rules.filter(({ notifyAt }) => notifyAt !== undefined).map((rule) => this.markerRuleOf(rule));
+  }
+
+  /** A process that would tell nobody must leave the marker to one that will. */
+  private hasListener({ name }: StoreRule): boolean {
+    if (this.events.listeners.threshold.length > 0) return true;
+    const message =
+      `A key has reached a "notifyAt" of rule ${JSON.stringify(name)}, but this process has no listener for it. ` +
+      "Add one with limiter.on('threshold', listener). Until then, the notice waits for the key's next request " +
+      'in a process that has one.';
+    this.events.warnOnce('NO_THRESHOLD_LISTENER', message);
+    return false;
   }
 
   /** Asks the store for the end of the window, once for each block. */
@@ -138,7 +150,7 @@ export class Thresholds {
       if (answer === undefined) return this.taken.delete(id);
       const attrs = this.attrs.get(charge) ?? {};
       if (answer.allowed)
-        this.notify('threshold', { rule: rule.name, key, threshold, used: result.used, limit, attrs });
+        this.events.emit('threshold', { rule: rule.name, key, threshold, used: result.used, limit, attrs });
     });
     return claimed instanceof Promise ? claimed : undefined;
   }
