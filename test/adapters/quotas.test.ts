@@ -14,7 +14,8 @@ const MONTHLY = {
 };
 const ACME = { org: 'acme', quota: 2, anchor: '2024-10-31T10:00', zone: 'Europe/Paris' };
 
-const limitHeaders = ({ headers }) => Object.keys(headers).filter((name) => /ratelimit|retry-after/.test(name));
+const limitHeaders = ({ headers }) =>
+  Object.keys(headers).filter((name) => /ratelimit|retry-after/.test(name));
 
 describe.each(targets)('$name', (target) => {
   /** A request's `x-customer` header holds what differs from `ACME`. */
@@ -25,7 +26,10 @@ describe.each(targets)('$name', (target) => {
         rules,
         headers: 'both',
         store: memoryStore({ clock: () => NOW_MS }),
-        attrs: (request) => ({ ...ACME, ...JSON.parse(`${target.headersOf(request)['x-customer'] ?? '{}'}`) }),
+        attrs: (request) => ({
+          ...ACME,
+          ...JSON.parse(`${target.headersOf(request)['x-customer'] ?? '{}'}`),
+        }),
       },
       { handler },
     );

@@ -18,7 +18,9 @@ describe.each(stores)('on $name', (subject) => {
       expect(notices).toEqual(['acme has reached 80%.']);
       await job(7000).expect(204);
       expect(await usage()).toMatchObject([{ used: 15_000, remaining: 0 }]);
-      const refused = await job(1).expect(429).expect('retry-after', `${36 * 3600}`);
+      const refused = await job(1)
+        .expect(429)
+        .expect('retry-after', `${36 * 3600}`);
       expect(refused.body.detail).toContain('36 hours');
 
       await job(50_000, 'globex-key').expect(204);

@@ -6,7 +6,7 @@ afterEach(closeLimiters);
 
 const WINDOWS = [
   { algorithm: 'calendar-window', window: 'month', anchor: '2024-12-29' },
-  { algorithm: 'fixed-window', window: '31d' },
+  { algorithm: 'fixed-window', window: '30d' },
 ];
 const acme = (quota: unknown = 100) => ({ attrs: { org: 'acme', quota: quota as number } });
 
@@ -36,10 +36,12 @@ describe.each(stores)('on $name', (subject) => {
       await limiter.peek(acme(), { cost: 30 });
       expect(events).toEqual([]);
       await limiter.consume(acme());
-      expect(events).toEqual([{ rule: 'quota', key: 'acme', threshold: 0.8, used: 80, limit: 100, ...acme() }]);
+      expect(events).toEqual([
+        { rule: 'quota', key: 'acme', threshold: 0.8, used: 80, limit: 100, ...acme() },
+      ]);
       for (const cost of [1, 19, 1, 1]) await limiter.consume(acme(), { cost });
       expect(fired()).toEqual([0.8, 1]);
-      clock.nowMs += 31 * DAY;
+      clock.nowMs += 30 * DAY;
       await limiter.consume(acme(), { cost: 100 });
       expect(fired()).toEqual([0.8, 1, 0.8, 1]);
     });
@@ -47,7 +49,7 @@ describe.each(stores)('on $name', (subject) => {
     test('a process that comes late in the period does not fire it again', async () => {
       const { limiter, clock, fired, restart } = start(rule);
       await limiter.consume(acme(), { cost: 100 });
-      clock.nowMs += 31 * DAY - 1;
+      clock.nowMs += 30 * DAY - 1;
       expect((await (await restart(limiter)).consume(acme())).allowed).toBe(false);
       expect(fired()).toEqual([0.8, 1]);
     });

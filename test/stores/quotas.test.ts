@@ -7,7 +7,9 @@ afterEach(closeLimiters);
 
 const MONTHLY = { name: 'monthly', key: 'attr:org', algorithm: 'calendar-window', window: 'month' };
 const PERSONAL = { ...MONTHLY, limit: 'attr:quota', anchor: 'attr:anchor', timeZone: 'attr:zone' };
-const acme = (attrs: object = {}) => ({ attrs: { org: 'acme', quota: 10, anchor: null, zone: null, ...attrs } });
+const acme = (attrs: object = {}) => ({
+  attrs: { org: 'acme', quota: 10, anchor: null, zone: null, ...attrs },
+});
 const windowOf = (algorithm: string) => (algorithm === 'calendar-window' ? 'day' : '1d');
 
 function warningsOf(limiter) {
@@ -89,8 +91,11 @@ describe.each(stores)('on $name', (subject) => {
       const warnings = warningsOf(limiter);
       await limiter.consume(acme());
       expect(warnings).toEqual([]);
-      for (let i = 0; i < 2; i++) expect((await limiter.consume(acme({ anchor }))).resetAfterMs).toBe(3 * DAY);
-      expect(warnings).toMatchObject([{ code: 'ATTRIBUTE_MISSING', message: expect.stringContaining('"anchor"') }]);
+      for (let i = 0; i < 2; i++)
+        expect((await limiter.consume(acme({ anchor }))).resetAfterMs).toBe(3 * DAY);
+      expect(warnings).toMatchObject([
+        { code: 'ATTRIBUTE_MISSING', message: expect.stringContaining('"anchor"') },
+      ]);
     });
   });
 
@@ -105,7 +110,13 @@ describe.each(stores)('on $name', (subject) => {
     });
 
     test('can be a burst', async () => {
-      const rule = { key: 'attr:org', algorithm: 'token-bucket', limit: 1, burst: 'attr:quota', window: '1m' };
+      const rule = {
+        key: 'attr:org',
+        algorithm: 'token-bucket',
+        limit: 1,
+        burst: 'attr:quota',
+        window: '1m',
+      };
       const { limiter } = timeline(subject, rule);
       await limiter.consume(acme(), { cost: 10 });
       expect(await limiter.consume(acme())).toMatchObject({ limit: 10, retryAfterMs: MINUTE });
@@ -126,7 +137,11 @@ describe.each(stores)('on $name', (subject) => {
     const { limiter } = timeline(subject, { rules: [other, PERSONAL] });
     const badAnchors = ['soon', '2025-02-30', '2025-01', '01/31/2025', new Date(NaN), -1, true, {}, Symbol()];
     const cases = [
-      ...[-1, 1.5, NaN, -Infinity, 1e13, 'lots', true, {}].map((quota) => [{ quota }, 'limit', /whole number/]),
+      ...[-1, 1.5, NaN, -Infinity, 1e13, 'lots', true, {}].map((quota) => [
+        { quota },
+        'limit',
+        /whole number/,
+      ]),
       ...badAnchors.map((anchor) => [{ anchor }, 'anchor', /must be a Date/]),
       [{ anchor: '2025-01-31T09:00[Europe/Paris]' }, 'anchor', /must be a Date/],
       [{ anchor: 1_738_108_800 }, 'anchor', /multiply it by 1000/],
@@ -136,7 +151,9 @@ describe.each(stores)('on $name', (subject) => {
     for (const [attrs, option, advice] of cases) {
       const error = await limiter.consume(acme(attrs)).catch((thrown) => thrown);
       expect(error).toMatchObject({ code: 'INVALID_RESULT', option, message: expect.stringMatching(advice) });
-      expect(error.message).toContain(`"${Object.keys(attrs)[0]}", which is the "${option}" in rule "monthly"`);
+      expect(error.message).toContain(
+        `"${Object.keys(attrs)[0]}", which is the "${option}" in rule "monthly"`,
+      );
       expect(error.message.length).toBeLessThan(400);
     }
     expect(await limiter.usage(acme())).toMatchObject([{ used: 0 }, { used: 0 }]);
@@ -148,7 +165,10 @@ describe.each(stores)('on $name', (subject) => {
     test.each(ALGORITHM_NAMES)('counts and refuses nothing under %s', async (algorithm) => {
       const { limiter } = timeline(subject, { algorithm, limit: 'unlimited', window: windowOf(algorithm) });
       for (const used of [1e12, 2e12, 3e12])
-        expect(await limiter.consume('ann', { cost: 1e12 })).toMatchObject({ ...unlimited, results: [{ used }] });
+        expect(await limiter.consume('ann', { cost: 1e12 })).toMatchObject({
+          ...unlimited,
+          results: [{ used }],
+        });
       expect(await limiter.usage('ann')).toMatchObject([
         { limit: Infinity, used: 3e12, remaining: Infinity, retryAfterMs: 0 },
       ]);
@@ -163,7 +183,10 @@ describe.each(stores)('on $name', (subject) => {
       { by: 'org', values: { other: 1 }, default: Infinity },
     ])('can be given as %p', async (limit) => {
       const { limiter } = timeline(subject, { ...MONTHLY, limit });
-      expect(await limiter.consume(acme(), { cost: 7 })).toMatchObject({ ...unlimited, results: [{ used: 7 }] });
+      expect(await limiter.consume(acme(), { cost: 7 })).toMatchObject({
+        ...unlimited,
+        results: [{ used: 7 }],
+      });
     });
 
     test('is not what an unlisted value of a table gets', async () => {
@@ -253,7 +276,9 @@ describe.each(stores)('on $name', (subject) => {
       ];
       const { limiter } = timeline(subject, { rules });
       await limiter.consume(acme());
-      expect(await limiter.usage(acme())).toMatchObject([{ rule: 'all', blocked: false, retryAfterMs: MINUTE }]);
+      expect(await limiter.usage(acme())).toMatchObject([
+        { rule: 'all', blocked: false, retryAfterMs: MINUTE },
+      ]);
       expect(await limiter.blocked()).toEqual([]);
     });
   });
@@ -267,7 +292,11 @@ describe.each(stores)('on $name', (subject) => {
     expect(decision.reason).toBeNull();
     expect(decision.attrs).toBe(attrs);
     expect(decision.request).toBe(request);
-    for (const text of [JSON.stringify(decision), inspect(decision, { depth: null }), inspect({ ...decision })])
+    for (const text of [
+      JSON.stringify(decision),
+      inspect(decision, { depth: null }),
+      inspect({ ...decision }),
+    ])
       expect(text).not.toContain('secret');
     expect((await limiter.consume(request)).reason).toBe('limit');
     expect((await limiter.consume({ ip: '192.0.2.9' })).reason).toBe('denied');

@@ -1,6 +1,14 @@
 import { textOf } from '../keys/text';
 import type { RequestContext } from '../keys/request-context';
-import { attrNamedBy, callIfKnown, type Compute, FieldReader, isAbsent, type Source, type WarnOnce } from './field-reader';
+import {
+  attrNamedBy,
+  callIfKnown,
+  type Compute,
+  FieldReader,
+  isAbsent,
+  type Source,
+  type WarnOnce,
+} from './field-reader';
 import type { ParsedRule } from './schema';
 import { LIMIT_ADVICE, readLimit } from './values';
 
@@ -61,7 +69,11 @@ function fromAttr(attr: string, reader: FieldReader<number>, warnOnce: WarnOnce 
     warnOnce?.(rule, option, 'ATTRIBUTE_MISSING', message);
     return 0;
   };
-  return { of: (context) => ifKnown(context) ?? refuse(), ifKnown, isMissing: ({ attrs }) => isAbsent(attrs[attr]) };
+  return {
+    of: (context) => ifKnown(context) ?? refuse(),
+    ifKnown,
+    isMissing: ({ attrs }) => isAbsent(attrs[attr]),
+  };
 }
 
 function fromFunction(compute: Compute, reader: FieldReader<number>): Amount {
