@@ -121,6 +121,12 @@ describe.each(stores)('on $name', (subject) => {
     expect(heard).toEqual(['NO_THRESHOLD_LISTENER', 7]);
   });
 
+  test('a shadow rule fires its notices as if it were enforced', async () => {
+    const { limiter, fired } = start({ ...WINDOWS[0], mode: 'shadow' });
+    for (const cost of [80, 30]) expect((await limiter.consume(acme(), { cost })).allowed).toBe(true);
+    expect(fired()).toEqual([0.8, 1]);
+  });
+
   test('wait fires a notice, and so does a key that resetAll has forgotten', async () => {
     const { limiter, fired } = start(WINDOWS[0]!);
     await limiter.wait(acme(), { cost: 80 });

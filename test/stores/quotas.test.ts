@@ -86,6 +86,15 @@ describe.each(stores)('on $name', (subject) => {
       expect((await limiter.consume(acme({ anchor: clock.nowMs }))).remaining).toBe(9);
     });
 
+    test('that moves to a later day does not make the current period longer', async () => {
+      const { limiter, clock } = timeline(subject, PERSONAL);
+      await limiter.consume(acme({ anchor: '2025-01-01' }), { cost: 10 });
+      const moved = acme({ anchor: '2025-01-10' });
+      expect(await limiter.consume(moved)).toMatchObject({ allowed: false, retryAfterMs: 3 * DAY });
+      clock.nowMs += 3 * DAY;
+      expect(await limiter.consume(moved)).toMatchObject({ remaining: 9, resetAfterMs: 9 * DAY });
+    });
+
     test.each([undefined, ''])('that is %p follows the calendar, with one warning', async (anchor) => {
       const { limiter } = timeline(subject, PERSONAL);
       const warnings = warningsOf(limiter);
@@ -267,6 +276,13 @@ describe.each(stores)('on $name', (subject) => {
       const limit = { by: 'plan', values: { paid: 9 }, default: 3 };
       const { limiter } = timeline(subject, { limit, window: '1m', attrs: () => undefined });
       expect(await limiter.usage({ ip: '192.0.2.1' })).toMatchObject([{ limit: 3 }]);
+    });
+
+    test('is read whatever skip, exempt and deny say', async () => {
+      for (const bypass of [{ skip: () => true }, { exempt: ['192.0.2.1'] }, { deny: ['192.0.2.1'] }]) {
+        const { limiter } = timeline(subject, { limit: 5, window: '1m', ...bypass });
+        expect(await limiter.usage({ ip: '192.0.2.1' })).toMatchObject([{ limit: 5, remaining: 5 }]);
+      }
     });
 
     test('lists the rules that match, and neither reports nor starts a block that is not in force', async () => {

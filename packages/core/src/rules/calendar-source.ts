@@ -1,7 +1,6 @@
 import { types } from 'node:util';
 import type { Calendar } from '../algorithms/algorithm';
 import { isTimeZone, type Period, readPeriod } from '../algorithms/calendar';
-import type { RequestContext } from '../keys/request-context';
 import { adopt, after, mapAll } from '../maybe-promise';
 import { RecentMap } from '../recent-map';
 import { anchorAdvice, localAnchorOf, readAnchor, ZONE_ADVICE } from './calendar-values';
