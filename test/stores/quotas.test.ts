@@ -154,7 +154,7 @@ describe.each(stores)('on $name', (subject) => {
       ...badAnchors.map((anchor) => [{ anchor }, 'anchor', /must be a Date/]),
       [{ anchor: '2025-01-31T09:00[Europe/Paris]' }, 'anchor', /must be a Date/],
       [{ anchor: 1_738_108_800 }, 'anchor', /multiply it by 1000/],
-      [{ anchor: 15 }, 'anchor', /day of the month/],
+      ...[15, 20250131].map((anchor) => [{ anchor }, 'anchor', /looks like a day/]),
       ...['Mars/Olympus', 'local', 2, 'x'.repeat(1e5)].map((zone) => [{ zone }, 'timeZone', /IANA/]),
     ] as [object, string, RegExp][];
     for (const [attrs, option, advice] of cases) {

@@ -176,6 +176,8 @@ describe.each([
     ];
     const file = ['--rules', save({ rules })];
     const limiter = app(rules);
+    // With a listener, the store also holds the notice's marker, which the command must not list.
+    limiter.on('threshold', () => undefined);
     const request = { attrs: { org: 'acme', quota: 10, since: Date.now() - 10 * 86_400_000 } };
     await (await limiter.consume(request)).settle(15);
     const { stdout, stderr } = await keys('show', 'acme', ...file);

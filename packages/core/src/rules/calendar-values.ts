@@ -40,7 +40,7 @@ export function readAnchor(value: unknown): number | string | undefined {
 
 export function anchorAdvice(value: unknown): string {
   if (looksLikeDay(value))
-    return "looks like a day of the month: give a whole date, such as '2026-01-31' for the 31st";
+    return "looks like a day: give a whole date as ISO text, such as '2026-01-31' for the 31st";
   return looksLikeSeconds(value) ? 'looks like epoch seconds: multiply it by 1000' : ANCHOR_ADVICE;
 }
 
