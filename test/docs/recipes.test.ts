@@ -3,28 +3,14 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { createServer } from 'node:http';
 import { ApolloServer } from '@apollo/server';
-import { transformSync } from '@swc/core';
 import { createHTTPServer } from '@trpc/server/adapters/standalone';
 import { Server } from 'socket.io';
 import { io as connect } from 'socket.io-client';
 import request from 'supertest';
 import { until } from '../support/until';
-import { read, tokensOf } from './manual';
+import { runSnippet } from './run-snippet';
 
-/** What the first snippet under the heading exports. */
-function recipe(heading: string) {
-  const tokens = tokensOf(read('docs/frameworks.md'));
-  const start = tokens.findIndex((token) => token.type === 'heading' && token.text === heading);
-  const snippet = tokens.slice(start).find((token) => token.type === 'code')!;
-  const { code } = transformSync(snippet.text, {
-    jsc: { target: 'es2022', parser: { syntax: 'typescript' } },
-    module: { type: 'commonjs' },
-  });
-  const exports = {};
-  new Function('require', 'exports', code)(require, exports);
-  return exports as Record<string, never>;
-}
-
+const recipe = (heading: string) => runSnippet('docs/frameworks.md', heading);
 const times = <T>(count: number, value: T): T[] => Array(count).fill(value);
 
 test('tRPC: each call of a batch is charged to its user', async () => {

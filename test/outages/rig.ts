@@ -106,8 +106,9 @@ export function fleet(kind: typeof redis, options: object, { realClock = false }
   const time = { nowMs: Date.UTC(2026, 0, 15, 12) };
   const link = () => kind.link(name, realClock ? undefined : () => time.nowMs);
 
-  async function start(own: object = {}) {
-    const { store, ...faults } = await link();
+  async function start(own: object = {}, wrap = (store: Store) => store) {
+    const faults = await link();
+    const store = wrap(faults.store);
     // A broken connection fails at once, so only a test of a stall needs a short timeout.
     const limiter = createLimiter({ storeTimeout: '2s', ...options, ...own, store } as LimiterOptions);
     cleanUps.push(() => limiter.close());
@@ -115,7 +116,9 @@ export function fleet(kind: typeof redis, options: object, { realClock = false }
     limiter.on('storeError', () => undefined);
     limiter.on('warning', (warning) => warnings.push(warning));
     limiter.on('threshold', (notice) => notices.push(notice));
-    const write = async () => (await Promise.allSettled([limiter.reset('nobody')]))[0].status === 'fulfilled';
+    const write = async () =>
+      (await Promise.allSettled([limiter.reset('nobody', { rule: limiter.rules[0].name })]))[0].status ===
+      'fulfilled';
     const reaches = () => until(write);
     await reaches();
     return {
