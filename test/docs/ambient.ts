@@ -1,3 +1,4 @@
+/// <reference types="jest" />
 // The names that a snippet may use without declaring them. A snippet's own declaration hides the one here.
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Express, Request, RequestHandler, Response } from 'express';

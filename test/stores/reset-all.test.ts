@@ -82,8 +82,9 @@ describe.each(stores)('resetAll on $name', ({ create }) => {
     expect(await limiter.usage('ann')).toMatchObject([{ used: 3 }]);
   });
 
-  test("works under all of Jest's fake timers, also when the next test sets the clock back", async () => {
-    jest.useFakeTimers();
+  test("works under Jest's fake timers, also when the next test sets the clock back", async () => {
+    // pg's pool needs it.
+    jest.useFakeTimers({ doNotFake: ['nextTick'] });
     const limiter = open(
       create(() => Date.now()),
       { algorithm: 'calendar-window', limit: 1, window: 'day' },
