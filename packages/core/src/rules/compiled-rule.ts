@@ -136,7 +136,8 @@ export class CompiledRule {
     this.byAddress = resetOnSuccess
       ? { requests: new WeakSet(), stored: storeRuleOf(definition, settings, false) }
       : undefined;
-    this.withoutNotices = this.stored.notifyAt && storeRuleOf({ ...definition, notifyAt: undefined }, false);
+    this.withoutNotices =
+      this.stored.notifyAt && storeRuleOf({ ...definition, notifyAt: undefined }, settings, false);
     this.global = isGlobal(key);
     this.computed = [key, limit, burst, window, anchor, cost]
       .flat()
