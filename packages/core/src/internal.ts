@@ -46,7 +46,7 @@ export type {
   Target,
   ChargeResult,
 } from './store';
-export type { AttrsWith, BlockedKey, Stats, Usage } from './types';
+export type { BlockedKey, Stats, Usage } from './types';
 export { OVERDRAFT_ALGORITHM, traitsOf } from './algorithms';
 export { sliceOf } from './algorithms/sliding-window';
 export { boundariesAround } from './algorithms/calendar';

@@ -5,9 +5,6 @@ import type { AlgorithmName } from './algorithms/algorithm';
 export type Attrs = Readonly<Record<string, string | number | boolean | null | undefined>>;
 export type Headers = Readonly<Record<string, string | string[] | undefined>>;
 
-/** The attributes that functions see when `attrs` returns an `A`. The index keeps `A` from being inferred from here. */
-export type AttrsWith<A> = [A][A extends unknown ? 0 : never] & Attrs;
-
 /**
  * Where `A` could not be inferred, `attrs` may still return an interface, or hold a `Date`. Where it returns plain
  * objects of several shapes, `A` is only one of them.
@@ -133,7 +130,7 @@ export type RequestOptions<Req, A> = {
    */
   attrs?: (request: Req) => AttrsResult<A> | PromiseLike<AttrsResult<A>>;
   /** A request for which this is true is not limited. */
-  skip?: Computed<Req, AttrsWith<A>, boolean>;
+  skip?: Computed<Req, A, boolean>;
 };
 
 export type LimiterOptions<Req = Subject, A = Attrs> = RuleOptions<Req, A & Attrs> &

@@ -1,6 +1,6 @@
 import type { NextFunction, Request, RequestHandler, Response } from 'express';
 import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
-import { type AttrsWith, createHttpLimiter } from 'rate-limiter-core/internal';
+import { createHttpLimiter } from 'rate-limiter-core/internal';
 import { express } from './framework';
 
 declare global {
@@ -14,14 +14,14 @@ declare global {
 
 export type RateLimitOptions<A = Attrs> = HttpOptions<
   Request,
-  (req: Request, res: Response, decision: Decision<AttrsWith<A>>) => unknown,
+  (req: Request, res: Response, decision: Decision<A & Attrs>) => unknown,
   A
 >;
 
 /** Middleware for Express 4 and 5. */
 export function rateLimit<A extends object = Attrs>(
   options: RateLimitOptions<A>,
-): RequestHandler & { limiter: Limiter<Request, AttrsWith<A>> } {
+): RequestHandler & { limiter: Limiter<Request, A & Attrs> } {
   const httpLimiter = createHttpLimiter(express, options);
   function rateLimit(req: Request, res: Response, next: NextFunction): void {
     const passed = httpLimiter.pass(req, res);
@@ -29,5 +29,5 @@ export function rateLimit<A extends object = Attrs>(
     // Express 4 ignores a returned promise.
     else if (passed !== false) passed.then((goOn) => goOn && next(), next);
   }
-  return Object.assign(rateLimit, { limiter: httpLimiter.limiter as Limiter<Request, AttrsWith<A>> });
+  return Object.assign(rateLimit, { limiter: httpLimiter.limiter as Limiter<Request, A & Attrs> });
 }

@@ -8,13 +8,7 @@ import type {
 } from 'fastify';
 import fastifyPlugin from 'fastify-plugin';
 import type { Attrs, Decision, HttpOptions, Limiter, Rule } from 'rate-limiter-core';
-import {
-  type AttrsWith,
-  createHttpLimiter,
-  type HttpLimiter,
-  oneOf,
-  RouteLimiters,
-} from 'rate-limiter-core/internal';
+import { createHttpLimiter, type HttpLimiter, oneOf, RouteLimiters } from 'rate-limiter-core/internal';
 import { z } from 'zod';
 import { fastify } from './framework';
 import { addHook, addLastHook, STAGES } from './hooks';
@@ -53,7 +47,7 @@ declare module 'fastify' {
   }
 }
 
-export type RateLimitOptions<A = Attrs> = HttpOptions<FastifyRequest, OnLimited<AttrsWith<A>>, A> & {
+export type RateLimitOptions<A = Attrs> = HttpOptions<FastifyRequest, OnLimited<A & Attrs>, A> & {
   /** The stage at which requests are decided. Default `'onRequest'`; the last two can read the body. */
   hook?: 'onRequest' | 'preParsing' | 'preValidation' | 'preHandler';
   /** Decide after every other hook of that stage, a route's own included. Default: in the order of registration. */

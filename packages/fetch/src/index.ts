@@ -1,6 +1,5 @@
 import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
 import {
-  type AttrsWith,
   checkedPeer,
   createHttpLimiter,
   type Framework,
@@ -16,7 +15,7 @@ type Rest = any[];
 
 export type RateLimitOptions<A = Attrs> = HttpOptions<
   Request,
-  (request: Request, decision: Decision<AttrsWith<A>>) => Response | PromiseLike<Response>,
+  (request: Request, decision: Decision<A & Attrs>) => Response | PromiseLike<Response>,
   A
 > & {
   /** Gets the handler's arguments, and returns the address of the connection's other end. */
@@ -53,7 +52,7 @@ const web: Framework<NotedRequest, PendingResponse> = {
 };
 
 /** A limiter for handlers that take a Web `Request`: Next.js, `Bun.serve`, `Deno.serve`. */
-export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): Limit<AttrsWith<A>> {
+export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): Limit<A & Attrs> {
   const httpLimiter = createHttpLimiter(web, options, webShape);
   const { limiter, engine, settings } = httpLimiter;
   const { peerAddress } = options;
@@ -84,5 +83,5 @@ export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>
   }
 
   const decision = (request: NotedRequest): Decision | undefined => request[DECISION];
-  return Object.assign(limit as Limit<AttrsWith<A>>, { decision, limiter });
+  return Object.assign(limit as Limit<A & Attrs>, { decision, limiter });
 }

@@ -1,7 +1,6 @@
 import type { Context, MiddlewareHandler, Next } from 'hono';
 import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
 import {
-  type AttrsWith,
   checkedPeer,
   createHttpLimiter,
   type Framework,
@@ -20,7 +19,7 @@ declare module 'hono' {
 
 export type RateLimitOptions<A = Attrs> = HttpOptions<
   Context,
-  (c: Context, decision: Decision<AttrsWith<A>>) => Response | PromiseLike<Response>,
+  (c: Context, decision: Decision<A & Attrs>) => Response | PromiseLike<Response>,
   A
 > & {
   /** Returns the address of the connection's other end. It is not needed on Node, Bun or Deno. */
@@ -46,7 +45,7 @@ const hono: Framework<Context, PendingResponse> = {
 /** Middleware for Hono 4. */
 export function rateLimit<A extends object = Attrs>(
   options: RateLimitOptions<A>,
-): MiddlewareHandler & { limiter: Limiter<Context, AttrsWith<A>> } {
+): MiddlewareHandler & { limiter: Limiter<Context, A & Attrs> } {
   const peerAddress = options?.peerAddress;
   const framework = peerAddress
     ? { ...hono, peer: (c: Context): string | undefined => checkedPeer(peerAddress(c)) }
@@ -70,7 +69,7 @@ export function rateLimit<A extends object = Attrs>(
       throw error;
     }
   }
-  return Object.assign(rateLimit, { limiter: httpLimiter.limiter as Limiter<Context, AttrsWith<A>> });
+  return Object.assign(rateLimit, { limiter: httpLimiter.limiter as Limiter<Context, A & Attrs> });
 }
 
 /** Hono would copy the old response's headers over the new one's, unless the old one is taken away first. */

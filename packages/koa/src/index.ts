@@ -1,6 +1,6 @@
 import type { Context, Middleware, Next } from 'koa';
 import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
-import { type AttrsWith, createHttpLimiter, type Framework, overNodeHttp } from 'rate-limiter-core/internal';
+import { createHttpLimiter, type Framework, overNodeHttp } from 'rate-limiter-core/internal';
 
 declare module 'koa' {
   interface DefaultState {
@@ -11,7 +11,7 @@ declare module 'koa' {
 
 export type RateLimitOptions<A = Attrs> = HttpOptions<
   Context,
-  (ctx: Context, decision: Decision<AttrsWith<A>>) => unknown,
+  (ctx: Context, decision: Decision<A & Attrs>) => unknown,
   A
 >;
 
@@ -44,12 +44,12 @@ const koa: Framework<Context, Context> = {
 /** Middleware for Koa 2 and 3. */
 export function rateLimit<A extends object = Attrs>(
   options: RateLimitOptions<A>,
-): Middleware & { limiter: Limiter<Context, AttrsWith<A>> } {
+): Middleware & { limiter: Limiter<Context, A & Attrs> } {
   const httpLimiter = createHttpLimiter(koa, options);
   function rateLimit(ctx: Context, next: Next): Promise<unknown> | undefined {
     const passed = httpLimiter.pass(ctx, ctx);
     if (passed === true) return next();
     return passed === false ? undefined : passed.then((goOn) => goOn && next());
   }
-  return Object.assign(rateLimit, { limiter: httpLimiter.limiter as Limiter<Context, AttrsWith<A>> });
+  return Object.assign(rateLimit, { limiter: httpLimiter.limiter as Limiter<Context, A & Attrs> });
 }

@@ -1,5 +1,4 @@
 import type { Attrs, Decision, HttpOptions, Rule } from 'rate-limiter-core';
-import type { AttrsWith } from 'rate-limiter-core/internal';
 
 /** Express's or Fastify's own object, with whatever the app's guards have put on it. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the module cannot know the platform
@@ -7,7 +6,7 @@ export type PlatformObject = any;
 
 export type RateLimitOptions<A = Attrs> = HttpOptions<
   PlatformObject,
-  (request: PlatformObject, response: PlatformObject, decision: Decision<AttrsWith<A>>) => unknown,
+  (request: PlatformObject, response: PlatformObject, decision: Decision<A & Attrs>) => unknown,
   A
 > & {
   /** With `false`, nothing is limited until the app places `RateLimitGuard` itself. Default `true`. */
@@ -16,8 +15,8 @@ export type RateLimitOptions<A = Attrs> = HttpOptions<
 
 /** The rules of a controller or handler. */
 export type RouteOptions<A = Attrs> =
-  | readonly Rule<PlatformObject, AttrsWith<A>>[]
-  | ((Rule<PlatformObject, AttrsWith<A>> | { rules: readonly Rule<PlatformObject, AttrsWith<A>>[] }) &
+  | readonly Rule<PlatformObject, A & Attrs>[]
+  | ((Rule<PlatformObject, A & Attrs> | { rules: readonly Rule<PlatformObject, A & Attrs>[] }) &
       Pick<RateLimitOptions<A>, 'attrs' | 'skip' | 'headers' | 'message' | 'onLimited'>);
 
 // Registered symbols, so that the ESM and CommonJS builds work together.

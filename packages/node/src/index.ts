@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import type { Duplex } from 'node:stream';
 import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
-import { type AttrsWith, createHttpLimiter } from 'rate-limiter-core/internal';
+import { createHttpLimiter } from 'rate-limiter-core/internal';
 import { node } from './framework';
 import { passUpgrade } from './upgrade';
 
@@ -23,7 +23,7 @@ declare module 'http2' {
 /** Under HTTP/2, functions receive `Http2ServerRequest` and `Http2ServerResponse`, which have nearly the same members. */
 export type RateLimitOptions<A = Attrs> = HttpOptions<
   IncomingMessage,
-  (req: IncomingMessage, res: ServerResponse, decision: Decision<AttrsWith<A>>) => unknown,
+  (req: IncomingMessage, res: ServerResponse, decision: Decision<A & Attrs>) => unknown,
   A
 >;
 
@@ -36,7 +36,7 @@ type Limit<A> = {
 };
 
 /** A limiter for a plain `node:http` or `node:http2` server. */
-export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): Limit<AttrsWith<A>> {
+export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): Limit<A & Attrs> {
   const httpLimiter = createHttpLimiter(node, options);
   const limit = async (req: unknown, res: unknown): Promise<boolean> =>
     httpLimiter.pass(req as IncomingMessage, res as ServerResponse);
@@ -44,5 +44,5 @@ export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>
   const upgrade = (req: IncomingMessage, socket: Duplex): Promise<boolean> =>
     passUpgrade(httpLimiter, req, socket);
 
-  return Object.assign(limit, { upgrade, limiter: httpLimiter.limiter }) as Limit<AttrsWith<A>>;
+  return Object.assign(limit, { upgrade, limiter: httpLimiter.limiter }) as Limit<A & Attrs>;
 }

@@ -1,6 +1,8 @@
 // The type of the attributes is inferred from `attrs`. Compiled, never run.
-import type { Request } from 'express';
+import { createServer } from 'node:http';
+import express, { type Request } from 'express';
 import Fastify from 'fastify';
+import Koa from 'koa';
 import { createLimiter, type Decision, type Limiter, type Rule, type Subject } from 'rate-limiter-kit';
 import { dashboard } from 'rate-limiter-kit/dashboard';
 import { rateLimit as forExpress, type RateLimitOptions } from 'rate-limiter-kit/express';
@@ -127,3 +129,9 @@ forExpress({
   window,
   limit: (_, attrs) => aNumber(attrs.quota),
 });
+
+// An adapter's limiter takes its framework's request as a subject.
+express().get('/', async (req, res) => res.json(await limit.limiter.usage(req)));
+new Koa().use((ctx) => forKoa({ limit: 1, window }).limiter.usage(ctx));
+Fastify().get('/', (request) => request.server.rateLimiter.usage(request));
+createServer((req) => forNode({ limit: 1, window }).limiter.usage(req));

@@ -5,13 +5,13 @@ import { limiterOver, limiterSchema } from '../limiter/limiter';
 import { anyRulesShape, limiterShape, readRules, hooksShape } from '../limiter/options';
 import { validate } from '../rules/validate';
 import { addressList, callback, fields, wholeNumber } from '../rules/values';
-import type { Attrs, AttrsWith, Decision, Limiter, LimiterOptions, RequestOptions } from '../types';
+import type { Attrs, Decision, Limiter, LimiterOptions, RequestOptions } from '../types';
 
 type ReplyOptions<Req, OnLimited, A> = {
   /** Which limit headers to send. Default `'legacy'`. */
   headers?: 'legacy' | 'ietf' | 'both' | false;
   /** Replaces the text of a 429. */
-  message?: string | ((request: Req, decision: Decision<AttrsWith<A>>) => string | PromiseLike<string>);
+  message?: string | ((request: Req, decision: Decision<A & Attrs>) => string | PromiseLike<string>);
   /** Writes the reply to a limited request. The status, 429, and the headers are already set. */
   onLimited?: OnLimited;
 };

@@ -5,7 +5,7 @@ import { type Costs, isRecord, ruleNamed, type RuleSet } from '../rules/rule-set
 import { show, validate } from '../rules/validate';
 import { durationAdvice, fields, readDuration } from '../rules/values';
 import type { Amendment, Mode } from '../store';
-import type { Attrs, AttrsWith, Cost, Decision, Limiter, LimiterOptions, Subject } from '../types';
+import type { Attrs, Cost, Decision, Limiter, LimiterOptions, Subject } from '../types';
 import { Engine } from './engine';
 import { anyRulesShape, limiterShape, readRuleList, readRules } from './options';
 import { usageOf } from './usage';
@@ -151,7 +151,7 @@ const optionsSchema = fields({ ...anyRulesShape, ...limiterShape });
 /** A limiter for anything: messages, jobs, outgoing calls, or requests through an adapter's `limiter` option. */
 export function createLimiter<Req = Subject, A extends object = Attrs>(
   options: LimiterOptions<Req, A>,
-): Limiter<Req, AttrsWith<A>> {
+): Limiter<Req, A & Attrs> {
   const settings = validate(optionsSchema, options);
   return limiterOver(new Engine(readRules(options), settings));
 }
