@@ -5,3 +5,5 @@ declare module 'next/server' {
 
 declare const Bun: { serve(options: { fetch(request: Request, server: object): Promise<Response> }): void };
 declare const Deno: { serve(handler: (request: Request, info: object) => Promise<Response>): void };
+
+declare module 'supertest';

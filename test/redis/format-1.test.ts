@@ -1,4 +1,4 @@
-// fixtures/format-1.json is what a release of format 1 left in Redis, in hexadecimal. Users' servers hold such keys
+// Each JSON fixture is what a release of format 1 left in Redis, in hexadecimal. Users' servers hold such keys
 // while they upgrade, so never write it anew: if this test fails, the change needs a new format number.
 // Each answer is worked out from the hits listed beside it, written as cost@seconds after START_MS.
 import { once } from 'node:events';
@@ -10,6 +10,8 @@ import request from 'supertest';
 import { ALGORITHM_NAMES } from '../../packages/core/src/algorithms/algorithm';
 import { closeLimiters, openLimiter } from '../../packages/core/test/limiters';
 import { RedisServer } from '../../scripts/redis-server';
+import { testNoticesAndLockouts } from '../support/notices-and-lockouts';
+import noticesAndLockouts from './fixtures/format-1-notices-and-lockouts.json';
 import fixture from './fixtures/format-1.json';
 
 const START_MS = Date.UTC(2026, 0, 15, 12);
@@ -92,6 +94,13 @@ test.each(ALGORITHMS)('$algorithm goes on from its record', async (row) => {
   expect(await limiter.consume('alice', { cost: left })).toMatchObject({ allowed: true, remaining: 0 });
   seconds = 65;
   expect(await peek(0)).toMatchObject({ remaining: later });
+});
+
+testNoticesAndLockouts(async (options, atSeconds) => {
+  for (const [key, hex] of Object.entries(noticesAndLockouts.strings))
+    await client.set(key, Buffer.from(hex, 'hex'));
+  seconds = atSeconds;
+  return open(options);
 });
 
 test('an overdraft keeps what it has paid', async () => {

@@ -8,6 +8,7 @@ import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import request from 'supertest';
 import { ALGORITHM_NAMES } from '../../packages/core/src/algorithms/algorithm';
+import { testNoticesAndLockouts } from '../support/notices-and-lockouts';
 import { type Connection, databases } from './databases';
 import { afterTest, limiterIn } from './rig';
 
@@ -70,6 +71,14 @@ describe.each(databases)('$name', ({ kind, connect }) => {
     expect(await limiter.consume('alice', { cost: left })).toMatchObject({ allowed: true, remaining: 0 });
     seconds = 65;
     expect(await peek(0)).toMatchObject({ remaining: later });
+  });
+
+  testNoticesAndLockouts(async (options, atSeconds) => {
+    await connection.exec(
+      readFileSync(join(__dirname, 'fixtures/format-1-notices-and-lockouts.sql'), 'utf8'),
+    );
+    seconds = atSeconds;
+    return open(options);
   });
 
   test('an overdraft keeps what it has paid', async () => {

@@ -216,7 +216,7 @@ export class Batch implements CallBatch {
   fail(error: Error, readReply?: () => Promise<unknown[]>): void {
     this.steps.forEach((step, i) => {
       const recall: Recall | undefined =
-        readReply && (async () => this.receiptsIn(await readReply())[i] ?? []);
+        readReply && (async (): ReturnType<Recall> => this.receiptsIn(await readReply())[i] ?? []);
       if ('atMs' in step)
         step.done(
           Array.from({ length: step.charges.length }, () => undefined),

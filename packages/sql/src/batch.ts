@@ -54,7 +54,8 @@ export class SqlBatch implements CallBatch {
       writes: mode !== 'peek',
       evaluate(evaluator, nowMs, committed): () => void {
         const results = evaluator.decide(charges, mode, atMs ?? nowMs);
-        if (committed) recall = async () => ((await committed()) ? receiptsOf(charges, results) : []);
+        if (committed)
+          recall = async (): ReturnType<Recall> => ((await committed()) ? receiptsOf(charges, results) : []);
         return () => done(results);
       },
       fail: () =>
@@ -79,7 +80,8 @@ export class SqlBatch implements CallBatch {
       evaluate(evaluator, nowMs, committed): () => void {
         const blockedMs = evaluator.amend(amendment, atMs ?? nowMs);
         if (committed)
-          recall = async () => ((await committed()) ? [{ soft: false, chargedAt: atMs ?? nowMs }] : []);
+          recall = async (): ReturnType<Recall> =>
+            (await committed()) ? [{ soft: false, chargedAt: atMs ?? nowMs }] : [];
         return () => done(blockedMs);
       },
       fail: (error) => done(error, recall),
