@@ -84,7 +84,11 @@ test.each(ALGORITHM_NAMES.flatMap((algorithm) => [false, true].map((policies) =>
         clock.nowMs += advanceMs;
         const limiters = [onOld ? old : fresh, alone];
         const decisions = await Promise.all(limiters.map((limiter) => limiter.consume('a', { cost })));
-        expect(decisions[0]).toEqual(decisions[1]);
+        // The released script does not report `used`, and its own process does not ask for it.
+        const [got, right] = decisions.map((decision) =>
+          JSON.stringify(decision, (name, value) => (onOld && name === 'used' ? undefined : value)),
+        );
+        expect(JSON.parse(got)).toEqual(JSON.parse(right));
         if (then === 'refund') await Promise.all(decisions.map((decision) => decision.refund()));
         if (then === 'reset') await Promise.all(limiters.map((limiter) => limiter.reset('a')));
       }
