@@ -37,6 +37,23 @@ describe.each(targets)('$name', (target) => {
     expect(await left(app)).toBe(remaining);
   });
 
+  test('a success clears the failures, and lockouts grow', async () => {
+    const clock = { nowMs: 1e12 };
+    const guard = { key: () => 'ann', limit: 2, lockout: ['1m', '15m'], resetOnSuccess: true };
+    const store = memoryStore({ clock: () => clock.nowMs });
+    const app = await startApp(
+      target,
+      { ...LOGIN, blockFor: undefined, ...guard, store },
+      { handler: answerByPath },
+    );
+    for (const status of [401, 200, 401, 200]) await app.get({}, `/${status}`).expect(status);
+    for (const seconds of [60, 900]) {
+      for (const status of [401, 401]) await app.get({}, `/${status}`).expect(status);
+      await app.get({}, '/200').expect(429).expect('retry-after', `${seconds}`);
+      clock.nowMs += seconds * 1000;
+    }
+  });
+
   test('a count function that throws keeps the charge and warns', async () => {
     const app = await startApp(target, { ...LOGIN, count: () => Promise.reject(new Error('broken')) });
     await app.get().expect(200);

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import type { Decision } from 'rate-limiter-kit';
 import { memory, remoteStores } from '../support/stores';
 import { forAll, runsOn } from './scenarios';
-import { DAY, START_MS, timeline } from './timeline';
+import { DAY, respond, START_MS, timeline } from './timeline';
 
 const upTo = (max: number, min = 0) => fc.noBias(fc.integer({ min, max }));
 const sometimes = <T>(value: fc.Arbitrary<T>) => fc.option(value, { nil: undefined, freq: 2 });
@@ -30,8 +30,26 @@ function rules(algorithm: string, limit: number, windowMs: number) {
   });
 }
 
-function steps(limit: number, windowMs: number) {
+function loginRules(algorithm: string, windowMs: number) {
+  const guard = fc.record({
+    limit: upTo(6, 2),
+    lockout: sometimes(fc.array(upTo(windowMs / 4, 1), { minLength: 1, maxLength: 3 })),
+    resetOnSuccess: fc.constantFrom(true, true, false),
+  });
+  return fc.tuple(rules(algorithm, 6, windowMs), guard).map(([rule, own]) => ({
+    ...rule,
+    ...own,
+    key: 'attr:account',
+    count: 'failed',
+    blockFor: own.lockout ? undefined : rule.blockFor,
+  }));
+}
+
+const RESPONSES = [...Array(8).fill('fail'), ...Array(3).fill('succeed')];
+
+function steps(limit: number, windowMs: number, moreActions: string[] = []) {
   const actions = [
+    ...moreActions,
     ...Array(8).fill('consume'),
     'peek',
     'settle',
@@ -99,6 +117,9 @@ async function play(store, ruleList, plan) {
     admitted.splice(0, Infinity, ...(await Promise.all(answers)).filter(({ allowed }) => allowed));
     if (action === 'settle') await admitted.at(-back)?.settle({ r0: cost * 2 });
     if (action === 'refund' || action === 'release') await admitted.at(-back)?.[action]();
+    const responding = RESPONSES.includes(action) ? admitted.slice(-back) : [];
+    for (const decision of action === 'fail' ? responding : responding.slice(0, 1))
+      await respond(decision, action === 'fail' ? 401 : 200);
     if (action === 'reset') await limiter.reset(client);
     if (action === 'block') await limiter.block(client, advanceMs + 1);
     if (action === 'update') limiter.update([{ ...named[0], limit: cost * 2 }, ...named.slice(1)]);
@@ -129,6 +150,21 @@ describe.each(remoteStores)('$name', (store) => {
       );
     });
   });
+
+  test.each(ALGORITHMS.filter((name) => name !== 'leaky-bucket' && name !== 'concurrency'))(
+    '%s with lockout and resetOnSuccess agrees with memory',
+    (algorithm) => {
+      const windowMs = algorithm === 'calendar-window' ? DAY : 2000;
+      const plans = steps(6, windowMs / 2, [...RESPONSES, ...Array(8).fill('consume')]);
+      return forAll(
+        fc.tuple(loginRules(algorithm, windowMs), plans),
+        runsOn(store, Number(process.env.PARITY_RUNS ?? 25)),
+        async ([rule, plan]) => {
+          expect(await play(store, [rule], plan)).toEqual(await play(memory, [rule], plan));
+        },
+      );
+    },
+  );
 
   test.each([
     [12, 2000],

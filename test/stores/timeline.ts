@@ -1,4 +1,5 @@
 import { createLimiter, type Decision, type Limiter } from 'rate-limiter-kit';
+import type { Outcome } from '../../packages/core/src/limiter/decision';
 import type { StoreUnderTest } from '../support/stores';
 
 export const SECOND = 1000;
@@ -35,6 +36,13 @@ export function timeline(subject: StoreUnderTest, options: object, startMs = STA
 
 export function consumeAtOnce(limiter: Limiter, count: number) {
   return Promise.all(Array.from({ length: count }, () => limiter.consume('client')));
+}
+
+/** Ends a decision's request as an adapter does. No status means that the client hung up. */
+export function respond(decision: Decision, status: number | undefined) {
+  return (decision as Outcome).settlement.conclude(status, (error) => {
+    throw error;
+  });
 }
 
 export function countAdmitted(decisions: Decision[]) {

@@ -22,7 +22,7 @@ export interface StoreRule {
   readonly confirms: boolean;
   /** The length of each lockout in a row. A lockout is a block after which the key starts from zero. */
   readonly lockoutsMs?: readonly number[] | undefined;
-  /** A response that does not count clears the confirmed charges. */
+  /** A successful response clears the confirmed charges. */
   readonly resetsOnSuccess?: boolean;
   /** Fractions of the limit, ascending. */
   readonly notifyAt?: readonly number[] | undefined;

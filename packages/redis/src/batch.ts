@@ -98,6 +98,7 @@ function rareTermsOf(
     shadow: rule.shadow || undefined,
     confirms: rule.confirms || undefined,
     lockoutsMs: rule.lockoutsMs,
+    resetsOnSuccess: rule.resetsOnSuccess || undefined,
     ignoresBlocks: rule.ignoresBlocks || undefined,
     refundOf,
     maxWaitMs: rule.maxWaitMs === Infinity ? undefined : rule.maxWaitMs,

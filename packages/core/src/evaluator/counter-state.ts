@@ -78,11 +78,20 @@ export class CounterState implements CounterRecord {
     this.recount();
   }
 
-  /** Replaces the usage with one charge of `units`. */
-  restart(units: number): void {
-    this.clear();
-    this.inUse = 0;
-    this.charge(units);
+  /** As `refund`, for a charge that `keepOnly` may have moved to a later time. */
+  refundMoved(amount: number, chargedAt: number): void {
+    const { inUse } = this;
+    const counts = chargedAt >= this.since && chargedAt + this.quota.windowMs > this.now;
+    this.refund(amount, chargedAt);
+    if (counts && this.inUse === inUse) this.keepOnly(inUse - amount);
+  }
+
+  /** Lowers the usage to `units`. They are charged anew, and can still be refunded through `refundMoved`. */
+  keepOnly(units: number): void {
+    if (this.inUse <= units) return;
+    const { since } = this;
+    this.restart(Math.max(0, units));
+    this.since = since;
   }
 
   /** Answers the time until nothing is in use. */
@@ -110,6 +119,13 @@ export class CounterState implements CounterRecord {
     if (algorithm.rewind === undefined) this.restart(inUse);
     else algorithm.rewind(this, this.now);
     this.save();
+  }
+
+  /** Replaces the usage with one charge of `units`. */
+  private restart(units: number): void {
+    this.clear();
+    this.inUse = 0;
+    this.charge(units);
   }
 
   private clear(): void {

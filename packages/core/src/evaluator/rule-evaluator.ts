@@ -85,7 +85,8 @@ export class RuleEvaluator {
       case 'refund': {
         const { soft, chargedAt } = amendment.receipt;
         const state = soft ? this.openOverdraft(amendment.charge, now) : this.openMain(amendment.charge, now);
-        state.refund(amount, chargedAt);
+        if (charge.rule.resetsOnSuccess && !soft) state.refundMoved(amount, chargedAt);
+        else state.refund(amount, chargedAt);
         state.save();
         break;
       }
@@ -144,8 +145,8 @@ export class RuleEvaluator {
   private confirm(charge: Charge, amount: number, now: number): void {
     const { blockMs, lockoutsMs } = charge.rule;
     const blocked = this.blocks.leftMs(charge, now) > 0;
-    // The key starts from zero when its lockout ends.
-    if (blocked && lockoutsMs !== undefined) return;
+    // The key starts from zero when its block ends.
+    if (blocked && lockoutsMs !== undefined) return this.deleteCounts(charge, now);
     const state = this.spare.open(charge, 'confirmed', charge, now);
     state.charge(amount);
     state.save();
@@ -160,10 +161,15 @@ export class RuleEvaluator {
     // Without room for the block, the counts must go on refusing.
     this.blocks.start(charge, durationMs, now);
     if (this.blocks.leftMs(charge, now) === 0) return;
-    for (const part of PARTS) this.spare.delete(charge, part, now);
+    this.deleteCounts(charge, now);
+    this.spare.delete(charge, 'lockouts', now);
     const lockouts = this.spare.open(charge, 'lockouts', lockoutQuota(durationMs + LOCKOUT_MEMORY_MS), now);
     lockouts.charge(earlier + 1);
     lockouts.save();
+  }
+
+  private deleteCounts(charge: Charge, now: number): void {
+    for (const part of PARTS) if (part !== 'lockouts') this.spare.delete(charge, part, now);
   }
 
   /** What is charged and not confirmed belongs to requests in flight, and stays. */
@@ -172,9 +178,8 @@ export class RuleEvaluator {
     this.spare.delete(charge, 'confirmed', now);
     this.spare.delete(charge, 'lockouts', now);
     const state = this.openMain(charge, now);
-    const pending = Math.max(0, state.inUse - amount - confirmed);
-    state.refund(amount, chargedAt);
-    if (state.inUse > pending) state.restart(pending);
+    state.refundMoved(amount, chargedAt);
+    state.keepOnly(state.inUse - confirmed);
     state.save();
   }
 

@@ -127,10 +127,10 @@ export class HttpLimiter<Req, Res> {
     earlier: AppliedRules | undefined,
   ): MaybePromise<boolean> {
     const { engine, framework } = this;
-    const isWanted = (): boolean =>
-      !framework.hasEnded(response) && !framework.hasLeft(context.request as Req, response);
+    const onLeave = (leave: () => void): void =>
+      framework.onEnd(context.request as Req, response, () => Promise.resolve(leave()), false);
     return after(
-      engine.slotQueues.admit(new PendingDecision(context, rules, undefined, planned, 'consume'), isWanted),
+      engine.slotQueues.admit(new PendingDecision(context, rules, undefined, planned, 'consume'), onLeave),
       (outcome) => outcome !== undefined && this.apply(outcome, planned, context, response, earlier),
     );
   }

@@ -23,8 +23,6 @@ import { Wakeups } from './wakeups';
 /** The charges that a request incurs, or its decision if the store need not be asked. */
 export type Plan = readonly Charge[] | Outcome;
 
-const ALWAYS = (): boolean => true;
-
 /** The one decision path, behind `consume`, `peek`, `wait` and every adapter. */
 export class Engine {
   readonly events = new Events();
@@ -209,10 +207,8 @@ export class Engine {
   ): MaybePromise<Outcome> {
     if (!rules.waitsForSlots || mode !== 'consume' || plan instanceof Outcome)
       return this.ask(plan, context, rules, costs, mode);
-    return this.slotQueues.admit(
-      new PendingDecision(context, rules, costs, plan, mode),
-      ALWAYS,
-    ) as MaybePromise<Outcome>;
+    const request = new PendingDecision(context, rules, costs, plan, mode);
+    return this.slotQueues.admit(request) as MaybePromise<Outcome>;
   }
 
   private askStore(

@@ -76,7 +76,7 @@ export class Settlement {
         onError(error);
       }
       if (!admitted.settled)
-        await this.write(counts ? confirm(admitted, admitted.charge.cost) : succeed(admitted));
+        await this.write(counts ? confirm(admitted, admitted.charge.cost) : discount(admitted, status!));
     };
     await Promise.all(this.counted.filter(({ charge }) => countsOf(charge.rule) !== undefined).map(judge));
   }
@@ -119,13 +119,14 @@ function adjust(admitted: AdmittedCharge, total: number): Amendment[] {
     : [amendment(difference > 0 ? 'force' : 'refund', admitted, Math.abs(difference))];
 }
 
-/** For a response that does not count. */
-function succeed(admitted: AdmittedCharge): Amendment[] {
+/** For a response that does not count. An error that `count` leaves out is no success: anyone can cause a 400. */
+function discount(admitted: AdmittedCharge, status: number): Amendment[] {
   const refunds = adjust(admitted, 0);
-  if (!admitted.charge.rule.resetsOnSuccess) return refunds;
-  // A charge that the overdraft took is no part of the usage that is cleared.
-  if (admitted.chargeResult.soft) return refunds;
-  return [amendment('forgive', admitted, admitted.charge.cost)];
+  if (!admitted.charge.rule.resetsOnSuccess || status >= 400) return refunds;
+  // A charge that the overdraft took goes back to the overdraft.
+  return admitted.chargeResult.soft
+    ? [...refunds, amendment('forgive', admitted, 0)]
+    : [amendment('forgive', admitted, admitted.charge.cost)];
 }
 
 function confirm(admitted: AdmittedCharge, amount: number): Amendment[] {

@@ -1,4 +1,4 @@
-import { outsideRequest } from '../async-context';
+import { captureContext, outsideRequest, type RunInContext } from '../async-context';
 import { after, type MaybePromise } from '../maybe-promise';
 import { withNewHolder } from '../rules/compiled-rule';
 import { waitsForSlot } from '../rules/rule-set';
@@ -6,73 +6,100 @@ import type { Charge, Mode } from '../store';
 import type { Outcome } from './decision';
 import type { Engine } from './engine';
 import type { PendingDecision } from './failover';
+import { Headroom } from './headroom';
 import { LinkedSet } from './linked-set';
 import { counterId } from './wakeups';
 
 /** Beyond this, a request that finds no free slot is refused at once. */
 const MOST_WAITERS = 10_000;
+const MOST_AT_ONCE = 1000;
 /** Another process does not announce that it has freed a slot. */
 const RECHECK_MS = 50;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Calls `leave` when the request no longer needs a decision, as when its client has left. */
+type OnLeave = (leave: () => void) => void;
+
+/** Those who wait for the slots of one key under one rule. */
+interface Queue {
+  readonly id: string;
+  readonly waiters: LinkedSet<Waiter>;
+  wake: (() => void) | undefined;
+}
 
 interface Waiter {
   readonly request: PendingDecision;
-  readonly isWanted: () => boolean;
-  /** Ends the wait, with no decision if the client has left. */
-  readonly end: (outcome: MaybePromise<Outcome> | undefined) => void;
-  /** The store is being asked, so the end of its time must wait for the answer. */
+  /** The counters whose slots it may wait for. */
+  readonly ids: readonly string[];
+  /** Its position in the order of arrival. */
+  readonly ticket: number;
+  readonly timer: NodeJS.Timeout;
+  readonly resolve: (outcome: MaybePromise<Outcome> | undefined) => void;
+  /** A queue runs outside any request, but callbacks and listeners must see this waiter's context. */
+  readonly inContext: RunInContext;
+  /** None once its wait has ended. */
+  queue: Queue | undefined;
+  /** The store is being asked, so the wait cannot end before the answer. */
   asking: boolean;
   overdue: boolean;
+  left: boolean;
 }
 
 function isQueued({ rule }: Charge): boolean {
   return waitsForSlot(rule);
 }
 
-/** Whether a free slot is all that it lacks. */
-function lacksOnlySlots({ allowed, results, charges }: Outcome): boolean {
-  const refusals = results.flatMap((result, i) =>
-    result.allowed || result.shadow ? [] : { result, charge: charges[i]! },
-  );
-  return (
-    !allowed &&
-    refusals.length > 0 &&
-    refusals.every(
-      ({ result, charge }) => isQueued(charge) && !result.blocked && result.retryAfterMs !== Infinity,
-    )
-  );
+function idOf({ rule, key }: Charge): string {
+  return counterId(rule.name, key);
 }
 
-/** `maxWait` on a `concurrency` rule: requests for the same slots wait in one queue, and only its first asks the store. */
+/** The counters that have no free slot, if that is the only reason for a refusal. Otherwise none. */
+function fullCounters({ results, charges }: Outcome): string[] {
+  const ids: string[] = [];
+  for (const [i, { allowed, shadow, blocked, retryAfterMs }] of results.entries()) {
+    if (allowed || shadow) continue;
+    if (!isQueued(charges[i]!) || blocked || retryAfterMs === Infinity) return [];
+    ids.push(idOf(charges[i]!));
+  }
+  return ids;
+}
+
+/**
+ * `maxWait` on a `concurrency` rule. A request waits in the queue of the counter that has no slot for it, and only the
+ * front of a queue asks the store. So a client that is at its own limit holds up nobody who waits for a shared slot.
+ */
 export class SlotQueues {
-  private readonly queues = new Map<string, LinkedSet<Waiter>>();
-  private size = 0;
+  private readonly queues = new Map<string, Queue>();
+  private readonly waiters = new Set<Waiter>();
+  private tickets = 0;
   private closed = false;
 
   constructor(private readonly engine: Engine) {}
 
-  /** Has no decision if `isWanted` turns false while the request waits. */
-  admit(request: PendingDecision, isWanted: () => boolean): MaybePromise<Outcome | undefined> {
-    const ids = request.charges.filter(isQueued).map(({ rule, key }) => counterId(rule.name, key));
-    const mayWait = (): boolean => ids.length > 0 && this.size < MOST_WAITERS && !this.closed;
-    const join = (): MaybePromise<Outcome | undefined> =>
-      mayWait() ? this.join(ids, request, isWanted) : this.ask(request);
-    let outcome: MaybePromise<Outcome | undefined>;
-    if (this.queues.has(ids.join('\n'))) {
-      // It must not take a slot ahead of the queue, and must not wait if another rule refuses it.
-      outcome = after(this.ask(request, 'peek'), (seen) =>
-        seen.allowed || lacksOnlySlots(seen) ? join() : this.ask(request),
-      );
-    } else {
-      outcome = after(this.ask(request), (first) => (lacksOnlySlots(first) && mayWait() ? join() : first));
-    }
+  /** Has no decision if the request leaves while it waits. */
+  admit(request: PendingDecision, onLeave?: OnLeave): MaybePromise<Outcome | undefined> {
+    const ahead = request.charges
+      .filter(isQueued)
+      .map(idOf)
+      .find((id) => this.queues.get(id)?.waiters.first !== undefined);
+    const outcome =
+      ahead !== undefined && this.hasRoom
+        ? this.join(ahead, request, onLeave, true)
+        : after(this.ask(request), (first) => {
+            const [full] = fullCounters(first);
+            return full !== undefined && this.hasRoom ? this.join(full, request, onLeave, false) : first;
+          });
     return after(outcome, (known) => known && this.engine.announce(known, 'consume'));
   }
 
   /** Decides for all who wait. */
   close(): void {
     this.closed = true;
-    for (const queue of this.queues.values()) while (this.expire(queue.first));
-    this.engine.wakeups.wakeAll();
+    for (const waiter of this.waiters) this.expire(waiter);
+  }
+
+  private get hasRoom(): boolean {
+    return this.waiters.size < MOST_WAITERS && !this.closed;
   }
 
   private ask(
@@ -82,61 +109,123 @@ export class SlotQueues {
     return this.engine.askQuietly(charges.map(withNewHolder), context, rules, costs, mode);
   }
 
+  /** Rejects if a callback of `fallbackRules` throws, which must reach that request alone. */
+  private async askFor({ request, inContext }: Waiter, mode?: Mode): Promise<Outcome> {
+    return inContext(() => this.ask(request, mode));
+  }
+
+  /** `unasked` says that the store has not seen the request, because it must not take a slot ahead of the queue. */
   private join(
-    ids: readonly string[],
+    id: string,
     request: PendingDecision,
-    isWanted: () => boolean,
+    onLeave: OnLeave | undefined,
+    unasked: boolean,
   ): Promise<Outcome | undefined> {
-    const id = ids.join('\n');
-    const isNew = !this.queues.has(id);
-    const queue = this.queues.get(id) ?? new LinkedSet<Waiter>();
-    const maxWaitMs = Math.min(...request.charges.filter(isQueued).map(({ rule }) => rule.maxWaitMs));
+    const queued = request.charges.filter(isQueued);
+    // In an outage, the rule that has no slot may be one of `fallbackRules`, and the request's own may have no `maxWait`.
+    const maxWaitMs = queued.length === 0 ? 0 : Math.min(...queued.map(({ rule }) => rule.maxWaitMs));
     return new Promise((resolve) => {
-      const timer = setTimeout(() => this.expire(waiter), Math.min(maxWaitMs, 2 ** 31 - 1));
-      const end: Waiter['end'] = (outcome) => {
-        clearTimeout(timer);
-        queue.delete(waiter);
-        this.size--;
-        resolve(outcome);
+      const waiter: Waiter = {
+        request,
+        ids: queued.map(idOf),
+        ticket: this.tickets++,
+        timer: setTimeout(() => this.expire(waiter), Math.min(maxWaitMs, LONGEST_TIMER_MS)),
+        resolve,
+        inContext: captureContext(),
+        queue: undefined,
+        asking: false,
+        overdue: false,
+        left: false,
       };
-      const waiter: Waiter = { request, isWanted, end, asking: false, overdue: false };
-      this.size++;
-      this.queues.set(id, queue);
-      queue.add(waiter);
-      if (isNew) void outsideRequest(() => this.serve(ids, queue));
+      this.waiters.add(waiter);
+      this.enqueue(waiter, id);
+      onLeave?.(() => {
+        waiter.left = true;
+        this.expire(waiter);
+      });
+      if (unasked && !waiter.left) void this.checkOtherRules(waiter);
     });
   }
 
-  /** Gives a waiter its last try. Answers whether that has ended its wait. */
-  private expire(waiter: Waiter | undefined): boolean {
-    if (waiter === undefined) return false;
+  /** A request that would be refused even with a free slot does not wait for one. */
+  private async checkOtherRules(waiter: Waiter): Promise<void> {
+    const seen = await this.askFor(waiter, 'peek').catch(() => undefined);
+    if (seen === undefined || (!seen.allowed && fullCounters(seen).length === 0)) this.expire(waiter);
+  }
+
+  private enqueue(waiter: Waiter, id: string): void {
+    waiter.queue?.waiters.delete(waiter);
+    const known = this.queues.get(id);
+    const queue = (waiter.queue = known ?? { id, waiters: new LinkedSet<Waiter>(), wake: undefined });
+    queue.waiters.add(waiter);
+    if (known !== undefined) return;
+    this.queues.set(id, queue);
+    void outsideRequest(() => this.serve(queue));
+  }
+
+  /** Ends a wait with one last try, or with none if the request has left. */
+  private expire(waiter: Waiter): void {
     waiter.overdue = true;
-    if (waiter.asking) return false;
-    waiter.end(waiter.isWanted() ? this.askLater(waiter) : undefined);
-    return true;
+    if (waiter.queue !== undefined && !waiter.asking)
+      this.end(waiter, waiter.left ? undefined : this.askFor(waiter));
   }
 
-  /** A callback of `fallbackRules` may throw, which must reach that request alone. */
-  private async askLater({ request }: Waiter): Promise<Outcome> {
-    return this.ask(request);
+  private end(waiter: Waiter, outcome: MaybePromise<Outcome> | undefined): void {
+    const { waiters, wake } = waiter.queue!;
+    // The next may have a smaller cost, which fits.
+    if (waiters.first === waiter) wake?.();
+    waiters.delete(waiter);
+    waiter.queue = undefined;
+    this.waiters.delete(waiter);
+    clearTimeout(waiter.timer);
+    waiter.resolve(outcome);
   }
 
-  private async serve(ids: readonly string[], queue: LinkedSet<Waiter>): Promise<void> {
+  private async serve(queue: Queue): Promise<void> {
     const { wakeups } = this.engine;
-    const unwatch = wakeups.watch(ids);
-    for (let waiter; (waiter = queue.first) !== undefined;) {
-      if (!waiter.isWanted()) {
-        waiter.end(undefined);
-        continue;
-      }
-      waiter.asking = true;
-      const asked = this.askLater(waiter);
-      const waitsOn = await asked.then(lacksOnlySlots, () => false);
-      waiter.asking = false;
-      if (!waitsOn || waiter.overdue || this.closed) waiter.end(asked);
-      else await new Promise((wake) => wakeups.sleep(ids, RECHECK_MS, wake));
+    const unwatch = wakeups.watch([queue.id]);
+    let admitted: Outcome | undefined;
+    while (queue.waiters.first !== undefined) {
+      const batch = this.nextBatch(queue, new Headroom(admitted));
+      const outcomes = await Promise.all(batch.map((waiter) => this.attempt(waiter, queue)));
+      admitted = outcomes.every((outcome) => outcome?.allowed) ? outcomes.at(-1) : undefined;
+      if (batch.includes(queue.waiters.first))
+        await new Promise((wake) => (queue.wake = wakeups.sleep([queue.id], RECHECK_MS, wake)));
     }
     unwatch();
-    this.queues.delete(ids.join('\n'));
+    this.queues.delete(queue.id);
+  }
+
+  /** The first waiter, and as many as are expected to fit behind it. One at a time, a busy queue would never drain. */
+  private nextBatch({ id, waiters }: Queue, headroom: Headroom): Waiter[] {
+    const batch: Waiter[] = [];
+    for (let next = waiters.first; next && batch.length < MOST_AT_ONCE; next = waiters.after(next)) {
+      const fits = headroom.take(next.request.charges.filter((charge) => idOf(charge) === id));
+      if (fits || batch.length === 0) batch.push(next);
+      if (!fits) break;
+    }
+    for (const waiter of batch) waiter.asking = true;
+    return batch;
+  }
+
+  /** Ends the wait, or leaves the waiter in the queue that it has to wait in. */
+  private async attempt(waiter: Waiter, queue: Queue): Promise<Outcome | undefined> {
+    const cameEarlier = (id: string): boolean =>
+      id !== queue.id && (this.queues.get(id)?.waiters.first?.ticket ?? Infinity) < waiter.ticket;
+    const behind = waiter.ids.find(cameEarlier);
+    if (behind !== undefined) {
+      waiter.asking = false;
+      return void this.enqueue(waiter, behind);
+    }
+    const asked = this.askFor(waiter);
+    const outcome = await asked.catch(() => undefined);
+    const full = outcome === undefined ? [] : fullCounters(outcome);
+    waiter.asking = false;
+    if (waiter.left) {
+      this.end(waiter, undefined);
+      await outcome?.refund();
+    } else if (full.length === 0 || waiter.overdue) this.end(waiter, asked);
+    else if (!full.includes(queue.id)) this.enqueue(waiter, full[0]!);
+    return outcome;
   }
 }

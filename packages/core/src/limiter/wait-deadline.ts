@@ -1,6 +1,8 @@
 import { RateLimiterError } from '../errors';
+import type { RequestContext } from '../keys/request-context';
+import type { RuleSet } from '../rules/rule-set';
 import type { Charge } from '../store';
-import type { Outcome } from './decision';
+import { Outcome } from './decision';
 import { takesTurn } from './holds';
 
 /** What a refusal tells those who wait with a `maxWait`. Times are those of `performance.now`. */
@@ -23,6 +25,12 @@ export class KnownWait {
 
   outlasts(deadlineMs: number): boolean {
     return deadlineMs < this.untilMs || deadlineMs <= performance.now();
+  }
+
+  /** The same refusal as the decision of any waiter in the queue, with that waiter's own request and attributes. */
+  refusalOf(context: RequestContext, rules: RuleSet): Outcome {
+    const { charges, chargeResults } = this.refusal;
+    return Object.assign(new Outcome(context, rules, charges, chargeResults), this.refusal);
   }
 
   error(): RateLimiterError {

@@ -64,7 +64,7 @@ export class WaitQueue {
   join(request: WaitRequest): Promise<Outcome> {
     return new Promise((resolve, reject) => {
       const { sleeping } = this;
-      if (sleeping?.wait.outlasts(request.deadlineMs)) return reject(sleeping.wait.error());
+      if (sleeping?.wait.outlasts(request.deadlineMs)) return reject(this.refuse(request, sleeping.wait));
       const waiter = {
         ...request,
         resolve,
@@ -218,13 +218,24 @@ export class WaitQueue {
   private rejectOverdue(first: Waiter, wait: KnownWait): boolean {
     const { deadlines, waiters } = this;
     if (!wait.outlasts(first.deadlineMs)) {
-      while (deadlines.top && wait.outlasts(deadlines.top.deadlineMs)) this.fail(deadlines.top, wait.error());
+      while (deadlines.top && wait.outlasts(deadlines.top.deadlineMs)) this.giveUp(deadlines.top, wait);
       return true;
     }
     // One with another cost may fit, and asks for itself.
     for (let next; (next = waiters.first) && next.cost === first.cost && wait.outlasts(next.deadlineMs);)
-      this.fail(next, wait.error());
+      this.giveUp(next, wait);
     return false;
+  }
+
+  private giveUp(waiter: Waiter, wait: KnownWait): void {
+    this.remove(waiter);
+    waiter.reject(waiter.inContext(() => this.refuse(waiter, wait)));
+  }
+
+  /** Announces the refusal that ends a wait, and answers the error to reject it with. */
+  private refuse({ context, rules }: WaitRequest, wait: KnownWait): RateLimiterError {
+    this.engine.announce(wait.refusalOf(context, rules), 'consume');
+    return wait.error();
   }
 
   /** Passes on room that this queue was woken for and left unused. Waking two each time reaches many in few steps. */

@@ -51,13 +51,17 @@ local function charge(state, quota, cost, clock)
   state.expiresAt = NEVER
 end
 
+-- When the usage last rose from zero, or 0 if that is more than a window ago and no longer known.
+local function sinceOf(state)
+  if state.entries == '' then return 0 end
+  local since, units = struct.unpack('<dd', state.entries)
+  return units == 0 and since or 0
+end
+
 local function refund(state, quota, amount, chargedAt, clock)
   local algorithm, now = quota.algorithm, state.stamp > clock and state.stamp or clock
-  if not algorithm.holdsSlots and state.entries ~= '' then
-    local since, units = struct.unpack('<dd', state.entries)
-    -- A charge from before the usage last rose from zero is already gone, by a reset or with time.
-    if units == 0 and chargedAt < since then return end
-  end
+  -- A charge from before the usage last rose from zero is already gone, by a reset or with time.
+  if not algorithm.holdsSlots and chargedAt < sinceOf(state) then return end
   algorithm.refund(state, quota, amount, chargedAt, now, clock)
   state.inUse, state.expiresAt = algorithm.used(state, quota, now), NEVER
 end
@@ -66,6 +70,22 @@ end
 local function restart(state, quota, units, clock)
   clear(state)
   charge(state, quota, units, clock)
+end
+
+-- Lowers the usage to `units`. They are charged anew, and can still be refunded through `refundMoved`.
+local function keepOnly(state, quota, units, clock)
+  if state.inUse <= units then return end
+  local since = sinceOf(state)
+  restart(state, quota, math.max(0, units), clock)
+  state.entries, state.expiresAt = struct.pack('<dd', since, 0), NEVER
+end
+
+-- As `refund`, for a charge that `keepOnly` may have moved to a later time.
+local function refundMoved(state, quota, amount, chargedAt, clock)
+  local inUse = state.inUse
+  local counts = chargedAt >= sinceOf(state) and chargedAt + quota.windowMs > math.max(clock, state.stamp)
+  refund(state, quota, amount, chargedAt, clock)
+  if counts and state.inUse == inUse then keepOnly(state, quota, inUse - amount, clock) end
 end
 
 -- Marks the record for writing, and answers the time until nothing is in use.
@@ -97,4 +117,4 @@ local function open(record, quota, clock)
   return record
 end
 
-export(open, drainMs, waitMs, charge, refund, restart, save)
+export(open, drainMs, waitMs, charge, refund, refundMoved, keepOnly, save)

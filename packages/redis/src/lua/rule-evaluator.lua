@@ -8,7 +8,7 @@ local CONCURRENCY_HINT_MS, LOCKOUT_MEMORY_MS, UNLIMITED = import('constants')
 local call, graceMs = import('request')
 local digits, checkRoom = import('writing')
 local parse, changedAt = import('records')
-local open, drainMs, waitMs, charge, refund, restart, save = import('counter-state')
+local open, drainMs, waitMs, charge, refund, refundMoved, keepOnly, save = import('counter-state')
 
 local min, max, NEVER = math.min, math.max, math.huge
 
@@ -144,8 +144,11 @@ local function amend(action, record, quota, amount, chargedAt, clock)
     call('UNLINK', record.key .. BLOCK_SUFFIX)
   elseif action == CONFIRM then
     local blocked, lockoutsMs = record.blockedUntil > clock, quota.lockoutsMs
-    -- The key starts from zero when its lockout ends.
-    if blocked and lockoutsMs then return record.blockedUntil - clock end
+    if blocked and lockoutsMs then
+      -- The key starts from zero when its block ends.
+      deleteCounts(record, quota, clock)
+      return record.blockedUntil - clock
+    end
     local confirmed = open(partOf(record, CONFIRMED_SUFFIX, quota.entryBytes), quota, clock)
     charge(confirmed, quota, amount, clock)
     save(confirmed, quota, clock)
@@ -164,12 +167,11 @@ local function amend(action, record, quota, amount, chargedAt, clock)
   elseif action == FORGIVE then
     -- What is charged and not confirmed belongs to requests in flight, and stays.
     local confirmed = open(partOf(record, CONFIRMED_SUFFIX, quota.entryBytes), quota, clock)
-    local pending = max(0, open(record, quota, clock).inUse - amount - confirmed.inUse)
     for _, each in ipairs({ confirmed, partOf(record, LOCKOUTS_SUFFIX, PAIR_BYTES) }) do
       if each.expiresAt > 0 then each.expiresAt, changedAt[each] = 0, clock end
     end
-    refund(record, quota, amount, chargedAt, clock)
-    if record.inUse > pending then restart(record, quota, pending, clock) end
+    refundMoved(open(record, quota, clock), quota, amount, chargedAt, clock)
+    keepOnly(record, quota, record.inUse - confirmed.inUse, clock)
     save(record, quota, clock)
   elseif action == REFUND_OVERDRAFT then
     local overdraft = openOverdraft(record, quota, clock)
@@ -177,7 +179,13 @@ local function amend(action, record, quota, amount, chargedAt, clock)
     save(overdraft, quota.overdraft, clock)
   else
     open(record, quota, clock)
-    if action == FORCE then charge(record, quota, amount, clock) else refund(record, quota, amount, chargedAt, clock) end
+    if action == FORCE then
+      charge(record, quota, amount, clock)
+    elseif quota.resetsOnSuccess then
+      refundMoved(record, quota, amount, chargedAt, clock)
+    else
+      refund(record, quota, amount, chargedAt, clock)
+    end
     save(record, quota, clock)
   end
   return max(0, record.blockedUntil - clock)
