@@ -20,6 +20,7 @@ declare global {
   const log: import('fastify').FastifyBaseLogger;
   const checkPassword: RequestHandler;
   function accountOf(req: Request): string;
+  function hasSignedInFromHere(req: Request): Promise<boolean>;
   function authorize(req: IncomingMessage, res: ServerResponse): boolean;
   function findAccount(apiKey: string | undefined): Promise<{ account: string; plan: string } | undefined>;
   function findCustomer(

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import request from 'supertest';
-import { createApp as login } from '../../examples/policies/login';
+import { createApp as login, unlock } from '../../examples/policies/login';
 import { createApp as plans } from '../../examples/policies/plans';
 import type { Example, Storage } from '../../examples/policies/serve';
 import { createApp as shadow } from '../../examples/policies/shadow';
@@ -134,6 +134,7 @@ describe.each(stores)('on $name', (subject) => {
 
   describe('login', () => {
     const RIGHT = 'correct horse';
+    const [HOME, STRANGER] = ['192.0.2.1', '198.51.100.1'];
 
     /** Passwords are checked only once `open` is called. */
     async function startGated() {
@@ -146,25 +147,72 @@ describe.each(stores)('on $name', (subject) => {
           async (account, password) => (checked.push(account), await opened, password === RIGHT),
         ),
       );
-      const attempt = (password: string, account = 'ann') =>
-        example.http.post('/login').type('form').send({ account, password });
+      const attempt = (password: string, account = 'ann', address = HOME) =>
+        example.http.post('/login').set('x-forwarded-for', address).type('form').send({ account, password });
       return { ...example, open, checked, attempt };
     }
 
-    test('successes are free; five failures block that account and address for 15 minutes', async () => {
-      const { attempt, open, clock } = await startGated();
-      open();
-      expect(await inTurn(7, () => attempt(RIGHT))).toEqual(times(7, 200));
-      expect(await inTurn(4, () => attempt('guess'))).toEqual(times(4, 401));
-      clock.nowMs += 10 * MINUTE;
-      await attempt('guess', 'Ann').expect(401);
-      await attempt(RIGHT).expect(429).expect('retry-after', '900');
-      await attempt(RIGHT, 'bob').expect(200);
-      await attempt(RIGHT).set('x-forwarded-for', '192.0.2.1').expect(200);
-      clock.nowMs += 15 * MINUTE - 1;
-      await attempt(RIGHT).expect(429);
-      clock.nowMs += 1;
+    async function startOpen() {
+      const example = await startGated();
+      example.open();
+      /** The number of guesses that reach the password check. `target` gives each one's account and address. */
+      const guess = async (count: number, target: (i: number) => [string, string]) => {
+        let i = 0;
+        const statuses = await inTurn(count, () => example.attempt('guess', ...target(i++)));
+        expect(statuses.filter((status) => status !== 401 && status !== 429)).toEqual([]);
+        return statuses.filter((status) => status === 401).length;
+      };
+      return { ...example, guess };
+    }
+
+    test('four wrong passwords, one right, one wrong and one right give no 429', async () => {
+      const { attempt } = await startOpen();
+      for (const password of [...times(4, 'typo'), RIGHT, 'typo', RIGHT])
+        await attempt(password).expect(password === RIGHT ? 200 : 401);
+    });
+
+    test('one address that tries 100 accounts gets 30 guesses, even if it signs in between them', async () => {
+      const { attempt, guess } = await startOpen();
+      expect(await guess(29, (i) => [`user${i}`, STRANGER])).toBe(29);
+      await attempt(RIGHT, 'mallory', STRANGER).expect(200);
+      expect(await guess(71, (i) => [`user${29 + i}`, STRANGER])).toBe(1);
+      await attempt(RIGHT, 'user0').expect(200);
+    });
+
+    test('100 addresses that try one account get 20 guesses, and its owner still signs in', async () => {
+      const { attempt, guess, clock } = await startOpen();
       await attempt(RIGHT).expect(200);
+      expect(await guess(50, (i) => ['ann', `203.0.113.${i}`])).toBe(20);
+      await attempt(RIGHT).expect(200);
+      expect(await guess(50, (i) => ['Ann ', `203.0.113.${50 + i}`])).toBe(0);
+      await attempt(RIGHT, 'ann', '192.0.2.2').expect(429).expect('retry-after', '900');
+      clock.nowMs += 15 * MINUTE;
+      await attempt(RIGHT, 'ann', '192.0.2.2').expect(200);
+    });
+
+    test("a stranger's lockouts grow, their own login clears nothing, and the owner is not locked out", async () => {
+      const { attempt, guess, clock } = await startOpen();
+      for (const seconds of [60, 900, 3600, 3600]) {
+        expect(await guess(4, () => ['ann', STRANGER])).toBe(4);
+        await attempt(RIGHT, 'mallory', STRANGER).expect(200);
+        expect(await guess(2, () => ['ann', STRANGER])).toBe(1);
+        await attempt(RIGHT, 'ann', `203.0.113.${seconds % 256}`).expect(200);
+        await attempt(RIGHT, 'ann', STRANGER).expect(429).expect('retry-after', `${seconds}`);
+        clock.nowMs += seconds * SECOND;
+      }
+    });
+
+    test('support unlocks one account by name, or by name and address', async () => {
+      const { attempt, guess, limiter } = await startOpen();
+      const addresses = [HOME, '2001:db8::1', '192.0.2.2', '192.0.2.3'];
+      expect(await guess(20, (i) => ['ann', addresses[i % 4]!])).toBe(20);
+      expect(await guess(5, () => ['anna', HOME])).toBe(5);
+      await attempt(RIGHT, 'ann', STRANGER).expect(429);
+      await unlock(limiter, 'ann');
+      for (const address of addresses) await attempt(RIGHT, 'ann', address).expect(200);
+      await attempt(RIGHT, 'anna').expect(429);
+      await limiter.reset({ ip: HOME, attrs: { account: 'anna' } });
+      await attempt(RIGHT, 'anna').expect(200);
     });
 
     test.each([

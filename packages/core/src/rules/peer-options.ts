@@ -56,7 +56,12 @@ const ADVICE: [names: string[], ours: string | undefined, advice: string][] = [
     'Use "deny" for addresses. For a function, answer 403 in a middleware of your own.',
   ],
   [
-    ['ban', 'blockDuration', 'continueExceeding', 'exponentialBackoff'],
+    ['exponentialBackoff'],
+    'lockout',
+    `Use "lockout" with a list, such as ['1m', '2m', '4m'], and "count": () => true.`,
+  ],
+  [
+    ['ban', 'blockDuration', 'continueExceeding'],
     'blockFor',
     'Use "blockFor", which refuses a client that passed the limit for a fixed time.',
   ],
