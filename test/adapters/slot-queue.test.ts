@@ -3,7 +3,14 @@ import { startApp, targets, type Target } from '../support/app';
 import { openRequest } from '../support/open-request';
 import { until } from '../support/until';
 
-const SLOTS = { name: 'slots', key: 'global', algorithm: 'concurrency', limit: 1, window: '1m', maxWait: '1m' };
+const SLOTS = {
+  name: 'slots',
+  key: 'global',
+  algorithm: 'concurrency',
+  limit: 1,
+  window: '1m',
+  maxWait: '1m',
+};
 
 /** An app whose handlers answer when the test says so. */
 async function startQueue(target: Target, slots: object = {}) {

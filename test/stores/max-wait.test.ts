@@ -9,7 +9,14 @@ afterEach(async () => {
   jest.useRealTimers();
 });
 
-const SLOTS = { name: 'slots', key: 'global', algorithm: 'concurrency', limit: 1, window: '1m', maxWait: '5s' };
+const SLOTS = {
+  name: 'slots',
+  key: 'global',
+  algorithm: 'concurrency',
+  limit: 1,
+  window: '1m',
+  maxWait: '5s',
+};
 const HOURLY = { name: 'hourly', limit: 10, window: '1h' };
 
 /** Timers stand still, so whatever ends a wait without `advance` was a wake-up. */
@@ -28,11 +35,11 @@ function setUp(subject: StoreUnderTest, options: object) {
     };
     return store;
   };
-  const { clock, limiter } = timeline({ ...subject, create }, { ...options, storeTimeout: '1h' });
+  const { clock, limiter } = timeline({ ...subject, create }, { ...options, storeTimeout: '1m' });
   const events: Decision[] = [];
   limiter.on('decision', (decision) => void events.push(decision));
   const quiet = async () => {
-    for (let before = -1; before !== calls.made; ) {
+    for (let before = -1; before !== calls.made;) {
       before = calls.made;
       await until(() => calls.open === 0);
       await new Promise(setImmediate);
@@ -75,7 +82,11 @@ describe.each(stores)('$name', (subject) => {
       expect(errors[0].message).toContain('"daily"');
       expect((await limiter.usage(subjects[0]!)).map(({ used }) => used)).toEqual([1, 1]);
       const refusals = events.filter(({ allowed }) => !allowed);
-      expect(refusals.map(({ rule, attrs }) => `${rule} ${attrs.n}`)).toEqual(['daily 1', 'daily 2', 'daily 3']);
+      expect(refusals.map(({ rule, attrs }) => `${rule} ${attrs.n}`)).toEqual([
+        'daily 1',
+        'daily 2',
+        'daily 3',
+      ]);
     });
 
     test('admits those whose turn comes in time, and rejects each other one as soon as that is known', async () => {
@@ -133,7 +144,8 @@ describe.each(stores)('$name', (subject) => {
       await advance(4999);
       expect(order()).toBe('a');
       await advance(1);
-      for (const label of ['b', 'c']) expect(ended.get(label)).toMatchObject({ reason: 'limit', rule: 'slots' });
+      for (const label of ['b', 'c'])
+        expect(ended.get(label)).toMatchObject({ reason: 'limit', rule: 'slots' });
       expect([events.length, (await limiter.usage('key'))[0]!.used]).toEqual([3, 1]);
     });
 
@@ -147,7 +159,13 @@ describe.each(stores)('$name', (subject) => {
       await enter('blocked');
       await enter('large', 'large', { slots: 2 });
       expect(order()).toBe('a first again blocked large');
-      expect([...ended.values()].map(({ reason }) => reason)).toEqual([null, 'limit', 'limit', 'blocked', 'limit']);
+      expect([...ended.values()].map(({ reason }) => reason)).toEqual([
+        null,
+        'limit',
+        'limit',
+        'blocked',
+        'limit',
+      ]);
     });
 
     test('a smaller cost does not overtake a larger one', async () => {
@@ -194,7 +212,7 @@ describe.each(stores)('$name', (subject) => {
       await enter('b');
       const [charge] = (ended.get('a') as unknown as { charges: unknown[] }).charges;
       const receipt = { chargedAt: START_MS, soft: false };
-      await store.amend([{ action: 'refund', charge, amount: 1, receipt }], 3_600_000);
+      await store.amend([{ action: 'refund', charge, amount: 1, receipt }], 60_000);
       expect(order()).toBe('a');
       await advance(50);
       expect(ended.get('b')!.allowed).toBe(true);
