@@ -107,6 +107,17 @@ describe.each(stores)('on $name', (subject) => {
     expect(fired()).toEqual([1, 0.8, 1]);
   });
 
+  test('a billing date that moves while the quota is spent neither repeats a notice nor hides one', async () => {
+    const { limiter, clock, fired } = start({ ...WINDOWS[0], anchor: 'attr:anchor' });
+    const billedFrom = (anchor: string) => ({ attrs: { ...acme().attrs, anchor } });
+    await limiter.consume(billedFrom('2025-01-01'), { cost: 100 });
+    expect((await limiter.consume(billedFrom('2025-01-10'))).retryAfterMs).toBe(3 * DAY);
+    expect(fired()).toEqual([0.8, 1]);
+    clock.nowMs += 3 * DAY;
+    await limiter.consume(billedFrom('2025-01-10'), { cost: 100 });
+    expect(fired()).toEqual([0.8, 1, 0.8, 1]);
+  });
+
   test('a process without a listener warns, and leaves the notice to one that has', async () => {
     const { limiterFor } = freshStore(subject);
     const rule = { ...WINDOWS[0], limit: 10, notifyAt: 0.5 };

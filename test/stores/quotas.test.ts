@@ -86,7 +86,14 @@ describe.each(stores)('on $name', (subject) => {
       expect((await limiter.consume(acme({ anchor: clock.nowMs }))).remaining).toBe(9);
     });
 
-    test('that moves to a later day does not make the current period longer', async () => {
+    test('that moves to a later day carries the usage to that day once a charge is admitted', async () => {
+      const { limiter } = timeline(subject, PERSONAL);
+      await limiter.consume(acme({ anchor: '2025-01-01' }), { cost: 6 });
+      const decision = await limiter.consume(acme({ anchor: '2025-01-10' }));
+      expect(decision).toMatchObject({ remaining: 3, resetAfterMs: 12 * DAY });
+    });
+
+    test('that moves to a later day does not make a spent quota wait longer', async () => {
       const { limiter, clock } = timeline(subject, PERSONAL);
       await limiter.consume(acme({ anchor: '2025-01-01' }), { cost: 10 });
       const moved = acme({ anchor: '2025-01-10' });

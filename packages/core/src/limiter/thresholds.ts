@@ -25,7 +25,11 @@ function readingOf(charge: Charge): Charge {
 /** When the counted period ends. The result does not tell if the key is blocked for longer than that. */
 function periodEnd({ calendar, aligned, windowMs }: Charge, result: ChargeResult): number | undefined {
   const { decidedAt, resetAfterMs, blockedMs, used } = result;
-  if (calendar !== undefined) return boundariesAround(calendar, decidedAt)[2];
+  if (calendar !== undefined) {
+    // After the anchor has moved, the count may still end at the old renewal.
+    const countEndMs = used > 0 ? decidedAt + resetAfterMs : Infinity;
+    return Math.min(countEndMs, boundariesAround(calendar, decidedAt)[2]!);
+  }
   // A key that has only been refused has no window of its own.
   if (aligned || used === 0) return gridStart(decidedAt, windowMs) + windowMs;
   return resetAfterMs > blockedMs ? decidedAt + resetAfterMs : undefined;
