@@ -70,6 +70,7 @@ export class Wakeups {
   }
 
   wakeAll(): void {
+    for (const watch of this.watches.values()) if (watch.sleepers.first === undefined) watch.missed = true;
     for (const wake of [...this.sleepers]) wake();
   }
 }
