@@ -143,7 +143,7 @@ describe.each(remoteStores)('$name', (store) => {
       const source = fc.tuple(rules(algorithm, limit, windowMs), others, steps(limit, windowMs));
       return forAll(
         source,
-        runsOn(store, Number(process.env.PARITY_RUNS ?? 25)),
+        runsOn(store, 25),
         async ([rule, rest, plan]) => {
           expect(await play(store, [rule, ...rest], plan)).toEqual(await play(memory, [rule, ...rest], plan));
         },
@@ -158,7 +158,7 @@ describe.each(remoteStores)('$name', (store) => {
       const plans = steps(6, windowMs / 2, [...RESPONSES, ...Array(8).fill('consume')]);
       return forAll(
         fc.tuple(loginRules(algorithm, windowMs), plans),
-        runsOn(store, Number(process.env.PARITY_RUNS ?? 25)),
+        runsOn(store, 25),
         async ([rule, plan]) => {
           expect(await play(store, [rule], plan)).toEqual(await play(memory, [rule], plan));
         },
