@@ -160,7 +160,7 @@ test.each([
 });
 
 test.each([
-  ['a Fastify route', 'skipOnError', /"onStoreError" goes in .* not in a rule or a route's config/],
+  ['a Fastify route', 'skipOnError', /Use "onStoreError": .* in memory\.$/],
   ['a Fastify route', 'cache', /"store" goes in .* not in a rule or a route's config/],
   ['a list of rules', 'handler', /"onLimited" goes in the options of rateLimit/],
   ['a list of rules', 'skip', /"skip" goes in the options, beside "rules"/],

@@ -114,6 +114,12 @@ describe.each(stores)('$name', (store) => {
     expect((await limiter.consume(ANN)).retryAfterMs).toBe(2 * MINUTE);
   });
 
+  test('with a count function that is always true, any response leads to a lockout', async () => {
+    const { limiter, answer } = setUp(store, { ...LOGIN, count: () => true, lockout: '2m' });
+    await answer(200, 200, 200);
+    expect((await limiter.consume(ANN)).retryAfterMs).toBe(2 * MINUTE);
+  });
+
   test('blockFor never shortens a window', async () => {
     const { lockOut } = setUp(store, { ...LOGIN, algorithm: 'sliding-log', blockFor: '1m' });
     expect(await lockOut()).toBe(DAY - 2 * SECOND);

@@ -141,13 +141,9 @@ describe.each(remoteStores)('$name', (store) => {
         maxLength: 2,
       });
       const source = fc.tuple(rules(algorithm, limit, windowMs), others, steps(limit, windowMs));
-      return forAll(
-        source,
-        runsOn(store, 25),
-        async ([rule, rest, plan]) => {
-          expect(await play(store, [rule, ...rest], plan)).toEqual(await play(memory, [rule, ...rest], plan));
-        },
-      );
+      return forAll(source, runsOn(store, 25), async ([rule, rest, plan]) => {
+        expect(await play(store, [rule, ...rest], plan)).toEqual(await play(memory, [rule, ...rest], plan));
+      });
     });
   });
 
