@@ -47,7 +47,7 @@ export function createApp(storage: Storage, verify = demoVerify): Example {
       { name: 'address', key: 'ip', limit: 30, window: '1h', count: 'failed' },
       {
         name: 'account',
-        match: (_req, { familiar }) => !familiar,
+        match: (_req, { familiar }): boolean => !familiar,
         key: 'attr:account',
         limit: 20,
         window: '15m',
