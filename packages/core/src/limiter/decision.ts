@@ -42,7 +42,8 @@ export function resultOf(
     blocked,
     cost,
     limit: shown,
-    used: chargeResult.used,
+    // A store counts in doubles. Math.max hands V8 a small integer, which needs no allocation of its own.
+    used: Math.max(0, chargeResult.used),
     remaining: unlimited && !blocked ? Infinity : Math.min(shown, chargeResult.remaining),
     retryAfterMs: chargeResult.retryAfterMs,
     resetAfterMs: chargeResult.resetAfterMs,

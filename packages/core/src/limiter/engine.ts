@@ -107,13 +107,9 @@ export class Engine {
   ): MaybePromise<Plan> {
     const list = this.activeRules.listOf(context);
     if (list !== undefined) return list === 'deny' ? Outcome.refusal(context, rules, 'denied', Infinity) : [];
-    const { attrs, skip } = hooks;
-    if ((attrs === undefined && skip === undefined) || context.bare) return rules.chargesFor(context, costs);
-    return after(this.describe(context, hooks), () =>
-      after(adopt(skip?.(context.request, context.attrs)), (skipped) =>
-        skipped ? [] : rules.chargesFor(context, costs),
-      ),
-    );
+    return (hooks.attrs === undefined && hooks.skip === undefined) || context.bare
+      ? rules.chargesFor(context, costs)
+      : this.planWithHooks(context, rules, hooks, costs);
   }
 
   /** Calls `attrs`, unless the subject brought its own. */
@@ -138,8 +134,10 @@ export class Engine {
     mode: Mode,
   ): MaybePromise<Outcome> {
     if (plan instanceof Outcome) return this.announce(plan, mode);
-    if (!rules.notifies || mode === 'peek') return this.askStore(plan, context, rules, costs, mode, true);
-    return this.thresholds.aroundDecision(() => this.askStore(plan, context, rules, costs, mode, true));
+    if (rules.notifies) return this.askAndNotify(plan, context, rules, costs, mode, true);
+    return this.failover === undefined
+      ? this.announce(this.askLocalStore(plan, context, rules, mode), mode)
+      : this.askStore(plan, context, rules, costs, mode, true);
   }
 
   /** As `ask`, with no `'decision'` event. */
@@ -150,8 +148,7 @@ export class Engine {
     costs: Costs | undefined,
     mode: Mode,
   ): MaybePromise<Outcome> {
-    const ask = (): MaybePromise<Outcome> => this.askStore(charges, context, rules, costs, mode, false);
-    return rules.notifies && mode !== 'peek' ? this.thresholds.aroundDecision(ask) : ask();
+    return this.askAndNotify(charges, context, rules, costs, mode, false);
   }
 
   /** A peek is no decision, and `wait` announces the one attempt that ends the wait. */
@@ -198,6 +195,21 @@ export class Engine {
     await Promise.all(this.closers.splice(0).map(async (close) => close()));
   }
 
+  // Closures stay out of `plan` and `ask`, because V8 allocates their variables even on a call that makes none.
+  private planWithHooks(
+    context: RequestContext,
+    rules: RuleSet,
+    hooks: RequestHooks,
+    costs: Costs | undefined,
+  ): MaybePromise<Plan> {
+    const { skip } = hooks;
+    return after(this.describe(context, hooks), () =>
+      after(adopt(skip?.(context.request, context.attrs)), (skipped) =>
+        skipped ? [] : rules.chargesFor(context, costs),
+      ),
+    );
+  }
+
   private askOrQueue(
     plan: Plan,
     context: RequestContext,
@@ -211,6 +223,18 @@ export class Engine {
     return this.slotQueues.admit(request) as MaybePromise<Outcome>;
   }
 
+  private askAndNotify(
+    charges: readonly Charge[],
+    context: RequestContext,
+    rules: RuleSet,
+    costs: Costs | undefined,
+    mode: Mode,
+    announces: boolean,
+  ): MaybePromise<Outcome> {
+    const ask = (): MaybePromise<Outcome> => this.askStore(charges, context, rules, costs, mode, announces);
+    return rules.notifies && mode !== 'peek' ? this.thresholds.aroundDecision(ask) : ask();
+  }
+
   private askStore(
     charges: readonly Charge[],
     context: RequestContext,
@@ -220,17 +244,29 @@ export class Engine {
     announces: boolean,
   ): MaybePromise<Outcome> {
     const { failover } = this;
+    if (failover === undefined || charges.length === 0) {
+      const outcome = this.askLocalStore(charges, context, rules, mode);
+      return announces ? this.announce(outcome, mode) : outcome;
+    }
+    const answers = this.store.decide(charges, mode, this.settings.storeTimeout);
+    return this.conclude(
+      failover,
+      new PendingDecision(context, rules, costs, charges, mode),
+      answers,
+      announces,
+    );
+  }
+
+  /** Also decides a request that incurs no charge, for which no store is asked. */
+  private askLocalStore(
+    charges: readonly Charge[],
+    context: RequestContext,
+    rules: RuleSet,
+    mode: Mode,
+  ): Outcome {
     const answers = charges.length === 0 ? [] : this.store.decide(charges, mode, this.settings.storeTimeout);
-    if (failover !== undefined && charges.length > 0)
-      return this.conclude(
-        failover,
-        new PendingDecision(context, rules, costs, charges, mode),
-        answers,
-        announces,
-      );
     const amendCharges = mode === 'peek' ? undefined : this.resets.amendCharges;
-    const outcome = new Outcome(context, rules, charges, answers as ChargeResult[], amendCharges);
-    return announces ? this.announce(outcome, mode) : outcome;
+    return new Outcome(context, rules, charges, answers as ChargeResult[], amendCharges);
   }
 
   private conclude(

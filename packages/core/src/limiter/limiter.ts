@@ -98,10 +98,7 @@ export function limiterOver<Req, A = Attrs>(engine: Engine): Limiter<Req, A> {
     await engine.amend(amendments);
   }
 
-  const limiter: Limiter<Req> = {
-    get rules() {
-      return activeRules.all.map(({ definition }) => definition) as unknown as Limiter<Req>['rules'];
-    },
+  const limiter: Omit<Limiter<Req>, 'rules'> = {
     consume: (subject: Subject, options) => decide(subject, options, 'consume'),
     peek: (subject: Subject, options) => decide(subject, options, 'peek'),
     consumeSync(subject: Subject, options) {
@@ -143,7 +140,12 @@ export function limiterOver<Req, A = Attrs>(engine: Engine): Limiter<Req, A> {
       return engine.close();
     },
   };
-  return Object.defineProperty(limiter, ENGINE, { value: engine }) as Limiter<Req, A>;
+  // A getter in the literal would make V8 keep the limiter as a dictionary, and look up each method on every call.
+  const get = (): unknown => activeRules.all.map(({ definition }) => definition);
+  return Object.defineProperties(limiter, {
+    rules: { get, enumerable: true, configurable: true },
+    [ENGINE]: { value: engine },
+  }) as Limiter<Req, A>;
 }
 
 const optionsSchema = fields({ ...anyRulesShape, ...limiterShape });

@@ -125,6 +125,8 @@ export class CompiledRule {
     { readonly requests: WeakSet<RequestContext>; readonly stored: StoreRule } | undefined;
   /** A request that lacks the attribute of its limit has no quota to send a notice about. */
   private readonly withoutNotices: StoreRule | undefined;
+  /** The charge of every request, but for its key. Only a rule whose other fields are constants has one. */
+  private readonly template: Charge | undefined;
 
   constructor(
     readonly definition: ParsedRule & { name: string },
@@ -159,10 +161,32 @@ export class CompiledRule {
     this.window =
       this.calendar?.of ??
       (typeof window === 'function' ? windows.call(window) : (): number => window as number);
+    const isConstant =
+      !this.computed && !resetOnSuccess && !this.stored.traits.holdsSlots && this.calendar === undefined;
+    this.template =
+      isConstant && typeof limit === 'number' && (burst === undefined || typeof burst === 'number')
+        ? this.charge(this.stored, '', limit, burst, window as number, cost as number)
+        : undefined;
   }
 
   /** `cost` overrides the rule's own. */
   chargeFor(context: RequestContext, cost: number | undefined): MaybePromise<Charge> {
+    const { template } = this;
+    if (template === undefined) return this.workOutCharge(context, cost);
+    return new ChargeData(
+      template.rule,
+      this.key(context) as string,
+      cost ?? template.cost,
+      template.limit,
+      template.capacity,
+      template.windowMs,
+      template.aligned === true,
+      undefined,
+      0,
+    );
+  }
+
+  private workOutCharge(context: RequestContext, cost: number | undefined): MaybePromise<Charge> {
     if (this.computed) {
       const sources = [
         this.key,
@@ -172,9 +196,9 @@ export class CompiledRule {
         cost === undefined ? this.cost : (): number => cost,
       ];
       const inputs = mapAll<Source<unknown>, unknown>(sources, (source) => source(context));
-      return after(inputs, (values) => this.charge(context, ...(values as Inputs)));
+      return after(inputs, (values) => this.chargeOf(context, ...(values as Inputs)));
     }
-    return this.charge(
+    return this.chargeOf(
       context,
       this.key(context) as string,
       this.limit.of(context) as number,
@@ -203,9 +227,27 @@ export class CompiledRule {
       number | Calendar,
     ];
     const { cost } = this.definition;
-    const charge = this.charge(context, key, limit ?? 0, burst, window, typeof cost === 'number' ? cost : 1);
+    const charge = this.chargeOf(
+      context,
+      key,
+      limit ?? 0,
+      burst,
+      window,
+      typeof cost === 'number' ? cost : 1,
+    );
     const limitKnown = limit !== undefined && (this.burst === undefined || burst !== undefined);
     return { charge: limitKnown ? charge : { ...charge, capacity: UNLIMITED }, limitKnown };
+  }
+
+  private chargeOf(
+    context: RequestContext,
+    key: string,
+    limit: number,
+    burst: number | undefined,
+    window: number | Calendar,
+    cost: number,
+  ): Charge {
+    return this.charge(this.storedFor(context, limit === 0), key, limit, burst, window, cost);
   }
 
   private storedFor(context: RequestContext, refusesAll: boolean): StoreRule {
@@ -215,7 +257,7 @@ export class CompiledRule {
   }
 
   private charge(
-    context: RequestContext,
+    stored: StoreRule,
     key: string,
     limit: number,
     burst: number | undefined,
@@ -228,7 +270,7 @@ export class CompiledRule {
     const unlimited = limit === Infinity || capacity === Infinity;
     const fixed = typeof window === 'number';
     return new ChargeData(
-      this.storedFor(context, limit === 0),
+      stored,
       key,
       cost,
       limit === Infinity ? MAX_LIMIT : limit,

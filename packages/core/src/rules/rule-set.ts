@@ -79,8 +79,14 @@ export class RuleSet {
   }
 
   chargesFor(context: RequestContext, costs: Costs | undefined): MaybePromise<Charge[]> {
-    if (this.matcher === undefined || context.bare) return this.charge(this.rules, context, costs);
-    return after(this.matcher.select(context), (rules) => this.charge(rules, context, costs));
+    const { rules } = this;
+    if (this.matcher !== undefined || this.computed || context.applied !== undefined)
+      return this.chargesWhenKnown(context, costs);
+    // Most requests come this way, so it makes no closure.
+    const charges = new Array<Charge>(rules.length);
+    for (let i = 0; i < rules.length; i++)
+      charges[i] = rules[i]!.chargeFor(context, costs?.get(rules[i]!.name)) as Charge;
+    return charges;
   }
 
   /** Works out which rules a caller's cost is for, so that 1,500 tokens never become 1,500 requests. */
@@ -107,14 +113,13 @@ export class RuleSet {
     return new Map(meant.map((rule) => [rule.name, amount]));
   }
 
-  private charge(
-    rules: readonly CompiledRule[],
-    context: RequestContext,
-    costs: Costs | undefined,
-  ): MaybePromise<Charge[]> {
-    const { applied } = context;
-    if (applied !== undefined) rules = rules.filter((rule) => !applied.includes(rule.stored));
-    if (this.computed) return mapAll(rules, (rule) => rule.chargeFor(context, costs?.get(rule.name)));
-    return rules.map((rule) => rule.chargeFor(context, costs?.get(rule.name)) as Charge);
+  private chargesWhenKnown(context: RequestContext, costs: Costs | undefined): MaybePromise<Charge[]> {
+    return after(this.matching(context), (rules) => {
+      const { applied } = context;
+      const due = applied === undefined ? rules : rules.filter((rule) => !applied.includes(rule.stored));
+      const chargeFor = (rule: CompiledRule): MaybePromise<Charge> =>
+        rule.chargeFor(context, costs?.get(rule.name));
+      return this.computed ? mapAll(due, chargeFor) : (due.map(chargeFor) as Charge[]);
+    });
   }
 }
