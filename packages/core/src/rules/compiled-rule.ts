@@ -165,7 +165,7 @@ export class CompiledRule {
       !this.computed && !resetOnSuccess && !this.stored.traits.holdsSlots && this.calendar === undefined;
     this.template =
       isConstant && typeof limit === 'number' && (burst === undefined || typeof burst === 'number')
-        ? this.charge(this.stored, '', limit, burst, window as number, cost as number)
+        ? this.charge(undefined, '', limit, burst, window as number, cost as number)
         : undefined;
   }
 
@@ -196,9 +196,9 @@ export class CompiledRule {
         cost === undefined ? this.cost : (): number => cost,
       ];
       const inputs = mapAll<Source<unknown>, unknown>(sources, (source) => source(context));
-      return after(inputs, (values) => this.chargeOf(context, ...(values as Inputs)));
+      return after(inputs, (values) => this.charge(context, ...(values as Inputs)));
     }
-    return this.chargeOf(
+    return this.charge(
       context,
       this.key(context) as string,
       this.limit.of(context) as number,
@@ -227,27 +227,9 @@ export class CompiledRule {
       number | Calendar,
     ];
     const { cost } = this.definition;
-    const charge = this.chargeOf(
-      context,
-      key,
-      limit ?? 0,
-      burst,
-      window,
-      typeof cost === 'number' ? cost : 1,
-    );
+    const charge = this.charge(context, key, limit ?? 0, burst, window, typeof cost === 'number' ? cost : 1);
     const limitKnown = limit !== undefined && (this.burst === undefined || burst !== undefined);
     return { charge: limitKnown ? charge : { ...charge, capacity: UNLIMITED }, limitKnown };
-  }
-
-  private chargeOf(
-    context: RequestContext,
-    key: string,
-    limit: number,
-    burst: number | undefined,
-    window: number | Calendar,
-    cost: number,
-  ): Charge {
-    return this.charge(this.storedFor(context, limit === 0), key, limit, burst, window, cost);
   }
 
   private storedFor(context: RequestContext, refusesAll: boolean): StoreRule {
@@ -256,8 +238,9 @@ export class CompiledRule {
     return byAddress?.requests.has(context) ? byAddress.stored : this.stored;
   }
 
+  /** The template belongs to no request, so it has no `context`. */
   private charge(
-    stored: StoreRule,
+    context: RequestContext | undefined,
     key: string,
     limit: number,
     burst: number | undefined,
@@ -270,7 +253,7 @@ export class CompiledRule {
     const unlimited = limit === Infinity || capacity === Infinity;
     const fixed = typeof window === 'number';
     return new ChargeData(
-      stored,
+      context === undefined ? this.stored : this.storedFor(context, limit === 0),
       key,
       cost,
       limit === Infinity ? MAX_LIMIT : limit,
