@@ -3,6 +3,7 @@ export { ALGORITHM_NAMES, CEILING, UNLIMITED } from './algorithms/algorithm';
 export { CONCURRENCY_HINT_MS } from './algorithms/concurrency';
 export { SLICES_PER_WINDOW } from './algorithms/sliding-window';
 export { outsideRequest } from './async-context';
+export type { Documents, DocumentTexts, DocumentWrite } from './documents';
 export { toError } from './errors';
 export { AppliedRules } from './http/applied-rules';
 export type { Framework } from './http/framework';

@@ -1,4 +1,5 @@
 import type { AlgorithmName, Quota, Traits } from './algorithms/algorithm';
+import type { Documents } from './documents';
 import type { MaybePromise } from './maybe-promise';
 import type { BlockedKey, LimiterEvents, Stats, Store } from './types';
 
@@ -110,6 +111,9 @@ export interface StoreContract extends Store {
   readonly names: Set<string>;
   /** The injected clock, if any, which a fallback follows too. */
   readonly clock: (() => number) | undefined;
+  readonly documents: Documents;
+  /** The documents of the other regions, which are not replicated. */
+  readonly otherRegions?: readonly Documents[];
   /** Throws if the store cannot honour the rule. */
   accept?(rule: StoreRule): void;
   /** Joins a limiter to the store; the result takes it off again. */

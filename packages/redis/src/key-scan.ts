@@ -1,17 +1,7 @@
-import { performance } from 'node:perf_hooks';
-import { setTimeout as sleep } from 'node:timers/promises';
 import calculateSlot from 'cluster-key-slot';
-import {
-  type BlockedKey,
-  Deadline,
-  type StoreRule,
-  type Target,
-  TimeoutError,
-  toError,
-  type WaitClock,
-} from 'rate-limiter-core/internal';
-import type { Connection } from './connection';
+import { type BlockedKey, type StoreRule, type Target, toError } from 'rate-limiter-core/internal';
 import { type Layout, SUFFIXES } from './layout';
+import type { ScriptRunner } from './script-runner';
 import { BLOCKED_SCRIPT } from './scripts';
 import type { ShardedConnection } from './sharding';
 
@@ -19,18 +9,8 @@ import type { ShardedConnection } from './sharding';
 type OnPage = (names: string[]) => Promise<void> | void;
 
 const SLOTS = 16_384;
-const CONNECT_POLL_MS = 5;
 /** Requests share the connection, and must not queue behind more calls than this. */
 const CALLS_AT_ONCE = 256;
-
-/** Until a client is ready, it does not know its nodes. */
-async function connected(connection: Connection, timeoutMs: number): Promise<void> {
-  const endMs = performance.now() + timeoutMs;
-  while (connection.state() !== 'ready') {
-    if (performance.now() >= endMs) throw new Error('The Redis client is not connected.');
-    await sleep(CONNECT_POLL_MS);
-  }
-}
 
 /** A hash tag that leads to each of `places`. */
 function tagForEach<T>(places: readonly T[], placeOf: (tag: string) => T): string[] {
@@ -52,7 +32,7 @@ export class KeyScan {
   constructor(
     private readonly connection: ShardedConnection,
     private readonly layout: Layout,
-    private readonly waitClockOf: (node: string) => WaitClock,
+    private readonly scripts: ScriptRunner,
     private readonly rules: readonly StoreRule[],
     private readonly timeoutMs: number,
   ) {}
@@ -82,7 +62,7 @@ export class KeyScan {
   }
 
   private async scanAll(suffix: string, onPage: OnPage): Promise<void> {
-    await connected(this.connection, this.timeoutMs);
+    await this.scripts.connected(this.timeoutMs);
     const slot = this.slotOf('{0}');
     try {
       await this.scanShards(suffix, onPage);
@@ -138,18 +118,8 @@ export class KeyScan {
 
   /** `names` are keys of one slot, without the prefix. */
   private run(names: readonly string[], args: string[]): Promise<unknown[]> {
-    const { connection, timeoutMs } = this;
-    const clock = this.waitClockOf(connection.nodeOf(this.slotOf(names[0]!)));
     const keys = names.map((name) => this.layout.prefix + name);
-    return new Promise((resolve, reject) => {
-      const deadline = new Deadline(timeoutMs, clock, () => reject(new TimeoutError('Redis', timeoutMs)));
-      (connection.run(BLOCKED_SCRIPT, { keys, args }) as Promise<unknown[]>)
-        .then((reply) => {
-          clock.noteReply();
-          resolve(reply);
-        }, reject)
-        .finally(() => deadline.close());
-    });
+    return this.scripts.run(BLOCKED_SCRIPT, { keys, args }, this.timeoutMs) as Promise<unknown[]>;
   }
 
   private slotOf(name: string): number {

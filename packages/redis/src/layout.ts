@@ -83,6 +83,11 @@ export class Layout {
     return `${key.slice(0, key.indexOf('}', this.prefix.length))}}:call:${id}`;
   }
 
+  /** No client's key has such a tag, because its `%` would be escaped. */
+  documentKey(space: string, name: string): string {
+    return `${this.prefix}{%${space}}:${escape(name, RESERVED_IN_RULE)}`;
+  }
+
   /** Reads the name of a record's key, or of a key that belongs to a record, without the prefix. */
   targetOf(name: string, rules: readonly StoreRule[]): Target | undefined {
     const end = name.indexOf('}');

@@ -21,7 +21,9 @@ import slidingWindow from './lua/algorithms/sliding-window.lua';
 import tokenBucket from './lua/algorithms/token-bucket.lua';
 import batch from './lua/batch.lua';
 import blocked from './lua/blocked.lua';
+import checkedCall from './lua/checked-call.lua';
 import counterState from './lua/counter-state.lua';
+import documents from './lua/documents.lua';
 import forget from './lua/forget.lua';
 import recall from './lua/recall.lua';
 import records from './lua/records.lua';
@@ -90,6 +92,7 @@ export const BATCH_SCRIPT = script({
   'rule-evaluator': ruleEvaluator,
   batch,
 });
-export const BLOCKED_SCRIPT = script({ blocked });
+export const BLOCKED_SCRIPT = script({ 'checked-call': checkedCall, blocked });
+export const DOCUMENTS_SCRIPT = script({ 'checked-call': checkedCall, documents });
 export const FORGET_SCRIPT = script({ forget });
 export const RECALL_SCRIPT = script({ recall });

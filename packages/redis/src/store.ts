@@ -10,9 +10,11 @@ import { adviceOn } from './advice';
 import { Batch, MOST_CHARGES } from './batch';
 import { clientWarning } from './client-support';
 import { connectionOver } from './connection';
+import { RedisDocuments } from './documents';
 import { KeyScan } from './key-scan';
 import { Layout } from './layout';
 import { Readiness } from './readiness';
+import { ScriptRunner } from './script-runner';
 import { Shard } from './shard';
 import { type ShardedConnection, withSharding } from './sharding';
 
@@ -23,6 +25,8 @@ export class RedisStore extends RemoteStore<Batch> {
   readonly connection: ShardedConnection;
   readonly layout: Layout;
   readonly readiness: Readiness;
+  readonly scripts: ScriptRunner;
+  readonly documents = new RedisDocuments(this);
 
   constructor(
     private readonly client: object,
@@ -34,6 +38,7 @@ export class RedisStore extends RemoteStore<Batch> {
     this.connection = withSharding(connectionOver(client), sharded);
     this.layout = new Layout(prefix);
     this.readiness = new Readiness(this.connection);
+    this.scripts = new ScriptRunner(this.connection, this.waitClockOf);
   }
 
   override open(notify: Notify): () => Promise<void> {
@@ -63,6 +68,11 @@ export class RedisStore extends RemoteStore<Batch> {
     return new Shard(name, context, this.connection, this.layout, this.readiness);
   }
 
+  /** Waits for a first connection, and rejects at once for one that has broken. */
+  async connected(timeoutMs: number): Promise<void> {
+    await this.scripts.connected(this.readiness.state() === 'down' ? 0 : timeoutMs);
+  }
+
   protected async listBlocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]> {
     return this.scanOf(rules, timeoutMs).blocks(this.now());
   }
@@ -77,6 +87,6 @@ export class RedisStore extends RemoteStore<Batch> {
 
   private scanOf(rules: readonly StoreRule[], timeoutMs: number): KeyScan {
     if (this.readiness.state() === 'down') throw new Error('The Redis client is not connected.');
-    return new KeyScan(this.connection, this.layout, this.waitClockOf, rules, timeoutMs);
+    return new KeyScan(this.connection, this.layout, this.scripts, rules, timeoutMs);
   }
 }

@@ -16,10 +16,25 @@ export const FORMAT = 1;
 /** The numbers of a record that come before its algorithm's entries. */
 const HEADER_LENGTH = 5;
 
+export function rowIdOf(identity: string): string {
+  return createHash('sha256').update(identity, 'utf16le').digest('hex').slice(0, 32);
+}
+
+export function checkFormat(format: number): void {
+  if (format !== FORMAT)
+    throw new Error(
+      `A row has format ${format}, and this release reads format ${FORMAT}. Upgrade the package.`,
+    );
+}
+
 export function rowNameOf(target: Target): RowName {
   const { rule, key } = target;
-  const id = createHash('sha256').update(targetId(target), 'utf16le').digest('hex').slice(0, 32);
-  return { id, rule: rule.name, algorithm: rule.algorithm, key: JSON.stringify(key) };
+  return {
+    id: rowIdOf(targetId(target)),
+    rule: rule.name,
+    algorithm: rule.algorithm,
+    key: JSON.stringify(key),
+  };
 }
 
 interface OpenRow {
@@ -87,10 +102,7 @@ export class RowStorage implements CounterStorage {
   /** Adds a target, with its stored row if it has one. */
   add(target: Target, name: RowName, stored: RowValues | undefined): void {
     const { format = FORMAT, state = '{}', blockedUntil = 0, expiresAt = 0 } = stored ?? {};
-    if (format !== FORMAT)
-      throw new Error(
-        `A row has format ${format}, and this release reads format ${FORMAT}. Upgrade the package.`,
-      );
+    checkFormat(format);
     const row: OpenRow = { target, name, expiresAt, records: {}, blockedUntil, changedAt: undefined };
     try {
       row.records = parseState(state, target);

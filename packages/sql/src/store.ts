@@ -6,8 +6,10 @@ import {
   type StoreRule,
   type Target,
   targetId,
+  toError,
 } from 'rate-limiter-core/internal';
 import { SqlBatch } from './batch';
+import { type DocumentTransaction, SqlDocuments } from './documents';
 import type { Driver, ListedRow } from './driver';
 import { SqlNode } from './node';
 import { Sweeper } from './sweeper';
@@ -18,6 +20,7 @@ const ROWS_PER_PAGE = 2000;
 /** A store in a table. The core's evaluator decides, while the driver holds the rows locked. */
 export class SqlStore extends RemoteStore<SqlBatch> {
   readonly mostCharges = 250;
+  readonly documents: SqlDocuments;
   private readonly sweeper = new Sweeper(
     (most) => this.deleteExpired(most),
     (error) => this.warnOfSweeping(error),
@@ -32,6 +35,11 @@ export class SqlStore extends RemoteStore<SqlBatch> {
     clock: (() => number) | undefined,
   ) {
     super(client, table, clock);
+    this.documents = new SqlDocuments(
+      (transaction, timeoutMs) => this.transact(transaction, timeoutMs),
+      () => this.now(),
+      (rows) => this.sweeper.noteWrite(rows),
+    );
   }
 
   override open(notify: Notify): () => Promise<void> {
@@ -104,6 +112,16 @@ export class SqlStore extends RemoteStore<SqlBatch> {
 
   private get node(): SqlNode {
     return this.dispatcher.nodeFor(0) as SqlNode;
+  }
+
+  private async transact(transaction: DocumentTransaction, timeoutMs: number): Promise<void> {
+    try {
+      await this.node.call(timeoutMs, (attempt) =>
+        this.driver.transact({ ...attempt, ...transaction, recallable: false, onLocked: () => undefined }),
+      );
+    } catch (error) {
+      throw this.unavailable(toError(error));
+    }
   }
 
   private deleteExpired(most: number): Promise<number> {

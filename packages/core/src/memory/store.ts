@@ -7,6 +7,7 @@ import type { Amendment, Charge, StoreRule, Mode, Notify, StoreContract, ChargeR
 import type { BlockedKey, Stats, Store } from '../types';
 import { Blocks } from './blocks';
 import { CounterSeeds, TableCursor } from './cursor';
+import { MemoryDocuments } from './documents';
 import { Records } from './records';
 import { admitInPlace } from './shortcut';
 
@@ -28,6 +29,7 @@ export class MemoryStore implements StoreContract {
   readonly kind = 'memory';
   readonly remote = false;
   readonly names = new Set<string>();
+  readonly documents = new MemoryDocuments(() => this.now());
   private readonly users = new Set<Notify>();
   private readonly records: Records;
   private readonly blocks: Blocks;

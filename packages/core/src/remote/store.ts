@@ -1,4 +1,5 @@
 import { performance } from 'node:perf_hooks';
+import type { Documents } from '../documents';
 import { RateLimiterError, toError } from '../errors';
 import type { MaybePromise } from '../maybe-promise';
 import type {
@@ -39,6 +40,7 @@ function namesOn(client: object, namespace: string): Set<string> {
 export abstract class RemoteStore<Batch extends CallBatch> implements StoreContract, Backend<Batch> {
   abstract readonly kind: string;
   abstract readonly mostCharges: number;
+  abstract readonly documents: Documents;
   readonly remote = true;
   readonly names: Set<string>;
   readonly health = new Health((cause) => this.unavailable(cause));

@@ -1,11 +1,6 @@
 -- The steps of limiter.blocked() and resetAll(), of which ARGV[1] names one. Only 'read' touches keys, and it declares them all.
 
--- Redis 7.0 does not say which command an ACL refused.
-local function call(command, ...)
-  local reply = redis.pcall(command, ...)
-  if reply.err then error({ err = reply.err .. ' (command ' .. command .. ')' }) end
-  return reply
-end
+local call = import('checked-call')
 
 -- Digests of a few of this shard's keys. A key lives on one shard, so two answers that overlap come from the same one.
 if ARGV[1] == 'identify' then

@@ -5,6 +5,7 @@ import {
   type Answers,
   type BlockedKey,
   type Charge,
+  type Documents,
   type StoreRule,
   type LostReply,
   type MaybePromise,
@@ -28,6 +29,8 @@ export class MultiRegionStore implements StoreContract {
   readonly remote = true;
   readonly names: Set<string>;
   readonly clock: (() => number) | undefined;
+  readonly documents: Documents;
+  readonly otherRegions: readonly Documents[];
   private readonly replicators: readonly Replicator[];
   private readonly users = new Set<Notify>();
   private readonly deciding = new Set<Promise<Answers>>();
@@ -42,6 +45,8 @@ export class MultiRegionStore implements StoreContract {
   ) {
     this.names = local.names;
     this.clock = local.clock;
+    this.documents = local.documents;
+    this.otherRegions = remotes.map(({ documents }) => documents);
     this.now = local.clock ?? ((): number => performance.now());
     this.replicators = remotes.map(
       (store, remote) =>

@@ -1,0 +1,66 @@
+import { performance } from 'node:perf_hooks';
+import {
+  type Documents,
+  type DocumentTexts,
+  type DocumentWrite,
+  TimeoutError,
+  toError,
+} from 'rate-limiter-core/internal';
+import { DOCUMENTS_SCRIPT } from './scripts';
+import type { RedisStore } from './store';
+
+// Calls to a frozen server wait in the client's memory. So after a few timeouts in a row, calls go out only rarely, until
+// the client is done with any of them.
+const MOST_TIMEOUTS = 8;
+const RETRY_MS = 10_000;
+
+/** Each document is a string key. Its space is the hash tag. */
+export class RedisDocuments implements Documents {
+  private timeouts = 0;
+  private sentMs = 0;
+
+  constructor(private readonly store: RedisStore) {}
+
+  async read(space: string, names: readonly string[], timeoutMs: number): Promise<DocumentTexts> {
+    const [serverMs, ...texts] = (await this.run(space, names, ['read'], timeoutMs)) as unknown[];
+    return {
+      texts: texts.map((text) => String(text) || undefined),
+      nowMs: this.store.now() ?? Number(serverMs),
+    };
+  }
+
+  async write(
+    space: string,
+    writes: readonly DocumentWrite[],
+    timeoutMs: number,
+    expected?: Pick<DocumentWrite, 'name' | 'text'>,
+  ): Promise<boolean> {
+    const names = writes.map(({ name }) => name);
+    const values = writes.flatMap(({ text = '', lifeMs = '' }) => [text, `${lifeMs}`]);
+    const written =
+      expected === undefined
+        ? this.run(space, names, ['write', ...values], timeoutMs)
+        : this.run(space, [...names, expected.name], ['swap', ...values, expected.text ?? ''], timeoutMs);
+    return Number(await written) === 1;
+  }
+
+  private async run(
+    space: string,
+    names: readonly string[],
+    args: string[],
+    timeoutMs: number,
+  ): Promise<unknown> {
+    const { store } = this;
+    const keys = names.map((name) => store.layout.documentKey(space, name));
+    try {
+      await store.connected(timeoutMs);
+      if (this.timeouts >= MOST_TIMEOUTS && performance.now() - this.sentMs < RETRY_MS)
+        throw new TimeoutError('Redis', timeoutMs);
+      this.sentMs = performance.now();
+      return await store.scripts.run(DOCUMENTS_SCRIPT, { keys, args }, timeoutMs, () => (this.timeouts = 0));
+    } catch (error) {
+      if (error instanceof TimeoutError) this.timeouts++;
+      throw store.unavailable(toError(error));
+    }
+  }
+}
