@@ -60,6 +60,7 @@ interface Inner {
   readonly tightest: RuleResult | undefined;
   settlement: Settlement | undefined;
   earlier: Outcome | undefined;
+  unjudged?: readonly Charge[];
 }
 
 /** A decision. What is not in the public type is in a `#` field, which loggers and JSON leave out. */
@@ -130,13 +131,21 @@ export class Outcome implements Decision {
     rules: RuleSet,
     reason: 'denied' | 'store',
     retryAfterMs: number,
+    unjudged: readonly Charge[] = [],
   ): Outcome {
     const cause = { reason, denied: reason === 'denied', degraded: reason === 'store' };
-    return Object.assign(
-      new Outcome(context, rules, [], []),
-      { allowed: false, limit: 0, remaining: 0, retryAfterMs },
-      cause,
-    );
+    const outcome = new Outcome(context, rules, [], []);
+    outcome.#inner.unjudged = unjudged;
+    return Object.assign(outcome, { allowed: false, limit: 0, remaining: 0, retryAfterMs }, cause);
+  }
+
+  get context(): RequestContext {
+    return this.#inner.context;
+  }
+
+  /** As `charges`, but a refusal that comes from no rule still tells what the request would have been charged. */
+  get askedCharges(): readonly Charge[] {
+    return this.#inner.unjudged ?? this.#inner.charges;
   }
 
   get attrs(): Attrs {

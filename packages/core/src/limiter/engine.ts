@@ -1,6 +1,6 @@
 import { RateLimiterError } from '../errors';
 import { type RequestContext, type SubjectReader, contextOf } from '../keys/request-context';
-import { adopt, after, type MaybePromise } from '../maybe-promise';
+import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
 import { MemoryStore } from '../memory/store';
 import type { Costs, RuleSet } from '../rules/rule-set';
 import type { ParsedRule } from '../rules/schema';
@@ -31,6 +31,8 @@ export class Engine {
   readonly slotQueues = new SlotQueues(this);
   /** For each framework that this limiter is mounted in: reads its request, and nothing else. */
   readonly subjectReaders = new Map<object, SubjectReader>();
+  /** The store stays open until each of these is over. None may reject. */
+  readonly closeHooks: (() => Promise<void>)[] = [];
   readonly store: StoreContract;
   readonly activeRules: ActiveRules;
   readonly fallbackRulesCheck: FallbackRulesCheck;
@@ -59,7 +61,11 @@ export class Engine {
     this.closers = [
       (): void => this.activeRules.close(),
       (): void => this.slotQueues.close(),
-      (): MaybePromise<void> => after(this.failover?.close(), closeStore),
+      (): MaybePromise<void> =>
+        after(
+          mapAll([(): MaybePromise<void> => this.failover?.close(), ...this.closeHooks], (close) => close()),
+          closeStore,
+        ),
     ];
     if (this.store.remote) {
       // Failover compiles the fallback rules with these settings.

@@ -189,7 +189,7 @@ export class Failover {
 
     const { context, rules, mode } = pending;
     if (unjudged.some(({ rule }) => !rule.shadow && this.onErrorOf(rule) === 'refuse'))
-      return Outcome.refusal(context, rules, 'store', UNAVAILABLE_RETRY_MS);
+      return Outcome.refusal(context, rules, 'store', UNAVAILABLE_RETRY_MS, pending.charges);
     const counted = unjudged.filter(({ rule }) => ['fallback', 'reconcile'].includes(this.onErrorOf(rule)));
     if (counted.every(({ rule }) => rule.shadow && !rule.reconciles))
       return Object.assign(known, { degraded: true });

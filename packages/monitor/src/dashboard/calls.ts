@@ -2,11 +2,10 @@ import { hostname } from 'node:os';
 import type { Limiter } from 'rate-limiter-core';
 import { z } from 'zod';
 import { hasRemoteStore } from '../limiter';
-import { History } from './history';
+import { watchFigures } from './figures';
 import { lookUp, reset, subjectOf } from './lookup';
 import { type Answers, type Blocks, type Call, type Overview, type Period, PERIODS } from './protocol';
-import { isGlobal, summarize } from './rule-summary';
-import { TopClients } from './top-clients';
+import { summarize } from './rule-summary';
 
 const MOST_BLOCKS_SHOWN = 100;
 
@@ -34,25 +33,16 @@ export function readCall(header: string): Call | undefined {
 /** Starts to watch the limiter, and gives the function that answers the page's calls. */
 export function watch(limiter: Limiter<unknown>): (call: Call) => Promise<Answers[Call['action']]> {
   const sinceMs = Date.now();
-  const history = new History();
-  const clients = new TopClients(sinceMs);
-  // No 'storeError' listener: one would silence the warning that an owner gets by default.
-  limiter.on('storeCall', ({ durationMs }) => history.recordStoreCall(durationMs, Date.now()));
-  limiter.on('decision', (decision) => {
-    const nowMs = Date.now();
-    history.record(decision, nowMs);
-    clients.record(decision, nowMs);
-  });
+  const figures = watchFigures(limiter);
 
-  function overview(period: Period): Overview {
-    const nowMs = Date.now();
-    const globalRules = new Set(limiter.rules.filter(isGlobal).map(({ name }) => name));
+  async function overview(period: Period): Promise<Overview> {
+    const { traffic, clients } = await figures.read(period);
     return {
       process: { host: hostname(), pid: process.pid, sinceMs },
       store: { ...limiter.stats(), remote: hasRemoteStore(limiter) },
       rules: limiter.rules.map(summarize),
-      traffic: history.read(period, nowMs),
-      clients: clients.read(globalRules, nowMs),
+      traffic,
+      clients,
     };
   }
 
@@ -64,8 +54,8 @@ export function watch(limiter: Limiter<unknown>): (call: Call) => Promise<Answer
   return async (call) => {
     if (call.action === 'overview') return overview(call.period);
     if (call.action === 'blocks') return blocks();
-    if (call.action === 'lookup') return lookUp(limiter, clients, call.client);
-    if (call.action === 'reset') await reset(limiter, clients, call.client, call.rules);
+    if (call.action === 'lookup') return lookUp(limiter, figures, call.client);
+    if (call.action === 'reset') await reset(limiter, call.client, call.rules);
     else {
       const subject = subjectOf(call.client);
       await Promise.all(call.rules.map((rule) => limiter.block(subject, call.duration, { rule })));

@@ -1,10 +1,10 @@
 import { isIP } from 'node:net';
 import { type Limiter, RateLimiterError, type Subject } from 'rate-limiter-core';
-import { engineOf, traitsOf, type Usage } from 'rate-limiter-core/internal';
+import { engineOf, resultOf, traitsOf, type Usage } from 'rate-limiter-core/internal';
 import type { RuleInForce } from '../limiter';
+import type { Figures, KnownCounter } from './figures/types';
 import { type Client, isInUse, type Lookup, type Standing } from './protocol';
 import { isGlobal, keyParts, summarize } from './rule-summary';
-import type { TopClients } from './top-clients';
 
 export function subjectOf(client: Client): Subject {
   return 'text' in client ? client.text : { key: client.key };
@@ -70,18 +70,16 @@ function listNote(limiter: Limiter<unknown>, client: Client): string | undefined
 }
 
 /** Where a client stands under each rule that can count it. */
-export async function lookUp(
-  limiter: Limiter<unknown>,
-  clients: TopClients,
-  client: Client,
-): Promise<Lookup> {
+export async function lookUp(limiter: Limiter<unknown>, figures: Figures, client: Client): Promise<Lookup> {
   const { rules } = limiter;
   const [keys, { usage, fault }] = await Promise.all([storedKeys(limiter, client), read(limiter, client)]);
   // A count may outlast its block. Only the list, which is dearer to read, tells when the block itself ends.
   const mayBeBlocked = fault !== undefined || usage.some(({ blocked }) => blocked);
   const blocks = mayBeBlocked ? await limiter.blocked().catch(() => []) : [];
 
-  function standing(rule: RuleInForce): Standing {
+  const known = await figures.findClients({ keys: [...keys.values()] });
+
+  async function standing(rule: RuleInForce): Promise<Standing> {
     const key = keys.get(rule.name)!;
     const live = usage.find((each) => each.rule === rule.name);
     const block =
@@ -96,14 +94,21 @@ export async function lookUp(
     };
     if (live !== undefined && !dependsOnRequest(rule)) return { ...row, count: countOf(live) };
     // A bare key has no plan, so its limit would be the wrong one. The client's last request had the right one.
-    const seen = clients.lastSeen(rule.name, key);
-    return seen ? { ...row, count: countOf(seen.latest), ageMs: Date.now() - seen.atMs } : row;
+    const isOwn = (counter: KnownCounter): boolean => counter.rule === rule.name && counter.key === key;
+    const seen = known.clients.find(({ counters }) => counters.some(isOwn));
+    if (seen === undefined) return row;
+    const { activeRules, store, settings } = engineOf(limiter)!;
+    const { stored } = activeRules.all.find(({ name }) => name === rule.name)!;
+    const charge = { ...seen.counters.find(isOwn)!, rule: stored, cost: 0 };
+    const [answer] = await store.decide([charge], 'peek', settings.storeTimeout);
+    return { ...row, count: answer && countOf(resultOf(charge, answer)), ageMs: known.nowMs - seen.atMs };
   }
 
   const anyFits = rules.some((rule) => !isGlobal(rule) && fits(rule, client, rules));
-  const rows = rules.flatMap((rule) => {
+  const standings = await Promise.all(rules.map(standing));
+  const rows = rules.flatMap((rule, i) => {
     if (isGlobal(rule) && !('rule' in client && client.rule === rule.name)) return [];
-    const row = standing(rule);
+    const row = standings[i]!;
     const shown = fits(rule, client, rules) || ('text' in client && (isInUse(row) || !anyFits));
     return shown ? [row] : [];
   });
@@ -112,11 +117,8 @@ export async function lookUp(
 
 export async function reset(
   limiter: Limiter<unknown>,
-  clients: TopClients,
   client: Client,
   rules: readonly string[],
 ): Promise<void> {
   await Promise.all(rules.map((rule) => limiter.reset(subjectOf(client), { rule })));
-  for (const [rule, key] of await storedKeys(limiter, client))
-    if (rules.includes(rule)) clients.outdate(rule, key);
 }

@@ -1,17 +1,13 @@
 // What the page and the handler say to each other. Both sides import this file.
+import type { Period, Rankings, Traffic } from './figures/types';
+
+export * from './figures/types';
 
 /**
  * Carries a call, as percent-encoded JSON. Unlike a body, a header is still there after a body parser has run; unlike
  * a query, it stays out of access logs; and no form or link on another site can set it.
  */
 export const CALL_HEADER = 'x-rate-limiter-call';
-
-export const PERIODS = {
-  '5m': { stepMs: 5000, steps: 60 },
-  '1h': { stepMs: 60_000, steps: 60 },
-  '24h': { stepMs: 1_800_000, steps: 48 },
-};
-export type Period = keyof typeof PERIODS;
 
 /** What an owner typed, or the key under which a rule stores a client. */
 export type Client = { text: string } | { key: string; rule: string };
@@ -25,42 +21,6 @@ export type Call =
 
 export function methodOf({ action }: Call): 'GET' | 'POST' {
   return action === 'reset' || action === 'block' ? 'POST' : 'GET';
-}
-
-export type Outcome = 'admitted' | 'delayed' | 'refused' | 'shadow';
-
-/** Outcomes that never came about are left out. */
-export type Series = Partial<Record<Outcome, number[]>>;
-
-export interface Totals extends Record<Outcome, number> {
-  /** Of those refused: by the deny list, by a block or a lockout, and because the store was out. */
-  denied: number;
-  blocked: number;
-  unavailable: number;
-  degraded: number;
-  storeCalls: number;
-  storeMs: number;
-}
-
-export interface Traffic {
-  startMs: number;
-  stepMs: number;
-  steps: number;
-  totals: Totals;
-  rules: { name: string; series: Series }[];
-}
-
-export interface Ranking {
-  rows: { rule: string; key: string; count: number }[];
-  /** Whether rare clients were forgotten, so that counts may be too low. */
-  approximate: boolean;
-}
-
-export interface Rankings {
-  sinceMs: number;
-  heaviest: Ranking;
-  refused: Ranking;
-  shadow: Ranking;
 }
 
 export interface RuleSummary {

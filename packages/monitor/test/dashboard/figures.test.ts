@@ -1,5 +1,5 @@
 import { memoryStore, type RuleResult } from 'rate-limiter-kit';
-import { CAPACITY, FrequentKeys } from '../../src/dashboard/frequent-keys';
+import { CAPACITY, FrequentKeys } from '../../src/dashboard/figures/frequent-keys';
 import type { Client } from '../../src/dashboard/protocol';
 import { serve } from './rig';
 
@@ -21,22 +21,25 @@ test('counts each outcome under the rule that caused it', async () => {
   });
   for (const key of ['ann', 'ann', 'ann', 'ann', 'bob', '192.0.2.9']) limiter.consumeSync(key);
   const { traffic, clients } = await ask({ action: 'overview', period: '5m' });
-  const last = (count: number) => [...Array(59).fill(0), count];
+  const last = (count: number) => [...Array(traffic.steps - 1).fill(0), count];
   expect(traffic.totals).toMatchObject({ admitted: 1, delayed: 3, refused: 2, denied: 1, shadow: 2 });
   expect(traffic.rules).toEqual([
     { name: 'tight', series: { admitted: last(4), refused: last(1) } },
-    { name: 'trial', series: { admitted: last(2), shadow: last(3) } },
+    { name: 'trial', series: { admitted: last(2), shadow: last(2) } },
     { name: 'queue', series: { admitted: last(1), delayed: last(3) } },
   ]);
-  expect(clients.heaviest).toEqual({
+  expect(clients.heaviest).toMatchObject({
     approximate: false,
     rows: [
       { rule: 'tight', key: 'ann', count: 4 },
       { rule: 'tight', key: 'bob', count: 1 },
     ],
   });
-  expect(clients.refused.rows).toEqual([{ rule: 'tight', key: 'ann', count: 1 }]);
-  expect(clients.shadow.rows).toEqual([{ rule: 'trial', key: 'ann', count: 3 }]);
+  expect(clients.refused.rows).toMatchObject([
+    { rule: null, key: '192.0.2.9', reason: 'denied', count: 1 },
+    { rule: 'tight', key: 'ann', reason: 'limit', count: 1 },
+  ]);
+  expect(clients.shadow.rows).toMatchObject([{ rule: 'trial', key: 'ann', count: 2 }]);
 });
 
 test('each period holds its own span of traffic, and forgets the rest', async () => {
@@ -45,30 +48,30 @@ test('each period holds its own span of traffic, and forgets the rest', async ()
     nowMs += minute === 0 ? 0 : MINUTE_MS;
     limiter.consumeSync('ann');
   }
+  nowMs += MINUTE_MS - 1;
   for (const [period, admitted] of [
     ['5m', 5],
     ['1h', 60],
     ['24h', 1440],
   ] as const) {
-    expect((await ask({ action: 'overview', period })).traffic.totals.admitted).toBe(admitted);
+    const { traffic, clients } = await ask({ action: 'overview', period });
+    expect([traffic.totals.admitted, clients.heaviest.rows[0].count]).toEqual([admitted, admitted]);
   }
-  const { clients } = await ask({ action: 'overview', period: '5m' });
-  expect(clients).toMatchObject({ sinceMs: nowMs - 59 * MINUTE_MS, heaviest: { rows: [{ count: 60 }] } });
-  nowMs += 25 * 60 * MINUTE_MS;
+  nowMs += 26 * 60 * MINUTE_MS;
   const idle = await ask({ action: 'overview', period: '24h' });
   expect([idle.traffic.rules, idle.clients.heaviest.rows]).toEqual([[], []]);
 });
 
 test('a flood of one-off keys stays bounded, and hides neither an early nor a late heavy client', () => {
   const keys = new FrequentKeys();
-  const add = (key: string) => keys.add({ rule: 'r', key } as RuleResult, 0);
+  const add = (key: string) => keys.add('r', key);
   for (let i = 0; i < 500; i++) add('early');
   for (let i = 0; i < 100_000; i++) {
     add(`once-${i}`);
     if (i >= 80_000 && i % 100 === 0) add('late');
   }
   expect(keys.all().length).toBeLessThanOrEqual(CAPACITY);
-  expect(keys.approximate).toBe(true);
+  expect(keys.floor).toBeGreaterThan(0);
   expect(keys.get('r', 'early')?.count).toBe(500);
   expect(keys.get('r', 'late')?.count).toBeGreaterThan(180);
   expect(keys.get('r', 'late')?.count).toBeLessThanOrEqual(200);

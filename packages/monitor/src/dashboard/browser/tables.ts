@@ -17,9 +17,14 @@ import {
 function showRanking(id: string, tone: string, ranking: Ranking, sinceMs: number, ifEmpty: string): void {
   const { rows, approximate } = ranking;
   const caption = `Since ${clockTime(sinceMs)}${approximate ? ' · approximate: counts may be low' : ''}`;
-  const cells = rows.map(({ key, rule, count }) => [
-    element('div', '', keyButton(key, rule), meter(count / rows[0]!.count, tone)),
-    element('span', 'muted name', rule),
+  const cells = rows.map(({ key, keyRule, rule, reason, count }) => [
+    element(
+      'div',
+      '',
+      key === null ? 'Unknown' : keyButton(key, keyRule ?? ''),
+      meter(count / rows[0]!.count, tone),
+    ),
+    element('span', 'muted name', rule ?? reason ?? ''),
     formatCount(count),
   ]);
   fill(
@@ -29,8 +34,8 @@ function showRanking(id: string, tone: string, ranking: Ranking, sinceMs: number
   );
 }
 
-export function showClients({ clients, rules }: Overview): void {
-  const { sinceMs } = clients;
+export function showClients({ clients, rules, traffic }: Overview): void {
+  const sinceMs = traffic.startMs;
   const noShadow = rules.some(({ shadow }) => shadow)
     ? 'Nobody would be refused.'
     : "To try a rule without refusing anyone, set its mode to 'shadow'.";

@@ -1,0 +1,84 @@
+import { type ClientRow, MOST_ROWS, type Ranking } from './types';
+
+export interface CountedRow extends Readonly<ClientRow> {
+  /** The most that its true count can be. */
+  readonly ceiling: number;
+}
+
+/** Rule names hold no line break, so the parts cannot run together. */
+function idOf({ reason, rule, keyRule, key }: ClientRow): string {
+  return `${reason}\n${rule ?? ''}\n${keyRule ?? ''}\n${key ?? ''}`;
+}
+
+/** A Space-Saving summary of who was counted. Summaries can be added, and a `count` is never too high. */
+export class ClientList {
+  constructor(
+    readonly rows: readonly CountedRow[] = [],
+    /** The most that a client without a row can have. */
+    readonly floor: number = 0,
+    /** At least this many clients were counted, those since forgotten included. */
+    private readonly leastClients: number = 0,
+  ) {}
+
+  static sum(lists: readonly ClientList[]): ClientList {
+    const filled = lists.filter(({ rows, floor }) => rows.length > 0 || floor > 0);
+    if (filled.length <= 1) return filled[0] ?? new ClientList();
+    const floor = filled.reduce((sum, list) => sum + list.floor, 0);
+    const sums = new Map<string, ClientRow & { ceiling: number }>();
+    for (const list of filled) {
+      for (const row of list.rows) {
+        const id = idOf(row);
+        let sum = sums.get(id);
+        if (sum === undefined) sums.set(id, (sum = { ...row, count: 0, ceiling: floor }));
+        sum.count += row.count;
+        sum.ceiling += row.ceiling - list.floor;
+        sum.label = row.label ?? sum.label;
+      }
+    }
+    return new ClientList([...sums.values()], floor, Math.max(...filled.map((list) => list.leastClients)));
+  }
+
+  get clients(): number {
+    const keys = new Set(this.rows.map(({ key }) => key));
+    keys.delete(null);
+    return Math.max(this.leastClients, keys.size);
+  }
+
+  /** Keeps the rows that may be highest, so that a client who starts late can displace one who has stopped. */
+  trimmed(mostRows: number): ClientList {
+    if (this.rows.length <= mostRows) return this;
+    const rows = [...this.rows].sort((a, b) => b.ceiling - a.ceiling || b.count - a.count);
+    return new ClientList(
+      rows.slice(0, mostRows),
+      Math.max(this.floor, rows[mostRows]!.ceiling),
+      this.clients,
+    );
+  }
+
+  ranking(length: number): Ranking {
+    // The order of equals is fixed, so that rows do not change places between two readings.
+    const sorted = [...this.rows].sort((a, b) => b.count - a.count || compare(a.key ?? '', b.key ?? ''));
+    // Among the heaviest a key stands once, under the rule that counted it most.
+    const seen = new Set<string | null>();
+    const rows = sorted.filter(({ key, reason }) => reason !== null || (!seen.has(key) && seen.add(key)));
+    return {
+      rows: rows
+        .slice(0, Math.min(length, MOST_ROWS))
+        .map(({ key, keyRule, rule, reason, label, count }) => ({
+          key,
+          keyRule,
+          rule,
+          reason,
+          label,
+          count,
+        })),
+      available: Math.min(rows.length, MOST_ROWS),
+      clients: this.clients,
+      approximate: this.floor > 0,
+    };
+  }
+}
+
+function compare(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}

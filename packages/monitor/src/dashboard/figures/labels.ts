@@ -1,0 +1,39 @@
+import type { Decision } from 'rate-limiter-core';
+import { attrNamedBy, type Engine, toError } from 'rate-limiter-core/internal';
+
+export const LONGEST_LABEL = 80;
+
+/** `'attr:NAME'`, or a function of the decision. */
+export type Label = string | ((decision: Decision) => unknown);
+
+/** Gives `null` for a client that has no label. It never throws. */
+export type LabelReader = (decision: Decision) => string | null;
+
+function shortened(text: string): string {
+  if (text.length <= LONGEST_LABEL) return text;
+  // Joining makes a new string. A slice would keep the whole of a long text in memory.
+  return [...text.slice(0, LONGEST_LABEL - 1).replace(/\p{Cs}$/u, ''), '…'].join('');
+}
+
+export function labelReader(label: Label, events: Engine['events']): LabelReader {
+  const attr = attrNamedBy(label);
+  const read = typeof label === 'function' ? label : ({ attrs }: Decision): unknown => attrs[attr!];
+  const fail = (cause: string): null => {
+    events.warnOnce('LABEL_FAILED', `The dashboard's "label" ${cause} The client is shown by its key alone.`);
+    return null;
+  };
+  return (decision) => {
+    try {
+      const value = read(decision);
+      if (value === undefined || value === null || value === '') return null;
+      if (typeof value === 'string') return shortened(value);
+      if (typeof value === 'number' && typeof label === 'string') return String(value);
+      if (!(value instanceof Promise))
+        return fail(`gave a value of type ${typeof value}. Give a string, or undefined for no label.`);
+      value.catch(() => undefined);
+      return fail('gave a promise. Look the name up in "attrs", and give it from there.');
+    } catch (error) {
+      return fail(`threw: ${toError(error).message}.`);
+    }
+  };
+}
