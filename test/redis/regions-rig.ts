@@ -36,7 +36,7 @@ export interface Region {
 }
 
 /** Three regions on one clock, which starts at noon. */
-export async function world(rules: Rule[], syncInterval: number | string = 5) {
+export async function world(rules: Rule[], syncInterval: number | string = 5, options: object = {}) {
   const prefix = `world${worlds++}:`;
   const time = { nowMs: Date.UTC(2026, 0, 1, 12) };
   const clock = () => time.nowMs;
@@ -48,7 +48,7 @@ export async function world(rules: Rule[], syncInterval: number | string = 5) {
       const clients = await Promise.all([server, ...links.filter((_, i) => i !== own)].map(connect));
       const [local, ...remotes] = clients.map((client) => redisStore({ client, prefix, clock }));
       const store = multiRegionStore({ local: local!, remotes, syncInterval });
-      const limiter = createLimiter({ rules, store, storeTimeout: '20s' });
+      const limiter = createLimiter({ rules, store, storeTimeout: '20s', ...options });
       const region = { limiter, client: clients[0]!, link: links[own]!, lagMs: [0, 0], dropped: [0, 0] };
       const warnings: string[] = [];
       limiter.on('warning', ({ code }) => warnings.push(code));

@@ -23,6 +23,9 @@ export { isMarkerRule } from './limiter/marker';
 export type { Policy, RulesFeed } from './limiter/options';
 export type { MaybePromise } from './maybe-promise';
 export { fingerprint } from './memory/fingerprint';
+export { LONGEST_NOTE } from './overrides/calls';
+export { Overrides } from './overrides/overrides';
+export { readRuleDirectory, type RuleDescription } from './overrides/rule-directory';
 export { attrNamedBy, attrsOfLimit } from './rules/field-reader';
 export type { RuleWarning } from './rules/path-warnings';
 export { type ParsedRule, ruleListSchema, ruleShape } from './rules/schema';
@@ -37,6 +40,9 @@ export {
   MAX_LIMIT,
   oneOf,
   readDuration,
+  readLimit,
+  LIMIT_ADVICE,
+  nearest,
 } from './rules/values';
 export type {
   Amendment,
@@ -48,7 +54,7 @@ export type {
   Target,
   ChargeResult,
 } from './store';
-export type { BlockedKey, Stats, Usage } from './types';
+export type { BlockedKey, Override, Stats, Usage } from './types';
 export { OVERDRAFT_ALGORITHM, traitsOf } from './algorithms';
 export { sliceOf } from './algorithms/sliding-window';
 export { boundariesAround } from './algorithms/calendar';

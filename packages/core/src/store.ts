@@ -16,6 +16,8 @@ export interface StoreRule {
   readonly traits: Traits;
   readonly shadow: boolean;
   readonly maxWaitMs: number;
+  /** How many may wait in a leaky bucket, if that is not its limit. */
+  readonly queue?: number | undefined;
   readonly overdraft: Quota | undefined;
   /** 0 for a rule that starts no block. */
   readonly blockMs: number;
@@ -42,6 +44,9 @@ export interface Charge extends Quota {
   readonly rule: StoreRule;
   readonly key: string;
   readonly cost: number;
+  readonly overridden?: true;
+  /** The charge that an override has replaced with this one. */
+  readonly configured?: Charge;
   /** Makes this a refund of `cost`, from the charge that was stored at this time. */
   readonly refundOf?: number;
   /** Usage that the store missed. It follows its marker, and is sent until it gets an answer. */

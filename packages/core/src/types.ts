@@ -143,6 +143,8 @@ export type LimiterOptions<Req = Subject, A = Attrs> = RuleOptions<Req, A & Attr
     storeTimeout?: Duration;
     /** The rules of the fallback. Default: the same rules. */
     fallbackRules?: readonly Rule<Req, A & Attrs>[];
+    /** Reads the limits that `limiter.override()`, the dashboard and the command set. Default false. */
+    overrides?: boolean;
     /** Addresses and CIDR ranges that are never limited. */
     exempt?: readonly string[];
     /** Addresses and CIDR ranges that are always refused. */
@@ -225,6 +227,35 @@ export type Usage = {
   readonly blocked: boolean;
 };
 
+/** A limit that replaces a rule's own. Times are epoch milliseconds. */
+export type Override = {
+  readonly rule: string;
+  /** As in a result. `null` stands for all clients. */
+  readonly key: string | null;
+  /** `Infinity` if unlimited. */
+  readonly limit: number;
+  /** `null` if the rule's own burst is scaled. */
+  readonly burst: number | null;
+  readonly expiresAt: number | null;
+  readonly note: string | null;
+  readonly createdAt: number;
+};
+
+type OverrideTarget = { rule: string } & (
+  { subject: AnySubject; allClients?: false } | { allClients: true; subject?: undefined }
+);
+
+type OverrideTerms = {
+  /** 0 to 10^12, or `'unlimited'`. */
+  limit: Whole;
+  /** `token-bucket`: the bucket's size. Default: the rule's own, scaled as the limit is. */
+  burst?: Whole | null | undefined;
+  /** Default: until it is removed. */
+  duration?: Duration | null | undefined;
+  /** Up to 500 characters, for other operators. */
+  note?: string | null | undefined;
+};
+
 export type Stats = {
   readonly store: string;
   /** False while the store, or a part of it, is out. */
@@ -277,6 +308,12 @@ export interface Limiter<Req = Subject, A = Attrs> {
   reset(subject: AnySubject, options?: { rule?: string }): Promise<void>;
   block(subject: AnySubject, duration: Duration, options?: { rule?: string }): Promise<void>;
   blocked(): Promise<BlockedKey[]>;
+  /** Replaces a rule's limit for one client or for all, on every process. Needs `overrides: true`. */
+  override(override: OverrideTarget & OverrideTerms): Promise<Override>;
+  /** The overrides in force, the newest first. */
+  overrides(): Promise<Override[]>;
+  /** Answers whether there was one. */
+  removeOverride(target: OverrideTarget): Promise<boolean>;
   /** Replaces the rules, and keeps the counts of those whose name and algorithm stay. */
   update(rules: readonly Rule<Req, A & Attrs>[]): void;
   stats(): Stats;

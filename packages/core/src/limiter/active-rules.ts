@@ -2,6 +2,7 @@ import { RateLimiterError } from '../errors';
 import { embeddedIPv4 } from '../keys/address';
 import { AddressSet } from '../keys/address-set';
 import type { RequestContext } from '../keys/request-context';
+import type { Overrides } from '../overrides/overrides';
 import type { CompiledRule, RuleSettings } from '../rules/compiled-rule';
 import type { RuleWarning } from '../rules/path-warnings';
 import { RuleSet } from '../rules/rule-set';
@@ -25,6 +26,8 @@ export class ActiveRules {
   main!: RuleSet;
   exempt: AddressSet | undefined;
   deny: AddressSet | undefined;
+  /** Grows with each change of the rules. */
+  revision = 0;
   private readonly scoped: RuleSet[] = [];
   private readonly claimed = new Set<string>();
   private readonly mainWarnings: RuleWarnings;
@@ -36,6 +39,7 @@ export class ActiveRules {
     private readonly store: StoreContract,
     private readonly settings: Settings,
     private readonly events: Events,
+    private readonly overrides: Overrides | undefined,
   ) {
     this.mainWarnings = new RuleWarnings(events);
     this.apply(policy);
@@ -96,7 +100,7 @@ export class ActiveRules {
   }
 
   private ruleSettings({ monitorKey, warnOnce }: RuleWarnings): RuleSettings {
-    return { ...this.settings, monitorKey, warnOnce };
+    return { ...this.settings, monitorKey, warnOnce, overridesInForce: this.overrides };
   }
 
   private release(): void {
@@ -119,6 +123,7 @@ export class ActiveRules {
   }
 
   private claim({ rules }: RuleSet): void {
+    this.revision++;
     for (const { name } of rules) {
       this.claimed.add(name);
       this.store.names.add(name);

@@ -2,6 +2,8 @@ import { RateLimiterError } from '../errors';
 import { type RequestContext, type SubjectReader, contextOf } from '../keys/request-context';
 import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
 import { MemoryStore } from '../memory/store';
+import { Overrides } from '../overrides/overrides';
+import { overrideUserOf } from '../overrides/user';
 import type { Costs, RuleSet } from '../rules/rule-set';
 import type { ParsedRule } from '../rules/schema';
 import { show } from '../rules/validate';
@@ -23,6 +25,10 @@ import { Wakeups } from './wakeups';
 /** The charges that a request incurs, or its decision if the store need not be asked. */
 export type Plan = readonly Charge[] | Outcome;
 
+const NOT_LOADED =
+  'A request was decided before the overrides could be loaded, so it may have had the wrong limit. Such decisions are ' +
+  'marked as degraded. If the store is well and this happens at each start, raise "storeTimeout".';
+
 /** The one decision path, behind `consume`, `peek`, `wait` and every adapter. */
 export class Engine {
   readonly events = new Events();
@@ -34,6 +40,7 @@ export class Engine {
   /** The store stays open until each of these is over. None may reject. */
   readonly closeHooks: (() => Promise<void>)[] = [];
   readonly store: StoreContract;
+  readonly overrides: Overrides | undefined;
   readonly activeRules: ActiveRules;
   readonly fallbackRulesCheck: FallbackRulesCheck;
   private readonly resets = new RecentResets((amendments) => this.amend(amendments));
@@ -48,11 +55,13 @@ export class Engine {
     const { emit } = this.events;
     this.store = settings.store ?? new MemoryStore();
     this.thresholds = new Thresholds(this.store, settings.storeTimeout, this.events);
+    this.overrides = settings.overrides ? Overrides.of(this.store) : undefined;
     this.activeRules = new ActiveRules(
       'watch' in rules ? rules.current() : { rules },
       this.store,
       settings,
       this.events,
+      this.overrides,
     );
     const fallbackWarnings = new RuleWarnings(this.events, 'fallback rule');
     fallbackWarnings.review(settings.fallbackRules ?? []);
@@ -78,6 +87,7 @@ export class Engine {
         this.thresholds,
       );
     }
+    if (this.overrides !== undefined) this.closers.push(this.overrides.open(overrideUserOf(this)));
     if ('watch' in rules) {
       const reload = (policy: Policy): void => {
         this.activeRules.apply(policy);
@@ -140,6 +150,7 @@ export class Engine {
     mode: Mode,
   ): MaybePromise<Outcome> {
     if (plan instanceof Outcome) return this.announce(plan, mode);
+    if (this.overrides !== undefined) return this.askWithOverrides(plan, context, rules, costs, mode, true);
     if (rules.notifies) return this.askAndNotify(plan, context, rules, costs, mode, true);
     return this.failover === undefined
       ? this.announce(this.askLocalStore(plan, context, rules, mode), mode)
@@ -154,7 +165,9 @@ export class Engine {
     costs: Costs | undefined,
     mode: Mode,
   ): MaybePromise<Outcome> {
-    return this.askAndNotify(charges, context, rules, costs, mode, false);
+    return this.overrides === undefined
+      ? this.askAndNotify(charges, context, rules, costs, mode, false)
+      : this.askWithOverrides(charges, context, rules, costs, mode, false);
   }
 
   /** A peek is no decision, and `wait` announces the one attempt that ends the wait. */
@@ -227,6 +240,42 @@ export class Engine {
       return this.ask(plan, context, rules, costs, mode);
     const request = new PendingDecision(context, rules, costs, plan, mode);
     return this.slotQueues.admit(request) as MaybePromise<Outcome>;
+  }
+
+  /** Overrides are applied at each attempt, so a change reaches those who wait too. */
+  private askWithOverrides(
+    configured: readonly Charge[],
+    context: RequestContext,
+    rules: RuleSet,
+    costs: Costs | undefined,
+    mode: Mode,
+    announces: boolean,
+  ): MaybePromise<Outcome> {
+    const overrides = this.overrides!;
+    if (!overrides.ready && configured.length > 0)
+      return this.askOnceLoaded(new PendingDecision(context, rules, costs, configured, mode), announces);
+    const charges = overrides.applyAll(configured);
+    return rules.notifies
+      ? this.askAndNotify(charges, context, rules, costs, mode, announces)
+      : this.askStore(charges, context, rules, costs, mode, announces);
+  }
+
+  private async askOnceLoaded(request: PendingDecision, announces: boolean): Promise<Outcome> {
+    const { context, rules, costs, mode } = request;
+    const waited = await this.overrides!.freshness.wait(this.settings.storeTimeout);
+    const charges = this.overrides!.applyAll(request.charges);
+    // A silent store has had its `storeTimeout`, and asking it would double the request's wait.
+    const outcome = await (waited === 'silent'
+      ? this.failover!.outcomeOf(
+          new PendingDecision(context, rules, costs, charges, mode),
+          charges.map(() => undefined),
+        )
+      : this.askAndNotify(charges, context, rules, costs, mode, false));
+    if (waited !== 'loaded') {
+      Object.assign(outcome, { degraded: true });
+      this.events.warnOnce('OVERRIDES_NOT_LOADED', NOT_LOADED);
+    }
+    return announces ? this.announce(outcome, mode) : outcome;
   }
 
   private askAndNotify(

@@ -217,7 +217,9 @@ export class Failover {
     { context, costs, charges }: PendingDecision,
     counted: Charge[],
   ): MaybePromise<Charge[]> {
-    const fallsBack = ({ rule }: Charge): boolean => this.onErrorOf(rule) === 'fallback';
+    // An override stays in force, so no stand-in replaces it.
+    const fallsBack = ({ rule, overridden }: Charge): boolean =>
+      this.onErrorOf(rule) === 'fallback' && !overridden;
     if (this.rules === undefined || !counted.some((charge) => fallsBack(charge) && !charge.rule.shadow))
       return counted;
     const notReplaced = charges.filter((charge) => !fallsBack(charge)).map(({ rule }) => rule.name);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { RateLimiterError } from '../errors';
 import { mapAll } from '../maybe-promise';
+import { listOverrides, removeOverride, setOverride } from '../overrides/calls';
 import { type Costs, isRecord, ruleNamed, type RuleSet } from '../rules/rule-set';
 import { show, validate } from '../rules/validate';
 import { durationAdvice, fields, readDuration } from '../rules/values';
@@ -127,6 +128,9 @@ export function limiterOver<Req, A = Attrs>(engine: Engine): Limiter<Req, A> {
         activeRules.all.map(({ stored }) => stored),
         settings.storeTimeout,
       ),
+    override: (override) => setOverride(engine, override),
+    overrides: () => listOverrides(engine),
+    removeOverride: (target) => removeOverride(engine, target),
     update(rules) {
       activeRules.checkOpen();
       activeRules.update(readRuleList(rules));

@@ -57,6 +57,7 @@ export const limiterShape = {
     .refine((timeoutMs) => timeoutMs <= 60_000, 'must be at most a minute')
     .default(250),
   fallbackRules: ruleListSchema.superRefine(checkFallbackFields).optional(),
+  overrides: z.boolean('must be true or false').default(false),
   exempt: addressList.optional(),
   deny: addressList.optional(),
   ipv6Subnet: scalar(

@@ -8,6 +8,12 @@ import type { Engine } from './engine';
 export async function usageOf(engine: Engine, context: RequestContext): Promise<Usage[]> {
   const { activeRules, settings, store } = engine;
   await engine.describe(context, settings);
+  const { overrides } = engine;
+  if (overrides?.ready === false && (await overrides.freshness.wait(settings.storeTimeout)) !== 'loaded')
+    throw new RateLimiterError(
+      'STORE_UNAVAILABLE',
+      `The usage cannot be read, because the overrides in the ${store.kind} store are not loaded yet.`,
+    );
   const rules = context.bare ? activeRules.all : await activeRules.main.matching(context);
   const typical = await Promise.all(rules.map((rule) => rule.typicalCharge(context)));
   if (typical.length === 0) return [];

@@ -5,6 +5,7 @@ import { PERIOD_MS, readPeriod } from '../algorithms/calendar';
 import { compileKey, isGlobal, type KeySettings } from '../keys/key';
 import type { RequestContext } from '../keys/request-context';
 import { after, mapAll, type MaybePromise } from '../maybe-promise';
+import type { Overrides } from '../overrides/overrides';
 import type { Charge, OnStoreError, StoreRule } from '../store';
 import { type Amount, compileAmount } from './amount';
 import { CalendarSource } from './calendar-source';
@@ -15,6 +16,7 @@ import { durationAdvice, MAX_LIMIT, readDuration, readWhole, wholeAdvice } from 
 export interface RuleSettings extends KeySettings {
   readonly warnOnce?: WarnOnce;
   readonly onStoreError?: OnStoreError;
+  readonly overridesInForce?: Overrides | undefined;
 }
 
 type Inputs = [
@@ -89,6 +91,7 @@ function storeRuleOf(
     traits,
     shadow: definition.mode === 'shadow',
     maxWaitMs: definition.maxWait ?? Infinity,
+    queue: definition.queue,
     overdraft: soft && { limit: soft.limit, capacity: soft.limit, windowMs: soft.window },
     blockMs: blockFor,
     confirms:
@@ -127,6 +130,7 @@ export class CompiledRule {
   private readonly withoutNotices: StoreRule | undefined;
   /** The charge of every request, but for its key. Only a rule whose other fields are constants has one. */
   private readonly template: Charge | undefined;
+  private readonly overrides: Overrides | undefined;
 
   constructor(
     readonly definition: ParsedRule & { name: string },
@@ -134,6 +138,7 @@ export class CompiledRule {
   ) {
     const { name, key, limit, burst, window, anchor, cost = 1, resetOnSuccess = false } = definition;
     this.name = name;
+    this.overrides = settings.overridesInForce;
     this.stored = storeRuleOf(definition, settings, resetOnSuccess);
     this.byAddress = resetOnSuccess
       ? { requests: new WeakSet(), stored: storeRuleOf(definition, settings, false) }
@@ -228,8 +233,18 @@ export class CompiledRule {
     ];
     const { cost } = this.definition;
     const charge = this.charge(context, key, limit ?? 0, burst, window, typeof cost === 'number' ? cost : 1);
-    const limitKnown = limit !== undefined && (this.burst === undefined || burst !== undefined);
-    return { charge: limitKnown ? charge : { ...charge, capacity: UNLIMITED }, limitKnown };
+    const override = this.overrides?.find(this.name, key);
+    const burstKnown = this.burst === undefined || (burst !== undefined && limit !== undefined);
+    const limitKnown = override ? burstKnown || override.burst !== null : burstKnown && limit !== undefined;
+    return {
+      charge: limitKnown ? this.withOverride(charge) : { ...charge, capacity: UNLIMITED },
+      limitKnown,
+    };
+  }
+
+  /** A charge of this rule under the override in force now. The engine does this for every decision. */
+  withOverride(charge: Charge): Charge {
+    return this.overrides?.apply(charge) ?? charge;
   }
 
   private storedFor(context: RequestContext, refusesAll: boolean): StoreRule {
