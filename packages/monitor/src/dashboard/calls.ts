@@ -2,7 +2,7 @@ import { hostname } from 'node:os';
 import type { Limiter } from 'rate-limiter-core';
 import { z } from 'zod';
 import { hasRemoteStore } from '../limiter';
-import { watchFigures } from './figures';
+import { type FiguresOptions, watchFigures } from './figures';
 import { lookUp, reset, subjectOf } from './lookup';
 import { type Answers, type Blocks, type Call, type Overview, type Period, PERIODS } from './protocol';
 import { summarize } from './rule-summary';
@@ -31,9 +31,12 @@ export function readCall(header: string): Call | undefined {
 }
 
 /** Starts to watch the limiter, and gives the function that answers the page's calls. */
-export function watch(limiter: Limiter<unknown>): (call: Call) => Promise<Answers[Call['action']]> {
+export function watch(
+  limiter: Limiter<unknown>,
+  options: FiguresOptions,
+): (call: Call) => Promise<Answers[Call['action']]> {
   const sinceMs = Date.now();
-  const figures = watchFigures(limiter);
+  const figures = watchFigures(limiter, options);
 
   async function overview(period: Period): Promise<Overview> {
     const { traffic, clients } = await figures.read(period);

@@ -1,20 +1,33 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { Attrs, Limiter } from 'rate-limiter-core';
+import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
 import { callback, fields, validate } from 'rate-limiter-core/internal';
+import { z } from 'zod';
 import { checkLimiter } from '../limiter';
 import { readCall, watch } from './calls';
+import type { Label } from './figures/labels';
 import { PAGE, POLICY } from './page';
 import { CALL_HEADER, methodOf } from './protocol';
 
-type DashboardOptions<Req = IncomingMessage> = {
+type DashboardOptions<Req = IncomingMessage, A = Attrs> = {
   /**
    * Called for every request. Anything but `true`, a throw included, refuses it: with 401 if this function has set
    * `WWW-Authenticate`, else with 403. It may also answer by itself, as with a redirect to a login page.
    */
   authorize: (req: Req, res: ServerResponse) => boolean | PromiseLike<boolean>;
+  /** Adds this process's figures to the store every few seconds, and shows the sum of every process's. Default false. */
+  fleet?: boolean | undefined;
+  /** The readable name that is shown beside a client's key. Every operator sees it, so it must be no secret. */
+  label?: `attr:${string}` | ((decision: Decision<A & Attrs>) => string | null | undefined) | undefined;
 };
 
-const optionsSchema = fields({ authorize: callback<DashboardOptions['authorize']>() });
+const isLabel = (label: unknown): boolean =>
+  typeof label === 'function' || (typeof label === 'string' && /^attr:./.test(label));
+
+const optionsSchema = fields({
+  authorize: callback<DashboardOptions['authorize']>(),
+  fleet: z.boolean('must be true or false').optional(),
+  label: z.custom<Label>(isLabel, "must be 'attr:NAME' or a function of the decision").optional(),
+});
 
 const STATUS_BY_CODE: Record<string, number | undefined> = {
   INVALID_ARGUMENT: 400,
@@ -49,11 +62,11 @@ function isFromAnotherSite({ headers }: IncomingMessage): boolean {
 /** A live page for the limiter, as a plain Node handler that works at any path. Its promise never rejects. */
 export function dashboard<Subject, Req extends IncomingMessage = IncomingMessage, A = Attrs>(
   limiter: Limiter<Subject, A>,
-  options: DashboardOptions<Req>,
+  options: DashboardOptions<Req, A>,
 ): (req: Req, res: ServerResponse) => Promise<void> {
   const checked = checkLimiter(limiter);
-  const { authorize } = validate(optionsSchema, options ?? {});
-  const answer = watch(checked);
+  const { authorize, ...sources } = validate(optionsSchema, options ?? {});
+  const answer = watch(checked, sources);
   let warned = false;
 
   async function isAuthorized(req: Req, res: ServerResponse): Promise<boolean> {
