@@ -17,7 +17,7 @@ export class ClientList {
     /** The most that a client without a row can have. */
     readonly floor: number = 0,
     /** At least this many clients were counted, those since forgotten included. */
-    private readonly leastClients: number = 0,
+    readonly leastClients: number = 0,
   ) {}
 
   static sum(lists: readonly ClientList[]): ClientList {

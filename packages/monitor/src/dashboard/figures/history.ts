@@ -11,46 +11,43 @@ export interface FiledSlice {
 
 /** Figures that were taken out of a history. */
 export interface Batch {
-  readonly open: Slice | undefined;
+  readonly open: readonly Slice[];
   readonly filed: readonly FiledSlice[];
 }
 
-/** A day of figures in bounded memory. One open slice takes them all, and is filed under each period when it ends. */
+/** A slice stays open for as long again after its end, since the processes report it at different times. */
+export function isOpen(startMs: number, nowMs: number): boolean {
+  const { sliceMs } = PERIODS['5m'];
+  return nowMs >= startMs - sliceMs && nowMs < startMs + 2 * sliceMs;
+}
+
+/** A day of figures in bounded memory. They go into a short open slice, which is later filed under each period. */
 export class History {
-  private open: Slice | undefined;
+  private readonly open = new Map<number, Slice>();
   private readonly filed = new Map<string, FiledSlice>();
 
   get isEmpty(): boolean {
-    return this.open === undefined && this.filed.size === 0;
+    return this.open.size === 0 && this.filed.size === 0;
   }
 
   /** Takes a slice of the shortest period. */
   add(slice: Slice): void {
-    const { open } = this;
-    if (open?.startMs === slice.startMs) {
-      this.open = trimSlice(sumSlices('5m', [open, slice]), MOST_IN_MEMORY);
-      return;
-    }
-    this.open = trimSlice(slice, MOST_IN_MEMORY);
-    if (open === undefined) return;
-    for (const period of PERIOD_NAMES) this.file(period, open);
-    for (const [name, { period, slice: old }] of this.filed) {
-      // A slice lies in the future if the clock was set back.
-      const isAhead = old.startMs > slice.startMs + PERIODS[period].steps * PERIODS[period].stepMs;
-      if (isAhead || old.startMs < startOf(period, slice.startMs)) this.filed.delete(name);
-    }
+    const earlier = this.open.get(slice.startMs);
+    const sum = earlier === undefined ? slice : sumSlices('5m', [earlier, slice]);
+    this.open.set(slice.startMs, trimSlice(sum, MOST_IN_MEMORY));
+    if (earlier === undefined) this.advanceTo(slice.startMs);
   }
 
   slices(period: Period): Slice[] {
-    const filed = [...this.filed.values()].filter((each) => each.period === period).map(({ slice }) => slice);
-    return this.open === undefined ? filed : [...filed, this.open];
+    const filed = [...this.filed.values()].filter((each) => each.period === period);
+    return [...filed.map(({ slice }) => slice), ...this.open.values()];
   }
 
-  /** Removes the open slice and some of the filed ones. */
+  /** Removes the open slices and some of the filed ones. */
   take(mostFiled: number): Batch {
-    const { open } = this;
+    const open = [...this.open.values()];
     const taken = [...this.filed].slice(0, mostFiled);
-    this.open = undefined;
+    this.open.clear();
     for (const [name] of taken) this.filed.delete(name);
     return { open, filed: taken.map(([, filed]) => filed) };
   }
@@ -58,8 +55,21 @@ export class History {
   /** Dates everything anew, by a clock that is `byMs` ahead. */
   shift(byMs: number): void {
     const { open, filed } = this.take(Infinity);
-    this.open = open && shiftSlice('5m', open, byMs);
     for (const { period, slice } of filed) this.file(period, shiftSlice(period, slice, byMs));
+    for (const slice of open) this.add(shiftSlice('5m', slice, byMs));
+  }
+
+  private advanceTo(nowMs: number): void {
+    for (const [startMs, slice] of this.open) {
+      if (isOpen(startMs, nowMs)) continue;
+      this.open.delete(startMs);
+      for (const period of PERIOD_NAMES) this.file(period, slice);
+    }
+    for (const [name, { period, slice }] of this.filed) {
+      // A slice lies in the future if the clock was set back.
+      const isAhead = startOf(period, slice.startMs) > nowMs;
+      if (isAhead || slice.startMs < startOf(period, nowMs)) this.filed.delete(name);
+    }
   }
 
   private file(period: Period, slice: Slice): void {

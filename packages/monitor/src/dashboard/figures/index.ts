@@ -1,13 +1,9 @@
-import { hostname } from 'node:os';
 import type { Limiter } from 'rate-limiter-core';
-import { engineOf } from 'rate-limiter-core/internal';
-import { History } from './history';
-import { searchClients } from './known-clients';
+import { type Engine, engineOf } from 'rate-limiter-core/internal';
+import { Fleet } from './fleet';
 import { type Label, labelReader } from './labels';
-import { Recorder } from './recorder';
-import { PERIOD_NAMES } from './slice';
-import { summarizeSlices } from './summary';
-import type { Figures, FoundClients, Snapshot } from './types';
+import { ProcessFigures } from './process-figures';
+import type { Figures } from './types';
 
 export interface FiguresOptions {
   readonly fleet?: boolean | undefined;
@@ -15,31 +11,42 @@ export interface FiguresOptions {
   readonly label?: Label | undefined;
 }
 
-/** Starts to count the limiter's decisions. */
-export function watchFigures(limiter: Limiter<unknown>, { label }: FiguresOptions = {}): Figures {
+/** All the dashboards of a limiter share one of these, so that a request is counted once. */
+interface Watch {
+  readonly own: ProcessFigures;
+  fleet?: Fleet;
+  label?: Label;
+}
+
+/** A registered symbol, so that the ESM and CommonJS builds share a watch too. */
+const WATCH = Symbol.for('rate-limiter-kit.figures');
+
+function watchOf(engine: Engine & { [WATCH]?: Watch }): Watch {
+  return (engine[WATCH] ??= { own: new ProcessFigures(engine) });
+}
+
+/** Starts to count the limiter's decisions, unless an earlier call has. */
+export function watchFigures(limiter: Limiter<unknown>, { fleet, label }: FiguresOptions = {}): Figures {
   const engine = engineOf(limiter)!;
-  const startedMs = Date.now();
-  const history = new History();
-  const recorder = new Recorder(
-    engine,
-    () => Date.now(),
-    (slice) => history.add(slice),
+  const watch = watchOf(engine);
+  if (label !== undefined && watch.label === undefined) {
+    watch.label = label;
+    watch.own.recorder.readLabel = labelReader(label, engine.events);
+  } else if (label !== undefined && String(label) !== String(watch.label)) {
+    engine.events.warnAtStartUp(
+      'LABEL_IGNORED',
+      'Two dashboards of one limiter have different "label" options, and both show the first one. Give them the same.',
+    );
+  }
+  if (fleet !== true) return watch.own;
+  if (engine.store.remote) {
+    engine.activeRules.checkOpen();
+    return (watch.fleet ??= new Fleet(engine, watch.own));
+  }
+  engine.events.warnAtStartUp(
+    'FLEET_NOT_SHARED',
+    'The dashboard has "fleet: true", but the limiter counts in memory, which no other process can read. It shows ' +
+      'this process only. Give the limiter a redisStore, a postgresStore or a sqliteStore, or remove "fleet".',
   );
-  if (label !== undefined) recorder.readLabel = labelReader(label, engine.events);
-  return {
-    read(period, rows): Promise<Snapshot> {
-      recorder.flush();
-      const nowMs = Date.now();
-      const processes = [{ host: hostname(), pid: process.pid, startedMs, reportedMs: nowMs }];
-      return Promise.resolve({
-        coverage: { scope: 'process', asOfMs: nowMs, processes, notes: [] },
-        ...summarizeSlices(history.slices(period), period, nowMs, rows),
-      });
-    },
-    findClients(query): Promise<FoundClients> {
-      recorder.flush();
-      const lists = PERIOD_NAMES.flatMap((period) => history.slices(period)).map(({ clients }) => clients);
-      return Promise.resolve({ ...searchClients(lists, query), partial: false, nowMs: Date.now() });
-    },
-  };
+  return watch.own;
 }

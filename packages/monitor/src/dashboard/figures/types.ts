@@ -38,7 +38,8 @@ export interface Traffic {
 }
 
 /** As a decision's `reason`, but `global` is the limit of a rule that counts everyone together. */
-export type Reason = 'limit' | 'blocked' | 'global' | 'denied' | 'store' | 'overload';
+export const REASONS = ['limit', 'blocked', 'global', 'denied', 'store', 'overload'] as const;
+export type Reason = (typeof REASONS)[number];
 
 export interface ClientRow {
   /** The client's stored key, or its address. It is `null` if the request had neither. */

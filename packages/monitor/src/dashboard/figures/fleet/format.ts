@@ -1,0 +1,40 @@
+// What all of the fleet's documents have in common. docs/fleet.md describes the format.
+import { randomBytes } from 'node:crypto';
+import { z } from 'zod';
+
+export const SPACE = 'fleet';
+export const VERSION = 1;
+/** A little longer than the longest period can reach back. */
+export const LIFE_MS = 27 * 3_600_000;
+
+/** A time that a `Date` can hold. */
+export const time: z.ZodNumber = z.number().min(0).max(8.64e15);
+
+export class NewerFormatError extends Error {
+  constructor(version: number) {
+    super(
+      `The store holds figures in format ${version}, and this version of rate-limiter-kit knows only ` +
+        `format ${VERSION}. Upgrade it.`,
+    );
+  }
+}
+
+export function newId(): string {
+  return randomBytes(9).toString('base64url');
+}
+
+export function encode(content: object): string {
+  return JSON.stringify({ v: VERSION, ...content });
+}
+
+/** Gives nothing for a document that is missing or damaged. It throws for a newer one, which must not be overwritten. */
+export function decode<T>(schema: z.ZodType<T>, text: string | undefined): T | undefined {
+  let content: { v?: unknown } | null;
+  try {
+    content = JSON.parse(text ?? 'null') as typeof content;
+  } catch {
+    return undefined;
+  }
+  if (typeof content?.v === 'number' && content.v > VERSION) throw new NewerFormatError(content.v);
+  return content?.v === VERSION ? schema.safeParse(content).data : undefined;
+}

@@ -1,0 +1,21 @@
+import { type RowCounts, summarizeSlices } from '../summary';
+import type { Period, Snapshot } from '../types';
+import type { FleetFigures } from './reader';
+
+/** Adds up the figures of the regions. The first one's clock tells the time. */
+export function fleetSnapshot(regions: readonly FleetFigures[], period: Period, rows: RowCounts): Snapshot {
+  const { nowMs } = regions[0]!;
+  const summary = summarizeSlices(
+    regions.flatMap(({ slices }) => slices),
+    period,
+    nowMs,
+    rows,
+  );
+  const processes = regions
+    .flatMap((region) => region.processes)
+    .sort((a, b) => a.host.localeCompare(b.host) || a.pid - b.pid);
+  const notes = regions.some(({ lostMs }) => lostMs > 0 && lostMs >= summary.traffic.startMs)
+    ? ['Some figures were lost or damaged in the store, so these may be too low.']
+    : [];
+  return { coverage: { scope: 'fleet', asOfMs: nowMs, processes, notes }, ...summary };
+}

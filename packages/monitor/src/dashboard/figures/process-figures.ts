@@ -1,0 +1,59 @@
+import { hostname } from 'node:os';
+import type { Engine } from 'rate-limiter-core/internal';
+import { History } from './history';
+import { type RememberedClient, searchClients } from './known-clients';
+import { Recorder } from './recorder';
+import { PERIOD_NAMES } from './slice';
+import { type RowCounts, summarizeSlices } from './summary';
+import type { ClientQuery, Figures, FoundClients, Period, Snapshot } from './types';
+
+/** The figures of this process alone. */
+export class ProcessFigures implements Figures {
+  readonly recorder: Recorder;
+  private readonly history = new History();
+  private readonly histories = [this.history];
+  private now = (): number => Date.now();
+  private startedMs = this.now();
+
+  constructor(engine: Engine) {
+    this.recorder = new Recorder(
+      engine,
+      () => this.now(),
+      (slice) => this.histories.forEach((history) => history.add(slice)),
+    );
+  }
+
+  /** From here on, the figures also go into `history`, and are dated by `now`. */
+  share(history: History, now: () => number): void {
+    this.shift(now() - this.now());
+    this.histories.push(history);
+    this.now = now;
+  }
+
+  /** Dates the figures so far by a clock that is `byMs` ahead. */
+  shift(byMs: number): void {
+    this.recorder.flush();
+    for (const history of this.histories) history.shift(byMs);
+    this.startedMs += byMs;
+  }
+
+  read(period: Period, rows?: RowCounts): Promise<Snapshot> {
+    this.recorder.flush();
+    const nowMs = this.now();
+    const processes = [{ host: hostname(), pid: process.pid, startedMs: this.startedMs, reportedMs: nowMs }];
+    return Promise.resolve({
+      coverage: { scope: 'process', asOfMs: nowMs, processes, notes: [] },
+      ...summarizeSlices(this.history.slices(period), period, nowMs, rows),
+    });
+  }
+
+  findClients(query: ClientQuery): Promise<FoundClients> {
+    return Promise.resolve({ ...searchClients(this.clients(), query), partial: false, nowMs: this.now() });
+  }
+
+  clients(): (readonly RememberedClient[])[] {
+    this.recorder.flush();
+    const slices = new Set(PERIOD_NAMES.flatMap((period) => this.history.slices(period)));
+    return [...slices].map(({ clients }) => clients);
+  }
+}
