@@ -16,7 +16,7 @@ const UNIT = ['packages/', 'test/soak/'];
 const NOT_UNIT = [
   'packages/cli/test/(html|keys)',
   'packages/client/test/browser',
-  'packages/monitor/test/(dashboard/browser|metrics)',
+  'packages/monitor/test/(dashboard/(browser|stores)|metrics)',
 ];
 const unitPattern = `(?!${NOT_UNIT.join('|')})(${UNIT.join('|')})`;
 

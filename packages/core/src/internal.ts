@@ -75,5 +75,6 @@ export { type Recall, receiptsOf, sharedQuestion } from './remote/recall';
 export { ServerClock } from './remote/server-clock';
 export { RemoteStore } from './remote/store';
 export type { WaitClock } from './remote/wait-clock';
-export { countsOf } from './rules/compiled-rule';
+export { type CompiledRule, countsOf } from './rules/compiled-rule';
+export { ruleNamed } from './rules/rule-set';
 export { type Answers, type LostReply, type Receipt, targetId } from './store';

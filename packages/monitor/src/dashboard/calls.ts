@@ -1,68 +1,74 @@
 import { hostname } from 'node:os';
 import type { Limiter } from 'rate-limiter-core';
-import { z } from 'zod';
-import { hasRemoteStore } from '../limiter';
+import { engineOf } from 'rate-limiter-core/internal';
+import { BlockList } from './blocks';
+import { Actions } from './clients/actions';
+import { type LookupFunction, LookupOption } from './clients/lookup-option';
+import { notesOf } from './clients/notes';
+import { OverrideActions } from './clients/override-actions';
+import { Resolver } from './clients/resolve';
+import { verdictOf } from './clients/verdict';
 import { type FiguresOptions, watchFigures } from './figures';
-import { lookUp, reset, subjectOf } from './lookup';
-import { type Answers, type Blocks, type Call, type Overview, type Period, PERIODS } from './protocol';
+import { type Labeller, labelsOf } from './labels';
+import { OverrideList } from './override-list';
+import { type Answers, type Call, type Client, type Lookup, MOST_COUNTERS, type Overview } from './protocol';
 import { summarize } from './rule-summary';
+import { isStoreHealthy } from './store-health';
 
-const MOST_BLOCKS_SHOWN = 100;
-
-const client = z.union([
-  z.strictObject({ text: z.string().min(1) }),
-  z.strictObject({ key: z.string(), rule: z.string() }),
-]);
-const rules = z.array(z.string()).min(1);
-const callSchema: z.ZodType<Call> = z.discriminatedUnion('action', [
-  z.object({ action: z.literal('overview'), period: z.enum(Object.keys(PERIODS) as Period[]) }),
-  z.object({ action: z.literal('blocks') }),
-  z.object({ action: z.literal('lookup'), client }),
-  z.object({ action: z.literal('reset'), client, rules }),
-  z.object({ action: z.literal('block'), client, rules, duration: z.string() }),
-]);
-
-export function readCall(header: string): Call | undefined {
-  try {
-    return callSchema.parse(JSON.parse(decodeURIComponent(header)));
-  } catch {
-    return undefined;
-  }
+interface WatchOptions extends FiguresOptions {
+  readonly lookup?: LookupFunction | undefined;
 }
 
 /** Starts to watch the limiter, and gives the function that answers the page's calls. */
 export function watch(
   limiter: Limiter<unknown>,
-  options: FiguresOptions,
+  { fleet, label, lookup }: WatchOptions,
 ): (call: Call) => Promise<Answers[Call['action']]> {
   const sinceMs = Date.now();
-  const figures = watchFigures(limiter, options);
+  const engine = engineOf(limiter)!;
+  const { remote } = engine.store;
+  const figures = watchFigures(limiter, { fleet, label });
+  const labeller: Labeller = (keys) => labelsOf(figures, label === undefined ? [] : keys);
+  const blocks = new BlockList(engine, labeller);
+  const overrides = new OverrideList(limiter, engine, figures, labeller);
+  const resolver = new Resolver(engine, figures, blocks, lookup && new LookupOption(engine, lookup));
+  const actions = new Actions(limiter, engine, resolver);
+  const overrideActions = new OverrideActions(limiter, engine, resolver);
+  const sources = { seesAll: fleet === true || !remote, hasLookup: lookup !== undefined };
 
-  async function overview(period: Period): Promise<Overview> {
-    const { traffic, clients } = await figures.read(period);
+  async function overview({ period, rows }: Extract<Call, { action: 'overview' }>): Promise<Overview> {
+    const [snapshot, healthy] = await Promise.all([figures.read(period, rows), isStoreHealthy(engine)]);
     return {
+      ...snapshot,
       process: { host: hostname(), pid: process.pid, sinceMs },
-      store: { ...limiter.stats(), remote: hasRemoteStore(limiter) },
-      rules: limiter.rules.map(summarize),
-      traffic,
-      clients,
+      store: { ...limiter.stats(), remote, healthy },
+      rules: engine.activeRules.all.map(({ definition }) => summarize(definition)),
+      overridesEnabled: engine.overrides !== undefined,
     };
   }
 
-  async function blocks(): Promise<Blocks> {
-    const all = (await limiter.blocked()).sort((a, b) => b.retryAfterMs - a.retryAfterMs);
-    return { total: all.length, rows: all.slice(0, MOST_BLOCKS_SHOWN) };
+  async function lookUp(client: Client): Promise<Lookup> {
+    const resolution = await resolver.resolve(client);
+    const rows = resolution.isRange ? [] : resolution.readings.slice(0, MOST_COUNTERS).map(({ row }) => row);
+    return { verdict: verdictOf(resolution), notes: notesOf(engine, resolution, sources), rows };
   }
 
   return async (call) => {
-    if (call.action === 'overview') return overview(call.period);
-    if (call.action === 'blocks') return blocks();
-    if (call.action === 'lookup') return lookUp(limiter, figures, call.client);
-    if (call.action === 'reset') await reset(limiter, call.client, call.rules);
-    else {
-      const subject = subjectOf(call.client);
-      await Promise.all(call.rules.map((rule) => limiter.block(subject, call.duration, { rule })));
+    switch (call.action) {
+      case 'overview':
+        return overview(call);
+      case 'blocks':
+        return blocks.read(call.scan === true);
+      case 'overrides':
+        return overrides.read(call.search);
+      case 'lookup':
+        return lookUp(call.client);
+      case 'override':
+        return overrideActions.set(call).finally(() => overrides.outdate());
+      case 'removeOverride':
+        return overrideActions.remove(call).finally(() => overrides.outdate());
+      default:
+        return actions.run(call);
     }
-    return {};
   };
 }

@@ -3,10 +3,14 @@ import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
 import { callback, fields, validate } from 'rate-limiter-core/internal';
 import { z } from 'zod';
 import { checkLimiter } from '../limiter';
-import { readCall, watch } from './calls';
+import { watch } from './calls';
+import type { LookupFunction } from './clients/lookup-option';
 import type { Label } from './figures/labels';
 import { PAGE, POLICY } from './page';
 import { CALL_HEADER, methodOf } from './protocol';
+import { readCall } from './read-call';
+
+type LookupResult = Parameters<Limiter['usage']>[0] | null | undefined;
 
 type DashboardOptions<Req = IncomingMessage, A = Attrs> = {
   /**
@@ -18,6 +22,11 @@ type DashboardOptions<Req = IncomingMessage, A = Attrs> = {
   fleet?: boolean | undefined;
   /** The readable name that is shown beside a client's key. Every operator sees it, so it must be no secret. */
   label?: `attr:${string}` | ((decision: Decision<A & Attrs>) => string | null | undefined) | undefined;
+  /**
+   * Turns what an operator typed into a subject with its attributes, such as its plan. Give `undefined` for text that names
+   * no client. It is called every two seconds while a look-up is open.
+   */
+  lookup?: ((text: string) => LookupResult | PromiseLike<LookupResult>) | undefined;
 };
 
 const isLabel = (label: unknown): boolean =>
@@ -27,11 +36,14 @@ const optionsSchema = fields({
   authorize: callback<DashboardOptions['authorize']>(),
   fleet: z.boolean('must be true or false').optional(),
   label: z.custom<Label>(isLabel, "must be 'attr:NAME' or a function of the decision").optional(),
+  lookup: callback<LookupFunction>().optional(),
 });
 
 const STATUS_BY_CODE: Record<string, number | undefined> = {
   INVALID_ARGUMENT: 400,
+  MISSING_OPTION: 400,
   UNKNOWN_RULE: 400,
+  TOO_MANY_OVERRIDES: 409,
   STORE_UNAVAILABLE: 503,
 };
 

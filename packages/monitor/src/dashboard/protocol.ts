@@ -1,6 +1,8 @@
 // What the page and the handler say to each other. Both sides import this file.
-import type { Period, Rankings, Traffic } from './figures/types';
+import type { Client, CounterId, Limit, Lookup, OverrideRow, Report } from './clients/types';
+import type { ListName, Period, Snapshot } from './figures/types';
 
+export * from './clients/types';
 export * from './figures/types';
 
 /**
@@ -9,70 +11,74 @@ export * from './figures/types';
  */
 export const CALL_HEADER = 'x-rate-limiter-call';
 
-/** What an owner typed, or the key under which a rule stores a client. */
-export type Client = { text: string } | { key: string; rule: string };
+/** `counters` come from a look-up's answer. `allOwn` adds the client's own counters that the answer had no room for. */
+export type Change = { client: Client; counters: CounterId[]; allOwn?: boolean | undefined } & (
+  { action: 'reset' | 'unblock' } | { action: 'block'; duration: string }
+);
+
+export type OverrideTarget = Pick<OverrideRow, 'rule' | 'key'>;
+
+export interface SetOverride extends OverrideTarget {
+  action: 'override';
+  client?: Client | undefined;
+  limit: Limit;
+  burst?: Limit | undefined;
+  duration?: string | undefined;
+  note?: string | undefined;
+}
 
 export type Call =
-  | { action: 'overview'; period: Period }
-  | { action: 'blocks' }
+  | { action: 'overview'; period: Period; rows?: Record<ListName, number> | undefined }
+  | { action: 'blocks'; scan?: boolean | undefined }
+  | { action: 'overrides'; search: string }
   | { action: 'lookup'; client: Client }
-  | { action: 'reset'; client: Client; rules: string[] }
-  | { action: 'block'; client: Client; rules: string[]; duration: string };
+  | Change
+  | SetOverride
+  | ({ action: 'removeOverride' } & OverrideTarget);
+
+const READS: readonly Call['action'][] = ['overview', 'blocks', 'overrides', 'lookup'];
 
 export function methodOf({ action }: Call): 'GET' | 'POST' {
-  return action === 'reset' || action === 'block' ? 'POST' : 'GET';
+  return READS.includes(action) ? 'GET' : 'POST';
 }
 
 export interface RuleSummary {
   name: string;
   algorithm: string;
   shadow: boolean;
+  global: boolean;
   limit: string;
   key: string;
   match: string;
   notes: string[];
+  takesBurst: boolean;
 }
 
-export interface Overview {
+export interface Overview extends Snapshot {
   process: { host: string; pid: number; sinceMs: number };
   store: { store: string; remote: boolean; healthy: boolean; keys: number; evictions: number };
   rules: RuleSummary[];
-  traffic: Traffic;
-  clients: Rankings;
+  overridesEnabled: boolean;
 }
 
 export interface Blocks {
   total: number;
-  rows: { rule: string; key: string; retryAfterMs: number }[];
+  rows: (CounterId & { label?: string | undefined; shadow: boolean; retryAfterMs: number })[];
+  /** How the store lists its blocks, which tells how often the page may ask. */
+  source: 'index' | 'memory' | 'scan';
 }
 
-export interface Standing {
-  rule: string;
-  /** What the rule counts by, in words. */
-  by: string;
-  shadow: boolean;
-  /** Absent if neither the store nor a recent request can tell. JSON has no Infinity. */
-  count?: { limit: number; remaining: number; resetAfterMs: number } | 'unlimited';
-  /** What the store has counted, which it can tell even where the limit is not known. */
-  used?: number;
-  /** Set if `count` is as of a request this long ago, and not read from the store. */
-  ageMs?: number;
-  blockedMs: number;
+export interface Overrides {
+  total: number;
+  /** How many fit the search. `rows` may be fewer. */
+  matched: number;
+  rows: OverrideRow[];
+  byRule: { rule: string; allClients?: OverrideRow; clients: number }[];
 }
 
-export function isInUse({ blockedMs, count, used = 0 }: Standing): boolean {
-  return blockedMs > 0 || used > 0 || (typeof count === 'object' && count.remaining < count.limit);
-}
-
-export interface Lookup {
-  notes: string[];
-  rows: Standing[];
-}
-
-export interface Answers {
+export interface Answers extends Record<Change['action'] | 'override' | 'removeOverride', Report> {
   overview: Overview;
   blocks: Blocks;
+  overrides: Overrides;
   lookup: Lookup;
-  reset: object;
-  block: object;
 }

@@ -1,7 +1,8 @@
-import { attrNamedBy, traitsOf } from 'rate-limiter-core/internal';
-import type { RuleInForce } from '../limiter';
+import { attrNamedBy, type CompiledRule, traitsOf } from 'rate-limiter-core/internal';
 import { formatCount, formatDuration } from './format';
 import type { RuleSummary } from './protocol';
+
+export type Definition = CompiledRule['definition'];
 
 const SINGLE_UNITS: Record<string, string> = {
   '1 s': 'second',
@@ -10,34 +11,36 @@ const SINGLE_UNITS: Record<string, string> = {
   '1 d': 'day',
 };
 
-export function keyParts({ key = 'ip' }: RuleInForce): unknown[] {
+const EVERY_REQUEST = 'every request';
+
+export function keyParts({ key = 'ip' }: Definition): unknown[] {
   return [key].flat();
 }
 
-export function isGlobal(rule: RuleInForce): boolean {
+function isGlobal(rule: Definition): boolean {
   return keyParts(rule).every((part) => part === 'global');
 }
 
-function amount(value: RuleInForce['limit']): string {
+function amount(value: Definition['limit']): string {
   if (typeof value === 'function') return 'computed';
   if (value === 'unlimited') return value;
   const attr = typeof value === 'object' ? value.by : attrNamedBy(value);
   return attr === undefined ? formatCount(Number(value)) : `by ${attr}`;
 }
 
-function table(value: RuleInForce['limit'] | undefined): string | undefined {
+function table(value: Definition['limit'] | undefined): string | undefined {
   if (typeof value !== 'object') return undefined;
   const rows = Object.entries(value.values);
   if (value.default !== undefined) rows.push(['otherwise', value.default]);
   return rows.map(([name, limit]) => `${name} ${amount(limit)}`).join(', ');
 }
 
-function span(value: RuleInForce['window']): string {
+function span(value: Definition['window']): string {
   if (typeof value === 'function') return 'computed window';
   return typeof value === 'number' ? formatDuration(value, Infinity) : value;
 }
 
-function limitOf({ algorithm, limit, window }: RuleInForce): string {
+function limitOf({ algorithm, limit, window }: Definition): string {
   const length = span(window);
   const per = traitsOf(algorithm).holdsSlots ? 'at once' : `per ${SINGLE_UNITS[length] ?? length}`;
   if (limit === 'unlimited') return traitsOf(algorithm).holdsSlots ? limit : `unlimited, counted ${per}`;
@@ -50,7 +53,7 @@ function keyPart(part: unknown): string {
   return part === 'global' ? 'everyone together' : part.replace(/^attr:/, '').replace(':', ' ');
 }
 
-function matchOf({ match = {}, name }: RuleInForce): string {
+function matchOf({ match = {}, name }: Definition): string {
   if (typeof match === 'function') return 'chosen by a function';
   const either = (values: unknown): string =>
     [values]
@@ -60,7 +63,13 @@ function matchOf({ match = {}, name }: RuleInForce): string {
   const target = [match.method, match.path].filter((part) => part !== undefined).map(either);
   const attrs = Object.entries(match.attrs ?? {}).map(([attr, values]) => `${attr} is ${either(values)}`);
   const conditions = [target.join(' '), ...attrs].filter(Boolean).join(', ');
-  return conditions || (belongsToRoute(name) ? 'its route' : 'every request');
+  return conditions || (belongsToRoute(name) ? 'its route' : EVERY_REQUEST);
+}
+
+/** The requests that a rule covers, unless it covers all. */
+export function coverageOf(rule: Definition): string | undefined {
+  const match = matchOf(rule);
+  return match === EVERY_REQUEST ? undefined : match;
 }
 
 /** A route's rule is named after its method and URL pattern. */
@@ -68,7 +77,7 @@ function belongsToRoute(name: string): boolean {
   return /^[A-Z-]+ [/*]/.test(name);
 }
 
-function anchorOf(anchor: NonNullable<RuleInForce['anchor']>): string {
+function anchorOf(anchor: NonNullable<Definition['anchor']>): string {
   if (typeof anchor === 'function') return 'a computed date';
   return attrNamedBy(anchor) ?? (typeof anchor === 'string' ? anchor : new Date(anchor).toISOString());
 }
@@ -77,7 +86,7 @@ function percent(fraction: number): string {
   return `${Number((fraction * 100).toPrecision(12))}%`;
 }
 
-function notesOf(rule: RuleInForce): string[] {
+function notesOf(rule: Definition): string[] {
   const { limit, burst, queue, maxWait, cost, soft, count, blockFor, align, timeZone } = rule;
   const { anchor, notifyAt, lockout, resetOnSuccess, onStoreError } = rule;
   return [
@@ -101,14 +110,16 @@ function notesOf(rule: RuleInForce): string[] {
 }
 
 /** A rule in words. A function's source is never shown, since it may hold a secret. */
-export function summarize(rule: RuleInForce): RuleSummary {
+export function summarize(rule: Definition): RuleSummary {
   return {
     name: rule.name,
     algorithm: rule.algorithm,
     shadow: rule.mode === 'shadow',
+    global: isGlobal(rule),
     limit: limitOf(rule),
     key: keyParts(rule).map(keyPart).join(' + '),
     match: matchOf(rule),
     notes: notesOf(rule),
+    takesBurst: traitsOf(rule.algorithm).ownFields.includes('burst'),
   };
 }

@@ -5,7 +5,12 @@ import { type Call, CALL_HEADER } from '../../src/dashboard/protocol';
 import { call, serve } from './rig';
 
 const RULE = { limit: 5, window: '1m' };
-const BLOCK = { action: 'block', client: { text: 'ann' }, rules: ['default'], duration: '1h' } satisfies Call;
+const BLOCK = {
+  action: 'block',
+  client: { text: 'ann' },
+  counters: [{ rule: 'default', key: 'ann' }],
+  duration: '1h',
+} satisfies Call;
 
 test.each([
   [undefined, 'MISSING_OPTION'],
@@ -17,6 +22,15 @@ test.each([
     expect.objectContaining({ code, message: expect.stringContaining('"authorize"') }),
   );
 });
+
+test.each([{ fleet: 'yes' }, { label: 'org' }, { label: 'attr:' }, { lookup: {} }])(
+  'does not start with %j',
+  (options) => {
+    expect(() => dashboard(createLimiter(RULE), { authorize: () => true, ...options } as never)).toThrow(
+      expect.objectContaining({ code: 'INVALID_OPTION', option: Object.keys(options)[0] }),
+    );
+  },
+);
 
 test('does not start without a limiter', () => {
   expect(() => dashboard({} as never, { authorize: () => true })).toThrow(/limiter must be made by/);
@@ -67,7 +81,7 @@ test('names what is wrong with a call', async () => {
   const { url } = await serve(RULE);
   for (const junk of ['%', '{}', 'null']) await request(url).get('/').set(CALL_HEADER, junk).expect(400);
   await call(url, { ...BLOCK, duration: 'soon' }).expect(400, /duration/);
-  await call(url, { ...BLOCK, rules: ['gone'] }).expect(400, /no rule 'gone'/);
+  await call(url, { ...BLOCK, counters: [{ rule: 'gone', key: 'ann' }] }).expect(400, /no rule 'gone'/);
 });
 
 test("the page is not cached or framed, and keeps its chart library's notice", async () => {

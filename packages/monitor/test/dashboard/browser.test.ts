@@ -1,34 +1,10 @@
 import { createServer } from 'node:http';
-import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
-import { ensureProgram } from '../../../../scripts/programs';
+import type { Page } from 'playwright-core';
 import { CALL_HEADER } from '../../src/dashboard/protocol';
 import { failingStores } from '../failing-stores';
+import { open, sees } from './chromium';
 import { cleanups, listen, serve } from './rig';
 import { allowOutage } from '../../../../test/support/outages';
-
-const chromiumPath = ensureProgram('chromium');
-
-let browser: Browser;
-beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: chromiumPath });
-}, 240_000);
-afterAll(() => browser.close());
-
-async function open(url: string, options: BrowserContextOptions = {}) {
-  const page = await browser.newPage(options);
-  cleanups.push(() => page.close());
-  page.setDefaultTimeout(15_000);
-  const errors: string[] = [];
-  const urls = new Set<string>();
-  page.on('pageerror', (error) => errors.push(error.message));
-  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-  page.on('request', (request) => urls.add(request.url()));
-  await page.goto(url);
-  return { page, errors, urls };
-}
-
-const sees = (page: Page, selector: string, hasText: string | RegExp) =>
-  page.locator(selector, { hasText }).first().waitFor();
 
 /** Whether the first chart has a pixel of this colour. */
 const paints = (page: Page, rgb: string) =>
@@ -56,6 +32,7 @@ test('draws live traffic in light and dark, and looks up, blocks and resets, all
   });
   await sees(page, '#heaviest', 'No clients yet');
   await sees(page, '#scope', 'this process only');
+  await sees(page, '#overrides', 'overrides: true');
   expect(await paints(page, '59,111,224')).toBe(false);
 
   for (let i = 0; i < 5; i++) send();
@@ -96,8 +73,8 @@ test('shows unlimited and overdrawn quotas, and refusals by a block', async () =
   await sees(page, '#totals', '1 blocked or locked out');
   await page.fill('#client', 'acme');
   await page.keyboard.press('Enter');
-  await sees(page, '#standing tr', /open1,500 usedUnlimited\s*Within limit/);
-  await sees(page, '#standing tr', /small0 of 10 left.*1,500 used now/);
+  await sees(page, '#standing tr', /open.*1,500 used, unlimited.*Within limit/);
+  await sees(page, '#standing tr', /small.*0 of 10 left, 1,500 used/);
   expect(await page.innerText('main')).not.toMatch(/NaN|null|∞/);
   expect(errors).toEqual([]);
 });
@@ -116,7 +93,7 @@ test('shows any key or rule name as text, within the width of a phone', async ()
   await sees(page, '#standing', 'Blocked');
   await page.fill('#client', long);
   await page.keyboard.press('Enter');
-  await sees(page, '#standing', 'kkk…');
+  await sees(page, '#standing', '~h:');
   await sees(page, '#standing', 'Blocked');
   expect(await page.locator('main img, main i').count()).toBe(0);
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
@@ -134,7 +111,7 @@ test('a page of another origin can neither change nor frame it', async () => {
   const block = JSON.stringify({
     action: 'block',
     client: { text: 'ann' },
-    rules: ['default'],
+    counters: [{ rule: 'default', key: 'ann' }],
     duration: '1h',
   });
   for (const mode of ['cors', 'no-cors']) {
@@ -181,7 +158,7 @@ test.each(failingStores)(
     await page.click('#heaviest button');
     await sees(page, '#standing', 'store is unreachable');
     await page.click('#block');
-    await sees(page, '#outcome.refused', cause);
+    await sees(page, '#outcome.delayed', cause);
     await sees(page, '#totals', `${name} storeDown`);
     expect(new Set((await page.innerText('body')).match(/Redis|PostgreSQL|SQLite/g))).toEqual(
       new Set([name]),

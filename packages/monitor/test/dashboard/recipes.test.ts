@@ -40,7 +40,7 @@ test.each([
   ['A port of its own', {}],
 ])('the recipe for %s %j asks for a password, serves the page and blocks', async (heading, aliases) => {
   const origin = await listen(await runRecipe(heading, aliases));
-  const order = { client: { text: '127.0.0.1' }, rules: ['default'] };
+  const order = { client: { text: '127.0.0.1' }, counters: [{ rule: 'default', key: '127.0.0.1' }] };
   for (const path of ['/admin/limits', '/admin/limits/']) {
     const url = origin + path;
     await request(origin)
@@ -73,7 +73,12 @@ test("works in a nested router, after body parsers, and drops the app's CORS hea
   });
   app.use('/a', express.Router().use('/:tenant/b', dashboard(limiter, { authorize: () => true })));
   const url = `${await listen(createServer(app))}/a/x/b`;
-  const block = call(url, { action: 'block', client: { text: 'ann' }, rules: ['default'], duration: '1h' });
+  const block = call(url, {
+    action: 'block',
+    client: { text: 'ann' },
+    counters: [{ rule: 'default', key: 'ann' }],
+    duration: '1h',
+  });
   expect((await block.expect(200)).headers).not.toHaveProperty('access-control-allow-origin');
   expect(await limiter.blocked()).toMatchObject([{ key: 'ann' }]);
 });
@@ -87,15 +92,15 @@ test("shows, looks up, blocks and resets a Fastify route's own rule", async () =
 
   const { body } = await call(url, { action: 'overview', period: '5m' });
   expect(body.rules[1]).toMatchObject({ name: 'POST /login', match: 'its route' });
-  expect(body.clients.refused.rows).toEqual([{ rule: 'POST /login', key: '127.0.0.1', count: 1 }]);
+  expect(body.clients.refused.rows).toMatchObject([{ rule: 'POST /login', key: '127.0.0.1', count: 1 }]);
 
-  const order = { client: { text: '127.0.0.1' }, rules: ['POST /login'] };
+  const order = { client: { text: '127.0.0.1' }, counters: [{ rule: 'POST /login', key: '127.0.0.1' }] };
   const rows = async () => (await call(url, { action: 'lookup', ...order })).body.rows;
-  expect(await rows()).toMatchObject([{ count: { remaining: 100 } }, { count: { limit: 2, remaining: 0 } }]);
+  expect(await rows()).toMatchObject([{ limit: 2, remaining: 0 }, { remaining: 100 }]);
   await call(url, { action: 'block', ...order, duration: '1h' });
-  expect((await rows())[1].blockedMs).toBeGreaterThan(3_500_000);
+  expect((await rows())[0].blockedMs).toBeGreaterThan(3_500_000);
   await call(url, { action: 'reset', ...order });
-  expect((await rows())[1]).toMatchObject({ blockedMs: 0, count: { remaining: 2 } });
+  expect(await rows()).toContainEqual(expect.objectContaining({ blockedMs: 0, remaining: 2 }));
   expect((await app.inject({ method: 'POST', url: '/login' })).statusCode).toBe(200);
   await app.close();
 });

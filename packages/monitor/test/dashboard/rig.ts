@@ -26,13 +26,16 @@ export function call(url: string, body: Call, method: string = methodOf(body)) {
   return pending.set(CALL_HEADER, encodeURIComponent(JSON.stringify(body)));
 }
 
+export type DashboardOptions = Parameters<typeof dashboard>[1];
+
 export async function serve(
   options: LimiterOptions,
-  authorize: Parameters<typeof dashboard>[1]['authorize'] = () => true,
+  authorize: DashboardOptions['authorize'] = () => true,
+  others: Omit<DashboardOptions, 'authorize'> = {},
 ) {
   const limiter = createLimiter(options);
   cleanups.push(() => limiter.close());
-  const server = createServer(dashboard(limiter, { authorize }));
+  const server = createServer(dashboard(limiter, { authorize, ...others }));
   const url = await listen(server);
   const ask = async (body: Call) => (await call(url, body).expect(200)).body;
   return { limiter, server, url, ask };

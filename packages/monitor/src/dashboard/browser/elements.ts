@@ -1,8 +1,6 @@
-import { formatDuration } from '../format';
-
 export type Content = Node | string;
 
-const LONGEST_KEY_SHOWN = 200;
+const LONGEST_TEXT_SHOWN = 500;
 /** Control, bidi and other characters that would be unseen, or would reorder their neighbours. */
 const INVISIBLE = /([\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}])/u;
 
@@ -22,48 +20,59 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-/** Changes only what differs, so that a refresh keeps the reader's focus, selection and scroll position. */
-export function fill(parent: Element, ...children: Node[]): void {
-  while (parent.childNodes.length > children.length) parent.lastChild!.remove();
-  children.forEach((child, i) => {
-    const old = parent.childNodes[i];
-    if (old === undefined) parent.append(child);
-    else if (!old.cloneNode().isEqualNode(child.cloneNode())) old.replaceWith(child);
-    else if (old instanceof Element) fill(old, ...Array.from(child.childNodes));
-  });
-}
-
-export function keyText(key: string): HTMLElement {
-  const shown = key.length > LONGEST_KEY_SHOWN ? `${key.slice(0, LONGEST_KEY_SHOWN)}…` : key;
+/** A user's text, with unseen characters as escapes. */
+export function userText(text: string, className = 'name'): HTMLElement {
+  const shown = text.length > LONGEST_TEXT_SHOWN ? `${text.slice(0, LONGEST_TEXT_SHOWN)}…` : text;
   const parts = shown.split(INVISIBLE).map((part, i) => {
     if (i % 2 === 0) return part;
     return element('span', 'escape', `\\u{${part.codePointAt(0)!.toString(16)}}`);
   });
-  return element('span', 'key', ...(key === '' ? ['(empty)'] : parts.filter((part) => part !== '')));
+  return element('bdi', className, ...(text === '' ? ['(empty)'] : parts.filter((part) => part !== '')));
 }
 
-/** A stored key that opens its look-up. */
-export function keyButton(key: string, rule: string): HTMLElement {
-  const isHash = /^~h:[\w-]{22}$/.test(key);
-  const button = element('button', 'link', keyText(isHash ? `${key.slice(0, 13)}…` : key));
-  button.dataset.client = JSON.stringify({ key, rule });
-  if (isHash) button.title = `${key}, a hash of the real key`;
-  if (key.startsWith('~ip:')) button.title = 'Sent no key, so it is counted by address';
+/** A button whose click is handled by `onAction`, so that it still works after `fill` has updated it. */
+export function actionButton(
+  action: string,
+  value: unknown,
+  className: string,
+  ...children: Content[]
+): HTMLElement {
+  const button = element('button', className, ...children);
+  button.setAttribute(`data-${action}`, JSON.stringify(value));
   return button;
 }
 
+export function onAction<Value>(action: string, handle: (value: Value, button: HTMLElement) => void): void {
+  document.addEventListener('click', ({ target }) => {
+    const button = (target as Element).closest<HTMLElement>(`[data-${action}]`);
+    if (button !== null) handle(JSON.parse(button.getAttribute(`data-${action}`)!) as Value, button);
+  });
+}
+
+export interface Row {
+  /** What the row stands for. */
+  readonly id: unknown;
+  readonly cells: readonly Content[];
+}
+
 /** A heading that starts with `#` is that of a column of numbers. */
-export function table(headings: readonly string[], rows: readonly (readonly Content[])[]): HTMLElement {
+export function table(headings: readonly string[], rows: readonly Row[]): HTMLElement {
   const kind = (column: number): string => (headings[column]!.startsWith('#') ? 'number' : '');
   const head = element('tr', '', ...headings.map((text, i) => element('th', kind(i), text.replace('#', ''))));
-  const body = rows.map((cells) =>
-    element('tr', '', ...cells.map((cell, i) => element('td', kind(i), cell))),
-  );
+  const body = rows.map(({ id, cells }) => {
+    const row = element('tr', '', ...cells.map((cell, i) => element('td', kind(i), cell)));
+    row.dataset.id = JSON.stringify(id);
+    return row;
+  });
   return element('table', '', element('thead', '', head), element('tbody', '', ...body));
 }
 
-export function muted(text: string): HTMLElement {
-  return element('p', 'muted', text);
+export function badge(text: string, tone = ''): HTMLElement {
+  return element('span', `badge ${tone}`, text);
+}
+
+export function muted(...children: Content[]): HTMLElement {
+  return element('p', 'muted', ...children);
 }
 
 export function empty(text: string): HTMLElement {
@@ -71,7 +80,7 @@ export function empty(text: string): HTMLElement {
 }
 
 export function ruleName(name: string, shadow: boolean): HTMLElement {
-  return element('span', 'name', name, ...(shadow ? [' ', element('span', 'badge shadow', 'shadow')] : []));
+  return element('span', 'name', name, ...(shadow ? [' ', badge('shadow', 'shadow')] : []));
 }
 
 /** A bar that is `share` full. */
@@ -84,8 +93,4 @@ export function meter(share: number, tone: string): HTMLElement {
 
 export function clockTime(atMs: number, seconds = false): string {
   return new Date(atMs).toLocaleTimeString([], { timeStyle: seconds ? 'medium' : 'short', hourCycle: 'h23' });
-}
-
-export function roughly(durationMs: number): string {
-  return formatDuration(Math.ceil(durationMs / 1000) * 1000);
 }

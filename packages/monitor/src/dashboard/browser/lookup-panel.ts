@@ -1,139 +1,132 @@
-import { formatCount } from '../format';
-import { type Client, isInUse, type Lookup, type Standing } from '../protocol';
-import {
-  byId,
-  type Content,
-  element,
-  fill,
-  keyText,
-  meter,
-  muted,
-  roughly,
-  ruleName,
-  table,
-} from './elements';
+import { type Client, type CounterId, MOST_COUNTERS, type Standing } from '../clients/types';
+import { byId, onAction } from './elements';
+import { fill } from './fill';
+import { shortKey } from './keys';
+import { onChange, Outcome } from './outcome';
+import type { OverrideForm } from './override-form';
 import { ask } from './server';
+import { showStanding, showStandingFault, showStandingProgress } from './standing';
 
-function usage({ count, used, ageMs }: Standing): Content {
-  const usedNow = used === undefined ? '' : `${formatCount(used)} used`;
-  if (count === undefined)
-    return element('div', '', usedNow, muted('The limit is known only from a recent request'));
-  const lastRequest = ageMs === undefined ? undefined : `at its last request, ${roughly(ageMs)} ago`;
-  if (count === 'unlimited') return element('div', '', usedNow, muted(`Unlimited ${lastRequest ?? ''}`));
-  const { limit, remaining, resetAfterMs } = count;
-  const isOver = used !== undefined && used > limit;
-  const refill = remaining < limit && resetAfterMs > 0 ? `full again in ${roughly(resetAfterMs)}` : '';
-  return element(
-    'div',
-    '',
-    `${formatCount(remaining)} of ${formatCount(limit)} left`,
-    meter(limit === 0 ? 0 : remaining / limit, 'admitted'),
-    muted(
-      [lastRequest ?? refill, (lastRequest || isOver) && usedNow && `${usedNow} now`]
-        .filter(Boolean)
-        .join(' · '),
-    ),
-  );
-}
+const PROGRESS = { reset: 'Resetting…', block: 'Blocking…', unblock: 'Unblocking…' };
+const OWN = 'own';
 
-function status({ count, ageMs, blockedMs }: Standing): Content {
-  if (blockedMs > 0) return element('span', 'badge refused', 'Blocked');
-  if (count === undefined) return element('span', 'badge', 'Unknown');
-  if (ageMs !== undefined) return element('span', 'badge', 'Last seen');
-  return count === 'unlimited' || count.remaining > 0
-    ? element('span', 'badge good', 'Within limit')
-    : element('span', 'badge delayed', 'At the limit');
-}
+const idOf = ({ rule, key }: CounterId): string => JSON.stringify([rule, key]);
 
-function show(client: Client, { notes, rows }: Lookup): void {
-  const cells = rows.map((row) => [
-    ruleName(row.rule, row.shadow),
-    row.blockedMs > 0 ? `Ends in ${roughly(row.blockedMs)}` : usage(row),
-    status(row),
-  ]);
-  fill(
-    byId('standing'),
-    element('h3', '', keyText('text' in client ? client.text : client.key)),
-    ...notes.map((note) => element('p', 'notice delayed', note)),
-    rows.length > 0 ? table(['Rule', 'Allowance', '#Status'], cells) : muted('No rule counts this client.'),
-  );
-  byId('standing').hidden = false;
-  byId('actions').hidden = rows.length === 0;
-}
+/** The open look-up, and the actions on its counters. */
+export class LookupPanel {
+  readonly outcome = new Outcome('outcome');
+  private readonly choice = byId<HTMLSelectElement>('rule');
+  private client: Client | undefined;
+  /** The buttons act on the counters that are shown, never on those of a look-up that is still under way. */
+  private rows: readonly Standing[] = [];
+  private scope = OWN;
+  private latestCall = 0;
+  private loading = false;
 
-/**
- * The rules that an action may go to, the likeliest first. No choice mixes kinds of key: blocking an API key under a
- * rule for user ids would store it unhashed.
- */
-function choices(rows: readonly Standing[]): HTMLOptionElement[] {
-  const option = (label: string, chosen: readonly Standing[]): HTMLOptionElement =>
-    new Option(label, JSON.stringify(chosen.map(({ rule }) => rule)));
-  const kinds = new Set([...rows.filter(isInUse), ...rows].map(({ by }) => by));
-  return [...kinds].flatMap((kind) => {
-    const group = rows.filter(({ by }) => by === kind);
-    const each = group.map((row) => option(row.rule, [row]));
-    return group.length > 1 ? [option(`All rules by ${kind}`, group), ...each] : each;
-  });
-}
+  constructor(overrideForm: OverrideForm) {
+    const input = byId<HTMLInputElement>('client');
+    byId('search').addEventListener('submit', (event) => {
+      event.preventDefault();
+      const text = input.value.trim();
+      // It may be a secret, and screens are shared in an incident.
+      input.value = '';
+      if (text !== '') void this.open({ text });
+    });
+    onAction<Client>('client', (client) => {
+      void this.open(client);
+      byId('lookup').focus({ preventScroll: true });
+    });
+    byId('close').addEventListener('click', () => {
+      this.show(undefined);
+      input.focus();
+    });
+    for (const action of ['reset', 'block', 'unblock'] as const)
+      byId(action).addEventListener('click', () => void this.change(action));
+    byId('override').addEventListener('click', () =>
+      overrideForm.openForClient(this.client!, this.rows, this.chosen(), this.outcome),
+    );
+    this.choice.addEventListener('change', () => (this.scope = this.choice.value));
+    onChange(() => void this.load());
+  }
 
-function report(message: string, tone = 'good'): void {
-  Object.assign(byId('outcome'), {
-    textContent: message,
-    className: `notice ${tone}`,
-    hidden: message === '',
-  });
-}
+  /** For the regular poll, which must not overtake a slow look-up. */
+  async refresh(): Promise<void> {
+    if (!this.loading) await this.load();
+  }
 
-/** Wires up looking up, resetting and blocking. */
-export function startLookup(onChange: () => void): void {
-  const input = byId<HTMLInputElement>('client');
-  const ruleChoice = byId<HTMLSelectElement>('rule');
-  const durationChoice = byId<HTMLSelectElement>('duration');
-  const fail = (error: Error): void => report(error.message, 'refused');
-  // The buttons act on the client that is shown, never on one whose look-up is still under way.
-  let shown: Client | undefined;
-  let wanted: Client | undefined;
-
-  async function open(client: Client): Promise<void> {
-    wanted = client;
-    shown = undefined;
-    report('');
-    byId('standing').hidden = byId('actions').hidden = true;
-    const lookup = await ask({ action: 'lookup', client });
-    if (client !== wanted) return;
-    shown = client;
-    ruleChoice.replaceChildren(...choices(lookup.rows));
-    ruleChoice.hidden = lookup.rows.length < 2;
-    show(client, lookup);
+  private async open(client: Client): Promise<void> {
+    this.show(client);
+    showStandingProgress();
+    byId('lookup').scrollIntoView({ block: 'nearest' });
+    await this.load();
     byId('lookup').scrollIntoView({ block: 'nearest' });
   }
 
-  async function change(action: 'reset' | 'block'): Promise<void> {
-    if (shown === undefined) return;
-    const client = shown;
-    const rules = JSON.parse(ruleChoice.value) as string[];
-    const { value: duration, text } = durationChoice.selectedOptions[0]!;
-    report('');
-    await ask(action === 'reset' ? { action, client, rules } : { action, client, rules, duration });
-    onChange();
-    const lookup = await ask({ action: 'lookup', client });
-    if (client !== wanted) return;
-    show(client, lookup);
-    const done = action === 'reset' ? 'Counts reset and blocks lifted' : `Blocked for ${text}`;
-    report(`${done} under ${rules.join(', ')}.`);
+  private show(client: Client | undefined): void {
+    this.client = client;
+    this.scope = OWN;
+    this.latestCall++;
+    this.loading = false;
+    this.outcome.clear();
+    this.offer([]);
+    byId('standing').hidden = byId('close').hidden = client === undefined;
   }
 
-  byId('search').addEventListener('submit', (event) => {
-    event.preventDefault();
-    const text = input.value.trim();
-    if (text !== '') open({ text }).catch(fail);
-  });
-  document.addEventListener('click', ({ target }) => {
-    const client = (target as Element).closest<HTMLElement>('[data-client]')?.dataset.client;
+  private async load(): Promise<void> {
+    if (this.client === undefined) return;
+    const call = ++this.latestCall;
+    this.loading = true;
+    const lookup = await ask({ action: 'lookup', client: this.client }).catch((error: Error) => error);
+    if (call !== this.latestCall) return;
+    this.loading = false;
+    if (lookup instanceof Error) {
+      byId('actions').hidden = true;
+      return showStandingFault(lookup.message);
+    }
+    showStanding(lookup);
+    this.offer(lookup.rows);
+  }
+
+  private offer(rows: readonly Standing[]): void {
+    const own = rows.filter(({ relation }) => relation === 'own');
+    this.rows = own.length === 0 ? [] : rows;
+    const option = (text: string, id: string): HTMLOptionElement => {
+      const made = new Option(text, id);
+      made.dataset.id = id;
+      return made;
+    };
+    const options = this.rows.map((row) =>
+      option(
+        `${row.rule}: ${row.relation === 'global' ? 'everyone together' : shortKey(row.key)}`,
+        idOf(row),
+      ),
+    );
+    if (own.length > 1) options.unshift(option("All of this client's own counters", OWN));
+    fill(this.choice, ...options);
+    // If the chosen counter is gone, nothing is chosen. Another one must not take its place unnoticed.
+    this.choice.value = this.scope === OWN && own.length === 1 ? idOf(own[0]!) : this.scope;
+    byId('actions').hidden = this.rows.length === 0;
+  }
+
+  private chosen(): Standing[] {
+    return this.rows.filter((row) =>
+      this.scope === OWN ? row.relation === 'own' : idOf(row) === this.scope,
+    );
+  }
+
+  private async change(action: keyof typeof PROGRESS): Promise<void> {
+    const { client } = this;
+    const chosen = this.chosen();
     if (client === undefined) return;
-    input.value = '';
-    open(JSON.parse(client) as Client).catch(fail);
-  });
-  byId('reset').addEventListener('click', () => void change('reset').catch(fail));
-  byId('block').addEventListener('click', () => void change('block').catch(fail));
+    if (chosen.length === 0) return this.outcome.show({ tone: 'delayed', text: 'Choose a counter first.' });
+    const isEveryone = chosen.some(({ relation }) => relation === 'global');
+    if (action === 'block' && isEveryone && !confirm('This rule counts everyone together. Block everyone?'))
+      return;
+    const counters = chosen.map(({ rule, key }) => ({ rule, key }));
+    const change = { client, counters, allOwn: this.scope === OWN && this.rows.length === MOST_COUNTERS };
+    const duration = byId<HTMLSelectElement>('duration').value;
+    await this.outcome.run(byId(action), PROGRESS[action], () =>
+      ask(action === 'block' ? { action, ...change, duration } : { action, ...change }),
+    );
+  }
 }

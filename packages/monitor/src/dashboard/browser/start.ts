@@ -1,16 +1,20 @@
-import type { Overview, Period } from '../protocol';
+import { type Overview, type Period, PERIODS } from '../protocol';
+import { BlocksPanel } from './blocks-panel';
+import { listLengths, onListLengthChange, showClients } from './client-lists';
 import { byId } from './elements';
-import { startLookup } from './lookup-panel';
+import { LookupPanel } from './lookup-panel';
+import { noteHealthyStore } from './outcome';
+import { OverrideForm } from './override-form';
+import { OverridesPanel } from './overrides-panel';
+import { showRules } from './rules-table';
+import { showScope } from './scope';
 import { ask } from './server';
-import { showBlocks, showClients, showRules } from './tables';
 import { showTotals } from './totals';
 import { showCharts } from './traffic';
 
 const POLL_MS = 2000;
-/** Listing blocks walks all of them, and may scan a remote store. */
-const BLOCKS_POLL_MS = { local: 10_000, remote: 60_000 };
 const OUTAGE =
-  'The store is unreachable. Until it is back, requests are decided as onStoreError says, and a reset or block cannot reach other processes.';
+  'The store is unreachable. Until it is back, requests are decided as onStoreError says, and no change made here reaches other processes.';
 
 function showStatus(label: string, tone: string, alert = ''): void {
   Object.assign(byId('live'), { textContent: label, className: `badge dot ${tone}` });
@@ -19,45 +23,51 @@ function showStatus(label: string, tone: string, alert = ''): void {
     Object.assign(byId('alert'), { textContent: alert, hidden: !alert });
 }
 
-function show(overview: Overview): void {
-  const { host, pid, sinceMs } = overview.process;
-  const since = new Date(sinceMs).toLocaleString([], {
-    dateStyle: 'medium',
-    timeStyle: 'short',
-    hourCycle: 'h23',
-  });
-  const scope = `Charts and client lists cover this process only: pid ${pid} on ${host}, watched since ${since}.`;
-  if (byId('scope').textContent !== scope) byId('scope').textContent = scope;
-  if (overview.store.healthy) showStatus('Live', 'good');
-  else showStatus('Store down', 'refused', OUTAGE);
-  showTotals(overview);
-  showCharts(overview);
-  showClients(overview);
-  showRules(overview);
+/** The period is in the URL's fragment, so that it survives a reload and can be sent to a colleague. */
+function chosenPeriod(): Period {
+  const period = location.hash.slice(1);
+  return Object.hasOwn(PERIODS, period) ? (period as Period) : '5m';
 }
 
 export function start(): void {
   const periodButtons = byId('periods').querySelectorAll('button');
-  let period: Period = '5m';
-  let store: Overview['store'] | undefined;
-  let blocksAskedMs = 0;
+  const overrideForm = new OverrideForm();
+  const lookup = new LookupPanel(overrideForm);
+  const blocks = new BlocksPanel();
+  const overrides = new OverridesPanel(overrideForm, lookup.outcome, drawRules);
+  let latestCall = 0;
 
-  function refreshBlocks(): void {
-    blocksAskedMs = Date.now();
-    ask({ action: 'blocks' }).then(showBlocks, showBlocks);
+  function drawRules(): void {
+    showRules(overrideForm.rules, overrides.byRule);
+  }
+
+  function show(overview: Overview): void {
+    if (overview.store.healthy) showStatus('Live', 'good');
+    else showStatus('Store down', 'refused', OUTAGE);
+    overrideForm.rules = overview.rules;
+    overrideForm.enabled = overview.overridesEnabled;
+    showScope(overview);
+    showTotals(overview);
+    showClients(overview);
+    showCharts(overview);
+    drawRules();
+    void blocks.refresh(overview.store.healthy);
+    void overrides.refresh();
   }
 
   async function refresh(): Promise<void> {
-    const asked = period;
-    periodButtons.forEach((button) => (button.ariaPressed = String(button.value === asked)));
+    const period = chosenPeriod();
+    const call = ++latestCall;
+    const askedMs = performance.now();
+    periodButtons.forEach((button) => (button.ariaPressed = String(button.value === period)));
+    void lookup.refresh();
     try {
-      const overview = await ask({ action: 'overview', period });
-      if (asked !== period) return;
+      const overview = await ask({ action: 'overview', period, rows: listLengths });
+      if (call !== latestCall) return;
       show(overview);
-      const dueMs = blocksAskedMs + BLOCKS_POLL_MS[overview.store.remote ? 'remote' : 'local'];
-      if (Date.now() >= dueMs || overview.store.healthy !== store?.healthy) refreshBlocks();
-      store = overview.store;
+      if (overview.store.healthy) noteHealthyStore(askedMs);
     } catch (error) {
+      if (call !== latestCall) return;
       showStatus('Not updating', 'delayed', `${(error as Error).message} The figures below are not current.`);
     }
   }
@@ -68,12 +78,10 @@ export function start(): void {
   }
 
   periodButtons.forEach((button) =>
-    button.addEventListener('click', () => {
-      period = button.value as Period;
-      void refresh();
-    }),
+    button.addEventListener('click', () => location.replace(`#${button.value}`)),
   );
-  byId('refresh').addEventListener('click', refreshBlocks);
-  startLookup(refreshBlocks);
+  addEventListener('hashchange', () => void refresh());
+  document.addEventListener('visibilitychange', () => document.hidden || void refresh());
+  onListLengthChange(() => void refresh());
   void poll();
 }

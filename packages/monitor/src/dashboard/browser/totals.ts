@@ -1,6 +1,7 @@
 import { formatCount } from '../format';
 import type { Overview } from '../protocol';
-import { byId, element, fill, muted } from './elements';
+import { byId, element, muted } from './elements';
+import { fill } from './fill';
 
 const STORE_NAMES: Record<string, string> = {
   memory: 'Memory',
@@ -61,7 +62,7 @@ export function showTotals(overview: Overview): void {
       unavailable > 0 && `${formatCount(unavailable)} while the store was out`,
       denied > 0 && `${formatCount(denied)} on the deny list`,
     ),
-    tile('shadow', 'Would refuse', formatCount(shadow), 'more, by shadow rules'),
+    tile('shadow', 'Would refuse', formatCount(shadow), 'admitted, but over a shadow rule'),
     storeTile(overview),
   );
 }

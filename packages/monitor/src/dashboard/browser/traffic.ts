@@ -1,7 +1,8 @@
 import { barChart, type BarChart } from '../../browser/charts';
 import { formatCount } from '../format';
 import type { Outcome, Overview, RuleSummary, Series, Traffic } from '../protocol';
-import { byId, clockTime, element, fill, muted, ruleName } from './elements';
+import { byId, clockTime, element, muted, ruleName } from './elements';
+import { fill } from './fill';
 
 const LABELS: Record<Outcome, string> = {
   admitted: 'Admitted',

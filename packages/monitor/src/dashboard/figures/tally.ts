@@ -25,7 +25,9 @@ function rowOf(list: ListName, { group, key, label = null, count, ceiling }: Sig
   };
 }
 
-function counterOf({ rule, key, cost, limit, capacity, windowMs, aligned, calendar }: Charge): KnownCounter {
+/** An override may end before the client's next request, so the configured terms are kept. */
+function counterOf(charge: Charge): KnownCounter {
+  const { rule, key, cost, limit, capacity, windowMs, aligned, calendar } = charge.configured ?? charge;
   const counter = { rule: rule.name, algorithm: rule.algorithm, key, cost, limit, capacity, windowMs };
   return { ...counter, aligned: aligned === true, ...(calendar && { calendar }) };
 }

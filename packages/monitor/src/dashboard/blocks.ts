@@ -1,0 +1,57 @@
+import type { BlockedKey, Engine } from 'rate-limiter-core/internal';
+import { LEAST_BLOCK_MS } from './clients/peek';
+import type { Labeller } from './labels';
+import type { Blocks } from './protocol';
+
+type IndexedStore = Engine['store'] & { recentBlocks?: Engine['store']['blocked'] };
+
+const MOST_SHOWN = 100;
+/** An open look-up asks every two seconds, and must not list the blocks as often. */
+const REUSE_MS = { index: 4000, memory: 4000, scan: 60_000 };
+
+/** The blocks in force. */
+export class BlockList {
+  private latest: { blocks: Promise<BlockedKey[]>; atMs: number } | undefined;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly labelsOf: Labeller,
+  ) {}
+
+  private get source(): Blocks['source'] {
+    const store: IndexedStore = this.engine.store;
+    return store.recentBlocks !== undefined ? 'index' : store.remote ? 'scan' : 'memory';
+  }
+
+  /** `scan` goes past the index, which may lack some blocks. */
+  async read(scan: boolean): Promise<Blocks> {
+    const all = (await this.list(scan)).filter(({ retryAfterMs }) => retryAfterMs > LEAST_BLOCK_MS);
+    const shown = all.sort((a, b) => b.retryAfterMs - a.retryAfterMs).slice(0, MOST_SHOWN);
+    const labels = await this.labelsOf(shown.map(({ key }) => key));
+    const shadows = this.engine.activeRules.all.filter(({ stored }) => stored.shadow).map(({ name }) => name);
+    const rows = shown.map((block) => ({
+      ...block,
+      label: labels.get(block.key),
+      shadow: shadows.includes(block.rule),
+    }));
+    return { total: all.length, rows, source: this.source };
+  }
+
+  /** The look-up reads each counter itself, and so reports an outage itself. */
+  forLookUp(): Promise<BlockedKey[]> {
+    const { latest } = this;
+    const isFresh = latest !== undefined && performance.now() - latest.atMs < REUSE_MS[this.source];
+    return (isFresh ? latest.blocks : this.list(false)).catch(() => []);
+  }
+
+  private list(scan: boolean): Promise<BlockedKey[]> {
+    const { activeRules, settings } = this.engine;
+    const store: IndexedStore = this.engine.store;
+    const rules = activeRules.all.map(({ stored }) => stored);
+    const list = async (): Promise<BlockedKey[]> =>
+      (scan ? undefined : store.recentBlocks?.(rules, settings.storeTimeout)) ??
+      store.blocked(rules, settings.storeTimeout);
+    this.latest = { blocks: list(), atMs: performance.now() };
+    return this.latest.blocks;
+  }
+}

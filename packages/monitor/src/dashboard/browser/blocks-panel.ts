@@ -1,0 +1,82 @@
+import type { CounterId, Report } from '../clients/types';
+import { formatCount, roughly } from '../format';
+import type { Blocks } from '../protocol';
+import { actionButton, byId, clockTime, element, empty, muted, onAction, ruleName, table } from './elements';
+import { fill } from './fill';
+import { keyButton } from './keys';
+import { onChange, Outcome } from './outcome';
+import { ask } from './server';
+
+/** Reading an index is cheap. Any other listing walks every block, and may scan a remote store. */
+const POLL_MS = { index: 4000, memory: 10_000, scan: 60_000 };
+
+function show({ total, rows }: Blocks, suffix: string): void {
+  const list = rows.map(({ key, rule, label, shadow, retryAfterMs }) => ({
+    id: [rule, key],
+    cells: [
+      element('div', '', keyButton({ key, rule, label }), muted(ruleName(rule, shadow))),
+      roughly(retryAfterMs),
+      actionButton('unblock', { rule, key }, 'small', 'Unblock'),
+    ],
+  }));
+  const shown =
+    total > rows.length ? `The ${rows.length} longest of ${formatCount(total)}` : formatCount(total);
+  fill(
+    byId('blocks'),
+    muted(`${shown} at ${clockTime(Date.now(), true)}${suffix}`),
+    total > 0
+      ? element('div', 'scroll', table(['Client and rule', '#Ends in', '#'], list))
+      : empty('Nobody is blocked.'),
+  );
+}
+
+/** The list of blocks. */
+export class BlocksPanel {
+  private readonly outcome = new Outcome('blocks-outcome');
+  private dueMs = 0;
+  private latestCall = 0;
+  private healthy = true;
+
+  constructor() {
+    byId('refresh').addEventListener('click', () => void this.load());
+    byId('scan').addEventListener('click', () => void this.scan());
+    onAction<CounterId>('unblock', (client, button) => {
+      const unblock = (): Promise<Report> => ask({ action: 'unblock', client, counters: [client] });
+      void this.outcome.run(button, 'Unblocking…', unblock);
+    });
+    onChange(() => void this.load());
+  }
+
+  async refresh(healthy: boolean): Promise<void> {
+    const changed = healthy !== this.healthy;
+    this.healthy = healthy;
+    if (changed || performance.now() >= this.dueMs) await this.load();
+  }
+
+  private async load(): Promise<void> {
+    const blocks = await this.fetch(false);
+    if (blocks === undefined) return;
+    this.dueMs = performance.now() + POLL_MS[blocks.source];
+    byId('scan').hidden = blocks.source !== 'index';
+    show(blocks, '');
+  }
+
+  /** The index would drop what only a scan finds, so the result stays until the next Refresh or action. */
+  private async scan(): Promise<void> {
+    fill(byId('blocks'), element('p', 'notice busy', 'Searching the whole store…'));
+    const blocks = await this.fetch(true);
+    if (blocks !== undefined) show(blocks, ', in the whole store. Refresh goes back to the live list.');
+  }
+
+  /** Gives nothing if the call failed, or if a later one has taken its place. */
+  private async fetch(scan: boolean): Promise<Blocks | undefined> {
+    const call = ++this.latestCall;
+    this.dueMs = Infinity;
+    const blocks = await ask({ action: 'blocks', scan }).catch((error: Error) => error);
+    if (call !== this.latestCall) return undefined;
+    if (!(blocks instanceof Error)) return blocks;
+    this.dueMs = performance.now() + POLL_MS.memory;
+    fill(byId('blocks'), empty(`Blocks cannot be listed. ${blocks.message}`));
+    return undefined;
+  }
+}

@@ -1,0 +1,25 @@
+import type { CompiledRule, RequestContext } from 'rate-limiter-core/internal';
+import type { KnownCounter } from '../figures/types';
+import type { Relation } from './types';
+
+/** One stored key under one rule, with what is known of it besides its count. */
+export interface Counter {
+  readonly rule: CompiledRule;
+  readonly key: string;
+  relation: Relation;
+  /**
+   * Why it is shown even if nothing is counted. It is `known` to be the client's, or is `possible` and safe to store:
+   * an address or a hash. Any other key may be a typed secret, and is dropped unless the store already holds it.
+   */
+  basis?: 'known' | 'possible' | undefined;
+  /** The subject that the `lookup` option gave. */
+  subject?: RequestContext | undefined;
+  /** The terms of its last request. */
+  last?: KnownCounter | undefined;
+  label?: string | undefined;
+}
+
+/** Rule names hold no line break. */
+export function idOf(rule: string, key: string): string {
+  return `${rule}\n${key}`;
+}

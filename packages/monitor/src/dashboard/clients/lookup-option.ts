@@ -1,0 +1,49 @@
+import type { Subject } from 'rate-limiter-core';
+import type { Engine, RequestContext } from 'rate-limiter-core/internal';
+
+export type LookupFunction = (text: string) => unknown;
+
+/** An id is seldom this long, and a secret is seldom shorter. */
+const SHORTEST_SECRET = 20;
+
+/** Calls the app's `lookup` function. */
+export class LookupOption {
+  private warned = false;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly lookup: LookupFunction,
+  ) {}
+
+  /** Gives nothing if the function knows no such client, or if it only hands the text back. */
+  async subjectOf(text: string): Promise<RequestContext | 'failed' | undefined> {
+    const { engine } = this;
+    try {
+      const subject = await this.lookup(text);
+      if (subject === undefined || subject === null || subject === text) return undefined;
+      const context = engine.contextOf(subject as Subject);
+      await engine.describe(context, engine.settings);
+      return context;
+    } catch (error) {
+      // An error often quotes its input, which may be a secret.
+      const cause = String(error).replaceAll(text, '<the text>');
+      const message = `The dashboard's "lookup" failed, so the text was matched without it: ${cause}`;
+      if (!this.warned) process.emitWarning(message, { type: 'RateLimiterWarning', code: 'LOOKUP_FAILED' });
+      this.warned = true;
+      return 'failed';
+    }
+  }
+}
+
+/**
+ * A function may copy any text into an attribute, a pasted API key too. Such a key is taken for a client's only if the
+ * function also found something out about it, and it is too short for a secret.
+ */
+export function mayBeCopiedSecret(key: string, text: string, { attrs, address }: RequestContext): boolean {
+  if (!key.includes(text) && !key.includes(JSON.stringify(text).slice(1, -1))) return false;
+  if (address !== undefined && key === address) return false;
+  const foundMore = Object.values(attrs).some(
+    (value) => value !== undefined && value !== null && value !== text,
+  );
+  return !foundMore || text.length >= SHORTEST_SECRET;
+}

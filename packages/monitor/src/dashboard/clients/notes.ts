@@ -1,0 +1,74 @@
+import type { Engine } from 'rate-limiter-core/internal';
+import { quoted } from '../format';
+import { keyParts, summarize } from '../rule-summary';
+import type { Resolution } from './resolve';
+import { MOST_COUNTERS } from './types';
+
+const MOST_SUGGESTIONS = 5;
+
+/** The ways that a dashboard has to learn about a client. */
+export interface Sources {
+  /** Whether it knows the requests of every process that shares the store. */
+  readonly seesAll: boolean;
+  readonly hasLookup: boolean;
+}
+
+function onNoMatch(
+  engine: Engine,
+  { readings, found }: Resolution,
+  { hasLookup }: Sources,
+): (string | false)[] {
+  const rules = engine.activeRules.all.filter((rule) => !rule.global);
+  if (rules.length === 0) return ['No rule counts single clients.'];
+  const kinds = new Set(rules.map(({ definition }) => summarize(definition).key));
+  const labels = [...new Set(found.clients.flatMap(({ label }) => label ?? []))].slice(0, MOST_SUGGESTIONS);
+  const canAct = readings.some(({ row }) => row.relation === 'own');
+  return [
+    labels.length > 0 && `These names are like it: ${quoted(labels)}. Type one in full.`,
+    `The rules count by ${[...kinds].join('; by ')}. No such client has a count or a block, or was seen lately.`,
+    canAct &&
+      'You can still block it or override its limit. That applies to the counters below, if a request ever has such a key.',
+    !hasLookup &&
+      rules.some(({ definition }) =>
+        keyParts(definition).some((part) => part !== 'ip' && !String(part).startsWith('header:')),
+      ) &&
+      'Text that no request has used is never stored in clear, because it may be a secret. To reach an account by its API key, or an idle one, give the dashboard a lookup function.',
+  ];
+}
+
+/** What a look-up could not find out, and what would help. */
+export function notesOf(engine: Engine, resolution: Resolution, sources: Sources): string[] {
+  const { readings, list, isRange, storeDown, lookupFailed, more, found } = resolution;
+  if (isRange || list !== undefined) return [];
+  const rows = readings.map(({ row }) => row);
+  const isUnmatched = rows.every(({ relation, state }) => relation !== 'own' || state === 'unused');
+  const unseen = engine.activeRules.all
+    .filter(
+      ({ definition, name }) => keyParts(definition).length > 1 && !rows.some(({ rule }) => rule === name),
+    )
+    .map(({ name }) => name);
+  const lacksLimit = rows.some(({ limit, state }) => limit === undefined && state !== 'unused');
+  const remedies = [!sources.seesAll && 'fleet: true', !sources.hasLookup && 'a lookup function'].filter(
+    Boolean,
+  );
+  const notes = [
+    lookupFailed &&
+      "The app's lookup function failed, so the text was matched without it. The process has logged a warning.",
+    rows.length > MOST_COUNTERS &&
+      `Only ${MOST_COUNTERS} of its ${rows.length} counters are shown. An action on all of its own counters covers the others too.`,
+    more && 'Only its latest requests were looked at, so it may have more counters than these.',
+  ];
+  if (!storeDown)
+    notes.push(
+      ...(isUnmatched ? onNoMatch(engine, resolution, sources) : []),
+      found.partial &&
+        "The other processes' recent requests could not be read, so some counters may be missing.",
+      lacksLimit &&
+        `The store holds counts but not limits, and no recent request of this client is known ${sources.seesAll ? 'to the dashboard' : 'to this process'}.` +
+          (remedies.length > 0 ? ` With ${remedies.join(' or ')}, the dashboard can find the limit.` : ''),
+      !sources.seesAll &&
+        unseen.length > 0 &&
+        `The combined keys of ${quoted(unseen)} are found only if they are blocked or this process has seen them. With fleet: true, it finds those of every process.`,
+    );
+  return notes.filter((note) => note !== false);
+}

@@ -1,0 +1,94 @@
+import type { Limiter } from 'rate-limiter-core';
+import { type Engine, readDuration, ruleNamed } from 'rate-limiter-core/internal';
+import { formatDuration, formatLimit } from '../format';
+import { toLimit } from '../override-row';
+import type { OverrideTarget, SetOverride } from '../protocol';
+import { isOutage, sentences, stillRefused, unchanged } from './report';
+import type { Resolver } from './resolve';
+import type { Report } from './types';
+import { refusing } from './verdict';
+
+function subjectOf(key: string | null): { allClients: true } | { subject: { key: string } } {
+  return key === null ? { allClients: true } : { subject: { key } };
+}
+
+function unconfirmed(error: unknown): Report {
+  if (!isOutage(error)) throw error;
+  return {
+    tone: 'refused',
+    text: `The store did not confirm the change, so the limits in force may be as before. The store's error: ${error.message}`,
+    afterRecovery:
+      'The store is back. It did not confirm the change during the outage, so check the list of overrides and repeat the change if it is missing.',
+  };
+}
+
+/** Sets and removes overrides. As the other actions do, they take stored keys and never typed text. */
+export class OverrideActions {
+  constructor(
+    private readonly limiter: Limiter<unknown>,
+    private readonly engine: Engine,
+    private readonly resolver: Resolver,
+  ) {}
+
+  async set({ client, rule, key, limit, burst, duration, note }: SetOverride): Promise<Report> {
+    const { shadow } = ruleNamed(this.engine.activeRules.all, rule).stored;
+    const counters = key === null ? [] : [{ rule, key }];
+    const before = client && (await this.resolver.resolve(client, counters));
+    const rows = before?.readings.map(({ row }) => row) ?? [];
+    if (client !== undefined && 'text' in client && note?.includes(client.text)) {
+      const text = client.text.toLowerCase();
+      if (!rows.some((row) => `${row.key}\n${row.label}`.toLowerCase().includes(text)))
+        return {
+          tone: 'refused',
+          text: 'Nothing changed. The note repeats what you looked up, which may be a secret, and every operator can read notes.',
+        };
+    }
+    const row = rows.find((each) => each.rule === rule && each.key === key);
+    // No client has the empty key, so it finds the override for all clients.
+    const old = this.engine.overrides?.find(rule, key ?? '');
+    try {
+      await this.limiter.override({ rule, ...subjectOf(key), limit, burst, duration, note });
+    } catch (error) {
+      return unconfirmed(error);
+    }
+
+    const end =
+      duration === undefined
+        ? 'until the override is removed'
+        : `for ${formatDuration(readDuration(duration)!)}`;
+    const caveats = sentences(
+      shadow && 'This is a shadow rule, so it still refuses nobody.',
+      before?.list === 'exempt' && 'The address is on the exempt list, so no limit applies to it.',
+      row?.state === 'unused' &&
+        `No such client has been seen lately, so it applies only to requests with exactly this ${row.by}.`,
+      client !== undefined &&
+        stillRefused(
+          this.engine,
+          await this.resolver.resolve(client, counters),
+          refusing(rows).length === 0 ? 'now' : 'still',
+        ),
+    );
+    const text = sentences(
+      `The limit of "${rule}" is ${formatLimit(limit)} for ${key === null ? 'all clients' : 'this client'} ${end}.`,
+      old?.key === key && `This replaces an override of ${formatLimit(toLimit(old.limit))}.`,
+      key === null && 'A client that has an override of its own keeps it.',
+      caveats,
+    );
+    return { tone: caveats ? 'delayed' : 'good', text };
+  }
+
+  async remove({ rule, key }: OverrideTarget): Promise<Report> {
+    try {
+      if (!(await this.limiter.removeOverride({ rule, ...subjectOf(key) })))
+        return unchanged('That override had already ended or been removed.');
+    } catch (error) {
+      return unconfirmed(error);
+    }
+    const next = this.engine.overrides?.find(rule, key ?? '');
+    const limit =
+      next === undefined
+        ? 'The configured limit'
+        : `The override for all clients, ${formatLimit(toLimit(next.limit))},`;
+    return { tone: 'good', text: `The override of "${rule}" is removed. ${limit} applies again.` };
+  }
+}

@@ -1,0 +1,34 @@
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { ensureProgram } from '../../../../scripts/programs';
+import { cleanups } from './rig';
+
+const chromiumPath = ensureProgram('chromium');
+
+// Importing this file gives a test file a browser of its own.
+let browser: Browser;
+beforeAll(async () => {
+  browser = await chromium.launch({ executablePath: chromiumPath });
+}, 240_000);
+afterAll(() => browser.close());
+
+export async function open(url: string, options: BrowserContextOptions = {}) {
+  const page = await browser.newPage(options);
+  cleanups.push(() => page.close());
+  page.setDefaultTimeout(15_000);
+  const errors: string[] = [];
+  const urls = new Set<string>();
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  page.on('request', (request) => urls.add(request.url()));
+  await page.goto(url);
+  return { page, errors, urls };
+}
+
+export const sees = (page: Page, selector: string, hasText: string | RegExp) =>
+  page.locator(selector, { hasText }).first().waitFor();
+
+export async function lookUp(page: Page, text: string) {
+  await page.fill('#client', text);
+  await page.keyboard.press('Enter');
+  await page.locator('.verdict').waitFor();
+}

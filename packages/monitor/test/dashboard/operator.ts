@@ -1,0 +1,54 @@
+import { createServer } from 'node:http';
+import type { Limiter, LimiterOptions } from 'rate-limiter-kit';
+import { dashboard } from 'rate-limiter-kit/dashboard';
+import type { Call, Client, Lookup, Report, SetOverride } from '../../src/dashboard/protocol';
+import { call, type DashboardOptions, listen, serve } from './rig';
+
+type Options = Omit<DashboardOptions, 'authorize'>;
+
+/** Makes the calls that the page makes. */
+function operatorAt(url: string) {
+  const answers: unknown[] = [];
+  async function ask(body: Call) {
+    const response = await call(url, body).expect(200);
+    answers.push(response.body);
+    return response.body;
+  }
+  const clientOf = (given: Client | string): Client => (typeof given === 'string' ? { text: given } : given);
+  const lookUp = (client: Client | string): Promise<Lookup> =>
+    ask({ action: 'lookup', client: clientOf(client) });
+  const ownCounters = async (client: Client | string) =>
+    (await lookUp(client)).rows
+      .filter(({ relation }) => relation === 'own')
+      .map(({ rule, key }) => ({ rule, key }));
+  return {
+    url,
+    answers,
+    ask,
+    lookUp,
+    verdict: async (client: Client | string) => (await lookUp(client)).verdict.text,
+    act: async (action: 'block' | 'unblock' | 'reset', client: Client | string): Promise<Report> =>
+      ask({
+        action,
+        client: clientOf(client),
+        counters: await ownCounters(client),
+        allOwn: true,
+        duration: '1h',
+      }),
+    override: async (
+      client: string,
+      terms: Pick<SetOverride, 'limit' | 'burst' | 'duration' | 'note'>,
+    ): Promise<Report> =>
+      ask({ action: 'override', client: clientOf(client), ...(await ownCounters(client))[0]!, ...terms }),
+  };
+}
+
+export async function operate(options: LimiterOptions, others: Options = {}) {
+  const { limiter, url } = await serve(options, undefined, others);
+  return { limiter, ...operatorAt(url) };
+}
+
+/** A dashboard that has seen none of the requests so far, as on another process. */
+export async function operateLater(limiter: Limiter, others: Options = {}) {
+  return operatorAt(await listen(createServer(dashboard(limiter, { authorize: () => true, ...others }))));
+}

@@ -1,0 +1,184 @@
+import type { LimiterOptions } from 'rate-limiter-kit';
+import { stores } from '../../../../test/support/stores';
+import { operate, operateLater } from './operator';
+
+const SECRET = 'sk-live-4f9a1c0de77b';
+const BY_PLAN = { by: 'plan', values: { free: 2, paid: 5 } };
+const API = {
+  name: 'api',
+  key: 'header:x-api-key',
+  algorithm: 'sliding-log',
+  limit: BY_PLAN,
+  window: '1m',
+} as const;
+const withKey = (plan: string) => ({ headers: { 'x-api-key': SECRET }, attrs: { plan, account: 'acme' } });
+
+describe.each(stores)('$name', ({ create }) => {
+  let nowMs: number;
+  const start = (options: LimiterOptions, others?: Parameters<typeof operate>[1]) => {
+    nowMs = Date.UTC(2030, 0, 1, 11);
+    return operate({ ...options, store: create(() => nowMs), storeTimeout: '10s' }, others);
+  };
+
+  test('reads the wait under the plan of the last request, until the client has recovered', async () => {
+    const { limiter, lookUp, verdict } = await start(API);
+    for (let i = 0; i < 6; i++) await limiter.consume(withKey('paid'));
+    nowMs += 20_000;
+    expect(await lookUp(SECRET)).toMatchObject({
+      verdict: { tone: 'refused', text: 'Refused by "api". A request passes in 40 s.' },
+      rows: [{ limit: 5, remaining: 0, waitMs: 40_000 }],
+    });
+    nowMs += 40_000;
+    expect(await verdict(SECRET)).toBe('Within its limits. A request passes now.');
+  });
+
+  test('a dashboard that saw no request asks the lookup function, or else tells what each plan would get', async () => {
+    const { limiter } = await start(API);
+    for (let i = 0; i < 3; i++) await limiter.consume(withKey('free'));
+    const informed = await operateLater(limiter, { lookup: async () => withKey('free') });
+    expect(await informed.verdict(SECRET)).toBe('Refused by "api". A request passes in 1 min.');
+
+    const { verdict, notes, rows } = await (await operateLater(limiter)).lookUp(SECRET);
+    expect(verdict).toMatchObject({ tone: 'delayed', text: expect.stringContaining('cannot tell') });
+    expect(notes.join()).toMatch(/holds counts but not limits.*a lookup function/);
+    expect(rows).toMatchObject([{ used: 2, state: 'unknown' }]);
+    expect(rows[0]!.details.slice(1)).toEqual([
+      'With plan free (2), it is refused for 1 min.',
+      'With plan paid (5), it is within the limit.',
+    ]);
+  });
+
+  test.each([
+    ['a cost', { key: 'attr:account', limit: 1500, cost: 1000 }, 'acme'],
+    ['a computed cost', { key: 'attr:account', limit: 1500, cost: () => 1000 }, 'acme'],
+    ['no key', { key: 'header:x-api-key', limit: 1 }, '192.0.2.1'],
+    ['a combined key', { key: ['ip', 'attr:account'], limit: 1 }, 'acme'],
+    ['a bucket', { key: 'attr:account', algorithm: 'token-bucket', limit: 'attr:quota' }, 'acme'],
+    ['a slot', { key: 'attr:account', algorithm: 'concurrency', limit: 1 }, 'acme'],
+    ['a queue', { key: 'attr:account', algorithm: 'leaky-bucket', limit: 1, queue: 0 }, 'acme'],
+  ])('finds a client that is refused with %s, and resets it', async (_, rule, text) => {
+    const { limiter, verdict, act } = await start({ ...rule, window: '1h' } as LimiterOptions);
+    const send = async () =>
+      (await limiter.consume({ ip: '192.0.2.1', attrs: { account: 'acme', quota: 1 } })).allowed;
+    expect([await send(), await send()]).toEqual([true, false]);
+    expect(await verdict(text)).toMatch(/^Refused by "default". A request passes in/);
+    expect(await act('reset', text)).toEqual({
+      tone: 'good',
+      text: 'The count under "default" starts again from zero.',
+    });
+    expect((await act('reset', text)).text).toMatch(/^Nothing changed/);
+    expect(await send()).toBe(true);
+  });
+
+  test('names a global rule that is spent, also after a reset', async () => {
+    const { limiter, verdict, act } = await start({
+      rules: [
+        { name: 'own', limit: 5, window: '1h' },
+        { name: 'all', key: 'global', limit: 1, window: '1h' },
+      ],
+    });
+    await limiter.consume('ann');
+    expect(await verdict('ann')).toMatch(/^Refused by "all" \(shared by everyone\)/);
+    expect(await verdict('bob')).toMatch(/^No counter matches.*Every client is refused by "all"/);
+    expect(await act('reset', 'ann')).toMatchObject({
+      tone: 'delayed',
+      text: expect.stringContaining('still refused by "all"'),
+    });
+  });
+
+  test('blocks a key only as its hash, and for as long as it says', async () => {
+    const { limiter, act, answers, ask, lookUp } = await start({
+      rules: [
+        { name: 'account', key: 'attr:account', limit: 9, window: '1h' },
+        { ...API, algorithm: 'calendar-window', window: 'day' },
+      ],
+    });
+    for (let i = 0; i < 3; i++) await limiter.consume(withKey('paid'));
+    expect(await act('block', SECRET)).toEqual({ tone: 'good', text: 'Blocked for 1 h under "api".' });
+    expect((await limiter.consume(withKey('paid'))).reason).toBe('blocked');
+    for (const { verdict, rows } of [
+      await lookUp(SECRET),
+      await (await operateLater(limiter)).lookUp(SECRET),
+    ]) {
+      expect(rows[0]).toMatchObject({ blockedMs: 3_600_000, waitMs: 3_600_000 });
+      expect(verdict.text).toMatch(/ in 1 h\.$/);
+    }
+    expect((await ask({ action: 'blocks' })).rows).toMatchObject([
+      { rule: 'api', key: expect.stringMatching(/^~h:/) },
+    ]);
+    expect(JSON.stringify(answers)).not.toContain(SECRET);
+  });
+
+  test('an unblock keeps the counts, and tells of a limit that still refuses', async () => {
+    const { limiter, act, ask, lookUp } = await start({
+      limit: 2,
+      window: '1m',
+      algorithm: 'sliding-log',
+      blockFor: '1d',
+    });
+    await limiter.consume('ann');
+    expect((await act('unblock', 'ann')).text).toMatch(/^Nothing changed. The client is not blocked/);
+    await act('block', 'ann');
+    expect(await act('unblock', 'ann')).toMatchObject({ tone: 'good' });
+    expect((await ask({ action: 'blocks' })).total).toBe(0);
+    nowMs++;
+    expect(await limiter.consume('ann')).toMatchObject({ allowed: true, remaining: 0 });
+
+    await limiter.consume('ann');
+    expect((await act('unblock', 'ann')).text).toMatch(
+      /is lifted.*still refused.*passes in 1 min.*starts a new block/,
+    );
+    expect((await lookUp('ann')).rows).toMatchObject([{ state: 'refused', blockedMs: 0, used: 2 }]);
+  });
+
+  test('finds a lockout under a combined key without having seen a request', async () => {
+    const { limiter } = await start({
+      key: ['ip', 'attr:user'],
+      limit: 1,
+      window: '1h',
+      count: 'failed',
+      lockout: '1m',
+    });
+    await (await limiter.consume({ ip: '192.0.2.1', attrs: { user: 'ann' } })).settle(1);
+    expect(await (await operateLater(limiter)).verdict('ann')).toBe(
+      'Refused by a block under "default". A request passes in 1 min.',
+    );
+  });
+
+  test('sets, marks, finds and removes overrides, and keeps a secret out of them', async () => {
+    const { limiter, override, lookUp, ask, answers } = await start(
+      { ...API, overrides: true },
+      { label: 'attr:account' },
+    );
+    for (let i = 0; i < 3; i++) await limiter.consume(withKey('free'));
+    expect((await override(SECRET, { limit: 9, note: `For ${SECRET}` })).text).toMatch(
+      /^Nothing changed.*secret/,
+    );
+    expect(await override(SECRET, { limit: 9, duration: '7d', note: 'Trial' })).toEqual({
+      tone: 'good',
+      text: 'The limit of "api" is 9 for this client for 7 d.',
+    });
+    expect(await limiter.consume(withKey('free'))).toMatchObject({ allowed: true, limit: 9 });
+    await ask({ action: 'override', rule: 'api', key: null, limit: 'unlimited' });
+    const [row] = (await lookUp(SECRET)).rows;
+    expect(row).toMatchObject({
+      limit: 9,
+      remaining: 6,
+      override: { note: 'Trial', endsInMs: 7 * 86_400_000 },
+    });
+
+    for (const search of [SECRET, 'ACM', 'trial'])
+      expect(await ask({ action: 'overrides', search })).toMatchObject({
+        total: 2,
+        rows: [{ key: row!.key, label: 'acme', limit: 9 }],
+        byRule: [{ rule: 'api', clients: 1, allClients: { limit: 'unlimited', endsInMs: null } }],
+      });
+    const remove = async (key: string | null) =>
+      (await ask({ action: 'removeOverride', rule: 'api', key })).text;
+    expect(await remove(row!.key)).toMatch(/The override for all clients, unlimited, applies again/);
+    expect(await remove(row!.key)).toMatch(/^Nothing changed/);
+    expect(await remove(null)).toMatch(/The configured limit applies again/);
+    expect((await lookUp(SECRET)).rows).toMatchObject([{ limit: 2, used: 3, state: 'refused' }]);
+    expect(JSON.stringify(answers)).not.toContain(SECRET);
+  });
+});
