@@ -33,7 +33,7 @@ function rowOf(override: OverrideRow): Row {
 function show({ total, matched, rows }: Overrides, searched: boolean): void {
   const shown =
     rows.length < matched ? `; the newest ${rows.length} are shown, so search to find the others` : '';
-  const caption = `${formatCount(total)} in force${searched ? `, of which ${formatCount(matched)} match` : ''}${shown}`;
+  const caption = `${formatCount(total)} in force${searched ? `, ${formatCount(matched)} found` : ''}${shown}`;
   fill(
     byId('overrides'),
     muted(caption),
