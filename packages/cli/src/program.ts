@@ -6,12 +6,14 @@ import { Failure } from './failure';
 import { keysCommand } from './keys/command';
 import { replayCommand } from './replay/command';
 import { type Io, printable } from './terminal';
+import { topCommand } from './top/command';
 
 const EXAMPLES = `
 Examples:
   $ rate-limiter check limits.yaml
   $ rate-limiter replay access.log --rules limits.yaml --compare
   $ rate-limiter keys blocked --redis redis://localhost:6379
+  $ rate-limiter top --redis redis://localhost:6379
   $ rate-limiter help keys
 
 Exit codes: 0 done, 1 failed, 2 wrong usage.`;
@@ -46,6 +48,7 @@ export function program(io: Io): Command {
     .addCommand(checkCommand(io))
     .addCommand(replayCommand(io))
     .addCommand(keysCommand(io))
+    .addCommand(topCommand(io))
     .addHelpText('after', EXAMPLES);
 }
 

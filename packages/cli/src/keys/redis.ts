@@ -90,7 +90,7 @@ export async function withRedis(url: string, prefix: string, work: Work): Promis
   const { host, port, ...access } = optionsOf(url);
   const { Cluster, Redis } = await loadDriver(
     () => import('ioredis'),
-    '"keys" needs the ioredis package. Install it with: npm install ioredis',
+    '--redis needs the ioredis package. Install it with: npm install ioredis',
   );
   const redisOptions = { ...access, commandTimeout: TIMEOUT_MS, disconnectTimeout: 0 };
   let client: Client = new Redis(port, host, { ...redisOptions, lazyConnect: true, retryStrategy: null });

@@ -3,7 +3,7 @@ import { type Slice, startOf } from '../slice';
 import type { Period, ReportingProcess } from '../types';
 import { SPACE } from './format';
 import { decodeHead, EMPTY_HEAD, headName, reporting, type SliceEntry, sliceName } from './head';
-import { closestLimiter, decodeRegistry, REGISTRY, type RegisteredLimiter } from './registry';
+import { closestLimiter, decodeRegistry, REGISTRY } from './registry';
 import { decodeSlice } from './slice-format';
 
 /** With the open slices, this keeps a call under a megabyte. */
@@ -16,13 +16,6 @@ export interface FleetFigures {
   readonly slices: readonly Slice[];
   /** When figures were last found to be lost, or 0. */
   readonly lostMs: number;
-}
-
-export async function registeredLimiters(
-  documents: Documents,
-  timeoutMs: number,
-): Promise<readonly RegisteredLimiter[]> {
-  return decodeRegistry((await documents.read(SPACE, [REGISTRY], timeoutMs)).texts[0]);
 }
 
 /** Reads one limiter's figures from one store. A filed slice is fetched again only when it has changed. */

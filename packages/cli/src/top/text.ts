@@ -1,0 +1,63 @@
+import type { ClientRow, LimiterSnapshot, ListName, Ranking, Reason } from 'rate-limiter-monitor/internal';
+import { counted, figure } from '../numbers';
+import { printable, table } from '../terminal';
+
+const TITLES: Record<ListName, string> = { heaviest: 'Heaviest', refused: 'Refused', shadow: 'Would refuse' };
+
+const REASONS: Record<Reason, string> = {
+  limit: 'over its limit',
+  blocked: 'blocked',
+  global: 'global limit',
+  denied: 'deny list',
+  store: 'store unavailable',
+  overload: 'overload',
+};
+
+function listText(name: ListName, { rows, available, clients, approximate }: Ranking): string {
+  if (rows.length === 0) return `${TITLES[name]}: ${approximate ? 'too many clients to list' : 'nobody'}\n`;
+  const hasLabels = rows.some(({ label }) => label !== null);
+  const hasReasons = name !== 'heaviest';
+  const cells = ({ key, label, rule, reason, count }: ClientRow): (string | number)[] => [
+    ...(hasLabels ? [label ?? '-'] : []),
+    key ?? '(unknown)',
+    rule ?? '-',
+    ...(reason === null ? [] : [REASONS[reason]]),
+    count,
+  ];
+  const head = [
+    ...(hasLabels ? ['Client'] : []),
+    'Key',
+    'Rule',
+    ...(hasReasons ? ['Reason'] : []),
+    'Requests',
+  ];
+  const size = approximate
+    ? `at least ${counted(clients, 'client')}, and the counts may be too low`
+    : counted(clients, 'client');
+  const more = available > rows.length ? `Add --rows ${available} for the rest.\n` : '';
+  return `${TITLES[name]}: ${size}\n${table(head, rows.map(cells))}${more}`;
+}
+
+function reportingText(count: number): string {
+  if (count === 0) return 'No process is reporting.';
+  return count === 1 ? '1 process is reporting.' : `${figure(count)} processes are reporting.`;
+}
+
+function limiterText({ rules, coverage, traffic, clients }: LimiterSnapshot): string {
+  const { admitted, delayed, refused, shadow } = traffic.totals;
+  const since = `${new Date(traffic.startMs).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
+  const lines = [
+    `Rules: ${rules.join(', ') || 'none'}`,
+    reportingText(coverage.processes.length),
+    `${counted(admitted + delayed + refused, 'request')} since ${since}: ${figure(admitted)} admitted, ` +
+      `${delayed > 0 ? `${figure(delayed)} delayed, ` : ''}${figure(refused)} refused.`,
+    ...(shadow > 0 ? [`Shadow rules would refuse ${figure(shadow)} more.`] : []),
+    ...coverage.notes,
+  ];
+  const lists = (Object.keys(TITLES) as ListName[]).map((name) => listText(name, clients[name]));
+  return [`${lines.map(printable).join('\n')}\n`, ...lists].join('\n');
+}
+
+export function topText(limiters: readonly LimiterSnapshot[]): string {
+  return limiters.map(limiterText).join('\n\n');
+}

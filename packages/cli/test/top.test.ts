@@ -1,0 +1,107 @@
+import type { Limiter, Rule } from 'rate-limiter-kit';
+import { dashboard } from 'rate-limiter-kit/dashboard';
+import type { StoreContract } from 'rate-limiter-core/internal';
+import { expectFailure, rateLimiter } from './command-line';
+import { postgres, redis, sqlite, storeApp } from './store-app';
+
+const RULES: Rule[] = [
+  { name: 'api', limit: 3, window: '1h', key: 'attr:account' },
+  { name: 'trial', limit: 2, window: '1h', key: 'attr:account', mode: 'shadow' },
+];
+const HOSTILE = 'Evil\x1b[2J\n\u202e';
+
+async function run(limiter: Limiter, requests: [account: string, name: string | undefined, times: number][]) {
+  dashboard(limiter, { authorize: () => false, fleet: true, label: 'attr:name' });
+  for (const [account, name, times] of requests)
+    for (let i = 0; i < times; i++) await limiter.consume({ attrs: { account, name } });
+  await limiter.close();
+}
+
+describe.each([
+  { name: 'Redis', start: redis },
+  { name: 'PostgreSQL', start: postgres },
+  { name: 'SQLite', start: sqlite },
+])('$name', ({ name, start }) => {
+  const backend = start();
+  const { app } = storeApp(backend);
+  const top = (...args: string[]) => rateLimiter(['top', ...args, ...backend.flags()]);
+
+  test('prints the lists of all processes, with labels as text', async () => {
+    await run(app(RULES), [
+      ['acme', 'Acme', 4],
+      ['evil', HOSTILE, 2],
+    ]);
+    await run(app(RULES), [
+      ['acme', 'Acme', 1],
+      ['solo', undefined, 1],
+    ]);
+    const { code, stdout, stderr } = await top('--rows', '2');
+    expect(stdout.replace(/since .* UTC/, 'since TIME')).toBe(String.raw`Rules: api, trial
+No process is reporting.
+8 requests since TIME: 6 admitted, 2 refused.
+Shadow rules would refuse 1 more.
+
+Heaviest: 3 clients
+Client                     Key   Rule  Requests
+Acme                       acme  api          5
+Evil\u001b[2J\u000a\u202e  evil  api          2
+Add --rows 3 for the rest.
+
+Refused: 1 client
+Client  Key   Rule  Reason          Requests
+Acme    acme  api   over its limit         2
+
+Would refuse: 1 client
+Client  Key   Rule   Reason          Requests
+Acme    acme  trial  over its limit         1
+`);
+    expect([code, stderr]).toEqual([
+      0,
+      expect.stringMatching(/^warning: No process is reporting.*fleet: true/),
+    ]);
+  });
+
+  test('prints each limiter as JSON', async () => {
+    await run(app(RULES), [['evil', HOSTILE, 4]]);
+    await run(app([{ name: 'login', limit: 9, window: '1h' }]), [['acme', 'Acme', 1]]);
+    const { stdout } = await top('--json', '--period', '24h');
+    expect(stdout).not.toContain('\u202e');
+    const row = { key: 'evil', keyRule: 'api', rule: 'api', reason: 'limit', label: HOSTILE, count: 1 };
+    expect(JSON.parse(stdout)).toMatchObject({
+      period: '24h',
+      limiters: [
+        {
+          rules: ['api', 'trial'],
+          totals: { requests: 4, admitted: 3, refused: 1, shadow: 1 },
+          refused: { clients: 1, approximate: false, rows: [row] },
+        },
+        { rules: ['login'], totals: { requests: 1 } },
+      ],
+    });
+  });
+
+  test('says how to make processes report, and writes nothing', async () => {
+    expectFailure(await top(), `No process has reported to ${name} .*fleet: true`);
+    expect(await backend.contents()).toEqual([]);
+  });
+
+  test('says to upgrade for a newer format', async () => {
+    await (backend.store() as StoreContract).documents.write(
+      'fleet',
+      [{ name: 'limiters', text: '{"v":2}' }],
+      5000,
+    );
+    expectFailure(await top(), 'format 2.*Upgrade');
+  });
+});
+
+test.each([
+  ['--rows', '0'],
+  ['--rows', '501'],
+  ['--period', '2h'],
+])('refuses %s %s', async (...args) => {
+  expect(await rateLimiter(['top', ...args])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(args[0]),
+  });
+});

@@ -1,0 +1,13 @@
+// What the command uses. Users cannot import this.
+export { type LimiterSnapshot, readEveryLimiter } from './dashboard/figures/fleet/every-limiter';
+export { NewerFormatError } from './dashboard/figures/fleet/format';
+export {
+  type ClientRow,
+  DEFAULT_ROWS,
+  type ListName,
+  MOST_ROWS,
+  type Period,
+  PERIODS,
+  type Ranking,
+  type Reason,
+} from './dashboard/figures/types';
