@@ -2,10 +2,11 @@ import { Cluster, Redis } from 'ioredis';
 import { createLimiter, type Decision, type Limiter, type Rule } from 'rate-limiter-kit';
 import { redisStore } from 'rate-limiter-kit/redis';
 import { createClient, createCluster } from 'redis';
-import { BATCH_SCRIPT, BLOCKED_SCRIPT, FORGET_SCRIPT, RECALL_SCRIPT } from '../../packages/redis/src/scripts';
+import * as scripts from '../../packages/redis/src/scripts';
 import { command, RedisCluster } from '../../scripts/redis-cluster';
 import { RedisServer } from '../../scripts/redis-server';
 import { allowOutage } from '../support/outages';
+import { recentBlocks } from '../support/recent-blocks';
 import type { OpenClient } from './client-kinds';
 import { CLIENT_ACL, CLUSTER_ACL, LIMITER_ACL } from './clients-page';
 
@@ -159,7 +160,7 @@ async function nodeRedis<Client extends { connect(): Promise<unknown>; close(): 
 }
 
 test('the ACL lists the commands that the scripts send, and no others', () => {
-  const source = [BATCH_SCRIPT, BLOCKED_SCRIPT, FORGET_SCRIPT, RECALL_SCRIPT]
+  const source = Object.values(scripts)
     .map((script) => script.source)
     .join('\n');
   const sent = [...source.matchAll(/(?:call|write)\('([A-Z]+)'/g)].map(([, name]) => name.toLowerCase());
@@ -183,6 +184,24 @@ test.each([
 ])('everything works under the ACL on a Cluster through %s', async (_, open) => {
   await createUser(cluster.servers, ...CLUSTER_ACL);
   expect(await failuresThrough(await open(cluster.servers[0].port))).toEqual([]);
+});
+
+test('overrides and the index of blocks work under the ACL', async () => {
+  await createUser([server]);
+  const store = redisStore({ client: ioredis(new Redis(server.port, host, LOGIN)), prefix: `rl:${made++}:` });
+  const limiter = createLimiter({
+    name: 'api',
+    limit: 4,
+    window: '1m',
+    store,
+    storeTimeout: '20s',
+    overrides: true,
+  });
+  await limiter.override({ rule: 'api', subject: 'ann', limit: 9 });
+  expect(await limiter.removeOverride({ rule: 'api', subject: 'ann' })).toBe(true);
+  await limiter.block('ann', '1h');
+  expect(await recentBlocks(limiter)).toEqual(['ann']);
+  await limiter.close();
 });
 
 test.each(COMMANDS)('without %s, each answer is right or a failure that names the command', async (name) => {

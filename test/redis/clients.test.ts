@@ -6,6 +6,7 @@ import { clientWarning } from '../../packages/redis/src/client-support';
 import { connectionOver } from '../../packages/redis/src/connection';
 import { command, RedisCluster } from '../../scripts/redis-cluster';
 import { RedisServer } from '../../scripts/redis-server';
+import { recentBlocks } from '../support/recent-blocks';
 import {
   type ClientOptions,
   clusterClients,
@@ -49,7 +50,7 @@ describe.each([
   ['Cluster', clusterClients, () => cluster.servers],
 ])('%s', (kind, clients, servers) => {
   describe.each(Object.entries(clients))('%s', (name, open) => {
-    async function limiterWith(options: ClientOptions, prefix = `test${made++}:`) {
+    async function limiterWith(options: ClientOptions, prefix = `test${made++}:`, overrides = false) {
       const { client, close } = await open(servers()[0]!.port, options);
       const store = redisStore({ client, prefix });
       const limiter = createLimiter({
@@ -59,6 +60,7 @@ describe.each([
         store,
         storeTimeout: '5s',
         onStoreError: 'refuse',
+        overrides,
       });
       closers.push(() => limiter.close(), close);
       limiter.on('warning', printOtherWarnings);
@@ -94,6 +96,10 @@ describe.each([
       // As the first call of a client, which may still be connecting.
       const blocked = await (await limiterWith(options, prefix)).blocked();
       expect(blocked.map(({ key }) => key).sort()).toEqual(USERS);
+      expect(await recentBlocks(limiter)).toEqual(USERS);
+      const operator = await limiterWith(options, prefix, true);
+      await Promise.all(USERS.map((subject) => operator.override({ rule: 'api', subject, limit: 9 })));
+      expect((await (await limiterWith(options, prefix, true)).peek(USERS[0])).limit).toBe(9);
       const keys = await Promise.all(servers().map((each) => command(each, 'KEYS', `*${prefix}*`)));
       const starts = (keys as string[][]).flat().map((key) => key.slice(0, key.indexOf(prefix)));
       expect(new Set(starts)).toEqual(new Set([options.keyPrefix ?? '']));

@@ -11,6 +11,8 @@ import { ALGORITHM_NAMES } from '../../packages/core/src/algorithms/algorithm';
 import { closeLimiters, openLimiter } from '../../packages/core/test/limiters';
 import { RedisServer } from '../../scripts/redis-server';
 import { testNoticesAndLockouts } from '../support/notices-and-lockouts';
+import { testStoredOverrides } from '../support/stored-overrides';
+import overrides from './fixtures/format-1-overrides.json';
 import noticesAndLockouts from './fixtures/format-1-notices-and-lockouts.json';
 import fixture from './fixtures/format-1.json';
 
@@ -99,6 +101,12 @@ test.each(ALGORITHMS)('$algorithm goes on from its record', async (row) => {
 testNoticesAndLockouts(async (options, atSeconds) => {
   for (const [key, hex] of Object.entries(noticesAndLockouts.strings))
     await client.set(key, Buffer.from(hex, 'hex'));
+  seconds = atSeconds;
+  return open(options);
+});
+
+testStoredOverrides(async (options, atSeconds) => {
+  await client.mset(overrides);
   seconds = atSeconds;
   return open(options);
 });

@@ -8,6 +8,7 @@ import { multiRegionStore, redisStore } from 'rate-limiter-kit/redis';
 import request from 'supertest';
 import { Backlog } from '../../packages/redis/src/regions/backlog';
 import type { Update } from '../../packages/redis/src/regions/update';
+import { recentBlocks } from '../support/recent-blocks';
 import { until } from '../support/until';
 import { send, synced, world } from './regions-rig';
 import { seed } from '../support/seed';
@@ -302,4 +303,24 @@ describe('at start-up', () => {
   ])('wrong options are named (%#)', (options, message) => {
     expect(() => multiRegionStore(options as never)).toThrow(message);
   });
+});
+
+test('an override is written to every region, and one that is unreachable is named', async () => {
+  const { regions } = await world([{ name: 'api', limit: 1, window: '1h' }], 5, { overrides: true });
+  const [home, , far] = regions;
+  const counts = () => Promise.all(regions.map(async ({ limiter }) => (await limiter.overrides()).length));
+  await home.limiter.override({ rule: 'api', subject: 'ann', limit: 5 });
+  expect(await counts()).toEqual([1, 1, 1]);
+  await far.link.stop();
+  await expect(home.limiter.removeOverride({ rule: 'api', subject: 'ann' })).rejects.toThrow(
+    'remotes[1] did not take it',
+  );
+  expect(await counts()).toEqual([0, 0, 1]);
+});
+
+test("a block enters every region's index", async () => {
+  const { regions } = await world([{ name: 'api', limit: 1, window: '1h' }]);
+  expect(await recentBlocks(regions[1].limiter)).toEqual([]);
+  await regions[0].limiter.block('ann', '1h');
+  await until(async () => (await recentBlocks(regions[1].limiter)).length === 1);
 });

@@ -4,6 +4,7 @@ import { multiRegionStore, redisStore } from 'rate-limiter-kit/redis';
 import { BLOCKED_SCRIPT } from '../../packages/redis/src/scripts';
 import { command } from '../../scripts/redis-cluster';
 import { RedisServer } from '../../scripts/redis-server';
+import { recentBlocks } from '../support/recent-blocks';
 import { until } from '../support/until';
 import { userAndTeam } from './cluster-keys';
 import {
@@ -80,6 +81,19 @@ describe.each([
     const blocks = await limiterIn(await newStore()).limiter.blocked();
     expect(blocks.map(({ key }) => key).sort()).toEqual(keys.sort());
     expect(events).toEqual([]);
+  });
+
+  test('shares overrides, and lists blocks from its index to a new process', async () => {
+    const newStore = await start();
+    const { limiter } = limiterIn(await newStore(), { name: 'api', overrides: true });
+    const keys = Array.from({ length: 30 }, (_, i) => `client${i}`).sort();
+    await Promise.all(keys.map((subject) => limiter.override({ rule: 'api', subject, limit: 9 })));
+    expect(await recentBlocks(limiter)).toEqual([]);
+    await Promise.all(keys.map((key) => limiter.block(key, '1h')));
+    await limiter.close();
+    const other = limiterIn(await newStore(), { name: 'api', overrides: true }).limiter;
+    expect(await recentBlocks(other)).toEqual(keys);
+    expect(await other.overrides()).toHaveLength(30);
   });
 
   test("takes another region's usage once", async () => {

@@ -9,6 +9,7 @@ import { rateLimit } from 'rate-limiter-kit/express';
 import request from 'supertest';
 import { ALGORITHM_NAMES } from '../../packages/core/src/algorithms/algorithm';
 import { testNoticesAndLockouts } from '../support/notices-and-lockouts';
+import { testStoredOverrides } from '../support/stored-overrides';
 import { type Connection, databases } from './databases';
 import { afterTest, limiterIn } from './rig';
 
@@ -77,6 +78,12 @@ describe.each(databases)('$name', ({ kind, connect }) => {
     await connection.exec(
       readFileSync(join(__dirname, 'fixtures/format-1-notices-and-lockouts.sql'), 'utf8'),
     );
+    seconds = atSeconds;
+    return open(options);
+  });
+
+  testStoredOverrides(async (options, atSeconds) => {
+    await connection.exec(readFileSync(join(__dirname, 'fixtures/format-1-overrides.sql'), 'utf8'));
     seconds = atSeconds;
     return open(options);
   });

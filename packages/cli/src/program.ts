@@ -4,6 +4,7 @@ import { version } from '../../../package.json';
 import { checkCommand } from './check/command';
 import { Failure } from './failure';
 import { keysCommand } from './keys/command';
+import { overridesCommand } from './overrides/command';
 import { replayCommand } from './replay/command';
 import { type Io, printable } from './terminal';
 import { topCommand } from './top/command';
@@ -49,6 +50,7 @@ export function program(io: Io): Command {
     .addCommand(replayCommand(io))
     .addCommand(keysCommand(io))
     .addCommand(topCommand(io))
+    .addCommand(overridesCommand(io))
     .addHelpText('after', EXAMPLES);
 }
 

@@ -19,6 +19,10 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, escaped);
 }
 
+export function say(stream: Io['stdout'], line: string): void {
+  stream.write(`${printable(line)}\n`);
+}
+
 /** Indented JSON with a final newline. It is as safe as `printable`, and parses to the same value. */
 export function printableJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2).split('\n').map(printable).join('\n')}\n`;

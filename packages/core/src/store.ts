@@ -109,6 +109,8 @@ export type Notify = <E extends Exclude<keyof LimiterEvents, 'decision'>>(
   detail: LimiterEvents[E],
 ) => void;
 
+export const MOST_RECENT_BLOCKS = 10_000;
+
 export interface StoreContract extends Store {
   /** Whether it answers later, and can fail. A store that is not remote answers every call at once. */
   readonly remote: boolean;
@@ -133,6 +135,15 @@ export interface StoreContract extends Store {
   /** For a charge or an amendment that has just failed under a rule that reconciles. Nothing if it cannot have run. */
   takeLostReply?(change: Charge | Amendment): LostReply | undefined;
   blocked(rules: readonly StoreRule[], timeoutMs: number): MaybePromise<BlockedKey[]>;
+  /**
+   * Only where `blocked` is too slow to repeat. It gives the longest `MOST_RECENT_BLOCKS`, and may miss a few for up to a
+   * day, unless it is given what `blocked` has `found`.
+   */
+  recentBlocks?(
+    rules: readonly StoreRule[],
+    timeoutMs: number,
+    found?: readonly BlockedKey[],
+  ): Promise<BlockedKey[]>;
   /** Deletes every count and block of these rules. Rejects if the store cannot be reached. */
   forget(rules: readonly StoreRule[], timeoutMs: number): MaybePromise<void>;
   stats(): Stats;

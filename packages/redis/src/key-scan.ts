@@ -11,6 +11,7 @@ type OnPage = (names: string[]) => Promise<void> | void;
 const SLOTS = 16_384;
 /** Requests share the connection, and must not queue behind more calls than this. */
 const CALLS_AT_ONCE = 256;
+const NAMES_PER_STEP = 2000;
 
 /** A hash tag that leads to each of `places`. */
 function tagForEach<T>(places: readonly T[], placeOf: (tag: string) => T): string[] {
@@ -48,17 +49,32 @@ export class KeyScan {
   /** `atMs` is the injected clock, if there is one. */
   async blocks(atMs: number | undefined): Promise<BlockedKey[]> {
     const found = new Map<string, BlockedKey>();
-    const read = async (names: readonly string[]): Promise<void> => {
-      const leftMs = await this.run(names, ['read', `${atMs ?? ''}`]);
-      names.forEach((name, i) => {
+    await this.scanAll(SUFFIXES.BLOCK_SUFFIX, async (names) => {
+      for (const block of await this.readBlocks(names, atMs)) found.set(`${block.rule}\n${block.key}`, block);
+    });
+    return [...found.values()];
+  }
+
+  /** Those of these block keys that are in force. */
+  async readBlocks(names: readonly string[], atMs: number | undefined): Promise<BlockedKey[]> {
+    const found: BlockedKey[] = [];
+    const slot = this.slotOf('{0}');
+    const read = async (group: readonly string[]): Promise<void> => {
+      const leftMs = await this.run(group, ['read', `${atMs ?? ''}`]);
+      group.forEach((name, i) => {
         const block = this.layout.targetOf(name, this.rules);
         const retryAfterMs = Number(leftMs[i]);
-        if (block && retryAfterMs > 0)
-          found.set(name, { rule: block.rule.name, key: block.key, retryAfterMs });
+        if (block && retryAfterMs > 0) found.push({ rule: block.rule.name, key: block.key, retryAfterMs });
       });
     };
-    await this.scanAll(SUFFIXES.BLOCK_SUFFIX, (names) => inGroups(this.bySlot(names), read));
-    return [...found.values()];
+    try {
+      for (let at = 0; at < names.length; at += NAMES_PER_STEP)
+        await inGroups(this.bySlot(names.slice(at, at + NAMES_PER_STEP)), read);
+      return found;
+    } catch (error) {
+      if (!this.connection.splitsOn(toError(error), slot)) throw error;
+      return this.readBlocks(names, atMs);
+    }
   }
 
   private async scanAll(suffix: string, onPage: OnPage): Promise<void> {

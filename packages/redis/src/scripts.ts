@@ -20,6 +20,7 @@ import shortcut from './lua/algorithms/sliding-window-shortcut.lua';
 import slidingWindow from './lua/algorithms/sliding-window.lua';
 import tokenBucket from './lua/algorithms/token-bucket.lua';
 import batch from './lua/batch.lua';
+import blockIndex from './lua/block-index.lua';
 import blocked from './lua/blocked.lua';
 import checkedCall from './lua/checked-call.lua';
 import counterState from './lua/counter-state.lua';
@@ -93,6 +94,7 @@ export const BATCH_SCRIPT = script({
   batch,
 });
 export const BLOCKED_SCRIPT = script({ 'checked-call': checkedCall, blocked });
+export const BLOCK_INDEX_SCRIPT = script({ 'checked-call': checkedCall, 'block-index': blockIndex });
 export const DOCUMENTS_SCRIPT = script({ 'checked-call': checkedCall, documents });
 export const FORGET_SCRIPT = script({ forget });
 export const RECALL_SCRIPT = script({ recall });

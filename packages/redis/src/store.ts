@@ -1,3 +1,4 @@
+import { RateLimiterError } from 'rate-limiter-core';
 import {
   type BlockedKey,
   type NodeContext,
@@ -5,9 +6,11 @@ import {
   RemoteStore,
   type StoreRule,
   type Target,
+  toError,
 } from 'rate-limiter-core/internal';
 import { adviceOn } from './advice';
 import { Batch, MOST_CHARGES } from './batch';
+import { BlockIndex } from './block-index';
 import { clientWarning } from './client-support';
 import { connectionOver } from './connection';
 import { RedisDocuments } from './documents';
@@ -26,6 +29,7 @@ export class RedisStore extends RemoteStore<Batch> {
   readonly layout: Layout;
   readonly readiness: Readiness;
   readonly scripts: ScriptRunner;
+  readonly blockIndex = new BlockIndex(this);
   readonly documents = new RedisDocuments(this);
 
   constructor(
@@ -45,7 +49,24 @@ export class RedisStore extends RemoteStore<Batch> {
     const warning = clientWarning(this.client);
     // Not at once, because the limiter that is being created has no listeners yet.
     if (warning !== undefined) queueMicrotask(() => notify('warning', warning));
-    return super.open(notify);
+    const close = super.open(notify);
+    return async () => {
+      await close();
+      await this.blockIndex.flush();
+    };
+  }
+
+  async recentBlocks(
+    rules: readonly StoreRule[],
+    timeoutMs: number,
+    found: readonly BlockedKey[] = [],
+  ): Promise<BlockedKey[]> {
+    try {
+      this.blockIndex.addAll(rules, found);
+      return await this.blockIndex.list(rules, this.scanOf(rules, timeoutMs), timeoutMs);
+    } catch (error) {
+      throw error instanceof RateLimiterError ? error : this.unavailable(toError(error));
+    }
   }
 
   keyOf(target: Target): string {
@@ -71,6 +92,10 @@ export class RedisStore extends RemoteStore<Batch> {
   /** Waits for a first connection, and rejects at once for one that has broken. */
   async connected(timeoutMs: number): Promise<void> {
     await this.scripts.connected(this.readiness.state() === 'down' ? 0 : timeoutMs);
+  }
+
+  protected override noteBlock(key: string, blockedMs: number): void {
+    this.blockIndex.add(key, blockedMs);
   }
 
   protected async listBlocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]> {

@@ -3,17 +3,13 @@ import { createLimiter } from 'rate-limiter-core';
 import { durationInWords, timeLeft } from '../duration';
 import { Failure, UsageError } from '../failure';
 import { counted } from '../numbers';
-import { type Io, printable, printableJson, table } from '../terminal';
+import { type Io, printableJson, say, table } from '../terminal';
 import { type Counters, keyParts, type Target } from './counters';
 import { nftScript } from './nft';
 import { presenceTable, usageTable } from './show';
 import { isForeignRange, shapeOf } from './subject';
 
 export const FORMATS = ['text', 'json', 'nft'] as const;
-
-function say(stream: Io['stdout'], line: string): void {
-  stream.write(`${printable(line)}\n`);
-}
 
 function nothingStored({ connection, selection: { names } }: Counters, what: string): string {
   const rules = names.length > 0 ? ` for ${names.map((name) => `"${name}"`).join(' or ')}` : '';

@@ -1,17 +1,15 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
-import { durationAdvice, readDuration } from 'rate-limiter-core/internal';
+import { Command, Option } from 'commander';
 import { readRulesFile } from 'rate-limiter-rules/internal';
 import { UsageError } from '../failure';
 import type { Io } from '../terminal';
 import { block, blocked, FORMATS, reset, show } from './actions';
+import { addKeyFlags, durationWithUnit, type KeyFlags, keySettingsOf, subjectText } from './arguments';
 import { Counters, declaredRules } from './counters';
 import { addStoreFlags, chosenStore } from './store-flags';
 
-interface Flags {
+interface Flags extends KeyFlags {
   readonly rules?: string;
   readonly rule?: string[];
-  readonly ipv6Subnet: number;
-  readonly hashKeys: 'headers' | 'true' | 'false';
 }
 
 const SUBJECT = 'an address, the value of a header or attribute, or a key as "blocked" prints it';
@@ -31,35 +29,11 @@ Without --rules, the rules are found from the stored keys. "show" then cannot
 say what is left of a limit, and --format nft needs --rule.`;
 }
 
-function subnet(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 128) return Number(text);
-  throw new InvalidArgumentError('It must be a whole number from 1 to 128.');
-}
-
-function blockDuration(text: string): number {
-  // The library would read milliseconds, which nobody means at a prompt.
-  if (/^[\d\s.]+$/.test(text)) throw new InvalidArgumentError('It needs a unit, as in 90s, 15m, 2h or 7d.');
-  const durationMs = readDuration(text);
-  if (durationMs === undefined) throw new InvalidArgumentError(`It ${durationAdvice(text)}.`);
-  return durationMs;
-}
-
-function subjectText(text: string): string {
-  if (text === '') throw new InvalidArgumentError('It must not be empty.');
-  return text;
-}
-
 function subcommand(parent: Command, name: keyof typeof EXAMPLES, description: string): Command {
-  return addStoreFlags(parent.command(name).description(description))
+  const command = addStoreFlags(parent.command(name).description(description))
     .option('--rules <file>', "the app's rules file")
-    .option('--rule <name>', 'only this rule; may be repeated', (each, all: string[] = []) => [...all, each])
-    .option('--ipv6-subnet <length>', "the app's ipv6Subnet", subnet, 56)
-    .addOption(
-      new Option('--hash-keys <which>', "the app's hashKeys")
-        .choices(['headers', 'true', 'false'])
-        .default('headers'),
-    )
-    .addHelpText('after', help(EXAMPLES[name]));
+    .option('--rule <name>', 'only this rule; may be repeated', (each, all: string[] = []) => [...all, each]);
+  return addKeyFlags(command).addHelpText('after', help(EXAMPLES[name]));
 }
 
 async function withCounters(command: Command, work: (counters: Counters) => Promise<void>): Promise<void> {
@@ -68,8 +42,7 @@ async function withCounters(command: Command, work: (counters: Counters) => Prom
   const selection = {
     policy: flags.rules === undefined ? undefined : readRulesFile(flags.rules),
     names: flags.rule ?? [],
-    ipv6Subnet: flags.ipv6Subnet,
-    hashKeys: flags.hashKeys === 'headers' ? flags.hashKeys : flags.hashKeys === 'true',
+    ...keySettingsOf(flags),
   };
   // A misspelt name is reported without a wait for the store.
   declaredRules(selection);
@@ -92,7 +65,7 @@ export function keysCommand(io: Io): Command {
     );
   subcommand(keys, 'block', 'refuse a client for a time')
     .argument('<subject>', SUBJECT, subjectText)
-    .argument('<duration>', 'such as 15m, 2h or 7d', blockDuration)
+    .argument('<duration>', 'such as 15m, 2h or 7d', durationWithUnit)
     .action((subject: string, durationMs: number, _flags: Flags, command: Command) =>
       withCounters(command, (counters) => block(io, counters, subject, durationMs)),
     );

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { RateLimiterError } from '../errors';
 import { MAX_LIMIT, readWhole } from '../rules/values';
 import type { Override } from '../types';
 
@@ -47,7 +48,8 @@ export function parseDocument(text: string | undefined): Record<string, unknown>
   }
   if (typeof document?.format !== 'number') return undefined;
   if (document.format === FORMAT) return document;
-  throw new Error(
+  throw new RateLimiterError(
+    'STORE_UNAVAILABLE',
     `The overrides have format ${document.format}, and this release reads format ${FORMAT}. Upgrade the package.`,
   );
 }

@@ -16,6 +16,8 @@ const entrySchema = z.object({
   algorithm: z.enum(ALGORITHM_NAMES),
   /** The parts of the key. A function is 'computed'. */
   key: z.array(z.string()),
+  /** Without a framework, the key 'ip' takes any text. */
+  addressesOnly: z.boolean(),
   ipv6Subnet: z.number(),
   hashKeys: z.literal(['headers', true, false]),
   seenAt: z.number(),

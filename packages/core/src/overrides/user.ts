@@ -2,7 +2,13 @@ import type { Engine } from '../limiter/engine';
 import type { OverrideUser } from './overrides';
 import type { RuleDescription } from './rule-directory';
 
-export function overrideUserOf({ activeRules, settings, wakeups, events }: Engine): OverrideUser {
+export function overrideUserOf({
+  activeRules,
+  settings,
+  wakeups,
+  events,
+  subjectReaders,
+}: Engine): OverrideUser {
   const { ipv6Subnet, hashKeys, storeTimeout } = settings;
   let described: { revision: number; rules: RuleDescription[] } | undefined;
   const describe = (): RuleDescription[] =>
@@ -10,13 +16,15 @@ export function overrideUserOf({ activeRules, settings, wakeups, events }: Engin
       name,
       algorithm,
       key: [key].flat().map((part) => (typeof part === 'string' ? part : 'computed')),
+      addressesOnly: [key].flat().join() === 'ip' && subjectReaders.size > 0,
       ipv6Subnet,
       hashKeys,
     }));
   return {
     timeoutMs: storeTimeout,
     rules(): RuleDescription[] {
-      const { revision } = activeRules;
+      // Both only grow, and a new mount can change `addressesOnly`.
+      const revision = activeRules.revision + subjectReaders.size;
       if (described?.revision !== revision) described = { revision, rules: describe() };
       return described.rules;
     },

@@ -78,6 +78,9 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
   /** What to do about a failure, if its cause is known. */
   protected abstract adviceOn(cause: Error): string | undefined;
 
+  /** Hears that the store has started a block under this key. */
+  protected noteBlock?(key: string, blockedMs: number): void;
+
   open(notify: Notify): () => Promise<void> {
     this.health.users.add(notify);
     return async () => {
@@ -105,6 +108,7 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     return new Promise((resolve) => {
       this.route(charges, keys, mode, timeoutMs, atMs, (answers) => {
         if (mode !== 'peek') this.refusals.note(charges, keys, answers, askedMs, atMs);
+        if (mode === 'consume') this.noteNewBlocks(charges, keys, answers);
         onAnswers?.(answers);
         resolve(answers);
       });
@@ -229,6 +233,14 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     });
   }
 
+  /** A block with all its time left has just begun. */
+  private noteNewBlocks(charges: readonly Charge[], keys: readonly string[], answers: Answers): void {
+    for (let i = 0; i < charges.length; i++) {
+      const { blockMs } = charges[i]!.rule;
+      if (blockMs > 0 && answers[i]?.blockedMs === blockMs) this.noteBlock?.(keys[i]!, blockMs);
+    }
+  }
+
   /** Notes charges that never left this process, and answers why their batch did not run, if that is known. */
   private noteFailure(batch: CallBatch | Error, charges: readonly Charge[]): NotRun | undefined {
     const reason = 'decide' in batch ? batch.notRun : 'unsent';
@@ -256,6 +268,7 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
         return this.sendAmendment(amendment, key, timeoutMs, atMs, done);
       // Again, for refusals that were on their way.
       this.refusals.forget([key]);
+      if (typeof result === 'number' && result > 0) this.noteBlock?.(key, result);
       done(result);
     });
   }

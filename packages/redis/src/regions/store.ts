@@ -115,6 +115,14 @@ export class MultiRegionStore implements StoreContract {
     return this.local.blocked(rules, timeoutMs);
   }
 
+  recentBlocks(
+    rules: readonly StoreRule[],
+    timeoutMs: number,
+    found?: readonly BlockedKey[],
+  ): Promise<BlockedKey[]> {
+    return this.local.recentBlocks(rules, timeoutMs, found);
+  }
+
   async forget(rules: readonly StoreRule[], timeoutMs: number): Promise<void> {
     await this.local.forget(rules, timeoutMs, (reset) => this.relay(reset, 0));
     await Promise.all(this.replicators.map((replicator) => replicator.flush()));
@@ -196,6 +204,8 @@ export class MultiRegionStore implements StoreContract {
     openedAt?: number,
   ): (MergedUpdate | undefined)[] {
     const update = { action, charge, amount, soft, endMs: this.now() + forMs, openedAt };
+    if (action === 'block' || action === 'blockOnce')
+      for (const { remote } of this.replicators) remote.blockIndex.add(remote.keyOf(charge), forMs);
     return this.replicators.map((replicator) => replicator.post(update));
   }
 

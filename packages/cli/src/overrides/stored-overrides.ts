@@ -1,0 +1,89 @@
+import { isIP } from 'node:net';
+import {
+  nearest,
+  Overrides,
+  type Policy,
+  readRuleDirectory,
+  type RuleDescription,
+  type StoreContract,
+} from 'rate-limiter-core/internal';
+import { Failure, UsageError } from '../failure';
+import { type Connection, TIMEOUT_MS } from '../keys/connection';
+import { keyParts } from '../keys/counters';
+import { isForeignRange, type KeySettings, keysOf, shapeOf } from '../keys/subject';
+import { namedRules } from '../named-rules';
+
+/** The overrides in an app's store, and what is known of the rules that they belong to. */
+export class StoredOverrides {
+  readonly overrides: Overrides;
+  private readonly store: StoreContract;
+
+  constructor(
+    readonly connection: Connection,
+    private readonly file: (KeySettings & { readonly policy: Policy }) | undefined,
+  ) {
+    this.store = connection.createStore() as StoreContract;
+    this.overrides = Overrides.of(this.store);
+  }
+
+  /** The rules of the apps that have read overrides from this store lately. */
+  appRules(): Promise<RuleDescription[]> {
+    return readRuleDirectory(this.store.documents, TIMEOUT_MS);
+  }
+
+  /** What an app says of a rule goes before the file, because it has the app's own settings. */
+  async rule(name: string): Promise<RuleDescription & { readonly inUse: boolean }> {
+    const ofApps = (await this.appRules()).map((rule) => ({ ...rule, inUse: true }));
+    const rules = [...ofApps, ...this.fileRules().map((rule) => ({ ...rule, inUse: false }))];
+    const rule = rules.find((each) => each.name === name);
+    if (rule !== undefined) return rule;
+    if (rules.length === 0) {
+      throw new Failure(
+        `No app has read overrides from ${this.connection.name} ${this.connection.scope}. Start the app with the option ` +
+          'overrides: true. To set one before that, give --rules FILE.',
+      );
+    }
+    const names = [...new Set(rules.map((each) => each.name))];
+    const guess = nearest(name, names);
+    const advice = guess
+      ? `Did you mean "${guess}"?`
+      : `The rules are ${names.map((each) => `"${each}"`).join(', ')}.`;
+    throw new Failure(`There is no rule "${name}". ${advice}`);
+  }
+
+  private fileRules(): RuleDescription[] {
+    if (this.file === undefined) return [];
+    const { policy, ipv6Subnet, hashKeys } = this.file;
+    return namedRules(policy).map((rule) => ({
+      name: rule.name,
+      algorithm: rule.algorithm,
+      key: keyParts(rule),
+      // A rules file's default key is nearly always an HTTP client's address.
+      addressesOnly: keyParts(rule).join() === 'ip',
+      ipv6Subnet,
+      hashKeys,
+    }));
+  }
+}
+
+/** The key under which the rule counts the subject. No message quotes the subject, which may be a secret. */
+export async function keyUnder(rule: RuleDescription, subject: string): Promise<string> {
+  const { name, key, ipv6Subnet, hashKeys } = rule;
+  if (key.every((part) => part === 'global'))
+    throw new UsageError(
+      `Rule "${name}" counts all clients together. Give --all-clients in place of a subject.`,
+    );
+  if (key.join() === 'ip' && (await isForeignRange(subject, ipv6Subnet)))
+    throw new UsageError('An override is for one client, so give its address and not a range.');
+  // A key function's result is stored as an attribute's value is.
+  const parts = key.map((part) => (part === 'computed' ? 'attr:any' : part));
+  const [stored] = await keysOf(subject, parts, { ipv6Subnet, hashKeys }, true);
+  if (stored === undefined) {
+    throw new UsageError(
+      `Rule "${name}" has a combined key (${key.join(', ')}). Give the stored key, such as '["alice","192.0.2.1"]'.`,
+    );
+  }
+  if (rule.addressesOnly && !isIP(subject) && !['address', 'digest'].includes(shapeOf(subject)))
+    throw new UsageError(`Rule "${name}" counts by address, and the subject is not one.`);
+  return stored;
+}

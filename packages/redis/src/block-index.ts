@@ -1,0 +1,115 @@
+import { createHash } from 'node:crypto';
+import { performance } from 'node:perf_hooks';
+import { setImmediate, setTimeout } from 'node:timers';
+import {
+  type BlockedKey,
+  MOST_RECENT_BLOCKS,
+  outsideRequest,
+  type StoreRule,
+} from 'rate-limiter-core/internal';
+import type { KeyScan } from './key-scan';
+import { SUFFIXES } from './layout';
+import { BLOCK_INDEX_SCRIPT } from './scripts';
+import type { RedisStore } from './store';
+
+const SPACE = 'blocks';
+const NAMES_PER_CALL = 500;
+const TIMEOUT_MS = 1000;
+const RETRY_MS = 1000;
+/** A scan finds the blocks that the index lacks: those of the first release, and of a process that died at once. */
+const SCAN_EVERY_MS = 86_400_000;
+
+/**
+ * Lets the dashboard list blocks without a scan. A block lies in its client's slot, which the index cannot share, so the
+ * process that starts a block adds it afterwards. The index only says where to look: the block's own key has the truth.
+ */
+export class BlockIndex {
+  /** By the record's name without the prefix: when its block ends, by `performance.now`. */
+  private readonly unsent = new Map<string, number>();
+  private sending: Promise<void> | undefined;
+  private scheduled = false;
+
+  constructor(private readonly store: RedisStore) {}
+
+  /** `key` is the record's. */
+  add(key: string, blockedMs: number): void {
+    if (this.unsent.size < MOST_RECENT_BLOCKS)
+      this.unsent.set(key.slice(this.store.layout.prefix.length), performance.now() + blockedMs);
+    if (this.scheduled) return;
+    this.scheduled = true;
+    outsideRequest(() => setImmediate(this.sendScheduled));
+  }
+
+  /** Never rejects. What could not be sent is tried again while a limiter is open. */
+  async flush(): Promise<void> {
+    await this.sending;
+    if (this.unsent.size > 0)
+      await (this.sending ??= this.sendAll().finally(() => (this.sending = undefined)));
+  }
+
+  async list(rules: readonly StoreRule[], scan: KeyScan, timeoutMs: number): Promise<BlockedKey[]> {
+    await this.scanIfDue(rules, scan, timeoutMs);
+    await this.flush();
+    const { layout } = this.store;
+    const names = ((await this.run([], timeoutMs)) as unknown[]).map(String);
+    const own = names.filter((name) => layout.targetOf(name, rules) !== undefined);
+    return scan.readBlocks(
+      own.map((name) => name + SUFFIXES.BLOCK_SUFFIX),
+      this.store.now(),
+    );
+  }
+
+  /** Adds what a scan has found. */
+  addAll(rules: readonly StoreRule[], blocks: readonly BlockedKey[]): void {
+    const byName = new Map(rules.map((rule) => [rule.name, rule]));
+    for (const { rule, key, retryAfterMs } of blocks.toSorted((a, b) => b.retryAfterMs - a.retryAfterMs))
+      this.add(this.store.keyOf({ rule: byName.get(rule)!, key }), retryAfterMs);
+  }
+
+  /** One process in the fleet scans, once a day. */
+  private async scanIfDue(rules: readonly StoreRule[], scan: KeyScan, timeoutMs: number): Promise<void> {
+    const { documents } = this.store;
+    const names = JSON.stringify(rules.map(({ name }) => name).sort());
+    const name = `scanned-${createHash('sha256').update(names).digest('hex').slice(0, 16)}`;
+    const claim = [{ name, text: '1', lifeMs: SCAN_EVERY_MS }];
+    if (!(await documents.write(SPACE, claim, timeoutMs, { name, text: undefined }))) return;
+    try {
+      this.addAll(rules, await scan.blocks(this.store.now()));
+    } catch (error) {
+      // The failure of the scan is the one to report.
+      await documents.write(SPACE, [{ name, text: undefined }], timeoutMs).catch(() => false);
+      throw error;
+    }
+  }
+
+  private readonly sendScheduled = (): void => {
+    void this.flush().then(() => {
+      this.scheduled = this.unsent.size > 0 && this.store.health.users.size > 0;
+      if (this.scheduled) setTimeout(this.sendScheduled, RETRY_MS).unref();
+    });
+  };
+
+  private async sendAll(): Promise<void> {
+    // In an outage, each call would only wait in the client's memory.
+    while (this.unsent.size > 0 && this.store.health.healthy) {
+      const sent = [...this.unsent].slice(0, NAMES_PER_CALL);
+      const nowMs = performance.now();
+      const pairs = sent.flatMap(([name, endMs]) => [name, `${Math.max(1, Math.ceil(endMs - nowMs))}`]);
+      try {
+        await this.run(pairs, TIMEOUT_MS);
+      } catch {
+        // A listing fails for the same reason, and reports it.
+        return;
+      }
+      for (const [name, endMs] of sent) if (this.unsent.get(name) === endMs) this.unsent.delete(name);
+    }
+  }
+
+  private async run(pairs: readonly string[], timeoutMs: number): Promise<unknown> {
+    const { store } = this;
+    await store.connected(timeoutMs);
+    const keys = [store.layout.documentKey(SPACE, 'index')];
+    const args = [`${store.now() ?? ''}`, `${MOST_RECENT_BLOCKS}`, ...pairs];
+    return store.scripts.run(BLOCK_INDEX_SCRIPT, { keys, args }, timeoutMs);
+  }
+}
