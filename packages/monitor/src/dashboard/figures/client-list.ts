@@ -38,10 +38,12 @@ export class ClientList {
     return new ClientList([...sums.values()], floor, Math.max(...filled.map((list) => list.leastClients)));
   }
 
-  get clients(): number {
-    const keys = new Set(this.rows.map(({ key }) => key));
-    keys.delete(null);
-    return Math.max(this.leastClients, keys.size);
+  /** A lower bound. One client can have a key under each rule, so this counts those of one rule. */
+  private get clientsAtLeast(): number {
+    const keysByRule = new Map<string | null, Set<string>>();
+    for (const { keyRule, key } of this.rows)
+      if (key !== null) keysByRule.set(keyRule, (keysByRule.get(keyRule) ?? new Set<string>()).add(key));
+    return Math.max(this.leastClients, ...[...keysByRule.values()].map(({ size }) => size));
   }
 
   /** Keeps the rows that may be highest, so that a client who starts late can displace one who has stopped. */
@@ -51,16 +53,25 @@ export class ClientList {
     return new ClientList(
       rows.slice(0, mostRows),
       Math.max(this.floor, rows[mostRows]!.ceiling),
-      this.clients,
+      this.clientsAtLeast,
     );
   }
 
-  ranking(length: number): Ranking {
+  /** `companionsOf` gives the keys that a key is known to have shared a request with. */
+  ranking(length: number, companionsOf: (key: string) => Iterable<string>): Ranking {
     // The order of equals is fixed, so that rows do not change places between two readings.
     const sorted = [...this.rows].sort((a, b) => b.count - a.count || compare(a.key ?? '', b.key ?? ''));
-    // Among the heaviest a key stands once, under the rule that counted it most.
-    const seen = new Set<string | null>();
-    const rows = sorted.filter(({ key, reason }) => reason !== null || (!seen.has(key) && seen.add(key)));
+    const counts = new Map<string, number>();
+    const rows = sorted.filter(({ key, reason, count }) => {
+      if (reason !== null || key === null) return true;
+      // Among the heaviest a key stands once, under the rule that counted it most.
+      if (counts.has(key)) return false;
+      // An API key and its account are one client if they sent the same requests.
+      const isAlias = [...companionsOf(key)].some((other) => counts.get(other) === count);
+      counts.set(key, count);
+      return !isAlias;
+    });
+    const keys = new Set(rows.flatMap(({ key }) => key ?? []));
     return {
       rows: rows
         .slice(0, Math.min(length, MOST_ROWS))
@@ -73,7 +84,7 @@ export class ClientList {
           count,
         })),
       available: Math.min(rows.length, MOST_ROWS),
-      clients: this.clients,
+      clients: this.floor > 0 ? this.clientsAtLeast : keys.size,
       approximate: this.floor > 0,
     };
   }

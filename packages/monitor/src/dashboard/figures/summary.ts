@@ -36,6 +36,19 @@ function trafficOf(slices: readonly Slice[], period: Period, nowMs: number): Tra
   return { startMs, stepMs, steps, totals, rules: [...rules].map(([name, series]) => ({ name, series })) };
 }
 
+function companionsIn(slices: readonly Slice[]): (key: string) => Iterable<string> {
+  const companions = new Map<string, Set<string>>();
+  for (const { counters } of slices.flatMap(({ clients }) => clients)) {
+    if (counters.length === 1) continue;
+    for (const { key } of counters) {
+      const keys = companions.get(key) ?? new Set();
+      companions.set(key, keys);
+      for (const other of counters) keys.add(other.key);
+    }
+  }
+  return (key) => companions.get(key) ?? [];
+}
+
 /** The totals, series and lists of a period. They come from the same slices, so they agree. */
 export function summarizeSlices(
   all: readonly Slice[],
@@ -46,11 +59,13 @@ export function summarizeSlices(
   const slices = all
     .filter(({ startMs }) => startMs >= startOf(period, nowMs))
     .sort((a, b) => a.startMs - b.startMs);
+  const companionsOf = companionsIn(slices);
   return {
     traffic: trafficOf(slices, period, nowMs),
     clients: eachList((name) =>
       ClientList.sum(slices.map(({ lists }) => lists[name])).ranking(
         (typeof rows === 'object' ? rows[name] : rows) ?? DEFAULT_ROWS,
+        companionsOf,
       ),
     ),
   };

@@ -56,11 +56,11 @@ export interface ClientRow {
 }
 
 export interface Ranking {
-  /** The heaviest list has a row for each key. The others have one for each key, rule and reason. */
+  /** The heaviest list has a row for each client. The others have one for each key, rule and reason. */
   rows: ClientRow[];
   /** How many rows there are to ask for, at most `MOST_ROWS`. */
   available: number;
-  /** The number of distinct keys. */
+  /** The number of distinct keys in all the rows. */
   clients: number;
   /** Whether rare clients were forgotten, so that `clients` and each `count` are lower bounds. */
   approximate: boolean;

@@ -10,7 +10,7 @@ const FIRST_REPORT_MS = 250;
 const MOST_FILED_IN_BATCH = 4;
 const MOST_CONFLICTS = 8;
 /** A whole fleet may close at once, and each process gets no later chance. */
-const MOST_CONFLICTS_AT_CLOSE = 40;
+const MOST_CONFLICTS_AT_CLOSE = 80;
 const LONGEST_BACKOFF_MS = 250;
 export const FAILURES_BEFORE_WARNING = 5;
 
