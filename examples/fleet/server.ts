@@ -54,6 +54,12 @@ app.use(
     authorize: ({ headers }) => /^(127\.0\.0\.1|localhost):\d+$/.test(headers.host ?? ''),
     fleet: true,
     label: 'attr:name',
+    lookup(text) {
+      const customer = CUSTOMERS.find(({ account, name, apiKey }) =>
+        [account, name.toLowerCase(), apiKey].includes(text.toLowerCase()),
+      );
+      return customer ? { headers: { 'x-api-key': customer.apiKey }, attrs: attrsOf(customer) } : undefined;
+    },
   }),
 );
 app.get('/', limit, (_req, res) => void res.json({ message: 'Hello!' }));

@@ -29,10 +29,12 @@ export class ClientList {
       for (const row of list.rows) {
         const id = idOf(row);
         let sum = sums.get(id);
-        if (sum === undefined) sums.set(id, (sum = { ...row, count: 0, ceiling: floor }));
+        const { key, keyRule, rule, reason, label } = row;
+        if (sum === undefined)
+          sums.set(id, (sum = { key, keyRule, rule, reason, label, count: 0, ceiling: floor }));
         sum.count += row.count;
         sum.ceiling += row.ceiling - list.floor;
-        sum.label = row.label ?? sum.label;
+        sum.label = label ?? sum.label;
       }
     }
     return new ClientList([...sums.values()], floor, Math.max(...filled.map((list) => list.leastClients)));

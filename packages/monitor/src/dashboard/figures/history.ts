@@ -1,8 +1,8 @@
 import { floorTo, PERIOD_NAMES, shiftSlice, type Slice, startOf, sumSlices, trimSlice } from './slice';
 import { type Period, PERIODS } from './types';
 
-/** The most rows of each list, and the most clients, that a slice in memory keeps. */
-export const MOST_IN_MEMORY = 1000;
+/** The most rows of each list, and the most clients, that a slice in memory keeps. Adding slices pauses the process. */
+export const MOST_IN_MEMORY = 500;
 
 export interface FiledSlice {
   readonly period: Period;

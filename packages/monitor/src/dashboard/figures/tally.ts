@@ -28,8 +28,8 @@ function rowOf(list: ListName, { group, key, label = null, count, ceiling }: Sig
 /** An override may end before the client's next request, so the configured terms are kept. */
 function counterOf(charge: Charge): KnownCounter {
   const { rule, key, cost, limit, capacity, windowMs, aligned, calendar } = charge.configured ?? charge;
-  const counter = { rule: rule.name, algorithm: rule.algorithm, key, cost, limit, capacity, windowMs };
-  return { ...counter, aligned: aligned === true, ...(calendar && { calendar }) };
+  const { name, algorithm } = rule;
+  return { rule: name, algorithm, key, cost, limit, capacity, windowMs, aligned: aligned === true, calendar };
 }
 
 /** What is counted during one step, in the shape that is cheapest for a request to add to. */
@@ -50,7 +50,7 @@ export class Tally {
         return new ClientList(
           keys.all().map((sighting) => rowOf(name, sighting)),
           keys.floor,
-        );
+        ).trimmed(MOST_IN_MEMORY);
       }),
       clients: this.clients(),
     };
@@ -58,17 +58,20 @@ export class Tally {
 
   private clients(): readonly RememberedClient[] {
     // The sightings of one request share its charges.
-    const requests = new Map<readonly Charge[], Sighting & { weight: number }>();
+    const requests = new Map<
+      readonly Charge[],
+      { sighting: Sighting; weight: number; atMs: number; refused: boolean }
+    >();
     for (const sighting of Object.values(this.lists).flatMap((keys) => keys.all())) {
-      const { charges, count, refused } = sighting;
+      const { charges, count, atMs, refused } = sighting;
       if (charges.length === 0) continue;
       const other = requests.get(charges);
-      if (other === undefined) requests.set(charges, { ...sighting, weight: count });
+      if (other === undefined) requests.set(charges, { sighting, weight: count, atMs, refused });
       else Object.assign(other, { weight: Math.max(other.weight, count), refused: other.refused || refused });
     }
     const kept = trimClients([...requests.values()], MOST_IN_MEMORY);
     return mergeClients([
-      kept.map(({ lastLabel = null, atMs, refused, weight, charges }) => ({
+      kept.map(({ sighting: { lastLabel = null, charges }, atMs, refused, weight }) => ({
         label: lastLabel,
         atMs,
         refused,
