@@ -1,5 +1,5 @@
 import type { CounterId, Report } from '../clients/types';
-import { formatCount, roughly } from '../format';
+import { counted, formatCount, roughly } from '../format';
 import type { Blocks } from '../protocol';
 import { actionButton, byId, clockTime, element, empty, muted, onAction, ruleName, table } from './elements';
 import { fill } from './fill';
@@ -20,7 +20,7 @@ function show({ total, rows }: Blocks, suffix: string): void {
     ],
   }));
   const shown =
-    total > rows.length ? `The ${rows.length} longest of ${formatCount(total)}` : formatCount(total);
+    total > rows.length ? `The ${rows.length} longest of ${formatCount(total)}` : counted(total, 'block');
   fill(
     byId('blocks'),
     muted(`${shown} at ${clockTime(Date.now(), true)}${suffix}`),

@@ -83,8 +83,11 @@ export class LookupPanel {
       byId('actions').hidden = true;
       return showStandingFault(lookup.message);
     }
-    showStanding(lookup);
-    this.offer(lookup.rows);
+    // The server puts what refuses first, and rows must not jump about as that changes.
+    const order = [...this.rows, ...lookup.rows].map(idOf);
+    const rows = lookup.rows.sort((a, b) => order.indexOf(idOf(a)) - order.indexOf(idOf(b)));
+    showStanding({ ...lookup, rows });
+    this.offer(rows);
   }
 
   private offer(rows: readonly Standing[]): void {
@@ -96,10 +99,7 @@ export class LookupPanel {
       return made;
     };
     const options = this.rows.map((row) =>
-      option(
-        `${row.rule}: ${row.relation === 'global' ? 'everyone together' : shortKey(row.key)}`,
-        idOf(row),
-      ),
+      option(`${row.rule}: ${row.global ? 'everyone together' : shortKey(row.key)}`, idOf(row)),
     );
     if (own.length > 1) options.unshift(option("All of this client's own counters", OWN));
     fill(this.choice, ...options);
@@ -119,7 +119,7 @@ export class LookupPanel {
     const chosen = this.chosen();
     if (client === undefined) return;
     if (chosen.length === 0) return this.outcome.show({ tone: 'delayed', text: 'Choose a counter first.' });
-    const isEveryone = chosen.some(({ relation }) => relation === 'global');
+    const isEveryone = chosen.some(({ global }) => global);
     if (action === 'block' && isEveryone && !confirm('This rule counts everyone together. Block everyone?'))
       return;
     const counters = chosen.map(({ rule, key }) => ({ rule, key }));

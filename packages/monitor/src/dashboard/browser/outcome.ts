@@ -18,6 +18,8 @@ export function noteHealthyStore(askedMs: number): void {
 export class Outcome {
   private readonly line: HTMLElement;
   private busy = false;
+  /** Whether the operator has gone on to another client while an action was under way. */
+  private movedOn = false;
   private outage: { afterRecovery: string; atMs: number } | undefined;
 
   constructor(id: string) {
@@ -31,16 +33,21 @@ export class Outcome {
   }
 
   clear(): void {
-    if (!this.busy) this.write('', '');
+    if (this.busy) this.movedOn = true;
+    else this.write('', '');
   }
 
   /** Runs one action at a time. The button is not disabled, because that would take the focus from it. */
   async run(button: HTMLElement, progress: string, action: () => Promise<Report>): Promise<void> {
     if (this.busy) return;
     this.busy = true;
+    this.movedOn = false;
     button.ariaDisabled = 'true';
     this.write(progress, 'busy');
-    this.show(await action().catch((error: Error): Report => ({ tone: 'refused', text: error.message })));
+    const report = await action().catch((error: Error): Report => ({ tone: 'refused', text: error.message }));
+    this.show(
+      this.movedOn && report.text ? { ...report, text: `For the earlier client: ${report.text}` } : report,
+    );
     this.busy = false;
     button.ariaDisabled = null;
     for (const listener of changeListeners) listener();

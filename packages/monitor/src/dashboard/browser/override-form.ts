@@ -1,4 +1,5 @@
 import type { Client, Limit, Report, Standing } from '../clients/types';
+import { formatLimit } from '../format';
 import type { RuleSummary } from '../protocol';
 import { byId } from './elements';
 import { shortKey } from './keys';
@@ -12,6 +13,8 @@ interface Target {
   readonly rule: string;
   readonly key: string | null;
   readonly text: string;
+  /** The limit that the client has now, if it is known. */
+  readonly limit?: Limit | undefined;
 }
 
 const field = (name: string): HTMLInputElement => byId(`override-${name}`);
@@ -45,10 +48,10 @@ export class OverrideForm {
     chosen: readonly Standing[],
     outcome: Outcome,
   ): void {
-    const targets = rows.map(({ rule, key, label, relation }) =>
-      relation === 'global'
-        ? { rule, key: null, text: `${rule}: everyone together` }
-        : { rule, key, text: `${rule}: ${label ?? shortKey(key)}` },
+    const targets = rows.map(({ rule, key, label, global, limit }) =>
+      global
+        ? { rule, key: null, text: `${rule}: everyone together`, limit }
+        : { rule, key, text: `${rule}: ${label ?? shortKey(key)}`, limit },
     );
     // The limit to change is most often the one that refuses.
     const refusing = chosen.find(({ state, shadow }) => state === 'refused' && !shadow);
@@ -80,9 +83,10 @@ export class OverrideForm {
   }
 
   private showRule(): void {
-    const name = this.opened?.targets[this.choice.selectedIndex]?.rule;
+    const { rule: name, limit } = this.opened!.targets[this.choice.selectedIndex]!;
     const rule = this.rules.find((each) => each.name === name);
-    byId('override-now').textContent = rule === undefined ? '' : `Configured: ${rule.limit}.`;
+    const now = limit === undefined ? '' : `This client now has ${formatLimit(limit)}. `;
+    byId('override-now').textContent = `${now}${rule === undefined ? '' : `The rule: ${rule.limit}.`}`;
     field('burst').disabled = field('burst').parentElement!.hidden = !rule?.takesBurst;
   }
 

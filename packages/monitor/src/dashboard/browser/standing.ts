@@ -47,7 +47,7 @@ function status({ state, shadow, blockedMs, waitMs }: Standing): HTMLElement {
 }
 
 function counter(row: Standing): HTMLElement {
-  if (row.relation === 'global') return muted('Everyone together');
+  if (row.global) return muted('Everyone together');
   const origin = row.relation === 'request' ? ', from its last request' : '';
   return element('div', '', ...clientName(row), muted(`by ${row.by}${origin}`));
 }

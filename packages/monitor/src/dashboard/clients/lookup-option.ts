@@ -1,5 +1,6 @@
 import type { Subject } from 'rate-limiter-core';
 import type { Engine, RequestContext } from 'rate-limiter-core/internal';
+import { partsOfKey } from './stored-key';
 
 export type LookupFunction = (text: string) => unknown;
 
@@ -40,10 +41,11 @@ export class LookupOption {
  * function also found something out about it, and it is too short for a secret.
  */
 export function mayBeCopiedSecret(key: string, text: string, { attrs, address }: RequestContext): boolean {
-  if (!key.includes(text) && !key.includes(JSON.stringify(text).slice(1, -1))) return false;
+  const hasText = (value: string): boolean => value.toLowerCase().includes(text.toLowerCase());
+  if (!partsOfKey(key).some(hasText)) return false;
   if (address !== undefined && key === address) return false;
   const foundMore = Object.values(attrs).some(
-    (value) => value !== undefined && value !== null && value !== text,
+    (value) => value !== undefined && value !== null && !hasText(String(value)),
   );
   return !foundMore || text.length >= SHORTEST_SECRET;
 }

@@ -3,6 +3,7 @@ import { quoted } from '../format';
 import { keyParts, summarize } from '../rule-summary';
 import type { Resolution } from './resolve';
 import { MOST_COUNTERS } from './types';
+import { undecided } from './verdict';
 
 const MOST_SUGGESTIONS = 5;
 
@@ -25,14 +26,14 @@ function onNoMatch(
   const canAct = readings.some(({ row }) => row.relation === 'own');
   return [
     labels.length > 0 && `These names are like it: ${quoted(labels)}. Type one in full.`,
-    `The rules count by ${[...kinds].join('; by ')}. No such client has a count or a block, or was seen lately.`,
+    `The rules count by ${[...kinds].join(', and by ')}. No such client has a count or a block, or was seen lately.`,
     canAct &&
       'You can still block it or override its limit. That applies to the counters below, if a request ever has such a key.',
     !hasLookup &&
       rules.some(({ definition }) =>
         keyParts(definition).some((part) => part !== 'ip' && !String(part).startsWith('header:')),
       ) &&
-      'Text that no request has used is never stored in clear, because it may be a secret. To reach an account by its API key, or an idle one, give the dashboard a lookup function.',
+      'Text that no request has used is never stored in clear, because it may be a secret. To find an idle account, or an account by its API key, give the dashboard a lookup function.',
   ];
 }
 
@@ -47,7 +48,7 @@ export function notesOf(engine: Engine, resolution: Resolution, sources: Sources
       ({ definition, name }) => keyParts(definition).length > 1 && !rows.some(({ rule }) => rule === name),
     )
     .map(({ name }) => name);
-  const lacksLimit = rows.some(({ limit, state }) => limit === undefined && state !== 'unused');
+  const lacksLimit = undecided(readings).some(({ limit }) => limit === undefined);
   const remedies = [!sources.seesAll && 'fleet: true', !sources.hasLookup && 'a lookup function'].filter(
     Boolean,
   );

@@ -49,9 +49,11 @@ export function withRemembered(
       ? named.filter((seen) => !isAddress(seen))
       : named;
     const own = byKey.length > 0 ? request.seen.filter(hasKey) : personal;
+    // The last request under a global rule may be anyone's.
+    const bringsOthers = position === 0 && own.some(([rule]) => !rule.global);
     for (const seen of request.seen) {
       const [rule, last] = seen;
-      if (!own.includes(seen) && position > 0) continue;
+      if (!own.includes(seen) && !bringsOthers) continue;
       const id = idOf(rule.name, last.key);
       const counter = counters.get(id) ?? {
         rule,

@@ -1,15 +1,16 @@
-import type { Engine, RequestContext } from 'rate-limiter-core/internal';
+import type { Engine } from 'rate-limiter-core/internal';
 import type { BlockList } from '../blocks';
 import type { Figures, FoundClients } from '../figures/types';
 import { keyParts } from '../rule-summary';
-import { addressIn, isRange } from './address';
-import { type Candidates, candidatesOfKey, candidatesOfSubject, candidatesOfText } from './candidates';
+import { isRange } from './address';
+import { candidatesOfKey } from './candidates';
 import { type Counter, idOf } from './counter';
-import { type LookupOption, mayBeCopiedSecret } from './lookup-option';
+import { type Guess, guessAt } from './guess';
+import type { LookupOption } from './lookup-option';
 import { mapInTurns } from './peek';
 import { withRemembered } from './remembered';
 import { read, type Reading } from './standing';
-import { isHash, partsOfKey } from './stored-key';
+import { partsOfKey } from './stored-key';
 import { type Client, type CounterId, MOST_COUNTERS, type Relation, type Standing } from './types';
 
 /** The counters that a client really has. No key in it is typed text that the store does not already hold. */
@@ -22,11 +23,6 @@ export interface Resolution {
   /** Whether more of its requests are remembered than were looked at. */
   readonly more: boolean;
   readonly found: FoundClients;
-}
-
-interface Guess extends Candidates {
-  readonly address: RequestContext | undefined;
-  readonly lookupFailed: boolean;
 }
 
 const RELATIONS: Relation[] = ['own', 'request', 'global'];
@@ -52,7 +48,7 @@ export class Resolver {
     const { engine } = this;
     const rules = engine.activeRules.all;
     const text = 'text' in client ? client.text : undefined;
-    const guess = 'text' in client ? await this.guessFromText(client.text) : await this.guessFromKey(client);
+    const guess = await guessAt(engine, this.lookup, client);
     const keys = [...new Set([...guess.counters.map(({ key }) => key), ...guess.parts])];
     const found = await this.figures.findClients(text === undefined ? { keys } : { keys, label: text });
 
@@ -72,13 +68,13 @@ export class Resolver {
       if (rule !== undefined) add({ rule, key, relation: 'own' });
     }
 
-    const all = await this.withAlike(await this.readAll([...counters.values()], text, isShown));
+    const all = await this.withAlike(await this.readAll([...counters.values()], text, guess, isShown));
     const isFound = all.some(
       ({ counter, exists }) => counter.relation === 'own' && (exists || counter.basis === 'known'),
     );
     // Once the client is found, a hash that nothing was counted under is only a wrong guess at what the text is.
     const isWrongGuess = ({ basis, key }: Counter): boolean =>
-      basis === 'possible' && isFound && guess.address === undefined && isHash(key);
+      basis === 'possible' && isFound && guess.address === undefined && guess.hashes.includes(key);
     const kept = all
       .filter(
         ({ counter, exists }) =>
@@ -100,6 +96,7 @@ export class Resolver {
   private async readAll(
     counters: readonly Counter[],
     text: string | undefined,
+    { hashes }: Guess,
     isShown: (counter: Counter) => boolean,
   ): Promise<Reading[]> {
     const readOne = (counter: Counter): Promise<Reading> => read(this.engine, counter);
@@ -113,10 +110,7 @@ export class Resolver {
       counters.filter((counter) => !isClear(counter)),
       readOne,
     );
-    const isSecret = safe.some(
-      ({ counter: { key, relation, subject }, exists }) =>
-        exists && relation === 'own' && !subject && isHash(key) && key !== text,
-    );
+    const isSecret = safe.some(({ counter, exists }) => exists && hashes.includes(counter.key));
     return isSecret ? safe : [...safe, ...(await mapInTurns(counters.filter(isClear), readOne))];
   }
 
@@ -136,56 +130,6 @@ export class Resolver {
     for (const reading of await mapInTurns([...due.values()], (counter) => read(this.engine, counter)))
       byId.set(idOf(reading.row.rule, reading.row.key), reading);
     return [...byId.values()];
-  }
-
-  private async guessFromText(text: string): Promise<Guess> {
-    const { engine } = this;
-    const typed = await candidatesOfText(engine, text);
-    const subject = await this.lookup?.subjectOf(text);
-    const address = this.addressOf(text);
-    if (subject === undefined || subject === 'failed')
-      return { ...typed, address, lookupFailed: subject === 'failed' };
-
-    const looked = await this.candidatesOf(subject);
-    for (const counter of looked.counters)
-      if (mayBeCopiedSecret(counter.key, text, subject)) counter.basis = undefined;
-    // The function's counters come last, so that they replace those of the text, which lack the attributes.
-    return {
-      counters: [...typed.counters, ...looked.counters],
-      parts: [...typed.parts, ...looked.parts],
-      address:
-        address ?? (subject.storedKey === undefined && subject.address !== undefined ? subject : undefined),
-      lookupFailed: false,
-    };
-  }
-
-  private async candidatesOf(subject: RequestContext): Promise<Candidates> {
-    const { engine } = this;
-    if (subject.text !== undefined) return candidatesOfText(engine, subject.text, true);
-    if (subject.storedKey !== undefined) return candidatesOfKey(engine, subject.storedKey, undefined);
-    return candidatesOfSubject(engine, subject);
-  }
-
-  private async guessFromKey({ rule, key }: Exclude<Client, { text: string }>): Promise<Guess> {
-    const { engine } = this;
-    const origin = engine.activeRules.all.find(({ name }) => name === rule);
-    const address = this.addressOf(key.replace(/^~ip:/, ''));
-    const candidates =
-      origin === undefined && address !== undefined && !key.startsWith('~')
-        ? await candidatesOfText(engine, key)
-        : candidatesOfKey(engine, key, origin);
-    // A key in clear is what an operator would type, so the function may know its plan.
-    const subject = origin?.global || /^[~[]/.test(key) ? undefined : await this.lookup?.subjectOf(key);
-    if (typeof subject === 'object')
-      for (const looked of (await this.candidatesOf(subject)).counters)
-        for (const counter of candidates.counters)
-          if (counter.rule === looked.rule && counter.key === looked.key) counter.subject = looked.subject;
-    return { ...candidates, address, lookupFailed: subject === 'failed' };
-  }
-
-  private addressOf(text: string): RequestContext | undefined {
-    const ip = addressIn(text, this.engine);
-    return ip === undefined ? undefined : this.engine.contextOf({ ip });
   }
 
   /** A store cannot be searched by part of a key, but its blocks can, so a lockout is found on any process. */

@@ -50,6 +50,7 @@ export async function read(engine: Engine, counter: Counter): Promise<Reading> {
     label,
     relation,
     shadow: rule.stored.shadow,
+    global: rule.global,
     by: summarize(definition).key,
     match: coverageOf(definition),
     state: 'unknown',

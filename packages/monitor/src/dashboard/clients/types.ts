@@ -40,6 +40,7 @@ export interface Standing extends CounterId {
   /** The requests that the rule covers, in words, unless it covers all. */
   match?: string | undefined;
   shadow: boolean;
+  global: boolean;
   state: State;
   /** Absent where the store cannot tell. */
   used?: number | undefined;

@@ -6,6 +6,13 @@ export function refusing(rows: readonly Standing[]): Standing[] {
   return rows.filter(({ state, shadow }) => !shadow && (state === 'blocked' || state === 'refused'));
 }
 
+/** A rule for only some requests, of which the client has sent none, says nothing about it. */
+export function undecided(readings: Resolution['readings']): Standing[] {
+  return readings
+    .filter(({ row, exists }) => row.state === 'unknown' && (exists || row.match === undefined))
+    .map(({ row }) => row);
+}
+
 function causeOf({ rule, state, relation, match }: Standing): string {
   const scope = [relation === 'global' && 'shared by everyone', match].filter(Boolean).join('; ');
   return `${state === 'blocked' ? 'a block under ' : ''}"${rule}"${scope ? ` (${scope})` : ''}`;
@@ -51,7 +58,9 @@ export function verdictOf({ readings, list, isRange, storeDown }: Resolution): S
       : 'Refused';
     return { tone: 'refused', text: `${who} ${refusalOf(refusals)}` };
   }
-  const unknown = rows.filter(({ state, shadow }) => state === 'unknown' && !shadow).map(({ rule }) => rule);
+  const unknown = undecided(readings)
+    .filter(({ shadow }) => !shadow)
+    .map(({ rule }) => rule);
   if (unknown.length > 0) {
     const text = `Not blocked. The store alone cannot tell whether a request passes ${quoted(unknown)}.`;
     return { tone: 'delayed', text };
