@@ -1,9 +1,7 @@
-import type { BlockedKey, Engine } from 'rate-limiter-core/internal';
+import { type BlockedKey, type Engine, MOST_RECENT_BLOCKS } from 'rate-limiter-core/internal';
 import { LEAST_BLOCK_MS } from './clients/peek';
 import type { Labeller } from './labels';
 import type { Blocks } from './protocol';
-
-type IndexedStore = Engine['store'] & { recentBlocks?: Engine['store']['blocked'] };
 
 const MOST_SHOWN = 100;
 /** An open look-up asks every two seconds, and must not list the blocks as often. */
@@ -19,13 +17,15 @@ export class BlockList {
   ) {}
 
   private get source(): Blocks['source'] {
-    const store: IndexedStore = this.engine.store;
+    const { store } = this.engine;
     return store.recentBlocks !== undefined ? 'index' : store.remote ? 'scan' : 'memory';
   }
 
   /** `scan` goes past the index, which may lack some blocks. */
   async read(scan: boolean): Promise<Blocks> {
-    const all = (await this.list(scan)).filter(({ retryAfterMs }) => retryAfterMs > LEAST_BLOCK_MS);
+    const listed = await this.list(scan);
+    const atLeast = !scan && this.source === 'index' && listed.length >= MOST_RECENT_BLOCKS;
+    const all = listed.filter(({ retryAfterMs }) => retryAfterMs > LEAST_BLOCK_MS);
     const shown = all.sort((a, b) => b.retryAfterMs - a.retryAfterMs).slice(0, MOST_SHOWN);
     const labels = await this.labelsOf(shown.map(({ key }) => key));
     const shadows = this.engine.activeRules.all.filter(({ stored }) => stored.shadow).map(({ name }) => name);
@@ -34,7 +34,7 @@ export class BlockList {
       label: labels.get(block.key),
       shadow: shadows.includes(block.rule),
     }));
-    return { total: all.length, rows, source: this.source };
+    return { total: all.length, atLeast, rows, source: this.source };
   }
 
   /** The look-up reads each counter itself, and so reports an outage itself. */
@@ -45,13 +45,17 @@ export class BlockList {
   }
 
   private list(scan: boolean): Promise<BlockedKey[]> {
-    const { activeRules, settings } = this.engine;
-    const store: IndexedStore = this.engine.store;
-    const rules = activeRules.all.map(({ stored }) => stored);
-    const list = async (): Promise<BlockedKey[]> =>
-      (scan ? undefined : store.recentBlocks?.(rules, settings.storeTimeout)) ??
-      store.blocked(rules, settings.storeTimeout);
-    this.latest = { blocks: list(), atMs: performance.now() };
+    this.latest = { blocks: this.fetch(scan), atMs: performance.now() };
     return this.latest.blocks;
+  }
+
+  private async fetch(scan: boolean): Promise<BlockedKey[]> {
+    const { store, activeRules, settings } = this.engine;
+    const rules = activeRules.all.map(({ stored }) => stored);
+    if (!scan && store.recentBlocks !== undefined) return store.recentBlocks(rules, settings.storeTimeout);
+    const found = await store.blocked(rules, settings.storeTimeout);
+    // This adds them to the index, so that the next refresh has them too.
+    await store.recentBlocks?.(rules, settings.storeTimeout, found);
+    return found;
   }
 }

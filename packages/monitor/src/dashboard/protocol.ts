@@ -63,6 +63,8 @@ export interface Overview extends Snapshot {
 
 export interface Blocks {
   total: number;
+  /** Whether the index is full, so that there may be more. */
+  atLeast: boolean;
   rows: (CounterId & { label?: string | undefined; shadow: boolean; retryAfterMs: number })[];
   /** How the store lists its blocks, which tells how often the page may ask. */
   source: 'index' | 'memory' | 'scan';

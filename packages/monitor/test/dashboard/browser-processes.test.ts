@@ -118,6 +118,8 @@ test("blocks a paid customer's key for an hour, only as its hash, and unblocks i
   await expectNowhere(page, key);
   expect([...urls].join()).not.toContain(key);
 
+  await page.click('#scan');
+  await sees(page, '#blocks-outcome', 'found 1 block in the whole store');
   await page.click('#blocks [data-unblock]');
   await sees(page, '#blocks-outcome.good', 'is lifted, and the counts are kept');
   await sees(page, '#standing', /2 of 5 left.*Within limit/);

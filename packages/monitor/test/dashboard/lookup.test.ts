@@ -1,6 +1,6 @@
 import { type LimiterOptions, memoryStore } from 'rate-limiter-kit';
 import type { Client } from '../../src/dashboard/protocol';
-import { operate, operateLater } from './operator';
+import { operate } from './operator';
 import { call } from './rig';
 
 const SECRET = 'sk-live-4f9a1c0de77b';
@@ -56,7 +56,7 @@ test('shows what a customer has used, in their own period, and causes no warning
     anchor: 'attr:since',
     cost: 1,
   } as const;
-  const { limiter, lookUp } = await operate({
+  const { limiter, lookUp, restart } = await operate({
     store: memoryStore({ clock: () => Date.UTC(2030, 0, 1) }),
     rules: [
       { ...monthly, name: 'own', limit: 'attr:quota' },
@@ -68,7 +68,7 @@ test('shows what a customer has used, in their own period, and causes no warning
   await limiter.consumeSync({ attrs: { org: 'acme', quota: 'unlimited', since: '2029-05-02' } }).settle(15);
   const fixed = { used: 15, limit: 10, remaining: 0, waitMs: 86_400_000 };
   expect((await lookUp('acme')).rows).toMatchObject([fixed, { used: 15, limit: 'unlimited' }]);
-  expect((await (await operateLater(limiter)).lookUp('acme')).rows).toMatchObject([
+  expect((await (await restart()).lookUp('acme')).rows).toMatchObject([
     fixed,
     { used: 15, state: 'unknown' },
   ]);
@@ -77,7 +77,7 @@ test('shows what a customer has used, in their own period, and causes no warning
 
 test("survives a rule's functions that need a request", async () => {
   const quota = (subject: unknown) => (subject as { attrs: { quota: number } }).attrs.quota;
-  const { limiter, lookUp } = await operate({
+  const { limiter, lookUp, restart } = await operate({
     limit: quota,
     window: (subject) => quota(subject) * 60_000,
     key: 'attr:user',
@@ -85,7 +85,7 @@ test("survives a rule's functions that need a request", async () => {
   limiter.consumeSync({ attrs: { user: 'ann', quota: 4 } });
   expect((await lookUp('ann')).rows).toMatchObject([{ limit: 4, remaining: 3 }]);
   await limiter.block('ann', '1h');
-  expect(await (await operateLater(limiter)).verdict('ann')).toMatch(/The block ends in 1 h/);
+  expect(await (await restart()).verdict('ann')).toMatch(/The block ends in 1 h/);
 });
 
 describe('a block that would not work', () => {

@@ -1,8 +1,6 @@
-import { createServer } from 'node:http';
-import type { Limiter, LimiterOptions } from 'rate-limiter-kit';
-import { dashboard } from 'rate-limiter-kit/dashboard';
+import { type LimiterOptions, memoryStore } from 'rate-limiter-kit';
 import type { Call, Client, Lookup, Report, SetOverride } from '../../src/dashboard/protocol';
-import { call, type DashboardOptions, listen, serve } from './rig';
+import { call, type DashboardOptions, serve } from './rig';
 
 type Options = Omit<DashboardOptions, 'authorize'>;
 
@@ -43,12 +41,12 @@ function operatorAt(url: string) {
   };
 }
 
-export async function operate(options: LimiterOptions, others: Options = {}) {
-  const { limiter, url } = await serve(options, undefined, others);
-  return { limiter, ...operatorAt(url) };
-}
-
-/** A dashboard that has seen none of the requests so far, as on another process. */
-export async function operateLater(limiter: Limiter, others: Options = {}) {
-  return operatorAt(await listen(createServer(dashboard(limiter, { authorize: () => true, ...others }))));
+export async function operate({ store = memoryStore(), ...options }: LimiterOptions, others: Options = {}) {
+  const { limiter, url } = await serve({ ...options, store } as LimiterOptions, undefined, others);
+  /** Gives a limiter on the same store that has seen none of the requests so far, as on another process. */
+  async function restart(newOthers: Options = {}) {
+    await limiter.close();
+    return operate({ ...options, store } as LimiterOptions, newOthers);
+  }
+  return { limiter, restart, ...operatorAt(url) };
 }

@@ -1,6 +1,6 @@
 import type { LimiterOptions } from 'rate-limiter-kit';
 import { stores } from '../../../../test/support/stores';
-import { operate, operateLater } from './operator';
+import { operate } from './operator';
 
 const SECRET = 'sk-live-4f9a1c0de77b';
 const BY_PLAN = { by: 'plan', values: { free: 2, paid: 5 } };
@@ -33,12 +33,12 @@ describe.each(stores)('$name', ({ create }) => {
   });
 
   test('a dashboard that saw no request asks the lookup function, or else tells what each plan would get', async () => {
-    const { limiter } = await start(API);
+    const { limiter, restart } = await start(API);
     for (let i = 0; i < 3; i++) await limiter.consume(withKey('free'));
-    const informed = await operateLater(limiter, { lookup: async () => withKey('free') });
+    const informed = await restart({ lookup: async () => withKey('free') });
     expect(await informed.verdict(SECRET)).toBe('Refused by "api". A request passes in 1 min.');
 
-    const { verdict, notes, rows } = await (await operateLater(limiter)).lookUp(SECRET);
+    const { verdict, notes, rows } = await (await informed.restart()).lookUp(SECRET);
     expect(verdict).toMatchObject({ tone: 'delayed', text: expect.stringContaining('cannot tell') });
     expect(notes.join()).toMatch(/holds counts but not limits.*a lookup function/);
     expect(rows).toMatchObject([{ used: 2, state: 'unknown' }]);
@@ -87,7 +87,7 @@ describe.each(stores)('$name', ({ create }) => {
   });
 
   test('blocks a key only as its hash, and for as long as it says', async () => {
-    const { limiter, act, answers, ask, lookUp } = await start({
+    const { limiter, act, answers, ask, lookUp, restart } = await start({
       rules: [
         { name: 'account', key: 'attr:account', limit: 9, window: '1h' },
         { ...API, algorithm: 'calendar-window', window: 'day' },
@@ -96,16 +96,13 @@ describe.each(stores)('$name', ({ create }) => {
     for (let i = 0; i < 3; i++) await limiter.consume(withKey('paid'));
     expect(await act('block', SECRET)).toEqual({ tone: 'good', text: 'Blocked for 1 h under "api".' });
     expect((await limiter.consume(withKey('paid'))).reason).toBe('blocked');
-    for (const { verdict, rows } of [
-      await lookUp(SECRET),
-      await (await operateLater(limiter)).lookUp(SECRET),
-    ]) {
-      expect(rows[0]).toMatchObject({ blockedMs: 3_600_000, waitMs: 3_600_000 });
-      expect(verdict.text).toMatch(/ in 1 h\.$/);
-    }
     expect((await ask({ action: 'blocks' })).rows).toMatchObject([
       { rule: 'api', key: expect.stringMatching(/^~h:/) },
     ]);
+    for (const { verdict, rows } of [await lookUp(SECRET), await (await restart()).lookUp(SECRET)]) {
+      expect(rows[0]).toMatchObject({ blockedMs: 3_600_000, waitMs: 3_600_000 });
+      expect(verdict.text).toMatch(/ in 1 h\.$/);
+    }
     expect(JSON.stringify(answers)).not.toContain(SECRET);
   });
 
@@ -132,7 +129,7 @@ describe.each(stores)('$name', ({ create }) => {
   });
 
   test('finds a lockout under a combined key without having seen a request', async () => {
-    const { limiter } = await start({
+    const { limiter, restart } = await start({
       key: ['ip', 'attr:user'],
       limit: 1,
       window: '1h',
@@ -140,7 +137,7 @@ describe.each(stores)('$name', ({ create }) => {
       lockout: '1m',
     });
     await (await limiter.consume({ ip: '192.0.2.1', attrs: { user: 'ann' } })).settle(1);
-    expect(await (await operateLater(limiter)).verdict('ann')).toBe(
+    expect(await (await restart()).verdict('ann')).toBe(
       'Refused by a block under "default". A request passes in 1 min.',
     );
   });

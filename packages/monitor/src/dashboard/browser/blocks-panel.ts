@@ -9,8 +9,9 @@ import { ask } from './server';
 
 /** Reading an index is cheap. Any other listing walks every block, and may scan a remote store. */
 const POLL_MS = { index: 4000, memory: 10_000, scan: 60_000 };
+const RETRY_MS = 10_000;
 
-function show({ total, rows }: Blocks, suffix: string): void {
+function show({ total, atLeast, rows }: Blocks): void {
   const list = rows.map(({ key, rule, label, shadow, retryAfterMs }) => ({
     id: [rule, key],
     cells: [
@@ -20,14 +21,21 @@ function show({ total, rows }: Blocks, suffix: string): void {
     ],
   }));
   const shown =
-    total > rows.length ? `The ${rows.length} longest of ${formatCount(total)}` : counted(total, 'block');
+    total > rows.length
+      ? `The ${rows.length} longest of ${atLeast ? 'at least ' : ''}${formatCount(total)}`
+      : counted(total, 'block');
   fill(
     byId('blocks'),
-    muted(`${shown} at ${clockTime(Date.now(), true)}${suffix}`),
+    muted(`${shown} at ${clockTime(Date.now(), true)}`),
     total > 0
       ? element('div', 'scroll', table(['Client and rule', '#Ends in', '#'], list))
       : empty('Nobody is blocked.'),
   );
+}
+
+async function scan(): Promise<Report> {
+  const { total } = await ask({ action: 'blocks', scan: true });
+  return { tone: 'good', text: `The search found ${counted(total, 'block')} in the whole store.` };
 }
 
 /** The list of blocks. */
@@ -39,7 +47,10 @@ export class BlocksPanel {
 
   constructor() {
     byId('refresh').addEventListener('click', () => void this.load());
-    byId('scan').addEventListener('click', () => void this.scan());
+    byId('scan').addEventListener(
+      'click',
+      () => void this.outcome.run(byId('scan'), 'Searching the whole store…', scan),
+    );
     onAction<CounterId>('unblock', (client, button) => {
       const unblock = (): Promise<Report> => ask({ action: 'unblock', client, counters: [client] });
       void this.outcome.run(button, 'Unblocking…', unblock);
@@ -54,29 +65,14 @@ export class BlocksPanel {
   }
 
   private async load(): Promise<void> {
-    const blocks = await this.fetch(false);
-    if (blocks === undefined) return;
-    this.dueMs = performance.now() + POLL_MS[blocks.source];
-    byId('scan').hidden = blocks.source !== 'index';
-    show(blocks, '');
-  }
-
-  /** The index would drop what only a scan finds, so the result stays until the next Refresh or action. */
-  private async scan(): Promise<void> {
-    fill(byId('blocks'), element('p', 'notice busy', 'Searching the whole store…'));
-    const blocks = await this.fetch(true);
-    if (blocks !== undefined) show(blocks, ', in the whole store. Refresh goes back to the live list.');
-  }
-
-  /** Gives nothing if the call failed, or if a later one has taken its place. */
-  private async fetch(scan: boolean): Promise<Blocks | undefined> {
     const call = ++this.latestCall;
     this.dueMs = Infinity;
-    const blocks = await ask({ action: 'blocks', scan }).catch((error: Error) => error);
-    if (call !== this.latestCall) return undefined;
-    if (!(blocks instanceof Error)) return blocks;
-    this.dueMs = performance.now() + POLL_MS.memory;
-    fill(byId('blocks'), empty(`Blocks cannot be listed. ${blocks.message}`));
-    return undefined;
+    const blocks = await ask({ action: 'blocks' }).catch((error: Error) => error);
+    if (call !== this.latestCall) return;
+    this.dueMs = performance.now() + (blocks instanceof Error ? RETRY_MS : POLL_MS[blocks.source]);
+    if (blocks instanceof Error)
+      return fill(byId('blocks'), empty(`Blocks cannot be listed. ${blocks.message}`));
+    byId('scan').hidden = blocks.source !== 'index';
+    show(blocks);
   }
 }

@@ -53,9 +53,7 @@ function showList(name: ListName, overview: Overview): void {
   const { startMs, stepMs, steps } = overview.traffic;
   const day =
     stepMs * steps >= 86_400_000 ? `${new Date(startMs).toLocaleDateString([], { weekday: 'short' })} ` : '';
-  // A client with an API key and an account stands in the heaviest list under each.
-  const unit = name === 'heaviest' ? 'key' : 'client';
-  const caption = `${approximate ? 'At least ' : ''}${counted(clients, unit)} since ${day}${clockTime(startMs)}`;
+  const caption = `${approximate ? 'At least ' : ''}${counted(clients, 'client')} since ${day}${clockTime(startMs)}`;
   const list = rows.map((row) => ({
     // A heavy client stands under the rule that counted it most, which can change.
     id: name === 'heaviest' ? row.key : [row.key, row.rule, row.reason],
