@@ -4,6 +4,7 @@ import { algorithms } from './sections/algorithms';
 import { expiry } from './sections/expiry';
 import { lists } from './sections/lists';
 import { memory } from './sections/memory';
+import { overrides } from './sections/overrides';
 import { cluster, redis } from './sections/redis';
 import { regions } from './sections/regions';
 import { replay } from './sections/replay';
@@ -25,6 +26,7 @@ const SECTIONS = new Map<string, () => Promise<void>>(
     stores,
     stacked,
     lists,
+    overrides,
     expiry,
     sockets,
     redis,

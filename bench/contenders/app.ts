@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import type { RequestListener } from 'node:http';
+import type { Limiter } from 'rate-limiter-kit';
+import { addresses } from '../harness/addresses';
 
 /** High enough that every request is admitted. */
 export const LIMIT = 1_000_000;
@@ -21,6 +23,8 @@ export interface AppSetup {
   limiter: string;
   /** How many limits apply to each request. */
   limits: number;
+  /** How many overrides our limiter has. Without it, the option is off. */
+  overrides?: number | undefined;
 }
 
 export type AppFactory = (setup: AppSetup) => Promise<RequestListener>;
@@ -35,9 +39,21 @@ interface Rule {
   window: number;
 }
 
-export function ourOptions(setup: AppSetup): Rule | { rules: (Rule & { name: string })[] } {
-  if (setup.limits === 1) return { limit: LIMIT, window: WINDOW_MS };
+export function ourOptions(
+  setup: AppSetup,
+): (Rule & { overrides: boolean }) | { rules: (Rule & { name: string })[] } {
+  if (setup.limits === 1)
+    return { limit: LIMIT, window: WINDOW_MS, overrides: setup.overrides !== undefined };
   return { rules: windowsMs(setup).map((window) => ({ name: `per-${window}`, limit: LIMIT, window })) };
+}
+
+/** Every other client gets one. It repeats the limit, so that all responses are alike. */
+export async function addOverrides(
+  limiter: Pick<Limiter, 'override'>,
+  { overrides = 0 }: AppSetup,
+): Promise<void> {
+  const subjects = addresses(overrides * 2).filter((_, i) => i % 2 === 0);
+  await Promise.all(subjects.map((subject) => limiter.override({ rule: 'default', subject, limit: LIMIT })));
 }
 
 /** Proves from the bytes of a response's head that the contender ran and counted. */

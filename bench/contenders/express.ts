@@ -1,6 +1,7 @@
 import type { RequestListener } from 'node:http';
 import type { RequestHandler } from 'express';
 import {
+  addOverrides,
   BARE,
   CONSTANT_HEADERS,
   HEADERS_ONLY,
@@ -32,7 +33,9 @@ async function limiters(setup: AppSetup): Promise<RequestHandler[]> {
       ];
     case OURS: {
       const { rateLimit } = await import('rate-limiter-kit/express');
-      return [rateLimit(ourOptions(setup))];
+      const limit = rateLimit(ourOptions(setup));
+      await addOverrides(limit.limiter, setup);
+      return [limit];
     }
     case 'express-rate-limit': {
       const { rateLimit } = await import('express-rate-limit');

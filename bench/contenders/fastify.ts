@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import type { RequestListener } from 'node:http';
 import type { FastifyInstance } from 'fastify';
 import {
+  addOverrides,
   BARE,
   CLIENTS,
   CONSTANT_HEADERS,
@@ -40,7 +41,7 @@ async function addLimiter(app: FastifyInstance, setup: AppSetup): Promise<void> 
     case OURS: {
       const { rateLimit } = await import('rate-limiter-kit/fastify');
       await app.register(rateLimit, ourOptions(setup));
-      return;
+      return addOverrides(app.rateLimiter, setup);
     }
     case '@fastify/rate-limit':
     case ROOMY_PEER: {

@@ -3,7 +3,7 @@ import { outsideRequest } from '../async-context';
 import { RateLimiterError, toError } from '../errors';
 import type { Charge, StoreContract } from '../store';
 import type { Override } from '../types';
-import { withOverride } from './apply';
+import { OverriddenCharge } from './apply';
 import { Freshness } from './freshness';
 import { Replica } from './replica';
 import { describeRules, type RuleDescription } from './rule-directory';
@@ -93,7 +93,7 @@ export class Overrides {
   apply(charge: Charge): Charge {
     const configured = charge.configured ?? charge;
     const override = this.find(charge.rule.name, charge.key);
-    return override === undefined ? configured : withOverride(configured, override);
+    return override === undefined ? configured : new OverriddenCharge(configured, override);
   }
 
   /** For charges that have the configured limits. Most requests have no override, and get their own list back. */
@@ -102,7 +102,7 @@ export class Overrides {
     for (let i = 0; i < charges.length; i++) {
       const charge = charges[i]!;
       const override = this.replica.table.find(charge.rule.name, charge.key);
-      if (override !== undefined) (applied ??= [...charges])[i] = withOverride(charge, override);
+      if (override !== undefined) (applied ??= charges.slice())[i] = new OverriddenCharge(charge, override);
     }
     return applied ?? charges;
   }
