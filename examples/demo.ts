@@ -15,7 +15,7 @@ if (!/^\d+$/.test(port) || Number(port) > 65_535) {
 }
 
 const app = express();
-const limit = rateLimit({ limit: 5, window: '10s' });
+const limit = rateLimit({ limit: 5, window: '10s', overrides: true });
 // No password, because the demo listens on loopback only. A real server needs one: see docs/dashboard.md.
 const authorize = (req: express.Request): boolean => ['127.0.0.1', 'localhost'].includes(req.hostname);
 app.use('/dashboard', dashboard(limit.limiter, { authorize }));
@@ -42,7 +42,7 @@ See the X-RateLimit and Retry-After headers:
 
   curl -i ${url}
 
-Watch it live, and reset or block a client:
+Watch it live, and reset a client, block it or change its limit:
 
   ${url}dashboard
 
