@@ -71,7 +71,9 @@ async function afterADay(client: Redis, clients: number): Promise<object> {
   // Redis expires keys by its own clock, so it still holds the slices that the head has let go.
   const head = (await client.get((await client.keys('*{%fleet}*head'))[0]!))!;
   const listed = decodeHead(head)!.slices.map(({ kind, startMs }) => `${kind}%3A${startMs}`);
-  const keys = (await client.keys('*{%fleet}*')).filter((key) => !/%3A\d+$/.test(key) || listed.some((end) => key.endsWith(end)));
+  const keys = (await client.keys('*{%fleet}*')).filter(
+    (key) => !/%3A\d+$/.test(key) || listed.some((end) => key.endsWith(end)),
+  );
   const sizes = await Promise.all(keys.map((key) => client.strlen(key)));
   return {
     reportKB,
