@@ -95,6 +95,9 @@ describe.each([
     expectFailure(await set('acme', '--rule', 'monthly', '--burst', '1'), 'has no burst', 2);
     expectFailure(await set('acme', '--rule', 'all'), '--all-clients', 2);
     expectFailure(await set('acme', '--rule', 'pair'), 'combined key', 2);
+    expectFailure(await set('["acme"]', '--rule', 'pair'), 'Give its 2 parts', 2);
+    expectFailure(await set('["acme","10.0.0.0/8"]', '--rule', 'pair'), 'not a range', 2);
+    expectFailure(await set('["192.0.2.1","acme"]', '--rule', 'pair'), 'in that order', 2);
     expectFailure(await set('hunter2', '--rule', 'burst'), 'counts by address', 2);
     expectFailure(await set('10.0.0.0/8', '--rule', 'burst'), 'not a range', 2);
     expectFailure(await overrides('list', '--rule', 'montly'), 'Did you mean "monthly"');
@@ -102,6 +105,29 @@ describe.each([
     expect((await set('acme', '--rule', 'monthly', '--duration', '60')).stderr).toContain('needs a unit');
     expect((await overrides('list')).stdout).toContain('No override is in force');
   });
+
+  test.each(['headers', true, false] as const)(
+    'reach a combined key and an address without a key when hashKeys is %s',
+    async (hashKeys) => {
+      const own = store();
+      const rules = [{ ...RULES[3], key: ['header:x-api-key', 'ip'] }, RULES[0]] as const;
+      const { limiter } = rateLimit({ rules, store: own, overrides: true, hashKeys, storeTimeout: '5s' });
+      close = () => limiter.close();
+      await until(async () => (await readRuleDirectory((own as StoreContract).documents, 5000)).length > 0);
+      const pair = `["hunter2", "${REQUEST.ip}"]`;
+      await overrides('set', pair, '--rule', 'pair', '--limit', '7');
+      await overrides('set', `~ip:${REQUEST.ip}`, '--rule', 'monthly', '--limit', '8');
+
+      expect(await limiter.overrides()).toHaveLength(2);
+      const { results } = await limiter.peek({ ...REQUEST, attrs: {} });
+      expect(results.map(({ limit }) => limit)).toEqual([7, 8]);
+      const stored = JSON.stringify(await limiter.overrides());
+      expect(stored.includes('hunter2')).toBe(hashKeys === false);
+      expect((await overrides('set', results[0]!.key, '--rule', 'pair', '--limit', '9')).code).toBe(0);
+      expect(await limiter.overrides()).toHaveLength(2);
+      expect((await overrides('remove', pair, '--rule', 'pair')).code).toBe(0);
+    },
+  );
 
   test('need a rules file before the app has started, and say that they wait for it', async () => {
     const args = ['set', 'acme', '--rule', 'monthly', '--limit', '5'];

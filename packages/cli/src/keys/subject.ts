@@ -38,7 +38,7 @@ function readingsOf(text: string): string[] {
 }
 
 /** Asks a limiter, so that addresses are cut and values hashed exactly as in the app. */
-async function storedKey(key: Rule['key'], subject: Subject, settings: KeySettings): Promise<string> {
+export async function storedKey(key: Rule['key'], subject: Subject, settings: KeySettings): Promise<string> {
   const limiter = createLimiter({ limit: 1, window: 1, key, ...settings });
   const { results } = await limiter.peek(subject);
   await limiter.close();

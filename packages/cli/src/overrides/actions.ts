@@ -4,7 +4,8 @@ import { durationInWords } from '../duration';
 import { Failure, UsageError } from '../failure';
 import { figure } from '../numbers';
 import { type Io, printableJson, say, table } from '../terminal';
-import { keyUnder, type StoredOverrides } from './stored-overrides';
+import { keyUnder } from './key';
+import type { StoredOverrides } from './stored-overrides';
 
 function amountText(amount: number): string {
   return amount === Infinity ? 'unlimited' : figure(amount);

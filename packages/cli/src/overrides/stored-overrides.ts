@@ -1,4 +1,3 @@
-import { isIP } from 'node:net';
 import {
   nearest,
   Overrides,
@@ -7,10 +6,10 @@ import {
   type RuleDescription,
   type StoreContract,
 } from 'rate-limiter-core/internal';
-import { Failure, UsageError } from '../failure';
+import { Failure } from '../failure';
 import { type Connection, TIMEOUT_MS } from '../keys/connection';
 import { keyParts } from '../keys/counters';
-import { isForeignRange, type KeySettings, keysOf, shapeOf } from '../keys/subject';
+import type { KeySettings } from '../keys/subject';
 import { namedRules } from '../named-rules';
 
 /** The overrides in an app's store, and what is known of the rules that they belong to. */
@@ -64,26 +63,4 @@ export class StoredOverrides {
       hashKeys,
     }));
   }
-}
-
-/** The key under which the rule counts the subject. No message quotes the subject, which may be a secret. */
-export async function keyUnder(rule: RuleDescription, subject: string): Promise<string> {
-  const { name, key, ipv6Subnet, hashKeys } = rule;
-  if (key.every((part) => part === 'global'))
-    throw new UsageError(
-      `Rule "${name}" counts all clients together. Give --all-clients in place of a subject.`,
-    );
-  if (key.join() === 'ip' && (await isForeignRange(subject, ipv6Subnet)))
-    throw new UsageError('An override is for one client, so give its address and not a range.');
-  // A key function's result is stored as an attribute's value is.
-  const parts = key.map((part) => (part === 'computed' ? 'attr:any' : part));
-  const [stored] = await keysOf(subject, parts, { ipv6Subnet, hashKeys }, true);
-  if (stored === undefined) {
-    throw new UsageError(
-      `Rule "${name}" has a combined key (${key.join(', ')}). Give the stored key, such as '["alice","192.0.2.1"]'.`,
-    );
-  }
-  if (rule.addressesOnly && !isIP(subject) && !['address', 'digest'].includes(shapeOf(subject)))
-    throw new UsageError(`Rule "${name}" counts by address, and the subject is not one.`);
-  return stored;
 }
