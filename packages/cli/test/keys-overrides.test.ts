@@ -129,6 +129,14 @@ describe.each([
     },
   );
 
+  test('are listed with a note if no app uses the store, as under a wrong prefix', async () => {
+    const unused = await overrides('list', '--json');
+    expect(unused).toMatchObject({ code: 0, stderr: expect.stringContaining('No app has read overrides') });
+    expect(JSON.parse(unused.stdout)).toEqual([]);
+    await startApp();
+    expect((await overrides('list')).stderr).toBe('');
+  });
+
   test('need a rules file before the app has started, and say that they wait for it', async () => {
     const args = ['set', 'acme', '--rule', 'monthly', '--limit', '5'];
     expectFailure(await overrides(...args), 'overrides: true');

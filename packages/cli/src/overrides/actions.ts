@@ -85,9 +85,15 @@ export async function list(
   const known = new Set((await stored.appRules()).map(({ name }) => name));
   for (const rule of new Set(overrides.map((override) => override.rule)))
     if (!known.has(rule)) say(io.stderr, `No app reads the overrides of rule "${rule}".`);
+  const { name, scope } = stored.connection;
+  // Nor must it hide a wrong prefix, table or database.
+  if (overrides.length === 0 && known.size === 0)
+    say(
+      io.stderr,
+      `No app has read overrides from ${name} ${scope}. Check that this is the app's store, and that the app has the option overrides: true.`,
+    );
 
   if (flags.json) return void io.stdout.write(printableJson(overrides.map(toJson)));
-  const { name, scope } = stored.connection;
   if (overrides.length === 0) return say(io.stdout, `No override is in force in ${name} ${scope}.`);
   const rows = overrides.map(({ rule, key, limit, burst, expiresAt, note }) => [
     rule,
