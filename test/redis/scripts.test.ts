@@ -71,7 +71,8 @@ test.each(ALGORITHM_NAMES)('every key that a script touches under %s is declared
   }
   expect([...undeclared]).toEqual([]);
   expect(touched).toContain(`app:rl:v1:{a}:${algorithm}:plain:block`);
-  expect((await client.keys('*')).filter((key) => !key.includes(':call:'))).toEqual([]);
+  // The index of blocks expires by itself.
+  expect((await client.keys('*')).filter((key) => !/:call:|\{%blocks\}/.test(key))).toEqual([]);
 });
 
 /** How many members the script's ZRANGE calls return, found by running the reads again. */

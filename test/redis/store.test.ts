@@ -69,7 +69,9 @@ describe('keys', () => {
     expect(keys).toContain(`rl:v1:{client}:${algorithm}:default:block`);
     for (const key of keys) expect([key, await admin.pttl(key)]).not.toEqual([key, -1]);
     await limiter.reset('client');
-    expect((await admin.keys('*')).filter((key) => !key.includes(':call:'))).toEqual([]);
+    const left = (await admin.keys('*')).filter((key) => !key.includes(':call:'));
+    expect(left).toEqual(['rl:v1:{%blocks}:index']);
+    expect(await admin.pttl(left[0]!)).toBeGreaterThan(0);
   });
 
   // A later charge in the same slice leaves the key's expiry alone, whichever part of the script set it.
