@@ -37,6 +37,8 @@ export interface StoreRule {
   readonly ignoresBlocks?: boolean;
   /** Whether the end of the response changes the charge. */
   readonly followsResponse: boolean;
+  /** Whether a slot stays taken after its client has left, until the handler is done. */
+  readonly outlastsClient?: boolean;
 }
 
 /** What one request asks of one rule. */

@@ -101,6 +101,8 @@ export interface Rule<Req = Subject, A = Attrs> {
   queue?: Whole;
   /** `leaky-bucket`: the longest hold. `concurrency`: the longest wait for a free slot. */
   maxWait?: Duration;
+  /** `concurrency`: with `'handler'`, a slot stays taken after its client has left, until the handler is done. */
+  release?: 'response' | 'handler';
   /** `fixed-window`: open windows on the epoch's grid, not at a key's first hit. */
   align?: 'clock';
   /** `calendar-window`: an IANA time zone, or `'attr:NAME'`. Default UTC. */
@@ -133,27 +135,48 @@ export type RequestOptions<Req, A> = {
   skip?: Computed<Req, A, boolean>;
 };
 
-export type LimiterOptions<Req = Subject, A = Attrs> = RuleOptions<Req, A & Attrs> &
-  RequestOptions<Req, A> & {
-    /** Default: a memory store of its own. */
-    store?: Store;
-    /** The answer when the store gives none. Default `'fallback'`: keep limiting in this process. */
-    onStoreError?: OnStoreError;
-    /** The longest wait for the store. Default 250 ms. */
-    storeTimeout?: Duration;
-    /** The rules of the fallback. Default: the same rules. */
-    fallbackRules?: readonly Rule<Req, A & Attrs>[];
-    /** Reads the limits that `limiter.override()`, the dashboard and the command set. Default false. */
-    overrides?: boolean;
-    /** Addresses and CIDR ranges that are never limited. */
-    exempt?: readonly string[];
-    /** Addresses and CIDR ranges that are always refused. */
-    deny?: readonly string[];
-    /** The length of the IPv6 prefix that counts as one client. Default 56. */
-    ipv6Subnet?: Whole;
-    /** Which keys are hashed before they are stored or shown. Default `'headers'`. */
-    hashKeys?: 'headers' | boolean;
-  };
+type Priority = 'high' | 'normal' | 'low';
+
+export type OverloadOptions<Req, A> = {
+  /** Between whom the capacity is shared. Default `'ip'`. */
+  key?: Rule<Req, A>['key'];
+  /** Lower ones are refused first. Default `'normal'`. */
+  priority?:
+    | Priority
+    | { by: string; values: Readonly<Record<string, Priority>>; default?: Priority }
+    | Computed<Req, A, Priority | undefined>;
+  /** Which requests it covers. Default: all. */
+  match?: Rule<Req, A>['match'];
+  /** The longest that a request waits for its turn. Default 200 ms. */
+  maxWait?: Duration;
+  /** The most requests that wait. Default 10,000. */
+  maxQueue?: Whole;
+  /** A ceiling for the concurrency limit that it finds by itself. */
+  maxConcurrency?: Whole;
+};
+
+export type LimiterOptions<Req = Subject, A = Attrs> = RuleOptions<Req, A & Attrs> & LimiterSettings<Req, A>;
+
+export type LimiterSettings<Req, A> = RequestOptions<Req, A> & {
+  /** Default: a memory store of its own. */
+  store?: Store;
+  /** The answer when the store gives none. Default `'fallback'`: keep limiting in this process. */
+  onStoreError?: OnStoreError;
+  /** The longest wait for the store. Default 250 ms. */
+  storeTimeout?: Duration;
+  /** The rules of the fallback. Default: the same rules. */
+  fallbackRules?: readonly Rule<Req, A & Attrs>[];
+  /** Reads the limits that `limiter.override()`, the dashboard and the command set. Default false. */
+  overrides?: boolean;
+  /** Addresses and CIDR ranges that are never limited. */
+  exempt?: readonly string[];
+  /** Addresses and CIDR ranges that are always refused. */
+  deny?: readonly string[];
+  /** The length of the IPv6 prefix that counts as one client. Default 56. */
+  ipv6Subnet?: Whole;
+  /** Which keys are hashed before they are stored or shown. Default `'headers'`. */
+  hashKeys?: 'headers' | boolean;
+};
 
 /** One rule's part in a decision. */
 export interface RuleResult {

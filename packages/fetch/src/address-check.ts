@@ -1,7 +1,7 @@
 import { RateLimiterError } from 'rate-limiter-core';
-import type { Engine, ParsedRule } from 'rate-limiter-core/internal';
+import type { Engine, HttpSettings, ParsedRule } from 'rate-limiter-core/internal';
 
-function countsByAddress({ key = 'ip' }: ParsedRule): boolean {
+function countsByAddress({ key = 'ip' }: Pick<ParsedRule, 'key'>): boolean {
   return [key].flat().includes('ip');
 }
 
@@ -15,16 +15,14 @@ function needOf({ activeRules, settings }: Engine): string | undefined {
 }
 
 /** The fault in a set-up that has no `peerAddress`, if there is one. */
-export function faultWithoutPeer(
-  engine: Engine,
-  trustProxy: number | string[] | undefined,
-): Error | undefined {
+export function faultWithoutPeer(engine: Engine, { trustProxy, overload }: HttpSettings): Error | undefined {
   if (Array.isArray(trustProxy)) {
     const message =
       'Without "peerAddress" nothing can be compared with a list in "trustProxy". Give the number of proxies, of which the platform\'s own is the first.';
     return new RateLimiterError('INVALID_OPTION', message, { option: 'trustProxy' });
   }
-  const need = trustProxy ? undefined : needOf(engine);
+  const overloadNeed = overload !== undefined && countsByAddress(overload) ? '"overload"' : undefined;
+  const need = trustProxy ? undefined : (needOf(engine) ?? overloadNeed);
   if (need === undefined) return undefined;
   const message =
     `${need} needs the client's address, which a Web Request does not carry. Give "peerAddress", or, behind a ` +

@@ -56,7 +56,7 @@ export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>
   const httpLimiter = createHttpLimiter(web, options, webShape);
   const { limiter, engine, settings } = httpLimiter;
   const { peerAddress } = options;
-  const fault = peerAddress === undefined ? faultWithoutPeer(engine, settings.trustProxy) : undefined;
+  const fault = peerAddress === undefined ? faultWithoutPeer(engine, settings) : undefined;
   if (fault !== undefined) {
     if (options.limiter === undefined) void limiter.close();
     throw fault;
@@ -70,12 +70,14 @@ export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>
       if (passed !== true && !(await passed)) return pending.refusal();
       try {
         const response = await handler.call(this, request, ...rest);
+        pending.handlerEnded();
         if (isResponse(response))
           return pending.followed ? await pending.finish(response) : pending.addHeaders(response);
         // Bun after a WebSocket upgrade, and a Next.js proxy that lets a request go on, return nothing.
         await pending.end(200);
         return response;
       } catch (error) {
+        pending.handlerEnded();
         await pending.end(500);
         throw error;
       }

@@ -36,7 +36,7 @@ const node = overNodeHttp<NodeBindings, NodeBindings>(
  */
 export const connection: Pick<
   Framework<Context, PendingResponse>,
-  'peer' | 'isConnected' | 'hasLeft' | 'onEnd'
+  'peer' | 'isConnected' | 'hasLeft' | 'onEnd' | 'waitsForClient'
 > = {
   peer(c) {
     const server = serverOf(c);
@@ -50,6 +50,10 @@ export const connection: Pick<
   hasLeft(c, pending) {
     const bindings = nodeBindingsOf(c);
     return overWeb.hasLeft(c, pending) || (bindings !== undefined && node.hasLeft(bindings, bindings));
+  },
+  waitsForClient(c) {
+    const bindings = nodeBindingsOf(c);
+    return bindings !== undefined && node.waitsForClient(bindings, bindings);
   },
   onEnd(c, pending, callback, holdsSlots) {
     overWeb.onEnd(c, pending, callback, holdsSlots);

@@ -61,10 +61,12 @@ export function rateLimit<A extends object = Attrs>(
     try {
       // Hono turns a handler's error into a response before this resolves, so `count` sees the status that is sent.
       await next();
+      pending.handlerEnded();
       if (!c.finalized) return await pending.end(500);
       const response = pending.followed ? await pending.finish(c.res) : pending.addHeaders(c.res);
       if (response !== c.res) replaceResponse(c, response);
     } catch (error) {
+      pending.handlerEnded();
       await pending.end(500);
       throw error;
     }

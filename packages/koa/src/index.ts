@@ -1,6 +1,11 @@
 import type { Context, Middleware, Next } from 'koa';
 import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
-import { createHttpLimiter, type Framework, overNodeHttp } from 'rate-limiter-core/internal';
+import {
+  createHttpLimiter,
+  type Framework,
+  HandlerEndListeners,
+  overNodeHttp,
+} from 'rate-limiter-core/internal';
 
 declare module 'koa' {
   interface DefaultState {
@@ -15,7 +20,11 @@ export type RateLimitOptions<A = Attrs> = HttpOptions<
   A
 >;
 
-const koa: Framework<Context, Context> = {
+const HANDLER_END = Symbol('rate-limiter-kit.handlerEnd');
+
+type NotedContext = Context & { [HANDLER_END]?: HandlerEndListeners | undefined };
+
+const koa: Framework<NotedContext, Context> = {
   ...overNodeHttp<Context, Context>(
     (ctx) => ctx.req,
     (ctx) => ctx.res,
@@ -39,7 +48,18 @@ const koa: Framework<Context, Context> = {
     ctx.body = body;
   },
   callbackArguments: (ctx) => [ctx],
+  onHandlerEnd: (ctx, _response, callback) => (ctx[HANDLER_END] ??= new HandlerEndListeners()).add(callback),
 };
+
+function runHandler(ctx: NotedContext, next: Next): Promise<unknown> {
+  const listeners = ctx[HANDLER_END];
+  if (listeners === undefined) return next();
+  // A limiter further in has listeners of its own.
+  ctx[HANDLER_END] = undefined;
+  const handled = next();
+  handled.then(listeners.notify, listeners.notify);
+  return handled;
+}
 
 /** Middleware for Koa 2 and 3. */
 export function rateLimit<A extends object = Attrs>(
@@ -48,8 +68,8 @@ export function rateLimit<A extends object = Attrs>(
   const httpLimiter = createHttpLimiter(koa, options);
   function rateLimit(ctx: Context, next: Next): Promise<unknown> | undefined {
     const passed = httpLimiter.pass(ctx, ctx);
-    if (passed === true) return next();
-    return passed === false ? undefined : passed.then((goOn) => goOn && next());
+    if (passed === true) return runHandler(ctx, next);
+    return passed === false ? undefined : passed.then((goOn) => goOn && runHandler(ctx, next));
   }
   return Object.assign(rateLimit, { limiter: httpLimiter.limiter as Limiter<Context, A & Attrs> });
 }

@@ -1,4 +1,5 @@
 import {
+  type BeforeApplicationShutdown,
   type CanActivate,
   type ConfigurableModuleAsyncOptions,
   type DynamicModule,
@@ -66,7 +67,7 @@ function createLimiters(
   return limiters;
 }
 
-class Lifecycle implements OnApplicationBootstrap, OnApplicationShutdown {
+class Lifecycle implements OnApplicationBootstrap, BeforeApplicationShutdown, OnApplicationShutdown {
   constructor(
     @Inject(OPTIONS) private readonly options: RateLimitOptions,
     @Inject(HANDLER_LIMITERS) private readonly limiters: HandlerLimiters,
@@ -77,6 +78,10 @@ class Lifecycle implements OnApplicationBootstrap, OnApplicationShutdown {
   onApplicationBootstrap(): void {
     for (const fault of setUpFaults(this.discovery, this.config))
       this.limiters.main.engine.events.warnAtStartUp('DECORATOR_NO_EFFECT', fault);
+  }
+
+  beforeApplicationShutdown(): void {
+    this.limiters.main.overload?.controller.close();
   }
 
   async onApplicationShutdown(): Promise<void> {

@@ -147,6 +147,7 @@ export function sentenceOf(rule: Rule): string {
     blockFor &&
       `${count === 'all' ? 'a refusal' : 'reaching the limit'} starts a block of ${durationInWords(blockFor)}`,
     lockout && lockouts(lockout),
+    rule.release === 'handler' && 'a slot stays taken after its client has left, until the handler is done',
     rule.resetOnSuccess && 'a successful response clears the failures',
     waits && `a request waits up to ${durationInWords(waits)} for a free slot`,
     notifyAt && notices(notifyAt),

@@ -7,7 +7,7 @@ import { Holders } from './holders';
 export const CONCURRENCY_HINT_MS = 1000;
 
 export const concurrency: Algorithm<Holders> = {
-  traits: { ...PLAIN_TRAITS, ownFields: ['maxWait'], holdsSlots: true },
+  traits: { ...PLAIN_TRAITS, ownFields: ['maxWait', 'release'], holdsSlots: true },
   entries: { toNumbers: (holders) => holders.toNumbers(), fromNumbers: Holders.fromNumbers },
 
   used({ entries: holders, extra }, _quota, now): number {

@@ -1,6 +1,7 @@
 import type { RequestContext } from '../keys/request-context';
 import type { Outcome } from '../limiter/decision';
 import type { Engine } from '../limiter/engine';
+import type { OverloadController } from '../overload/controller';
 import type { Charge, StoreRule } from '../store';
 import type { RuleResult } from '../types';
 
@@ -31,6 +32,19 @@ export class AppliedRules {
   /** The latest mount of this limiter. */
   of(engine: Engine): AppliedRules | undefined {
     return this.engine === engine ? this : this.earlier?.of(engine);
+  }
+
+  /** Whether the request has a slot of this controller from this mount or an earlier one. */
+  hasSlotOf(controller: OverloadController): boolean {
+    return (
+      this.context.admission?.controller === controller || (this.earlier?.hasSlotOf(controller) ?? false)
+    );
+  }
+
+  /** Gives back what this mount and the earlier ones have charged. */
+  refund(): void {
+    void this.outcome.refund();
+    this.earlier?.refund();
   }
 
   /** Whether this mount, or an earlier one of the same limiter, has applied the rule. */

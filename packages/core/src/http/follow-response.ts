@@ -1,7 +1,7 @@
 import { toError } from '../errors';
 import type { Outcome } from '../limiter/decision';
 import type { Engine } from '../limiter/engine';
-import type { MaybePromise } from '../maybe-promise';
+import { after, type MaybePromise } from '../maybe-promise';
 import type { Charge } from '../store';
 import type { ResponseLifecycle } from './framework';
 
@@ -29,7 +29,7 @@ export function followResponse<Req, Res>(
   response: Res,
 ): MaybePromise<boolean> {
   const { settlement } = outcome;
-  const { leaseMs } = settlement;
+  const { leaseMs, handlerLeaseMs } = settlement;
   const renewalMs = Math.min(leaseMs / RENEWALS_PER_LEASE, LONGEST_RENEWAL_MS);
   const renewal =
     leaseMs === Infinity ? undefined : setInterval(() => void settlement.renew(), renewalMs).unref();
@@ -39,15 +39,30 @@ export function followResponse<Req, Res>(
       'COUNT_FAILED',
       `A "count" function failed, so the request stays charged: ${toError(error).message}`,
     );
+  let [handlerRuns, isOver] = [false, false];
   const onEnd = (status?: number): Promise<unknown> => {
+    isOver = true;
     clearInterval(renewal);
     ended?.abort();
-    return Promise.all([settlement.release(), settlement.conclude(status, onCountError)]);
+    const released =
+      handlerRuns && status === undefined ? settlement.releaseAllButHandlerSlots() : settlement.release();
+    return Promise.all([released, settlement.conclude(status, onCountError)]);
   };
   lifecycle.onEnd(request, response, onEnd, renewal !== undefined);
 
   const isWanted = (): boolean => !lifecycle.hasEnded(response) && !lifecycle.hasLeft(request, response);
-  if (ended !== undefined) return holds.hold(outcome, ended.signal).then(isWanted);
   // If the client has left, its slot is free again, so its work must not start.
-  return renewal === undefined ? !lifecycle.hasEnded(response) : isWanted();
+  const mayStart = (): boolean => (renewal === undefined ? !lifecycle.hasEnded(response) : isWanted());
+  const passed = ended === undefined ? mayStart() : holds.hold(outcome, ended.signal).then(isWanted);
+  if (handlerLeaseMs === 0) return passed;
+
+  const onHandlerEnd = (): void => {
+    handlerRuns = false;
+    if (isOver) void settlement.release();
+  };
+  return after(passed, (starts) => {
+    handlerRuns = starts;
+    if (starts) lifecycle.onHandlerEnd(request, response, onHandlerEnd, handlerLeaseMs);
+    return starts;
+  });
 }

@@ -32,6 +32,9 @@ export interface ResponseAccess<Req, Res> {
   callbackArguments(request: Req, response: Res): unknown[];
 }
 
+/** `ended` is false if the handler has not been seen to end, and is no longer waited for. */
+export type OnHandlerEnd = (ended: boolean) => void;
+
 /** How to learn that a response is over. */
 export interface ResponseLifecycle<Req, Res> {
   /** Whether the app has ended the response. */
@@ -48,6 +51,13 @@ export interface ResponseLifecycle<Req, Res> {
     callback: (status?: number) => Promise<unknown>,
     holdsSlots: boolean,
   ): void;
+  /**
+   * Call it just before the handler runs. It calls back when the handler is done, which may be long after its client has
+   * left. Where the framework gives no promise for the handler, it waits `afterLeavingMs` at most once the client has left.
+   */
+  onHandlerEnd(request: Req, response: Res, callback: OnHandlerEnd, afterLeavingMs: number): void;
+  /** Whether the response has begun or the request's body is still coming, so that the client sets the pace. */
+  waitsForClient(request: Req, response: Res): boolean;
 }
 
 /** All that an adapter tells the core about its framework. Nothing in it needs Node's request and response. */

@@ -2,11 +2,13 @@ import type { z } from 'zod';
 import { toError } from '../errors';
 import { type Reader, RequestContext } from '../keys/request-context';
 import { Outcome } from '../limiter/decision';
-import type { Engine, Plan } from '../limiter/engine';
+import { type Engine, type Plan, UNCHECKED } from '../limiter/engine';
 import { PendingDecision } from '../limiter/failover';
 import { engineOf } from '../limiter/limiter';
 import type { RequestHooks } from '../limiter/options';
 import { after, type MaybePromise } from '../maybe-promise';
+import { Admission } from '../overload/admission';
+import { OverloadGuard, type Verdict } from '../overload/guard';
 import type { RuleSet } from '../rules/rule-set';
 import type { Charge } from '../store';
 import type { Limiter } from '../types';
@@ -34,6 +36,7 @@ export class HttpLimiter<Req, Res> {
     readonly limiter: Limiter<Req>,
     readonly settings: HttpSettings,
     private readonly scope?: RuleSet,
+    readonly overload?: OverloadGuard,
   ) {
     const engine = (this.engine = engineOf(limiter)!);
     const client = new ClientAddress(framework, settings, engine.events);
@@ -59,7 +62,12 @@ export class HttpLimiter<Req, Res> {
     const context = new RequestContext(request, this.reader);
     const earlier = AppliedRules.on(framework.identity(request));
     const applied = (context.applied = earlier?.of(engine));
-    if (applied !== undefined && rules.rules.every(({ stored }) => applied.includes(stored))) return true;
+    if (
+      applied !== undefined &&
+      rules.rules.every(({ stored }) => applied.includes(stored)) &&
+      !this.needsSlot(earlier)
+    )
+      return true;
     try {
       const plan = engine.plan(context, rules, this.hooks, undefined);
       const passed =
@@ -85,6 +93,7 @@ export class HttpLimiter<Req, Res> {
       this.limiter as Limiter<unknown> as Limiter<OtherReq>,
       settings,
       this.scope,
+      this.overload,
     );
   }
 
@@ -102,6 +111,41 @@ export class HttpLimiter<Req, Res> {
   };
 
   private decide(
+    plan: Plan,
+    context: RequestContext,
+    rules: RuleSet,
+    response: Res,
+    earlier: AppliedRules | undefined,
+  ): MaybePromise<boolean> {
+    return this.needsSlot(earlier) && plan !== UNCHECKED && !(plan instanceof Outcome)
+      ? this.admit(plan, context, rules, response, earlier)
+      : this.askRules(plan, context, rules, response, earlier);
+  }
+
+  private needsSlot(earlier: AppliedRules | undefined): boolean {
+    return this.overload !== undefined && earlier?.hasSlotOf(this.overload.controller) !== true;
+  }
+
+  /** The slot comes before the rules, so that a request that is shed has been charged nothing. */
+  private admit(
+    planned: readonly Charge[],
+    context: RequestContext,
+    rules: RuleSet,
+    response: Res,
+    earlier: AppliedRules | undefined,
+  ): MaybePromise<boolean> {
+    const askRules = (): MaybePromise<boolean> => this.askRules(planned, context, rules, response, earlier);
+    return after(this.overload!.admit(this.framework, context, response), (verdict: Verdict) => {
+      if (verdict instanceof Admission) return (context.admission = verdict).runIf(askRules);
+      if (verdict === 'not covered') return askRules();
+      if (verdict === 'left') return false;
+      earlier?.refund();
+      const shed = this.engine.announce(Outcome.shed(context, rules, planned, verdict), 'consume');
+      return this.apply(shed, [], context, response, earlier);
+    });
+  }
+
+  private askRules(
     plan: Plan,
     context: RequestContext,
     rules: RuleSet,
@@ -127,8 +171,11 @@ export class HttpLimiter<Req, Res> {
     earlier: AppliedRules | undefined,
   ): MaybePromise<boolean> {
     const { engine, framework } = this;
-    const onLeave = (leave: () => void): void =>
+    const onLeave = (leave: () => void): void => {
+      // The request has to wait for the rule, and uses none of the service's capacity meanwhile.
+      context.admission?.cancel();
       framework.onEnd(context.request as Req, response, () => Promise.resolve(leave()), false);
+    };
     return after(
       engine.slotQueues.admit(new PendingDecision(context, rules, undefined, planned, 'consume'), onLeave),
       (outcome) => outcome !== undefined && this.apply(outcome, planned, context, response, earlier),
@@ -150,12 +197,14 @@ export class HttpLimiter<Req, Res> {
 
     const sameLimiter = earlier?.of(engine);
     if (sameLimiter !== undefined) outcome.alsoSettle(sameLimiter.outcome);
-    if (planned.length > 0)
+    if (planned.length > 0 || context.admission !== undefined)
       new AppliedRules(engine, context, planned, outcome, shown, earlier).keepOn(framework.identity(request));
     // The decision of a mount that applied no rule must not hide an earlier one.
     if (earlier === undefined || outcome.results.length > 0 || !outcome.allowed)
       framework.attach(request, outcome);
 
+    if (context.admission !== undefined && (!outcome.allowed || engine.holds.applyTo(outcome)))
+      context.admission.cancel();
     if (!outcome.allowed)
       return after(writeRefusal(framework, this.settings, outcome, request, response), () => false);
     if (needsFollowing(engine, outcome)) return followResponse(framework, engine, outcome, request, response);
@@ -170,5 +219,6 @@ export function createHttpLimiter<Req, Res>(
   ownShape: z.ZodRawShape = {},
 ): HttpLimiter<Req, Res> {
   const { limiter, settings } = readHttpOptions(options, ownShape);
-  return new HttpLimiter(framework, limiter as Limiter<Req>, settings);
+  const overload = settings.overload && new OverloadGuard(settings.overload, engineOf(limiter)!);
+  return new HttpLimiter(framework, limiter as Limiter<Req>, settings, undefined, overload);
 }

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Http2ServerResponse } from 'node:http2';
-import type { Framework, ResponseLifecycle } from './framework';
+import type { Framework, OnHandlerEnd, ResponseLifecycle } from './framework';
+import { whenAppEnds } from './handler-end';
 
 type NodeParts<Req, Res> = ResponseLifecycle<Req, Res> &
   Pick<
@@ -25,6 +26,9 @@ export function overNodeHttp<Req, Res>(
     hasLeft: (request, response) => hasLeft(rawRequest(request), rawResponse(response)),
     onEnd: (request, response, callback) =>
       onEnd(rawRequest(request), rawResponse(response), (status) => void callback(status)),
+    onHandlerEnd: (request, response, callback, afterLeavingMs) =>
+      onHandlerEnd(rawRequest(request), rawResponse(response), callback, afterLeavingMs),
+    waitsForClient: (request, response) => waitsForClient(rawRequest(request), rawResponse(response)),
   };
 }
 
@@ -60,6 +64,27 @@ function onEnd(
   const onClose = (): void => end(response.writableEnded);
   siblings?.add(onClose);
   response.on('finish', onFinish).on('close', onClose);
+}
+
+function onHandlerEnd(
+  request: IncomingMessage,
+  response: ServerResponse,
+  callback: OnHandlerEnd,
+  afterLeavingMs: number,
+): void {
+  const onClose = (): void =>
+    Reflect.get(response, 'writableEnded') ? callback(true) : whenAppEnds(response, callback, afterLeavingMs);
+  // Under "overload" every request comes here, so one listener must do where it can. See the Express adapter on `Reflect`.
+  const hasOpenSocket = Reflect.get(response, 'socket')?.destroyed === false;
+  if (hasOpenSocket) Reflect.get(response, 'on').call(response, 'close', onClose);
+  else onEnd(request, response, onClose);
+}
+
+function waitsForClient(request: IncomingMessage & { upgrade?: boolean }, response: ServerResponse): boolean {
+  if (response.headersSent || request.upgrade === true) return true;
+  const stream = streamOf(response);
+  // An HTTP/2 request is `complete` only once the app has read it.
+  return stream === undefined ? request.complete === false : stream.state.remoteClose === 0;
 }
 
 function watchersOf(socket: IncomingMessage['socket']): Set<() => void> {

@@ -3,9 +3,18 @@ import { RateLimiterError } from '../errors';
 import { Engine } from '../limiter/engine';
 import { limiterOver, limiterSchema } from '../limiter/limiter';
 import { anyRulesShape, limiterShape, readRules, hooksShape } from '../limiter/options';
+import { overloadSchema } from '../overload/options';
 import { validate } from '../rules/validate';
 import { addressList, callback, fields, wholeNumber } from '../rules/values';
-import type { Attrs, Decision, Limiter, LimiterOptions, RequestOptions } from '../types';
+import type {
+  Attrs,
+  Decision,
+  Limiter,
+  LimiterOptions,
+  LimiterSettings,
+  OverloadOptions,
+  RequestOptions,
+} from '../types';
 
 type ReplyOptions<Req, OnLimited, A> = {
   /** Which limit headers to send. Default `'legacy'`. */
@@ -21,8 +30,17 @@ export type HttpOptions<Req, OnLimited, A = Attrs> = ReplyOptions<Req, OnLimited
   trustProxy?: number | string | readonly string[];
   /** The header in which a trusted proxy gives the client's address. Default `'x-forwarded-for'`. */
   ipHeader?: string;
+  /** Sheds load fairly when the process cannot keep up. It needs no rule. */
+  overload?: boolean | OverloadOptions<Req, A & Attrs> | undefined;
 } & (
     | (LimiterOptions<Req, A> & { limiter?: undefined })
+    | (LimiterSettings<Req, A> & {
+        overload: object | boolean;
+        limiter?: undefined;
+        limit?: undefined;
+        window?: undefined;
+        rules?: undefined;
+      })
     // eslint-disable-next-line @typescript-eslint/no-explicit-any -- one limiter may serve several frameworks
     | (RequestOptions<Req, A> & { limiter: Limiter<any, any>; limit?: undefined; rules?: undefined })
   );
@@ -59,6 +77,7 @@ const httpShape = {
     .toLowerCase()
     .regex(/^[\w-]+$/, HEADER_ADVICE)
     .optional(),
+  overload: overloadSchema,
 };
 
 export type HttpSettings = z.output<z.ZodObject<typeof httpShape & typeof hooksShape>>;
@@ -83,8 +102,12 @@ export function readHttpOptions(
     throw new RateLimiterError('MISSING_OPTION', message, { option: 'trustProxy' });
   }
   const given = options as Record<string, unknown>;
-  if (settings.limiter === undefined)
-    return { limiter: limiterOver(new Engine(readRules(given), settings)), settings };
+  if (settings.limiter === undefined) {
+    const hasRules = Object.keys(anyRulesShape).some((name) => given[name] !== undefined);
+    // `overload: false` is how an app switches the option off, which must not make it ask for a limit.
+    const rules = hasRules || given.overload === undefined ? readRules(given) : [];
+    return { limiter: limiterOver(new Engine(rules, settings)), settings };
+  }
 
   const option = Object.keys({ ...anyRulesShape, ...limiterShape }).find(
     (name) => given[name] !== undefined && !(name in hooksShape),

@@ -39,7 +39,8 @@ function problemOf(decision: Decision, message?: string): string {
   const retryAfter = hopeless ? undefined : seconds(retryAfterMs);
   if (status === 503) {
     const detail = `We cannot take your request right now. ${advice}`;
-    return JSON.stringify({ title: 'Service Unavailable', status, detail, retryAfter });
+    const type = decision.reason === 'overload' ? `${PROBLEM_TYPES}temporary-reduced-capacity` : undefined;
+    return JSON.stringify({ type, title: 'Service Unavailable', status, detail, retryAfter });
   }
   return JSON.stringify({
     type: `${PROBLEM_TYPES}quota-exceeded`,

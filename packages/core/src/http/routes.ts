@@ -29,7 +29,13 @@ export function routeLimiter<Req, Res>(
     throw new RateLimiterError('INVALID_OPTION', message, { option: 'rules' });
   }
   const inherited = { ...settings, ...Object.fromEntries(own) };
-  return new HttpLimiter(framework, limiter, inherited, engine.activeRules.addScope(scope, rules));
+  return new HttpLimiter(
+    framework,
+    limiter,
+    inherited,
+    engine.activeRules.addScope(scope, rules),
+    parent.overload,
+  );
 }
 
 /** Makes the HTTP limiter of each method and path pattern once. */

@@ -21,7 +21,7 @@ export class KeyMonitor {
     if (this.everPresent || ++this.absences !== REQUESTS_BEFORE_WARNING) return;
     this.warn(
       'KEY_NEVER_PRESENT',
-      `${this.subject} was missing from all of the rule's first 1,000 requests, ` +
+      `${this.subject} was missing from all of its first 1,000 requests, ` +
         `so the client's address was counted in its place. ${this.advice}`,
     );
   }

@@ -1,4 +1,5 @@
 import { RateLimiterError } from '../errors';
+import type { Admission } from '../overload/admission';
 import type { Attrs, Headers, RequestFacts, Subject } from '../types';
 import { type Address, parseAddress } from './address';
 import type { StoreRule } from '../store';
@@ -23,6 +24,8 @@ export class RequestContext {
   storedKey: string | undefined = undefined;
   /** The rules that an earlier mount of the limiter has applied to this request. */
   applied: { includes(rule: StoreRule): boolean } | undefined = undefined;
+  /** Its slot under the `overload` option. */
+  admission: Admission | undefined = undefined;
   /** Whether a key function or attribute gave nothing, so that the address was counted. */
   lacksKey = false;
   private knownAddress: Address | undefined | null = null;

@@ -1,9 +1,13 @@
 import { UNLIMITED } from '../algorithms/algorithm';
 import type { RequestContext } from '../keys/request-context';
+import type { Claim } from '../overload/priority';
 import type { RuleSet } from '../rules/rule-set';
 import type { ChargeResult, Charge } from '../store';
 import type { Attrs, Cost, Decision, RuleResult } from '../types';
 import { type AmendFn, Settlement, type UnansweredSlots } from './settlement';
+
+/** Nobody knows when an overload will end, and this is the least that Retry-After can say. */
+const OVERLOAD_RETRY_MS = 1000;
 
 const NO_RULE = {
   allowed: true,
@@ -61,6 +65,7 @@ interface Inner {
   settlement: Settlement | undefined;
   earlier: Outcome | undefined;
   unjudged?: readonly Charge[];
+  claim?: Claim;
 }
 
 /** A decision. What is not in the public type is in a `#` field, which loggers and JSON leave out. */
@@ -129,7 +134,7 @@ export class Outcome implements Decision {
   static refusal(
     context: RequestContext,
     rules: RuleSet,
-    reason: 'denied' | 'store',
+    reason: 'denied' | 'store' | 'overload',
     retryAfterMs: number,
     unjudged: readonly Charge[] = [],
   ): Outcome {
@@ -137,6 +142,17 @@ export class Outcome implements Decision {
     const outcome = new Outcome(context, rules, [], []);
     outcome.#inner.unjudged = unjudged;
     return Object.assign(outcome, { allowed: false, limit: 0, remaining: 0, retryAfterMs }, cause);
+  }
+
+  static shed(context: RequestContext, rules: RuleSet, unjudged: readonly Charge[], claim: Claim): Outcome {
+    const outcome = Outcome.refusal(context, rules, 'overload', OVERLOAD_RETRY_MS, unjudged);
+    outcome.#inner.claim = claim;
+    return outcome;
+  }
+
+  /** Whose request was shed, and its priority. Other decisions have none. */
+  get claim(): Claim | undefined {
+    return this.#inner.claim;
   }
 
   get context(): RequestContext {

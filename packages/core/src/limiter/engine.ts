@@ -2,6 +2,7 @@ import { RateLimiterError } from '../errors';
 import { type RequestContext, type SubjectReader, contextOf } from '../keys/request-context';
 import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
 import { MemoryStore } from '../memory/store';
+import type { OverloadController } from '../overload/controller';
 import { Overrides } from '../overrides/overrides';
 import { overrideUserOf } from '../overrides/user';
 import type { Costs, RuleSet } from '../rules/rule-set';
@@ -25,6 +26,9 @@ import { Wakeups } from './wakeups';
 /** The charges that a request incurs, or its decision if the store need not be asked. */
 export type Plan = readonly Charge[] | Outcome;
 
+/** The plan of a request that is exempt or skipped. Another may have no charges too, but `overload` covers that one. */
+export const UNCHECKED: readonly Charge[] = [];
+
 const NOT_LOADED =
   'A request was decided before the overrides could be loaded, so it may have had the wrong limit. Such decisions are ' +
   'marked as degraded. If the store is well and this happens at each start, raise "storeTimeout".';
@@ -39,6 +43,8 @@ export class Engine {
   readonly subjectReaders = new Map<object, SubjectReader>();
   /** The store stays open until each of these is over. None may reject. */
   readonly closeHooks: (() => Promise<void>)[] = [];
+  /** One for each middleware with the `overload` option. */
+  readonly overloadControllers: OverloadController[] = [];
   readonly store: StoreContract;
   readonly overrides: Overrides | undefined;
   readonly activeRules: ActiveRules;
@@ -70,6 +76,7 @@ export class Engine {
     this.closers = [
       (): void => this.activeRules.close(),
       (): void => this.slotQueues.close(),
+      (): void => this.overloadControllers.forEach((controller) => controller.close()),
       (): MaybePromise<void> =>
         after(
           mapAll([(): MaybePromise<void> => this.failover?.close(), ...this.closeHooks], (close) => close()),
@@ -122,7 +129,8 @@ export class Engine {
     costs: Costs | undefined,
   ): MaybePromise<Plan> {
     const list = this.activeRules.listOf(context);
-    if (list !== undefined) return list === 'deny' ? Outcome.refusal(context, rules, 'denied', Infinity) : [];
+    if (list !== undefined)
+      return list === 'deny' ? Outcome.refusal(context, rules, 'denied', Infinity) : UNCHECKED;
     return (hooks.attrs === undefined && hooks.skip === undefined) || context.bare
       ? rules.chargesFor(context, costs)
       : this.planWithHooks(context, rules, hooks, costs);
@@ -224,7 +232,7 @@ export class Engine {
     const { skip } = hooks;
     return after(this.describe(context, hooks), () =>
       after(adopt(skip?.(context.request, context.attrs)), (skipped) =>
-        skipped ? [] : rules.chargesFor(context, costs),
+        skipped ? UNCHECKED : rules.chargesFor(context, costs),
       ),
     );
   }

@@ -14,6 +14,18 @@ export class LinkedSet<T> {
     return this.head?.item;
   }
 
+  get last(): T | undefined {
+    return this.tail?.item;
+  }
+
+  get size(): number {
+    return this.links.size;
+  }
+
+  has(item: T): boolean {
+    return this.links.has(item);
+  }
+
   after(item: T): T | undefined {
     return this.links.get(item)?.next?.item;
   }

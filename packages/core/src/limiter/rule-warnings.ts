@@ -23,7 +23,7 @@ export class RuleWarnings {
 
   constructor(
     private readonly events: Events,
-    private readonly kind: 'rule' | 'fallback rule' = 'rule',
+    private readonly kind: 'rule' | 'fallback rule' | 'option' = 'rule',
   ) {}
 
   /** A rule keeps its monitor through an update, so that frequent updates do not restart the count. */

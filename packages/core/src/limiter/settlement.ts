@@ -50,6 +50,11 @@ export class Settlement {
     return Math.min(...this.slots.map(({ charge }) => charge.windowMs));
   }
 
+  /** The longest lease of the slots that stay taken after their client has left; 0 if there are none. */
+  get handlerLeaseMs(): number {
+    return Math.max(0, ...this.slots.filter(outlastsClient).map(({ charge }) => charge.windowMs));
+  }
+
   settle(costs: Costs): Promise<void> {
     return this.write(this.finalise(({ rule }) => costs.get(rule.name)));
   }
@@ -60,6 +65,15 @@ export class Settlement {
 
   release(): Promise<void> {
     return this.write(this.freeSlots());
+  }
+
+  /** For a client that has left while its handler still runs. */
+  releaseAllButHandlerSlots(): Promise<void> {
+    const kept = this.slots.filter(outlastsClient);
+    this.slots = this.slots.filter((admitted) => !outlastsClient(admitted));
+    const amendments = this.freeSlots();
+    this.slots = kept;
+    return this.write(amendments);
   }
 
   renew(): Promise<void> {
@@ -101,6 +115,10 @@ export class Settlement {
   private write(amendments: readonly Amendment[]): Promise<void> {
     return amendments.length === 0 ? Promise.resolve() : this.amendCharges!(amendments);
   }
+}
+
+function outlastsClient({ charge }: AdmittedCharge): boolean {
+  return charge.rule.outlastsClient === true;
 }
 
 function amendment(

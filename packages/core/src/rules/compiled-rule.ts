@@ -104,6 +104,7 @@ function storeRuleOf(
     reconciles: (definition.onStoreError ?? settings.onStoreError) === 'reconcile' && !traits.holdsSlots,
     ignoresBlocks: false,
     followsResponse: counts !== undefined || traits.holdsSlots,
+    outlastsClient: definition.release === 'handler',
   };
   countsByRule.set(rule, counts);
   return rule;

@@ -30,7 +30,7 @@ function attrValue(value: Attrs[string]): AttrValue {
   return value === undefined || value === null || value === '' ? null : (textOf(value) ?? '[object Object]');
 }
 
-export class Matcher<R extends { readonly definition: ParsedRule }> {
+export class Matcher<R extends { readonly definition: Pick<ParsedRule, 'match'> }> {
   private readonly root = new Node<R>();
   private readsPaths = false;
 

@@ -24,7 +24,10 @@ const MISTAKES: readonly [sign: RegExp, advice: string][] = [
 ];
 
 /** A warning for each path of a rule that is valid, but cannot match what its author meant. */
-export function pathWarnings({ name = 'default', match }: ParsedRule, kind = 'rule'): RuleWarning[] {
+export function pathWarnings(
+  { name = 'default', match }: Pick<ParsedRule, 'name' | 'match'>,
+  kind = 'rule',
+): RuleWarning[] {
   if (typeof match !== 'object') return [];
   return [...new Set([match.path ?? []].flat())].flatMap((path) => {
     // An escaped character is meant literally.
@@ -33,7 +36,7 @@ export function pathWarnings({ name = 'default', match }: ParsedRule, kind = 'ru
     if (advice === undefined) return [];
     const message =
       `The path ${JSON.stringify(path)} in ${kind} ${JSON.stringify(name)} cannot match the requests ` +
-      `that it seems meant for, so the rule does not limit them. ${advice}`;
+      `that it seems meant for, so the ${kind === 'option' ? kind : 'rule'} does not limit them. ${advice}`;
     return [{ code: 'PATH_CANNOT_MATCH', message, id: message }];
   });
 }

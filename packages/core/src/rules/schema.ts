@@ -169,6 +169,7 @@ export const ruleShape = {
   burst: amount.optional(),
   queue: whole.optional(),
   maxWait: duration(0).optional(),
+  release: oneOf(['response', 'handler']).optional(),
   align: oneOf(['clock']).optional(),
   timeZone: z
     .string(ZONE_ADVICE)

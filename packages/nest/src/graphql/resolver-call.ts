@@ -1,5 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { type Framework, overNodeHttp } from 'rate-limiter-core/internal';
+import {
+  type Framework,
+  HandlerEndListeners,
+  type OnHandlerEnd,
+  overNodeHttp,
+} from 'rate-limiter-core/internal';
 import type { PlatformObject } from '../options';
 import type { Platform } from '../platforms';
 
@@ -22,6 +27,8 @@ export class ResolverCall {
   /** The problem document of a refusal. */
   problem: string | undefined = undefined;
   private onEnd: OnEnd | undefined = undefined;
+  private handlerEnd: HandlerEndListeners | undefined = undefined;
+  private hasStarted = false;
   private onStart: (() => void) | undefined = undefined;
   private timer: NodeJS.Timeout | undefined = undefined;
 
@@ -44,17 +51,24 @@ export class ResolverCall {
     if (this.response !== undefined) whenOver(this.response, this);
   }
 
+  onHandlerEnd(callback: OnHandlerEnd): void {
+    (this.handlerEnd ??= new HandlerEndListeners()).add(callback);
+    if (this.response !== undefined) whenOver(this.response, this);
+  }
+
   /** The guard has let the call through. `onStart` is called once the other guards have done so too. */
   admitted(onStart: (() => void) | undefined): void {
-    if (this.onEnd === undefined && onStart === undefined) return;
+    const awaitsEnd = this.onEnd !== undefined || this.handlerEnd !== undefined;
+    if (!awaitsEnd && onStart === undefined) return;
     this.onStart = onStart;
     const { followed } = ResolverCall;
     followed.set(this.args, [...(followed.get(this.args) ?? []), this]);
-    if (this.onEnd !== undefined && this.response === undefined)
+    if (awaitsEnd && this.response === undefined)
       this.timer = setTimeout(() => void this.end(), START_WITHIN_MS).unref();
   }
 
   started(): void {
+    this.hasStarted = true;
     clearTimeout(this.timer);
     this.onStart?.();
   }
@@ -63,6 +77,8 @@ export class ResolverCall {
   async end(status?: number): Promise<void> {
     const { onEnd } = this;
     this.onEnd = undefined;
+    // A resolver goes on when its client leaves, and gives a status when it is done.
+    if (status !== undefined || !this.hasStarted) this.handlerEnd?.notify();
     await onEnd?.(status);
   }
 }
@@ -99,5 +115,7 @@ export function overResolver(platform: Platform): Framework<PlatformObject, Reso
     hasEnded: () => false,
     hasLeft: (_view, call) => call.hasLeft,
     onEnd: (_view, call, onEnd) => call.follow(onEnd),
+    onHandlerEnd: (_view, call, callback) => call.onHandlerEnd(callback),
+    waitsForClient: () => false,
   };
 }

@@ -30,6 +30,9 @@ export const overWeb: WebParts = {
   end() {},
   hasLeft: (_request, pending) => pending.request().signal.aborted,
   onEnd: (_request, pending, onEnd, holdsSlots) => pending.follow(onEnd, holdsSlots),
+  onHandlerEnd: (_request, pending, callback) => pending.onHandlerEnd(callback),
+  // A body is sent only after the handler has returned.
+  waitsForClient: () => false,
   setHeader: (pending, name, value) => pending.setHeader(name, value),
   setStatus(pending, status) {
     pending.status = status;

@@ -1,4 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
+import type { OnHandlerEnd } from '../framework';
+import { HandlerEndListeners } from '../handler-end';
 
 type OnEnd = (status?: number) => Promise<unknown>;
 
@@ -27,6 +29,7 @@ export class PendingResponse {
   /** Names and values by turns. */
   private readonly headers: string[] = [];
   private onEnd: OnEnd | undefined = undefined;
+  private handlerEnd: HandlerEndListeners | undefined = undefined;
   private followsBody = false;
   private unreadTimer: NodeJS.Timeout | undefined = undefined;
 
@@ -54,6 +57,15 @@ export class PendingResponse {
     [this.onEnd, this.followsBody] = [end, followsBody];
     if (signal.aborted) onAbort();
     else signal.addEventListener('abort', onAbort);
+  }
+
+  onHandlerEnd(callback: OnHandlerEnd): void {
+    (this.handlerEnd ??= new HandlerEndListeners()).add(callback);
+  }
+
+  /** The adapter calls this when the handler has returned or thrown. */
+  handlerEnded(): void {
+    this.handlerEnd?.notify();
   }
 
   /** For a request that does not go on to its handler. */

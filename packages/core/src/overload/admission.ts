@@ -1,0 +1,65 @@
+import type { ResponseLifecycle } from '../http/framework';
+import type { MaybePromise } from '../maybe-promise';
+import type { OverloadController } from './controller';
+import type { Slot, Work } from './slot';
+
+/** A response that is piped never ends once its client has left. */
+const AFTER_LEAVING_MS = 10_000;
+
+/** One request's hold on a slot of the controller. */
+export class Admission<Req = unknown, Res = unknown> implements Work {
+  slot: Slot | undefined = undefined;
+
+  constructor(
+    readonly controller: OverloadController,
+    readonly lifecycle: ResponseLifecycle<Req, Res>,
+    readonly request: Req,
+    readonly response: Res,
+  ) {}
+
+  waitsForClient(): boolean {
+    return this.lifecycle.waitsForClient(this.request, this.response);
+  }
+
+  hasLeft(): boolean {
+    const { lifecycle, request, response } = this;
+    return lifecycle.hasLeft(request, response) || lifecycle.hasEnded(response);
+  }
+
+  /** Gives the slot back unused, as when a rule refuses the request or makes it wait. */
+  cancel(): void {
+    this.end(false);
+  }
+
+  /** Keeps the slot until the handler is done if the rules let the request pass, and otherwise gives it back. */
+  runIf(askRules: () => MaybePromise<boolean>): MaybePromise<boolean> {
+    let passed: MaybePromise<boolean> = false;
+    try {
+      passed = askRules();
+    } finally {
+      if (!(passed instanceof Promise)) this.follow(passed);
+    }
+    return passed instanceof Promise ? this.followOnceKnown(passed) : passed;
+  }
+
+  private async followOnceKnown(asked: Promise<boolean>): Promise<boolean> {
+    let passed = false;
+    try {
+      return (passed = await asked);
+    } finally {
+      this.follow(passed);
+    }
+  }
+
+  private follow(passed: boolean): void {
+    if (!passed) return this.cancel();
+    this.slot ??= this.controller.resume(this);
+    this.lifecycle.onHandlerEnd(this.request, this.response, (ended) => this.end(ended), AFTER_LEAVING_MS);
+  }
+
+  private end(finished: boolean): void {
+    const { slot } = this;
+    this.slot = undefined;
+    if (slot !== undefined) this.controller.end(slot, finished ? 'finished' : 'cancelled');
+  }
+}
