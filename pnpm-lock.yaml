@@ -294,6 +294,9 @@ importers:
       '@types/koa-ratelimit':
         specifier: ^5.0.5
         version: 5.0.5
+      '@types/toobusy-js':
+        specifier: ^0.5.4
+        version: 0.5.4
       autocannon:
         specifier: ^9.0.0
         version: 9.0.0
@@ -318,6 +321,9 @@ importers:
       rate-limiter-kit:
         specifier: link:..
         version: link:..
+      toobusy-js:
+        specifier: ^0.5.1
+        version: 0.5.1
 
   packages/cli:
     dependencies:
@@ -2033,6 +2039,9 @@ packages:
 
   '@types/stack-utils@2.0.3':
     resolution: {integrity: sha512-9aEbYZ3TbYMznPdcdr3SmIrLXwC/AKZXQeCf9Pgao5CKb8CyHuEX5jzWPTkvregvhRJHcpRO6BFoGW9ycaOkYw==}
+
+  '@types/toobusy-js@0.5.4':
+    resolution: {integrity: sha512-hsKMbYiaL3ZWx7B3FYyN0rEJexw7I1HgKbNToX3ZZJv6373to954wlA7zrXR3/XoVwZnFwWqFguBs91sNzJGKQ==}
 
   '@types/ws@8.18.2':
     resolution: {integrity: sha512-67MQl+fpWKVTT1NYdnmo3U4sc/xPo/zQBncVnI74qmQa0z/b+1g6iYqNmGCPbxO+zz2aklb08a0oHfegiVd0/w==}
@@ -4486,6 +4495,10 @@ packages:
     resolution: {integrity: sha512-FxXI5//am2o0yQYSKpBU+suNWz6sQOL4Mtx8joVCQ506nnf8V/S/l+9iSH2FwDLK4EyHHf0eVv6U3P6okpKWdw==}
     engines: {node: '>=14.16'}
 
+  toobusy-js@0.5.1:
+    resolution: {integrity: sha512-GiCux/c8G2TV0FTDgtxnXOxmSAndaI/9b1YxT14CqyeBDtTZAcJLx9KlXT3qECi8D0XCc78T4sN/7gWtjRyCaA==}
+    engines: {node: '>=0.9.1'}
+
   ts-api-utils@2.5.0:
     resolution: {integrity: sha512-OJ/ibxhPlqrMM0UiNHJ/0CKQkoKF243/AEmplt3qpRgkW8VG7IfOS41h7V8TjITqdByHzrjcS/2si+y4lIh8NA==}
     engines: {node: '>=18.12'}
@@ -6279,6 +6292,8 @@ snapshots:
       '@types/node': 20.19.43
 
   '@types/stack-utils@2.0.3': {}
+
+  '@types/toobusy-js@0.5.4': {}
 
   '@types/ws@8.18.2':
     dependencies:
@@ -9123,6 +9138,8 @@ snapshots:
       '@borewit/text-codec': 0.2.3
       '@tokenizer/token': 1.0.0
       ieee754: 1.2.1
+
+  toobusy-js@0.5.1: {}
 
   ts-api-utils@2.5.0(typescript@6.0.3):
     dependencies:
