@@ -4,6 +4,8 @@ import { algorithms } from './sections/algorithms';
 import { expiry } from './sections/expiry';
 import { lists } from './sections/lists';
 import { memory } from './sections/memory';
+import { overload } from './sections/overload';
+import { overloadChart } from './sections/overload-chart';
 import { overrides } from './sections/overrides';
 import { cluster, redis } from './sections/redis';
 import { regions } from './sections/regions';
@@ -35,8 +37,12 @@ const SECTIONS = new Map<string, () => Promise<void>>(
     sqlite,
     regions,
     replay,
+    overload,
+    'overload-chart': overloadChart,
   }),
 );
+/** These rewrite a checked-in file, so they run only when they are named. */
+const ON_REQUEST = ['overload-chart'];
 
 const asked = process.argv.slice(2).filter((word) => word !== '--');
 const unknown = asked.find((name) => !SECTIONS.has(name));
@@ -50,6 +56,6 @@ if (unknown !== undefined) {
 await compileProbes();
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model ?? 'unknown CPU'}`);
 for (const [name, section] of SECTIONS) {
-  if (asked.length === 0 || asked.includes(name)) await section();
+  if (asked.length === 0 ? !ON_REQUEST.includes(name) : asked.includes(name)) await section();
 }
 console.log(`\nFinished in ${Math.round(process.uptime())} s.`);

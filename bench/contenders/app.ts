@@ -25,6 +25,8 @@ export interface AppSetup {
   limits: number;
   /** How many overrides our limiter has. Without it, the option is off. */
   overrides?: number | undefined;
+  /** Whether our `overload` option is on. If it is given at all, responses also close, which frees their slots. */
+  overload?: boolean;
 }
 
 export type AppFactory = (setup: AppSetup) => Promise<RequestListener>;
@@ -41,9 +43,14 @@ interface Rule {
 
 export function ourOptions(
   setup: AppSetup,
-): (Rule & { overrides: boolean }) | { rules: (Rule & { name: string })[] } {
+): (Rule & { overrides: boolean; overload: boolean }) | { rules: (Rule & { name: string })[] } {
   if (setup.limits === 1)
-    return { limit: LIMIT, window: WINDOW_MS, overrides: setup.overrides !== undefined };
+    return {
+      limit: LIMIT,
+      window: WINDOW_MS,
+      overrides: setup.overrides !== undefined,
+      overload: setup.overload ?? false,
+    };
   return { rules: windowsMs(setup).map((window) => ({ name: `per-${window}`, limit: LIMIT, window })) };
 }
 

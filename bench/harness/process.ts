@@ -2,7 +2,7 @@ import { fork, type ChildProcess } from 'node:child_process';
 import type { Sample } from './probe';
 
 /** One contender, alone in a process that runs `probes/<probe>.ts`. */
-export class ProbeProcess {
+export class ProbeProcess<Answer = Sample> {
   readonly ready: Promise<unknown>;
   private readonly child: ChildProcess;
   private readonly exited: Promise<unknown>;
@@ -18,7 +18,7 @@ export class ProbeProcess {
     this.ready = this.answer();
   }
 
-  turn(): Promise<Sample> {
+  turn(): Promise<Answer> {
     this.child.send('turn');
     return this.answer();
   }
@@ -28,9 +28,9 @@ export class ProbeProcess {
     await this.exited;
   }
 
-  private answer(): Promise<Sample> {
+  private answer(): Promise<Answer> {
     return new Promise((resolve, reject) => {
-      this.child.once('message', resolve);
+      this.child.once('message', (answer) => resolve(answer as Answer));
       void this.exited.then(() => reject(new Error(`The probe ${this.label} ended without an answer.`)));
     });
   }

@@ -21,6 +21,21 @@ function request(socket: Socket): IncomingMessage {
   return req;
 }
 
+/** The limiter takes its usual path only for a response with an open socket. Nothing is written to that socket. */
+function connect(req: IncomingMessage, res: ServerResponse): void {
+  req.complete = true;
+  (res as { socket: Socket | null }).socket = req.socket;
+}
+
+/** Emits what Node emits once a response has been sent. */
+async function close(responses: ServerResponse[]): Promise<void> {
+  for (const res of responses) {
+    while (!res.writableEnded) await setImmediate();
+    res.emit('finish');
+    res.emit('close');
+  }
+}
+
 // The whole framework runs, up to the serialised response, which stays in its buffer for want of a connection.
 await serve<AppSetup>(async (setup) => {
   const app = await FRAMEWORKS[setup.framework].createApp(setup);
@@ -29,13 +44,19 @@ await serve<AppSetup>(async (setup) => {
   );
   const responses: ServerResponse[] = [];
   let sent = 0;
-  return medianTimed(IN_FLIGHT, async () => {
+  let waited = 0;
+  const closes = setup.overload !== undefined;
+  const turn = await medianTimed(IN_FLIGHT, async () => {
     const startMs = performance.now();
     for (let slot = 0; slot < IN_FLIGHT; slot++) {
       const req = request(sockets[sent++ % CLIENTS]!);
-      app(req, (responses[slot] = new ServerResponse(req)));
+      const res = (responses[slot] = new ServerResponse(req));
+      if (closes) connect(req, res);
+      app(req, res);
+      if (closes && !res.writableEnded) waited++;
     }
     await setImmediate();
+    if (closes) await close(responses);
     const elapsedMs = performance.now() - startMs;
     assert(
       responses.every((res) => res.writableEnded && res.statusCode === 200),
@@ -43,6 +64,12 @@ await serve<AppSetup>(async (setup) => {
     );
     // Headers passed to writeHead, as Fastify's are, show only in the serialised head.
     assertLimited(setup, (responses[0] as unknown as { _header: string })._header);
+    if (setup.overload) assert(responses[0]!.listenerCount('close') > 0, 'The option took no slot.');
     return elapsedMs;
   });
+  return async () => {
+    const sample = { ...(await turn()), waited };
+    waited = 0;
+    return sample;
+  };
 });

@@ -1,0 +1,29 @@
+import { type AppSetup, OURS } from '../contenders/app';
+import type { Sample } from '../harness/probe';
+import type { ProbeProcess } from '../harness/process';
+import { compare } from '../harness/rounds';
+
+export interface TimeAdded {
+  addedUs: number;
+  /** How many requests did not run at once, out of all that were sent with the option on. */
+  waited: number;
+}
+
+/** Compares one rule with the option on against the same rule with it off. */
+export async function timeAdded(framework: AppSetup['framework']): Promise<TimeAdded> {
+  const setups = [false, true].map((overload): AppSetup => ({
+    framework,
+    limiter: OURS,
+    limits: 1,
+    overload,
+  }));
+  let waited = 0;
+  // A median would hide a wait that is rare.
+  async function turn(probe: ProbeProcess, { overload }: AppSetup): Promise<Sample> {
+    const sample = await probe.turn();
+    if (overload) waited += sample.waited!;
+    return sample;
+  }
+  const median = await compare('request-time', setups, { launches: 3, rounds: 30, turn });
+  return { addedUs: median(1, 'ns', 0) / 1000, waited };
+}
