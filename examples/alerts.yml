@@ -26,3 +26,17 @@ groups:
           severity: critical
         annotations:
           summary: 'Limiter {{ $labels.limiter }} is answering without its store.'
+
+      - alert: RateLimiterShedding
+        # Over 1% of all requests, and over one request in ten seconds.
+        expr: |
+          sum by (job, limiter) (rate(rate_limiter_requests_total{outcome="shed"}[2m]))
+            / sum by (job, limiter) (rate(rate_limiter_requests_total[2m]))
+            > 0.01
+          and
+          sum by (job, limiter) (rate(rate_limiter_requests_total{outcome="shed"}[2m])) > 0.1
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Limiter {{ $labels.limiter }} sheds {{ $value | humanizePercentage }} of requests under overload.'

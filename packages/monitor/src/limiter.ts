@@ -1,5 +1,5 @@
 import { type Limiter, RateLimiterError } from 'rate-limiter-core';
-import { engineOf, limiterSchema, show } from 'rate-limiter-core/internal';
+import { type Engine, engineOf, limiterSchema, type OverloadStats, show } from 'rate-limiter-core/internal';
 
 export type RuleInForce = Limiter<unknown>['rules'][number];
 
@@ -13,4 +13,9 @@ export function checkLimiter(limiter: unknown): Limiter<unknown> {
 /** Whether the counts are kept outside this process, so that the store can be slow or down. */
 export function hasRemoteStore(limiter: Limiter<unknown>): boolean {
   return engineOf(limiter)!.store.remote;
+}
+
+/** One entry for each middleware with the `overload` option. More can be made at any time, so do not keep the list. */
+export function overloadStats({ overloadControllers }: Engine): OverloadStats[] {
+  return overloadControllers.map((controller) => controller.stats());
 }

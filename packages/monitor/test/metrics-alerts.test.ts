@@ -45,7 +45,7 @@ test('the alert rules are valid, stand in the manual, and use metrics that exist
   const rules = readFileSync(alerts, 'utf8');
   expect(promtool(['check', 'rules', alerts])).toEqual({
     status: 0,
-    output: expect.stringMatching(/2 rules/),
+    output: expect.stringMatching(/3 rules/),
   });
   expect(manual).toContain(rules);
   const text = await scrape();
@@ -66,9 +66,10 @@ const firing = (severity: string, summary: string) => [
 ];
 const refusing = firing('warning', 'Limiter site refuses 10% of requests.');
 const onFallback = firing('critical', 'Limiter site is answering without its store.');
+const shedding = firing('critical', 'Limiter site sheds 10% of requests under overload.');
 const admitted = requests('allowed', '0+900x30');
 
-test.each([
+test.each<[name: string, series: object[], refusals: object[], fallbacks: object[], sheds?: object[]]>([
   ['a tenth refused', [admitted, requests('refused', '0+100x30'), healthy('1x30')], refusing, []],
   [
     'a tenth refused, among many unlimited requests',
@@ -83,10 +84,15 @@ test.each([
   ['one idle process without its store', [healthy('1x30'), healthy('1x9 0x20', 'b')], [], onFallback],
   ['a store that comes and goes', [healthy('1x30'), requests('allowed', '0+5x30', true)], [], onFallback],
   ['a short outage', [healthy('1x17 0 1x11'), requests('allowed', '0x17 50x12', true)], [], []],
-])('alerts on %s', (_, series, refusals, fallbacks) => {
+  ['a tenth shed', [requests('unlimited', '0+900x30'), requests('shed', '0+100x30')], [], [], shedding],
+  ['a thousandth shed', [requests('allowed', '0+90000x30'), requests('shed', '0+90x30')], [], []],
+  ['a burst of shedding', [admitted, requests('shed', '0x17 5000x12')], [], []],
+  ['half of very few shed', [requests('allowed', '0+1x30'), requests('shed', '0+1x30')], [], []],
+])('alerts on %s', (...[, series, refusals, fallbacks, sheds = []]) => {
   const expectations = [
     { eval_time: '20m', alertname: 'RateLimiterRefusingTooMuch', exp_alerts: refusals },
     { eval_time: '20m', alertname: 'RateLimiterOnFallback', exp_alerts: fallbacks },
+    { eval_time: '20m', alertname: 'RateLimiterShedding', exp_alerts: sheds },
   ];
   const tests = [{ interval: '1m', input_series: series, alert_rule_test: expectations }];
   const file = join(directory, 'test.yml');

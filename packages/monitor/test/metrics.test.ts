@@ -15,6 +15,7 @@ import { rulesFile } from 'rate-limiter-kit/rules';
 import { RedisServer } from '../../../scripts/redis-server';
 import { until } from '../../../test/support/until';
 import { allowOutage } from '../../../test/support/outages';
+import { busyApp } from './busy-app';
 import { failingStores } from './failing-stores';
 
 /** A series, spelt as Prometheus does but with no prefix or `_total`. */
@@ -127,6 +128,43 @@ describe.each([
       Object.entries(await by('outcome', name, filter)).filter(([, count]) => count > 0),
     );
   }
+
+  const overloadGauges = async () =>
+    Object.fromEntries(
+      (await backend.points())
+        .filter(({ name }) => /^overload_(?!shed)/.test(name))
+        .map(({ name, value }) => [name.replace('overload_', ''), value]),
+    );
+
+  test('counts shed requests by priority, and under an outcome of their own', async () => {
+    const { limiter, send, hold } = await busyApp();
+    backend.attach(limiter);
+    expect(await by('priority', 'overload_shed')).toEqual({ high: 0, normal: 0, low: 0 });
+    expect(await by('outcome', 'requests')).toMatchObject({ shed: 0 });
+    expect(await by('reason', 'refusals')).toMatchObject({ overload: 0 });
+    await hold();
+    for (const plan of ['paid', 'free', 'free']) expect(await send('acme', plan)).toBe(503);
+    expect(await by('priority', 'overload_shed')).toEqual({ high: 1, normal: 0, low: 2 });
+    expect(await outcomes('requests', { degraded: 'false' })).toEqual({ unlimited: 1, shed: 3 });
+    expect(await by('reason', 'refusals')).toMatchObject({ overload: 3, store: 0, limit: 0 });
+  });
+
+  test('gives the overload limit, the requests in flight and the queue', async () => {
+    const { limiter, send, hold } = await busyApp({}, { maxWait: '10s' });
+    backend.attach(limiter);
+    await hold();
+    void send('ann');
+    void send('bob');
+    await until(async () => (await overloadGauges()).queued === 2);
+    expect(await overloadGauges()).toMatchObject({ limit: 1, in_flight: 1, queued: 2 });
+  });
+
+  test('has no overload series until a middleware has the option', async () => {
+    const limiter = watched({ limit: 1, window });
+    expect(JSON.stringify(await backend.points())).not.toMatch(/overload|shed/);
+    await busyApp({ limiter, attrs: undefined }, { maxConcurrency: undefined, key: 'ip', priority: 'low' });
+    expect(await overloadGauges()).toEqual({ active: 0, limit: 0, in_flight: 0, queued: 0 });
+  });
 
   test('starts at zero the series that each rule can have', async () => {
     watched({

@@ -1,5 +1,8 @@
 // Every metric, once. Both exporters make their names and instruments from these two lists.
 import type { Limiter } from 'rate-limiter-core';
+import { engineOf, PRIORITIES } from 'rate-limiter-core/internal';
+import { overloadStats } from '../limiter';
+import { type OverloadState, sumOverload } from '../overload-state';
 import type { Sample, Tally } from './tally';
 
 export interface Source {
@@ -40,6 +43,24 @@ function byRemote(
   const values = new Map<number, number>();
   on('regionSync', (sync) => values.set(sync.remote, next(values.get(sync.remote) ?? 0, sync)));
   return () => [...values].map(([remote, value]) => [{ remote: `${remote}` }, value]);
+}
+
+/** A limiter without the `overload` option has no series. */
+function overloadGauge(field: keyof OverloadState): Reading['watch'] {
+  return ({ limiter }) =>
+    () => {
+      const state = sumOverload(overloadStats(engineOf(limiter)!));
+      return state === undefined ? [] : Number(state[field]);
+    };
+}
+
+function shedByPriority({ limiter }: Source): Sample[] {
+  const stats = overloadStats(engineOf(limiter)!);
+  if (stats.length === 0) return [];
+  return PRIORITIES.map((priority) => [
+    { priority },
+    stats.reduce((sum, { shed }) => sum + shed[priority], 0),
+  ]);
 }
 
 export const READINGS: readonly Reading[] = [
@@ -126,6 +147,43 @@ export const READINGS: readonly Reading[] = [
     help: 'Charges, give-backs, resets and blocks that were given up before another region confirmed them.',
     labels: ['remote'],
     watch: (source) => byRemote(source, (sum, { dropped }) => sum + dropped),
+  },
+  {
+    name: 'rate_limiter.overload.active',
+    kind: 'gauge',
+    unit: '{process}',
+    help: '1 while the process is overloaded, else 0.',
+    acrossWorkers: 'max',
+    watch: overloadGauge('overloaded'),
+  },
+  {
+    name: 'rate_limiter.overload.limit',
+    kind: 'gauge',
+    unit: '{request}',
+    help: 'How many requests may run at once, or 0 while there is no such limit.',
+    watch: overloadGauge('limit'),
+  },
+  {
+    name: 'rate_limiter.overload.in_flight',
+    kind: 'gauge',
+    unit: '{request}',
+    help: 'Running requests that count against the overload limit.',
+    watch: overloadGauge('inFlight'),
+  },
+  {
+    name: 'rate_limiter.overload.queued',
+    kind: 'gauge',
+    unit: '{request}',
+    help: 'Requests that wait for their turn to start.',
+    watch: overloadGauge('queued'),
+  },
+  {
+    name: 'rate_limiter.overload.shed',
+    kind: 'counter',
+    unit: '{request}',
+    help: 'Requests that were shed under overload, by their priority.',
+    labels: ['priority'],
+    watch: (source) => () => shedByPriority(source),
   },
 ];
 

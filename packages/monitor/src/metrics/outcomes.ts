@@ -13,13 +13,14 @@ const REQUEST_OUTCOMES = [
   'unavailable',
 ] as const;
 
-type RequestOutcome = (typeof REQUEST_OUTCOMES)[number];
+type RequestOutcome = (typeof REQUEST_OUTCOMES)[number] | 'shed';
 type RuleOutcome = 'allowed' | 'delayed' | 'soft' | 'refused' | 'shadow-refused' | 'refused-elsewhere';
 
 /** What became of the request. Shadow rules have no say in it. */
 export function requestOutcome(decision: Decision): RequestOutcome {
   if (decision.denied) return 'denied';
   if (decision.reason === 'store') return 'unavailable';
+  if (decision.reason === 'overload') return 'shed';
   if (decision.rule === null) return decision.degraded ? 'unchecked' : 'unlimited';
   return decision.allowed ? admission(decision) : 'refused';
 }

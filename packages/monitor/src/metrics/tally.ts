@@ -1,4 +1,5 @@
 import type { Decision, Limiter } from 'rate-limiter-core';
+import { engineOf } from 'rate-limiter-core/internal';
 import { hasRemoteStore } from '../limiter';
 import {
   isNearLimit,
@@ -66,10 +67,12 @@ export class Tally {
   };
 
   requestSamples(): Sample[] {
+    this.followOverload();
     return this.requests.samples({});
   }
 
   refusalSamples(): Sample[] {
+    this.followOverload();
     return [...this.refusals].map(([reason, count]) => [{ reason }, count]);
   }
 
@@ -91,6 +94,13 @@ export class Tally {
       this.rules.set(name, new RuleCounts());
     }
     return this.rules.get(name);
+  }
+
+  /** Starts the series of shed requests at zero. A middleware with the option may be made after the export starts. */
+  private followOverload(): void {
+    if (this.refusals.has('overload') || engineOf(this.limiter)!.overloadControllers.length === 0) return;
+    this.refusals.set('overload', 0);
+    this.requests.add('shed', false, 0);
   }
 
   /** No event tells of new rules, so this runs at each reading and at each unknown name. */
