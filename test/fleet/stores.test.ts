@@ -157,13 +157,17 @@ describe.each(remoteStores)('$name', ({ name: storeName, create }) => {
       await write(name, typeof content === 'string' ? content : JSON.stringify(content));
     const { figures, send, report, total, warnings } = member(store, PLANS);
     const { traffic, clients, coverage } = await figures.read('1h');
-    expect(traffic.totals).toMatchObject({ admitted: 3, refused: 1 });
-    expect(clients.refused.rows).toMatchObject([{ label: 'tiny Inc.', reason: 'limit', count: 1 }]);
-    expect(coverage.processes).toContainEqual(expect.objectContaining({ host: 'web-1', pid: 41 }));
+    expect(traffic.totals).toMatchObject({ admitted: 3, refused: 2, shedLow: 1 });
+    expect(clients.refused.rows).toMatchObject([
+      { key: 'tiny', reason: 'overload', count: 1 },
+      { label: 'tiny Inc.', reason: 'limit', count: 1 },
+    ]);
+    const overload = { limit: 12, inFlight: 11, queued: 4, overloaded: true };
+    expect(coverage.processes).toContainEqual(expect.objectContaining({ host: 'web-1', pid: 41, overload }));
     expect((await figures.findClients({ keys: ['acme'] })).clients[0]!.counters[0]!.limit).toBe(50);
     await send(customer('acme', 'paid'));
     await report();
-    expect([await total('5m'), await total('24h'), warnings]).toEqual([5, 5, []]);
+    expect([await total('5m'), await total('24h'), warnings]).toEqual([6, 6, []]);
   });
 
   // What follows does not depend on the store.

@@ -1,6 +1,9 @@
 import type { Limiter, Rule } from 'rate-limiter-kit';
 import { dashboard } from 'rate-limiter-kit/dashboard';
 import type { StoreContract } from 'rate-limiter-core/internal';
+import { watchFigures } from '../../monitor/src/dashboard/figures';
+import type { Fleet } from '../../monitor/src/dashboard/figures/fleet';
+import { busyApp } from '../../monitor/test/busy-app';
 import { expectFailure, rateLimiter } from './command-line';
 import { postgres, redis, sqlite, storeApp } from './store-app';
 
@@ -78,6 +81,33 @@ Acme    acme  trial  over its limit         1
         { rules: ['login'], totals: { requests: 1 } },
       ],
     });
+  });
+
+  test('adds up the overload of processes that have no rules', async () => {
+    const limiters = [];
+    for (const plan of ['paid', 'free']) {
+      const { limiter, send, hold } = await busyApp({ store: backend.store(), storeTimeout: '5s' });
+      limiters.push(limiter);
+      const { reporter } = watchFigures(limiter, { fleet: true }) as Fleet;
+      await hold();
+      await send('acme', plan);
+      await reporter.report();
+    }
+    expect((await top()).stdout.replace(/since .* UTC/, 'since TIME')).toBe(`Rules: none
+2 processes are reporting.
+4 requests since TIME: 2 admitted, 2 refused.
+Shed under overload, by priority: 1 high, 0 normal, 1 low.
+Overloaded processes: 0 of 2, with 2 in flight, 0 queued and a limit of 2 at once.
+
+Refused: 1 client
+Key   Reason    Requests
+acme  overload         2
+`);
+    const process = { overload: { overloaded: false, limit: 1, inFlight: 1, queued: 0 } };
+    expect(JSON.parse((await top('--json')).stdout).limiters).toMatchObject([
+      { processes: [process, process], shed: { high: 1, normal: 0, low: 1 } },
+    ]);
+    await Promise.all(limiters.map((limiter) => limiter.close()));
   });
 
   test('says how to make processes report, and writes nothing', async () => {

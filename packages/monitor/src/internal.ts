@@ -11,3 +11,4 @@ export {
   type Ranking,
   type Reason,
 } from './dashboard/figures/types';
+export { type OverloadSummary, summarizeOverload } from './dashboard/overload-summary';

@@ -13,18 +13,25 @@ export function topJson(limiters: readonly LimiterSnapshot[], period: Period): o
   return {
     period,
     limiters: limiters.map(({ rules, coverage, traffic, clients }) => {
-      const { admitted, delayed, refused, shadow, degraded } = traffic.totals;
+      const { admitted, delayed, refused, shadow, degraded, shedHigh, shedNormal, shedLow } = traffic.totals;
       return {
         rules,
         from: iso(traffic.startMs),
         to: iso(coverage.asOfMs),
-        processes: coverage.processes.map(({ host, pid, reportedMs }) => ({
+        processes: coverage.processes.map(({ host, pid, reportedMs, overload }) => ({
           host,
           pid,
           reportedAt: iso(reportedMs),
+          overload: overload && {
+            overloaded: overload.overloaded,
+            limit: overload.limit,
+            inFlight: overload.inFlight,
+            queued: overload.queued,
+          },
         })),
         notes: coverage.notes,
         totals: { requests: admitted + delayed + refused, admitted, delayed, refused, shadow, degraded },
+        shed: { high: shedHigh, normal: shedNormal, low: shedLow },
         heaviest: list(clients.heaviest),
         refused: list(clients.refused),
         shadow: list(clients.shadow),

@@ -1,4 +1,12 @@
-import type { ClientRow, LimiterSnapshot, ListName, Ranking, Reason } from 'rate-limiter-monitor/internal';
+import {
+  type ClientRow,
+  type LimiterSnapshot,
+  type ListName,
+  type OverloadSummary,
+  type Ranking,
+  type Reason,
+  summarizeOverload,
+} from 'rate-limiter-monitor/internal';
 import { counted, figure } from '../numbers';
 import { printable, table } from '../terminal';
 
@@ -16,18 +24,19 @@ const REASONS: Record<Reason, string> = {
 function listText(name: ListName, { rows, available, clients, approximate }: Ranking): string {
   if (rows.length === 0) return `${TITLES[name]}: ${approximate ? 'too many clients to list' : 'nobody'}\n`;
   const hasLabels = rows.some(({ label }) => label !== null);
+  const hasRules = rows.some(({ rule }) => rule !== null);
   const hasReasons = name !== 'heaviest';
   const cells = ({ key, label, rule, reason, count }: ClientRow): (string | number)[] => [
     ...(hasLabels ? [label ?? '-'] : []),
     key ?? '(unknown)',
-    rule ?? '-',
+    ...(hasRules ? [rule ?? '-'] : []),
     ...(reason === null ? [] : [REASONS[reason]]),
     count,
   ];
   const head = [
     ...(hasLabels ? ['Client'] : []),
     'Key',
-    'Rule',
+    ...(hasRules ? ['Rule'] : []),
     ...(hasReasons ? ['Reason'] : []),
     'Requests',
   ];
@@ -43,7 +52,21 @@ function reportingText(count: number): string {
   return count === 1 ? '1 process is reporting.' : `${figure(count)} processes are reporting.`;
 }
 
-function limiterText({ rules, coverage, traffic, clients }: LimiterSnapshot): string {
+function overloadLines({ now, processes, shed, shedTotal }: OverloadSummary): string[] {
+  const priorities = Object.entries(shed).map(([priority, count]) => `${figure(count)} ${priority}`);
+  const lines = shedTotal > 0 ? [`Shed under overload, by priority: ${priorities.join(', ')}.`] : [];
+  if (now === undefined) return lines;
+  const limit = now.limit > 0 ? `a limit of ${figure(now.limit)} at once` : 'no concurrency limit';
+  return [
+    ...lines,
+    `Overloaded processes: ${figure(processes.overloaded)} of ${figure(processes.all)}, with ` +
+      `${figure(now.inFlight)} in flight, ${figure(now.queued)} queued and ${limit}.`,
+  ];
+}
+
+function limiterText(snapshot: LimiterSnapshot): string {
+  const { rules, coverage, traffic, clients } = snapshot;
+  const overload = summarizeOverload(snapshot);
   const { admitted, delayed, refused, shadow } = traffic.totals;
   const since = `${new Date(traffic.startMs).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
   const lines = [
@@ -52,9 +75,13 @@ function limiterText({ rules, coverage, traffic, clients }: LimiterSnapshot): st
     `${counted(admitted + delayed + refused, 'request')} since ${since}: ${figure(admitted)} admitted, ` +
       `${delayed > 0 ? `${figure(delayed)} delayed, ` : ''}${figure(refused)} refused.`,
     ...(shadow > 0 ? [`Shadow rules would refuse ${figure(shadow)} more.`] : []),
+    ...(overload === undefined ? [] : overloadLines(overload)),
     ...coverage.notes,
   ];
-  const lists = (Object.keys(TITLES) as ListName[]).map((name) => listText(name, clients[name]));
+  const lists = (Object.keys(TITLES) as ListName[])
+    // Only rules fill the other two lists.
+    .filter((name) => name === 'refused' || rules.length > 0 || clients[name].rows.length > 0)
+    .map((name) => listText(name, clients[name]));
   return [`${lines.map(printable).join('\n')}\n`, ...lists].join('\n');
 }
 

@@ -7,7 +7,7 @@ import { type LookupFunction, LookupOption } from './clients/lookup-option';
 import { notesOf } from './clients/notes';
 import { OverrideActions } from './clients/override-actions';
 import { Resolver } from './clients/resolve';
-import { verdictOf } from './clients/verdict';
+import { recentlyShed, verdictWithShed } from './clients/shed';
 import { type FiguresOptions, watchFigures } from './figures';
 import { type Labeller, labelsOf } from './labels';
 import { OverrideList } from './override-list';
@@ -48,9 +48,16 @@ export function watch(
   }
 
   async function lookUp(client: Client): Promise<Lookup> {
-    const resolution = await resolver.resolve(client);
+    const [resolution, shed] = await Promise.all([
+      resolver.resolve(client),
+      recentlyShed(engine, figures, client),
+    ]);
     const rows = resolution.isRange ? [] : resolution.readings.slice(0, MOST_COUNTERS).map(({ row }) => row);
-    return { verdict: verdictOf(resolution), notes: notesOf(engine, resolution, sources), rows };
+    return {
+      verdict: verdictWithShed(engine, resolution, shed),
+      notes: notesOf(engine, resolution, sources, shed > 0),
+      rows,
+    };
   }
 
   return async (call) => {

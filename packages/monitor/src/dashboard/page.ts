@@ -54,6 +54,7 @@ export const PAGE = `<!doctype html>
 <div id="coverage" class="stack" hidden></div>
 <main class="stack">
   <section id="totals" class="grid" aria-label="Totals"></section>
+  <section id="overload" class="card" aria-label="Overload" hidden></section>
   <section id="lookup" class="card stack" tabindex="-1" aria-labelledby="lookup-title">
     <form id="search" class="controls">
       <h2 id="lookup-title">Look up a client</h2>

@@ -88,13 +88,14 @@ function percent(fraction: number): string {
 
 function notesOf(rule: Definition): string[] {
   const { limit, burst, queue, maxWait, cost, soft, count, blockFor, align, timeZone } = rule;
-  const { anchor, notifyAt, lockout, resetOnSuccess, onStoreError } = rule;
+  const { anchor, notifyAt, lockout, resetOnSuccess, onStoreError, release } = rule;
   return [
     table(limit),
     burst !== undefined && `burst ${table(burst) ?? amount(burst)}`,
     queue !== undefined && `queue ${amount(queue)}`,
     maxWait !== undefined && `waits up to ${span(maxWait)}`,
     traitsOf(rule.algorithm).holdsSlots && `lease ${span(rule.window)}`,
+    release === 'handler' && 'holds a slot until the handler ends',
     cost !== undefined && `cost ${amount(cost)}`,
     soft && `overdraft ${amount(soft.limit)} per ${span(soft.window)}`,
     count && `counts ${typeof count === 'function' ? 'chosen' : count} responses`,

@@ -1,6 +1,8 @@
 import { createServer } from 'node:http';
 import type { Page } from 'playwright-core';
+import { dashboard } from 'rate-limiter-kit/dashboard';
 import { CALL_HEADER } from '../../src/dashboard/protocol';
+import { busyApp } from '../busy-app';
 import { failingStores } from '../failing-stores';
 import { open, sees } from './chromium';
 import { cleanups, listen, serve } from './rig';
@@ -33,6 +35,7 @@ test('draws live traffic in light and dark, and looks up, blocks and resets, all
   await sees(page, '#heaviest', 'No clients yet');
   await sees(page, '#scope', 'this process only');
   await sees(page, '#overrides', 'overrides: true');
+  expect(await page.isVisible('#overload')).toBe(false);
   expect(await paints(page, '59,111,224')).toBe(false);
 
   for (let i = 0; i < 5; i++) send();
@@ -170,3 +173,18 @@ test.each(failingStores)(
     await sees(page, '#heaviest', 'ann');
   },
 );
+
+test('shows the overload card and who was shed, for a limiter with no rules', async () => {
+  const { limiter, send, hold } = await busyApp();
+  const url = await listen(createServer(dashboard(limiter, { authorize: () => true, label: 'attr:name' })));
+  await hold();
+  for (const plan of ['paid', 'free', 'free']) await send('acme', plan);
+  const { page, errors } = await open(url, { viewport: { width: 390, height: 800 } });
+  await sees(page, '#overload', /Current limit1at once.*Queue0.*period3.*1\shigh · 0\snormal · 2\slow/);
+  await sees(page, '#refused', 'acme <b>Inc. acmeshed under overload');
+  for (const part of ['#heaviest', '#shadow', '#manage']) expect(await page.isVisible(part)).toBe(false);
+  await page.click('#refused button');
+  await sees(page, '.verdict', 'This client had 3 requests shed');
+  expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(390);
+  expect(errors).toEqual([]);
+});

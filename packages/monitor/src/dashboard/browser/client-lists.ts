@@ -20,7 +20,7 @@ const REASONS: Record<Reason, string> = {
   global: 'the limit for everyone is spent',
   denied: 'on the deny list',
   store: 'the store was down',
-  overload: 'the process was overloaded',
+  overload: 'shed under overload',
 };
 
 /** How many rows of each list the page asks for. */
@@ -50,6 +50,8 @@ function emptyText(name: ListName, { rules }: Overview): string {
 
 function showList(name: ListName, overview: Overview): void {
   const { rows, available, clients, approximate } = overview.clients[name];
+  // Only rules fill the other two lists.
+  byId(name).parentElement!.hidden = name !== 'refused' && overview.rules.length === 0 && rows.length === 0;
   const { startMs, stepMs, steps } = overview.traffic;
   const day =
     stepMs * steps >= 86_400_000 ? `${new Date(startMs).toLocaleDateString([], { weekday: 'short' })} ` : '';

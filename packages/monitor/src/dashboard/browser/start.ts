@@ -4,6 +4,7 @@ import { listLengths, onListLengthChange, showClients } from './client-lists';
 import { byId } from './elements';
 import { LookupPanel } from './lookup-panel';
 import { noteHealthyStore } from './outcome';
+import { showOverload } from './overload-card';
 import { OverrideForm } from './override-form';
 import { OverridesPanel } from './overrides-panel';
 import { showRules } from './rules-table';
@@ -48,9 +49,12 @@ export function start(): void {
     overrideForm.enabled = overview.overridesEnabled;
     showScope(overview);
     showTotals(overview);
+    showOverload(overview);
     showClients(overview);
     showCharts(overview);
     drawRules();
+    // Blocks and overrides belong to rules.
+    byId('manage').hidden = overview.rules.length === 0;
     void blocks.refresh(overview.store.healthy);
     void overrides.refresh();
   }

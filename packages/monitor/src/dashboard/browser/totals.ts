@@ -1,4 +1,5 @@
 import { formatCount } from '../format';
+import { summarizeOverload } from '../overload-summary';
 import type { Overview } from '../protocol';
 import { byId, element, muted } from './elements';
 import { fill } from './fill';
@@ -43,6 +44,7 @@ export function showTotals(overview: Overview): void {
     const percent = count === 0 || count === all ? 100 * (count / all) : clamp(100 * (count / all));
     return `${Number(percent.toFixed(2))}% of requests`;
   };
+  const shed = summarizeOverload(overview)?.shedTotal ?? 0;
   const through = admitted + delayed;
   fill(
     byId('totals'),
@@ -58,6 +60,7 @@ export function showTotals(overview: Overview): void {
       'Refused',
       formatCount(refused),
       share(refused),
+      shed > 0 && `${formatCount(shed)} shed under overload`,
       blocked > 0 && `${formatCount(blocked)} blocked or locked out`,
       unavailable > 0 && `${formatCount(unavailable)} while the store was out`,
       denied > 0 && `${formatCount(denied)} on the deny list`,

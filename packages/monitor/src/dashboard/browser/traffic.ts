@@ -63,6 +63,7 @@ export function showCharts({ rules, traffic }: Overview): void {
   const counted = new Map(traffic.rules.map(({ name, series }) => [name, series]));
   const inForce = new Map(rules.map((rule) => [rule.name, rule]));
   const names = new Set([...inForce.keys(), ...counted.keys()]);
+  byId('charts').hidden = names.size === 0;
   for (const [name, { root, chart }] of cards) {
     if (names.has(name)) continue;
     chart.destroy();

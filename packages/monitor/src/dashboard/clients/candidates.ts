@@ -28,7 +28,7 @@ function clientRules({ activeRules }: Engine): CompiledRule[] {
 }
 
 /** Unlike a rule's own `key`, it does not count towards the warning about requests that lack their key. */
-async function storedKey(
+export async function storedKey(
   { settings: { ipv6Subnet, hashKeys } }: Engine,
   key: Key,
   context: RequestContext,

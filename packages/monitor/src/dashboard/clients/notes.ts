@@ -18,6 +18,7 @@ function onNoMatch(
   engine: Engine,
   { readings, found }: Resolution,
   { hasLookup }: Sources,
+  wasShed: boolean,
 ): (string | false)[] {
   const rules = engine.activeRules.all.filter((rule) => !rule.global);
   if (rules.length === 0) return ['No rule counts single clients.'];
@@ -26,7 +27,7 @@ function onNoMatch(
   const canAct = readings.some(({ row }) => row.relation === 'own');
   return [
     labels.length > 0 && `These names are like it: ${quoted(labels)}. Type one in full.`,
-    `The rules count by ${[...kinds].join(', and by ')}. No such client has a count or a block, or was seen lately.`,
+    `The rules count by ${[...kinds].join(', and by ')}. No such client has a count or a block${wasShed ? '' : ', or was seen lately'}.`,
     canAct &&
       'You can still block it or override its limit. That applies to the counters below, if a request ever has such a key.',
     !hasLookup &&
@@ -38,9 +39,16 @@ function onNoMatch(
 }
 
 /** What a look-up could not find out, and what would help. */
-export function notesOf(engine: Engine, resolution: Resolution, sources: Sources): string[] {
+export function notesOf(
+  engine: Engine,
+  resolution: Resolution,
+  sources: Sources,
+  wasShed: boolean,
+): string[] {
   const { readings, list, isRange, storeDown, lookupFailed, more, found } = resolution;
   if (isRange || list !== undefined) return [];
+  if (engine.activeRules.all.length === 0)
+    return ['The limiter has no rules, so a client cannot be blocked, reset or given another limit here.'];
   const rows = readings.map(({ row }) => row);
   const isUnmatched = rows.every(({ relation, state }) => relation !== 'own' || state === 'unused');
   const unseen = engine.activeRules.all
@@ -61,7 +69,7 @@ export function notesOf(engine: Engine, resolution: Resolution, sources: Sources
   ];
   if (!storeDown)
     notes.push(
-      ...(isUnmatched ? onNoMatch(engine, resolution, sources) : []),
+      ...(isUnmatched ? onNoMatch(engine, resolution, sources, wasShed) : []),
       found.partial &&
         "The other processes' recent requests could not be read, so some counters may be missing.",
       lacksLimit &&

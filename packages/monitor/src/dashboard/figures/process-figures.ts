@@ -1,5 +1,7 @@
 import { hostname } from 'node:os';
 import type { Engine } from 'rate-limiter-core/internal';
+import { overloadStats } from '../../limiter';
+import { sumOverload } from '../../overload-state';
 import { History } from './history';
 import { type RememberedClient, searchClients } from './known-clients';
 import { Recorder } from './recorder';
@@ -15,7 +17,7 @@ export class ProcessFigures implements Figures {
   private now = (): number => Date.now();
   private startedMs = this.now();
 
-  constructor(engine: Engine) {
+  constructor(private readonly engine: Engine) {
     this.recorder = new Recorder(
       engine,
       () => this.now(),
@@ -40,7 +42,10 @@ export class ProcessFigures implements Figures {
   read(period: Period, rows?: RowCounts): Promise<Snapshot> {
     this.recorder.flush();
     const nowMs = this.now();
-    const processes = [{ host: hostname(), pid: process.pid, startedMs: this.startedMs, reportedMs: nowMs }];
+    const overload = sumOverload(overloadStats(this.engine));
+    const processes = [
+      { host: hostname(), pid: process.pid, startedMs: this.startedMs, reportedMs: nowMs, overload },
+    ];
     return Promise.resolve({
       coverage: { scope: 'process', asOfMs: nowMs, processes, notes: [] },
       ...summarizeSlices(this.history.slices(period), period, nowMs, rows),

@@ -11,6 +11,8 @@ const STEP_MS = PERIODS['5m'].stepMs;
 export const MOST_LABELS = 1000;
 /** Past that bound, a client is still labelled at this request of its own, so a flood hides no heavy client's name. */
 const LABELLED_AT_COUNT = 8;
+/** The key of a shed request for which `overload.key` failed. */
+const UNKNOWN_CLIENT = '~unknown';
 
 function hasOnlyKeysOf(charges: readonly Charge[], earlier: readonly Charge[]): boolean {
   for (let i = 0; i < charges.length; i++) {
@@ -95,6 +97,12 @@ export class Recorder {
     refusal: RuleResult | undefined,
     own: Charge | undefined,
   ): Sighting {
+    const { claim } = decision;
+    if (claim !== undefined)
+      return lists.refused.add(
+        refusalGroup('overload', '', ''),
+        claim.key === UNKNOWN_CLIENT ? '' : claim.key,
+      );
     const charge = refusal && decision.charges[decision.results.indexOf(refusal)];
     const isGlobal = charge !== undefined && this.isGlobal(charge);
     const named = isGlobal ? own : (charge ?? own);
@@ -114,7 +122,8 @@ export class Recorder {
     refused: boolean,
   ): string | null | undefined {
     let isDue = false;
-    for (let i = 0; i < rows; i++) {
+    // Shed clients that share a rule's key may differ in `overload.key`, so only the refusal's row tells their label.
+    for (let i = decision.reason === 'overload' ? rows - 1 : 0; i < rows; i++) {
       const { lastLabel, charges, count } = this.sightings[i]!;
       if (lastLabel !== undefined && (charges.length === 0 || hasOnlyKeysOf(decision.askedCharges, charges)))
         return lastLabel;

@@ -1,7 +1,9 @@
-import type { Decision } from 'rate-limiter-core';
+import type { Outcome as Decision } from 'rate-limiter-core/internal';
 import type { Outcome, Totals } from './types';
 
 export type Counts = Record<Outcome, number>;
+
+const SHED_TOTALS = { high: 'shedHigh', normal: 'shedNormal', low: 'shedLow' } as const;
 
 function add<K extends string>(into: Record<K, number>, from: Record<K, number>): void {
   for (const name in from) into[name] += from[name];
@@ -13,6 +15,7 @@ export class Step {
   readonly totals: Totals = {
     ...{ admitted: 0, delayed: 0, refused: 0, shadow: 0 },
     ...{ denied: 0, blocked: 0, unavailable: 0, degraded: 0, storeCalls: 0, storeMs: 0 },
+    ...{ shedHigh: 0, shedNormal: 0, shedLow: 0 },
   };
 
   of(rule: string): Counts {
@@ -44,6 +47,7 @@ export class Step {
     if (decision.denied) totals.denied++;
     if (decision.reason === 'blocked') totals.blocked++;
     if (decision.reason === 'store') totals.unavailable++;
+    if (decision.reason === 'overload') totals[SHED_TOTALS[decision.claim!.priority]]++;
     if (decision.degraded) totals.degraded++;
   }
 

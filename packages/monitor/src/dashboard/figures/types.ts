@@ -1,4 +1,5 @@
 // Plain data, which the page imports too.
+import type { OverloadState } from '../../overload-state';
 
 /** A step is a bar of the charts. Clients are listed by slice, so a period starts where a slice does. */
 export const PERIODS = {
@@ -22,6 +23,10 @@ export interface Totals extends Record<Outcome, number> {
   denied: number;
   blocked: number;
   unavailable: number;
+  /** Of those refused: shed under overload, by priority. */
+  shedHigh: number;
+  shedNormal: number;
+  shedLow: number;
   degraded: number;
   storeCalls: number;
   storeMs: number;
@@ -44,7 +49,7 @@ export type Reason = (typeof REASONS)[number];
 export interface ClientRow {
   /** The client's stored key, or its address. It is `null` if the request had neither. */
   key: string | null;
-  /** The rule that counts by `key`. It is `null` if `key` is the address, stored as an `'ip'` rule would store it. */
+  /** The rule that counts by `key`. It is `null` if `key` is the stored form of the address, or of `overload.key`. */
   keyRule: string | null;
   /** The rule that counted, refused or would refuse. It is `null` if no rule did, as with the deny list. */
   rule: string | null;
@@ -77,6 +82,8 @@ export interface ReportingProcess {
   pid: number;
   startedMs: number;
   reportedMs: number;
+  /** As of `reportedMs`. A process without the option has none. */
+  overload?: OverloadState | undefined;
 }
 
 export interface Coverage {

@@ -43,6 +43,9 @@ const schema = z.object({
       reportedMs: time,
       untilMs: time,
       batch: z.number(),
+      overload: z
+        .object({ limit: z.number(), inFlight: z.number(), queued: z.number(), overloaded: z.boolean() })
+        .optional(),
     }),
   ),
   slices: z.array(

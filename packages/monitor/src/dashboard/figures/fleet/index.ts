@@ -1,4 +1,6 @@
 import { type Engine, toError } from 'rate-limiter-core/internal';
+import { overloadStats } from '../../../limiter';
+import { type OverloadState, sumOverload } from '../../../overload-state';
 import { searchClients } from '../known-clients';
 import type { ProcessFigures } from '../process-figures';
 import { PERIOD_NAMES } from '../slice';
@@ -24,11 +26,13 @@ export class Fleet implements Figures {
   private readonly lastRead = new Map<Period, readonly FleetFigures[]>();
 
   constructor(
-    { store, settings, events, activeRules, closeHooks }: Engine,
+    engine: Engine,
     private readonly own: ProcessFigures,
   ) {
+    const { store, settings, events, activeRules, closeHooks } = engine;
     const timeoutMs = Math.max(LEAST_TIMEOUT_MS, settings.storeTimeout);
     const ruleNames = (): string[] => [...new Set(activeRules.all.map(({ name }) => name))].sort();
+    const overloadState = (): OverloadState | undefined => sumOverload(overloadStats(engine));
     const warnOfLoss = (): void =>
       events.warnOnce(
         'FLEET_FIGURES_LOST',
@@ -36,7 +40,14 @@ export class Fleet implements Figures {
           'Check that the store does not evict keys, and that nothing else writes to them.',
       );
     this.clock = new StoreClock(store.clock ?? ((): number => Date.now()), (aheadMs) => own.shift(aheadMs));
-    const publisher = new Publisher(store.documents, timeoutMs, this.clock, ruleNames, warnOfLoss);
+    const publisher = new Publisher(
+      store.documents,
+      timeoutMs,
+      this.clock,
+      ruleNames,
+      overloadState,
+      warnOfLoss,
+    );
     this.reporter = new Reporter(publisher, events, () => own.recorder.flush());
     this.readers = [
       new FleetReader(store.documents, timeoutMs, () => ({ id: publisher.limiterId, rules: ruleNames() })),

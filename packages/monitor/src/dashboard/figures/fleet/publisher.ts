@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
 import type { Documents, DocumentTexts } from 'rate-limiter-core/internal';
+import type { OverloadState } from '../../../overload-state';
 import type { Batch } from '../history';
 import { addBatch } from './add-batch';
 import { encode, LIFE_MS, newId, SPACE } from './format';
@@ -34,6 +35,7 @@ export class Publisher {
     private readonly timeoutMs: number,
     private readonly clock: StoreClock,
     private readonly ruleNames: () => readonly string[],
+    private readonly overloadState: () => OverloadState | undefined,
     private readonly onLoss: () => void,
   ) {}
 
@@ -75,6 +77,7 @@ export class Publisher {
       reportedMs: nowMs,
       untilMs: isLast ? 0 : nowMs + INTERVALS_OF_GRACE * this.intervalMs,
       batch: batch.number,
+      overload: this.overloadState(),
     });
     const newHead = { ...processes, slices: changes.slices, lostMs: lost ? nowMs : head.lostMs };
     const writes = [

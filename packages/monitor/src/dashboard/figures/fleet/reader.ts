@@ -66,11 +66,12 @@ export class FleetReader {
         const slices = needed.map((entry) => this.cache.get(nameOf(entry))!.slice);
         return {
           nowMs,
-          processes: reporting(head, nowMs).map(({ host, pid, startedMs, reportedMs }) => ({
+          processes: reporting(head, nowMs).map(({ host, pid, startedMs, reportedMs, overload }) => ({
             host,
             pid,
             startedMs,
             reportedMs,
+            overload,
           })),
           slices: slices.filter((slice) => slice !== undefined),
           lostMs: slices.includes(undefined) ? nowMs : head.lostMs,
