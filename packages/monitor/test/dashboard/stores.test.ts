@@ -70,6 +70,11 @@ describe.each(stores)('$name', ({ create }) => {
     expect(await send()).toBe(true);
   });
 
+  test('finds the store healthy when the first rule is a concurrency rule', async () => {
+    const { ask } = await start({ algorithm: 'concurrency', limit: 5, window: '1m' });
+    expect((await ask({ action: 'overview', period: '5m' })).store.healthy).toBe(true);
+  });
+
   test('names a global rule that is spent, also after a reset', async () => {
     const { limiter, verdict, act } = await start({
       rules: [

@@ -44,7 +44,8 @@ export function chargeWithoutTerms({ stored }: CompiledRule, key: string): Charg
     limit: 0,
     capacity: UNLIMITED,
     windowMs: ANY_WINDOW_MS,
-    holder: 0,
+    // The Redis script needs a holder for a concurrency rule. A peek takes no slot, so any will do.
+    holder: stored.traits.holdsSlots ? 1 : 0,
     calendar: stored.traits.followsCalendar ? calendar : undefined,
   };
 }
