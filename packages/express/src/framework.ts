@@ -12,6 +12,7 @@ export const express: Framework<Request, Response> = {
   isRequest: (subject) => 'originalUrl' in subject && 'httpVersion' in subject,
   header: (req, name) => Reflect.get(req, 'headers')[name],
   peer: (req) => Reflect.get(req, 'socket')?.remoteAddress,
+  isConnected: (req) => Reflect.get(req, 'socket')?.destroyed === false,
   ip: (req, peer, forwarded) => (!forwarded && !hasOwnIp(req) ? peer : req.ip),
   trustsEveryHop: (req) => req.app?.get('trust proxy') === true,
   // `path` lacks the mount point, and may have been rewritten since the request came in.

@@ -1,7 +1,7 @@
 import type { RequestContext } from '../keys/request-context';
 import type { Outcome } from '../limiter/decision';
 import type { Engine } from '../limiter/engine';
-import type { OverloadController } from '../overload/controller';
+import type { OverloadGuard } from '../overload/guard';
 import type { Charge, StoreRule } from '../store';
 import type { RuleResult } from '../types';
 
@@ -10,6 +10,8 @@ const APPLIED = Symbol.for('rate-limiter-kit.applied');
 
 /** What one mount applied to a request. `earlier` leads to the mounts before it. */
 export class AppliedRules {
+  private request: object | undefined = undefined;
+
   constructor(
     readonly engine: Engine,
     readonly context: RequestContext,
@@ -26,6 +28,7 @@ export class AppliedRules {
   }
 
   keepOn(request: object): void {
+    this.request = request;
     (request as { [APPLIED]?: AppliedRules })[APPLIED] = this;
   }
 
@@ -34,17 +37,21 @@ export class AppliedRules {
     return this.engine === engine ? this : this.earlier?.of(engine);
   }
 
-  /** Whether the request has a slot of this controller from this mount or an earlier one. */
-  hasSlotOf(controller: OverloadController): boolean {
-    return (
-      this.context.admission?.controller === controller || (this.earlier?.hasSlotOf(controller) ?? false)
-    );
+  /** Whether this mount or an earlier one has taken a slot from the guard. */
+  hasSlotOf(guard: OverloadGuard): boolean {
+    return this.context.admission?.guard === guard || (this.earlier?.hasSlotOf(guard) ?? false);
   }
 
-  /** Gives back what this mount and the earlier ones have charged. */
-  refund(): void {
-    void this.outcome.refund();
-    this.earlier?.refund();
+  /** This mount and the earlier ones. A GraphQL field also sees those of its HTTP request, which this leaves out. */
+  mountsOn(request: object): AppliedRules[] {
+    return this.request === request ? [...(this.earlier?.mountsOn(request) ?? []), this] : [];
+  }
+
+  /** Frees what this mount keeps until the handler is done, for a request that will not reach its handler. */
+  abandon(): void {
+    const { context, outcome } = this;
+    context.admission?.cancel();
+    if (outcome.charges.some(({ rule }) => rule.outlastsClient)) void outcome.settlement.release();
   }
 
   /** Whether this mount, or an earlier one of the same limiter, has applied the rule. */

@@ -7,8 +7,7 @@ import { PendingDecision } from '../limiter/failover';
 import { engineOf } from '../limiter/limiter';
 import type { RequestHooks } from '../limiter/options';
 import { after, type MaybePromise } from '../maybe-promise';
-import { Admission } from '../overload/admission';
-import { OverloadGuard, type Verdict } from '../overload/guard';
+import { OverloadGuard } from '../overload/guard';
 import type { RuleSet } from '../rules/rule-set';
 import type { Charge } from '../store';
 import type { Limiter } from '../types';
@@ -17,7 +16,9 @@ import { ClientAddress } from './client-address';
 import { followResponse, needsFollowing } from './follow-response';
 import type { Framework } from './framework';
 import { showTightest } from './headers';
+import { HeldSlots } from './held-slots';
 import { type HttpSettings, readHttpOptions } from './options';
+import { OverloadSteps } from './overload-steps';
 import { writeRefusal } from './refusal';
 
 function rethrow(error: unknown): never {
@@ -29,6 +30,7 @@ export class HttpLimiter<Req, Res> {
   readonly engine: Engine;
   private readonly hooks: RequestHooks;
   private readonly reader: Reader<Req>;
+  private readonly overloadSteps: OverloadSteps<Req, Res> = new OverloadSteps(this);
 
   /** `scope` holds a route's rules, which replace the limiter's. */
   constructor(
@@ -55,10 +57,13 @@ export class HttpLimiter<Req, Res> {
     };
   }
 
+  get rules(): RuleSet {
+    return this.scope ?? this.engine.activeRules.main;
+  }
+
   /** Whether the request goes on to its handler. What it throws or rejects with is always an object. */
   pass(request: Req, response: Res): MaybePromise<boolean> {
-    const { engine, framework } = this;
-    const rules = this.scope ?? engine.activeRules.main;
+    const { engine, framework, rules } = this;
     const context = new RequestContext(request, this.reader);
     const earlier = AppliedRules.on(framework.identity(request));
     const applied = (context.applied = earlier?.of(engine));
@@ -70,10 +75,12 @@ export class HttpLimiter<Req, Res> {
       return true;
     try {
       const plan = engine.plan(context, rules, this.hooks, undefined);
-      const passed =
+      let passed =
         plan instanceof Promise
-          ? plan.then((known) => this.decide(known, context, rules, response, earlier))
-          : this.decide(plan, context, rules, response, earlier);
+          ? plan.then((known) => this.decide(known, context, rules, response, earlier, true))
+          : this.decide(plan, context, rules, response, earlier, false);
+      if (earlier !== undefined && passed !== true)
+        passed = this.overloadSteps.abandonUnless(passed, request);
       if (!(passed instanceof Promise)) return passed;
       // A socket forgets its address when it closes, unless it was asked before.
       framework.peer(request);
@@ -116,36 +123,19 @@ export class HttpLimiter<Req, Res> {
     rules: RuleSet,
     response: Res,
     earlier: AppliedRules | undefined,
+    hasWaited: boolean,
   ): MaybePromise<boolean> {
     return this.needsSlot(earlier) && plan !== UNCHECKED && !(plan instanceof Outcome)
-      ? this.admit(plan, context, rules, response, earlier)
+      ? this.overloadSteps.admit(plan, context, rules, response, earlier, hasWaited)
       : this.askRules(plan, context, rules, response, earlier);
   }
 
   private needsSlot(earlier: AppliedRules | undefined): boolean {
-    return this.overload !== undefined && earlier?.hasSlotOf(this.overload.controller) !== true;
+    return this.overload !== undefined && earlier?.hasSlotOf(this.overload) !== true;
   }
 
-  /** The slot comes before the rules, so that a request that is shed has been charged nothing. */
-  private admit(
-    planned: readonly Charge[],
-    context: RequestContext,
-    rules: RuleSet,
-    response: Res,
-    earlier: AppliedRules | undefined,
-  ): MaybePromise<boolean> {
-    const askRules = (): MaybePromise<boolean> => this.askRules(planned, context, rules, response, earlier);
-    return after(this.overload!.admit(this.framework, context, response), (verdict: Verdict) => {
-      if (verdict instanceof Admission) return (context.admission = verdict).runIf(askRules);
-      if (verdict === 'not covered') return askRules();
-      if (verdict === 'left') return false;
-      earlier?.refund();
-      const shed = this.engine.announce(Outcome.shed(context, rules, planned, verdict), 'consume');
-      return this.apply(shed, [], context, response, earlier);
-    });
-  }
-
-  private askRules(
+  /** Decides on a request by its rules. */
+  askRules(
     plan: Plan,
     context: RequestContext,
     rules: RuleSet,
@@ -153,7 +143,10 @@ export class HttpLimiter<Req, Res> {
     earlier: AppliedRules | undefined,
   ): MaybePromise<boolean> {
     // With nothing left to apply there is no second decision to announce.
-    if (context.applied !== undefined && !(plan instanceof Outcome) && plan.length === 0) return true;
+    if (context.applied !== undefined && !(plan instanceof Outcome) && plan.length === 0) {
+      if (context.admission !== undefined) this.overloadSteps.noteSlot(context, earlier!);
+      return true;
+    }
     const planned = plan instanceof Outcome ? [] : plan;
     if (rules.waitsForSlots && planned.length > 0)
       return this.queue(planned, context, rules, response, earlier);
@@ -171,18 +164,23 @@ export class HttpLimiter<Req, Res> {
     earlier: AppliedRules | undefined,
   ): MaybePromise<boolean> {
     const { engine, framework } = this;
+    const slots = HeldSlots.of(context, earlier, framework.identity(context.request as Req));
     const onLeave = (leave: () => void): void => {
-      // The request has to wait for the rule, and uses none of the service's capacity meanwhile.
-      context.admission?.cancel();
+      // Only a request that has to wait comes here.
+      slots?.pause();
       framework.onEnd(context.request as Req, response, () => Promise.resolve(leave()), false);
     };
-    return after(
+    const passed = after(
       engine.slotQueues.admit(new PendingDecision(context, rules, undefined, planned, 'consume'), onLeave),
       (outcome) => outcome !== undefined && this.apply(outcome, planned, context, response, earlier),
     );
+    return slots === undefined
+      ? passed
+      : this.overloadSteps.resume(slots, passed, planned, context, response, earlier);
   }
 
-  private apply(
+  /** Writes a decision to the response, and answers whether the request goes on. */
+  apply(
     outcome: Outcome,
     planned: readonly Charge[],
     context: RequestContext,
@@ -203,11 +201,20 @@ export class HttpLimiter<Req, Res> {
     if (earlier === undefined || outcome.results.length > 0 || !outcome.allowed)
       framework.attach(request, outcome);
 
-    if (context.admission !== undefined && (!outcome.allowed || engine.holds.applyTo(outcome)))
-      context.admission.cancel();
-    if (!outcome.allowed)
+    if (!outcome.allowed) {
+      context.admission?.cancel();
       return after(writeRefusal(framework, this.settings, outcome, request, response), () => false);
-    if (needsFollowing(engine, outcome)) return followResponse(framework, engine, outcome, request, response);
+    }
+    if (needsFollowing(engine, outcome)) {
+      const slots = engine.holds.applyTo(outcome)
+        ? HeldSlots.of(context, earlier, framework.identity(request))
+        : undefined;
+      slots?.pause();
+      const passed = followResponse(framework, engine, outcome, request, response);
+      return slots === undefined
+        ? passed
+        : this.overloadSteps.resume(slots, passed, planned, context, response, earlier);
+    }
     return !started || !framework.hasEnded(response);
   }
 }

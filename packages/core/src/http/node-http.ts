@@ -72,16 +72,23 @@ function onHandlerEnd(
   callback: OnHandlerEnd,
   afterLeavingMs: number,
 ): void {
-  const onClose = (): void =>
-    Reflect.get(response, 'writableEnded') ? callback(true) : whenAppEnds(response, callback, afterLeavingMs);
+  const onClose = (): void => {
+    // Whoever takes an upgrade never ends its response, and is done when the connection closes.
+    if (Reflect.get(response, 'writableEnded') || isUpgrade(request)) callback(true);
+    else whenAppEnds(response, callback, afterLeavingMs);
+  };
   // Under "overload" every request comes here, so one listener must do where it can. See the Express adapter on `Reflect`.
   const hasOpenSocket = Reflect.get(response, 'socket')?.destroyed === false;
   if (hasOpenSocket) Reflect.get(response, 'on').call(response, 'close', onClose);
-  else onEnd(request, response, onClose);
+  else onEnd(request, response, (status) => (status === undefined ? onClose() : callback(true)));
 }
 
-function waitsForClient(request: IncomingMessage & { upgrade?: boolean }, response: ServerResponse): boolean {
-  if (response.headersSent || request.upgrade === true) return true;
+function isUpgrade(request: IncomingMessage & { upgrade?: boolean }): boolean {
+  return request.upgrade === true;
+}
+
+function waitsForClient(request: IncomingMessage, response: ServerResponse): boolean {
+  if (response.headersSent || isUpgrade(request)) return true;
   const stream = streamOf(response);
   // An HTTP/2 request is `complete` only once the app has read it.
   return stream === undefined ? request.complete === false : stream.state.remoteClose === 0;

@@ -1,4 +1,4 @@
-import type { ResponseLifecycle } from '../http/framework';
+import type { Framework } from '../http/framework';
 import type { RequestContext } from '../keys/request-context';
 import type { Engine } from '../limiter/engine';
 import { after, type MaybePromise } from '../maybe-promise';
@@ -33,38 +33,47 @@ export class OverloadGuard {
     overloadControllers.push(this.controller);
   }
 
+  /** `hasWaited` says that an async callback has come before, during which the client may have left. */
   admit<Req, Res>(
-    lifecycle: ResponseLifecycle<Req, Res>,
+    framework: Framework<Req, Res>,
     context: RequestContext,
     response: Res,
+    hasWaited: boolean,
   ): MaybePromise<Verdict> {
-    const admission = new Admission(
-      this.controller,
-      lifecycle,
-      context.request as Req,
-      response,
-    ) as Admission;
+    const admission = new Admission(this, framework, context, response) as Admission;
+    // To ask a Web Request for its signal is slow, so a request that has just come is asked only about its connection.
+    const mayHaveLeft = hasWaited || !framework.isConnected(context.request as Req);
     return this.matcher === undefined
-      ? this.start(admission, context)
-      : this.startIfCovered(admission, context);
+      ? this.start(admission, mayHaveLeft)
+      : this.startIfCovered(admission, mayHaveLeft);
   }
 
-  private startIfCovered(admission: Admission, context: RequestContext): MaybePromise<Verdict> {
-    return after(this.matcher!.select(context), (found) =>
-      found.length > 0 ? this.start(admission, context) : 'not covered',
+  /** A request that a rule has kept waiting competes for a slot again, or such requests would escape the limit. */
+  readmit(admission: Admission): MaybePromise<Verdict> {
+    admission.isPaused = false;
+    return this.start(admission, true);
+  }
+
+  private startIfCovered(admission: Admission, mayHaveLeft: boolean): MaybePromise<Verdict> {
+    const selected = this.matcher!.select(admission.context);
+    return after(selected, (found) =>
+      found.length > 0 ? this.start(admission, mayHaveLeft || selected instanceof Promise) : 'not covered',
     );
   }
 
-  private start(admission: Admission, context: RequestContext): MaybePromise<Verdict> {
+  private start(admission: Admission, mayHaveLeft: boolean): MaybePromise<Verdict> {
+    if (mayHaveLeft && admission.hasLeft()) return 'left';
     admission.slot = this.controller.tryStart(admission);
-    if (admission.slot === undefined) return this.wait(admission, context);
-    this.classifier.check(context);
+    if (admission.slot === undefined) return this.wait(admission);
+    this.classifier.check(admission.context);
     return admission;
   }
 
-  private wait(admission: Admission, context: RequestContext): MaybePromise<Verdict> {
+  private wait(admission: Admission): MaybePromise<Verdict> {
     const sinceMs = realEventLoop.nowMs();
-    return after(this.classifier.claimOf(context), (claim) => this.enqueue(admission, claim, sinceMs));
+    return after(this.classifier.claimOf(admission.context), (claim) =>
+      this.enqueue(admission, claim, sinceMs),
+    );
   }
 
   private enqueue(admission: Admission, claim: Claim, sinceMs: number): Promise<Verdict> {

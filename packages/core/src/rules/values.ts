@@ -124,7 +124,11 @@ export function oneOf<const T extends readonly [string, ...string[]]>(names: T):
   return z.preprocess(spelled, z.enum(names, { error }));
 }
 
+const OVERLOAD_ADVICE =
+  'It belongs in the options of the middleware, plugin or module, as in rateLimit({ limiter, overload: true }). Its "match" picks routes.';
+
 export function unknownOptionAdvice(given: string, names: readonly string[]): string {
+  if (given === 'overload') return OVERLOAD_ADVICE;
   const ours = peerAdvice(given, names);
   if (ours !== undefined) return ours;
   const guess = nearest(given, names);

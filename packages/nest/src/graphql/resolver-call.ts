@@ -47,7 +47,10 @@ export class ResolverCall {
   }
 
   follow(onEnd: OnEnd): void {
-    this.onEnd = onEnd;
+    const earlier = this.onEnd;
+    this.onEnd = earlier
+      ? (status): Promise<unknown> => Promise.all([earlier(status), onEnd(status)])
+      : onEnd;
     if (this.response !== undefined) whenOver(this.response, this);
   }
 

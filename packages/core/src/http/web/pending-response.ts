@@ -45,16 +45,18 @@ export class PendingResponse {
     this.headers.push(name, value);
   }
 
+  /** A request may be followed both by its rules and by a queue that it waits in. */
   follow(callback: OnEnd, followsBody: boolean): void {
+    const earlier = this.onEnd;
     const { signal } = this.request();
     let settled: Promise<unknown> | undefined;
     const onAbort = (): void => void end();
     const end: OnEnd = (status) => {
       signal.removeEventListener('abort', onAbort);
       clearTimeout(this.unreadTimer);
-      return (settled ??= callback(status));
+      return (settled ??= earlier ? Promise.all([earlier(status), callback(status)]) : callback(status));
     };
-    [this.onEnd, this.followsBody] = [end, followsBody];
+    [this.onEnd, this.followsBody] = [end, followsBody || this.followsBody];
     if (signal.aborted) onAbort();
     else signal.addEventListener('abort', onAbort);
   }
