@@ -52,6 +52,7 @@ const CASES: [object, string][] = [
   [{ ...MONTHLY, notifyAt: [0.07, 1] }, 'fires at 7% and 100% of the limit.'],
   [{ count: 'failed', lockout: ['1m', '1h'] }, 'starts a lockout of 1 minute, then 1 hour if each'],
   [{ count: 'failed', resetOnSuccess: true }, 'clears the failures.\n\nWarning RESET_WITHOUT_ACCOUNT'],
+  [{ algorithm: 'concurrency', release: 'handler' }, 'until the handler is done.'],
   [{ algorithm: 'concurrency', maxWait: '2s' }, 'a request waits up to 2 seconds for a free slot.'],
   [{ onStoreError: 'refuse' }, 'while the store is out, it refuses every request.'],
   [{ mode: 'shadow' }, 'refuses and delays nobody.'],
