@@ -21,7 +21,10 @@ test('format 1 opens, with every field, alike from YAML and JSON', () => {
     { limit: { values: { top: 'unlimited' } }, anchor: '2026-02-03T09:30:00Z' },
     { lockout: [60_000, 900_000, 3_600_000], resetOnSuccess: true },
   ]);
-  expect(new Set([...policy.rules, ...quotas].flatMap(Object.keys))).toEqual(new Set(Object.keys(ruleShape)));
+  const { rules: slots } = readRulesFile(join(__dirname, 'fixtures/format-1-release.yaml'));
+  expect(new Set([...policy.rules, ...quotas, ...slots].flatMap(Object.keys))).toEqual(
+    new Set(Object.keys(ruleShape)),
+  );
   expect(policy.rules.map(({ window }) => window)).toEqual([1000, 900_000, 1000, 'month']);
   expect(policy).toMatchObject({ exempt: ['10.0.0.0/8'], deny: ['203.0.113.7', '2001:db8::/32'] });
 });
