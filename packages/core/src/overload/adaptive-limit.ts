@@ -1,6 +1,6 @@
-import { LimitSearch } from './limit-search';
+import type { Departure } from './in-flight';
+import type { LimitSearch } from './limit-search';
 import { Measurement } from './measurement';
-import type { QueueSighting } from './queue-detector';
 import type { Slot } from './slot';
 
 /** Light clients may go this far over the limit. */
@@ -20,19 +20,21 @@ const UNUSED_REQUESTS = 200;
 export class AdaptiveLimit {
   limit = 1;
   isOver = false;
-  private readonly search: LimitSearch;
   /** None while more are in flight than the limit allows. */
   private measurement: Measurement | undefined;
   private draining: number;
   /** How many more requests the service could have taken. It never falls below zero. */
   private spare = 0;
-  private arrivalMs: number;
+  private demandMs: number;
   private refusalMs: number;
-  private arrivalsSinceRefusal = 0;
+  private servedSinceRefusal = 0;
 
-  constructor(sighting: QueueSighting, inFlight: number, nowMs: number) {
-    this.search = new LimitSearch(sighting);
-    this.arrivalMs = this.refusalMs = nowMs;
+  constructor(
+    private readonly search: LimitSearch,
+    inFlight: number,
+    nowMs: number,
+  ) {
+    this.demandMs = this.refusalMs = nowMs;
     this.draining = inFlight;
     this.aim(0);
   }
@@ -42,17 +44,15 @@ export class AdaptiveLimit {
     return Math.max(this.draining, this.limit) + Math.max(LEAST_RESERVE, RESERVE_SHARE * this.limit);
   }
 
-  noteArrival(nowMs: number): void {
-    const { capacity } = this.search;
-    this.spare = Math.max(0, this.spare + CALM_SHARE * capacity * (nowMs - this.arrivalMs) - 1);
-    this.arrivalMs = nowMs;
-    const unused = ++this.arrivalsSinceRefusal > UNUSED_REQUESTS && nowMs - this.refusalMs > UNUSED_MS;
-    if (unused || this.spare > Math.max(LEAST_CALM_REQUESTS, capacity * CALM_MS)) this.isOver = true;
+  noteIdle(nowMs: number): void {
+    this.noteDemand(nowMs, 0);
   }
 
+  /** For a request that was shed, or whose client gave up waiting. */
   noteRefusal(nowMs: number): void {
     this.refusalMs = nowMs;
-    this.arrivalsSinceRefusal = 0;
+    this.servedSinceRefusal = 0;
+    this.noteDemand(nowMs);
   }
 
   /** `inFlight` does not yet include the request. */
@@ -61,28 +61,41 @@ export class AdaptiveLimit {
   }
 
   /** `inFlight` no longer includes the request. */
-  noteDeparture(slot: Slot, cancelled: boolean, inFlight: number, nowMs: number): void {
+  noteDeparture(slot: Slot, how: Departure, inFlight: number, nowMs: number): void {
     const { measurement } = this;
-    // A request that a rule refused was no demand on the service.
-    if (cancelled) this.spare++;
-    else this.draining = Math.max(0, this.draining - DRAIN_PER_DEPARTURE);
+    // A request that a rule refused, or that was quick, used none of the capacity.
+    if (how === 'finished' || how === 'long') {
+      this.draining = Math.max(0, this.draining - DRAIN_PER_DEPARTURE);
+      this.servedSinceRefusal++;
+      this.noteDemand(nowMs);
+    }
     if (measurement === undefined) {
       if (inFlight < this.limit || this.draining <= this.limit) this.measure(inFlight, nowMs);
       return;
     }
     measurement.advance(inFlight + 1, nowMs);
-    const reading = measurement.noteDeparture(slot, cancelled, inFlight, nowMs);
+    const reading = measurement.noteDeparture(slot, how, inFlight, nowMs);
     if (reading === undefined) return;
-    if (!this.search.take(reading)) this.isOver = true;
-    this.aim(Math.max(0, reading.inFlight - this.limit));
+    const limitBinds = this.refusalMs > measurement.startMs;
+    if (!this.search.take(reading, limitBinds)) this.isOver = true;
+    this.aim(limitBinds ? reading.inFlight - this.limit : 0);
     this.draining = inFlight;
     if (inFlight < this.limit) this.measure(inFlight, nowMs);
     else this.measurement = undefined;
   }
 
-  /** Leaves room for those that go over the limit, or they would push the search ever higher. */
-  private aim(overshoot: number): void {
-    this.limit = Math.max(1, Math.round(this.search.target - Math.floor(overshoot)));
+  private noteDemand(nowMs: number, requests: number = 1): void {
+    const { capacity } = this.search;
+    this.spare = Math.max(0, this.spare + CALM_SHARE * capacity * (nowMs - this.demandMs) - requests);
+    this.demandMs = nowMs;
+    const unused = this.servedSinceRefusal > UNUSED_REQUESTS && nowMs - this.refusalMs > UNUSED_MS;
+    if (unused || this.spare > Math.max(LEAST_CALM_REQUESTS, capacity * CALM_MS)) this.isOver = true;
+  }
+
+  /** Light clients put more in flight than the limit, and pacing fewer. The next limit makes up for that. */
+  private aim(excess: number): void {
+    const { target } = this.search;
+    this.limit = Math.max(1, Math.round(Math.min(target - Math.trunc(excess), 2 * target)));
   }
 
   private measure(inFlight: number, nowMs: number): void {

@@ -11,6 +11,8 @@ const ENOUGH_EVIDENCE = 18;
 const STANDING_DEPARTURES = 128;
 const STANDING_MS = 500;
 const STANDING_TOLERANCE = 4;
+const CLEAR_GROWTH = 12;
+const DEPARTURES_IF_GROWN = 48;
 
 /** Tells a backlog that lasts from a burst that is being worked off. Its owner reports at the end of each round. */
 export class BacklogTrend {
@@ -32,15 +34,18 @@ export class BacklogTrend {
     return this.evidence === ENOUGH_EVIDENCE;
   }
 
-  /** Answers whether a backlog of at least `least` has stopped shrinking. Mild overload shows only in this way. */
-  isStanding(backlog: number, least: number, departures: number, nowMs: number): boolean {
+  /** Tells whether a backlog has stopped shrinking. Mild overload shows only in this way. Give none if it is small. */
+  judge(backlog: number | undefined, departures: number, nowMs: number): 'open' | 'standing' | 'passing' {
     const { watch } = this;
-    if (backlog >= least && watch !== undefined) {
-      watch.departures += departures;
-      if (watch.departures < STANDING_DEPARTURES || nowMs - watch.sinceMs < STANDING_MS) return false;
-      if (backlog >= watch.backlog - STANDING_TOLERANCE) return true;
-    }
-    this.watch = backlog >= least ? { backlog, sinceMs: nowMs, departures: 0 } : undefined;
-    return false;
+    this.watch = backlog === undefined ? undefined : (watch ?? { backlog, sinceMs: nowMs, departures: 0 });
+    if (backlog === undefined) return 'passing';
+    if (watch === undefined) return 'open';
+    watch.departures += departures;
+    const growth = backlog - watch.backlog;
+    const hasGrown = growth >= CLEAR_GROWTH && watch.departures >= DEPARTURES_IF_GROWN;
+    if (nowMs - watch.sinceMs < STANDING_MS || (!hasGrown && watch.departures < STANDING_DEPARTURES))
+      return 'open';
+    this.watch = undefined;
+    return growth >= -STANDING_TOLERANCE ? 'standing' : 'passing';
   }
 }

@@ -3,15 +3,21 @@ import { Demand } from './demand';
 import type { EventLoop } from './event-loop';
 import { FairQueue } from './fair-queue';
 import { type Departure, InFlight, type InFlightObserver } from './in-flight';
-import { type PacedQueue, Pacer } from './pacer';
+import { LimitSearch } from './limit-search';
+import { BUSY_SHARE, type PacedQueue, Pacer } from './pacer';
 import type { Claim, Priority } from './priority';
-import { QueueDetector } from './queue-detector';
+import { QueueDetector, type QueueSighting } from './queue-detector';
 import type { Slot, Work } from './slot';
 
 /** Slots also come free by growing old, which no event announces. */
 const LONGEST_SLEEP_MS = 25;
 /** A client whose oldest request has used this share of its wait is served newest first. */
 const STALE_SHARE = 0.25;
+/** A provisional limit that leaves the CPU less busy than this only holds requests up. */
+const LEAST_BUSY_SHARE = 0.7;
+/** Each start in turn lets this much of a light client's request go out of turn later. */
+const FAVOURS_PER_START = 0.5;
+const MOST_FAVOURS = 8;
 
 export interface OverloadLimits {
   readonly maxWait: number;
@@ -47,6 +53,11 @@ export class OverloadController implements InFlightObserver, PacedQueue {
   private readonly shedCounts = { high: 0, normal: 0, low: 0 };
   private detector: QueueDetector;
   private adaptive: AdaptiveLimit | undefined;
+  /** The limit only moves the wait for the CPU into our queue, and nothing is shed unless that queue lasts. */
+  private isProvisional = false;
+  private finishedAtCpuCheck = 0;
+  private peakSinceCpuCheck = 0;
+  private favours = MOST_FAVOURS;
   private cancelTimer: (() => void) | undefined;
   private closed = false;
 
@@ -63,7 +74,11 @@ export class OverloadController implements InFlightObserver, PacedQueue {
   }
 
   stats(): OverloadStats {
-    this.inFlight.age(this.loop.nowMs());
+    const nowMs = this.loop.nowMs();
+    this.inFlight.age(nowMs);
+    // With no requests, nothing else would tell that the overload is over.
+    if (this.inFlight.count === 0) this.adaptive?.noteIdle(nowMs);
+    if (this.adaptive?.isOver === true) this.removeLimit(nowMs);
     return {
       limit: this.limit,
       inFlight: this.inFlight.count,
@@ -78,10 +93,7 @@ export class OverloadController implements InFlightObserver, PacedQueue {
     const nowMs = this.loop.nowMs();
     this.inFlight.age(nowMs);
     this.pacer.noteArrival(nowMs);
-    if (this.adaptive !== undefined) {
-      this.adaptive.noteArrival(nowMs);
-      this.endIfOver(nowMs);
-    }
+    if (this.adaptive?.isOver === true) this.removeLimit(nowMs);
     const mustQueue = this.queue.size > 0 || (this.pacer.isPacing && !this.closed);
     return mustQueue || !this.hasRoom ? undefined : this.start(work, nowMs);
   }
@@ -96,7 +108,9 @@ export class OverloadController implements InFlightObserver, PacedQueue {
 
   /** For a waiter whose client has left. Answers whether it was still waiting. */
   withdraw(waiter: Waiter): boolean {
-    return this.queue.delete(waiter);
+    const waited = this.queue.delete(waiter);
+    if (waited) this.adaptive?.noteRefusal(this.loop.nowMs());
+    return waited;
   }
 
   /** For a request that was let in earlier, and has since waited for something else. */
@@ -120,6 +134,7 @@ export class OverloadController implements InFlightObserver, PacedQueue {
     while (this.hasRoom) {
       const waiter = this.queue.takeNext(this.isStale);
       if (waiter === undefined) break;
+      this.favours = Math.min(this.favours + FAVOURS_PER_START, MOST_FAVOURS);
       if (this.startIfWanted(waiter)) return true;
     }
     return false;
@@ -128,7 +143,7 @@ export class OverloadController implements InFlightObserver, PacedQueue {
   dropOverdue(): void {
     const { queue } = this;
     const dueMs = this.loop.nowMs() - this.limits.maxWait;
-    if (this.hasRoom && !this.isOverloaded) return;
+    if (!this.mayShed) return;
     for (let waiter = queue.oldest; waiter !== undefined && waiter.sinceMs <= dueMs; waiter = queue.oldest) {
       queue.delete(waiter);
       if (this.mayExceedLimit(waiter)) this.startIfWanted(waiter);
@@ -139,13 +154,28 @@ export class OverloadController implements InFlightObserver, PacedQueue {
   onDeparture(slot: Slot, how: Departure, nowMs: number): void {
     const { adaptive, detector, inFlight } = this;
     if (adaptive !== undefined) {
-      adaptive.noteDeparture(slot, how === 'cancelled', inFlight.count, nowMs);
-      return this.endIfOver(nowMs);
+      adaptive.noteDeparture(slot, how, inFlight.count, nowMs);
+      if (adaptive.isOver) this.removeLimit(nowMs);
+      return;
     }
-    if (how === 'cancelled') return;
-    if (how === 'finished') detector.noteFinished(slot, inFlight.departures, nowMs);
-    const sighting = detector.noteDeparture(inFlight.count, nowMs);
-    if (sighting !== undefined) this.adaptive = new AdaptiveLimit(sighting, inFlight.count, nowMs);
+    if (how === 'cancelled' || how === 'quick') return;
+    if (how === 'finished') detector.noteFinished(slot, inFlight.finished, nowMs);
+    this.setLimit(detector.noteDeparture(inFlight.count, nowMs), nowMs);
+  }
+
+  /** Handlers that use the CPU after an `await` start cheaply, so pacing alone would start them all. */
+  onCpuUse(busyShare: number, elapsedMs: number, nowMs: number): void {
+    const { count, finished } = this.inFlight;
+    const [lately, peak] = [finished - this.finishedAtCpuCheck, this.peakSinceCpuCheck];
+    [this.finishedAtCpuCheck, this.peakSinceCpuCheck] = [finished, count];
+    if (this.isProvisional) {
+      if (this.pacer.isOverloaded) this.isProvisional = false;
+      else if (busyShare < LEAST_BUSY_SHARE) this.removeLimit(nowMs);
+    } else if (this.adaptive === undefined && this.pacer.isPacing && busyShare >= BUSY_SHARE) {
+      const sighting = this.detector.queueForCpu(peak, lately, elapsedMs);
+      this.isProvisional = sighting !== undefined;
+      this.setLimit(sighting, nowMs);
+    }
   }
 
   onRecount(nowMs: number): void {
@@ -161,20 +191,27 @@ export class OverloadController implements InFlightObserver, PacedQueue {
   }
 
   private get isOverloaded(): boolean {
-    return this.adaptive !== undefined || this.pacer.isOverloaded;
+    return (this.adaptive !== undefined && !this.isProvisional) || this.pacer.isOverloaded;
+  }
+
+  private get mayShed(): boolean {
+    return this.isOverloaded || this.inFlight.count >= this.limits.maxConcurrency;
   }
 
   /** In a slow service no slot may come free within `maxWait`, and a light client must not pay for that. */
   private mayExceedLimit(waiter: Waiter): boolean {
-    const ceiling = Math.min(this.adaptive?.ceiling ?? 0, this.limits.maxConcurrency);
-    return !this.pacer.isOverloaded && this.inFlight.count < ceiling && this.demand.isLight(waiter);
+    const ceiling = Math.min(this.adaptive?.ceiling ?? Infinity, this.limits.maxConcurrency);
+    if (this.inFlight.count >= ceiling || !this.demand.isLight(waiter)) return false;
+    return !this.pacer.isOverloaded || (this.favours >= 1 && this.favours-- > 0);
   }
 
   private readonly isStale = ({ sinceMs }: Waiter): boolean =>
     this.isOverloaded && this.loop.nowMs() - sinceMs > STALE_SHARE * this.limits.maxWait;
 
   private start(work: Work, nowMs: number): Slot {
-    this.adaptive?.noteStart(this.inFlight.count, nowMs);
+    const { count } = this.inFlight;
+    this.adaptive?.noteStart(count, nowMs);
+    if (count >= this.peakSinceCpuCheck) this.peakSinceCpuCheck = count + 1;
     return this.inFlight.start(work, nowMs);
   }
 
@@ -187,8 +224,8 @@ export class OverloadController implements InFlightObserver, PacedQueue {
 
   private makeRoom(): void {
     const waiter = this.queue.takeLeastDeserving();
-    if (this.hasRoom && !this.isOverloaded) this.startIfWanted(waiter);
-    else this.shed(waiter);
+    if (this.mayShed) this.shed(waiter);
+    else this.startIfWanted(waiter);
   }
 
   private shed(waiter: Waiter): void {
@@ -207,16 +244,26 @@ export class OverloadController implements InFlightObserver, PacedQueue {
   }
 
   private readonly onTimer = (): void => {
-    this.inFlight.age(this.loop.nowMs());
+    const nowMs = this.loop.nowMs();
+    this.inFlight.age(nowMs);
+    this.pacer.measure(nowMs);
     if (!this.pacer.isPacing) while (this.startNext());
     this.dropOverdue();
     this.cancelTimer = undefined;
     this.serve();
   };
 
-  private endIfOver(nowMs: number): void {
-    if (!this.adaptive!.isOver) return;
+  private setLimit(sighting: QueueSighting | undefined, nowMs: number): void {
+    if (sighting === undefined) return;
+    const { inFlight } = this;
+    const longLoad = Math.min(inFlight.longLoadAt(nowMs), inFlight.count);
+    this.adaptive = new AdaptiveLimit(new LimitSearch(sighting, longLoad), inFlight.count, nowMs);
+  }
+
+  private removeLimit(nowMs: number): void {
+    // A provisional limit has not changed the service, so what was learnt before it still holds.
+    if (!this.isProvisional) this.detector = new QueueDetector(nowMs);
     this.adaptive = undefined;
-    this.detector = new QueueDetector(nowMs);
+    this.isProvisional = false;
   }
 }

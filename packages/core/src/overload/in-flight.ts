@@ -1,40 +1,44 @@
 import { Slot, SlotList, type Work } from './slot';
+import { TypicalLatency } from './typical-latency';
 
 /** At this age a request that only waits for its client stops counting. */
 const STREAM_MS = 250;
 /** Any request stops counting at this multiple of the typical latency, but not before `LEAST_LONG_MS`. */
-const LONG_FACTOR = 4;
+const LONG_FACTOR = 3;
 const LEAST_LONG_MS = 1000;
 const FIRST_LONG_MS = 10_000;
 /** A handler may never end, so nothing is remembered for longer than this. */
 const FORGET_MS = 60_000;
-const SAMPLES_FOR_TYPICAL = 16;
+const SAMPLES_FOR_TYPICAL = 8;
 /** If more of the requests than this are long, then the service has become slow, and they count again. */
-const MOST_LONG_SHARE = 0.2;
+const MOST_LONG_SHARE = 0.5;
+/** A request that takes less than this share of the typical latency did not wait where the others do. */
+const QUICK_SHARE = 0.05;
+const LONG_LOAD_MS = 1000;
 const SMOOTHING = 1 / 32;
 
 /** How a request stopped counting. A `cancelled` one never reached its handler. */
-export type Departure = 'finished' | 'long' | 'cancelled';
+export type Departure = 'finished' | 'quick' | 'long' | 'cancelled';
 
 export interface InFlightObserver {
   onDeparture(slot: Slot, how: Departure, nowMs: number): void;
-  /** Long requests count again, so earlier counts cannot be compared with later ones. */
+  /** Requests that were taken for long ones count from now on, so earlier counts cannot be compared with later ones. */
   onRecount(nowMs: number): void;
 }
 
 /** The requests that use the service's capacity. It leaves out streams, long polls and handlers that never end. */
 export class InFlight {
-  /** How many requests have stopped counting, apart from cancelled ones. */
-  departures = 0;
+  /** How many requests have finished while they counted, apart from quick ones. */
+  finished = 0;
   private readonly young = new SlotList();
   /** Older than `STREAM_MS`. */
   private readonly older = new SlotList();
   private readonly long = new SlotList();
   private longMs = FIRST_LONG_MS;
   private longShare = 0;
-  private samples = 0;
-  private meanMs = 0;
-  private meanSquare = 0;
+  private longLoad = 0;
+  private longLoadMs = 0;
+  private typical = new TypicalLatency();
 
   constructor(private readonly observer: InFlightObserver) {}
 
@@ -42,8 +46,14 @@ export class InFlight {
     return this.young.size + this.older.size;
   }
 
+  /** About how many of those that count will turn out to be long. It is a moving average by Little's law. */
+  longLoadAt(nowMs: number): number {
+    return this.longLoad === 0 ? 0 : this.longLoad * Math.exp((this.longLoadMs - nowMs) / LONG_LOAD_MS);
+  }
+
   start(work: Work, nowMs: number): Slot {
-    const slot = new Slot(work, nowMs, this.count + 1, this.departures);
+    const ahead = Math.max(0, this.count - Math.floor(this.longLoadAt(nowMs)));
+    const slot = new Slot(work, nowMs, ahead + 1, this.finished);
     this.young.append(slot);
     return slot;
   }
@@ -54,11 +64,13 @@ export class InFlight {
     if (list === undefined) return;
     list.remove(slot);
     const wasLong = list === this.long;
-    if (!wasLong) this.depart(slot, how, nowMs);
+    const latencyMs = nowMs - slot.startMs;
+    const isQuick = how === 'finished' && latencyMs < QUICK_SHARE * this.typical.ms;
+    if (!wasLong) this.depart(slot, isQuick ? 'quick' : how, nowMs);
     if (how === 'cancelled') return;
     this.longShare += ((wasLong ? 1 : 0) - this.longShare) * SMOOTHING;
-    if (!wasLong) this.learn(nowMs - slot.startMs);
-    else if (this.longShare > MOST_LONG_SHARE) this.recount(nowMs - slot.startMs, nowMs);
+    if (wasLong) this.learnFromLong(latencyMs, nowMs);
+    else this.learn(latencyMs, nowMs);
   }
 
   /** Stops counting the requests that have become too old. */
@@ -75,33 +87,37 @@ export class InFlight {
   private move(slot: Slot, to: SlotList, nowMs: number): void {
     slot.list!.remove(slot);
     if (!slot.work.waitsForClient()) to.append(slot);
-    if (slot.list !== this.older) this.depart(slot, 'long', nowMs);
+    if (slot.list === this.older) return;
+    const ageMs = nowMs - slot.startMs;
+    // Many become long at once when the typical latency falls, which says nothing about the next requests.
+    this.longLoad = this.longLoadAt(nowMs) + (ageMs < this.longMs + STREAM_MS ? ageMs / LONG_LOAD_MS : 0);
+    this.longLoadMs = nowMs;
+    this.depart(slot, 'long', nowMs);
   }
 
   private depart(slot: Slot, how: Departure, nowMs: number): void {
-    if (how !== 'cancelled') this.departures++;
+    if (how === 'finished') this.finished++;
     this.observer.onDeparture(slot, how, nowMs);
   }
 
-  /** The typical latency weighs each request by its own latency, so that many quick requests do not hide a slow route. */
-  private learn(latencyMs: number): void {
-    this.meanMs += (latencyMs - this.meanMs) * SMOOTHING;
-    this.meanSquare += (latencyMs * latencyMs - this.meanSquare) * SMOOTHING;
-    if (++this.samples < SAMPLES_FOR_TYPICAL) return;
-    const typicalMs = this.meanMs > 0 ? this.meanSquare / this.meanMs : 0;
-    this.longMs = Math.max(LEAST_LONG_MS, LONG_FACTOR * typicalMs);
+  private learn(latencyMs: number, nowMs: number): void {
+    this.typical.add(latencyMs, nowMs);
+    const leastMs = this.finished < SAMPLES_FOR_TYPICAL ? FIRST_LONG_MS : LEAST_LONG_MS;
+    this.longMs = Math.max(leastMs, LONG_FACTOR * this.typical.ms);
   }
 
-  private recount(latencyMs: number, nowMs: number): void {
+  private learnFromLong(latencyMs: number, nowMs: number): void {
     const { long, older } = this;
-    this.longShare = 0;
-    this.meanMs = latencyMs;
-    this.meanSquare = latencyMs * latencyMs;
-    this.longMs = Math.max(LEAST_LONG_MS, LONG_FACTOR * latencyMs);
-    for (let slot = long.last; slot !== undefined && nowMs - slot.startMs < this.longMs; slot = long.last) {
-      long.remove(slot);
-      older.prepend(slot);
+    if (this.longShare > MOST_LONG_SHARE) {
+      [this.longShare, this.typical] = [0, new TypicalLatency()];
+      this.learn(latencyMs, nowMs);
+      for (let slot = long.last; slot !== undefined && nowMs - slot.startMs < this.longMs; slot = long.last) {
+        long.remove(slot);
+        older.prepend(slot);
+      }
     }
+    if (latencyMs >= this.longMs || this.longLoad === 0) return;
+    this.longLoad = 0;
     this.observer.onRecount(nowMs);
   }
 }

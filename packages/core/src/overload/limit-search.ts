@@ -4,8 +4,10 @@ import type { QueueSighting } from './queue-detector';
 /** The limit stays this far above the knee, so that the bottleneck always has work. */
 const HEADROOM = 1.3;
 const CUT = 0.67;
-/** A cut below the knee costs throughput, so it is tried only after this many readings. */
-const READINGS_PER_PROBE = 16;
+/** A limit that is still too high after a cut is halved, unless it is small. */
+const LEAST_TO_HALVE = 24;
+/** A cut below the knee costs throughput, so cuts that find the same knee come ever more rarely. */
+const MOST_READINGS_PER_CUT = 16;
 /** A change of latency by this factor brings the next cut forward. */
 const CHANGE = 1.4;
 /** With fewer in flight than this share of the limit, a reading says nothing about the limit. */
@@ -38,43 +40,55 @@ export class LimitSearch {
   /** Requests per millisecond. */
   capacity: number;
   private step: Step;
+  private readingsPerCut = 1;
 
-  constructor({ throughput, baselineMs, suspects }: QueueSighting) {
+  /** `longLoad` is how many slots go to requests that turn out to be long. */
+  constructor(
+    { throughput, baselineMs, suspects }: QueueSighting,
+    private readonly longLoad: number,
+  ) {
     this.capacity = throughput;
     if (suspects === undefined) {
       this.step = { kind: 'first' };
-      this.target = throughput * baselineMs + 1;
+      this.target = HEADROOM * throughput * baselineMs + longLoad + 1;
     } else {
       const { weightedInFlight: inFlight, weightedMs } = suspects;
-      this.step = { kind: 'test', inFlight, weightedMs, baselineMs };
-      this.target = CUT * inFlight;
+      this.step = { kind: 'test', inFlight: inFlight + longLoad, weightedMs, baselineMs };
+      this.target = CUT * (inFlight + longLoad);
     }
   }
 
   /** Answers false if there was no queue after all. */
-  take(reading: Reading): boolean {
+  take(reading: Reading, limitBinds: boolean): boolean {
     const { step } = this;
-    if (reading.inFlight < LEAST_USE * Math.floor(this.target)) return step.kind !== 'test';
+    if (!limitBinds && reading.inFlight < LEAST_USE * Math.floor(this.target)) return step.kind !== 'test';
     if (step.kind === 'test') return this.afterTest(step, reading);
     if (step.kind === 'lowered') this.afterCut(step.before, reading);
     else if (step.kind === 'raised') this.afterRaise(step, reading);
-    else if (step.kind === 'first') this.lower(reading);
+    else if (step.kind === 'first') this.afterFirst(reading);
     else this.afterHold(step, reading);
     return true;
   }
 
   private afterTest(step: Step & { kind: 'test' }, reading: Reading): boolean {
     const helped = elasticity(reading.weightedMs / step.weightedMs, reading.inFlight / step.inFlight) > 0.5;
-    this.capacity = reading.throughput;
-    this.target = Math.min(this.target, HEADROOM ** 2 * reading.throughput * step.baselineMs + 1);
+    this.target = Math.min(this.target, HEADROOM ** 2 * this.capacity * step.baselineMs + this.longLoad + 1);
     this.step = { kind: 'first' };
     return helped;
   }
 
+  private afterFirst(reading: Reading): void {
+    if (reading.throughput >= LEAST_USE * this.capacity) return this.lower(reading);
+    const knee = Math.min(this.capacity * reading.latencyMs, 2 * reading.inFlight);
+    this.raise(knee, reading.latencyMs, 1);
+  }
+
   private afterCut(before: Reading, reading: Reading): void {
     const ratio = reading.inFlight / before.inFlight;
-    const stillQueues = ratio < 0.9 && elasticity(reading.latencyMs / before.latencyMs, ratio) > 0.8;
-    if (stillQueues && reading.inFlight > 1.5) return this.lower(reading);
+    const stillQueues = ratio < 0.9 && elasticity(reading.latencyMs / before.latencyMs, ratio) > 0.85;
+    const goesOn = stillQueues && reading.inFlight > 1.5;
+    this.readingsPerCut = goesOn ? 1 : Math.min(4 * this.readingsPerCut, MOST_READINGS_PER_CUT);
+    if (goesOn) return this.lower(reading, reading.inFlight > LEAST_TO_HALVE ? 0.5 : CUT);
     const latencyMs = Math.min(before.latencyMs, reading.latencyMs);
     this.capacity = Math.max(before.throughput, reading.throughput);
     this.raise(this.capacity * latencyMs, latencyMs, 0);
@@ -92,14 +106,14 @@ export class LimitSearch {
 
   private afterHold(step: Step & { kind: 'held' }, reading: Reading): void {
     const changed = Math.abs(Math.log(reading.latencyMs / step.latencyMs)) > Math.log(CHANGE);
-    if (changed || step.readings >= READINGS_PER_PROBE) return this.lower(reading);
+    if (changed || step.readings >= this.readingsPerCut) return this.lower(reading);
     this.capacity += (reading.throughput - this.capacity) / 4;
     this.step = { ...step, readings: step.readings + 1 };
   }
 
-  private lower(before: Reading): void {
+  private lower(before: Reading, cut: number = CUT): void {
     this.capacity = before.throughput;
-    this.target = Math.max(1, Math.round(CUT * before.inFlight));
+    this.target = Math.max(1, Math.round(cut * before.inFlight));
     this.step = { kind: 'lowered', before };
   }
 

@@ -1,12 +1,13 @@
+import type { Departure } from './in-flight';
 import { Sample } from './sample';
 import type { Slot } from './slot';
 
 /** A few requests may take much longer than the rest, and are not waited for. */
-const TURNOVER_SHARE = 0.8;
+const TURNOVER_SHARE = 0.97;
 const LEAST_MS = 100;
 const LEAST_SAMPLES = 8;
 const MOST_SAMPLES = 2000;
-const MOST_ERROR = 0.06;
+const MOST_ERROR = 0.08;
 
 /** How the service did under one limit. */
 export interface Reading {
@@ -21,14 +22,19 @@ export interface Reading {
 /** Waits until the requests that ran under the old limit are gone, and then measures until the result is precise. */
 export class Measurement {
   private sample: Sample | undefined;
+  /** Long requests are left out of this one, as they were before there was a limit. */
+  private readonly finished = new Sample();
   private sinceMs = 0;
   /** How many of the requests that were running at `sinceMs` have yet to leave. */
   private toLeave = 0;
   private area = 0;
   private lastMs = 0;
 
-  constructor(inFlight: number, nowMs: number) {
-    this.mark(inFlight, nowMs);
+  constructor(
+    inFlight: number,
+    readonly startMs: number,
+  ) {
+    this.mark(inFlight, startMs);
   }
 
   /** Call it before each change of the number in flight. */
@@ -37,21 +43,23 @@ export class Measurement {
     this.lastMs = nowMs;
   }
 
-  /** A cancelled request has no latency. */
-  noteDeparture(slot: Slot, cancelled: boolean, inFlight: number, nowMs: number): Reading | undefined {
+  noteDeparture(slot: Slot, how: Departure, inFlight: number, nowMs: number): Reading | undefined {
     const { sample } = this;
     if (slot.startMs <= this.sinceMs) this.toLeave--;
-    if (!cancelled) sample?.add(nowMs - slot.startMs, slot.inFlightAtStart);
+    if (sample !== undefined && (how === 'finished' || how === 'long') && slot.startMs >= this.startMs) {
+      sample.add(nowMs - slot.startMs, slot.inFlightAtStart);
+      if (how === 'finished') this.finished.add(nowMs - slot.startMs, slot.inFlightAtStart);
+    }
     if (this.toLeave > 0) return undefined;
     if (sample === undefined) {
       this.sample = new Sample();
       return void this.mark(inFlight, nowMs);
     }
-    const { count, meanMs: latencyMs, weightedMs } = sample;
+    const { count, meanMs: latencyMs } = sample;
     if (count < LEAST_SAMPLES || nowMs - this.sinceMs < LEAST_MS || latencyMs === 0) return undefined;
     if (count < MOST_SAMPLES && sample.relativeError > MOST_ERROR) return undefined;
     const mean = this.area / (nowMs - this.sinceMs);
-    return { inFlight: mean, latencyMs, weightedMs, throughput: mean / latencyMs };
+    return { inFlight: mean, latencyMs, weightedMs: this.finished.weightedMs, throughput: mean / latencyMs };
   }
 
   private mark(inFlight: number, nowMs: number): void {

@@ -3,7 +3,7 @@ import type { EventLoop } from './event-loop';
 
 /** The process counts as busy after this long with hardly a pause. */
 const BUSY_MS = 30;
-const MOST_IDLE_SHARE = 0.03;
+export const BUSY_SHARE = 0.97;
 /** To refuse a request that is cheaper than this saves nothing. */
 const LEAST_COST_MS = 0.4;
 /** Node accepts one connection in a turn, and reads its request in the next. */
@@ -18,6 +18,8 @@ export interface PacedQueue {
   /** Answers whether there was a request that could start. */
   startNext(): boolean;
   dropOverdue(): void;
+  /** Tells of each period in which the process's use of the CPU was measured. */
+  onCpuUse(busyShare: number, elapsedMs: number, nowMs: number): void;
 }
 
 /**
@@ -54,7 +56,18 @@ export class Pacer {
   noteArrival(nowMs: number): void {
     this.arrivals++;
     this.quietTurns = 0;
-    if (nowMs - this.checkedMs >= BUSY_MS) this.check(nowMs);
+    this.measure(nowMs);
+  }
+
+  measure(nowMs: number): void {
+    const elapsedMs = nowMs - this.checkedMs;
+    if (elapsedMs < BUSY_MS) return;
+    const idleMs = this.loop.idleMs();
+    const busyShare = 1 - (idleMs - this.idleMs) / elapsedMs;
+    if (!this.running) this.isPacing = busyShare >= BUSY_SHARE && elapsedMs >= LEAST_COST_MS * this.arrivals;
+    if (!this.isPacing) this.forget(nowMs);
+    [this.checkedMs, this.idleMs, this.arrivals] = [nowMs, idleMs, 0];
+    this.queue.onCpuUse(busyShare, elapsedMs, nowMs);
   }
 
   /** Call it when a waiting request may be able to start. */
@@ -62,14 +75,6 @@ export class Pacer {
     if (this.running) return;
     this.running = true;
     this.read(this.loop.nowMs());
-  }
-
-  private check(nowMs: number): void {
-    const idleMs = this.loop.idleMs();
-    const elapsedMs = nowMs - this.checkedMs;
-    const busy = idleMs - this.idleMs < MOST_IDLE_SHARE * elapsedMs;
-    if (!this.running) this.isPacing = busy && elapsedMs >= LEAST_COST_MS * this.arrivals;
-    [this.checkedMs, this.idleMs, this.arrivals] = [nowMs, idleMs, 0];
   }
 
   private read(nowMs: number): void {
@@ -104,18 +109,22 @@ export class Pacer {
     this.startsPerTurn = Math.min(2 * this.startsInTurn + 1, MOST_STARTS_PER_TURN);
     if (this.startsInTurn > 0 && this.queue.waiting > 0) return this.read(nowMs);
     this.running = false;
-    if (this.queue.waiting > 0) return;
+    if (this.queue.waiting === 0) this.forget(nowMs);
+  };
+
+  private forget(nowMs: number): void {
     this.isOverloaded = false;
     this.trend = new BacklogTrend();
     [this.roundStartMs, this.roundStarts] = [nowMs, 0];
-  };
+  }
 
   private judge(nowMs: number): void {
     const { roundStarts: starts, trend } = this;
     if (starts < LEAST_ROUND_DEPARTURES || nowMs - this.roundStartMs < LEAST_ROUND_MS) return;
     const { waiting } = this.queue;
+    const watched = waiting >= LEAST_STANDING_BACKLOG ? waiting : undefined;
     this.isOverloaded ||=
-      trend.keepsGrowing(waiting, starts) || trend.isStanding(waiting, LEAST_STANDING_BACKLOG, starts, nowMs);
+      trend.keepsGrowing(waiting, starts) || trend.judge(watched, starts, nowMs) === 'standing';
     [this.roundStartMs, this.roundStarts] = [nowMs, 0];
   }
 }

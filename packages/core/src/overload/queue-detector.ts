@@ -5,10 +5,12 @@ import type { Slot } from './slot';
 
 /** A queue that takes less time than this to get through harms nobody. */
 const HARMLESS_MS = 100;
-const LEAST_STANDING_BACKLOG = 32;
-/** In a queue, nearly all that were ahead of a request leave before it does. */
-const LEAST_SHARE_IN_ORDER = 0.75;
+const LEAST_STANDING_BACKLOG = 24;
+/** In a queue, nearly all that were ahead of a request finish before it does. */
+const LEAST_SHARE_IN_ORDER = 0.85;
 const LEAST_LATENCY_RISE = 1.3;
+const LEAST_CPU_BACKLOG = 4;
+const RECENT_REQUESTS = 24;
 
 /** What was seen of a queue behind the handlers. */
 export type QueueSighting = {
@@ -20,11 +22,25 @@ export type QueueSighting = {
   readonly suspects?: Sample;
 };
 
-/** The rounds since the backlog began to grow. Its first round is left out, since that began before the change. */
-interface Rise {
-  readonly sinceMs: number;
-  secondMs: number | undefined;
-  departures: number;
+/** Moving averages since the backlog began to grow. The first round is left out, since it began before the change. */
+class Rise {
+  /** The latency in the first round that is not left out. */
+  earlyMs: number | undefined = undefined;
+  shareInOrder = 0;
+  private latencyMs = 0;
+  private finishedMeanwhile = 0;
+  private count = 0;
+
+  add(latencyMs: number, inFlightAtStart: number, finishedMeanwhile: number): void {
+    if (this.count < RECENT_REQUESTS) this.count++;
+    this.shareInOrder += (Math.min(1, finishedMeanwhile / inFlightAtStart) - this.shareInOrder) / this.count;
+    this.latencyMs += (latencyMs - this.latencyMs) / this.count;
+    this.finishedMeanwhile += (finishedMeanwhile - this.finishedMeanwhile) / this.count;
+  }
+
+  get throughput(): number {
+    return this.finishedMeanwhile / this.latencyMs;
+  }
 }
 
 /** Watches a service that is not being limited, for a queue that its handlers wait in, such as a connection pool's. */
@@ -35,21 +51,18 @@ export class QueueDetector {
   private round = new Sample();
   private roundMs = LEAST_ROUND_MS;
   private departures = 0;
-  private ahead = 0;
-  private leftMeanwhile = 0;
-  /** The requests that finished since the curve began to show a queue. */
+  /** The requests that have finished since the curve began to show a queue. */
   private suspects: Sample | undefined;
 
   constructor(private roundStartMs: number) {}
 
-  /** `departures` is the total so far. */
-  noteFinished(slot: Slot, departures: number, nowMs: number): void {
+  /** `finished` is the total so far. */
+  noteFinished(slot: Slot, finished: number, nowMs: number): void {
     const latencyMs = nowMs - slot.startMs;
     this.round.add(latencyMs, slot.inFlightAtStart);
-    this.suspects?.add(latencyMs, slot.inFlightAtStart);
     this.curve.add(latencyMs, slot.inFlightAtStart);
-    this.ahead += slot.inFlightAtStart;
-    this.leftMeanwhile += departures - slot.departuresAtStart;
+    this.suspects?.add(latencyMs, slot.inFlightAtStart);
+    this.rise?.add(latencyMs, slot.inFlightAtStart, finished - slot.finishedAtStart);
   }
 
   noteDeparture(inFlight: number, nowMs: number): QueueSighting | undefined {
@@ -58,35 +71,53 @@ export class QueueDetector {
       return undefined;
     const throughput = this.departures / (nowMs - this.roundStartMs);
     const harms = Math.max(inFlight / throughput, this.round.weightedMs) >= HARMLESS_MS;
-    const growing = this.growingQueue(inFlight, nowMs);
-    const standing = this.standingQueue(harms ? inFlight : 0, throughput, nowMs);
+    const growing = this.growingQueue(inFlight);
+    const standing = this.standingQueue(harms ? inFlight : 0, nowMs);
     this.curve.forgetAbove(inFlight);
-    this.roundMs = Math.max(LEAST_ROUND_MS, this.rise?.secondMs ?? this.round.meanMs);
+    // Requests can end in batches, one latency apart, so a shorter round would see now a rise and now a fall.
+    this.roundMs = Math.max(
+      LEAST_ROUND_MS,
+      this.rise?.earlyMs ?? Math.min(this.round.meanMs, 2 * this.curve.baselineMs),
+    );
     this.round = new Sample();
     this.roundStartMs = nowMs;
-    this.departures = this.ahead = this.leftMeanwhile = 0;
+    this.departures = 0;
     return harms ? (growing ?? standing) : undefined;
   }
 
-  private growingQueue(inFlight: number, nowMs: number): QueueSighting | undefined {
-    const { rise, round, trend } = this;
-    const keepsGrowing = trend.keepsGrowing(inFlight, this.departures);
-    if (!trend.isRising) return (this.rise = undefined);
-    if (rise === undefined) return void (this.rise = { sinceMs: nowMs, secondMs: undefined, departures: 0 });
-    rise.departures += this.departures;
-    rise.secondMs ??= round.meanMs;
+  /** For a process that was busy while `finished` requests ended: whether more are in flight than that work needs. */
+  queueForCpu(inFlight: number, finished: number, elapsedMs: number): QueueSighting | undefined {
+    const throughput = finished / elapsedMs;
+    const { baselineMs } = this.curve;
     const queues =
-      this.leftMeanwhile >= LEAST_SHARE_IN_ORDER * this.ahead &&
-      round.meanMs >= LEAST_LATENCY_RISE * rise.secondMs;
-    if (!keepsGrowing || !queues) return undefined;
-    return { throughput: rise.departures / (nowMs - rise.sinceMs), baselineMs: rise.secondMs };
+      finished >= LEAST_ROUND_DEPARTURES && inFlight > 2 * throughput * baselineMs + LEAST_CPU_BACKLOG;
+    return queues ? { throughput, baselineMs } : undefined;
   }
 
-  private standingQueue(backlog: number, throughput: number, nowMs: number): QueueSighting | undefined {
-    const baselineMs = backlog < LEAST_STANDING_BACKLOG ? undefined : this.curve.baselineIfQueueing();
-    const queued = baselineMs === undefined ? 0 : backlog;
-    const stands = this.trend.isStanding(queued, LEAST_STANDING_BACKLOG, this.departures, nowMs);
-    const suspects = (this.suspects = queued === 0 ? undefined : (this.suspects ?? new Sample()));
-    return stands ? { throughput, baselineMs: baselineMs!, suspects: suspects! } : undefined;
+  private growingQueue(inFlight: number): QueueSighting | undefined {
+    const { rise, round, trend } = this;
+    const keepsGrowing = trend.keepsGrowing(inFlight, this.departures);
+    this.rise = trend.isRising ? (rise ?? new Rise()) : undefined;
+    if (rise === undefined) return undefined;
+    rise.earlyMs ??= round.meanMs;
+    if (!keepsGrowing || rise.shareInOrder < LEAST_SHARE_IN_ORDER) return undefined;
+    const baselineMs = Math.max(rise.earlyMs, this.curve.baselineMs);
+    return round.meanMs >= LEAST_LATENCY_RISE * baselineMs
+      ? { throughput: rise.throughput, baselineMs }
+      : undefined;
+  }
+
+  private standingQueue(backlog: number, nowMs: number): QueueSighting | undefined {
+    const watched =
+      backlog >= LEAST_STANDING_BACKLOG && (this.suspects !== undefined || this.curve.showsQueue);
+    const verdict = this.trend.judge(watched ? backlog : undefined, this.departures, nowMs);
+    const { suspects } = this;
+    this.suspects = verdict === 'open' ? (suspects ?? new Sample()) : undefined;
+    if (verdict !== 'standing' || suspects === undefined || !this.curve.showsQueue) return undefined;
+    return {
+      throughput: suspects.weightedInFlight / suspects.weightedMs,
+      baselineMs: this.curve.baselineMs,
+      suspects,
+    };
   }
 }

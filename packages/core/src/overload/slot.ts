@@ -13,10 +13,10 @@ export class Slot {
   constructor(
     readonly work: Work,
     readonly startMs: number,
-    /** How many were running when it started, itself included. */
+    /** How many were running when it started: itself included, and those that are likely to be long left out. */
     readonly inFlightAtStart: number,
-    /** How many had left by then. */
-    readonly departuresAtStart: number,
+    /** How many had finished by then. */
+    readonly finishedAtStart: number,
   ) {}
 }
 
