@@ -5,7 +5,7 @@ import { connect } from 'node:net';
 import { engineOf } from 'rate-limiter-core/internal';
 import { createLimiter, type Decision, type Limiter } from 'rate-limiter-kit';
 import { startApp, type Target, targets } from '../support/app';
-import { startHeldApp } from '../support/held-app';
+import { seesHandlerEnd, startHeldApp } from '../support/held-app';
 import { until } from '../support/until';
 
 const ONE = { maxConcurrency: 1, maxWait: '1m' };
@@ -111,18 +111,6 @@ describe.each(targets)('$name', (target) => {
     expect(await light.status).toBe(503);
   });
 
-  test('a slot outlasts its client, and a waiter that leaves never starts', async () => {
-    const app = await startHeldApp(target, { ...HOURLY, overload: ONE });
-    await (await app.run('/a')).leave();
-    await (await app.send('/gone')).leave();
-    const next = await app.send('/now');
-    await reaches(app.limiter, 1, 1);
-    await app.finish('/a');
-    await reaches(app.limiter, 0);
-    expect([await next.status, app.paths(), await usedOf(app.limiter)]).toEqual([200, ['/a', '/now'], 2]);
-    expect([statsOf(app.limiter).shed.normal, app.errors]).toEqual([0, []]);
-  });
-
   test.each(['attrs', 'key', 'overload.key'])(
     'a client that leaves during an async %s is not served',
     async (option) => {
@@ -145,16 +133,6 @@ describe.each(targets)('$name', (target) => {
       await reaches(app.limiter, 0);
     },
   );
-
-  test('a handler that throws frees its slot, also after its client has left', async () => {
-    const app = await startHeldApp(target, { overload: ONE });
-    const stays = await app.run('/throw');
-    await app.finish('/throw');
-    expect(await stays.status).toBe(500);
-    await (await app.run('/throw')).leave();
-    await app.finish('/throw');
-    await reaches(app.limiter, 0);
-  });
 
   test('a shed request uses no quota, of its own limiter or an earlier one', async () => {
     const app = await startHeldApp(target, [HOURLY, { ...HOURLY, overload: NO_QUEUE }]);
@@ -335,5 +313,29 @@ describe('priority and key', () => {
     expect(app.warnings).toEqual([
       { code: 'PRIORITY_NEVER_PRESENT', message: expect.stringContaining('"plna"') },
     ]);
+  });
+});
+
+describe.each(targets.filter(seesHandlerEnd))('$name', (target) => {
+  test('a slot outlasts its client, and a waiter that leaves never starts', async () => {
+    const app = await startHeldApp(target, { ...HOURLY, overload: ONE });
+    await (await app.run('/a')).leave();
+    await (await app.send('/gone')).leave();
+    const next = await app.send('/now');
+    await reaches(app.limiter, 1, 1);
+    await app.finish('/a');
+    await reaches(app.limiter, 0);
+    expect([await next.status, app.paths(), await usedOf(app.limiter)]).toEqual([200, ['/a', '/now'], 2]);
+    expect([statsOf(app.limiter).shed.normal, app.errors]).toEqual([0, []]);
+  });
+
+  test('a handler that throws frees its slot, also after its client has left', async () => {
+    const app = await startHeldApp(target, { overload: ONE });
+    const stays = await app.run('/throw');
+    await app.finish('/throw');
+    expect(await stays.status).toBe(500);
+    await (await app.run('/throw')).leave();
+    await app.finish('/throw');
+    await reaches(app.limiter, 0);
   });
 });

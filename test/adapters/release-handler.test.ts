@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fastify, { type FastifyInstance } from 'fastify';
+import fastify from 'fastify';
 import { Redis } from 'ioredis';
 import { type Limiter, memoryStore } from 'rate-limiter-kit';
 import { rateLimit as forFastify } from 'rate-limiter-kit/fastify';
@@ -14,7 +14,7 @@ import { rulesFile } from 'rate-limiter-kit/rules';
 import WebSocket, { WebSocketServer } from 'ws';
 import { RedisServer } from '../../scripts/redis-server';
 import { type App, type Target, targets } from '../support/app';
-import { startHeldApp } from '../support/held-app';
+import { seesHandlerEnd, startHeldApp } from '../support/held-app';
 import { openRequest } from '../support/open-request';
 import { until } from '../support/until';
 
@@ -33,7 +33,7 @@ async function expectOneSlotToOutlastItsClient(target: Target, options: Record<s
   await reaches(app.limiter, 0);
 }
 
-describe.each(targets)('$name', (target) => {
+describe.each(targets.filter(seesHandlerEnd))('$name', (target) => {
   test('a limit of 5 runs 5 handlers while their clients leave and retry', async () => {
     const app = await startHeldApp(target, { ...HANDLER, limit: 5 });
     for (let i = 0; i < 5; i++) await (await app.run(`/${i}`)).leave();
@@ -46,15 +46,6 @@ describe.each(targets)('$name', (target) => {
     expect(app.errors).toEqual([]);
   });
 
-  test('the lease frees the slot of a handler that never ends', async () => {
-    let now = Date.now();
-    const app = await startHeldApp(target, { ...HANDLER, store: memoryStore({ clock: () => now }) });
-    await (await app.run('/a')).leave();
-    await app.get().expect(429);
-    now += 3_600_001;
-    await app.get({}, '/now').expect(200);
-  });
-
   test('another rule frees its slot when the client leaves, and a throw frees the rest', async () => {
     const rules = [
       { name: 'handlers', ...HANDLER },
@@ -65,6 +56,17 @@ describe.each(targets)('$name', (target) => {
     await reaches(app.limiter, 1, 0);
     await app.finish('/throw');
     await reaches(app.limiter, 0, 0);
+  });
+});
+
+describe.each(targets)('$name', (target) => {
+  test('the lease frees the slot of a handler that never ends', async () => {
+    let now = Date.now();
+    const app = await startHeldApp(target, { ...HANDLER, store: memoryStore({ clock: () => now }) });
+    await (await app.run('/a')).leave();
+    await app.get().expect(429);
+    now += 3_600_001;
+    await app.get({}, '/now').expect(200);
   });
 
   test("a client that leaves while it waits in a later limiter's queue keeps no slot", async () => {
@@ -81,29 +83,41 @@ describe.each(targets)('$name', (target) => {
   });
 });
 
-test.each([false, true])(
-  "Fastify's async handler frees its slot by returning, with http2: %s",
-  async (http2) => {
-    const app = fastify({ http2, forceCloseConnections: true } as never) as unknown as FastifyInstance;
-    await app.register(forFastify, HANDLER);
-    let finish: ((body: object) => void) | undefined;
-    let closed: Promise<unknown> | undefined;
-    app.get('/', (_request, reply) => {
-      closed = once(reply.raw, 'close');
-      return new Promise((resolve) => (finish = resolve));
-    });
-    await app.listen({ port: 0, host: '127.0.0.1' });
-    const address = { host: '127.0.0.1', port: (app.server.address() as AddressInfo).port };
-    const request = openRequest({ http2, address } as App);
-    await until(() => finish);
-    request.leave();
-    await closed;
-    expect(await usedOf(app.rateLimiter as Limiter)).toEqual([1]);
-    finish!({ done: true });
-    await reaches(app.rateLimiter as Limiter, 0);
-    await app.close();
-  },
-);
+describe.each(targets.filter((target) => !seesHandlerEnd(target)))('$name', (target) => {
+  test('a cancelled stream keeps its slot until the app releases it, or else warns at the end of the lease', async () => {
+    const app = await startHeldApp(target, HANDLER);
+    await (await app.run('/a')).leave();
+    await app.get().expect(429);
+    await app.handled[0]!.decision!.release();
+    await reaches(app.limiter, 0);
+
+    const brief = await startHeldApp(target, { ...HANDLER, window: 300 });
+    await (await brief.run('/a')).leave();
+    await until(() => brief.warnings.length > 0);
+    expect(brief.warnings.map(({ code }) => code)).toEqual(['HANDLER_END_NOT_SEEN']);
+  });
+});
+
+test("Fastify's async handler frees its slot by returning", async () => {
+  const app = fastify({ forceCloseConnections: true });
+  await app.register(forFastify, HANDLER);
+  let finish: ((body: object) => void) | undefined;
+  let closed: Promise<unknown> | undefined;
+  app.get('/', (_request, reply) => {
+    closed = once(reply.raw, 'close');
+    return new Promise((resolve) => (finish = resolve));
+  });
+  await app.listen({ port: 0, host: '127.0.0.1' });
+  const address = { host: '127.0.0.1', port: (app.server.address() as AddressInfo).port };
+  const request = openRequest({ address } as App);
+  await until(() => finish);
+  request.leave();
+  await closed;
+  expect(await usedOf(app.rateLimiter as Limiter)).toEqual([1]);
+  finish!({ done: true });
+  await reaches(app.rateLimiter as Limiter, 0);
+  await app.close();
+});
 
 test('a WebSocket frees its slot when it closes', async () => {
   const limit = rateLimit(HANDLER);
@@ -145,7 +159,7 @@ describe('on Redis', () => {
     return server.stop();
   });
 
-  test.each(targets)('$name keeps the slot until the handler is done', (target) => {
+  test.each(targets.filter(seesHandlerEnd))('$name keeps the slot until the handler is done', (target) => {
     const store = redisStore({ client, prefix: `${targets.indexOf(target)}:` });
     return expectOneSlotToOutlastItsClient(target, { ...HANDLER, store, storeTimeout: '10s' });
   });

@@ -56,3 +56,6 @@ export async function startHeldApp(
 
   return { ...app, paths, send, run, finish };
 }
+
+/** Once an HTTP/2 stream is cancelled, only the handler's promise can tell when the handler is done. */
+export const seesHandlerEnd = ({ http2, name }: Target) => !http2 || name.startsWith('Koa');

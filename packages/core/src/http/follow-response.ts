@@ -8,6 +8,11 @@ import type { ResponseLifecycle } from './framework';
 const RENEWALS_PER_LEASE = 3;
 const LONGEST_RENEWAL_MS = 3_600_000;
 
+const END_NOT_SEEN =
+  "A client left, and its handler was not seen to end, so a rule with release: 'handler' kept the slot for its whole " +
+  '"window". This happens to a response that is piped or never ended, and to a cancelled HTTP/2 stream. Call release() ' +
+  'on the decision when the work is done, or give the rule a shorter "window".';
+
 function followsResponse({ rule }: Charge): boolean {
   return rule.followsResponse;
 }
@@ -56,8 +61,9 @@ export function followResponse<Req, Res>(
   const passed = ended === undefined ? mayStart() : holds.hold(outcome, ended.signal).then(isWanted);
   if (handlerLeaseMs === 0) return passed;
 
-  const onHandlerEnd = (): void => {
+  const onHandlerEnd = (ended: boolean): void => {
     handlerRuns = false;
+    if (!ended && settlement.handlerLeaseMs > 0) events.warnOnce('HANDLER_END_NOT_SEEN', END_NOT_SEEN);
     if (isOver) void settlement.release();
   };
   return after(passed, (starts) => {

@@ -26,6 +26,8 @@ export class AdaptiveLimit {
   /** How many more requests the service could have taken. It never falls below zero. */
   private spare = 0;
   private demandMs: number;
+  /** Requests are counted as demand when they end. Those that have started since `spare` was zero are demand too. */
+  private unfinished = 0;
   private refusalMs: number;
   private servedSinceRefusal = 0;
 
@@ -58,11 +60,13 @@ export class AdaptiveLimit {
   /** `inFlight` does not yet include the request. */
   noteStart(inFlight: number, nowMs: number): void {
     this.measurement?.advance(inFlight, nowMs);
+    this.unfinished++;
   }
 
   /** `inFlight` no longer includes the request. */
   noteDeparture(slot: Slot, how: Departure, inFlight: number, nowMs: number): void {
     const { measurement } = this;
+    this.unfinished--;
     // A request that a rule refused, or that was quick, used none of the capacity.
     if (how === 'finished' || how === 'long') {
       this.draining = Math.max(0, this.draining - DRAIN_PER_DEPARTURE);
@@ -89,7 +93,9 @@ export class AdaptiveLimit {
     this.spare = Math.max(0, this.spare + CALM_SHARE * capacity * (nowMs - this.demandMs) - requests);
     this.demandMs = nowMs;
     const unused = this.servedSinceRefusal > UNUSED_REQUESTS && nowMs - this.refusalMs > UNUSED_MS;
-    if (unused || this.spare > Math.max(LEAST_CALM_REQUESTS, capacity * CALM_MS)) this.isOver = true;
+    if (this.spare === 0) this.unfinished = 0;
+    const calm = this.spare - Math.max(0, this.unfinished);
+    if (unused || calm > Math.max(LEAST_CALM_REQUESTS, capacity * CALM_MS)) this.isOver = true;
   }
 
   /** Light clients put more in flight than the limit, and pacing fewer. The next limit makes up for that. */

@@ -4,6 +4,10 @@ import { type Claim, PRIORITIES } from './priority';
 const REQUESTS_PER_GENERATION = 256;
 const HEAVIER_BY = 4;
 
+function idOf({ key, priority }: Claim): string {
+  return `${priority} ${key}`;
+}
+
 class Generation {
   readonly counts = new Map<string, number>();
   /** By priority, the most requests of one client. */
@@ -16,24 +20,33 @@ export class Demand {
   private current = new Generation();
   private previous = new Generation();
 
-  add({ key, priority }: Claim): void {
+  add(claim: Claim): void {
     if (this.current.total === REQUESTS_PER_GENERATION)
       [this.previous, this.current] = [this.current, new Generation()];
     const { counts, heaviest } = this.current;
-    const rank = PRIORITIES.indexOf(priority);
-    const count = (counts.get(`${rank}${key}`) ?? 0) + 1;
-    counts.set(`${rank}${key}`, count);
+    const rank = PRIORITIES.indexOf(claim.priority);
+    const count = (counts.get(idOf(claim)) ?? 0) + 1;
+    counts.set(idOf(claim), count);
     heaviest[rank] = Math.max(heaviest[rank]!, count);
     this.current.total++;
   }
 
   /** Whether others should be refused first, because they have a lower priority or send far more. */
-  isLight({ key, priority }: Claim): boolean {
-    const { current, previous } = this;
-    const rank = PRIORITIES.indexOf(priority);
-    const heaviest = (at: number): number => current.heaviest[at]! + previous.heaviest[at]!;
+  isLight(claim: Claim): boolean {
+    const rank = PRIORITIES.indexOf(claim.priority);
+    const heaviest = (at: number): number => this.current.heaviest[at]! + this.previous.heaviest[at]!;
     if (PRIORITIES.some((_, lower) => lower > rank && heaviest(lower) > 0)) return true;
-    const own = (current.counts.get(`${rank}${key}`) ?? 0) + (previous.counts.get(`${rank}${key}`) ?? 0);
-    return Math.max(1, own) * HEAVIER_BY <= heaviest(rank);
+    return this.countOf(claim) * HEAVIER_BY <= heaviest(rank);
+  }
+
+  /** Whether `other` should be served first, for the same reasons. */
+  yieldsTo(claim: Claim, other: Claim): boolean {
+    const lead = PRIORITIES.indexOf(claim.priority) - PRIORITIES.indexOf(other.priority);
+    return lead === 0 ? this.countOf(other) * HEAVIER_BY <= this.countOf(claim) : lead > 0;
+  }
+
+  private countOf(claim: Claim): number {
+    const id = idOf(claim);
+    return Math.max(1, (this.current.counts.get(id) ?? 0) + (this.previous.counts.get(id) ?? 0));
   }
 }

@@ -38,6 +38,10 @@ class Level<Waiter extends Claim> {
     return client;
   }
 
+  get newestClient(): Waiter | undefined {
+    return this.turns.last?.first;
+  }
+
   oldestOfHeaviest(): Waiter {
     return this.bySize.get(this.largest)!.first!.first!;
   }
@@ -68,6 +72,11 @@ export class FairQueue<Waiter extends Claim> {
 
   get oldest(): Waiter | undefined {
     return this.all.first;
+  }
+
+  /** A waiter of the highest priority, from the client that joined last. A heavy client joins once and stays. */
+  get contender(): Waiter | undefined {
+    return this.levels.find(({ isEmpty }) => !isEmpty)?.newestClient;
   }
 
   add(waiter: Waiter): void {

@@ -4,17 +4,20 @@ import { TypicalLatency } from './typical-latency';
 /** At this age a request that only waits for its client stops counting. */
 const STREAM_MS = 250;
 /** Any request stops counting at this multiple of the typical latency, but not before `LEAST_LONG_MS`. */
-const LONG_FACTOR = 3;
+const LONG_FACTOR = 4;
 const LEAST_LONG_MS = 1000;
 const FIRST_LONG_MS = 10_000;
 /** A handler may never end, so nothing is remembered for longer than this. */
 const FORGET_MS = 60_000;
-const SAMPLES_FOR_TYPICAL = 8;
+const SAMPLES_FOR_TYPICAL = 24;
 /** If more of the requests than this are long, then the service has become slow, and they count again. */
 const MOST_LONG_SHARE = 0.5;
+/** That must last this long, because long polls often end together. */
+const MOSTLY_LONG_MS = 1000;
 /** A request that takes less than this share of the typical latency did not wait where the others do. */
-const QUICK_SHARE = 0.05;
+const QUICK_SHARE = 0.12;
 const LONG_LOAD_MS = 1000;
+const OVERTAKEN_FACTOR = 8;
 const SMOOTHING = 1 / 32;
 
 /** How a request stopped counting. A `cancelled` one never reached its handler. */
@@ -36,6 +39,9 @@ export class InFlight {
   private readonly long = new SlotList();
   private longMs = FIRST_LONG_MS;
   private longShare = 0;
+  /** When `longShare` was last low. */
+  private fewLongMs = 0;
+  private learnsFromMs = 0;
   private longLoad = 0;
   private longLoadMs = 0;
   private typical = new TypicalLatency();
@@ -69,8 +75,17 @@ export class InFlight {
     if (!wasLong) this.depart(slot, isQuick ? 'quick' : how, nowMs);
     if (how === 'cancelled') return;
     this.longShare += ((wasLong ? 1 : 0) - this.longShare) * SMOOTHING;
+    if (this.longShare <= MOST_LONG_SHARE) this.fewLongMs = nowMs;
+    if (slot.startMs < this.learnsFromMs) return;
     if (wasLong) this.learnFromLong(latencyMs, nowMs);
-    else this.learn(latencyMs, nowMs);
+    else if (latencyMs < LEAST_LONG_MS || !this.wasOvertaken(slot)) this.learn(latencyMs, nowMs);
+  }
+
+  /** Once a backlog is gone, its latency says nothing about which of the next requests are long. */
+  expect(latencyMs: number, nowMs: number): void {
+    this.typical = new TypicalLatency();
+    this.learnsFromMs = nowMs;
+    this.learn(latencyMs, nowMs);
   }
 
   /** Stops counting the requests that have become too old. */
@@ -100,6 +115,11 @@ export class InFlight {
     this.observer.onDeparture(slot, how, nowMs);
   }
 
+  /** A long poll is passed by many later requests, which one that waited in a queue is not. */
+  private wasOvertaken({ finishedAtStart }: Slot): boolean {
+    return this.finished - finishedAtStart > OVERTAKEN_FACTOR * (this.count + 1);
+  }
+
   private learn(latencyMs: number, nowMs: number): void {
     this.typical.add(latencyMs, nowMs);
     const leastMs = this.finished < SAMPLES_FOR_TYPICAL ? FIRST_LONG_MS : LEAST_LONG_MS;
@@ -108,16 +128,16 @@ export class InFlight {
 
   private learnFromLong(latencyMs: number, nowMs: number): void {
     const { long, older } = this;
-    if (this.longShare > MOST_LONG_SHARE) {
-      [this.longShare, this.typical] = [0, new TypicalLatency()];
+    if (nowMs - this.fewLongMs > MOSTLY_LONG_MS) {
+      [this.longShare, this.fewLongMs, this.typical] = [0, nowMs, new TypicalLatency()];
       this.learn(latencyMs, nowMs);
       for (let slot = long.last; slot !== undefined && nowMs - slot.startMs < this.longMs; slot = long.last) {
         long.remove(slot);
         older.prepend(slot);
       }
+      this.observer.onRecount(nowMs);
     }
-    if (latencyMs >= this.longMs || this.longLoad === 0) return;
-    this.longLoad = 0;
-    this.observer.onRecount(nowMs);
+    // It was taken for long by mistake, and others like it will not be.
+    if (latencyMs < this.longMs) this.longLoad = 0;
   }
 }

@@ -6,6 +6,7 @@ const LEAST_SPREAD = 1.6;
 const LEAST_EXPONENT = 0.5;
 const LEAST_TOTAL_RISE = 2;
 const STANDARD_ERRORS = 3;
+const JUMP = 10;
 
 class Point {
   count = 0;
@@ -14,6 +15,8 @@ class Point {
   private meanSquare = 0;
 
   add(latencyMs: number, inFlight: number): void {
+    // The earlier requests were of another kind, or came before the service changed.
+    if (latencyMs > JUMP * this.meanMs) this.count = 0;
     // The slowest requests finish last, so a short memory would keep only those.
     if (this.count < MOST_SAMPLES + 4 * inFlight) this.count++;
     const weight = 1 / this.count;

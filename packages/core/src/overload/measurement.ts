@@ -6,8 +6,10 @@ import type { Slot } from './slot';
 const TURNOVER_SHARE = 0.97;
 const LEAST_MS = 100;
 const LEAST_SAMPLES = 8;
-const MOST_SAMPLES = 2000;
 const MOST_ERROR = 0.08;
+/** A limit that is too low costs requests all the while, so a rough reading is better than a late one. */
+const LONGEST_MS = 1000;
+const ENOUGH_SAMPLES = 100;
 
 /** How the service did under one limit. */
 export interface Reading {
@@ -57,7 +59,8 @@ export class Measurement {
     }
     const { count, meanMs: latencyMs } = sample;
     if (count < LEAST_SAMPLES || nowMs - this.sinceMs < LEAST_MS || latencyMs === 0) return undefined;
-    if (count < MOST_SAMPLES && sample.relativeError > MOST_ERROR) return undefined;
+    const isOverdue = count >= ENOUGH_SAMPLES && nowMs - this.sinceMs >= Math.max(LONGEST_MS, 4 * latencyMs);
+    if (!isOverdue && sample.relativeError > MOST_ERROR) return undefined;
     const mean = this.area / (nowMs - this.sinceMs);
     return { inFlight: mean, latencyMs, weightedMs: this.finished.weightedMs, throughput: mean / latencyMs };
   }

@@ -28,18 +28,19 @@ class Rise {
   earlyMs: number | undefined = undefined;
   shareInOrder = 0;
   private latencyMs = 0;
-  private finishedMeanwhile = 0;
+  private finishedAhead = 0;
   private count = 0;
 
   add(latencyMs: number, inFlightAtStart: number, finishedMeanwhile: number): void {
     if (this.count < RECENT_REQUESTS) this.count++;
-    this.shareInOrder += (Math.min(1, finishedMeanwhile / inFlightAtStart) - this.shareInOrder) / this.count;
+    const finishedAhead = Math.min(finishedMeanwhile, inFlightAtStart);
+    this.shareInOrder += (finishedAhead / inFlightAtStart - this.shareInOrder) / this.count;
     this.latencyMs += (latencyMs - this.latencyMs) / this.count;
-    this.finishedMeanwhile += (finishedMeanwhile - this.finishedMeanwhile) / this.count;
+    this.finishedAhead += (finishedAhead - this.finishedAhead) / this.count;
   }
 
   get throughput(): number {
-    return this.finishedMeanwhile / this.latencyMs;
+    return this.finishedAhead / this.latencyMs;
   }
 }
 
