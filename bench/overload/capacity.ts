@@ -8,6 +8,8 @@ const MEASURED_MS = 2000;
 /** These wait inside the server, so that it never idles while an answer travels. */
 const EXTRA_IN_FLIGHT = 8;
 const PATIENCE_MS = 30_000;
+/** A capacity that was measured on a busy machine is too low, and would flatter every share of it. */
+const LEAST_SHARE_OF_IDEAL = 0.85;
 const CLIENT = { group: 'all', address: '192.0.2.1', perSecond: 0 };
 
 const measured = new Map<string, number>();
@@ -39,5 +41,11 @@ async function measure(port: number, { connections = 1, workMs }: Handler): Prom
   }
   await Promise.all(Array.from({ length: 2 * connections + EXTRA_IN_FLIGHT }, keepSending));
   proxy.close();
-  return (counted * 1000) / (answersMs.at(-1)! - answersMs[skipped - 1]!);
+  const capacity = (counted * 1000) / (answersMs.at(-1)! - answersMs[skipped - 1]!);
+  const ideal = (connections * 1000) / workMs;
+  if (capacity < LEAST_SHARE_OF_IDEAL * ideal)
+    console.log(
+      `\nWarning: a handler that could serve ${ideal} requests a second served ${Math.round(capacity)}. The machine may be busy.`,
+    );
+  return capacity;
 }

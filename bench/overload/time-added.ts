@@ -5,7 +5,9 @@ import { compare } from '../harness/rounds';
 
 export interface TimeAdded {
   addedUs: number;
-  /** How many requests did not run at once, out of all that were sent with the option on. */
+  /** How many requests were timed with the option on. */
+  sent: number;
+  /** How many of those did not start synchronously. */
   waited: number;
 }
 
@@ -17,13 +19,13 @@ export async function timeAdded(framework: AppSetup['framework']): Promise<TimeA
     limits: 1,
     overload,
   }));
-  let waited = 0;
+  let [sent, waited] = [0, 0];
   // A median would hide a wait that is rare.
   async function turn(probe: ProbeProcess, { overload }: AppSetup): Promise<Sample> {
     const sample = await probe.turn();
-    if (overload) waited += sample.waited!;
+    if (overload) [sent, waited] = [sent + sample.sent!, waited + sample.waited!];
     return sample;
   }
   const median = await compare('request-time', setups, { launches: 3, rounds: 30, turn });
-  return { addedUs: median(1, 'ns', 0) / 1000, waited };
+  return { addedUs: median(1, 'ns', 0) / 1000, sent, waited };
 }

@@ -68,8 +68,8 @@ await serve<AppSetup>(async (setup) => {
     return elapsedMs;
   });
   return async () => {
-    const sample = { ...(await turn()), waited };
-    waited = 0;
-    return sample;
+    // The warm-up does not count: cold code that is called without a pause does overload the CPU.
+    const before = { sent, waited };
+    return { ...(await turn()), sent: sent - before.sent, waited: waited - before.waited };
   };
 });

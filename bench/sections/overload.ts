@@ -69,13 +69,13 @@ function rowOf(
 }
 
 async function timeRow(framework: 'Express' | 'Fastify'): Promise<string[]> {
-  const { addedUs, waited } = await timeAdded(framework);
+  const { addedUs, sent, waited } = await timeAdded(framework);
   // A figure at or below zero means that noise swamped the measurement, which meets nothing.
   const met = addedUs > 0 && addedUs <= MOST_ADDED_US && waited === 0;
   return [
     `Time added per request with no overload, in ${framework}`,
     ...['', '', ''],
-    `${figure(addedUs, 2)} µs, ${figure(waited)} requests waited`,
+    `${figure(addedUs, 2)} µs, ${figure(waited)} of ${figure(sent)} requests waited`,
     `≤ ${MOST_ADDED_US} µs, and no added wait: ${verdict(met)}`,
   ];
 }
