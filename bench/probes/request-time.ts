@@ -6,7 +6,7 @@ import { assertLimited, CLIENTS, type AppSetup } from '../contenders/app';
 import { FRAMEWORKS } from '../contenders/frameworks';
 import { addresses } from '../harness/addresses';
 import { medianTimed } from '../harness/meters';
-import { serve } from '../harness/probe';
+import { type Sample, serve } from '../harness/probe';
 
 const IN_FLIGHT = 20;
 
@@ -67,7 +67,7 @@ await serve<AppSetup>(async (setup) => {
     if (setup.overload) assert(responses[0]!.listenerCount('close') > 0, 'The option took no slot.');
     return elapsedMs;
   });
-  return async () => {
+  return async (): Promise<Sample> => {
     // The warm-up does not count: cold code that is called without a pause does overload the CPU.
     const before = { sent, waited };
     return { ...(await turn()), sent: sent - before.sent, waited: waited - before.waited };
