@@ -1,6 +1,8 @@
 import { AdaptiveLimit } from './adaptive-limit';
+import { CpuLimit } from './cpu-limit';
 import { type Departure, InFlight, type InFlightObserver } from './in-flight';
 import { LimitSearch } from './limit-search';
+import type { CpuPeriod } from './pacer';
 import { QueueDetector, type QueueSighting } from './queue-detector';
 import type { Slot, Work } from './slot';
 
@@ -10,24 +12,22 @@ const DRAINED = 2;
 /** How many requests may run at once. There is no limit until a queue has been seen, and none after the overload. */
 export class ConcurrencyLimit implements InFlightObserver {
   readonly inFlight = new InFlight(this);
-  /** The limit only moves the wait for the CPU into our queue, so it is no reason to shed. */
-  isProvisional = false;
+  private readonly cpu = new CpuLimit();
   private detector: QueueDetector;
   private adaptive: AdaptiveLimit | undefined;
   /** The latency to expect once the backlog that was found has drained. */
   private afterBacklogMs: number | undefined;
-  private finishedAtCpuCheck = 0;
-  private peakSinceCpuCheck = 0;
 
   constructor(
     private readonly most: number,
+    private readonly queue: { readonly size: number },
     nowMs: number,
   ) {
     this.detector = new QueueDetector(nowMs);
   }
 
   get value(): number {
-    return Math.min(this.adaptive?.limit ?? Infinity, this.most);
+    return Math.min(this.adaptive?.limit ?? this.cpu.value, this.most);
   }
 
   get hasRoom(): boolean {
@@ -40,13 +40,13 @@ export class ConcurrencyLimit implements InFlightObserver {
   }
 
   get isOverloaded(): boolean {
-    return this.adaptive !== undefined && !this.isProvisional;
+    return this.adaptive !== undefined;
   }
 
   start(work: Work, nowMs: number): Slot {
     const { count } = this.inFlight;
     this.adaptive?.noteStart(count, nowMs);
-    if (count >= this.peakSinceCpuCheck) this.peakSinceCpuCheck = count + 1;
+    this.cpu.noteStart(count + 1);
     return this.inFlight.start(work, nowMs);
   }
 
@@ -62,30 +62,20 @@ export class ConcurrencyLimit implements InFlightObserver {
     this.adaptive?.noteRefusal(nowMs);
   }
 
-  /** Handlers that use the CPU after an `await` start cheaply, so pacing alone would start them all. */
-  noteCpuPeriod(wasBusy: boolean, elapsedMs: number, nowMs: number): void {
-    const { count, finished } = this.inFlight;
-    const [lately, peak] = [finished - this.finishedAtCpuCheck, this.peakSinceCpuCheck];
-    [this.finishedAtCpuCheck, this.peakSinceCpuCheck] = [finished, count];
-    if (!wasBusy || this.adaptive !== undefined) return;
-    const sighting = this.detector.queueForCpu(peak, lately, elapsedMs);
-    this.isProvisional = sighting !== undefined;
-    this.set(sighting, nowMs);
-  }
-
-  remove(nowMs: number): void {
-    // A provisional limit has not changed the service, so what was learnt before it still holds.
-    if (!this.isProvisional) this.detector = new QueueDetector(nowMs);
-    this.adaptive = undefined;
-    this.isProvisional = false;
+  /** Answers whether the limit in force is the CPU's. */
+  endCpuPeriod(period: CpuPeriod): boolean {
+    this.cpu.endPeriod(period, this.inFlight.count, () => this.detector.baselineMs);
+    return this.adaptive === undefined && this.cpu.value < this.most;
   }
 
   onDeparture(slot: Slot, how: Departure, nowMs: number): void {
     const { adaptive, detector, inFlight } = this;
+    if (how === 'finished') this.cpu.noteFinished();
     if (adaptive === undefined) {
       if (how === 'finished') detector.noteFinished(slot, inFlight.finished, nowMs);
-      if (how === 'finished' || how === 'long')
-        this.set(detector.noteDeparture(inFlight.count, nowMs), nowMs);
+      // Under the CPU's limit the backlog is partly in our queue, and the detector must see it shrink there.
+      const backlog = inFlight.count + (this.cpu.value < this.most ? this.queue.size : 0);
+      if (how === 'finished' || how === 'long') this.set(detector.noteDeparture(backlog, nowMs), nowMs);
       return;
     }
     adaptive.noteDeparture(slot, how, inFlight.count, nowMs);
@@ -97,6 +87,11 @@ export class ConcurrencyLimit implements InFlightObserver {
   }
 
   onRecount(nowMs: number): void {
+    this.detector = new QueueDetector(nowMs);
+  }
+
+  private remove(nowMs: number): void {
+    this.adaptive = undefined;
     this.detector = new QueueDetector(nowMs);
   }
 

@@ -2,7 +2,7 @@ import { ConcurrencyLimit } from './concurrency-limit';
 import { Demand } from './demand';
 import type { EventLoop } from './event-loop';
 import { FairQueue } from './fair-queue';
-import { BUSY_SHARE, type PacedQueue, Pacer } from './pacer';
+import { type CpuPeriod, type PacedQueue, Pacer } from './pacer';
 import type { Claim, Priority } from './priority';
 import type { Slot, Work } from './slot';
 
@@ -10,8 +10,6 @@ import type { Slot, Work } from './slot';
 const LONGEST_SLEEP_MS = 25;
 /** A client whose oldest request has used this share of its wait is served newest first. */
 const STALE_SHARE = 0.25;
-/** A provisional limit that leaves the CPU less busy than this only holds requests up. */
-const LEAST_BUSY_SHARE = 0.7;
 /** Each start in turn lets this much of a light client's request go out of turn later. */
 const FAVOURS_PER_START = 0.5;
 const MOST_FAVOURS = 8;
@@ -56,12 +54,16 @@ export class OverloadController implements PacedQueue {
     private readonly limits: OverloadLimits,
     private readonly loop: EventLoop,
   ) {
-    this.limit = new ConcurrencyLimit(limits.maxConcurrency, loop.nowMs());
+    this.limit = new ConcurrencyLimit(limits.maxConcurrency, this.queue, loop.nowMs());
     this.pacer = new Pacer(loop, this);
   }
 
   get waiting(): number {
     return this.queue.size;
+  }
+
+  get running(): number {
+    return this.limit.inFlight.count;
   }
 
   stats(): OverloadStats {
@@ -136,11 +138,8 @@ export class OverloadController implements PacedQueue {
     }
   }
 
-  onCpuUse(busyShare: number, elapsedMs: number, nowMs: number): void {
-    const { limit, pacer } = this;
-    if (limit.isProvisional && pacer.isOverloaded) limit.isProvisional = false;
-    else if (limit.isProvisional && busyShare < LEAST_BUSY_SHARE) limit.remove(nowMs);
-    limit.noteCpuPeriod(pacer.isPacing && busyShare >= BUSY_SHARE, elapsedMs, nowMs);
+  endCpuPeriod(period: CpuPeriod): boolean {
+    return this.limit.endCpuPeriod(period);
   }
 
   private get isOverloaded(): boolean {

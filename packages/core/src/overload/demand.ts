@@ -34,19 +34,22 @@ export class Demand {
   /** Whether others should be refused first, because they have a lower priority or send far more. */
   isLight(claim: Claim): boolean {
     const rank = PRIORITIES.indexOf(claim.priority);
-    const heaviest = (at: number): number => this.current.heaviest[at]! + this.previous.heaviest[at]!;
-    if (PRIORITIES.some((_, lower) => lower > rank && heaviest(lower) > 0)) return true;
-    return this.countOf(claim) * HEAVIER_BY <= heaviest(rank);
+    return this.sendsLittle(claim) || PRIORITIES.some((_, lower) => lower > rank && this.heaviest(lower) > 0);
   }
 
   /** Whether `other` should be served first, for the same reasons. */
   yieldsTo(claim: Claim, other: Claim): boolean {
     const lead = PRIORITIES.indexOf(claim.priority) - PRIORITIES.indexOf(other.priority);
-    return lead === 0 ? this.countOf(other) * HEAVIER_BY <= this.countOf(claim) : lead > 0;
+    return lead === 0 ? this.sendsLittle(other) && !this.sendsLittle(claim) : lead > 0;
   }
 
-  private countOf(claim: Claim): number {
+  private sendsLittle(claim: Claim): boolean {
     const id = idOf(claim);
-    return Math.max(1, (this.current.counts.get(id) ?? 0) + (this.previous.counts.get(id) ?? 0));
+    const count = (this.current.counts.get(id) ?? 0) + (this.previous.counts.get(id) ?? 0);
+    return Math.max(1, count) * HEAVIER_BY <= this.heaviest(PRIORITIES.indexOf(claim.priority));
+  }
+
+  private heaviest(rank: number): number {
+    return this.current.heaviest[rank]! + this.previous.heaviest[rank]!;
   }
 }

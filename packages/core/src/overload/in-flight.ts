@@ -41,6 +41,7 @@ export class InFlight {
   private longShare = 0;
   /** When `longShare` was last low. */
   private fewLongMs = 0;
+  /** The time that a request spent in a backlog before this is not held against it. */
   private learnsFromMs = 0;
   private longLoad = 0;
   private longLoadMs = 0;
@@ -95,7 +96,10 @@ export class InFlight {
       long.remove(long.first);
     while (young.first !== undefined && nowMs - young.first.startMs >= STREAM_MS)
       this.move(young.first, older, nowMs);
-    while (older.first !== undefined && nowMs - older.first.startMs >= this.longMs)
+    while (
+      older.first !== undefined &&
+      nowMs - Math.max(older.first.startMs, this.learnsFromMs) >= this.longMs
+    )
       this.move(older.first, this.long, nowMs);
   }
 

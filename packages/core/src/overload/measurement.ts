@@ -5,7 +5,7 @@ import type { Slot } from './slot';
 /** A few requests may take much longer than the rest, and are not waited for. */
 const TURNOVER_SHARE = 0.97;
 const LEAST_MS = 100;
-const LEAST_SAMPLES = 8;
+const LEAST_SAMPLES = 24;
 const MOST_ERROR = 0.08;
 /** A limit that is too low costs requests all the while, so a rough reading is better than a late one. */
 const LONGEST_MS = 1000;

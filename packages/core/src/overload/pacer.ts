@@ -1,25 +1,37 @@
 import { BacklogTrend, LEAST_ROUND_DEPARTURES, LEAST_ROUND_MS } from './backlog-trend';
 import type { EventLoop } from './event-loop';
 
-/** The process counts as busy after this long with hardly a pause. */
+/** The process counts as busy when it has used this share of this time. */
 const BUSY_MS = 30;
-export const BUSY_SHARE = 0.97;
+export const BUSY_SHARE = 0.85;
+/** Below this share, whatever holds requests up is not the CPU. */
+export const IDLE_SHARE = 0.6;
 /** To refuse a request that is cheaper than this saves nothing. */
 const LEAST_COST_MS = 0.4;
 /** Node accepts one connection in a turn, and reads its request in the next. */
 const QUIET_TURNS = 2;
-const MOST_READING_MS = 20;
+const MOST_READING_MS = 60;
+/** What a turn takes beyond this for each request that it read is the work of running handlers. */
+const MOST_MS_PER_READ = 1;
 const LEAST_WORK_MS = 2;
 const LEAST_STANDING_BACKLOG = 16;
 const MOST_STARTS_PER_TURN = 256;
 
+export interface CpuPeriod {
+  /** NaN where the runtime does not tell, and 0 if the requests are too cheap to be worth pacing. */
+  readonly busyShare: number;
+  readonly elapsedMs: number;
+  readonly waiting: number;
+}
+
 export interface PacedQueue {
   readonly waiting: number;
+  readonly running: number;
   /** Answers whether there was a request that could start. */
   startNext(): boolean;
   dropOverdue(): void;
-  /** Tells of each period in which the process's use of the CPU was measured. */
-  onCpuUse(busyShare: number, elapsedMs: number, nowMs: number): void;
+  /** Answers whether requests are being held back for the CPU's sake. */
+  endCpuPeriod(period: CpuPeriod): boolean;
 }
 
 /**
@@ -34,9 +46,12 @@ export class Pacer {
   private checkedMs: number;
   private idleMs: number;
   private arrivals = 0;
-  private running = false;
+  private wasBusy = false;
+  private isAwake = false;
   private quietTurns = 0;
-  private readingSinceMs = 0;
+  private turnStartMs = 0;
+  private readsInTurn = 0;
+  private readingMs = 0;
   private workUntilMs = 0;
   private turnsLeft = 0;
   private startsPerTurn = 1;
@@ -55,6 +70,7 @@ export class Pacer {
 
   noteArrival(nowMs: number): void {
     this.arrivals++;
+    this.readsInTurn++;
     this.quietTurns = 0;
     this.measure(nowMs);
   }
@@ -63,29 +79,36 @@ export class Pacer {
     const elapsedMs = nowMs - this.checkedMs;
     if (elapsedMs < BUSY_MS) return;
     const idleMs = this.loop.idleMs();
-    const busyShare = 1 - (idleMs - this.idleMs) / elapsedMs;
-    if (!this.running) this.isPacing = busyShare >= BUSY_SHARE && elapsedMs >= LEAST_COST_MS * this.arrivals;
-    if (!this.isPacing) this.forget(nowMs);
+    const { waiting } = this.queue;
+    const isCheap = waiting === 0 && elapsedMs < LEAST_COST_MS * this.arrivals;
+    const busyShare = isCheap ? 0 : 1 - (idleMs - this.idleMs) / elapsedMs;
     [this.checkedMs, this.idleMs, this.arrivals] = [nowMs, idleMs, 0];
-    this.queue.onCpuUse(busyShare, elapsedMs, nowMs);
+    const holdsBack = this.queue.endCpuPeriod({ busyShare, elapsedMs, waiting });
+    const goesOn = this.isPacing && (this.isAwake || (waiting > 0 && (holdsBack || busyShare >= IDLE_SHARE)));
+    // One busy period may be a pause for garbage collection, or another process's turn on the core.
+    this.isPacing = (busyShare >= BUSY_SHARE && this.wasBusy) || goesOn;
+    this.wasBusy = busyShare >= BUSY_SHARE;
+    if (!this.isPacing) this.forget(nowMs);
   }
 
   /** Call it when a waiting request may be able to start. */
   wake(): void {
-    if (this.running) return;
-    this.running = true;
+    if (this.isAwake) return;
+    this.isAwake = true;
     this.read(this.loop.nowMs());
   }
 
   private read(nowMs: number): void {
-    this.readingSinceMs = nowMs;
-    this.quietTurns = 0;
+    this.turnStartMs = nowMs;
+    this.quietTurns = this.readingMs = this.readsInTurn = 0;
     this.loop.afterInput(this.afterReading);
   }
 
   private readonly afterReading = (): void => {
     const nowMs = this.loop.nowMs();
-    const readingMs = nowMs - this.readingSinceMs;
+    this.readingMs += Math.min(nowMs - this.turnStartMs, MOST_MS_PER_READ * Math.max(1, this.readsInTurn));
+    [this.turnStartMs, this.readsInTurn] = [nowMs, 0];
+    const { readingMs } = this;
     if (++this.quietTurns <= QUIET_TURNS && readingMs < MOST_READING_MS)
       return this.loop.afterInput(this.afterReading);
     this.queue.dropOverdue();
@@ -108,7 +131,7 @@ export class Pacer {
     this.roundStarts += this.startsInTurn;
     this.startsPerTurn = Math.min(2 * this.startsInTurn + 1, MOST_STARTS_PER_TURN);
     if (this.startsInTurn > 0 && this.queue.waiting > 0) return this.read(nowMs);
-    this.running = false;
+    this.isAwake = false;
     if (this.queue.waiting === 0) this.forget(nowMs);
   };
 
@@ -121,10 +144,12 @@ export class Pacer {
   private judge(nowMs: number): void {
     const { roundStarts: starts, trend } = this;
     if (starts < LEAST_ROUND_DEPARTURES || nowMs - this.roundStartMs < LEAST_ROUND_MS) return;
-    const { waiting } = this.queue;
-    const watched = waiting >= LEAST_STANDING_BACKLOG ? waiting : undefined;
+    const { waiting, running } = this.queue;
+    // A new limit moves requests from one to the other, which is no growth.
+    const backlog = waiting + running;
+    const watched = waiting >= LEAST_STANDING_BACKLOG ? backlog : undefined;
     this.isOverloaded ||=
-      trend.keepsGrowing(waiting, starts) || trend.judge(watched, starts, nowMs) === 'standing';
+      trend.keepsGrowing(backlog, starts) || trend.judge(watched, starts, nowMs) === 'standing';
     [this.roundStartMs, this.roundStarts] = [nowMs, 0];
   }
 }

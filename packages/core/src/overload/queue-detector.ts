@@ -9,7 +9,6 @@ const LEAST_STANDING_BACKLOG = 24;
 /** In a queue, nearly all that were ahead of a request finish before it does. */
 const LEAST_SHARE_IN_ORDER = 0.85;
 const LEAST_LATENCY_RISE = 1.3;
-const LEAST_CPU_BACKLOG = 4;
 const RECENT_REQUESTS = 24;
 
 /** What was seen of a queue behind the handlers. */
@@ -86,13 +85,8 @@ export class QueueDetector {
     return harms ? (growing ?? standing) : undefined;
   }
 
-  /** For a process that was busy while `finished` requests ended: whether more are in flight than that work needs. */
-  queueForCpu(inFlight: number, finished: number, elapsedMs: number): QueueSighting | undefined {
-    const throughput = finished / elapsedMs;
-    const { baselineMs } = this.curve;
-    const queues =
-      finished >= LEAST_ROUND_DEPARTURES && inFlight > 2 * throughput * baselineMs + LEAST_CPU_BACKLOG;
-    return queues ? { throughput, baselineMs } : undefined;
+  get baselineMs(): number {
+    return this.curve.baselineMs || 0;
   }
 
   private growingQueue(inFlight: number): QueueSighting | undefined {

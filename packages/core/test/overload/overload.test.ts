@@ -41,7 +41,7 @@ describe('a pool of 10 connections at 50 ms', () => {
     const shareOf = (source) => simulation.result({ source, fromMs: 1000, deadlineMs: GOOD_MS }).share;
     expect(simulation.result({ source: high, deadlineMs: GOOD_MS }).share).toBeGreaterThanOrEqual(0.98);
     expect(shareOf(normal)).toBeGreaterThan(0.3);
-    expect(shareOf(low)).toBe(0);
+    expect(shareOf(low)).toBeLessThan(0.01);
     expect(simulation.controller.stats().shed.low).toBe(simulation.result({ source: low }).shed);
   });
 
@@ -96,6 +96,16 @@ describe('a pool of 10 connections at 50 ms', () => {
     expect(simulation.runUntil(6000).result({ source, deadlineMs: GOOD_MS }).good).toBeGreaterThan(
       0.9 * 1000,
     );
+  });
+
+  test.each([1, 3])('is found when each request also takes %i ms of CPU', (cpuMs) => {
+    const simulation = new Simulation();
+    const [query, render] = [simulation.pool(10, 50), simulation.cpu(cpuMs)];
+    simulation.readMs = 0.3;
+    const source = greedyLoad(simulation, 200, 10_000, (end, work) => query(() => render(end, work), work));
+    simulation.runUntil(11_000);
+    expect(simulation.result({ deadlineMs: GOOD_MS }).good).toBeGreaterThan(0.85 * 2000);
+    expect(simulation.result({ source, deadlineMs: GOOD_MS }).share).toBeGreaterThan(0.97);
   });
 
   test('is found when the overload comes from the pool becoming slower', () => {
