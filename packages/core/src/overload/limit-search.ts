@@ -20,7 +20,7 @@ type Step =
       readonly weightedMs: number;
       readonly baselineMs: number;
     }
-  | { readonly kind: 'first' }
+  | { readonly kind: 'first'; readonly baselineMs: number }
   | { readonly kind: 'lowered'; readonly before: Reading }
   | { readonly kind: 'raised'; readonly knee: number; readonly latencyMs: number; readonly times: number }
   | { readonly kind: 'held'; readonly latencyMs: number; readonly readings: number };
@@ -32,7 +32,7 @@ function elasticity(latencyRatio: number, inFlightRatio: number): number {
 
 /**
  * Finds the knee: the fewest requests in flight that give the full throughput. It compares each reading with the one
- * before it and keeps no baseline, so nothing can drift, and a dependency that has become slower does not mislead it.
+ * before it and not with a baseline, so nothing can drift, and a dependency that has become slower does not mislead it.
  */
 export class LimitSearch {
   /** How many should be in flight. */
@@ -49,7 +49,7 @@ export class LimitSearch {
   ) {
     this.capacity = throughput;
     if (suspects === undefined) {
-      this.step = { kind: 'first' };
+      this.step = { kind: 'first', baselineMs };
       this.target = HEADROOM * throughput * baselineMs + longLoad + 1;
     } else {
       const { weightedInFlight: inFlight, weightedMs } = suspects;
@@ -65,7 +65,7 @@ export class LimitSearch {
     if (step.kind === 'test') return this.afterTest(step, reading);
     if (step.kind === 'lowered') this.afterCut(step.before, reading);
     else if (step.kind === 'raised') this.afterRaise(step, reading);
-    else if (step.kind === 'first') this.afterFirst(reading);
+    else if (step.kind === 'first') this.afterFirst(step.baselineMs, reading);
     else this.afterHold(step, reading);
     return true;
   }
@@ -73,14 +73,17 @@ export class LimitSearch {
   private afterTest(step: Step & { kind: 'test' }, reading: Reading): boolean {
     const helped = elasticity(reading.weightedMs / step.weightedMs, reading.inFlight / step.inFlight) > 0.5;
     this.target = Math.min(this.target, HEADROOM ** 2 * this.capacity * step.baselineMs + this.longLoad + 1);
-    this.step = { kind: 'first' };
+    this.step = { kind: 'first', baselineMs: step.baselineMs };
     return helped;
   }
 
-  private afterFirst(reading: Reading): void {
-    if (reading.throughput >= LEAST_USE * this.capacity) return this.lower(reading);
-    const knee = Math.min(this.capacity * reading.latencyMs, 2 * reading.inFlight);
-    this.raise(knee, reading.latencyMs, 1);
+  private afterFirst(baselineMs: number, reading: Reading): void {
+    const { throughput, latencyMs, inFlight } = reading;
+    if (throughput < LEAST_USE * this.capacity)
+      return this.raise(Math.min(this.capacity * latencyMs, 2 * inFlight), latencyMs, 1);
+    if (latencyMs > HEADROOM ** 2 * baselineMs) return this.lower(reading);
+    this.readingsPerCut = 4;
+    this.step = { kind: 'held', latencyMs, readings: 1 };
   }
 
   private afterCut(before: Reading, reading: Reading): void {
