@@ -1,30 +1,18 @@
-import { statSync, writeFileSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { type Policy, toError } from 'rate-limiter-core/internal';
 import { readRulesFile } from 'rate-limiter-rules/internal';
-import { stringify } from 'yaml';
-import { Failure, UsageError } from '../failure';
-import { htmlReport } from '../html';
+import { UsageError } from '../failure';
 import type { Fields } from '../logs/json';
 import { LogFile } from '../logs/log-file';
-import { type Io, printable, printableJson } from '../terminal';
-import type { Traffic } from './player';
-import { withProgress } from './progress';
-import { replay } from './replay';
-import { suggest } from './suggest';
-import { reportText, warningLines } from './text';
+import { trafficOf } from '../logs/traffic';
+import type { Io } from '../terminal';
+import { DEFAULT_PERCENT, type OutputFlags, printReport, printSuggestion } from './print';
 
-interface Flags {
+interface Flags extends OutputFlags {
   rules?: string;
-  json?: boolean;
-  html?: string;
-  compare?: boolean;
   suggest?: boolean;
-  share?: number;
   field?: Fields;
 }
-
-const DEFAULT_PERCENT = 99;
 
 const HELP = `
 Reads the common and combined logs of Apache and nginx, and the JSON lines of
@@ -82,38 +70,6 @@ function checkUsage(logs: readonly string[], flags: Flags): void {
     throw new UsageError(`--html would overwrite ${flags.html}, which is an input.`);
 }
 
-async function printSuggestion(
-  io: Io,
-  policy: Policy | undefined,
-  traffic: Traffic,
-  flags: Flags,
-): Promise<void> {
-  const percent = flags.share ?? DEFAULT_PERCENT;
-  const work = (): ReturnType<typeof suggest> => suggest(policy, traffic, percent / 100);
-  const { file, notes, warnings } = await withProgress(io, traffic.files, work);
-  const about = [`Suggested to leave ${percent}% of the log's clients untouched.`, ...notes].map(printable);
-  io.stderr.write(warningLines(warnings));
-  if (flags.json) {
-    io.stderr.write(`${about.join('\n')}\n`);
-    io.stdout.write(printableJson(file));
-  } else {
-    const comment = about.map((line) => `# ${line}\n`).join('');
-    io.stdout.write(comment + stringify(file, { aliasDuplicateObjects: false }));
-  }
-}
-
-async function printReport(io: Io, policy: Policy, traffic: Traffic, flags: Flags): Promise<void> {
-  const report = await withProgress(io, traffic.files, () => replay(policy, traffic, flags.compare ?? false));
-  io.stdout.write(flags.json ? printableJson(report) : reportText(report));
-  if (flags.html === undefined) return;
-  const page = htmlReport(report);
-  try {
-    writeFileSync(flags.html, page);
-  } catch (cause) {
-    throw new Failure(`${flags.html}: The report cannot be written (${toError(cause).message}).`, { cause });
-  }
-}
-
 export function replayCommand(io: Io): Command {
   return new Command('replay')
     .description("run access logs through the limiter, on the logs' own clock")
@@ -143,7 +99,7 @@ export function replayCommand(io: Io): Command {
       checkUsage(logs, flags);
       const policy = flags.rules === undefined ? undefined : readRulesFile(flags.rules);
       const files = logs.map((name) => new LogFile(name, () => io.stdin));
-      const traffic = { files, fields: flags.field ?? new Map<string, string>() };
+      const traffic = trafficOf(files, flags.field ?? new Map<string, string>());
       await (flags.suggest
         ? printSuggestion(io, policy, traffic, flags)
         : printReport(io, policy!, traffic, flags));

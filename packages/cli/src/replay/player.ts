@@ -10,21 +10,14 @@ import {
   traitsOf,
 } from 'rate-limiter-core/internal';
 import type { Entry, LineReader } from '../logs/entry';
-import { lineReader } from '../logs/formats';
-import type { Fields } from '../logs/json';
-import type { LogFile } from '../logs/log-file';
 import { inTimeOrder } from '../logs/merge';
+import type { Traffic } from '../logs/traffic';
 import { namedRules } from '../named-rules';
 import { counted, figure } from '../numbers';
 import { Needs } from './needs';
 
 /** Far above the store's default, because the rules may be meant for Redis, which forgets nobody. */
 const MOST_KEYS = 20_000_000;
-
-export interface Traffic {
-  readonly files: readonly LogFile[];
-  readonly fields: Fields;
-}
 
 type Watcher = (outcome: Outcome, context: RequestContext, status: number | undefined) => void;
 
@@ -55,7 +48,7 @@ export class Player {
   ) {
     const rules = namedRules(policy);
     this.needs = new Needs(rules);
-    this.read = lineReader(this.needs.all, traffic.fields);
+    this.read = traffic.readerFor(this.needs.all);
     const playable = rules
       .filter(({ algorithm }) => !traitsOf(algorithm).holdsSlots)
       // A notice changes no decision, and its markers would count as keys.
@@ -87,12 +80,7 @@ export class Player {
 
   /** What makes the figures less than exact, beside the rules' needs. */
   warnings(): string[] {
-    const warnings = this.traffic.files
-      .filter(({ unreadable }) => unreadable > 0)
-      .map(
-        ({ label, unreadable, firstUnreadableLine }) =>
-          `${label}: ${counted(unreadable, 'unreadable line')}, the first at line ${firstUnreadableLine}.`,
-      );
+    const warnings = this.traffic.warnings();
     if (this.late > 0) {
       warnings.push(
         `${figure(this.late)} of the lines came too far out of order, and were decided at the latest time seen, which can add refusals. Name each log on the command line instead of joining them.`,

@@ -1,7 +1,8 @@
 import { countsOf, type Policy } from 'rate-limiter-core/internal';
 import { namedRules } from '../named-rules';
 import { Comparison } from './compare';
-import { Player, type Traffic } from './player';
+import type { Traffic } from '../logs/traffic';
+import { Player } from './player';
 import type { Report } from './report';
 import { RuleTally } from './rule-tally';
 import { Timeline } from './timeline';

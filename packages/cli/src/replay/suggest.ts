@@ -3,7 +3,8 @@ import { durationText } from '../duration';
 import { type NamedRule, namedRules } from '../named-rules';
 import { counted, figure } from '../numbers';
 import { Peaks } from './peaks';
-import { Player, type Traffic } from './player';
+import type { Traffic } from '../logs/traffic';
+import { Player } from './player';
 
 /** Clients followed exactly, times the rules that follow them. */
 const MOST_PEAKS = 600_000;
