@@ -5,7 +5,7 @@ import type { Slot } from './slot';
 
 /** Light clients may go this far over the limit. */
 const LEAST_RESERVE = 8;
-const RESERVE_SHARE = 0.1;
+const RESERVE_SHARE = 0.3;
 /** While a backlog drains, light clients may take the rest of the slots that come free. */
 const DRAIN_PER_DEPARTURE = 0.35;
 /** The overload is over when fewer requests than this share of the capacity have come for a while. */

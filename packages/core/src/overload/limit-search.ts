@@ -4,7 +4,7 @@ import type { QueueSighting } from './queue-detector';
 /** The limit stays this far above the knee, so that the bottleneck always has work. */
 const HEADROOM = 1.3;
 const CUT = 0.67;
-/** A limit that is still too high after a cut is halved, unless it is small. */
+/** A limit that is still too high after two cuts is halved, unless it is small. */
 const LEAST_TO_HALVE = 24;
 /** A cut below the knee costs throughput, so cuts that find the same knee come ever more rarely. */
 const MOST_READINGS_PER_CUT = 16;
@@ -41,6 +41,7 @@ export class LimitSearch {
   capacity: number;
   private step: Step;
   private readingsPerCut = 1;
+  private cutsInARow = 0;
 
   /** `longLoad` is how many slots go to requests that turn out to be long. */
   constructor(
@@ -91,7 +92,9 @@ export class LimitSearch {
     const stillQueues = ratio < 0.9 && elasticity(reading.latencyMs / before.latencyMs, ratio) > 0.85;
     const goesOn = stillQueues && reading.inFlight > 1.5;
     this.readingsPerCut = goesOn ? 1 : Math.min(4 * this.readingsPerCut, MOST_READINGS_PER_CUT);
-    if (goesOn) return this.lower(reading, reading.inFlight > LEAST_TO_HALVE ? 0.5 : CUT);
+    this.cutsInARow = goesOn ? this.cutsInARow + 1 : 0;
+    if (goesOn)
+      return this.lower(reading, this.cutsInARow > 1 && reading.inFlight > LEAST_TO_HALVE ? 0.5 : CUT);
     const latencyMs = Math.min(before.latencyMs, reading.latencyMs);
     this.capacity = Math.max(before.throughput, reading.throughput);
     this.raise(this.capacity * latencyMs, latencyMs, 0);
