@@ -67,9 +67,16 @@ test.each([
     expect(await page.locator('.totals .figure').allTextContents()).toEqual(['12', '5', '7', '0']);
     expect(await page.locator('.rule h2').allTextContents()).toEqual([MARKUP, 'trial', 'unused']);
     expect(await page.locator('.key').first().textContent()).toBe(USER.replace('\u202e', '\\u202e'));
-    expect(await page.locator('.cautions').textContent()).toContain(
-      '<b>.log has 1 unreadable line; the first is line 13.',
-    );
+    const cautions = await page.locator('.cautions li').allTextContents();
+    expect(cautions.filter((text) => text.includes('unreadable'))).toEqual([
+      expect.stringContaining('<b>.log: 1 unreadable line, the first at line 13.'),
+    ]);
+    expect(cautions).toContainEqual(expect.stringContaining('"unused" matched no request'));
+    expect(await page.locator('.refusals').first().locator('time').allTextContents()).toEqual([
+      '2023-11-14 22:13:25',
+      '2023-11-14 22:13:31',
+    ]);
+    expect(await page.locator('.comparison').first().textContent()).toContain('held the limit');
     expect(await page.locator('.rule').last().textContent()).toContain('applied to no request');
     expect(await page.locator('.comparison').first().locator('tbody tr').count()).toBe(6);
     expect(await page.locator('img, b').count()).toBe(0);

@@ -7,7 +7,7 @@ import { createLimiter } from 'rate-limiter-kit';
 import { parse } from 'yaml';
 import { run } from '../src/program';
 import { ClientCounts } from '../src/replay/clients';
-import { Peaks } from '../src/replay/peaks';
+import { Peaks } from '../src/replay/suggest/peaks';
 import type { Report } from '../src/replay/report';
 import { rateLimiter } from './command-line';
 
@@ -153,7 +153,10 @@ describe('the report', () => {
       { name: 'login', limit: 9, window: '1h', count: 'failed', lockout: ['1m', '1h'] },
     ];
     const log = [0, 1, 2, 3, 4].map((second) => line(second, '10.0.0.1', 'POST /', 401)).join('');
-    const { stdout } = await rateLimiter(['replay', '-', '--suggest', '--rules', rulesFile(rules)], log);
+    const { stdout } = await rateLimiter(
+      ['replay', '-', '--suggest', '--margin', '0', '--rules', rulesFile(rules)],
+      log,
+    );
     expect(parse(stdout).rules).toMatchObject([
       rules[0],
       rules[1],
@@ -364,7 +367,7 @@ describe('--suggest', () => {
   const log = save(traffic.join(''));
 
   async function suggestion(...args: string[]): Promise<string> {
-    const { code, stdout } = await rateLimiter(['replay', log, '--suggest', ...args]);
+    const { code, stdout } = await rateLimiter(['replay', log, '--suggest', '--margin', '0', ...args]);
     expect(code).toBe(0);
     return stdout;
   }
@@ -425,6 +428,6 @@ describe('past the bound on clients', () => {
     const peaks = new Peaks(1, 5000);
     for (let i = 0; i < 50_000; i++) peaks.note(`client ${i}`, 0, 1 + Math.floor(i / 50));
     expect(peaks.size).toBeLessThanOrEqual(5000);
-    expect(Math.abs(peaks.limitsFor(0.9).limits[0]! - 900)).toBeLessThan(20);
+    expect(Math.abs(peaks.limitsFor(0.9)[0]! - 900)).toBeLessThan(20);
   });
 });

@@ -6,6 +6,7 @@ import script from './browser/entry.browser';
 import style from './browser/report.css';
 import { html, Markup } from './markup';
 import { figure, percent, timeChart } from './parts';
+import { refusedList } from './refused';
 import { ruleSection } from './rule';
 
 function allowed(source: string): string {
@@ -16,17 +17,8 @@ function nameOf({ name }: FileReport): string {
   return name === '-' ? 'standard input' : name;
 }
 
-function cautions({ files, gaps, warnings }: Report): Markup | false {
-  const sentences = [
-    ...gaps.map(({ message }) => message),
-    ...files
-      .filter(({ unreadable }) => unreadable > 0)
-      .map(
-        (file) =>
-          `${nameOf(file)} has ${counted(file.unreadable, 'unreadable line')}; the first is line ${file.firstUnreadableLine}.`,
-      ),
-    ...warnings,
-  ];
+function cautions({ gaps, warnings }: Report): Markup | false {
+  const sentences = [...gaps.map(({ message }) => message), ...warnings];
   return (
     sentences.length > 0 &&
     html`<section class="card cautions">
@@ -38,7 +30,8 @@ function cautions({ files, gaps, warnings }: Report): Markup | false {
   );
 }
 
-function totals({ requests, admitted, refused, delayed, denied, exempt, series, rules }: Report): Markup {
+function totals(report: Report): Markup {
+  const { requests, admitted, refused, delayed, denied, exempt, series, rules } = report;
   const note = (part: number, listed = 0, list = ''): string =>
     percent(part, requests) + (listed > 0 ? `, with ${listed.toLocaleString('en-US')} ${list}` : '');
   // A lone rule that sees every request has the same chart.
@@ -51,6 +44,7 @@ function totals({ requests, admitted, refused, delayed, denied, exempt, series, 
       ${figure('Delayed', delayed, note(delayed), 'delayed')}
     </div>
     ${!repeated && timeChart(series)}
+    ${refusedList('Denied clients', 'Refused', report.deniedClients, 'refused')}
   </section>`;
 }
 

@@ -2,6 +2,7 @@ import { timeLeft } from '../duration';
 import type { AlgorithmReport, Count, RuleReport, TopClients } from '../replay/report';
 import { html, type Markup } from './markup';
 import { dataTable, figure, measured, percent, timeChart } from './parts';
+import { refusedList } from './refused';
 
 function about({ count, approximate }: Count): string {
   return `${approximate ? '≈' : ''}${count.toLocaleString('en-US')}`;
@@ -33,7 +34,7 @@ function comparison(rule: RuleReport, algorithms: readonly AlgorithmReport[]): M
   const highest = Math.max(...algorithms.map(({ peak }) => peak));
   const rows = algorithms.map(({ algorithm, admitted, peak, differingShare, estimatedBytes }) => [
     html`<span class="name">${algorithm}</span>
-      ${algorithm === rule.algorithm && html`<span class="badge admitted">this rule</span>`}`,
+      ${algorithm === rule.algorithm && html`<span class="badge admitted">${admitted === rule.admitted ? 'this rule' : 'this rule, alone'}</span>`}`,
     admitted,
     measured(peak, highest, 'admitted'),
     percent(differingShare),
@@ -46,6 +47,7 @@ function comparison(rule: RuleReport, algorithms: readonly AlgorithmReport[]): M
       unlike those of the exact sliding-log. Memory is an estimate.
     </p>
     ${dataTable(['Algorithm', 'Admitted', 'Peak', 'Differs', 'Memory'], rows)}
+    ${rule.comparisonNotes?.map((note) => html`<p class="note">${note}</p>`)}
   </div>`;
 }
 
@@ -74,10 +76,8 @@ export function ruleSection(rule: RuleReport): Markup {
   ];
   const details = html`<div class="grid figures">${figures}</div>
     ${timeChart(rule.series, shadow)} ${rule.comparison && comparison(rule, rule.comparison)}
-    <div class="grid clients">
-      ${topClients('Heaviest clients', 'Requests', rule.topRequested, 'admitted')}
-      ${topClients('Most refused clients', refusal, rule.topRefused, tone)}
-    </div>`;
+    ${refusedList(shadow ? 'Clients that would be refused' : 'Refused clients', refusal, rule.refusedClients, tone)}
+    ${topClients('Heaviest clients', 'Requests', rule.topRequested, 'admitted')}`;
   return html`<section class="card stack rule">
     <header>
       <div class="row">

@@ -29,23 +29,34 @@ class Distinct {
   }
 }
 
+interface Client<Detail> {
+  count: number;
+  credit: number;
+  /** Whatever the caller keeps on the client. It is forgotten with the count. */
+  detail: Detail | undefined;
+}
+
 /** Counts by client: exactly up to `capacity` clients, and past that for the frequent ones (Misra-Gries). */
-export class ClientCounts {
-  private clients = new Map<string, { count: number; credit: number }>();
+export class ClientCounts<Detail = never> {
+  private clients = new Map<string, Client<Detail>>();
   private distinct: Distinct | undefined;
 
   constructor(private readonly capacity: number) {}
 
-  add(key: string): void {
-    const client = this.clients.get(key);
-    if (client !== undefined) {
-      client.count++;
-      client.credit++;
-      return;
+  add(key: string): Client<Detail> {
+    let client = this.clients.get(key);
+    if (client === undefined) {
+      if (this.clients.size >= this.capacity) this.forgetRareHalf();
+      this.distinct?.add(key);
+      this.clients.set(key, (client = { count: 0, credit: 0, detail: undefined }));
     }
-    if (this.clients.size >= this.capacity) this.forgetRareHalf();
-    this.distinct?.add(key);
-    this.clients.set(key, { count: 1, credit: 1 });
+    client.count++;
+    client.credit++;
+    return client;
+  }
+
+  countOf(key: string): number {
+    return this.clients.get(key)?.count ?? 0;
   }
 
   count(): Count {
@@ -55,10 +66,15 @@ export class ClientCounts {
     };
   }
 
+  /** The highest counts first. */
+  ranked(most: number): { key: string; count: number; detail: Detail | undefined }[] {
+    const clients = Array.from(this.clients, ([key, { count, detail }]) => ({ key, count, detail }));
+    return clients.sort((a, b) => b.count - a.count).slice(0, most);
+  }
+
   top(): TopClients {
-    const clients = Array.from(this.clients, ([key, { count }]) => ({ key, count }));
-    clients.sort((a, b) => b.count - a.count);
-    return { clients: clients.slice(0, TOP), approximate: this.distinct !== undefined };
+    const clients = this.ranked(TOP).map(({ key, count }) => ({ key, count }));
+    return { clients, approximate: this.distinct !== undefined };
   }
 
   private forgetRareHalf(): void {

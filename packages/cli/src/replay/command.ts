@@ -7,6 +7,7 @@ import { LogFile } from '../logs/log-file';
 import { trafficOf } from '../logs/traffic';
 import type { Io } from '../terminal';
 import { DEFAULT_PERCENT, type OutputFlags, printReport, printSuggestion } from './print';
+import { marginOption } from './suggest/margin-option';
 
 interface Flags extends OutputFlags {
   rules?: string;
@@ -89,6 +90,7 @@ export function replayCommand(io: Io): Command {
       `the clients that --suggest leaves untouched (default: ${DEFAULT_PERCENT}%)`,
       readPercent,
     )
+    .addOption(marginOption())
     .option(
       '--field <what=field>',
       'the JSON field that holds ip, time, method, path, status, header:NAME or attr:NAME (repeatable)',

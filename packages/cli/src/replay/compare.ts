@@ -26,9 +26,11 @@ class Contender {
   admitted = 0;
   differing = 0;
   mostBytes = 0;
+  heldLimit = true;
   readonly engine: Engine;
   readonly lastWindow: LastWindow;
   private readonly entryBytes: number;
+  private readonly cost: number;
 
   constructor(
     readonly algorithm: ParsedRule['algorithm'],
@@ -41,26 +43,24 @@ class Contender {
     this.engine = engineOn(clock, { rules: [{ algorithm, limit, window: windowMs, cost, ...own }] });
     const { history } = traitsOf(algorithm);
     this.lastWindow = new LastWindow(windowMs, history === 'slices' ? sliceOf(windowMs) : 1);
+    this.cost = typeof cost === 'number' ? cost : 1;
     this.entryBytes = history === 'counts' ? 0 : ENTRY_BYTES;
   }
 
-  admits(context: RequestContext, staysCharged: boolean): boolean {
-    const { engine, lastWindow } = this;
+  decide(context: RequestContext, staysCharged: boolean): Outcome {
+    const { engine } = this;
     const mode = staysCharged ? 'consume' : 'peek';
-    const { allowed } = engine.decide(
-      context,
-      engine.activeRules.main,
-      engine.settings,
-      undefined,
-      mode,
-    ) as Outcome;
-    if (allowed) this.admitted++;
-    if (allowed && staysCharged) {
-      lastWindow.add(context.storedKey!, this.clock());
+    return engine.decide(context, engine.activeRules.main, engine.settings, undefined, mode) as Outcome;
+  }
+
+  countAdmission(key: string, staysCharged: boolean, limit: number): void {
+    const { engine, lastWindow } = this;
+    this.admitted++;
+    if (staysCharged) {
+      if (lastWindow.add(key, this.clock()) * this.cost > limit) this.heldLimit = false;
       const bytes = engine.stats().keys * COUNTER_BYTES + lastWindow.extraSlices * this.entryBytes;
       this.mostBytes = Math.max(this.mostBytes, bytes);
     }
-    return allowed;
   }
 }
 
@@ -76,16 +76,24 @@ export class Comparison {
   add(key: string, { attrs }: RequestContext, staysCharged: boolean): void {
     const context = contextOf({ key });
     context.attrs = attrs;
-    const answers = this.contenders.map((contender) => contender.admits(context, staysCharged));
-    this.contenders.forEach((contender, i) => (contender.differing += Number(answers[i] !== answers[EXACT])));
+    const outcomes = this.contenders.map((contender) => contender.decide(context, staysCharged));
+    const exact = outcomes[EXACT]!;
+    // A limit may differ from one client to the next, and a bucket reports its burst in place of it.
+    const limit = exact.results[0]?.limit ?? Infinity;
+    this.contenders.forEach((contender, i) => {
+      const { allowed } = outcomes[i]!;
+      if (allowed) contender.countAdmission(key, staysCharged, limit);
+      if (allowed !== exact.allowed) contender.differing++;
+    });
     this.requests++;
   }
 
   report(): AlgorithmReport[] {
-    return this.contenders.map(({ algorithm, admitted, lastWindow, differing, mostBytes }) => ({
+    return this.contenders.map(({ algorithm, admitted, lastWindow, heldLimit, differing, mostBytes }) => ({
       algorithm,
       admitted,
       peak: lastWindow.peak,
+      heldLimit,
       differingShare: differing / Math.max(1, this.requests),
       estimatedBytes: mostBytes,
     }));

@@ -30,7 +30,8 @@ export class LastWindow {
     return Math.max(0, this.slices - this.clients.size);
   }
 
-  add(key: string, timeMs: number): void {
+  /** Answers how many requests the client now has in the window. */
+  add(key: string, timeMs: number): number {
     for (; this.oldest && this.oldest.timeMs + this.windowMs <= timeMs; this.oldest = this.oldest.next) {
       const { client, opensSlice } = this.oldest;
       if (opensSlice) this.slices--;
@@ -47,5 +48,6 @@ export class LastWindow {
     if (this.oldest === undefined) this.oldest = hit;
     else this.newest!.next = hit;
     this.newest = hit;
+    return client.requests;
   }
 }

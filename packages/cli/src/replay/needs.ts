@@ -30,6 +30,11 @@ function needsOf(rule: ParsedRule): Need[] {
   return [...new Set(needs)];
 }
 
+/** Each need once, in the order in which the rules name them. */
+export function needsOfAll(rules: readonly ParsedRule[]): Need[] {
+  return [...new Set(rules.flatMap(needsOf))];
+}
+
 interface Supply {
   readonly need: Need;
   /** Without its `header:` or `attr:`. */
@@ -41,15 +46,17 @@ interface Supply {
 
 /** What the rules need to know of a request, and how often the log says it. */
 export class Needs {
-  readonly all: readonly Need[];
   private readonly supplies: Supply[];
   /** For each rule, the places of its needs in `all`. */
   private readonly places: Map<string, number[]>;
   private readonly statusPlace: number;
   private requests = 0;
 
-  constructor(private readonly rules: readonly NamedRule[]) {
-    this.all = [...new Set(rules.flatMap(needsOf))];
+  /** `all` names the facts of each entry. It may hold more than the rules need. */
+  constructor(
+    private readonly rules: readonly NamedRule[],
+    private readonly all: readonly Need[],
+  ) {
     this.supplies = this.all.map((need) => {
       return { need, name: need.slice(need.indexOf(':') + 1), unknown: 0, present: 0 };
     });
@@ -105,7 +112,7 @@ export class Needs {
   }
 
   private explain(rule: string, { need, unknown }: Supply): string {
-    const advice = `If a JSON log has it, name the field with --field ${need}=NAME.`;
+    const advice = `If the log has it, name the field with --field ${need}=NAME, or describe the lines of a text log with --log-format.`;
     if (unknown === this.requests)
       return `Rule "${rule}" was left out: it needs ${need}, which the log does not record. ${advice}`;
     if (unknown > 0)

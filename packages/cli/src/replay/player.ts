@@ -9,17 +9,16 @@ import {
   contextOf,
   traitsOf,
 } from 'rate-limiter-core/internal';
-import type { Entry, LineReader } from '../logs/entry';
-import { inTimeOrder } from '../logs/merge';
-import type { Traffic } from '../logs/traffic';
+import type { Entry } from '../logs/entry';
 import { namedRules } from '../named-rules';
 import { counted, figure } from '../numbers';
 import { Needs } from './needs';
+import type { Requests } from './requests';
 
 /** Far above the store's default, because the rules may be meant for Redis, which forgets nobody. */
 const MOST_KEYS = 20_000_000;
 
-type Watcher = (outcome: Outcome, context: RequestContext, status: number | undefined) => void;
+type Watcher = (outcome: Outcome, context: RequestContext, status: number | undefined, entry: Entry) => void;
 
 /** The real limiter, with a memory store of its own. */
 export function engineOn(clock: () => number, policy: Policy): Engine {
@@ -36,7 +35,6 @@ export class Player {
   late = 0;
   readonly needs: Needs;
   readonly engine: Engine;
-  private readonly read: LineReader;
   /** The limiter's own warnings of a limit or a period that some request gave no value for. */
   private readonly missing: string[] = [];
   private invalid = 0;
@@ -44,11 +42,10 @@ export class Player {
 
   constructor(
     policy: Policy,
-    private readonly traffic: Traffic,
+    private readonly requests: Requests,
   ) {
     const rules = namedRules(policy);
-    this.needs = new Needs(rules);
-    this.read = traffic.readerFor(this.needs.all);
+    this.needs = new Needs(rules, requests.needs);
     const playable = rules
       .filter(({ algorithm }) => !traitsOf(algorithm).holdsSlots)
       // A notice changes no decision, and its markers would count as keys.
@@ -61,14 +58,14 @@ export class Player {
 
   async play(watch: Watcher): Promise<void> {
     try {
-      for await (const entries of inTimeOrder(this.traffic.files, this.read)) {
+      for await (const entries of this.requests.batches()) {
         for (const entry of entries) {
           if (entry.timeMs < this.nowMs) this.late++;
           else this.nowMs = entry.timeMs;
           const context = contextOf(this.needs.take(entry));
           const outcome = this.decide(entry, context);
           const status = this.needs.statusOf(entry);
-          watch(outcome, context, status);
+          watch(outcome, context, status, entry);
           if (outcome.allowed && outcome.charges.some(({ rule }) => rule.followsResponse))
             await outcome.settlement.conclude(status, rethrow);
         }
@@ -78,9 +75,9 @@ export class Player {
     }
   }
 
-  /** What makes the figures less than exact, beside the rules' needs. */
+  /** What makes the figures less than exact, beside the rules' needs and the faults of the logs. */
   warnings(): string[] {
-    const warnings = this.traffic.warnings();
+    const warnings: string[] = [];
     if (this.late > 0) {
       warnings.push(
         `${figure(this.late)} of the lines came too far out of order, and were decided at the latest time seen, which can add refusals. Name each log on the command line instead of joining them.`,

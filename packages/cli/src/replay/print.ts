@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { type Policy, toError } from 'rate-limiter-core/internal';
 import { stringify } from 'yaml';
-import { Failure } from '../failure';
+import { Failure, UsageError } from '../failure';
 import { htmlReport } from '../html';
 import type { Traffic } from '../logs/traffic';
 import { type Io, printable, printableJson } from '../terminal';
@@ -15,9 +15,17 @@ export interface OutputFlags {
   html?: string;
   compare?: boolean;
   share?: number;
+  margin?: number;
 }
 
 export const DEFAULT_PERCENT = 99;
+
+/** YAML forbids two characters that a terminal takes, even in a comment. */
+function comment(lines: readonly string[]): string {
+  return lines
+    .map((line) => `# ${printable(line).replace(/[\ufffe\uffff]/g, '\ufffd')}`.trimEnd() + '\n')
+    .join('');
+}
 
 export async function printSuggestion(
   io: Io,
@@ -25,21 +33,31 @@ export async function printSuggestion(
   traffic: Traffic,
   flags: OutputFlags,
 ): Promise<void> {
-  const percent = flags.share ?? DEFAULT_PERCENT;
-  const work = (): ReturnType<typeof suggest> => suggest(policy, traffic, percent / 100);
-  const { file, notes, warnings } = await withProgress(io, traffic.files, work);
-  const about = [`Suggested to leave ${percent}% of the log's clients untouched.`, ...notes].map(printable);
-  io.stderr.write(warningLines(warnings));
+  const goal = {
+    percent: flags.share ?? DEFAULT_PERCENT,
+    isShareGiven: flags.share !== undefined,
+    marginPercent: flags.margin,
+  };
+  const work = (): ReturnType<typeof suggest> => suggest(policy, traffic, goal);
+  const { file, doubts, notes, clients, warnings } = await withProgress(io, traffic.files, work);
+  io.stderr.write(warningLines([...warnings, ...doubts]));
   if (flags.json) {
-    io.stderr.write(`${about.join('\n')}\n`);
+    io.stderr.write([...notes, ...clients].map((line) => `${printable(line)}\n`).join(''));
     io.stdout.write(printableJson(file));
   } else {
-    const comment = about.map((line) => `# ${line}\n`).join('');
-    io.stdout.write(comment + stringify(file, { aliasDuplicateObjects: false }));
+    // The doubts go into the file too, because it outlives the terminal.
+    const head = comment([...doubts.map((doubt) => `Warning: ${doubt}`), ...notes]);
+    io.stdout.write(head + stringify(file, { aliasDuplicateObjects: false }) + comment(clients));
   }
 }
 
-export async function printReport(io: Io, policy: Policy, traffic: Traffic, flags: OutputFlags): Promise<void> {
+export async function printReport(
+  io: Io,
+  policy: Policy,
+  traffic: Traffic,
+  flags: OutputFlags,
+): Promise<void> {
+  if (flags.margin !== undefined) throw new UsageError('--margin goes with --suggest.');
   const report = await withProgress(io, traffic.files, () => replay(policy, traffic, flags.compare ?? false));
   io.stdout.write(flags.json ? printableJson(report) : reportText(report));
   if (flags.html === undefined) return;

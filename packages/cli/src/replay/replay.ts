@@ -1,11 +1,17 @@
 import { countsOf, type Policy } from 'rate-limiter-core/internal';
-import { namedRules } from '../named-rules';
-import { Comparison } from './compare';
 import type { Traffic } from '../logs/traffic';
+import { namedRules } from '../named-rules';
+import { ClientCounts } from './clients';
+import { Comparison } from './compare';
+import { comparisonNotes } from './comparison-notes';
+import { needsOfAll } from './needs';
 import { Player } from './player';
-import type { Report } from './report';
+import { countRefusal, type RefusalCounts, refusedClients } from './refusals';
+import type { Report, RuleReport } from './report';
+import { requestsOf } from './requests';
 import { RuleTally } from './rule-tally';
 import { Timeline } from './timeline';
+import { unmatchedWarning } from './wording';
 
 /** Clients counted exactly: for one rule, and shared out among many. */
 const MOST_CLIENTS = 50_000;
@@ -13,7 +19,7 @@ const MOST_CLIENTS_IN_ALL = 1_000_000;
 
 /** Runs the traffic through the policy, and with `compare` through every algorithm in each rule's place. */
 export async function replay(policy: Policy, traffic: Traffic, compare: boolean): Promise<Report> {
-  const player = new Player(policy, traffic);
+  const player = new Player(policy, requestsOf(traffic, needsOfAll(policy.rules)));
   const rules = namedRules(policy);
   const timeline = new Timeline(rules.length + 1);
   const mostClients = Math.min(MOST_CLIENTS, Math.floor(MOST_CLIENTS_IN_ALL / rules.length));
@@ -28,22 +34,25 @@ export async function replay(policy: Policy, traffic: Traffic, compare: boolean)
     else uncompared.push(`Rule "${rule.name}" is not compared: no other algorithm follows the calendar.`);
   }
   const totals = { requests: 0, admitted: 0, refused: 0, delayed: 0, denied: 0, exempt: 0 };
+  const deniedClients: RefusalCounts = new ClientCounts(MOST_CLIENTS);
   let fromMs = 0;
 
   try {
-    await player.play(({ allowed, denied, delayMs, results, charges }, context, status) => {
+    await player.play(({ allowed, denied, delayMs, results, charges }, context, status, entry) => {
       if (totals.requests++ === 0) fromMs = player.nowMs;
       timeline.advance(player.nowMs);
       timeline.count(0, allowed);
       if (allowed) totals.admitted++;
       else totals.refused++;
       if (delayMs > 0) totals.delayed++;
-      if (denied) totals.denied++;
-      else if (results.length === 0 && player.engine.activeRules.exempt?.has(context.address))
+      if (denied) {
+        totals.denied++;
+        countRefusal(deniedClients, entry.ip, player.nowMs);
+      } else if (results.length === 0 && player.engine.activeRules.exempt?.has(context.address))
         totals.exempt++;
       for (let i = 0; i < results.length; i++) {
         const result = results[i]!;
-        tallies.get(result.rule)!.add(result, allowed);
+        tallies.get(result.rule)!.add(result, allowed, player.nowMs);
         if (!compare) continue;
         const staysCharged = status === undefined || countsOf(charges[i]!.rule)?.(status) !== false;
         comparisons.get(result.rule)?.add(result.key, context, staysCharged);
@@ -57,18 +66,28 @@ export async function replay(policy: Policy, traffic: Traffic, compare: boolean)
   const files = traffic.files.map(({ name, requests, unreadable, firstUnreadableLine }) => {
     return { name, requests, unreadable, firstUnreadableLine };
   });
+  const played = rules.filter(({ name }) => !gaps.some(({ rule, skipped }) => skipped && rule === name));
+  const reports = played.map((rule): RuleReport => {
+    const report = tallies.get(rule.name)!.report();
+    const comparison = comparisons.get(rule.name)?.report();
+    return {
+      ...report,
+      comparison,
+      comparisonNotes: comparison && comparisonNotes(rule, report, comparison),
+    };
+  });
+  const unmatched = played.filter((_, i) => reports[i]!.requests === 0).map(unmatchedWarning);
   return {
     ...totals,
+    deniedClients: refusedClients(deniedClients),
     unreadable: files.reduce((sum, { unreadable }) => sum + unreadable, 0),
     late: player.late,
     fromMs,
     toMs: player.nowMs,
     files,
     series: timeline.series(0),
-    rules: rules
-      .filter(({ name }) => !gaps.some(({ rule, skipped }) => skipped && rule === name))
-      .map(({ name }) => ({ ...tallies.get(name)!.report(), comparison: comparisons.get(name)?.report() })),
+    rules: reports,
     gaps,
-    warnings: [...player.warnings(), ...uncompared],
+    warnings: [...traffic.warnings(), ...player.warnings(), ...unmatched, ...uncompared],
   };
 }

@@ -20,6 +20,19 @@ export interface TopClients {
   readonly approximate: boolean;
 }
 
+export interface RefusedClient extends TopClient {
+  /** The times of its first and last refusal, in epoch milliseconds. */
+  readonly firstMs: number;
+  readonly lastMs: number;
+}
+
+export interface RefusedClients {
+  /** At most 1,000, the most refused first. */
+  readonly clients: readonly RefusedClient[];
+  /** All that were refused, listed or not. If it is approximate, counts may be too low and first times too late. */
+  readonly total: Count;
+}
+
 /** Point `i` counts the requests of the `stepMs` from `startMs + i * stepMs`. At most 240 points, the same in every series. */
 export interface Series {
   readonly startMs: number;
@@ -34,6 +47,8 @@ export interface AlgorithmReport {
   readonly admitted: number;
   /** The most requests that one client had admitted within any span of one window. */
   readonly peak: number;
+  /** No client had more than its limit admitted within any span of one window. */
+  readonly heldLimit: boolean;
   /** The share of decisions, from 0 to 1, that differ from those of `sliding-log`. */
   readonly differingShare: number;
   /** An estimate of the memory store's state at its largest, from the counters and entries held. */
@@ -43,7 +58,7 @@ export interface AlgorithmReport {
 export interface RuleReport {
   readonly name: string;
   readonly algorithm: string;
-  /** Such as `20 per 1m by ip`. */
+  /** Such as `20 per 1m by ip, for POST /login, blocking for 10m`. */
   readonly summary: string;
   /** A shadow rule refuses and delays nobody: its figures say what it would have done. */
   readonly shadow: boolean;
@@ -63,9 +78,12 @@ export interface RuleReport {
   readonly clientsAffected: Count;
   readonly topRequested: TopClients;
   readonly topRefused: TopClients;
+  readonly refusedClients: RefusedClients;
   readonly series: Series;
   /** With `--compare`, for a rule whose window is a duration. */
   readonly comparison?: readonly AlgorithmReport[];
+  /** With `comparison`: full sentences on which algorithms held the limit, and why the rule's own row differs. */
+  readonly comparisonNotes?: readonly string[];
 }
 
 /** Something that a rule needs and the log does not say. */
@@ -96,6 +114,8 @@ export interface Report {
   readonly delayed: number;
   /** Of the refused: on the `deny` list. */
   readonly denied: number;
+  /** The addresses behind `denied`. */
+  readonly deniedClients: RefusedClients;
   /** Of the admitted: on the `exempt` list. */
   readonly exempt: number;
   /** Lines that are not blank and have no address or no time, in all files. */

@@ -2,6 +2,7 @@ import type { RuleResult } from 'rate-limiter-core';
 import { traitsOf } from 'rate-limiter-core/internal';
 import type { NamedRule } from '../named-rules';
 import { ClientCounts } from './clients';
+import { type RefusalCounts, countRefusal, refusedClients } from './refusals';
 import type { RuleReport } from './report';
 import type { Timeline } from './timeline';
 import { summaryOf } from './wording';
@@ -17,8 +18,8 @@ export class RuleTally {
     soft: 0,
   };
   private readonly requested: ClientCounts;
-  private readonly refused: ClientCounts;
-  private readonly affected: ClientCounts;
+  private readonly refused: RefusalCounts;
+  private readonly affected: ClientCounts<unknown>;
 
   constructor(
     readonly rule: NamedRule,
@@ -32,7 +33,7 @@ export class RuleTally {
     this.affected = traitsOf(rule.algorithm).delays ? new ClientCounts(mostClients) : this.refused;
   }
 
-  add({ key, allowed, delayMs, soft }: RuleResult, requestAdmitted: boolean): void {
+  add({ key, allowed, delayMs, soft }: RuleResult, requestAdmitted: boolean, nowMs: number): void {
     const { counts } = this;
     this.requested.add(key);
     if (allowed && !requestAdmitted) {
@@ -43,7 +44,7 @@ export class RuleTally {
     if (allowed) counts.admitted++;
     else {
       counts.refused++;
-      this.refused.add(key);
+      countRefusal(this.refused, key, nowMs);
     }
     if (soft) counts.soft++;
     if (delayMs > 0) counts.delayed++;
@@ -66,6 +67,7 @@ export class RuleTally {
       clientsAffected: { ...affected, count: Math.min(affected.count, clients.count) },
       topRequested: this.requested.top(),
       topRefused: this.refused.top(),
+      refusedClients: refusedClients(this.refused),
       series: this.timeline.series(this.series),
     };
   }

@@ -1,12 +1,8 @@
 import { durationText } from '../duration';
 import { figure } from '../numbers';
 import { printable, table } from '../terminal';
-import type { AlgorithmReport, Report, RuleReport, TopClients } from './report';
-import { countText, timeText } from './wording';
-
-function percent(share: number): string {
-  return `${(share * 100).toFixed(share > 0 && share < 0.001 ? 4 : 1)}%`;
-}
+import type { RefusedClients, Report, RuleReport, TopClients } from './report';
+import { countText, listedText, percentText, timeText } from './wording';
 
 function indented(text: string): string {
   return text.replace(/^(?=.)/gm, '  ');
@@ -23,7 +19,18 @@ function topText(title: string, unit: string, { clients, approximate }: TopClien
   return `\n${table([title, approximate ? `${unit}, at least` : unit], rows)}`;
 }
 
-function comparisonText(comparison: readonly AlgorithmReport[] | undefined): string {
+function refusedText(title: string, refused: RefusedClients): string {
+  if (refused.total.count === 0) return '';
+  const rows = refused.clients.map(({ key, count, firstMs, lastMs }) => [
+    key,
+    count,
+    timeText(firstMs),
+    timeText(lastMs),
+  ]);
+  return `\n${table([title, 'Refused', 'First (UTC)', 'Last (UTC)'], rows)}${listedText(refused)}\n`;
+}
+
+function comparisonText({ comparison, comparisonNotes = [] }: RuleReport): string {
   if (comparison === undefined) return '';
   const head = ['Algorithm', 'Admitted', 'Peak in a window', 'Differs from exact log', 'Memory (estimated)'];
   const rows = comparison.map(({ algorithm, admitted, peak, differingShare, estimatedBytes }) => {
@@ -31,11 +38,11 @@ function comparisonText(comparison: readonly AlgorithmReport[] | undefined): str
       algorithm,
       admitted,
       peak,
-      percent(differingShare),
+      percentText(differingShare),
       `${figure(Math.ceil(estimatedBytes / 100) / 10)} kB`,
     ];
   });
-  return `\n${table(head, rows)}`;
+  return `\n${table(head, rows)}${comparisonNotes.map((note) => `${printable(note)}\n`).join('')}`;
 }
 
 function ruleText(rule: RuleReport): string {
@@ -47,9 +54,9 @@ function ruleText(rule: RuleReport): string {
     asides({ 'refused by other rules': rule.refusedByOthers }),
     `\nOf the admitted: ${figure(delayed)} delayed${longest}${asides({ 'on the soft limit': rule.soft })}`,
     `\n${countText(rule.clientsAffected)} of ${countText(rule.clients)} clients affected\n`,
-    topText('Most refused', 'Refused', rule.topRefused),
+    refusedText('Most refused', rule.refusedClients),
     topText('Busiest', 'Requests', rule.topRequested),
-    comparisonText(rule.comparison),
+    comparisonText(rule),
   ];
   return `\n${printable(`Rule "${rule.name}": ${rule.summary}, ${rule.algorithm}${mode}`)}\n${indented(body.join(''))}`;
 }
@@ -65,7 +72,8 @@ export function reportText(report: Report): string {
   return [
     `${figure(requests)} requests from ${timeText(report.fromMs)} to ${timeText(report.toMs)} UTC\n`,
     `${figure(admitted)} admitted${asides({ 'of them delayed': delayed, 'of them exempt': exempt })}\n`,
-    `${figure(refused)} refused (${percent(refused / requests)})${asides({ 'of them by the deny list': denied })}\n`,
+    `${figure(refused)} refused (${percentText(refused / requests)})${asides({ 'of them by the deny list': denied })}\n`,
+    indented(refusedText('Denied', report.deniedClients)),
     ...report.rules.map(ruleText),
     warnings.length > 0 ? `\n${warningLines(warnings)}` : '',
   ].join('');

@@ -1,0 +1,32 @@
+import type { RefusedClients } from '../replay/report';
+import { listedText, timeText } from '../replay/wording';
+import { html, type Markup } from './markup';
+import { dataTable, measured } from './parts';
+
+/** The date and the time of day are apart, so that a narrow screen can stack them. */
+function moment(timeMs: number): Markup {
+  const [date, clock] = timeText(timeMs).split(' ');
+  return html`<time>${date} <span>${clock}</span></time>`;
+}
+
+export function refusedList(
+  title: string,
+  column: string,
+  refused: RefusedClients,
+  tone: string,
+): Markup | false {
+  const rows = refused.clients.map(({ key, count, firstMs, lastMs }) => [
+    html`<span class="key">${key}</span>`,
+    measured(count, refused.clients[0]!.count, tone),
+    moment(firstMs),
+    moment(lastMs),
+  ]);
+  return (
+    refused.total.count > 0 &&
+    html`<div class="refusals">
+      <h3>${title}</h3>
+      <p class="muted">${listedText(refused)}</p>
+      ${dataTable(['Client', column, 'First (UTC)', 'Last (UTC)'], rows)}
+    </div>`
+  );
+}
