@@ -238,6 +238,14 @@ describe.each([false, true])('5 ms of CPU for each request, with new connections
 describe('the queue', () => {
   const never: Handler = () => undefined;
 
+  test('lets clients take turns, however many requests each has sent', () => {
+    const simulation = new Simulation(1, { maxConcurrency: 1, maxWait: 5000 });
+    const handler = simulation.pool(1, 10);
+    for (const key of 'aaaaabbc') simulation.burst(1, 0, { handler, key: () => key });
+    const byStart = simulation.runUntil(1000).calls.toSorted((a, b) => a.waitMs! - b.waitMs!);
+    expect(byStart.map(({ source }) => source.key!()).join('')).toBe('aabcabaa');
+  });
+
   test('is bounded, and drops the requests of the heaviest client', () => {
     const simulation = new Simulation(1, { maxConcurrency: 1, maxQueue: 10 });
     const heavy = simulation.burst(100, 0, { handler: never });
