@@ -54,6 +54,12 @@ describe('ordinary browsing', () => {
     expect(stdout).toContain(`User agent: "${BROWSER}"\n#     Top paths: "/images/`);
   });
 
+  test.each([40, 110])('one visitor to a gallery among %i clients is no flood', async (clients) => {
+    const gallery = [logLine(0, '192.0.2.1'), ...burst(119, '192.0.2.1', 1, '/photo.jpg')];
+    const log = [...browsing({ clients, galleries: 0 }), ...gallery];
+    expect((await replay(log, (await suggest(log)).stdout)).refused / log.length).toBeLessThan(0.02);
+  });
+
   test('the margin is a percentage of what clients needed', async () => {
     expect(limitsOf((await suggest(steady(100))).stdout)).toEqual([3, 3, 3]);
     expect(limitsOf((await suggest(steady(100), '--margin', '200%')).stdout)).toEqual([6, 6, 6]);

@@ -3,6 +3,8 @@ import { listedText, timeText } from '../replay/wording';
 import { html, type Markup } from './markup';
 import { dataTable, measured } from './parts';
 
+const MOST_ROWS_UNFOLDED = 30;
+
 /** The date and the time of day are apart, so that a narrow screen can stack them. */
 function moment(timeMs: number): Markup {
   const [date, clock] = timeText(timeMs).split(' ');
@@ -23,7 +25,7 @@ export function refusedList(
   ]);
   return (
     refused.total.count > 0 &&
-    html`<div class="refusals">
+    html`<div class="refusals ${rows.length > MOST_ROWS_UNFOLDED && 'long'}">
       <h3>${title}</h3>
       <p class="muted">${listedText(refused)}</p>
       ${dataTable(['Client', column, 'First (UTC)', 'Last (UTC)'], rows)}

@@ -38,7 +38,8 @@ export async function printSuggestion(
     isShareGiven: flags.share !== undefined,
     marginPercent: flags.margin,
   };
-  const work = (): ReturnType<typeof suggest> => suggest(policy, traffic, goal);
+  const work = (announce: (stage: string) => void): ReturnType<typeof suggest> =>
+    suggest(policy, traffic, goal, announce);
   const { file, doubts, notes, clients, warnings } = await withProgress(io, traffic.files, work);
   io.stderr.write(warningLines([...warnings, ...doubts]));
   if (flags.json) {

@@ -58,7 +58,7 @@ function ruleText(rule: RuleReport): string {
     topText('Busiest', 'Requests', rule.topRequested),
     comparisonText(rule),
   ];
-  return `\n${printable(`Rule "${rule.name}": ${rule.summary}, ${rule.algorithm}${mode}`)}\n${indented(body.join(''))}`;
+  return `\n${printable(`Rule "${rule.name}": ${rule.summary}, ${rule.algorithm}${mode}`)}\n${indented(requests > 0 ? body.join('') : 'It applied to no request in the log.\n')}`;
 }
 
 export function warningLines(warnings: readonly string[]): string {

@@ -48,14 +48,21 @@ function warningsOf({ policy, trial: { gaps, warnings, matchedRules } }: Fit): s
 }
 
 /** The given rules, or a few by address, with limits that suit the traffic. */
-export async function suggest(given: Policy | undefined, traffic: Traffic, goal: Goal): Promise<Suggestion> {
+export async function suggest(
+  given: Policy | undefined,
+  traffic: Traffic,
+  goal: Goal,
+  announce: (stage: string) => void,
+): Promise<Suggestion> {
   const needs = [...new Set([...needsOfAll(given?.rules ?? []), 'path', 'header:user-agent'])];
   const fitTo: Fitter = (part) =>
     given === undefined ? fitStartingRules(part, goal) : fit(given, part, goal);
   const spool = new Spool();
   try {
     const recording = await Recording.of(requestsOf(traffic, needs), spool);
+    announce('fitting limits');
     const whole = await fitTo(recording);
+    announce('testing on the later ones');
     const { exempt, deny, rules } = whole.policy;
     return {
       file: { version: 1, exempt, deny, rules: rules.map(written) },

@@ -41,7 +41,7 @@ function groupNotes({ kind, peaks, heavy, leftOut, needed }: FittedGroup, fit: F
     `By ${kind}, the new limits leave at least ${figure(peaks.size - peaks.countAbove(limits))} of ${whole} untouched.`,
     ...floods.map(
       ({ key, requests }) =>
-        `${key} sent ${percentText(requests / fit.trial.requests)} of the requests, far faster than any other client, so it was left out of the fit as a flood.`,
+        `${key} sent ${percentText(requests / fit.trial.requests)} of the requests, at least twice as fast as any ordinary client, so it was left out of the fit as a flood.`,
     ),
   ];
 }
