@@ -6,6 +6,7 @@ export { outsideRequest } from './async-context';
 export type { Documents, DocumentTexts, DocumentWrite } from './documents';
 export { toError } from './errors';
 export { AppliedRules } from './http/applied-rules';
+export { firstUntrusted, type HopTrust, hopTrustOf } from './http/client-address';
 export type { Framework, OnHandlerEnd } from './http/framework';
 export { HandlerEndListeners } from './http/handler-end';
 export { createHttpLimiter, type HttpLimiter } from './http/http-limiter';
@@ -15,7 +16,7 @@ export { checkedPeer, isResponse, overWeb, webShape } from './http/web/framework
 export { PendingResponse } from './http/web/pending-response';
 export { routeLimiter, RouteLimiters } from './http/routes';
 export { parseAddress } from './keys/address';
-export { parseRange } from './keys/address-set';
+export { AddressSet, parseRange } from './keys/address-set';
 export { compileKey } from './keys/key';
 export { type RequestContext, contextOf } from './keys/request-context';
 export { type Outcome, resultOf } from './limiter/decision';

@@ -37,9 +37,33 @@ function parseEntry(entry: string, header: string): Address | undefined {
     : (parseAddress(entry) ?? withoutPort());
 }
 
+/** Whether to believe what a hop says of the one before it. The peer is hop 0. */
+export type HopTrust = (address: Address | undefined, hop: number) => boolean;
+
+export function hopTrustOf(trustProxy: number | readonly string[]): HopTrust {
+  if (typeof trustProxy === 'number') return (_address, hop) => hop < trustProxy;
+  const proxies = new AddressSet(trustProxy);
+  return (address) => proxies.has(address);
+}
+
+/** Goes from the peer to the first hop that is not trusted. The address is missing if that entry is unreadable. */
+export function firstUntrusted(
+  peer: Address | undefined,
+  hops: readonly string[],
+  trusts: HopTrust,
+  header: string,
+): { address: Address | undefined; hop: number } {
+  let address = peer;
+  let hop = 0;
+  for (; hop < hops.length && trusts(address, hop); hop++) {
+    address = parseEntry(hops[hops.length - 1 - hop]!.trim(), header);
+  }
+  return { address, hop };
+}
+
 /** Finds out who a request is from, and warns once of a set-up that gets it wrong. */
 export class ClientAddress<Req> {
-  private readonly trusts: ((address: Address | undefined, hop: number) => boolean) | undefined;
+  private readonly trusts: HopTrust | undefined;
   private setUpChecked = false;
 
   constructor(
@@ -48,11 +72,7 @@ export class ClientAddress<Req> {
     private readonly events: Events,
   ) {
     const { trustProxy } = settings;
-    if (typeof trustProxy === 'number') this.trusts = (_address, hop): boolean => hop < trustProxy;
-    else if (trustProxy !== undefined) {
-      const proxies = new AddressSet(trustProxy);
-      this.trusts = (address): boolean => proxies.has(address);
-    }
+    if (trustProxy !== undefined) this.trusts = hopTrustOf(trustProxy);
   }
 
   of(request: Req): Address | undefined {
@@ -82,11 +102,7 @@ export class ClientAddress<Req> {
   private byTrust(request: Req, peer: Address | undefined): Address | undefined {
     const { ipHeader = 'x-forwarded-for', trustProxy } = this.settings;
     const hops = hopsOf(this.framework.header(request, ipHeader));
-    let address = peer;
-    let hop = 0;
-    for (; hop < hops.length && this.trusts!(address, hop); hop++) {
-      address = parseEntry(hops[hops.length - 1 - hop]!.trim(), ipHeader);
-    }
+    const { address, hop } = firstUntrusted(peer, hops, this.trusts!, ipHeader);
     if (hop > 0 && address === undefined) {
       this.warnUnreadable(
         `The ${ipHeader} header held ${show(hops[hops.length - hop])}, which is no address`,
