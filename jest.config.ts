@@ -14,7 +14,7 @@ const jsc = {
 const UNIT = ['packages/', 'test/soak/'];
 /** These need a program besides Node. */
 const NOT_UNIT = [
-  'packages/cli/test/(html|keys|top)',
+  'packages/cli/test/(html|keys|logs-servers|top)',
   'packages/client/test/browser',
   'packages/monitor/test/(dashboard/(browser|stores)|metrics)',
 ];

@@ -46,6 +46,7 @@ export const SOURCES = {
   chromium: systemPackage(['chromium', 'chromium-browser', 'google-chrome'], 'chromium', 'chromium'),
   promtool: systemPackage(['promtool'], 'prometheus', 'prometheus'),
   nginx: systemPackage(['nginx'], 'nginx-light', 'nginx'),
+  haproxy: systemPackage(['haproxy'], 'haproxy', 'haproxy'),
   twemproxy: systemPackage(['nutcracker'], 'nutcracker', 'nutcracker'),
   postgres: systemPackage(['postgres'], 'postgresql', 'postgresql'),
   pgbouncer: systemPackage(['pgbouncer'], 'pgbouncer', 'pgbouncer'),

@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { lineReader } from '../src/logs/formats';
 import { linesOf, LONGEST_LINE } from '../src/logs/lines';
 import { LogFile } from '../src/logs/log-file';
 import { inTimeOrder } from '../src/logs/merge';
+import { lineReader } from '../src/logs/reader';
 import { readTime } from '../src/logs/time';
 import { seed } from '../../../test/support/seed';
 
@@ -12,7 +12,7 @@ const SEEDED = { seed, numRuns: 300 };
 const NEEDS = ['method', 'path', 'status', 'header:user-agent', 'attr:user', 'header:x-api-key'];
 const AT = Date.UTC(2025, 0, 29, 0, 0, 13);
 const STAMP = '[29/Jan/2025:00:00:13 +0000]';
-const read = lineReader(NEEDS, new Map());
+const read = lineReader(NEEDS, { fields: new Map() });
 
 function flat(line: string, reader = read) {
   const entry = reader(line);
@@ -62,11 +62,10 @@ describe('common and combined lines', () => {
     [`10.0.0.1 - - ${STAMP} "GET /cut-sho`, [null, null, none, none, null]],
   ])('%s', (line, facts) => expect(flat(line)).toEqual([AT, '10.0.0.1', ...facts, none]));
 
-  test.each([
-    `host.example - - ${STAMP} "GET / HTTP/1.1" 200 5`,
-    `10.0.0.1, 10.0.0.2, 10.0.0.3 - - ${STAMP} "GET / HTTP/1.1" 200 5`,
-    '10.0.0.1 - - "GET / HTTP/1.1" 200 5',
-  ])('unreadable: %s', (line) => expect(read(line)).toBeUndefined());
+  test.each([`host.example - - ${STAMP} "GET / HTTP/1.1" 200 5`, '10.0.0.1 - - "GET / HTTP/1.1" 200 5'])(
+    'unreadable: %s',
+    (line) => expect(read(line)).toBeUndefined(),
+  );
 });
 
 describe('JSON lines', () => {
@@ -117,7 +116,12 @@ describe('JSON lines', () => {
       Object.entries({ ip: 'via', time: 'at.ms', 'attr:plan': 'account.plan', 'attr:team': 'team' }),
     );
     const line = JSON.stringify({ via: '10.6.6.6, 10.0.0.1', 'at.ms': AT, account: { plan: 2 } });
-    expect(flat(line, lineReader(['attr:plan', 'attr:team'], fields))).toEqual([AT, '10.0.0.1', '2', null]);
+    expect(flat(line, lineReader(['attr:plan', 'attr:team'], { fields }))).toEqual([
+      AT,
+      '10.0.0.1',
+      '2',
+      null,
+    ]);
   });
 });
 

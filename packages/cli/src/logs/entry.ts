@@ -21,13 +21,24 @@ export class Entry {
   }
 }
 
-/** Answers `undefined` for a line with no address or no time. Never throws. */
-export type LineReader = (line: string) => Entry | undefined;
+/** The fields of one line by name. Every format gives nginx's names to those that replay uses. */
+export type LogRecord = Record<string, unknown>;
+
+/** Answers `undefined` for a line of another format. */
+export type LineParser = (line: string) => LogRecord | undefined;
+
+/** `columns` is the format that the log's own header declared. Neither function throws. */
+export interface LineReader {
+  /** Answers `undefined` for a line with no address or no time. */
+  (line: string, columns?: LineParser): Entry | undefined;
+  /** Says what an unreadable line lacks, and what to do about it. */
+  explain(line: string, columns?: LineParser): string;
+}
 
 export const NO_FACTS: Fact[] = [];
 
 /** In V8 a long substring points into its parent, so one kept address would keep a whole chunk of the file. */
-function detached(text: string): string {
+export function detached(text: string): string {
   return text.length < 13 ? text : ` ${text}`.slice(1);
 }
 

@@ -1,114 +1,88 @@
-import { parseAddress } from 'rate-limiter-core/internal';
-import { Entry, type Fact, type LineReader, type Need, NO_FACTS, requestParts } from './entry';
-import { readTime } from './time';
+import { addressText, splitOffPeer } from './addresses';
+import { adaptCloudFront } from './cloudfront';
+import type { LogRecord } from './entry';
+import { isObject } from './fields';
 
-/** Where `ip`, `time` or a need is in a line, if not in the usual place: a name, or names joined by dots. */
-export type Fields = ReadonlyMap<string, string>;
-
-type Json = Readonly<Record<string, unknown>>;
-type Getter<T = unknown> = (record: Json) => T;
-
-/** Caddy's, then pino-http's, then nginx's, whose formats are mostly named after its variables. */
-const USUAL = new Map(
-  Object.entries({
-    ip: 'request.client_ip request.remote_ip request.remote_addr req.remoteAddress remote_addr remote_ip client_ip ip',
-    time: 'ts time msec time_iso8601 time_local timestamp @timestamp',
-    method: 'request.method req.method request_method method',
-    path: 'request.uri req.url request_uri uri path url',
-    status: 'status res.statusCode',
-    'attr:user': 'user_id remote_user',
-    'header:host': 'request.host',
-    'header:referer': 'http_referrer referer referrer',
-    'header:user-agent': 'user_agent',
-  }).map(([name, paths]) => [name, paths.split(' ')]),
-);
-
-/** What Caddy and pino write in place of a secret. Taken as a value, it would make all clients one. */
-const REDACTED = /^\[?redacted\]?$/i;
-
-function isObject(value: unknown): value is Json {
-  return typeof value === 'object' && value !== null;
+/** A maker's JSON, which has names of its own. */
+interface Dialect {
+  /** A line is of this dialect if it has any of these fields. */
+  readonly marks: readonly string[];
+  /** For each usual name, the maker's names in order of preference. */
+  readonly names?: Readonly<Record<string, readonly string[]>>;
+  readonly adapt?: (record: LogRecord) => void;
 }
 
-function getter(path: string): Getter {
-  const names = path.split('.');
-  if (names.length === 1) return (record) => record[path];
-  return (record) => {
-    let value: unknown = record;
-    for (const name of names) value = isObject(value) ? value[name] : undefined;
-    return value;
-  };
-}
+const TRAEFIK_HEADER = /^request_(?=[A-Z])/;
 
-function firstOf(getters: readonly Getter[]): Getter {
-  return (record) => {
-    for (const get of getters) {
-      const value = get(record);
-      if (value !== undefined) return value;
-    }
-    return undefined;
-  };
-}
+const DIALECTS: readonly Dialect[] = [
+  { marks: ['c-ip'], adapt: adaptCloudFront },
+  // Cloudflare Logpush
+  {
+    marks: ['ClientIP', 'EdgeStartTimestamp'],
+    names: {
+      remote_addr: ['ClientIP'],
+      ts: ['EdgeStartTimestamp', 'EdgeEndTimestamp'],
+      request_method: ['ClientRequestMethod'],
+      request_uri: ['ClientRequestURI', 'ClientRequestPath'],
+      status: ['EdgeResponseStatus'],
+      http_host: ['ClientRequestHost'],
+      http_referer: ['ClientRequestReferer'],
+      http_user_agent: ['ClientRequestUserAgent'],
+    },
+  },
+  // Traefik
+  {
+    marks: ['ClientAddr', 'ClientHost'],
+    names: {
+      remote_addr: ['ClientAddr', 'ClientHost'],
+      ts: ['StartUTC', 'StartLocal'],
+      request_method: ['RequestMethod'],
+      request_uri: ['RequestPath'],
+      status: ['DownstreamStatus'],
+      remote_user: ['ClientUsername'],
+      http_host: ['RequestAddr', 'RequestHost'],
+    },
+    adapt(record): void {
+      const headers = Object.entries(record).filter(([name]) => TRAEFIK_HEADER.test(name));
+      if (headers.length > 0)
+        record.headers ??= Object.fromEntries(
+          headers.map(([name, value]) => [name.replace(TRAEFIK_HEADER, ''), value]),
+        );
+      // ClientHost is the whole X-Forwarded-For header, if Traefik accepted one.
+      const { ClientAddr: peer, ClientHost: host } = record;
+      if (typeof peer === 'string' && typeof host === 'string')
+        record.http_x_forwarded_for ??= addressText(host) === addressText(peer) ? null : host;
+    },
+  },
+  // Envoy, Istio and Envoy Gateway
+  {
+    marks: ['downstream_remote_address', 'response_flags', 'upstream_host'],
+    names: {
+      remote_addr: ['downstream_remote_address'],
+      timestamp: ['start_time'],
+      path: ['x-envoy-origin-path'],
+      status: ['response_code'],
+      http_host: ['authority', ':authority'],
+      http_user_agent: ['user-agent'],
+    },
+    adapt(record): void {
+      if (record.start_time !== undefined)
+        splitOffPeer(record, record.x_forwarded_for ?? record['x-forwarded-for']);
+    },
+  },
+];
 
-function factOf(value: unknown): Fact {
-  if (value === null || value === '' || value === '-') return null;
-  if (typeof value === 'string') return REDACTED.test(value) ? undefined : value;
-  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
-  // Caddy lists a header's values, and its older versions redact by emptying the list.
-  const isList = Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === 'string');
-  return isList ? factOf(value.join(', ')) : undefined;
-}
-
-const headersOf = firstOf(['request.headers', 'req.headers', 'headers'].map(getter));
-
-function headerGetter(name: string): Getter {
-  return (record) => {
-    const headers = headersOf(record);
-    if (!isObject(headers)) return undefined;
-    for (const given in headers) if (given.toLowerCase() === name) return headers[given];
-    return null;
-  };
-}
-
-function fieldGetter(name: string, fields: Fields): Getter {
-  const path = fields.get(name);
-  // A dot may also be part of one name.
-  if (path !== undefined) return firstOf([getter(path), (record): unknown => record[path]]);
-  const usual = (USUAL.get(name) ?? []).map(getter);
-  if (!name.startsWith('header:')) return firstOf(usual);
-  const header = name.slice('header:'.length);
-  const variable = `http_${header.replaceAll('-', '_')}`;
-  return firstOf([(record): unknown => record[variable], ...usual, headerGetter(header)]);
-}
-
-function factGetter(need: Need, fields: Fields): Getter<Fact> {
-  const get = fieldGetter(need, fields);
-  if (need === 'method' || need === 'path') {
-    return (record) => {
-      const fact = factOf(get(record));
-      if (fact !== undefined) return fact && fact.split('?', 1)[0];
-      return typeof record.request === 'string' ? requestParts(record.request)[need] : undefined;
-    };
-  }
-  if (need === 'status') {
-    return (record) => {
-      const fact = factOf(get(record));
-      return fact && (/^\d{1,3}$/.test(fact) ? fact : undefined);
-    };
-  }
-  // Loggers leave out what a request lacks, so a field that the user vouches for is absent, not unknown.
-  return fields.has(need)
-    ? (record): Fact => factOf(get(record) ?? null)
-    : (record): Fact => factOf(get(record));
-}
-
-/** pino-http repeats the request in whatever a handler logs, and Caddy in its errors. Each has an access line too. */
-function isAside({ req, res, logger }: Json): boolean {
+/**
+ * pino-http repeats the request in whatever a handler logs, and Caddy in its errors. Each has an access line too.
+ * Envoy also logs TCP connections.
+ */
+export function isAside({ req, res, logger, method, response_code: code }: LogRecord): boolean {
   if (isObject(req)) return req.id !== undefined && res === undefined;
+  if ((code === 0 || code === '0') && (method === null || method === '-')) return true;
   return typeof logger === 'string' && logger.startsWith('http.') && !logger.startsWith('http.log.access');
 }
 
-function parsed(line: string): Json | undefined {
+export function parseObject(line: string): LogRecord | undefined {
   try {
     const value: unknown = JSON.parse(line);
     return isObject(value) ? value : undefined;
@@ -117,19 +91,16 @@ function parsed(line: string): Json | undefined {
   }
 }
 
-/** Reads one JSON object a line, as nginx, Caddy and pino-http write them. */
-export function jsonReader(needs: readonly Need[], fields: Fields): LineReader {
-  const ipOf = fieldGetter('ip', fields);
-  const timeOf = fieldGetter('time', fields);
-  const getters = needs.map((need) => factGetter(need, fields));
-  return (line) => {
-    const record = parsed(line);
-    if (record === undefined || isAside(record)) return undefined;
-    const addresses = factOf(ipOf(record)) ?? '';
-    // Of a forwarded list, only the last address was not written by the client.
-    const ip = addresses.slice(addresses.lastIndexOf(',') + 1).trim();
-    const timeMs = readTime(timeOf(record));
-    if (timeMs === undefined || parseAddress(ip) === undefined) return undefined;
-    return new Entry(timeMs, ip, getters.length === 0 ? NO_FACTS : getters.map((get) => get(record)));
-  };
+/** Parses one JSON object, and adds the usual names to those of its maker. */
+export function jsonRecord(line: string): LogRecord | undefined {
+  const record = parseObject(line);
+  if (record === undefined) return undefined;
+  const dialect = DIALECTS.find(({ marks }) => marks.some((mark) => record[mark] !== undefined));
+  if (dialect === undefined) return record;
+  for (const usual in dialect.names) {
+    const name = dialect.names[usual]!.find((each) => record[each] !== undefined);
+    if (name !== undefined && record[usual] === undefined) record[usual] = record[name];
+  }
+  dialect.adapt?.(record);
+  return record;
 }

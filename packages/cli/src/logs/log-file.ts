@@ -2,9 +2,13 @@ import { createReadStream, statSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { toError } from 'rate-limiter-core/internal';
 import { Failure } from '../failure';
-import type { Entry, LineReader } from './entry';
-import { FORMATS_ADVICE } from './formats';
+import { figure } from '../numbers';
+import { columnsOf } from './cloudfront';
+import { ContainerLines } from './containers';
+import type { Entry, LineParser, LineReader } from './entry';
+import { excerpt } from './explain';
 import { linesOf, LONGEST_LINE } from './lines';
+import { MOST_PREFIXES, withoutPrefix } from './prefixes';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'There is no such file.',
@@ -24,6 +28,9 @@ export class LogFile {
   readonly bytes: number | undefined;
   readonly label: string;
   private lineNumber = 0;
+  private firstUnreadable = '';
+  private columns: LineParser | undefined;
+  private readonly containers = new ContainerLines();
   private stream: Readable | undefined;
   private readonly lines = linesOf(this.chunks());
 
@@ -47,9 +54,22 @@ export class LogFile {
       throw this.failure(cause);
     });
     if (!next.done) return this.entriesOf(next.value, read);
+    const unfinished = this.containers.flush();
+    if (unfinished.length > 0) {
+      const entries: Entry[] = [];
+      for (const line of unfinished) this.take(line, read, entries);
+      return entries;
+    }
     // An empty file is no fault: rotation leaves them.
     if (this.requests > 0 || this.unreadable === 0) return undefined;
-    throw new Failure(`${this.label}: No line is readable. ${FORMATS_ADVICE}`);
+    const line = this.firstUnreadable;
+    const cause =
+      line.length > LONGEST_LINE
+        ? `It is longer than ${figure(LONGEST_LINE)} characters.`
+        : read.explain(line.trim(), this.columns);
+    throw new Failure(
+      `${this.label}: No line is readable. Line ${this.firstUnreadableLine} is shown below. ${cause}\n  ${excerpt(line.trim())}`,
+    );
   }
 
   close(): void {
@@ -60,15 +80,33 @@ export class LogFile {
     const entries: Entry[] = [];
     for (const raw of lines) {
       this.lineNumber++;
-      // This takes a BOM off too.
-      const line = raw.trim();
-      if (line === '') continue;
-      const entry = raw.length > LONGEST_LINE ? undefined : read(line);
-      if (entry !== undefined) entries.push(entry);
-      else if (this.unreadable++ === 0) this.firstUnreadableLine = this.lineNumber;
+      const line = raw.length > LONGEST_LINE ? raw : this.containers.unwrap(raw);
+      if (line !== undefined) this.take(line, read, entries);
     }
-    this.requests += entries.length;
     return entries;
+  }
+
+  private take(line: string, read: LineReader, entries: Entry[]): void {
+    // Trimming takes a BOM off too.
+    let text = line.length > LONGEST_LINE ? undefined : line.trim();
+    // The whole line is tried first, because a format's own first field can look like a prefix.
+    for (let removed = 0; text !== undefined && removed <= MOST_PREFIXES; removed++) {
+      if (text === '' || text.startsWith('#Version:')) return;
+      if (text.startsWith('#Fields:')) {
+        this.columns = columnsOf(text);
+        return;
+      }
+      const entry = read(text, this.columns);
+      if (entry !== undefined) {
+        this.requests++;
+        entries.push(entry);
+        return;
+      }
+      text = withoutPrefix(text);
+    }
+    if (this.unreadable++ > 0) return;
+    this.firstUnreadableLine = this.lineNumber;
+    this.firstUnreadable = line;
   }
 
   private async *chunks(): AsyncGenerator<Buffer> {

@@ -1,6 +1,6 @@
 import { Failure } from '../failure';
 import type { Entry, LineReader } from './entry';
-import { FORMATS_ADVICE } from './formats';
+import { FORMATS_ADVICE } from './explain';
 import type { LogFile } from './log-file';
 
 /** How long requests are held back, in case an earlier one follows. */

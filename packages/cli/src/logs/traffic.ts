@@ -1,8 +1,9 @@
 import { counted } from '../numbers';
+import { ClientAudit } from './client-audit';
 import type { LineReader, Need } from './entry';
-import { lineReader } from './formats';
-import type { Fields } from './json';
+import { FlagUse, type ReadOptions } from './flag-use';
 import type { LogFile } from './log-file';
+import { lineReader } from './reader';
 
 /** The logs of one run, and how to read them. */
 export interface Traffic {
@@ -12,16 +13,21 @@ export interface Traffic {
   warnings(): string[];
 }
 
-export function trafficOf(files: readonly LogFile[], fields: Fields): Traffic {
+export function trafficOf(files: readonly LogFile[], options: ReadOptions): Traffic {
+  const use = new FlagUse(options);
+  const audit = new ClientAudit(options);
   return {
     files,
-    readerFor: (needs) => lineReader(needs, fields),
-    warnings: () =>
-      files
+    readerFor: (needs) => lineReader(needs, options, use, audit),
+    warnings: () => [
+      ...files
         .filter(({ unreadable }) => unreadable > 0)
         .map(
           ({ label, unreadable, firstUnreadableLine }) =>
             `${label}: ${counted(unreadable, 'unreadable line')}, the first at line ${firstUnreadableLine}.`,
         ),
+      ...use.warnings(),
+      ...audit.warnings(),
+    ],
   };
 }

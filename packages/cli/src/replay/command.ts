@@ -1,9 +1,11 @@
 import { statSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { parseRange } from 'rate-limiter-core/internal';
 import { readRulesFile } from 'rate-limiter-rules/internal';
 import { UsageError } from '../failure';
-import type { Fields } from '../logs/json';
+import type { Fields } from '../logs/fields';
 import { LogFile } from '../logs/log-file';
+import { logFormatOf } from '../logs/log-format';
 import { trafficOf } from '../logs/traffic';
 import type { Io } from '../terminal';
 import { DEFAULT_PERCENT, type OutputFlags, printReport, printSuggestion } from './print';
@@ -13,16 +15,21 @@ interface Flags extends OutputFlags {
   rules?: string;
   suggest?: boolean;
   field?: Fields;
+  logFormat?: string;
+  trustProxy?: number | string[];
 }
 
 const HELP = `
-Reads the common and combined logs of Apache and nginx, and the JSON lines of
-nginx, Caddy and pino-http, plain or gzipped.
+Reads the logs of Apache, nginx, Caddy, pino-http, HAProxy, Envoy, Istio,
+Traefik, AWS ALB, CloudFront and Cloudflare, plain or gzipped, also as Docker,
+Kubernetes or syslog wrap them.
 
 Examples:
   rate-limiter replay access.log access.log.*.gz --rules limits.yaml
   rate-limiter replay access.log --rules limits.yaml --compare --html report.html
   rate-limiter replay access.log --suggest --share 99.9 > limits.yaml
+  rate-limiter replay access.log --rules limits.yaml --trust-proxy 10.0.0.0/8
+  rate-limiter replay access.log --rules limits.yaml --log-format '%a %t "%r" %>s'
   rate-limiter replay - --rules limits.yaml --field attr:plan=account.plan < app.log`;
 
 function readPercent(text: string): number {
@@ -47,6 +54,20 @@ function addField(text: string, fields: Fields | undefined): Fields {
   // Only an attribute's name has a letter case.
   const need = /^attr:/i.test(what) ? `attr:${what.slice('attr:'.length)}` : what.toLowerCase();
   return new Map(fields).set(need, path);
+}
+
+const MOST_PROXIES = 100;
+
+function addProxies(text: string, earlier: Flags['trustProxy']): number | string[] {
+  const isCount = /^\s*\d+\s*$/.test(text) && Number(text) <= MOST_PROXIES;
+  if (isCount && earlier === undefined) return Number(text);
+  const ranges = text.trim().split(/[\s,]+/);
+  if (typeof earlier === 'number' || ranges.some((range) => parseRange(range) === undefined)) {
+    throw new InvalidArgumentError(
+      `Give either the number of proxies (0 to ${MOST_PROXIES}), or their addresses and CIDR ranges, such as 10.0.0.0/8,192.0.2.7.`,
+    );
+  }
+  return [...(earlier ?? []), ...ranges];
 }
 
 /** Equal for two names of one file. */
@@ -93,15 +114,23 @@ export function replayCommand(io: Io): Command {
     .addOption(marginOption())
     .option(
       '--field <what=field>',
-      'the JSON field that holds ip, time, method, path, status, header:NAME or attr:NAME (repeatable)',
+      'the JSON field or log variable that holds ip, time, method, path, status, header:NAME or attr:NAME (repeatable)',
       addField,
+    )
+    .option('--log-format <format>', 'an nginx log_format or an Apache LogFormat, as in its configuration')
+    .option(
+      '--trust-proxy <proxies>',
+      'the number of proxies before the server that wrote the log, or their addresses and CIDR ranges',
+      addProxies,
     )
     .addHelpText('after', HELP)
     .action(async (logs: string[], flags: Flags) => {
       checkUsage(logs, flags);
       const policy = flags.rules === undefined ? undefined : readRulesFile(flags.rules);
       const files = logs.map((name) => new LogFile(name, () => io.stdin));
-      const traffic = trafficOf(files, flags.field ?? new Map<string, string>());
+      const fields = flags.field ?? new Map<string, string>();
+      const format = flags.logFormat === undefined ? undefined : logFormatOf(flags.logFormat, fields);
+      const traffic = trafficOf(files, { fields, format, trustProxy: flags.trustProxy });
       await (flags.suggest
         ? printSuggestion(io, policy, traffic, flags)
         : printReport(io, policy!, traffic, flags));
