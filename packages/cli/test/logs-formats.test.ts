@@ -76,6 +76,13 @@ ${AT}\t/a%2520b\t${CLIENT}`;
   expect(await requestsIn(log)).toEqual([request(), [AT, CLIENT, undefined, '/a%20b', undefined, undefined]]);
 });
 
+test("Istio's address is cut from the list only if Envoy put it there or took it from there", async () => {
+  const sidecar = FORWARDING['an Istio sidecar']!;
+  const forged = sidecar('10.0.0.5', `10.0.0.5, ${CLIENT}`);
+  const taken = sidecar('10.0.0.6', `${CLIENT}, 10.0.0.6, 10.0.0.5`).replace(':4711', ':0');
+  expect(await requestsIn(`${forged}\n${taken}`, { trustProxy: 1 })).toEqual([request(), request()]);
+});
+
 test('lines about connections are not requests', async () => {
   const others = [
     `${CLIENT}:4711 [29/Jan/2025:00:00:13.000] www/1: SSL handshake failure`,

@@ -40,6 +40,8 @@ export function splitOffPeer(record: LogRecord, list: unknown): void {
   const hops = list.split(',');
   record.remote_addr ??= lastOf(list);
   const peer = typeof record.remote_addr === 'string' ? addressText(record.remote_addr) : undefined;
-  const place = hops.map(addressText).lastIndexOf(peer);
-  record.http_x_forwarded_for ??= peer === undefined || place < 0 ? list : hops.slice(0, place).join(',');
+  const place = peer === undefined ? -1 : hops.map(addressText).lastIndexOf(peer);
+  // Envoy gives port 0 to an address that it took from the list. Otherwise only the last entry can be the peer.
+  const isPeer = place === hops.length - 1 || (place >= 0 && (record.remote_addr as string).endsWith(':0'));
+  record.http_x_forwarded_for ??= isPeer ? hops.slice(0, place).join(',') : list;
 }

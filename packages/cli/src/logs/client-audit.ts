@@ -5,8 +5,8 @@ import { factOf, namedGetter } from './fields';
 import type { ReadOptions } from './flag-use';
 
 /** Every one of the first requests is examined, then one in a prime number, which no rotation of proxies follows. */
-const FIRST_REQUESTS = 2000;
-const STRIDE = 97;
+const FIRST_REQUESTS = 1000;
+const STRIDE = 499;
 const MOST_ADDRESSES = 1000;
 const FEW_ADDRESSES = 10;
 const NEARLY_ALL = 0.9;

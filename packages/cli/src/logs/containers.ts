@@ -3,8 +3,6 @@ import { LONGEST_LINE } from './lines';
 
 const CRI = /^\uFEFF?\d{4}-\d\d-\d\dT\S{8,30} (stdout|stderr) ([PF])(?::\S*)?(?: |$)/;
 const DOCKER = /^\uFEFF?\{ ?"log": ?"/;
-/** One quick test spares most other lines both patterns. */
-const MAY_BE_WRAPPED = /^\uFEFF?(?:\{|\d{4}-)/;
 
 /** Takes a program's own lines out of Docker's json-file and Kubernetes' CRI lines, and joins those that were split. */
 export class ContainerLines {
@@ -13,7 +11,8 @@ export class ContainerLines {
 
   /** Answers `undefined` for a piece that does not end its line. Any other kind of line comes back as it is. */
   unwrap(line: string): string | undefined {
-    if (!MAY_BE_WRAPPED.test(line)) return line;
+    // This spares most other lines both patterns.
+    if (line[0] !== '{' && line[4] !== '-' && line[0] !== '\uFEFF') return line;
     const cri = CRI.exec(line);
     if (cri !== null) return this.join(cri[1]!, line.slice(cri[0].length), cri[2] === 'F');
     const { log, stream } = (DOCKER.test(line) ? parseObject(line.trim()) : undefined) ?? {};

@@ -91,11 +91,7 @@ export class LogFile {
     let text = line.length > LONGEST_LINE ? undefined : line.trim();
     // The whole line is tried first, because a format's own first field can look like a prefix.
     for (let removed = 0; text !== undefined && removed <= MOST_PREFIXES; removed++) {
-      if (text === '' || text.startsWith('#Version:')) return;
-      if (text.startsWith('#Fields:')) {
-        this.columns = columnsOf(text);
-        return;
-      }
+      if (text === '' || (text[0] === '#' && this.takeHeader(text))) return;
       const entry = read(text, this.columns);
       if (entry !== undefined) {
         this.requests++;
@@ -107,6 +103,13 @@ export class LogFile {
     if (this.unreadable++ > 0) return;
     this.firstUnreadableLine = this.lineNumber;
     this.firstUnreadable = line;
+  }
+
+  /** Answers whether the line is one of CloudFront's two header lines. */
+  private takeHeader(line: string): boolean {
+    if (!line.startsWith('#Fields:')) return line.startsWith('#Version:');
+    this.columns = columnsOf(line);
+    return true;
   }
 
   private async *chunks(): AsyncGenerator<Buffer> {
