@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type FileHandle, open, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { toError } from 'rate-limiter-core/internal';
 import { Failure } from '../../failure';
 
@@ -36,7 +37,11 @@ export class Spool {
   }
 
   async *texts(): AsyncGenerator<string> {
-    for (const body of this.held) yield body.toString();
+    for (const body of this.held) {
+      // Without a turn of the event loop, the progress bar would stand still.
+      await setImmediate();
+      yield body.toString();
+    }
     for (let position = 0; this.file !== undefined;) {
       const length = await this.file.read(Buffer.alloc(LENGTH_BYTES), 0, LENGTH_BYTES, position);
       if (length.bytesRead === 0) return;
