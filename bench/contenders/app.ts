@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import type { RequestListener } from 'node:http';
 import type { Limiter } from 'rate-limiter-kit';
 import { addresses } from '../harness/addresses';
+import { API_KEY_HEADER, type KeyKind } from '../harness/clients';
 
 /** High enough that every request is admitted. */
 export const LIMIT = 1_000_000;
@@ -23,6 +24,8 @@ export interface AppSetup {
   limiter: string;
   /** How many limits apply to each request. */
   limits: number;
+  /** What the limits count by. Default: the IPv4 address. */
+  keys?: KeyKind;
   /** How many overrides our limiter has. Without it, the option is off. */
   overrides?: number | undefined;
   /** Whether our `overload` option is on. If it is given at all, responses also close, which frees their slots. */
@@ -30,6 +33,9 @@ export interface AppSetup {
 }
 
 export type AppFactory = (setup: AppSetup) => Promise<RequestListener>;
+
+/** Calls only the limiters of a set-up, and then `onPassed`. */
+export type MiddlewareFactory = (setup: AppSetup, onPassed: () => void) => Promise<RequestListener>;
 
 /** One minute, two minutes, and so on. */
 export function windowsMs({ limits }: AppSetup): number[] {
@@ -39,19 +45,22 @@ export function windowsMs({ limits }: AppSetup): number[] {
 interface Rule {
   limit: number;
   window: number;
+  key: 'ip' | `header:${string}`;
 }
 
 export function ourOptions(
   setup: AppSetup,
 ): (Rule & { overrides: boolean; overload: boolean }) | { rules: (Rule & { name: string })[] } {
+  const key = setup.keys === 'API key' ? (`header:${API_KEY_HEADER}` as const) : 'ip';
   if (setup.limits === 1)
     return {
+      key,
       limit: LIMIT,
       window: WINDOW_MS,
       overrides: setup.overrides !== undefined,
       overload: setup.overload ?? false,
     };
-  return { rules: windowsMs(setup).map((window) => ({ name: `per-${window}`, limit: LIMIT, window })) };
+  return { rules: windowsMs(setup).map((window) => ({ name: `per-${window}`, limit: LIMIT, window, key })) };
 }
 
 /** Every other client gets one. It repeats the limit, so that all responses are alike. */

@@ -1,5 +1,6 @@
 import type { RequestListener } from 'node:http';
-import type { Middleware } from 'koa';
+import type { Context, Middleware } from 'koa';
+import { API_KEY_HEADER } from '../harness/clients';
 import {
   BARE,
   CONSTANT_HEADERS,
@@ -9,6 +10,7 @@ import {
   ourOptions,
   windowsMs,
   type AppSetup,
+  type MiddlewareFactory,
 } from './app';
 
 export async function koaApp(setup: AppSetup): Promise<RequestListener> {
@@ -23,6 +25,19 @@ export async function koaApp(setup: AppSetup): Promise<RequestListener> {
   const handle = app.callback();
   return (req, res) => void handle(req, res);
 }
+
+export const koaMiddleware: MiddlewareFactory = async (setup, onPassed) => {
+  const { default: Koa } = await import('koa');
+  const app = new Koa();
+  const chain = await limiters(setup);
+  return (req, res) => {
+    const ctx = app.createContext(req, res);
+    let at = 0;
+    const next = (): Promise<unknown> =>
+      Promise.resolve(at === chain.length ? onPassed() : chain[at++]!(ctx, next));
+    void next();
+  };
+};
 
 async function limiters(setup: AppSetup): Promise<Middleware[]> {
   switch (setup.limiter) {
@@ -41,8 +56,10 @@ async function limiters(setup: AppSetup): Promise<Middleware[]> {
     }
     case 'koa-ratelimit': {
       const { default: rateLimit } = await import('koa-ratelimit');
+      const id = (ctx: Context): string => ctx.req.headers[API_KEY_HEADER] as string;
+      const key = setup.keys === 'API key' ? { id } : {};
       return windowsMs(setup).map((duration) =>
-        rateLimit({ driver: 'memory', db: new Map(), max: LIMIT, duration }),
+        rateLimit({ driver: 'memory', db: new Map(), max: LIMIT, duration, ...key }),
       );
     }
     default:

@@ -14,10 +14,12 @@ export interface Plan<Setup> {
   turn?: (probe: ProbeProcess, setup: Setup) => Promise<Sample>;
   /** All contenders take their turn at once. Only for probes that do not time throughput. */
   together?: boolean;
+  /** A mean counts the few turns in which a full garbage collection falls. Default: the median. */
+  average?: 'mean' | 'median';
 }
 
 /**
- * The median of one measure of one contender, named by its position in the list of set-ups. With a baseline, the median
+ * The average of one measure of one contender, named by its position in the list of set-ups. With a baseline, the average
  * of their difference within each round, which holds steady while the machine's speed drifts.
  */
 export type Medians = (contender: number, measure: string, baseline?: number) => number;
@@ -56,14 +58,19 @@ export async function compare<Setup extends object>(
       throw new Error(`The probe ${probe} has no ${measure} for contender ${contender}.`);
     return value;
   }
+  const average = plan.average === 'mean' ? mean : median;
   return (contender, measure, baseline) =>
-    median(
+    average(
       Array.from(
         { length: plan.launches * plan.rounds },
         (_, round) =>
           read(contender, round, measure) - (baseline === undefined ? 0 : read(baseline, round, measure)),
       ),
     );
+}
+
+function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 /** A fixed order would leave one contender always running beside the same other's garbage collector. */
