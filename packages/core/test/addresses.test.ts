@@ -1,4 +1,6 @@
 import fc from 'fast-check';
+import ipaddr from 'ipaddr.js';
+import { clientOf, embeddedIPv4, parseAddress } from '../src/keys/address';
 import { clockedLimiter, closeLimiters } from './limiters';
 import { seed } from '../../../test/support/seed';
 
@@ -128,4 +130,20 @@ test('text that is no address is still limited', () => {
   return forAll(fc.oneof(nearMiss, fc.string({ unit: 'binary' })), async (text) => {
     expect(await sameClient(text, text)).toBe(true);
   });
+});
+
+test('a prefix is written as the address library writes it, since stored keys depend on that', () => {
+  const group = fc.oneof(fc.constant(0), fc.nat(0xffff));
+  const property = fc.property(
+    fc.array(group, { minLength: 8, maxLength: 8 }),
+    fc.integer({ min: 1, max: 128 }),
+    (parts, subnet) => {
+      const text = parts.map((part) => part.toString(16)).join(':');
+      const address = parseAddress(text)!;
+      fc.pre(typeof address !== 'string' && embeddedIPv4(address) === undefined);
+      const network = ipaddr.IPv6.networkAddressFromCIDR(`${text}/${subnet}`);
+      expect(clientOf(address, subnet)).toBe(`${network.toRFC5952String()}/${subnet}`);
+    },
+  );
+  fc.assert(property, { seed, numRuns: 1000 });
 });

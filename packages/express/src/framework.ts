@@ -9,6 +9,7 @@ export const express: Framework<Request, Response> = {
     (req) => req,
     (res) => res,
   ),
+  hasOwnLayouts: true,
   isRequest: (subject) => 'originalUrl' in subject && 'httpVersion' in subject,
   header: (req, name) => Reflect.get(req, 'headers')[name],
   peer: (req) => Reflect.get(req, 'socket')?.remoteAddress,

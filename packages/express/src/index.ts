@@ -18,6 +18,10 @@ export type RateLimitOptions<A = Attrs> = HttpOptions<
   A
 >;
 
+function goOnLater(passed: Promise<boolean>, next: NextFunction): void {
+  passed.then((goOn) => goOn && next(), next);
+}
+
 /** Middleware for Express 4 and 5. */
 export function rateLimit<A extends object = Attrs>(
   options: RateLimitOptions<A>,
@@ -27,7 +31,7 @@ export function rateLimit<A extends object = Attrs>(
     const passed = httpLimiter.pass(req, res);
     if (passed === true) next();
     // Express 4 ignores a returned promise.
-    else if (passed !== false) passed.then((goOn) => goOn && next(), next);
+    else if (passed !== false) goOnLater(passed, next);
   }
   return Object.assign(rateLimit, { limiter: httpLimiter.limiter as Limiter<Request, A & Attrs> });
 }

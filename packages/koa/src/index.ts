@@ -61,6 +61,10 @@ function runHandler(ctx: NotedContext, next: Next): Promise<unknown> {
   return handled;
 }
 
+function runHandlerLater(passed: Promise<boolean>, ctx: Context, next: Next): Promise<unknown> {
+  return passed.then((goOn) => goOn && runHandler(ctx, next));
+}
+
 /** Middleware for Koa 2 and 3. */
 export function rateLimit<A extends object = Attrs>(
   options: RateLimitOptions<A>,
@@ -69,7 +73,7 @@ export function rateLimit<A extends object = Attrs>(
   function rateLimit(ctx: Context, next: Next): Promise<unknown> | undefined {
     const passed = httpLimiter.pass(ctx, ctx);
     if (passed === true) return runHandler(ctx, next);
-    return passed === false ? undefined : passed.then((goOn) => goOn && runHandler(ctx, next));
+    return passed === false ? undefined : runHandlerLater(passed, ctx, next);
   }
   return Object.assign(rateLimit, { limiter: httpLimiter.limiter as Limiter<Context, A & Attrs> });
 }

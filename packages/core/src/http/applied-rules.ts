@@ -2,15 +2,14 @@ import type { RequestContext } from '../keys/request-context';
 import type { Outcome } from '../limiter/decision';
 import type { Engine } from '../limiter/engine';
 import type { OverloadGuard } from '../overload/guard';
+import type { RuleSet } from '../rules/rule-set';
 import type { Charge, StoreRule } from '../store';
 import type { RuleResult } from '../types';
-
-/** A registered symbol, so that the ESM and CommonJS builds see each other's mounts. */
-const APPLIED = Symbol.for('rate-limiter-kit.applied');
+import { readNote, writeNote } from './request-note';
 
 /** What one mount applied to a request. `earlier` leads to the mounts before it. */
 export class AppliedRules {
-  private request: object | undefined = undefined;
+  request: object | undefined = undefined;
 
   constructor(
     readonly engine: Engine,
@@ -23,13 +22,13 @@ export class AppliedRules {
     private readonly earlier: AppliedRules | undefined,
   ) {}
 
-  static on(request: object): AppliedRules | undefined {
-    return Reflect.get(request, APPLIED) as AppliedRules | undefined;
+  static on(request: object, hasOwnLayout: boolean = false): AppliedRules | undefined {
+    return readNote(request, hasOwnLayout) as AppliedRules | undefined;
   }
 
-  keepOn(request: object): void {
+  keepOn(request: object, hasOwnLayout: boolean = false): void {
     this.request = request;
-    (request as { [APPLIED]?: AppliedRules })[APPLIED] = this;
+    writeNote(request, this, hasOwnLayout && this.earlier === undefined);
   }
 
   /** The latest mount of this limiter. */
@@ -52,6 +51,10 @@ export class AppliedRules {
     const { context, outcome } = this;
     context.admission?.cancel();
     if (outcome.charges.some(({ rule }) => rule.outlastsClient)) void outcome.settlement.release();
+  }
+
+  includesAll({ rules }: RuleSet): boolean {
+    return rules.every(({ stored }) => this.includes(stored));
   }
 
   /** Whether this mount, or an earlier one of the same limiter, has applied the rule. */

@@ -8,6 +8,20 @@ export function seconds(durationMs: number): number {
   return Math.ceil(durationMs / 1000);
 }
 
+/** The limit and the time of the reset are nearly always those of the last request. */
+class LastDigits {
+  private value = NaN;
+  private text = '';
+
+  of(value: number): string {
+    if (value !== this.value) this.text = `${(this.value = value)}`;
+    return this.text;
+  }
+}
+
+const limitText = new LastDigits();
+const resetText = new LastDigits();
+
 /** A structured field's String holds printable ASCII only. */
 function quoted(name: string): string {
   return `"${name.replace(/["\\]/g, '\\$&').replace(/[^ -~]+/g, encodeURIComponent)}"`;
@@ -37,12 +51,18 @@ function setLimitHeaders<Res>(
   epochMs: number,
 ): void {
   if (style !== 'ietf') {
-    framework.setHeader(response, 'x-ratelimit-limit', `${outcome.limit}`);
+    framework.setHeader(response, 'x-ratelimit-limit', limitText.of(outcome.limit));
     framework.setHeader(response, 'x-ratelimit-remaining', `${outcome.remaining}`);
-    framework.setHeader(response, 'x-ratelimit-reset', `${seconds(epochMs + outcome.resetAfterMs)}`);
+    framework.setHeader(response, 'x-ratelimit-reset', resetText.of(seconds(epochMs + outcome.resetAfterMs)));
   }
-  if (style !== 'ietf' && style !== 'both') return;
+  if (style === 'ietf' || style === 'both') setIetfHeaders(framework, response, outcome);
+}
 
+function setIetfHeaders<Res>(
+  framework: Pick<Framework<never, Res>, 'setHeader'>,
+  response: Res,
+  outcome: Outcome,
+): void {
   const states: string[] = [];
   const policies: string[] = [];
   outcome.results.forEach((result, i) => {

@@ -65,19 +65,14 @@ export class HttpLimiter<Req, Res> {
   pass(request: Req, response: Res): MaybePromise<boolean> {
     const { engine, framework, rules } = this;
     const context = new RequestContext(request, this.reader);
-    const earlier = AppliedRules.on(framework.identity(request));
+    const earlier = AppliedRules.on(framework.identity(request), framework.hasOwnLayouts);
     const applied = (context.applied = earlier?.of(engine));
-    if (
-      applied !== undefined &&
-      rules.rules.every(({ stored }) => applied.includes(stored)) &&
-      !this.needsSlot(earlier)
-    )
-      return true;
+    if (applied?.includesAll(rules) === true && !this.needsSlot(earlier)) return true;
     try {
       const plan = engine.plan(context, rules, this.hooks, undefined);
       let passed =
         plan instanceof Promise
-          ? plan.then((known) => this.decide(known, context, rules, response, earlier, true))
+          ? this.decideLater(plan, context, rules, response, earlier)
           : this.decide(plan, context, rules, response, earlier, false);
       if (earlier !== undefined && passed !== true)
         passed = this.overloadSteps.abandonUnless(passed, request);
@@ -130,6 +125,27 @@ export class HttpLimiter<Req, Res> {
       : this.askRules(plan, context, rules, response, earlier);
   }
 
+  // Closures stay out of the common path, because V8 allocates their variables even on a call that makes none.
+  private decideLater(
+    plan: Promise<Plan>,
+    context: RequestContext,
+    rules: RuleSet,
+    response: Res,
+    earlier: AppliedRules | undefined,
+  ): Promise<boolean> {
+    return plan.then((known) => this.decide(known, context, rules, response, earlier, true));
+  }
+
+  private applyLater(
+    outcome: Promise<Outcome>,
+    planned: readonly Charge[],
+    context: RequestContext,
+    response: Res,
+    earlier: AppliedRules | undefined,
+  ): Promise<boolean> {
+    return outcome.then((known) => this.apply(known, planned, context, response, earlier));
+  }
+
   private needsSlot(earlier: AppliedRules | undefined): boolean {
     return this.overload !== undefined && earlier?.hasSlotOf(this.overload) !== true;
   }
@@ -152,7 +168,7 @@ export class HttpLimiter<Req, Res> {
       return this.queue(planned, context, rules, response, earlier);
     const outcome = this.engine.ask(plan, context, rules, undefined, 'consume');
     return outcome instanceof Promise
-      ? outcome.then((known) => this.apply(known, planned, context, response, earlier))
+      ? this.applyLater(outcome, planned, context, response, earlier)
       : this.apply(outcome, planned, context, response, earlier);
   }
 
@@ -196,7 +212,7 @@ export class HttpLimiter<Req, Res> {
     const sameLimiter = earlier?.of(engine);
     if (sameLimiter !== undefined) outcome.alsoSettle(sameLimiter.outcome);
     if (planned.length > 0 || context.admission !== undefined)
-      new AppliedRules(engine, context, planned, outcome, shown, earlier).keepOn(framework.identity(request));
+      new AppliedRules(engine, context, planned, outcome, shown, earlier).keepOn(framework.identity(request), framework.hasOwnLayouts);
     // The decision of a mount that applied no rule must not hide an earlier one.
     if (earlier === undefined || outcome.results.length > 0 || !outcome.allowed)
       framework.attach(request, outcome);
@@ -205,17 +221,27 @@ export class HttpLimiter<Req, Res> {
       context.admission?.cancel();
       return after(writeRefusal(framework, this.settings, outcome, request, response), () => false);
     }
-    if (needsFollowing(engine, outcome)) {
-      const slots = engine.holds.applyTo(outcome)
-        ? HeldSlots.of(context, earlier, framework.identity(request))
-        : undefined;
-      slots?.pause();
-      const passed = followResponse(framework, engine, outcome, request, response);
-      return slots === undefined
-        ? passed
-        : this.overloadSteps.resume(slots, passed, planned, context, response, earlier);
-    }
+    if (needsFollowing(engine, outcome)) return this.follow(outcome, planned, context, response, earlier);
     return !started || !framework.hasEnded(response);
+  }
+
+  private follow(
+    outcome: Outcome,
+    planned: readonly Charge[],
+    context: RequestContext,
+    response: Res,
+    earlier: AppliedRules | undefined,
+  ): MaybePromise<boolean> {
+    const { engine, framework } = this;
+    const request = context.request as Req;
+    const slots = engine.holds.applyTo(outcome)
+      ? HeldSlots.of(context, earlier, framework.identity(request))
+      : undefined;
+    slots?.pause();
+    const passed = followResponse(framework, engine, outcome, request, response);
+    return slots === undefined
+      ? passed
+      : this.overloadSteps.resume(slots, passed, planned, context, response, earlier);
   }
 }
 

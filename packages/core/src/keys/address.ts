@@ -1,5 +1,6 @@
 import { isIPv4, isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { cachedByText } from './text-cache';
 
 /** IPv4 stays text: it has one valid spelling, and parsing it would cost more than the whole decision. */
 export type Address = string | ipaddr.IPv6;
@@ -9,22 +10,33 @@ const NAT64_PREFIX = [0x64, 0xff9b, 0, 0, 0, 0];
 const LONGEST_SPELLING = 100;
 const DECORATED = /^(?:\[(.+)\](?::\w+)?|([\d.]+):\w+)$/;
 
+/** It remembers its prefix as text, because the same address comes again and again. */
+class ParsedIPv6 extends ipaddr.IPv6 {
+  subnet = 0;
+  client = '';
+}
+
+const parseWithColon = cachedByText((text): Address | undefined => {
+  const decorated = DECORATED.exec(text);
+  const host = decorated?.[1] ?? decorated?.[2] ?? text;
+  // A copy, because the cache must not keep the header that `host` is a part of.
+  if (isIPv4(host)) return host.split('.').join('.');
+  const bare = host.split('%', 1)[0]!;
+  if (!isIPv6(bare)) return undefined;
+  // ipaddr.js would read `::1.2.3.4` as if it were `::ffff:1.2.3.4`.
+  const address = new ParsedIPv6(ipaddr.IPv6.parse(bare.replace(/^::(?=\d+\.)/, '0:0:0:0:0:0:')).parts);
+  return address.parts[0] === 0 && address.isIPv4MappedAddress()
+    ? address.toIPv4Address().toString()
+    : address;
+});
+
 /** Reads an address by value: no port, no zone, and IPv4-mapped as IPv4. */
 export function parseAddress(text: string | undefined): Address | undefined {
   if (text === undefined || text.length > LONGEST_SPELLING) return undefined;
   // A server that listens on both families sees every IPv4 client with this prefix.
   const plain = text.startsWith(MAPPED_PREFIX) ? text.slice(MAPPED_PREFIX.length) : text;
   if (isIPv4(plain)) return plain;
-  if (!text.includes(':')) return undefined;
-
-  const decorated = DECORATED.exec(text);
-  const host = decorated?.[1] ?? decorated?.[2] ?? text;
-  if (isIPv4(host)) return host;
-  const bare = host.split('%', 1)[0]!;
-  if (!isIPv6(bare)) return undefined;
-  // ipaddr.js would read `::1.2.3.4` as if it were `::ffff:1.2.3.4`.
-  const address = ipaddr.IPv6.parse(bare.replace(/^::(?=\d+\.)/, '0:0:0:0:0:0:'));
-  return address.isIPv4MappedAddress() ? address.toIPv4Address().toString() : address;
+  return text.includes(':') ? parseWithColon(text) : undefined;
 }
 
 /** For a socket's own address, which needs no check when it is IPv4. */
@@ -33,7 +45,7 @@ export function parsePeer(text: string | undefined): Address | undefined {
   if (!text.includes(':')) return text;
   return text.startsWith(MAPPED_PREFIX) && text.includes('.')
     ? text.slice(MAPPED_PREFIX.length)
-    : parseAddress(text);
+    : parseWithColon(text);
 }
 
 /**
@@ -49,13 +61,25 @@ export function embeddedIPv4(address: Address | undefined): string | undefined {
   return NAT64_PREFIX.every((part, i) => parts[i] === part) ? dotted(parts[6]!, parts[7]!) : undefined;
 }
 
+function prefixOf(address: ipaddr.IPv6, subnet: number): string {
+  const parts = address.parts.map(
+    (part, i) => part & ~(0xffff >> Math.min(16, Math.max(0, subnet - i * 16))),
+  );
+  if (subnet > 64) return `${new ipaddr.IPv6(parts).toRFC5952String()}/${subnet}`;
+  // The zeros at the end are then the longest run, so the library's search for it can be skipped.
+  const groups = parts
+    .slice(0, parts.findLastIndex((part) => part !== 0) + 1)
+    .map((part) => part.toString(16));
+  return [groups.join(':'), subnet].join('::/');
+}
+
 /** One client: an IPv4 address, or an IPv6 prefix in CIDR form. */
 export function clientOf(address: Address, ipv6Subnet: number): string {
   if (typeof address === 'string') return address;
-  const embedded = embeddedIPv4(address);
-  if (embedded !== undefined) return embedded;
-  const parts = address.parts.map(
-    (part, i) => part & ~(0xffff >> Math.min(16, Math.max(0, ipv6Subnet - i * 16))),
-  );
-  return `${new ipaddr.IPv6(parts).toRFC5952String()}/${ipv6Subnet}`;
+  const parsed = address as ParsedIPv6;
+  if (parsed.subnet !== ipv6Subnet) {
+    parsed.client = embeddedIPv4(address) ?? prefixOf(address, ipv6Subnet);
+    parsed.subnet = ipv6Subnet;
+  }
+  return parsed.client;
 }

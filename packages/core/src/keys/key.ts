@@ -1,10 +1,11 @@
-import { createHash } from 'node:crypto';
+import crypto from 'node:crypto';
 import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
 import type { ParsedRule } from '../rules/schema';
 import { clientOf } from './address';
 import { AUTHORIZATION_HEADERS, normalizeAuthorization } from './authorization';
 import type { KeyMonitor } from './key-monitor';
 import { textOf } from './text';
+import { cachedByText } from './text-cache';
 import type { RequestContext } from './request-context';
 
 // Keys are stored in Redis, so these forms are part of its format. Those that we make up start with `~`,
@@ -23,11 +24,19 @@ export type KeyPart = Exclude<NonNullable<ParsedRule['key']>, unknown[]>;
 const LONGEST_KEY = 128;
 const GLOBAL_KEY = 'global';
 
-function digest(text: string): string {
-  // UTF-8 has no form for half of a surrogate pair, so all such halves would hash alike.
-  const encoding = /\p{Cs}/u.test(text) ? 'utf16le' : 'utf8';
-  return `~h:${createHash('sha256').update(text, encoding).digest('base64url').slice(0, 22)}`;
+/** `hash` takes half the time, and came with Node 20.12. */
+function sha256(data: string | Buffer): string {
+  return (
+    crypto.hash?.('sha256', data, 'base64url') ?? crypto.createHash('sha256').update(data).digest('base64url')
+  );
 }
+
+const digest = cachedByText((text) => {
+  // UTF-8 has no form for half of a surrogate pair, so all such halves would hash alike.
+  const hash = sha256(/\p{Cs}/u.test(text) ? Buffer.from(text, 'utf16le') : text);
+  // Joining makes one flat string, which is quicker to read than a sum of two.
+  return ['~h:', hash.slice(0, 22)].join('');
+});
 
 function plain(text: string): string {
   if (text.length > LONGEST_KEY) return digest(text);

@@ -7,19 +7,26 @@ import { DOUBLES, EXPIRES_AT, EXTRA, IN_PAGE, OLDEST, RANK, STAMP, USED } from '
 import { PINNED, rankOf } from './records';
 import { NONE, type Table } from './table';
 
-// Most requests are a known key, within its limit, under one rule of the default algorithm. Copying the record into a
-// state and back is half of the store's work for them, so this takes the steps of `charge` on the record itself.
+// Most requests are a known key, within its limits, under rules of the default algorithm. Copying a record into a state
+// and back is half of the store's work for them, so this takes the steps of `charge` on the record itself.
 // test/stores/models.test.ts holds both ways to one model.
 
-/** Admits and charges, or changes nothing and leaves the decision to the evaluator. */
-export function admitInPlace(
-  table: Table,
-  key: Fingerprint,
-  charge: Charge,
-  now: number,
-): ChargeResult | undefined {
+/** The key's record if it plainly has room for the charge. Otherwise `NONE`, and the evaluator must decide. */
+export function recordWithRoom(table: Table, key: Fingerprint, charge: Charge, now: number): number {
   const record = table.find(key);
-  if (record === NONE) return undefined;
+  if (record === NONE || charge.refundOf !== undefined) return NONE;
+  const { capacity, windowMs, cost } = charge;
+  const { numbers, integers } = table.pageOf(record);
+  const at = (record & IN_PAGE) * DOUBLES;
+  const stamp = numbers[at + STAMP]!;
+  if (numbers[at + EXPIRES_AT]! <= now || stamp > now || stamp + windowMs <= now) return NONE;
+  return cost === 0 || numbers[at + USED]! + cost > capacity || integers[at * 2 + RANK] === PINNED
+    ? NONE
+    : record;
+}
+
+/** Charges a record that `recordWithRoom` gave. */
+export function admitInPlace(table: Table, record: number, charge: Charge, now: number): ChargeResult {
   const { capacity, windowMs, cost } = charge;
   const { numbers, integers, entries } = table.pageOf(record);
   const slot = record & IN_PAGE;
@@ -27,9 +34,6 @@ export function admitInPlace(
   const stamp = numbers[at + STAMP]!;
   let used = numbers[at + USED]!;
   let extra = numbers[at + EXTRA]!;
-  if (numbers[at + EXPIRES_AT]! <= now || stamp > now || stamp + windowMs <= now) return undefined;
-  if (cost === 0 || used + cost > capacity || integers[at * 2 + RANK] === PINNED) return undefined;
-
   if (used > extra && numbers[at + OLDEST]! + windowMs <= now) {
     const older = entries[slot] as HitLog;
     used -= dropUpTo(older, now - windowMs);

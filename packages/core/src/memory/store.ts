@@ -9,7 +9,8 @@ import { Blocks } from './blocks';
 import { CounterSeeds, TableCursor } from './cursor';
 import { MemoryDocuments } from './documents';
 import { Records } from './records';
-import { admitInPlace } from './shortcut';
+import { admitInPlace, recordWithRoom } from './shortcut';
+import { NONE } from './table';
 
 export interface MemoryStoreOptions {
   /** The most counters held at once. Default 1,000,000. */
@@ -34,7 +35,8 @@ export class MemoryStore implements StoreContract {
   private readonly records: Records;
   private readonly blocks: Blocks;
   private readonly evaluator: RuleEvaluator;
-  private readonly shortcutCursor: TableCursor;
+  /** One for each position in a request. */
+  private readonly shortcutCursors: TableCursor[] = [];
   private readonly seeds = new CounterSeeds({ high: randomInt(2 ** 32) | 0, low: randomInt(2 ** 32) | 0 });
   private readonly cursors: TableCursor[] = [];
   /** Whether a second limiter has ever used it. */
@@ -51,13 +53,10 @@ export class MemoryStore implements StoreContract {
   ) {
     this.records = new Records(maxKeys, () => this.reportEviction());
     this.blocks = new Blocks(maxKeys, () => this.reportEviction());
-    const createCursor = (): TableCursor => {
-      const cursor = new TableCursor(this.records, this.seeds);
-      this.cursors.push(cursor);
-      return cursor;
-    };
-    this.evaluator = new RuleEvaluator({ createCursor, blocks: this.blocks });
-    this.shortcutCursor = createCursor();
+    this.evaluator = new RuleEvaluator({
+      createCursor: (): TableCursor => this.createCursor(),
+      blocks: this.blocks,
+    });
   }
 
   open(notify: Notify): () => void {
@@ -72,8 +71,9 @@ export class MemoryStore implements StoreContract {
   decide(charges: readonly Charge[], mode: Mode): ChargeResult[] {
     if (this.sweepDelayMs > IDLE_SWEEP_MS) this.sweepIn(IDLE_SWEEP_MS);
     const now = this.now();
-    const result = charges.length === 1 && mode !== 'peek' ? this.shortcut(charges[0]!, now) : undefined;
-    return result === undefined ? this.evaluator.decide(charges, mode, now) : [result];
+    return (
+      (mode === 'peek' ? undefined : this.shortcut(charges, now)) ?? this.evaluator.decide(charges, mode, now)
+    );
   }
 
   amend(amendments: readonly Amendment[]): number[] {
@@ -124,9 +124,28 @@ export class MemoryStore implements StoreContract {
     return this.clock === undefined ? Date.now() : Math.floor(this.clock());
   }
 
-  private shortcut(charge: Charge, now: number): ChargeResult | undefined {
-    if (charge.rule.traits.history !== 'slices' || this.blocks.leftMs(charge, now) > 0) return undefined;
-    return admitInPlace(this.records.table, this.shortcutCursor.moveTo(charge, 'main'), charge, now);
+  private createCursor(): TableCursor {
+    const cursor = new TableCursor(this.records, this.seeds);
+    this.cursors.push(cursor);
+    return cursor;
+  }
+
+  /** Admits all of the charges, or changes nothing. */
+  private shortcut(charges: readonly Charge[], now: number): ChargeResult[] | undefined {
+    const { shortcutCursors: cursors } = this;
+    const { table } = this.records;
+    for (let i = 0; i < charges.length; i++)
+      if (charges[i]!.rule.traits.history !== 'slices') return undefined;
+    for (let i = 0; i < charges.length; i++) {
+      const charge = charges[i]!;
+      const cursor = (cursors[i] ??= this.createCursor());
+      cursor.record = recordWithRoom(table, cursor.moveTo(charge, 'main'), charge, now);
+      if (cursor.record === NONE || this.blocks.leftMs(charge, now) > 0) return undefined;
+    }
+    const results = new Array<ChargeResult>(charges.length);
+    for (let i = 0; i < charges.length; i++)
+      results[i] = admitInPlace(table, cursors[i]!.record, charges[i]!, now);
+    return results;
   }
 
   // The timer only frees memory: every answer checks expiry for itself.
