@@ -9,7 +9,7 @@ import type {
 import fastifyPlugin from 'fastify-plugin';
 import type { Attrs, Decision, HttpOptions, Limiter, Rule } from 'rate-limiter-core';
 import { createHttpLimiter, type HttpLimiter, oneOf, RouteLimiters } from 'rate-limiter-core/internal';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fastify } from './framework';
 import { addHook, addLastHook, STAGES } from './hooks';
 import { isPeerConfig } from './peer-config';

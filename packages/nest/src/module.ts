@@ -12,7 +12,7 @@ import {
 import { APP_GUARD, ApplicationConfig, DiscoveryModule, DiscoveryService } from '@nestjs/core';
 import { type Attrs, RateLimiterError } from 'rate-limiter-core';
 import { callback, createHttpLimiter, fields, validate } from 'rate-limiter-core/internal';
-import { z } from 'zod';
+import * as z from 'zod';
 import { classesOf, graphqlOptionsOf } from './discovery';
 import { ResolverInterceptor } from './graphql/interceptor';
 import { RateLimitGuard } from './guard';

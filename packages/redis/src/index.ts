@@ -1,6 +1,6 @@
 import type { Store } from 'rate-limiter-core';
 import { callback, duration, fields, validate } from 'rate-limiter-core/internal';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isClient } from './connection';
 import { MultiRegionStore } from './regions/store';
 import { RedisStore } from './store';

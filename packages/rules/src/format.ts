@@ -1,5 +1,5 @@
 import { addressList, fields, type Policy, ruleListSchema } from 'rate-limiter-core/internal';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const versionSchema: z.ZodType = z
   .literal([1, '1'], 'must be 1, the only format that this release reads')

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { RateLimiterError, type RulesSource } from 'rate-limiter-core';
 import { fields, type RulesFeed, show, validate } from 'rate-limiter-core/internal';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readWithWarnings } from './read';
 import { WatchedFile } from './watched-file';
 

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { RateLimiterError } from 'rate-limiter-core';
 import { faultOf, type Policy, ruleShape, toError } from 'rate-limiter-core/internal';
-import { z } from 'zod';
+import * as z from 'zod';
 import { RulesDocument, valueAt } from './document';
 import { fileError } from './fault';
 import { fileSchema, versionSchema } from './format';

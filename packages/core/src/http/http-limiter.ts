@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { toError } from '../errors';
 import { type Reader, RequestContext } from '../keys/request-context';
 import { Outcome } from '../limiter/decision';

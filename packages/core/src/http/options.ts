@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RateLimiterError } from '../errors';
 import { Engine } from '../limiter/engine';
 import { limiterOver, limiterSchema } from '../limiter/limiter';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RateLimiterError } from '../errors';
 import { mapAll } from '../maybe-promise';
 import { listOverrides, removeOverride, setOverride } from '../overrides/calls';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RateLimiterError } from '../errors';
 import type { RuleWarning } from '../rules/path-warnings';
 import { type ParsedRule, ruleListSchema, ruleSchema, ruleShape } from '../rules/schema';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ruleShape } from '../rules/schema';
 import { callback, duration, fields, oneOf, wholeNumber } from '../rules/values';
 import type { Attrs } from '../types';

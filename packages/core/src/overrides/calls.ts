@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RateLimiterError } from '../errors';
 import { compileKey } from '../keys/key';
 import type { RequestContext } from '../keys/request-context';

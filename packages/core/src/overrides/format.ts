@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { RateLimiterError } from '../errors';
 import { MAX_LIMIT, readWhole } from '../rules/values';
 import type { Override } from '../types';

@@ -1,6 +1,6 @@
 import { METHODS } from 'node:http';
 import { types } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEFAULT_ALGORITHM, traitsOf } from '../algorithms';
 import { ALGORITHM_NAMES } from '../algorithms/algorithm';
 import type { Attrs } from '../types';

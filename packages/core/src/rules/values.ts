@@ -1,7 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { Duration } from 'luxon';
 import ms from 'ms';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseRange } from '../keys/address-set';
 import { peerAdvice } from './peer-options';
 

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
 import { callback, fields, validate } from 'rate-limiter-core/internal';
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkLimiter } from '../limiter';
 import { watch } from './calls';
 import type { LookupFunction } from './clients/lookup-option';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Call, LISTS, MOST_COUNTERS, MOST_ROWS, type Period, PERIODS } from './protocol';
 
 const client = z.union([

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const NAME_ADVICE = 'must be text of 1 to 200 characters on one line';
 

@@ -1,6 +1,6 @@
 import type { Store } from 'rate-limiter-core';
 import { callback, fields, validate } from 'rate-limiter-core/internal';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SqlStore } from '../store';
 import { tableSchema } from '../table-name';
 import { PostgresDriver } from './driver';

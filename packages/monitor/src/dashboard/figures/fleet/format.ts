@@ -1,6 +1,6 @@
 // What all of the fleet's documents have in common. docs/fleet.md describes the format.
 import { randomBytes } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const SPACE = 'fleet';
 export const VERSION = 1;

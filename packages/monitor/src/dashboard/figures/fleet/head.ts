@@ -1,5 +1,5 @@
 // The document that says which processes report for a limiter, and which slices are stored.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Period, ReportingProcess } from '../types';
 import { decode, time } from './format';
 

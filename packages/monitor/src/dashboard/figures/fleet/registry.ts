@@ -1,5 +1,5 @@
 // A limiter has no name, but no two on a store share a rule's. So it is known by the names of its rules.
-import { z } from 'zod';
+import * as z from 'zod';
 import { decode, encode, LIFE_MS, time } from './format';
 
 export const REGISTRY = 'limiters';

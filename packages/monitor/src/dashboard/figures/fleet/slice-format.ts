@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ClientList } from '../client-list';
 import { eachList, type Slice, trimSlice } from '../slice';
 import { Step } from '../step';
