@@ -1,11 +1,9 @@
-import { median } from './median';
 import type { Turn } from './probe';
 
 const WARM_UP_US = 500_000;
 /** By time alone, a slow framework would be measured before the JIT is done with it. */
-const WARM_UP_OPERATIONS = 150_000;
+const WARM_UP_OPERATIONS = 100_000;
 const TURN_US = 50_000;
-const SHORT_TURN_US = 10_000;
 
 /** CPU time of all threads: it counts the garbage collector's, and not the time spent waiting for a core. */
 export function cpuUs(): number {
@@ -23,24 +21,9 @@ export async function cpuTimed(size: number, batch: () => Promise<void>): Promis
       if (spentUs >= budgetUs) return (spentUs * 1000) / operations;
     }
   }
+  for (let operations = 0; operations < WARM_UP_OPERATIONS; operations += size) await batch();
   await nsPerOperation(WARM_UP_US);
   return async () => ({ ns: await nsPerOperation(TURN_US) });
-}
-
-/**
- * Like `cpuTimed`, but reports the median of many short batches, each of which times itself in milliseconds. That leaves
- * out collections and waits for a core, which in a whole framework vary by more than a limiter costs.
- */
-export async function medianTimed(size: number, batch: () => Promise<number>): Promise<Turn> {
-  async function nsPerOperation(budgetUs: number): Promise<number> {
-    const batchesMs: number[] = [];
-    const startUs = cpuUs();
-    while (cpuUs() - startUs < budgetUs) batchesMs.push(await batch());
-    return (median(batchesMs) * 1e6) / size;
-  }
-  for (let operations = 0; operations < WARM_UP_OPERATIONS; operations += size) await batch();
-  await nsPerOperation(WARM_UP_US * 2);
-  return async () => ({ ns: await nsPerOperation(SHORT_TURN_US) });
 }
 
 /** Heap and array buffers that survive a full collection. */

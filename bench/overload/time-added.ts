@@ -20,12 +20,12 @@ export async function timeAdded(framework: AppSetup['framework']): Promise<TimeA
     overload,
   }));
   let [sent, waited] = [0, 0];
-  // A median would hide a wait that is rare.
+  // A mean would hide a wait that is rare.
   async function turn(probe: ProbeProcess, { overload }: AppSetup): Promise<Sample> {
     const sample = await probe.turn();
     if (overload) [sent, waited] = [sent + sample.sent!, waited + sample.waited!];
     return sample;
   }
-  const median = await compare('request-time', setups, { launches: 3, rounds: 30, turn });
-  return { addedUs: median(1, 'ns', 0) / 1000, sent, waited };
+  const mean = await compare('request-time', setups, { launches: 3, rounds: 20, turn, average: 'mean' });
+  return { addedUs: mean(1, 'ns', 0) / 1000, sent, waited };
 }

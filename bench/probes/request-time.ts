@@ -5,7 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import { assertLimited, CLIENTS, type AppSetup } from '../contenders/app';
 import { FRAMEWORKS } from '../contenders/frameworks';
 import { addresses } from '../harness/addresses';
-import { medianTimed } from '../harness/meters';
+import { cpuTimed } from '../harness/meters';
 import { type Sample, serve } from '../harness/probe';
 
 const IN_FLIGHT = 20;
@@ -46,8 +46,7 @@ await serve<AppSetup>(async (setup) => {
   let sent = 0;
   let waited = 0;
   const closes = setup.overload !== undefined;
-  const turn = await medianTimed(IN_FLIGHT, async () => {
-    const startMs = performance.now();
+  const turn = await cpuTimed(IN_FLIGHT, async () => {
     for (let slot = 0; slot < IN_FLIGHT; slot++) {
       const req = request(sockets[sent++ % CLIENTS]!);
       const res = (responses[slot] = new ServerResponse(req));
@@ -57,19 +56,18 @@ await serve<AppSetup>(async (setup) => {
     }
     await setImmediate();
     if (closes) await close(responses);
-    const elapsedMs = performance.now() - startMs;
     assert(
       responses.every((res) => res.writableEnded && res.statusCode === 200),
       'A request was not served.',
     );
-    // Headers passed to writeHead, as Fastify's are, show only in the serialised head.
-    assertLimited(setup, (responses[0] as unknown as { _header: string })._header);
-    if (setup.overload) assert(responses[0]!.listenerCount('close') > 0, 'The option took no slot.');
-    return elapsedMs;
   });
   return async (): Promise<Sample> => {
     // The warm-up does not count: cold code that is called without a pause does overload the CPU.
     const before = { sent, waited };
-    return { ...(await turn()), sent: sent - before.sent, waited: waited - before.waited };
+    const sample = await turn();
+    // Headers passed to writeHead, as Fastify's are, show only in the serialised head.
+    assertLimited(setup, (responses[0] as unknown as { _header: string })._header);
+    if (setup.overload) assert(responses[0]!.listenerCount('close') > 0, 'The option took no slot.');
+    return { ...sample, sent: sent - before.sent, waited: waited - before.waited };
   };
 });

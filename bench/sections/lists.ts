@@ -12,8 +12,12 @@ export async function lists(): Promise<void> {
   printHeading('Long lists', 'CPU time of one decision, in which one rule applies.');
   const rows: string[][] = [];
   for (const long of LONG) {
-    const median = await compare('list-time', [{ ...long, length: 1 }, long], { launches: 1, rounds: 9 });
-    const [shortNs, longNs] = [median(0, 'ns'), median(1, 'ns')];
+    const mean = await compare('list-time', [{ ...long, length: 1 }, long], {
+      launches: 1,
+      rounds: 15,
+      average: 'mean',
+    });
+    const [shortNs, longNs] = [mean(0, 'ns'), mean(1, 'ns')];
     rows.push([
       `${figure(long.length)} ${long.list}`,
       figure(shortNs),

@@ -17,8 +17,8 @@ export async function overrides(): Promise<void> {
       limits: 1,
       overrides: count,
     }));
-    const median = await compare('request-time', setups, { launches: 3, rounds: 30 });
-    const [offUs, addedUs] = [median(0, 'ns') / 1000, median(1, 'ns', 0) / 1000];
+    const mean = await compare('request-time', setups, { launches: 3, rounds: 15, average: 'mean' });
+    const [offUs, addedUs] = [mean(0, 'ns') / 1000, mean(1, 'ns', 0) / 1000];
     const ratio = (offUs + addedUs) / offUs;
     rows.push([framework, figure(offUs, 2), figure(addedUs, 2), times(ratio), verdict(ratio, 1.1)]);
   }

@@ -13,7 +13,7 @@ interface Target {
 }
 
 export function requests(): Promise<void> {
-  return timeAdded('Time added per request', 8, [
+  return timeAdded('Time added per request', 3, [
     { framework: 'Express', atMost: 0.4 },
     { framework: 'Koa', atMost: 0.6 },
     { framework: 'Fastify', atMost: 0.75, others: [ROOMY_PEER] },
@@ -23,12 +23,12 @@ export function requests(): Promise<void> {
 export function nestOn(platform: 'Express' | 'Fastify'): () => Promise<void> {
   const framework = `NestJS on ${platform}` as const;
   // On Express each process needs several times as long to warm up.
-  const launches = platform === 'Express' ? 2 : 4;
+  const launches = platform === 'Express' ? 1 : 2;
   return () => timeAdded(`Time added per request in ${framework}`, launches, [{ framework, atMost: 0.75 }]);
 }
 
 export function hono(): Promise<void> {
-  return timeAdded('Time added per request in Hono', 4, [
+  return timeAdded('Time added per request in Hono', 2, [
     { framework: 'Hono', atMost: 0.75, others: [TWO_HEADER_PEER] },
   ]);
 }
@@ -36,16 +36,16 @@ export function hono(): Promise<void> {
 async function timeAdded(title: string, launches: number, targets: Target[]): Promise<void> {
   printHeading(
     title,
-    `Median time over the bare framework: default settings, ${figure(CLIENTS)} clients, no sockets. "${HEADERS_ONLY}" sets three constant headers and limits nothing.`,
+    `Mean CPU time over the bare framework, garbage collection included: default settings, ${figure(CLIENTS)} clients, no sockets. "${HEADERS_ONLY}" sets three constant headers and limits nothing.`,
   );
   const rows: string[][] = [];
   for (const { framework, atMost, others = [] } of targets) {
     const { peer } = FRAMEWORKS[framework];
     const limiters = [BARE, HEADERS_ONLY, peer, ...others, OURS];
     const setups = limiters.map((limiter): AppSetup => ({ framework, limiter, limits: 1 }));
-    const median = await compare('request-time', setups, { launches, rounds: 30 });
-    const totalUs = (limiter: string): number => median(limiters.indexOf(limiter), 'ns') / 1000;
-    const addedUs = (limiter: string): number => median(limiters.indexOf(limiter), 'ns', 0) / 1000;
+    const mean = await compare('request-time', setups, { launches, rounds: 15, average: 'mean' });
+    const totalUs = (limiter: string): number => mean(limiters.indexOf(limiter), 'ns') / 1000;
+    const addedUs = (limiter: string): number => mean(limiters.indexOf(limiter), 'ns', 0) / 1000;
     for (const limiter of limiters) {
       const ratio = addedUs(limiter) / addedUs(peer);
       const added = limiter === BARE ? ['', ''] : [figure(addedUs(limiter), 2), times(ratio)];

@@ -51,11 +51,23 @@ export async function sockets(): Promise<void> {
     for (const [index, limiter] of limiters.entries()) {
       const perSecond = median(index, 'perSecond');
       const share = perSecond / median(0, 'perSecond');
-      rows.push([framework, limiter, figure(perSecond), times(share), figure(median(index, 'cpuUs'), 1)]);
+      const ratio = perSecond / median(1, 'perSecond');
+      const target =
+        framework === 'Fastify' && limiter === OURS ? `≥ 1.00×: ${ratio >= 1 ? 'met' : 'MISSED'}` : '';
+      const cpuUs = figure(median(index, 'cpuUs'), 1);
+      rows.push([framework, limiter, figure(perSecond), times(share), times(ratio), cpuUs, target]);
     }
   }
   printTable(
-    ['Framework', 'Limiter', 'Requests per second', 'Against bare', 'Server CPU, µs per request'],
+    [
+      'Framework',
+      'Limiter',
+      'Requests per second',
+      'Against bare',
+      'Against the peer',
+      'Server CPU, µs per request',
+      'Target',
+    ],
     rows,
   );
 }

@@ -12,13 +12,13 @@ export async function stores(): Promise<void> {
     'One call without HTTP',
     "CPU time of `consumeSync`, a whole sliding-window decision, beside the peers' bare stores, which add one to a fixed window's count.",
   );
-  const medians: Medians[] = [];
+  const means: Medians[] = [];
   for (const keys of KEY_COUNTS) {
     const setups = STORE_NAMES.map((store): StoreSetup => ({ store, ...ADMITTING, keys }));
-    medians.push(await compare('store-time', setups, { launches: 2, rounds: 6 }));
+    means.push(await compare('store-time', setups, { launches: 2, rounds: 15, average: 'mean' }));
   }
   printTable(
     ['Store', ...KEY_COUNTS.map((keys) => `ns at ${figure(keys)} keys`)],
-    STORE_NAMES.map((store, index) => [store, ...medians.map((median) => figure(median(index, 'ns')))]),
+    STORE_NAMES.map((store, index) => [store, ...means.map((median) => figure(mean(index, 'ns')))]),
   );
 }

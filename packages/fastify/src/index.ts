@@ -60,6 +60,10 @@ const REGISTER_OPTIONS = ['prefix', 'logLevel', 'logSerializers'];
 /** Marks the innermost plugin of a scope, which alone applies the routes' own rules. */
 const OWNER = Symbol.for('rate-limiter-kit.fastify');
 
+function goOnLater(passed: Promise<boolean>, done: HookHandlerDoneFunction): void {
+  passed.then((goOn) => goOn && done(), done);
+}
+
 async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<void> {
   const ours = Object.fromEntries(
     Object.entries(options).filter(([name]) => !REGISTER_OPTIONS.includes(name)),
@@ -112,7 +116,7 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
     closeIfUpgradeFails(request, reply);
     const passed = httpLimiterOf(request)?.pass(request, reply) ?? true;
     if (passed === true) done();
-    else if (passed !== false) passed.then((goOn) => goOn && done(), done);
+    else if (passed !== false) goOnLater(passed, done);
   }
 
   function decideEarly(request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction): void {

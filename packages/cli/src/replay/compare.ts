@@ -21,6 +21,9 @@ const EXACT = ALGORITHMS.findIndex((name) => traitsOf(name).history === 'hits');
 // The memory store's layout: a record with its two links, and a stamp and a count for each further entry of a log.
 const COUNTER_BYTES = 76;
 const ENTRY_BYTES = 16;
+/** A log of up to 64 small hits is packed. */
+const PACKED_ENTRY_BYTES = 4;
+const MOST_PACKED_ENTRIES = 64;
 
 class Contender {
   admitted = 0;
@@ -44,7 +47,8 @@ class Contender {
     const { history } = traitsOf(algorithm);
     this.lastWindow = new LastWindow(windowMs, history === 'slices' ? sliceOf(windowMs) : 1);
     this.cost = typeof cost === 'number' ? cost : 1;
-    this.entryBytes = history === 'counts' ? 0 : ENTRY_BYTES;
+    const isPacked = history === 'slices' || (typeof limit === 'number' && limit <= MOST_PACKED_ENTRIES);
+    this.entryBytes = history === 'counts' ? 0 : isPacked ? PACKED_ENTRY_BYTES : ENTRY_BYTES;
   }
 
   decide(context: RequestContext, staysCharged: boolean): Outcome {
