@@ -19,6 +19,6 @@ export async function stores(): Promise<void> {
   }
   printTable(
     ['Store', ...KEY_COUNTS.map((keys) => `ns at ${figure(keys)} keys`)],
-    STORE_NAMES.map((store, index) => [store, ...means.map((median) => figure(mean(index, 'ns')))]),
+    STORE_NAMES.map((store, index) => [store, ...means.map((mean) => figure(mean(index, 'ns')))]),
   );
 }
