@@ -1,4 +1,4 @@
-// A limiting reverse proxy for a service in any language. docs/gateway.md explains each setting.
+// A limiting reverse proxy for a service in any language. docs/where-to-limit.md explains each setting.
 import { createServer } from 'node:http';
 import proxy from '@fastify/http-proxy';
 import fastify from 'fastify';

@@ -59,8 +59,8 @@ async function metric(name: string, labels = '') {
 
 test('the gateway is under 60 lines, and the manual shows the files that are tested', () => {
   expect(shipped('examples/gateway/gateway.mts').split('\n').length).toBeLessThan(60);
-  expect(shipped('docs/gateway.md')).toContain('```nginx\n' + SITE + '```');
-  expect(shipped('docs/gateway.md')).toContain('```yaml\n' + RULES + '```');
+  expect(shipped('docs/where-to-limit.md')).toContain('```nginx\n' + SITE + '```');
+  expect(shipped('docs/where-to-limit.md')).toContain('```yaml\n' + RULES + '```');
 });
 
 describe('clients', () => {

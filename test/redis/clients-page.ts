@@ -1,9 +1,9 @@
-// The tests run what docs/redis-clients.md says, so that the page cannot drift from what works.
+// The tests run what docs/redis.md says, so that the page cannot drift from what works.
 import { snippetsIn } from '../docs/manual';
 
 const blocksIn = (language: string) =>
   snippetsIn(language)
-    .filter(({ place }) => place.startsWith('docs/redis-clients.md'))
+    .filter(({ place }) => place.startsWith('docs/redis.md'))
     .map(({ text }) => text);
 
 /** The rules of each `ACL SETUSER limiter` line: for the limiter, for any client, and for a Cluster client. */

@@ -1,4 +1,4 @@
-// What all of the fleet's documents have in common. docs/fleet.md describes the format.
+// What all of the fleet's documents have in common. docs/dashboard.md describes the format.
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 
