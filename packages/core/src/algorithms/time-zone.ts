@@ -1,4 +1,3 @@
-import { IANAZone } from 'luxon';
 import { RecentMap } from '../recent-map';
 
 export const DAY_MS = 86_400_000;
@@ -6,13 +5,18 @@ export const DAY_MS = 86_400_000;
 const MOST_ZONES = 2000;
 /** The periods around one moment span five months at most. */
 const MOST_DAYS = 500;
+/** `Intl` throws for a moment that a `Date` cannot hold. */
+const LAST_DATE_MS = 8.64e15;
+/** As in `GMT-03:30`. An offset of zero may be written as `GMT` alone. */
+const OFFSET = /GMT(\D)(\d\d):(\d\d)(?::(\d\d))?/;
 
 /** Converts between moments and local times. A local time is a date and a time of day, written as if in UTC. */
 export class TimeZone {
   /** Reading an offset costs more than a whole decision, and all clients of a zone need those of the same days. */
   private readonly offsetsByDay = new RecentMap<number, number>(MOST_DAYS);
 
-  constructor(private readonly zone: IANAZone) {}
+  /** UTC needs no format. The first one that a process makes takes many milliseconds. */
+  constructor(private readonly offsetFormat?: Intl.DateTimeFormat) {}
 
   /** For a moment of any year, which other clients are unlikely to share. */
   localTimeOf(epochMs: number): number {
@@ -38,7 +42,12 @@ export class TimeZone {
   }
 
   private readOffsetMs(epochMs: number): number {
-    return this.zone.name === 'utc' ? 0 : Math.round(this.zone.offset(epochMs) * 60_000);
+    if (this.offsetFormat === undefined) return 0;
+    if (!(Math.abs(epochMs) <= LAST_DATE_MS)) return NaN;
+    const [, sign, hours = 0, minutes = 0, seconds = 0] =
+      OFFSET.exec(this.offsetFormat.format(epochMs)) ?? [];
+    const offsetMs = ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000;
+    return sign === '+' ? offsetMs : 0 - offsetMs;
   }
 }
 
@@ -46,10 +55,15 @@ const zones = new RecentMap<string, TimeZone>(MOST_ZONES);
 
 /** Gives nothing if the name is no IANA time zone. */
 export function timeZoneNamed(name: string): TimeZone | undefined {
-  // Luxon keeps a formatter for each spelling for good, and a client may choose the letter case.
+  // A client may choose the letter case, and each spelling would otherwise get a format of its own.
   const id = name.toLowerCase();
   const known = zones.get(id);
   if (known !== undefined) return known;
-  const zone = new IANAZone(id);
-  return zone.isValid ? zones.set(id, new TimeZone(zone)) : undefined;
+  if (id === 'utc') return zones.set(id, new TimeZone());
+  try {
+    const format = new Intl.DateTimeFormat('en-US', { timeZone: id, timeZoneName: 'longOffset' });
+    return zones.set(id, new TimeZone(format));
+  } catch {
+    return undefined;
+  }
 }

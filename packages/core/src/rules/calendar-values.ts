@@ -1,15 +1,12 @@
 import { types } from 'node:util';
-import { DateTime } from 'luxon';
 import { timeZoneNamed } from '../algorithms/time-zone';
+import { readIsoDate } from './iso-8601';
 
 export const ZONE_ADVICE = "must be an IANA time zone, such as 'Europe/Paris'";
 export const ANCHOR_ADVICE = "must be a Date, ISO text such as '2026-01-31T09:30:00Z', or epoch milliseconds";
 
 /** The end of the year 9999. */
 const LATEST_MS = 253_402_300_799_999;
-
-/** A date, with or without a time and an offset. Luxon also takes a month or a week, which name no day. */
-const ISO_TEXT = /^\d{4}-\d\d-\d\d(T[\d:.,]{2,30}(?<offset>Z|[+-][\d:]{2,5})?)?$/i;
 
 function numberOf(value: unknown): number {
   return ['number', 'string', 'bigint'].includes(typeof value) ? Number(value) : NaN;
@@ -32,7 +29,7 @@ export function readAnchor(value: unknown): number | string | undefined {
   if (typeof value === 'string' && !/^\s*\d{11,}\s*$/.test(value)) {
     // SQL writes a space before the time.
     const text = value.trim().replace(' ', 'T');
-    return ISO_TEXT.test(text) && DateTime.fromISO(text, { zone: 'UTC' }).isValid ? text : undefined;
+    return readIsoDate(text) === undefined ? undefined : text;
   }
   const epochMs = types.isDate(value) ? value.getTime() : numberOf(value);
   return Number.isInteger(epochMs) && epochMs >= 0 && epochMs <= LATEST_MS ? epochMs : undefined;
@@ -48,6 +45,6 @@ export function anchorAdvice(value: unknown): string {
 export function localAnchorOf(anchor: number | string, timeZone: string): number {
   const zone = timeZoneNamed(timeZone)!;
   if (typeof anchor === 'number') return zone.localTimeOf(anchor);
-  const epochMs = DateTime.fromISO(anchor, { zone: 'UTC' }).toMillis();
-  return ISO_TEXT.exec(anchor)!.groups!.offset === undefined ? epochMs : zone.localTimeOf(epochMs);
+  const { epochMs, hasOffset } = readIsoDate(anchor)!;
+  return hasOffset ? zone.localTimeOf(epochMs) : epochMs;
 }

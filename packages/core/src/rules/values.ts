@@ -1,8 +1,8 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { Duration } from 'luxon';
 import ms from 'ms';
 import * as z from 'zod';
 import { parseRange } from '../keys/address-set';
+import { isoDurationMs } from './iso-8601';
 import { peerAdvice } from './peer-options';
 
 // The kinds of value that options are made of. Each message completes a sentence that starts with the option.
@@ -42,10 +42,7 @@ function isAmbiguous(value: unknown): boolean {
 /** NaN for text that is no duration. */
 function parseDuration(text: string): number {
   if (/^(second|sec|minute|min|hour|day|week)$/i.test(text)) return ms(`1 ${text}` as ms.StringValue);
-  if (!/^PT?\d[\w.]{1,40}$/i.test(text)) return ms(text as ms.StringValue);
-  const iso = Duration.fromISO(text.toUpperCase());
-  // Months and years have no fixed length.
-  return iso.isValid && iso.months === 0 && iso.years === 0 ? iso.toMillis() : NaN;
+  return /^PT?\d[\w.]{1,40}$/i.test(text) ? isoDurationMs(text) : ms(text as ms.StringValue);
 }
 
 export function readDuration(value: unknown, leastMs = 1): number | undefined {
@@ -65,7 +62,8 @@ export function durationAdvice(value: unknown, leastMs = 1): string {
 }
 
 export function wholeAdvice(least: number, most: number): string {
-  return `must be a whole number from ${least} to ${most.toLocaleString('en-US')}`;
+  // This runs at import, where `toLocaleString` would spend milliseconds on loading locale data.
+  return `must be a whole number from ${least} to ${String(most).replace(/\B(?=(\d{3})+$)/g, ',')}`;
 }
 
 /** A number or text that `read` turns into a value, or else an issue with `advice`. */
