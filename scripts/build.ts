@@ -1,7 +1,9 @@
 // Builds dist/: ESM, CommonJS and types for every subpath. Code that subpaths share goes into dist/chunks, once.
 import { rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { extname, join } from 'node:path';
+import { extname, join, relative, sep } from 'node:path';
+import commonjs from '@rollup/plugin-commonjs';
+import { nodeResolve } from '@rollup/plugin-node-resolve';
 import {
   rollup,
   type InputOptions,
@@ -15,6 +17,7 @@ import ts from 'typescript';
 import manifest from '../package.json';
 import { jsonSchema } from '../packages/rules/src/json-schema';
 import tsconfig from '../tsconfig.base.json';
+import { BUNDLED, notices, NOTICES_FILE } from './bundled';
 import { EXTENSIONS, textOf } from './embed.cjs';
 import { bins, root, SCHEMA_FILE, subpaths, writeExports } from './entries';
 
@@ -25,11 +28,15 @@ const { options: compilerOptions } = ts.convertCompilerOptionsFromJson(
   root,
 );
 
+function isLibrary(id: string): boolean {
+  return id.startsWith('\0') || relative(root, id).split(sep).includes('node_modules');
+}
+
 /** Finds workspace packages by path, since a git install builds without workspace links. */
 const workspace: Plugin = {
   name: 'workspace',
   resolveId(id, importer) {
-    if (importer === undefined) return null;
+    if (importer === undefined || isLibrary(importer)) return null;
     const found = ts.resolveModuleName(id, importer, { ...compilerOptions, baseUrl: root }, ts.sys);
     const module = found.resolvedModule;
     return module && !module.isExternalLibraryImport ? join(module.resolvedFileName) : null;
@@ -39,6 +46,7 @@ const workspace: Plugin = {
 const compile: Plugin = {
   name: 'compile',
   transform(source, fileName) {
+    if (isLibrary(fileName)) return null;
     if (EXTENSIONS.includes(extname(fileName))) return `export default ${JSON.stringify(textOf(fileName))};`;
     if (fileName === join(root, 'package.json')) return `export const version = '${manifest.version}';`;
     return ts.transpileModule(source, { fileName, compilerOptions }).outputText;
@@ -51,10 +59,12 @@ const common: InputOptions = {
   treeshake: { moduleSideEffects: 'no-external' },
   onwarn(warning, warn) {
     if (warning.code === 'UNRESOLVED_IMPORT') {
-      throw new Error(`${warning.message} A package must be in dependencies or peerDependencies.`);
+      throw new Error(`${warning.message} A package must be in dependencies, peerDependencies or BUNDLED.`);
     }
     // Such as a type that a user's declaration file would have no way to name.
     if (warning.plugin === 'dts') throw new Error(warning.message);
+    if (warning.code === 'CIRCULAR_DEPENDENCY' && warning.ids?.every(isLibrary)) return;
+    if (warning.code === 'INVALID_ANNOTATION' && isLibrary(warning.id ?? '')) return;
     // TypeScript's helpers for decorators read a top-level `this`, and work without one.
     if (warning.code !== 'THIS_IS_UNDEFINED') warn(warning);
   },
@@ -79,14 +89,22 @@ function coreTypes(id: string): string | undefined {
   return id.startsWith(core) && !id.startsWith(join(core, 'src/index.')) ? 'core' : undefined;
 }
 
-function bundle(input: Record<string, string>, plugin: Plugin, cache?: RollupCache): Promise<RollupBuild> {
-  return rollup({ ...common, input, cache, plugins: [workspace, plugin] });
+function codePlugins(): Plugin[] {
+  return [
+    compile,
+    nodeResolve({ resolveOnly: BUNDLED, mainFields: ['module', 'main'] }),
+    commonjs({ include: /node_modules/, strictRequires: false }),
+  ];
+}
+
+function bundle(input: Record<string, string>, plugins: Plugin[], cache?: RollupCache): Promise<RollupBuild> {
+  return rollup({ ...common, input, cache, plugins: [workspace, ...plugins] });
 }
 
 async function build(): Promise<void> {
-  const esm = await bundle({ ...subpaths, ...bins }, compile);
-  const commonJs = await bundle(subpaths, compile, esm.cache);
-  const types = await bundle(subpaths, dts());
+  const esm = await bundle({ ...subpaths, ...bins }, codePlugins());
+  const commonJs = await bundle(subpaths, codePlugins(), esm.cache);
+  const types = await bundle(subpaths, [dts()]);
 
   rmSync(dist, { recursive: true, force: true });
   await esm.write(output('es', 'mjs'));
@@ -94,6 +112,7 @@ async function build(): Promise<void> {
   await types.write({ ...output('es', 'd.mts'), manualChunks: coreTypes });
   await types.write({ ...output('es', 'd.cts'), manualChunks: coreTypes });
   writeFileSync(join(dist, SCHEMA_FILE), `${JSON.stringify(jsonSchema(), null, 2)}\n`);
+  writeFileSync(join(dist, NOTICES_FILE), notices());
   writeExports();
 }
 
