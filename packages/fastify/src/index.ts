@@ -9,7 +9,7 @@ import type {
 import fastifyPlugin from 'fastify-plugin';
 import type { Attrs, Decision, HttpOptions, Limiter, Rule } from 'rate-limiter-core';
 import { createHttpLimiter, type HttpLimiter, oneOf, RouteLimiters } from 'rate-limiter-core/internal';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { fastify } from './framework';
 import { addHook, addLastHook, STAGES } from './hooks';
 import { isPeerConfig } from './peer-config';
@@ -54,8 +54,8 @@ export type RateLimitOptions<A = Attrs> = HttpOptions<FastifyRequest, OnLimited<
   afterHooks?: boolean;
 };
 
-const hookSchema = oneOf(STAGES).optional();
-const afterHooksSchema = z.boolean('must be true or false').optional();
+const hookSchema = z.optional(oneOf(STAGES));
+const afterHooksSchema = z.optional(z.boolean('must be true or false'));
 const REGISTER_OPTIONS = ['prefix', 'logLevel', 'logSerializers'];
 /** Marks the innermost plugin of a scope, which alone applies the routes' own rules. */
 const OWNER = Symbol.for('rate-limiter-kit.fastify');

@@ -12,7 +12,7 @@ import {
 import { APP_GUARD, ApplicationConfig, DiscoveryModule, DiscoveryService } from '@nestjs/core';
 import { type Attrs, RateLimiterError } from 'rate-limiter-core';
 import { callback, createHttpLimiter, fields, validate } from 'rate-limiter-core/internal';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { classesOf, graphqlOptionsOf } from './discovery';
 import { ResolverInterceptor } from './graphql/interceptor';
 import { RateLimitGuard } from './guard';
@@ -25,8 +25,8 @@ type AsyncOptions<A = Attrs> = Pick<ConfigurableModuleAsyncOptions<RateLimitOpti
   Required<Pick<ConfigurableModuleAsyncOptions<RateLimitOptions<A>>, 'useFactory'>> &
   Pick<RateLimitOptions, 'global'>;
 
-const ownShape = { global: z.boolean('must be true or false').optional() };
-const list = z.array(z.unknown(), 'must be a list').optional();
+const ownShape = { global: z.optional(z.boolean('must be true or false')) };
+const list = z.optional(z.array(z.unknown(), 'must be a list'));
 const asyncSchema = fields({ useFactory: callback(), inject: list, imports: list, ...ownShape });
 
 /** The apps that have the module. */

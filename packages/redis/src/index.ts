@@ -1,6 +1,6 @@
 import type { Store } from 'rate-limiter-core';
 import { callback, duration, fields, validate } from 'rate-limiter-core/internal';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { isClient } from './connection';
 import { MultiRegionStore } from './regions/store';
 import { RedisStore } from './store';
@@ -21,12 +21,16 @@ type RedisStoreOptions = {
 
 const optionsSchema = fields({
   client: z.custom<object>(isClient, 'must be an ioredis or node-redis client'),
-  prefix: z
-    .string('must be text')
-    .regex(/^[^{}]*(\{[^{}]+\}[^{}]*)?$/, "may hold braces only as one hash tag, such as '{app}:'")
-    .default('rl:'),
-  clock: callback<() => number>().optional(),
-  sharded: z.boolean('must be true or false').default(false),
+  prefix: z._default(
+    z
+      .string('must be text')
+      .check(
+        z.regex(/^[^{}]*(\{[^{}]+\}[^{}]*)?$/, "may hold braces only as one hash tag, such as '{app}:'"),
+      ),
+    'rl:',
+  ),
+  clock: z.optional(callback<() => number>()),
+  sharded: z._default(z.boolean('must be true or false'), false),
 });
 
 /** Counts in Redis or Valkey, so that every process shares one limit. */
@@ -58,13 +62,16 @@ function identityOf({ connection: { endpoint }, layout, names }: RedisStore): un
 const regionsSchema = fields({
   local: regionSchema,
   remotes: z.array(regionSchema, 'must be a list of stores made by redisStore()'),
-  syncInterval: duration()
-    .refine((intervalMs) => intervalMs <= 60_000, 'must be at most a minute')
-    .default(100),
-}).refine(({ local, remotes }) => new Set([local, ...remotes].map(identityOf)).size > remotes.length, {
-  path: ['remotes'],
-  message: 'must name each other region once, and not the local one',
-});
+  syncInterval: z._default(
+    duration().check(z.refine((intervalMs) => intervalMs <= 60_000, 'must be at most a minute')),
+    100,
+  ),
+}).check(
+  z.refine(({ local, remotes }) => new Set([local, ...remotes].map(identityOf)).size > remotes.length, {
+    path: ['remotes'],
+    message: 'must name each other region once, and not the local one',
+  }),
+);
 
 /** One budget for several regions, eventually consistent. No request waits for another region. */
 export function multiRegionStore(options: MultiRegionStoreOptions): Store {

@@ -1,14 +1,14 @@
 import { addressList, fields, type Policy, ruleListSchema } from 'rate-limiter-core/internal';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 
-export const versionSchema: z.ZodType = z
-  .literal([1, '1'], 'must be 1, the only format that this release reads')
-  .optional();
+export const versionSchema: z.ZodMiniType = z.optional(
+  z.literal([1, '1'], 'must be 1, the only format that this release reads'),
+);
 
-export const fileSchema: z.ZodType<Policy> = fields({
+export const fileSchema: z.ZodMiniType<Policy> = fields({
   rules: ruleListSchema,
-  exempt: addressList.optional(),
-  deny: addressList.optional(),
+  exempt: z.optional(addressList),
+  deny: z.optional(addressList),
   version: versionSchema,
-  $schema: z.string('must be the path or URL of a JSON Schema').optional(),
+  $schema: z.optional(z.string('must be the path or URL of a JSON Schema')),
 });

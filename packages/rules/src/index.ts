@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { RateLimiterError, type RulesSource } from 'rate-limiter-core';
 import { fields, type RulesFeed, show, validate } from 'rate-limiter-core/internal';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { readWithWarnings } from './read';
 import { WatchedFile } from './watched-file';
 
@@ -11,7 +11,7 @@ type RulesFileOptions = {
   watch?: boolean | undefined;
 };
 
-const optionsSchema = fields({ watch: z.boolean('must be true or false').default(false) });
+const optionsSchema = fields({ watch: z._default(z.boolean('must be true or false'), false) });
 
 /** Absolute, so that a later `process.chdir()` does not lose the file. */
 function absolute(path: unknown): string {

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { fileSchema } from './format';
 
 /** The validator's fields and kinds of value, for editors. Checks written as code are the validator's alone. */

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { RateLimiterError } from 'rate-limiter-core';
 import { faultOf, type Policy, ruleShape, toError } from 'rate-limiter-core/internal';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { RulesDocument, valueAt } from './document';
 import { fileError } from './fault';
 import { fileSchema, versionSchema } from './format';
@@ -42,7 +42,7 @@ function readText(path: string): string {
   }
 }
 
-function check<T>(schema: z.ZodType<T>, document: RulesDocument): T {
+function check<T>(schema: z.ZodMiniType<T>, document: RulesDocument): T {
   const result = schema.safeParse(document.data);
   if (result.success) return result.data;
   const { path, error } = faultOf(result.error, document.data);

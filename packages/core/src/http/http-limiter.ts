@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import type * as z from 'zod/mini';
 import { toError } from '../errors';
 import { type Reader, RequestContext } from '../keys/request-context';
 import { Outcome } from '../limiter/decision';
@@ -249,7 +249,7 @@ export class HttpLimiter<Req, Res> {
 export function createHttpLimiter<Req, Res>(
   framework: Framework<Req, Res>,
   options: unknown,
-  ownShape: z.ZodRawShape = {},
+  ownShape: z.core.$ZodShape = {},
 ): HttpLimiter<Req, Res> {
   const { limiter, settings } = readHttpOptions(options, ownShape);
   const overload = settings.overload && new OverloadGuard(settings.overload, engineOf(limiter)!);

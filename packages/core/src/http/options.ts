@@ -1,11 +1,11 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { RateLimiterError } from '../errors';
 import { Engine } from '../limiter/engine';
 import { limiterOver, limiterSchema } from '../limiter/limiter';
 import { anyRulesShape, limiterShape, readRules, hooksShape } from '../limiter/options';
 import { overloadSchema } from '../overload/options';
 import { validate } from '../rules/validate';
-import { addressList, callback, fields, wholeNumber } from '../rules/values';
+import { addressList, callback, fields, preprocess, wholeNumber } from '../rules/values';
 import type {
   Attrs,
   Decision,
@@ -50,50 +50,46 @@ const STYLE_ADVICE =
 const HEADER_ADVICE = "must be a header's name, such as 'cf-connecting-ip'";
 
 export const replyShape = {
-  headers: z
-    .preprocess(
+  headers: z.optional(
+    preprocess(
       (style) => (typeof style === 'string' ? style.toLowerCase() : style),
       z.literal(['legacy', 'ietf', 'both', false], STYLE_ADVICE),
-    )
-    .optional(),
-  message: z
-    .union([z.string(), callback<(request: unknown, decision: Decision) => unknown>()], {
+    ),
+  ),
+  message: z.optional(
+    z.union([z.string(), callback<(request: unknown, decision: Decision) => unknown>()], {
       error: 'must be text or a function that gives text (for another body, use "onLimited")',
-    })
-    .optional(),
-  onLimited: callback<(...context: unknown[]) => unknown>().optional(),
+    }),
+  ),
+  onLimited: z.optional(callback<(...context: unknown[]) => unknown>()),
 };
 
 const httpShape = {
   ...replyShape,
-  trustProxy: z
-    .union([wholeNumber(0, 100), addressList], {
+  trustProxy: z.optional(
+    z.union([wholeNumber(0, 100), addressList], {
       error:
         "must be the number of proxies before the app, or a list of their addresses, such as ['10.0.0.0/8']",
-    })
-    .optional(),
-  ipHeader: z
-    .string(HEADER_ADVICE)
-    .toLowerCase()
-    .regex(/^[\w-]+$/, HEADER_ADVICE)
-    .optional(),
+    }),
+  ),
+  ipHeader: z.optional(z.string(HEADER_ADVICE).check(z.toLowerCase(), z.regex(/^[\w-]+$/, HEADER_ADVICE))),
   overload: overloadSchema,
 };
 
-export type HttpSettings = z.output<z.ZodObject<typeof httpShape & typeof hooksShape>>;
+export type HttpSettings = z.output<z.ZodMiniObject<typeof httpShape & typeof hooksShape>>;
 
 /** `ownShape` holds the adapter's own options. */
 export function readHttpOptions(
   options: unknown,
-  ownShape: z.ZodRawShape,
+  ownShape: z.core.$ZodShape,
 ): { limiter: Limiter<unknown>; settings: HttpSettings } {
-  const own: Record<never, z.ZodType> = ownShape;
+  const own: Record<never, z.ZodMiniType> = ownShape;
   const schema = fields({
     ...anyRulesShape,
     ...limiterShape,
     ...httpShape,
     ...own,
-    limiter: limiterSchema.optional(),
+    limiter: z.optional(limiterSchema),
   });
   const settings = validate(schema, options);
   if (settings.ipHeader !== undefined && settings.trustProxy === undefined) {

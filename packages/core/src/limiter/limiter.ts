@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { RateLimiterError } from '../errors';
 import { mapAll } from '../maybe-promise';
 import { listOverrides, removeOverride, setOverride } from '../overrides/calls';
@@ -19,7 +19,7 @@ export function engineOf(limiter: unknown): Engine | undefined {
   return (limiter as { [ENGINE]?: Engine } | undefined)?.[ENGINE];
 }
 
-export const limiterSchema: z.ZodType<Limiter<unknown>> = z.custom<Limiter<unknown>>(
+export const limiterSchema: z.ZodMiniType<Limiter<unknown>> = z.custom<Limiter<unknown>>(
   (limiter) => engineOf(limiter) !== undefined,
   'must be made by createLimiter(), or be the "limiter" of a middleware',
 );

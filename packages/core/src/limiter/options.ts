@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { RateLimiterError } from '../errors';
 import type { RuleWarning } from '../rules/path-warnings';
 import { type ParsedRule, ruleListSchema, ruleSchema, ruleShape } from '../rules/schema';
@@ -32,16 +32,16 @@ export interface RulesFeed extends RulesSource {
 }
 
 export const hooksShape = {
-  attrs: callback<(request: unknown) => unknown>().optional(),
-  skip: callback<(request: unknown, attrs: Attrs) => unknown>().optional(),
+  attrs: z.optional(callback<(request: unknown) => unknown>()),
+  skip: z.optional(callback<(request: unknown, attrs: Attrs) => unknown>()),
 };
 
-export const storeSchema: z.ZodType<StoreContract> = z.custom<StoreContract>(
+export const storeSchema: z.ZodMiniType<StoreContract> = z.custom<StoreContract>(
   (store) => typeof (store as StoreContract | undefined)?.decide === 'function',
   "must be made by memoryStore(), redisStore({ client }), postgresStore({ pool }) or sqliteStore({ database }), since another limiter's store cannot work here",
 );
 
-function checkFallbackFields(rules: ParsedRule[], context: z.RefinementCtx): void {
+function checkFallbackFields(rules: ParsedRule[], context: z.core.$RefinementCtx): void {
   const message = 'has no effect in a fallback rule, which applies only while the store is out';
   rules.forEach((rule, i) => {
     for (const field of ['onStoreError', 'notifyAt'] as const)
@@ -51,31 +51,35 @@ function checkFallbackFields(rules: ParsedRule[], context: z.RefinementCtx): voi
 
 export const limiterShape = {
   ...hooksShape,
-  store: storeSchema.optional(),
-  onStoreError: oneOf(ON_STORE_ERROR).default('fallback'),
-  storeTimeout: duration()
-    .refine((timeoutMs) => timeoutMs <= 60_000, 'must be at most a minute')
-    .default(250),
-  fallbackRules: ruleListSchema.superRefine(checkFallbackFields).optional(),
-  overrides: z.boolean('must be true or false').default(false),
-  exempt: addressList.optional(),
-  deny: addressList.optional(),
-  ipv6Subnet: scalar(
-    (value) => readWhole(value, 1, 128),
-    () => `${wholeAdvice(1, 128)}, where 128 counts each address alone`,
-  ).default(56),
-  hashKeys: z.literal(['headers', true, false], "must be 'headers', true or false").default('headers'),
+  store: z.optional(storeSchema),
+  onStoreError: z._default(oneOf(ON_STORE_ERROR), 'fallback'),
+  storeTimeout: z._default(
+    duration().check(z.refine((timeoutMs) => timeoutMs <= 60_000, 'must be at most a minute')),
+    250,
+  ),
+  fallbackRules: z.optional(ruleListSchema.check(z.superRefine(checkFallbackFields))),
+  overrides: z._default(z.boolean('must be true or false'), false),
+  exempt: z.optional(addressList),
+  deny: z.optional(addressList),
+  ipv6Subnet: z._default(
+    scalar(
+      (value) => readWhole(value, 1, 128),
+      () => `${wholeAdvice(1, 128)}, where 128 counts each address alone`,
+    ),
+    56,
+  ),
+  hashKeys: z._default(z.literal(['headers', true, false], "must be 'headers', true or false"), 'headers'),
 };
 
-export type RequestHooks = z.output<z.ZodObject<typeof hooksShape>>;
-export type Settings = z.output<z.ZodObject<typeof limiterShape>>;
+export type RequestHooks = z.output<z.ZodMiniObject<typeof hooksShape>>;
+export type Settings = z.output<z.ZodMiniObject<typeof limiterShape>>;
 
 /** At the top level of a limiter's options, `onStoreError` is the limiter's own. */
 const RULE_FIELDS = Object.keys(ruleShape).filter((name) => !(name in limiterShape));
 
 /** Lets the rules' own fields through, to be read by `readRules`. */
-export const anyRulesShape: Record<never, z.ZodType> = Object.fromEntries(
-  [...RULE_FIELDS, 'rules'].map((name) => [name, z.unknown().optional()]),
+export const anyRulesShape: Record<never, z.ZodMiniType> = Object.fromEntries(
+  [...RULE_FIELDS, 'rules'].map((name) => [name, z.optional(z.unknown())]),
 );
 
 export function readRuleList(rules: unknown): ParsedRule[] {

@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import * as z from 'zod/mini';
 import { outsideRequest } from '../async-context';
 import { RuleEvaluator } from '../evaluator/rule-evaluator';
 import { callback, fields, wholeNumber } from '../rules/values';
@@ -179,8 +180,8 @@ export class MemoryStore implements StoreContract {
 }
 
 const optionsSchema = fields({
-  maxKeys: wholeNumber(1, 1e9).optional(),
-  clock: callback<() => number>().optional(),
+  maxKeys: z.optional(wholeNumber(1, 1e9)),
+  clock: z.optional(callback<() => number>()),
 });
 
 /** Counts in this process. The default store. */

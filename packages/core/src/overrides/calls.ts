@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { RateLimiterError } from '../errors';
 import { compileKey } from '../keys/key';
 import type { RequestContext } from '../keys/request-context';
@@ -14,25 +14,28 @@ export const LONGEST_NOTE = 500;
 /** More than any rule makes of a request. */
 const LONGEST_KEY = 4096;
 
-const amount = z.unknown().transform((input, context) => {
-  const value = readLimit(input);
-  if (value === undefined) context.issues.push({ code: 'custom', input, message: LIMIT_ADVICE });
-  return value === 'unlimited' ? Infinity : value!;
-});
+const amount = z.pipe(
+  z.unknown(),
+  z.transform((input, context) => {
+    const value = readLimit(input);
+    if (value === undefined) context.issues.push({ code: 'custom', input, message: LIMIT_ADVICE });
+    return value === 'unlimited' ? Infinity : value!;
+  }),
+);
 
 const NOTE_ADVICE = `must be text of at most ${LONGEST_NOTE} characters`;
 const targetShape = {
   rule: z.string("must be a rule's name"),
-  subject: z.unknown().optional(),
-  allClients: z.boolean('must be true or false').optional(),
+  subject: z.optional(z.unknown()),
+  allClients: z.optional(z.boolean('must be true or false')),
 };
 const targetSchema = fields(targetShape);
 const overrideSchema = fields({
   ...targetShape,
   limit: amount,
-  burst: amount.nullish(),
-  duration: duration().nullish(),
-  note: z.string(NOTE_ADVICE).max(LONGEST_NOTE, NOTE_ADVICE).nullish(),
+  burst: z.nullish(amount),
+  duration: z.nullish(duration()),
+  note: z.nullish(z.string(NOTE_ADVICE).check(z.maxLength(LONGEST_NOTE, NOTE_ADVICE))),
 });
 
 type OverrideTarget = z.output<typeof targetSchema>;
@@ -41,7 +44,7 @@ function invalid(option: string | undefined, message: string): RateLimiterError 
   return new RateLimiterError('INVALID_ARGUMENT', message, option === undefined ? {} : { option });
 }
 
-function readArgument<T>(schema: z.ZodType<T>, given: unknown): T {
+function readArgument<T>(schema: z.ZodMiniType<T>, given: unknown): T {
   const result = schema.safeParse(given);
   if (result.success) return result.data;
   const { option, message } = faultOf(result.error, given).error;

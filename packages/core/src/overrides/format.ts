@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { RateLimiterError } from '../errors';
 import { MAX_LIMIT, readWhole } from '../rules/values';
 import type { Override } from '../types';
@@ -54,7 +54,7 @@ export function parseDocument(text: string | undefined): Record<string, unknown>
   );
 }
 
-const indexSchema = z.array(z.string()).length(PAGE_COUNT);
+const indexSchema = z.array(z.string()).check(z.length(PAGE_COUNT));
 
 /** An empty page has the version ''. */
 export function encodeIndex(versions: readonly string[]): string {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { ALGORITHM_NAMES } from '../algorithms/algorithm';
 import type { Documents } from '../documents';
 import { FORMAT, parseDocument, SPACE } from './format';

@@ -1,6 +1,6 @@
 import { METHODS } from 'node:http';
 import { types } from 'node:util';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { DEFAULT_ALGORITHM, traitsOf } from '../algorithms';
 import { ALGORITHM_NAMES } from '../algorithms/algorithm';
 import type { Attrs } from '../types';
@@ -17,6 +17,7 @@ import {
   MAX_LIMIT,
   oneOf,
   oneOrMore,
+  preprocess,
   readDuration,
   readLimit,
   scalar,
@@ -36,7 +37,7 @@ function readAttrName(value: unknown): `attr:${string}` | undefined {
   return name === undefined ? undefined : `attr:${name}`;
 }
 
-const limitValue = z.preprocess(
+const limitValue = preprocess(
   spellUnlimited,
   scalar(readLimit, () => LIMIT_ADVICE),
 );
@@ -47,24 +48,28 @@ function spellUnlimited(value: unknown): unknown {
 }
 
 const table = fields({
-  by: z.string("must name an attribute, such as 'plan'").trim().min(1, 'must name an attribute'),
+  by: z
+    .string("must name an attribute, such as 'plan'")
+    .check(z.trim(), z.minLength(1, 'must name an attribute')),
   values: z
     .record(z.string(), limitValue, 'must map attribute values to numbers, such as { free: 100 }')
-    .refine((values) => Object.keys(values).length > 0, 'must hold at least one value'),
-  default: limitValue.optional(),
-}).refine(
-  (given) =>
-    given.default !== undefined || Object.values(given.values).some((value) => value !== 'unlimited'),
-  {
-    path: ['default'],
-    error: 'must give the limit for other values, or they would all be unlimited too',
-    when: ({ issues }) => issues.length === 0,
-  },
+    .check(z.refine((values) => Object.keys(values).length > 0, 'must hold at least one value')),
+  default: z.optional(limitValue),
+}).check(
+  z.refine(
+    (given) =>
+      given.default !== undefined || Object.values(given.values).some((value) => value !== 'unlimited'),
+    {
+      path: ['default'],
+      error: 'must give the limit for other values, or they would all be unlimited too',
+      when: ({ issues }) => issues.length === 0,
+    },
+  ),
 );
 
 const AMOUNT_ADVICE = `${wholeAdvice(0, MAX_LIMIT)}, 'unlimited', 'attr:NAME', a table { by, values, default } or a function`;
 
-const amount = z.preprocess(
+const amount = preprocess(
   spellUnlimited,
   z.union(
     [
@@ -79,7 +84,7 @@ const amount = z.preprocess(
   ),
 );
 
-const anchor = z.preprocess(
+const anchor = preprocess(
   (value) => (types.isDate(value) && !Number.isNaN(value.getTime()) ? value.toISOString() : value),
   z.union([scalar((value) => readAttrName(value) ?? readAnchor(value), anchorAdvice), computed], {
     error: `${ANCHOR_ADVICE}, 'attr:NAME' or a function`,
@@ -92,10 +97,9 @@ const fraction = scalar(
   () => FRACTION_ADVICE,
 );
 
-function shortList<T>(item: z.ZodType<T>, error: string): z.ZodType<T | T[]> {
-  return oneOrMore(item, error).refine(
-    (items) => [items].flat().length <= LONGEST_LIST,
-    `must hold at most ${LONGEST_LIST} entries`,
+function shortList<T>(item: z.ZodMiniType<T>, error: string): z.ZodMiniType<T | T[]> {
+  return oneOrMore(item, error).check(
+    z.refine((items) => [items].flat().length <= LONGEST_LIST, `must hold at most ${LONGEST_LIST} entries`),
   );
 }
 
@@ -103,53 +107,54 @@ const KEY_ADVICE = "must be 'ip', 'global', 'header:NAME', 'attr:NAME', a functi
 
 const keyPart = z.union(
   [
-    z
-      .string()
-      .overwrite((text) =>
+    z.string().check(
+      z.overwrite((text) =>
         text.trim().replace(/^(\w+)(:?)\s*/, (_, kind, colon) => kind.toLowerCase() + colon),
-      )
-      .regex(/^(ip|global|header:[\w!#$%&'*+.^`|~-]+|attr:.+)$/, KEY_ADVICE),
+      ),
+      z.regex(/^(ip|global|header:[\w!#$%&'*+.^`|~-]+|attr:.+)$/, KEY_ADVICE),
+    ),
     computed,
   ],
   { error: KEY_ADVICE },
 );
 
 const METHOD_ADVICE = "must be an HTTP method such as 'POST', or a list of them";
-const method = z
-  .string(METHOD_ADVICE)
-  .trim()
-  .toUpperCase()
-  .refine((name) => METHODS.includes(name), METHOD_ADVICE);
+const method = z.string(METHOD_ADVICE).check(
+  z.trim(),
+  z.toUpperCase(),
+  z.refine((name) => METHODS.includes(name), METHOD_ADVICE),
+);
 
 const PATH_ADVICE = "must be a path such as '/users/:id' or '/api/*', or a list of them";
-const path = z
-  .string(PATH_ADVICE)
+const path = z.string(PATH_ADVICE).check(
   // A space at the end alone has always been part of the path, and gets a warning.
-  .overwrite((text) => (/^\s/.test(text) ? text.trim() : text))
-  .superRefine((pattern, context) => {
+  z.overwrite((text) => (/^\s/.test(text) ? text.trim() : text)),
+  z.superRefine((pattern, context) => {
     const message = patternFault(pattern);
     if (message !== undefined) context.addIssue({ code: 'custom', message });
-  });
+  }),
+);
 
 const ATTR_ADVICE = 'must be text, a number, true, false, null (for absent), or a list of these';
 const attrValue = z.union([z.string(), z.number(), z.boolean(), z.null()], { error: ATTR_ADVICE });
 
 const match = fields({
-  method: oneOrMore(method, METHOD_ADVICE).optional(),
-  path: oneOrMore(path, PATH_ADVICE).optional(),
-  attrs: z.record(z.string(), oneOrMore(attrValue, ATTR_ADVICE), 'must map attributes to values').optional(),
+  method: z.optional(oneOrMore(method, METHOD_ADVICE)),
+  path: z.optional(oneOrMore(path, PATH_ADVICE)),
+  attrs: z.optional(z.record(z.string(), oneOrMore(attrValue, ATTR_ADVICE), 'must map attributes to values')),
 });
 
 const NAME_ADVICE = 'must be text of 1 to 200 characters on one line';
 
 export const ruleShape = {
-  name: z
-    .string(NAME_ADVICE)
-    .min(1, NAME_ADVICE)
-    .max(200, NAME_ADVICE)
-    .refine((name) => !/[\p{Cc}\p{Cs}]/u.test(name), NAME_ADVICE)
-    .optional(),
-  algorithm: oneOf(ALGORITHM_NAMES).default(DEFAULT_ALGORITHM),
+  name: z.optional(
+    z.string(NAME_ADVICE).check(
+      z.minLength(1, NAME_ADVICE),
+      z.maxLength(200, NAME_ADVICE),
+      z.refine((name) => !/[\p{Cc}\p{Cs}]/u.test(name), NAME_ADVICE),
+    ),
+  ),
+  algorithm: z._default(oneOf(ALGORITHM_NAMES), DEFAULT_ALGORITHM),
   limit: amount,
   window: z.union(
     [scalar<number | Period>((value) => readPeriod(value) ?? readDuration(value), durationAdvice), computed],
@@ -157,37 +162,41 @@ export const ruleShape = {
       error: ({ input }) => durationAdvice(input),
     },
   ),
-  key: oneOrMore(keyPart, KEY_ADVICE).optional(),
-  cost: z.union([whole, computed], { error: `${wholeAdvice(0, MAX_LIMIT)}, or a function` }).optional(),
-  match: z.union([match, computed], { error: 'must be { method, path, attrs } or a function' }).optional(),
-  mode: oneOf(['enforce', 'shadow']).optional(),
-  soft: fields({ limit: whole, window: duration() }).optional(),
-  count: z
-    .union([callback<(status: number) => unknown>(), oneOf(['all', 'failed', 'successful'])])
-    .optional(),
-  blockFor: duration().optional(),
-  burst: amount.optional(),
-  queue: whole.optional(),
-  maxWait: duration(0).optional(),
-  release: oneOf(['response', 'handler']).optional(),
-  align: oneOf(['clock']).optional(),
-  timeZone: z
-    .string(ZONE_ADVICE)
-    .overwrite((text) => readAttrName(text) ?? text.trim())
-    .refine((text) => readAttrName(text) !== undefined || isTimeZone(text), `${ZONE_ADVICE}, or 'attr:NAME'`)
-    .optional(),
-  anchor: anchor.optional(),
-  notifyAt: shortList(fraction, FRACTION_ADVICE).optional(),
-  lockout: shortList(duration(), "must be a duration, or a list such as ['1m', '15m', '1h']").optional(),
-  resetOnSuccess: z.boolean('must be true or false').optional(),
-  onStoreError: oneOf(ON_STORE_ERROR).optional(),
+  key: z.optional(oneOrMore(keyPart, KEY_ADVICE)),
+  cost: z.optional(z.union([whole, computed], { error: `${wholeAdvice(0, MAX_LIMIT)}, or a function` })),
+  match: z.optional(z.union([match, computed], { error: 'must be { method, path, attrs } or a function' })),
+  mode: z.optional(oneOf(['enforce', 'shadow'])),
+  soft: z.optional(fields({ limit: whole, window: duration() })),
+  count: z.optional(
+    z.union([callback<(status: number) => unknown>(), oneOf(['all', 'failed', 'successful'])]),
+  ),
+  blockFor: z.optional(duration()),
+  burst: z.optional(amount),
+  queue: z.optional(whole),
+  maxWait: z.optional(duration(0)),
+  release: z.optional(oneOf(['response', 'handler'])),
+  align: z.optional(oneOf(['clock'])),
+  timeZone: z.optional(
+    z.string(ZONE_ADVICE).check(
+      z.overwrite((text) => readAttrName(text) ?? text.trim()),
+      z.refine(
+        (text) => readAttrName(text) !== undefined || isTimeZone(text),
+        `${ZONE_ADVICE}, or 'attr:NAME'`,
+      ),
+    ),
+  ),
+  anchor: z.optional(anchor),
+  notifyAt: z.optional(shortList(fraction, FRACTION_ADVICE)),
+  lockout: z.optional(shortList(duration(), "must be a duration, or a list such as ['1m', '15m', '1h']")),
+  resetOnSuccess: z.optional(z.boolean('must be true or false')),
+  onStoreError: z.optional(oneOf(ON_STORE_ERROR)),
 };
 
-export type ParsedRule = z.output<z.ZodObject<typeof ruleShape>>;
+export type ParsedRule = z.output<z.ZodMiniObject<typeof ruleShape>>;
 
 const ALGORITHM_FIELDS = new Set(ALGORITHM_NAMES.flatMap((name) => traitsOf(name).ownFields));
 
-function checkFieldsFit(rule: ParsedRule, context: z.RefinementCtx): void {
+function checkFieldsFit(rule: ParsedRule, context: z.core.$RefinementCtx): void {
   const refuse = (field: string, message: string): void =>
     context.addIssue({ code: 'custom', path: [field], message });
   const { ownFields, delays, holdsSlots, followsCalendar } = traitsOf(rule.algorithm);
@@ -220,7 +229,7 @@ function checkFieldsFit(rule: ParsedRule, context: z.RefinementCtx): void {
   }
 }
 
-function checkNames(rules: ParsedRule[], context: z.RefinementCtx): void {
+function checkNames(rules: ParsedRule[], context: z.core.$RefinementCtx): void {
   const seen = new Set<string | undefined>();
   rules.forEach(({ name }, i) => {
     const path = [i, 'name'];
@@ -234,13 +243,16 @@ function checkNames(rules: ParsedRule[], context: z.RefinementCtx): void {
   });
 }
 
-export const ruleSchema: z.ZodType<ParsedRule> = fields(ruleShape).superRefine(checkFieldsFit);
+export const ruleSchema: z.ZodMiniType<ParsedRule> = fields(ruleShape).check(z.superRefine(checkFieldsFit));
 
-export const ruleListSchema: z.ZodType<ParsedRule[]> = z.preprocess((rules, context) => {
-  // Before the rules are read one by one, so that a huge list is refused quickly.
-  if (Array.isArray(rules) && rules.length > MAX_RULES) {
-    const message = `must hold at most ${MAX_RULES.toLocaleString('en-US')} rules, not ${rules.length}`;
-    context.issues.push({ code: 'custom', input: rules, message });
-  }
-  return rules;
-}, z.array(ruleSchema, 'must be a list of rules').superRefine(checkNames));
+export const ruleListSchema: z.ZodMiniType<ParsedRule[]> = preprocess(
+  (rules, context) => {
+    // Before the rules are read one by one, so that a huge list is refused quickly.
+    if (Array.isArray(rules) && rules.length > MAX_RULES) {
+      const message = `must hold at most ${MAX_RULES.toLocaleString('en-US')} rules, not ${rules.length}`;
+      context.issues.push({ code: 'custom', input: rules, message });
+    }
+    return rules;
+  },
+  z.array(ruleSchema, 'must be a list of rules').check(z.superRefine(checkNames)),
+);

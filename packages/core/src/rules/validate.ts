@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import type * as z from 'zod';
+import type * as z from 'zod/mini';
 import { RateLimiterError } from '../errors';
 
 type Issue = z.core.$ZodIssue;
@@ -31,7 +31,7 @@ export function show(value: unknown): string {
   return text.replace(PASSWORD, '***').slice(0, 120);
 }
 
-export function faultOf(error: z.ZodError, input: unknown): Fault {
+export function faultOf(error: z.core.$ZodError, input: unknown): Fault {
   const issues = error.issues.flatMap(explain);
   // A misspelt name also shows as a missing one, and the spelling is the cause.
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0]!;
@@ -59,7 +59,7 @@ export function faultOf(error: z.ZodError, input: unknown): Fault {
 }
 
 /** The checked and normalised input, or an error that names the option at fault. */
-export function validate<T>(schema: z.ZodType<T>, input: unknown): T {
+export function validate<T>(schema: z.ZodMiniType<T>, input: unknown): T {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
   throw faultOf(result.error, input).error;

@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 import ms from 'ms';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { parseRange } from '../keys/address-set';
 import { isoDurationMs } from './iso-8601';
 import { peerAdvice } from './peer-options';
@@ -70,31 +70,40 @@ export function wholeAdvice(least: number, most: number): string {
 export function scalar<T>(
   read: (value: unknown) => T | undefined,
   advice: (value: unknown) => string,
-): z.ZodType<T, number | string> {
-  return z
-    .union([z.number(), z.string()], { error: ({ input }) => advice(input) })
-    .transform((input, context) => {
+): z.ZodMiniType<T, number | string> {
+  return z.pipe(
+    z.union([z.number(), z.string()], { error: ({ input }) => advice(input) }),
+    z.transform((input, context) => {
       const value = read(input);
       if (value === undefined) context.issues.push({ code: 'custom', input, message: advice(input) });
       return value as T;
-    });
+    }),
+  );
 }
 
-export function wholeNumber(least: number, most: number): z.ZodType<number, number | string> {
+export function wholeNumber(least: number, most: number): z.ZodMiniType<number, number | string> {
   return scalar(
     (value) => readWhole(value, least, most),
     () => wholeAdvice(least, most),
   );
 }
 
-export function duration(leastMs = 1): z.ZodType<number, number | string> {
+export function duration(leastMs = 1): z.ZodMiniType<number, number | string> {
   return scalar(
     (value) => readDuration(value, leastMs),
     (value) => durationAdvice(value, leastMs),
   );
 }
 
-export function callback<F>(): z.ZodType<F, F> {
+/** Gives `schema` what `prepare` makes of the input. */
+export function preprocess<T>(
+  prepare: (input: unknown, context: z.core.ParsePayload) => unknown,
+  schema: z.ZodMiniType<T>,
+): z.ZodMiniType<T> {
+  return z.pipe(z.transform(prepare), schema);
+}
+
+export function callback<F>(): z.ZodMiniType<F, F> {
   return z.custom<F>((value) => typeof value === 'function', 'must be a function');
 }
 
@@ -111,7 +120,7 @@ export function nearest(given: string, names: readonly string[]): string | undef
 }
 
 /** One of `names`, in any letter case. */
-export function oneOf<const T extends readonly [string, ...string[]]>(names: T): z.ZodType<T[number]> {
+export function oneOf<const T extends readonly [string, ...string[]]>(names: T): z.ZodMiniType<T[number]> {
   const error = ({ input }: { input?: unknown }): string => {
     const guess = typeof input === 'string' ? nearest(input, names) : undefined;
     return `must be one of ${names.map((name) => `'${name}'`).join(', ')}${guess ? ` (did you mean '${guess}'?)` : ''}`;
@@ -119,7 +128,7 @@ export function oneOf<const T extends readonly [string, ...string[]]>(names: T):
   const spelled = (value: unknown): unknown =>
     names.find((name) => typeof value === 'string' && name.toLowerCase() === value.trim().toLowerCase()) ??
     value;
-  return z.preprocess(spelled, z.enum(names, { error }));
+  return preprocess(spelled, z.enum(names, { error }));
 }
 
 const OVERLOAD_ADVICE =
@@ -134,7 +143,9 @@ export function unknownOptionAdvice(given: string, names: readonly string[]): st
 }
 
 /** An object with these fields and no others. */
-export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+export function fields<Shape extends z.core.$ZodShape>(shape: Shape): z.ZodMiniObject<Shape, z.core.$strict> {
+  // Without a locale, zod/mini says only "Invalid input" for a check that has no message of its own.
+  if (z.config().localeError === undefined) z.config(z.locales.en());
   const names = Object.keys(shape);
   return z.strictObject(shape, {
     error: (issue) =>
@@ -145,26 +156,29 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<S
 }
 
 /** Cuts a long list after its first bad item, since an issue for each of half a million would fill the heap. */
-function upToFirstFault<T>(item: z.ZodType<T>, list: z.ZodType<T[]>): z.ZodType<T[]> {
-  return z.preprocess((items) => {
+function upToFirstFault<T>(item: z.ZodMiniType<T>, list: z.ZodMiniType<T[]>): z.ZodMiniType<T[]> {
+  return preprocess((items) => {
     if (!Array.isArray(items) || items.length <= SHORT_LIST) return items;
     const fault = items.findIndex((each) => !item.safeParse(each).success);
     return fault < 0 ? items : items.slice(0, fault + 1);
   }, list);
 }
 
-export function oneOrMore<T>(item: z.ZodType<T>, error: string): z.ZodType<T | T[]> {
-  return z.union([item, upToFirstFault(item, z.array(item).min(1, 'must not be an empty list'))], { error });
+export function oneOrMore<T>(item: z.ZodMiniType<T>, error: string): z.ZodMiniType<T | T[]> {
+  return z.union(
+    [item, upToFirstFault(item, z.array(item).check(z.minLength(1, 'must not be an empty list')))],
+    { error },
+  );
 }
 
 const RANGE_ADVICE = "must be an address or a CIDR range, such as '10.0.0.0/8'";
 
-const addressRange = z
-  .string(RANGE_ADVICE)
-  .trim()
-  .refine((text) => parseRange(text) !== undefined, RANGE_ADVICE);
+const addressRange = z.string(RANGE_ADVICE).check(
+  z.trim(),
+  z.refine((text) => parseRange(text) !== undefined, RANGE_ADVICE),
+);
 
-export const addressList: z.ZodType<string[]> = upToFirstFault(
+export const addressList: z.ZodMiniType<string[]> = upToFirstFault(
   addressRange,
   z.array(addressRange, "must be a list of addresses and CIDR ranges, such as ['10.0.0.0/8']"),
 );

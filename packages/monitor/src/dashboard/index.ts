@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
 import { callback, fields, validate } from 'rate-limiter-core/internal';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { checkLimiter } from '../limiter';
 import { watch } from './calls';
 import type { LookupFunction } from './clients/lookup-option';
@@ -34,9 +34,9 @@ const isLabel = (label: unknown): boolean =>
 
 const optionsSchema = fields({
   authorize: callback<DashboardOptions['authorize']>(),
-  fleet: z.boolean('must be true or false').optional(),
-  label: z.custom<Label>(isLabel, "must be 'attr:NAME' or a function of the decision").optional(),
-  lookup: callback<LookupFunction>().optional(),
+  fleet: z.optional(z.boolean('must be true or false')),
+  label: z.optional(z.custom<Label>(isLabel, "must be 'attr:NAME' or a function of the decision")),
+  lookup: z.optional(callback<LookupFunction>()),
 });
 
 const STATUS_BY_CODE: Record<string, number | undefined> = {

@@ -1,6 +1,6 @@
 import type { Store } from 'rate-limiter-core';
 import { callback, fields, validate } from 'rate-limiter-core/internal';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { SqlStore } from '../store';
 import { tableSchema } from '../table-name';
 import { PostgresDriver } from './driver';
@@ -22,7 +22,7 @@ const optionsSchema = fields({
     'must be a pool of the "pg" package, as from new pg.Pool()',
   ),
   table: tableSchema({ schemas: true }),
-  clock: callback<() => number>().optional(),
+  clock: z.optional(callback<() => number>()),
 });
 
 /** Counts in a PostgreSQL table, so that every process shares one limit. */

@@ -1,6 +1,6 @@
 import type { Store } from 'rate-limiter-core';
 import { callback, fields, validate } from 'rate-limiter-core/internal';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { SqlStore } from '../store';
 import { tableSchema } from '../table-name';
 import { SqliteDriver } from './driver';
@@ -36,9 +36,9 @@ const optionsSchema = fields({
       error: "must be a better-sqlite3 or node:sqlite connection, as from new Database('limits.db')",
       abort: true,
     })
-    .refine(isOpen, 'must be open, but this connection is closed'),
+    .check(z.refine(isOpen, 'must be open, but this connection is closed')),
   table: tableSchema({ schemas: false }),
-  clock: callback<() => number>().optional(),
+  clock: z.optional(callback<() => number>()),
 });
 
 /** Counts in an SQLite file, so that the processes of one machine share a limit, and it survives a restart. */

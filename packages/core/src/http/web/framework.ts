@@ -1,3 +1,4 @@
+import * as z from 'zod/mini';
 import { RateLimiterError } from '../../errors';
 import { parseAddress } from '../../keys/address';
 import { show } from '../../rules/validate';
@@ -59,7 +60,7 @@ export function isResponse(value: unknown): value is Response {
   );
 }
 
-export const webShape = { peerAddress: callback<(...args: unknown[]) => unknown>().optional() };
+export const webShape = { peerAddress: z.optional(callback<(...args: unknown[]) => unknown>()) };
 
 /** The result of `peerAddress`. Anything else, such as an object that holds the address, would make all clients one. */
 export function checkedPeer(result: unknown): string | undefined {

@@ -1,6 +1,6 @@
 // What all of the fleet's documents have in common. docs/dashboard.md describes the format.
 import { randomBytes } from 'node:crypto';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 
 export const SPACE = 'fleet';
 export const VERSION = 1;
@@ -8,7 +8,7 @@ export const VERSION = 1;
 export const LIFE_MS = 27 * 3_600_000;
 
 /** A time that a `Date` can hold. */
-export const time: z.ZodNumber = z.number().min(0).max(8.64e15);
+export const time: z.ZodMiniNumber = z.number().check(z.gte(0), z.lte(8.64e15));
 
 export class NewerFormatError extends Error {
   constructor(version: number) {
@@ -28,7 +28,7 @@ export function encode(content: object): string {
 }
 
 /** Gives nothing for a document that is missing or damaged. It throws for a newer one, which must not be overwritten. */
-export function decode<T>(schema: z.ZodType<T>, text: string | undefined): T | undefined {
+export function decode<T>(schema: z.ZodMiniType<T>, text: string | undefined): T | undefined {
   let content: { v?: unknown } | null;
   try {
     content = JSON.parse(text ?? 'null') as typeof content;

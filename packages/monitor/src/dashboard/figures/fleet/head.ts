@@ -1,5 +1,5 @@
 // The document that says which processes report for a limiter, and which slices are stored.
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Period, ReportingProcess } from '../types';
 import { decode, time } from './format';
 
@@ -43,9 +43,9 @@ const schema = z.object({
       reportedMs: time,
       untilMs: time,
       batch: z.number(),
-      overload: z
-        .object({ limit: z.number(), inFlight: z.number(), queued: z.number(), overloaded: z.boolean() })
-        .optional(),
+      overload: z.optional(
+        z.object({ limit: z.number(), inFlight: z.number(), queued: z.number(), overloaded: z.boolean() }),
+      ),
     }),
   ),
   slices: z.array(

@@ -1,5 +1,5 @@
 // A limiter has no name, but no two on a store share a rule's. So it is known by the names of its rules.
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { decode, encode, LIFE_MS, time } from './format';
 
 export const REGISTRY = 'limiters';
@@ -13,7 +13,7 @@ export interface RegisteredLimiter {
 
 const schema = z.object({
   limiters: z.array(
-    z.object({ id: z.string().regex(/^[\w-]{1,32}$/), rules: z.array(z.string()), atMs: time }),
+    z.object({ id: z.string().check(z.regex(/^[\w-]{1,32}$/)), rules: z.array(z.string()), atMs: time }),
   ),
 });
 

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { ClientList } from '../client-list';
 import { eachList, type Slice, trimSlice } from '../slice';
 import { Step } from '../step';
@@ -10,12 +10,12 @@ import type { SliceEntry } from './head';
 export const OPEN_BOUNDS = { most: 200, bytes: 64_000 };
 export const FILED_BOUNDS = { most: 500, bytes: 160_000 };
 
-const count = z.number().min(0);
-const text = z.string().nullable();
+const count = z.number().check(z.gte(0));
+const text = z.nullable(z.string());
 const list = z.object({
   floor: count,
   clients: count,
-  rows: z.array(z.tuple([text, text, text, z.enum(REASONS).nullable(), text, count, count])),
+  rows: z.array(z.tuple([text, text, text, z.nullable(z.enum(REASONS)), text, count, count])),
 });
 const schema = z.object({
   steps: z.array(
@@ -31,14 +31,14 @@ const schema = z.object({
       capacity: count,
       windowMs: count,
       aligned: z.boolean(),
-      calendar: z
-        .object({
+      calendar: z.optional(
+        z.object({
           period: z.enum(['day', 'week', 'month']),
           timeZone: z.string(),
-          localAnchor: z.number().optional(),
-          unknown: z.boolean().optional(),
-        })
-        .optional(),
+          localAnchor: z.optional(z.number()),
+          unknown: z.optional(z.boolean()),
+        }),
+      ),
     }),
   ),
   clients: z.array(z.tuple([text, z.number(), z.boolean(), count, z.array(z.tuple([z.int(), z.string()]))])),
