@@ -15,6 +15,7 @@ import { hono, nestOn, requests } from './sections/requests';
 import { sockets } from './sections/sockets';
 import { postgres, sqlite } from './sections/sql';
 import { stacked } from './sections/stacked';
+import { startUp } from './sections/start-up';
 import { stores } from './sections/stores';
 
 /** Each section measures, then prints its own Markdown. */
@@ -26,6 +27,7 @@ const SECTIONS = new Map<string, () => Promise<void>>(
     'nest-express': nestOn('Express'),
     'nest-fastify': nestOn('Fastify'),
     hono,
+    'start-up': startUp,
     memory,
     algorithms,
     stores,
