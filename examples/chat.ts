@@ -1,6 +1,7 @@
 // A WebSocket chat where each user may send 3 messages a second, however many connections they open.
 // Each address may keep 5 connections open.
-// Run with: npx tsx examples/chat.ts
+// In your app: npx tsx chat.ts
+// In a clone of this repository: npm run example examples/chat.ts
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { createLimiter } from 'rate-limiter-kit';

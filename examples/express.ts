@@ -1,4 +1,5 @@
-// Run with: npx tsx examples/express.ts
+// In your app: npx tsx express.ts
+// In a clone of this repository: npm run example examples/express.ts
 import type { AddressInfo } from 'node:net';
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';

@@ -1,4 +1,5 @@
-// Run with: npx tsx examples/fastify.ts
+// In your app: npx tsx fastify.ts
+// In a clone of this repository: npm run example examples/fastify.ts
 import fastify from 'fastify';
 import { rateLimit } from 'rate-limiter-kit/fastify';
 

@@ -1,5 +1,6 @@
 // Handlers that take a Web Request, as in Next.js, Bun and Deno. Here @hono/node-server serves them on Node.
-// Run with: npx tsx examples/fetch.ts
+// In your app: npx tsx fetch.ts
+// In a clone of this repository: npm run example examples/fetch.ts
 import { type HttpBindings, serve } from '@hono/node-server';
 import { rateLimit } from 'rate-limiter-kit/fetch';
 

@@ -1,4 +1,5 @@
-// Run with: npx tsx examples/hono.ts
+// In your app: npx tsx hono.ts
+// In a clone of this repository: npm run example examples/hono.ts
 import { serve } from '@hono/node-server';
 import { Hono } from 'hono';
 import { rateLimit } from 'rate-limiter-kit/hono';

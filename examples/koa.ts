@@ -1,4 +1,5 @@
-// Run with: npx tsx examples/koa.ts
+// In your app: npx tsx koa.ts
+// In a clone of this repository: npm run example examples/koa.ts
 import type { AddressInfo } from 'node:net';
 import Router from '@koa/router';
 import Koa from 'koa';

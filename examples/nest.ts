@@ -1,4 +1,5 @@
-// Run with: npx tsx examples/nest.ts
+// In your app, with "experimentalDecorators" in tsconfig.json: npx tsx nest.ts
+// In a clone of this repository: npm run example examples/nest.ts
 import { Controller, Get, HttpCode, Module, Post, Req } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { Decision } from 'rate-limiter-kit';

@@ -1,4 +1,5 @@
-// Run with: npx tsx examples/node.ts
+// In your app: npx tsx node.ts
+// In a clone of this repository: npm run example examples/node.ts
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { rateLimit } from 'rate-limiter-kit/node';

@@ -1,5 +1,6 @@
-// Two server processes that share one limit. Run with: npm run example:postgres
-// It starts a PostgreSQL of its own.
+// Two server processes that share one limit.
+// In your app, where it creates a table in the database: POSTGRES_URL=postgres://... npx tsx postgres-shared.ts
+// In a clone of this repository, where it can start a PostgreSQL of its own: npm run example:postgres
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
@@ -7,7 +8,6 @@ import express from 'express';
 import { Pool } from 'pg';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { postgresStore } from 'rate-limiter-kit/postgres';
-import { PostgresServer } from '../scripts/postgres-server';
 
 /** What each of your servers would run. */
 function serve(connectionString: string): void {
@@ -31,9 +31,16 @@ function urlOf(child: ChildProcess): Promise<string> {
   });
 }
 
+/** Only a clone of this repository has this script. */
+async function startPostgres(): Promise<{ url: string; stop(): Promise<unknown> }> {
+  const { PostgresServer } = await import('../scripts/postgres-server');
+  return PostgresServer.start();
+}
+
 async function demonstrate(): Promise<void> {
-  const postgres = await PostgresServer.start();
-  const children = [0, 1].map(() => fork(__filename, ['serve', postgres.url]));
+  const postgres = process.env.POSTGRES_URL ? undefined : await startPostgres();
+  const url = process.env.POSTGRES_URL || postgres!.url;
+  const children = [0, 1].map(() => fork(process.argv[1]!, ['serve', url]));
   const exits = children.map((child) => once(child, 'exit'));
   try {
     const urls = await Promise.all(children.map(urlOf));
@@ -45,7 +52,7 @@ async function demonstrate(): Promise<void> {
   } finally {
     for (const child of children) child.kill();
     await Promise.all(exits);
-    await postgres.stop();
+    await postgres?.stop();
   }
 }
 

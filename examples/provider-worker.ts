@@ -1,6 +1,7 @@
 // One of several workers that share a provider's limits of 10 calls a second and 1,000 a day.
-// Set REDIS_URL and PROVIDER_URL, and start as many as you like with:
-// npx tsx --require ./scripts/embed-require.cjs examples/provider-worker.ts
+// Set REDIS_URL and PROVIDER_URL, and start as many as you like.
+// In your app: npx tsx provider-worker.ts
+// In a clone of this repository: npm run example examples/provider-worker.ts
 import { once } from 'node:events';
 import { Redis } from 'ioredis';
 import { createLimiter, type Limiter, RateLimiterError, type Store } from 'rate-limiter-kit';
@@ -48,7 +49,8 @@ async function main({ REDIS_URL, PROVIDER_URL }: NodeJS.ProcessEnv): Promise<voi
   }
 }
 
-if (require.main === module) {
+// A test imports this file and starts what it needs by itself.
+if (process.env.NODE_ENV !== 'test') {
   main(process.env).catch((error: Error) => {
     console.error(error.message);
     process.exitCode = 1;

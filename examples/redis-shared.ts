@@ -1,5 +1,6 @@
-// Two server processes that share one limit. Run with: npm run example:redis
-// It starts a Redis of its own, unless REDIS_URL names one.
+// Two server processes that share one limit.
+// In your app: REDIS_URL=redis://127.0.0.1:6379 npx tsx redis-shared.ts
+// In a clone of this repository, where it can start a Redis of its own: npm run example:redis
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
@@ -7,7 +8,6 @@ import express from 'express';
 import { Redis } from 'ioredis';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { redisStore } from 'rate-limiter-kit/redis';
-import { RedisServer } from '../scripts/redis-server';
 
 /** What each of your servers would run. */
 function serve(redisUrl: string, prefix: string): void {
@@ -33,11 +33,17 @@ function urlOf(child: ChildProcess): Promise<string> {
   });
 }
 
+/** Only a clone of this repository has this script. */
+async function startRedis(): Promise<{ port: number; stop(): Promise<unknown> }> {
+  const { RedisServer } = await import('../scripts/redis-server');
+  return RedisServer.start();
+}
+
 async function demonstrate(): Promise<void> {
-  const redis = process.env.REDIS_URL ? undefined : await RedisServer.start();
+  const redis = process.env.REDIS_URL ? undefined : await startRedis();
   const env = { ...process.env, REDIS_URL: process.env.REDIS_URL || `redis://127.0.0.1:${redis!.port}` };
   // A prefix for this run, so that the next starts from zero.
-  const children = [0, 1].map(() => fork(__filename, ['serve', `example-${process.pid}:`], { env }));
+  const children = [0, 1].map(() => fork(process.argv[1]!, ['serve', `example-${process.pid}:`], { env }));
   const exits = children.map((child) => once(child, 'exit'));
   try {
     const urls = await Promise.all(children.map(urlOf));

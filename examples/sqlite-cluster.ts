@@ -1,4 +1,6 @@
-// Workers of node:cluster that share one limit, which survives their restart. Run with: npm run example:sqlite
+// Workers of node:cluster that share one limit, which survives their restart.
+// In your app: npx tsx sqlite-cluster.ts
+// In a clone of this repository: npm run example:sqlite
 import cluster, { type Worker } from 'node:cluster';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -8,7 +10,6 @@ import Database from 'better-sqlite3';
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { sqliteStore } from 'rate-limiter-kit/sqlite';
-import { ensureProgram } from '../scripts/programs';
 
 /** What each of your workers would run. */
 function serve(file: string): void {
@@ -52,7 +53,6 @@ async function runWorkers(file: string): Promise<void> {
 }
 
 async function demonstrate(): Promise<void> {
-  ensureProgram('better-sqlite3');
   const directory = mkdtempSync(join(tmpdir(), 'limits-'));
   const file = join(directory, 'limits.db');
   try {

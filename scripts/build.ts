@@ -112,8 +112,9 @@ async function build(): Promise<void> {
   await types.write({ ...output('es', 'd.mts'), manualChunks: coreTypes });
   await types.write({ ...output('es', 'd.cts'), manualChunks: coreTypes });
   writeFileSync(join(dist, SCHEMA_FILE), `${JSON.stringify(jsonSchema(), null, 2)}\n`);
-  writeFileSync(join(dist, NOTICES_FILE), notices());
   writeExports();
+  // Last, since build-if-stale.mjs takes this file's time for that of a finished build.
+  writeFileSync(join(dist, NOTICES_FILE), notices());
 }
 
 build().catch((error: unknown) => {

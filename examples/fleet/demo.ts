@@ -1,8 +1,9 @@
-// Three server processes with simulated customers, on a Redis of their own. Run with: npm run demo:fleet
+// Three server processes with simulated customers, on one Redis.
+// In your app, with a copy of this directory: DEMO_REDIS_URL=redis://127.0.0.1:6379 npx tsx fleet/demo.ts
+// In a clone of this repository, where it can start a Redis of its own: npm run demo:fleet
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { RedisServer } from '../../scripts/redis-server';
 import { simulateTraffic } from './traffic';
 
 function urlOf(child: ChildProcess): Promise<string> {
@@ -12,12 +13,19 @@ function urlOf(child: ChildProcess): Promise<string> {
   });
 }
 
+/** Only a clone of this repository has this script. */
+async function startRedis(): Promise<{ port: number; stop(): Promise<unknown> }> {
+  const { RedisServer } = await import('../../scripts/redis-server');
+  return RedisServer.start();
+}
+
 async function demonstrate(): Promise<void> {
   const interrupted = new Promise<void>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve());
   });
-  const redis = await RedisServer.start();
-  const children = [0, 1, 2].map(() => fork(join(__dirname, 'server.ts'), [`${redis.port}`]));
+  const redis = process.env.DEMO_REDIS_URL ? undefined : await startRedis();
+  const redisUrl = process.env.DEMO_REDIS_URL || `redis://127.0.0.1:${redis!.port}`;
+  const children = [0, 1, 2].map(() => fork(join(process.argv[1]!, '..', 'server.ts'), [redisUrl]));
   const exits = children.map((child) => once(child, 'exit'));
   try {
     const urls = await Promise.race([interrupted, Promise.all(children.map(urlOf))]);
@@ -30,9 +38,9 @@ async function demonstrate(): Promise<void> {
 Look up "Acme Robotics", which has outgrown its plan, and raise its limit. Or block "Pricewatch Scraper".
 The other processes show the same figures, at ${urls[1]}dashboard and ${urls[2]}dashboard
 
-After "npm run build", a terminal shows the same lists:
+A terminal shows the same lists. In your app, write "npx rate-limiter" for "node dist/cli.mjs":
 
-  node dist/cli.mjs top --redis redis://127.0.0.1:${redis.port}
+  node dist/cli.mjs top --redis ${redisUrl}
 
 Press Ctrl+C to stop.`);
     await Promise.race([interrupted, Promise.all(exits)]);
@@ -40,7 +48,7 @@ Press Ctrl+C to stop.`);
   } finally {
     for (const child of children) child.kill();
     await Promise.all(exits);
-    await redis.stop();
+    await redis?.stop();
   }
 }
 

@@ -12,7 +12,7 @@ function attrsOf(customer: Customer | undefined): Partial<Pick<Customer, 'accoun
 }
 
 // The limiter reports an outage itself.
-const client = new Redis(Number(process.argv[2]), '127.0.0.1').on('error', () => undefined);
+const client = new Redis(process.argv[2]!).on('error', () => undefined);
 const limit = rateLimit({
   store: redisStore({ client }),
   overrides: true,

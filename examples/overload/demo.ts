@@ -1,4 +1,6 @@
-// A service at three times its capacity, without the `overload` option and with it. Run with: npm run demo:overload
+// A service at three times its capacity, without the `overload` option and with it.
+// In your app, with a copy of this directory: npx tsx overload/demo.ts
+// In a clone of this repository: npm run demo:overload
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
@@ -49,7 +51,7 @@ async function watch(port: number, load: Load): Promise<Result[]> {
 
 async function showPhase(title: string, flags: string[], seconds: number): Promise<void> {
   console.log(`\n${title}\n`);
-  const service = fork(join(__dirname, 'app.ts'), flags);
+  const service = fork(join(process.argv[1]!, '..', 'app.ts'), flags);
   const exited = once(service, 'exit');
   try {
     const port = await new Promise<number>((resolve, reject) => {

@@ -1,5 +1,6 @@
 // Two checkouts a second, queued. Processes with the same REDIS_URL share the queue.
-// Run with: npx tsx --require ./scripts/embed-require.cjs examples/policies/checkout.ts
+// In your app, beside a copy of serve.ts: npx tsx checkout.ts
+// In a clone of this repository: npm run example examples/policies/checkout.ts
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { type Example, serve, type Storage } from './serve';
@@ -24,4 +25,5 @@ export function createApp(storage: Storage, log: (line: string) => void = consol
   return { app, limiter: limit.limiter };
 }
 
-if (require.main === module) serve(createApp);
+// A test imports this file and starts what it needs by itself.
+if (process.env.NODE_ENV !== 'test') serve(createApp);

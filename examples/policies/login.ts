@@ -1,5 +1,6 @@
 // A login guard. Try: curl -i -d 'account=ann&password=guess' localhost:3000/login
-// Run with: npx tsx --require ./scripts/embed-require.cjs examples/policies/login.ts
+// In your app, beside a copy of serve.ts: npx tsx login.ts
+// In a clone of this repository: npm run example examples/policies/login.ts
 import express from 'express';
 import type { Limiter } from 'rate-limiter-kit';
 import { rateLimit } from 'rate-limiter-kit/express';
@@ -66,4 +67,5 @@ export function createApp(storage: Storage, verify = demoVerify): Example {
   return { app, limiter: limit.limiter };
 }
 
-if (require.main === module) serve(createApp);
+// A test imports this file and starts what it needs by itself.
+if (process.env.NODE_ENV !== 'test') serve(createApp);

@@ -1,5 +1,6 @@
 // Free and paid plans by API key. Try: curl -i -H 'x-api-key: free-key' localhost:3000
-// Run with: npx tsx --require ./scripts/embed-require.cjs examples/policies/plans.ts
+// In your app, beside a copy of serve.ts: npx tsx plans.ts
+// In a clone of this repository: npm run example examples/policies/plans.ts
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { type Example, serve, type Storage } from './serve';
@@ -49,4 +50,5 @@ export function createApp(storage: Storage): Example {
   return { app, limiter: limit.limiter };
 }
 
-if (require.main === module) serve(createApp);
+// A test imports this file and starts what it needs by itself.
+if (process.env.NODE_ENV !== 'test') serve(createApp);

@@ -1,6 +1,7 @@
 // A monthly quota from each customer's billing date, with a usage endpoint and notices.
 // Try: curl -i -X POST -H 'x-api-key: acme-key' 'localhost:3000/jobs?units=8000', then GET /usage with the same key.
-// Run with: npx tsx --require ./scripts/embed-require.cjs examples/policies/quota.ts
+// In your app, beside a copy of serve.ts: npx tsx quota.ts
+// In a clone of this repository: npm run example examples/policies/quota.ts
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { type Example, serve, type Storage } from './serve';
@@ -42,4 +43,5 @@ export function createApp(storage: Storage, notify: (text: string) => void = con
   return { app, limiter };
 }
 
-if (require.main === module) serve(createApp);
+// A test imports this file and starts what it needs by itself.
+if (process.env.NODE_ENV !== 'test') serve(createApp);

@@ -1,5 +1,6 @@
 // Tries a tighter limit without refusing anybody. Try, four times: curl -i localhost:3000
-// Run with: npx tsx --require ./scripts/embed-require.cjs examples/policies/shadow.ts
+// In your app, beside a copy of serve.ts: npx tsx shadow.ts
+// In a clone of this repository: npm run example examples/policies/shadow.ts
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { type Example, serve, type Storage } from './serve';
@@ -22,4 +23,5 @@ export function createApp(storage: Storage, log: (line: string) => void = consol
   return { app, limiter: limit.limiter };
 }
 
-if (require.main === module) serve(createApp);
+// A test imports this file and starts what it needs by itself.
+if (process.env.NODE_ENV !== 'test') serve(createApp);

@@ -1,5 +1,6 @@
 // Five a minute, and two more an hour on an overdraft. Try, eight times: curl -i localhost:3000
-// Run with: npx tsx --require ./scripts/embed-require.cjs examples/policies/soft.ts
+// In your app, beside a copy of serve.ts: npx tsx soft.ts
+// In a clone of this repository: npm run example examples/policies/soft.ts
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { type Example, serve, type Storage } from './serve';
@@ -15,4 +16,5 @@ export function createApp(storage: Storage, log: (line: string) => void = consol
   return { app, limiter: limit.limiter };
 }
 
-if (require.main === module) serve(createApp);
+// A test imports this file and starts what it needs by itself.
+if (process.env.NODE_ENV !== 'test') serve(createApp);

@@ -1,5 +1,6 @@
 // A budget of model tokens. Try: curl -i -X POST -H 'x-api-key: ann' localhost:3000/chat
-// Run with: npx tsx --require ./scripts/embed-require.cjs examples/policies/tokens.ts
+// In your app, beside a copy of serve.ts: npx tsx tokens.ts
+// In a clone of this repository: npm run example examples/policies/tokens.ts
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { type Example, serve, type Storage } from './serve';
@@ -43,4 +44,5 @@ export function createApp(storage: Storage, model: Model = cannedModel): Example
   return { app, limiter: limit.limiter };
 }
 
-if (require.main === module) serve(createApp);
+// A test imports this file and starts what it needs by itself.
+if (process.env.NODE_ENV !== 'test') serve(createApp);

@@ -1,7 +1,10 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { BUNDLED, NOTICES_FILE } from '../../scripts/bundled';
 import { RedisServer } from '../../scripts/redis-server';
-import { createProject, packed, root, run, tool, versioned } from './project';
+import { tokensOf } from '../docs/manual';
+import { createProject, packed, root, run, serve, tool, versioned } from './project';
 
 const nestPeers = ['@nestjs/common', '@nestjs/core', 'rxjs'];
 const peers = [
@@ -72,12 +75,28 @@ beforeAll(async () => {
 afterAll(() => Promise.allSettled([...installs.values(), redis.stop()]));
 
 describe('the tarball', () => {
-  test('holds only the build, the manifest, the README and the licence', async () => {
+  test('holds only the build, the manual and what the manual links to', async () => {
     const files = (await run(scratch, 'tar', '-tzf', tarball)).trim().split('\n');
+    const linked = localLinks(await installedPackage()).map(({ target }) => `package/${target}`);
+    const expected =
+      /^package\/((dist|docs|examples|packages\/\w+\/src)\/.*|package.json|README.md|LICENSE)$/;
     expect(files).toContain('package/LICENSE');
-    expect(
-      files.filter((file) => !/^package\/(dist\/.*|package.json|README.md|LICENSE)$/.test(file)),
-    ).toEqual([]);
+    expect(files.filter((file) => !expected.test(file) && !linked.includes(file))).toEqual([]);
+  });
+
+  test('has no dead link in its Markdown', async () => {
+    const dir = await installedPackage();
+    const links = localLinks(dir);
+    expect(links).toContainEqual({ page: 'README.md', target: 'CONTRIBUTING.md' });
+    // To mend one, add its target to `files` in package.json.
+    expect(links.filter(({ target }) => !existsSync(join(dir, target)))).toEqual([]);
+  });
+
+  test('holds the licence of each library that is bundled, and installs none of them', async () => {
+    const dir = await installedPackage();
+    const notices = readFileSync(join(dir, 'dist', NOTICES_FILE), 'utf8');
+    expect(BUNDLED.filter((name) => !notices.includes(`\n${name} `))).toEqual([]);
+    expect(BUNDLED.filter((name) => existsSync(join(dir, '..', name)))).toEqual([]);
   });
 
   test('has the exports that are checked in', () => {
@@ -107,6 +126,22 @@ describe('the tarball', () => {
 async function installed(app: string) {
   await installs.get(app);
   return join(scratch, app);
+}
+
+async function installedPackage() {
+  return join(await installed('core'), 'node_modules/rate-limiter-kit');
+}
+
+/** The links and images in a package's Markdown that lead to files, as paths from its root. */
+function localLinks(dir: string) {
+  return readdirSync(dir, { recursive: true, encoding: 'utf8' })
+    .filter((page) => page.endsWith('.md') && !page.includes('node_modules'))
+    .flatMap((page) =>
+      tokensOf(readFileSync(join(dir, page), 'utf8'))
+        .flatMap((token): string[] => (token.type === 'link' || token.type === 'image' ? [token.href] : []))
+        .filter((href) => !URL.canParse(href) && !href.startsWith('#'))
+        .map((href) => ({ page, target: join(dirname(page), href.split('#')[0]!) })),
+    );
 }
 
 /** Checks every declaration file but TypeScript's own. */
@@ -181,6 +216,19 @@ test('an app type-checks under bundler', async () => {
   expect(
     await tsc(dir, '--lib', 'es2022', '--module', 'preserve', '--moduleResolution', 'bundler', 'app.mts'),
   ).toBe('');
+});
+
+test.each(['commonjs', 'module'])('an example runs under plain tsx in an app of type %s', async (type) => {
+  const dir = join(await installed('express'), `${type}-app`);
+  cpSync(join(dir, '../node_modules/rate-limiter-kit/examples/demo.ts'), join(dir, 'demo.ts'));
+  writeFileSync(join(dir, 'package.json'), JSON.stringify({ type }));
+  const loader = pathToFileURL(require.resolve('tsx')).href;
+  const server = await serve(dir, 'env', 'PORT=0', 'node', '--import', loader, 'demo.ts');
+  try {
+    expect(await (await fetch(server.url)).json()).toEqual({ message: 'Hello!', remaining: 4 });
+  } finally {
+    await server.stop();
+  }
 });
 
 test('every app that Jest can load limits under it', async () => {

@@ -58,7 +58,12 @@ test('two processes share one queue through Redis', async () => {
     [0, 1].map(async () => {
       const child = spawn(process.execPath, args, {
         cwd: join(__dirname, '../..'),
-        env: { ...process.env, PORT: '0', REDIS_URL: `redis://127.0.0.1:${redis.port}` },
+        env: {
+          ...process.env,
+          NODE_ENV: 'development',
+          PORT: '0',
+          REDIS_URL: `redis://127.0.0.1:${redis.port}`,
+        },
         stdio: ['ignore', 'pipe', 'inherit'],
       });
       const closed = once(child, 'close');
