@@ -5,8 +5,10 @@ import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getHeapSpaceStatistics } from 'node:v8';
 import { createLimiter, type Decision } from 'rate-limiter-kit';
+import { dashboard } from 'rate-limiter-kit/dashboard';
 import { rulesFile } from 'rate-limiter-kit/rules';
-import type { AppName, Write } from './record';
+import { type AppName, SHED_PATH, type Write } from './record';
+import { HANDLER_PATH } from './rules';
 import { connect, STORE_TIMEOUT_MS, type StoreAccess } from './store-client';
 
 const HEAP_EVERY_MS = 3000;
@@ -20,12 +22,29 @@ const limiter = createLimiter<unknown>({
   rules: rulesFile(rulesPath, { watch: true }),
   store,
   storeTimeout: STORE_TIMEOUT_MS,
+  overrides: true,
 });
+// With a ceiling, requests are shed without the machine being overloaded.
+const overload = {
+  match: { path: SHED_PATH },
+  key: 'header:x-client',
+  maxConcurrency: 1,
+  maxWait: '100ms',
+} as const;
+dashboard(limiter, { authorize: () => false, fleet: true });
 
 /** Works for as long as the client asks, and gives the status that it asks for. */
-async function work({ headers }: IncomingMessage, decision?: Decision): Promise<[number, string]> {
+async function work(
+  { headers, url, socket }: IncomingMessage,
+  decision?: Decision,
+): Promise<[number, string]> {
   const workMs = Number(headers['x-work-ms']);
+  const fromMs = Date.now();
   if (workMs > 0) await sleep(workMs);
+  if (url === HANDLER_PATH) {
+    const client = String(headers['x-client']);
+    write({ type: 'handler', path: url, client, fromMs, toMs: Date.now(), clientLeft: socket.destroyed });
+  }
   return [Number(headers['x-status']), decision?.degraded ? 'degraded' : 'ok'];
 }
 
@@ -34,7 +53,7 @@ const servers: Record<AppName, () => Promise<Server>> = {
     const { default: express } = await import('express');
     const { rateLimit } = await import('rate-limiter-kit/express');
     return createServer(
-      express().use(rateLimit({ limiter }), async (req, res) => {
+      express().use(rateLimit({ limiter, overload }), async (req, res) => {
         const [status, body] = await work(req, req.rateLimit);
         res.status(status).send(body);
       }),
@@ -44,7 +63,7 @@ const servers: Record<AppName, () => Promise<Server>> = {
     const { default: fastify } = await import('fastify');
     const { rateLimit } = await import('rate-limiter-kit/fastify');
     const instance = fastify();
-    await instance.register(rateLimit, { limiter });
+    await instance.register(rateLimit, { limiter, overload });
     instance.get('/*', async (request, reply) => {
       const [status, body] = await work(request.raw, request.rateLimit);
       return reply.code(status).send(body);
@@ -55,7 +74,7 @@ const servers: Record<AppName, () => Promise<Server>> = {
   async koa() {
     const { default: Koa } = await import('koa');
     const { rateLimit } = await import('rate-limiter-kit/koa');
-    const koa = new Koa().use(rateLimit({ limiter })).use(async (ctx) => {
+    const koa = new Koa().use(rateLimit({ limiter, overload })).use(async (ctx) => {
       [ctx.status, ctx.body] = await work(ctx.req, ctx.state.rateLimit);
     });
     return createServer(koa.callback());

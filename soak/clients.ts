@@ -1,8 +1,10 @@
 import { Agent, get } from 'node:http';
 import type { AppName, Exchange, Write } from './record';
 
-/** Beyond the handler's work: the store's timeout, the longest queue, and a second for a busy machine. */
-const PATIENCE_MS = 2000;
+/** Beyond the handler's work: the store's timeout before and after the longest wait, and a second for a busy machine. */
+const PATIENCE_MS = 2500;
+/** The cache of hashed keys is bounded but would take an hour to fill, which looks like a leak. It leaves out long keys. */
+const UNCACHED_LENGTH = 201;
 
 export interface Plan extends Pick<Exchange, 'app' | 'path' | 'client' | 'workMs'> {
   /** What the handler is asked to answer. */
@@ -22,7 +24,8 @@ export class Clients {
 
   async send({ status, hangUpAfterMs, ...facts }: Plan): Promise<void> {
     const { app, path, client, workMs } = facts;
-    const headers = { 'x-client': client, 'x-work-ms': workMs, 'x-status': status };
+    const key = client.startsWith('stranger') ? client.padEnd(UNCACHED_LENGTH, '.') : client;
+    const headers = { 'x-client': key, 'x-work-ms': workMs, 'x-status': status };
     let body = '';
     let timer: NodeJS.Timeout | undefined;
     this.sent++;

@@ -13,10 +13,10 @@ const LATENCY_LASTS_MS = 400;
 async function slowDown(servers: Servers, random: Random): Promise<void> {
   for (let change = 0; change < LATENCY_CHANGES; change++) {
     const percent = change % 4 < 2 ? random.between(110, 150) : random.between(55, 90);
-    servers.delay((STORE_TIMEOUT_MS * percent) / 100);
+    servers.delay!((STORE_TIMEOUT_MS * percent) / 100);
     await sleep(LATENCY_LASTS_MS);
   }
-  servers.delay(0);
+  servers.delay!(0);
 }
 
 /** One fault in each turn, so that the first minute has every kind, with healthy time between them. */

@@ -3,13 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'pg';
 import { PostgresServer } from '../scripts/postgres-server';
 import { TcpProxy } from '../scripts/tcp-proxy';
-import type { Servers } from './servers';
+import { OVERDUE_MS, type Servers } from './servers';
 import { TABLE } from './store-client';
 
 /** One locks and reads the rows, and one writes and commits. */
 const ROUND_TRIPS_PER_DECISION = 2;
-/** Longer than any fault and the recovery from it, during which nobody can delete a row. */
-const OVERDUE_MS = 10_000;
 // A row that was only locked, and never charged, has no time of expiry to be late for.
 const SCAN = `
   SELECT count(*)::int AS count, coalesce((array_agg(rule || '/' || key) FILTER (

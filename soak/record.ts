@@ -4,16 +4,30 @@ import { readFileSync } from 'node:fs';
 export const APPS = ['express', 'fastify', 'koa'] as const;
 export type AppName = (typeof APPS)[number];
 
-export const STORES = ['redis', 'postgres'] as const;
+export const STORES = ['redis', 'postgres', 'sqlite'] as const;
 export type StoreName = (typeof STORES)[number];
 
-export type FaultName = 'kill' | 'freeze' | 'flush' | 'failover' | 'slow' | 'lock' | 'disconnect';
+export type FaultName =
+  'kill' | 'freeze' | 'flush' | 'failover' | 'slow' | 'lock' | 'disconnect' | 'kill-writer';
 
 /** The faults that a run on each store must have. */
 export const FAULTS: Record<StoreName, readonly FaultName[]> = {
   redis: ['kill', 'freeze', 'flush', 'failover', 'slow'],
   postgres: ['kill', 'freeze', 'lock', 'disconnect', 'slow'],
+  sqlite: ['lock', 'kill-writer'],
 };
+
+/** The faults in which a store may lose its data. The SQL stores keep what they have committed. */
+export const LOSSES: Record<StoreName, readonly FaultName[]> = {
+  redis: ['kill', 'flush', 'failover'],
+  postgres: [],
+  sqlite: [],
+};
+
+/** The only path that the `overload` option covers. */
+export const SHED_PATH = '/shed';
+/** The only rule that is overridden. */
+export const OVERRIDDEN_RULE = 'overridden';
 
 /** A rule as it stands in the rules file. Durations are milliseconds. */
 export interface Rule {
@@ -25,6 +39,7 @@ export interface Rule {
     | 'fixed-window'
     | 'token-bucket'
     | 'leaky-bucket'
+    | 'calendar-window'
     | 'concurrency';
   limit: number;
   window: number;
@@ -35,6 +50,9 @@ export interface Rule {
   queue?: number;
   count?: 'failed';
   blockFor?: number;
+  lockout?: number[];
+  maxWait?: number;
+  release?: 'handler';
 }
 
 /** A request as its client saw it. */
@@ -65,6 +83,17 @@ export interface Burst {
   degraded: number;
 }
 
+/** What the fleet view showed at a moment when no request was open. */
+export interface FleetView {
+  atMs: number;
+  admitted: number;
+  /** Those that were shed are included. */
+  refused: number;
+  shed: number;
+  /** The state of the `overload` option in each process that was reporting. */
+  processes: { inFlight: number; queued: number }[];
+}
+
 interface Entries {
   start: { store: StoreName };
   burst: Burst;
@@ -73,6 +102,11 @@ interface Entries {
   fault: { name: FaultName; fromMs: number; toMs: number };
   /** `rules` is null for a broken file. */
   rules: { atMs: number; rules: Rule[] | null };
+  /** A change for all clients. A `limit` of null removes the override. One that was not confirmed may be stored. */
+  override: { fromMs: number; toMs: number; limit: number | null; confirmed: boolean };
+  /** A handler's run as its app saw it, which goes on after its client has left. */
+  handler: { path: string; client: string; fromMs: number; toMs: number; clientLeft: boolean };
+  fleet: FleetView;
   keys: { atMs: number; count: number; withoutExpiry: string[] };
   /** After a full collection. */
   heap: { atMs: number; app: AppName; bytes: number };
@@ -98,6 +132,9 @@ export function readRecord(path: string): SoakRecord {
     request: [],
     fault: [],
     rules: [],
+    override: [],
+    handler: [],
+    fleet: [],
     keys: [],
     heap: [],
     event: [],

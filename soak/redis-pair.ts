@@ -14,7 +14,8 @@ const CONFIG = ['repl-diskless-sync-delay 0', 'repl-diskless-load swapdb'];
 const SCAN = `
   local keys, lasting = redis.call('KEYS', '*'), {}
   for _, key in ipairs(keys) do
-    if #lasting < 10 and redis.call('PTTL', key) == -1 then lasting[#lasting + 1] = key end
+    -- Overrides last until they are removed.
+    if #lasting < 10 and not key:find('{%overrides}', 1, true) and redis.call('PTTL', key) == -1 then lasting[#lasting + 1] = key end
   end
   return { #keys, lasting }`;
 

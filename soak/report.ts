@@ -1,5 +1,5 @@
 import type { Verdict } from './check';
-import type { SoakRecord } from './record';
+import { type SoakRecord, storeOf } from './record';
 
 const SHOWN_OF_A_KIND = 5;
 
@@ -11,7 +11,7 @@ function tally(names: unknown[]): string {
 
 export function printReport(
   record: SoakRecord,
-  { failures, windows, blocks, refusals, bursts, heaps }: Verdict,
+  { failures, windows, blocks, refusals, bursts, features, heaps }: Verdict,
 ): void {
   const { request, fault, rules, event, keys } = record;
   const slowestMs = request.reduce(
@@ -19,6 +19,7 @@ export function printReport(
     0,
   );
   console.log(`
+Store        ${storeOf(record)}
 Requests     ${request.length}: ${tally(request.map(({ outcome }) => outcome))}
              ${request.filter(({ degraded }) => degraded).length} admitted by the fallback; longest wait ${slowestMs} ms beyond the handler's work
 Faults       ${tally(fault.map(({ name }) => name))}
@@ -27,6 +28,10 @@ App events   ${tally(event.map(({ name }) => name))}
 Blocks       ${blocks} checked
 Slots        ${refusals} refusals checked for a leak
 Bursts       ${bursts.busy} busy and ${bursts.holders} of holders checked, out of ${record.burst.length}
+Features     ${Object.entries(features)
+    .map(([name, count]) => `${name} ×${count}`)
+    .join(', ')}
+Fleet view   ${record.fleet.map(({ admitted, refused, shed }) => `${admitted} admitted, ${refused} refused, ${shed} shed`).join('; then ')}
 Expiry       ${keys.reduce((sum, { count }) => sum + count, 0)} keys seen in ${keys.length} scans`);
   for (const { app, levelsBytes } of heaps)
     console.log(`Heap         ${app}: ${levelsBytes.map((bytes) => (bytes / 1e6).toFixed(2)).join(', ')} MB`);

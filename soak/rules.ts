@@ -3,10 +3,12 @@ import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { stringify } from 'yaml';
 import { type Period, sleepUntil } from './clock';
 import type { Random } from './random';
-import type { Rule, Write } from './record';
+import { OVERRIDDEN_RULE, type Rule, SHED_PATH, type Write } from './record';
 
 export const SLOTS = 3;
 export const LEASE_MS = 3000;
+export const HANDLER_PATH = '/handler';
+const DAY_MS = 86_400_000;
 const LIMITS = [10, 6, 14];
 
 function on(path: string, rule: Omit<Rule, 'name' | 'key' | 'match'>): Rule {
@@ -19,10 +21,22 @@ function rulesWith(limit: number): Rule[] {
     on('/fixed', { algorithm: 'fixed-window', limit, window: 1000, align: 'clock' }),
     on('/counter', { algorithm: 'sliding-counter', limit: 8, window: 1000 }),
     on('/bucket', { algorithm: 'token-bucket', limit: 4, window: 1000, burst: 8 }),
-    { ...on('/bucket', { algorithm: 'sliding-log', limit: 20, window: 1000 }), name: 'site', key: 'global' },
+    { ...on('/bucket', { algorithm: 'sliding-log', limit: 12, window: 1000 }), name: 'site', key: 'global' },
     on('/login', { algorithm: 'sliding-log', limit: 4, window: 2000, count: 'failed', blockFor: 4000 }),
     on('/queue', { algorithm: 'leaky-bucket', limit: 10, window: 500, queue: 10 }),
     on('/work', { algorithm: 'concurrency', limit: SLOTS, window: LEASE_MS }),
+    on('/wait', { algorithm: 'concurrency', limit: 2, window: LEASE_MS, maxWait: 300 }),
+    on(HANDLER_PATH, { algorithm: 'concurrency', limit: 2, window: LEASE_MS, release: 'handler' }),
+    on('/lockout', {
+      algorithm: 'sliding-log',
+      limit: 3,
+      window: 2000,
+      count: 'failed',
+      lockout: [2000, 4000],
+    }),
+    on('/quota', { algorithm: 'calendar-window', limit: 12, window: DAY_MS }),
+    on(SHED_PATH, { algorithm: 'calendar-window', limit: 8, window: DAY_MS }),
+    on(`/${OVERRIDDEN_RULE}`, { algorithm: 'sliding-log', limit: 6, window: 1000 }),
   ];
 }
 
@@ -34,9 +48,17 @@ const BREAKAGES: ((path: string) => void)[] = [
   (path): void => rmSync(path),
 ];
 
-/** A window without a unit would draw a warning. */
+/** A duration without a unit would draw a warning. */
 function textOf(rules: Rule[]): string {
-  return stringify({ rules: rules.map((rule) => ({ ...rule, window: `${rule.window}ms` })) });
+  const unit = (durationMs?: number): string | undefined => (durationMs ? `${durationMs}ms` : undefined);
+  return stringify({
+    rules: rules.map((rule) => ({
+      ...rule,
+      window: rule.algorithm === 'calendar-window' ? 'day' : unit(rule.window),
+      lockout: rule.lockout?.map(unit),
+      maxWait: unit(rule.maxWait),
+    })),
+  });
 }
 
 export function writeRules(path: string, write: Write, limit = LIMITS[0]!, byRename = false): void {

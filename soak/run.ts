@@ -1,9 +1,10 @@
 // npm run soak. docs/soak.md says what it does and checks.
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { InvalidArgumentError, Option, program } from 'commander';
 import ms from 'ms';
+import { ensureProgram } from '../scripts/programs';
 import { check } from './check';
 import { runPropertyTests } from './properties';
 import { readRecord, type StoreName, STORES } from './record';
@@ -11,7 +12,8 @@ import { printReport } from './report';
 import { soak } from './soak';
 
 interface Flags {
-  store: StoreName;
+  store: StoreName | 'all';
+  properties: boolean;
   duration: number;
   seed: number;
   record?: string;
@@ -29,28 +31,43 @@ function seedOf(text: string): number {
   throw new InvalidArgumentError('It must be a whole number of up to 15 digits.');
 }
 
-async function run(flags: Flags): Promise<boolean> {
-  const path = flags.check ?? flags.record ?? join(mkdtempSync(join(tmpdir(), 'soak-')), 'record.jsonl');
-  if (flags.check === undefined) {
-    console.log(
-      `Soaking ${flags.store} for ${flags.duration / 1000} s with seed ${flags.seed}. Record: ${path}`,
-    );
-    await soak(flags.store, flags.seed, flags.duration, path);
-  }
+function judge(path: string): boolean {
   const record = readRecord(path);
   const verdict = check(record);
   printReport(record, verdict);
+  return verdict.failures.length === 0;
+}
+
+async function run(flags: Flags): Promise<boolean> {
+  if (flags.check !== undefined) return judge(flags.check);
+  const stores = flags.store === 'all' ? STORES : [flags.store];
+  const durationMs = Math.round(flags.duration / stores.length);
+  if (durationMs < ms('1m')) program.error('error: --store all needs a --duration of at least 3m.');
+  if (stores.includes('sqlite')) ensureProgram('better-sqlite3');
+  const base = flags.record ?? join(mkdtempSync(join(tmpdir(), 'soak-')), 'record.jsonl');
+  let passed = true;
+  // Side by side, the runs would stall each other on a small machine.
+  for (const store of stores) {
+    const path = stores.length === 1 ? base : join(dirname(base), `${store}-${basename(base)}`);
+    console.log(`Soaking ${store} for ${durationMs / 1000} s with seed ${flags.seed}. Record: ${path}`);
+    await soak(store, flags.seed, durationMs, path);
+    passed = judge(path) && passed;
+  }
   // They come last, because their load would disturb the traffic.
-  const propertiesHold = flags.check !== undefined || runPropertyTests();
-  return verdict.failures.length === 0 && propertiesHold;
+  return (!flags.properties || runPropertyTests()) && passed;
 }
 
 program
   .name('npm run soak --')
-  .addOption(new Option('--store <name>', 'the store that the apps share').choices(STORES).default('redis'))
+  .addOption(
+    new Option('--store <name>', 'the store that the apps share, or all by turns')
+      .choices([...STORES, 'all'])
+      .default('redis'),
+  )
   .option('--duration <time>', 'how long the traffic lasts, from 1m to 1h', durationMsOf, ms('2m'))
   .option('--seed <number>', 'fixes the traffic, the faults and the rewrites', seedOf, 1)
   .option('--record <file>', 'where to write the record (default: a temporary directory)')
+  .option('--no-properties', 'leave out the property tests')
   .option('--check <file>', 'run nothing, and check this record')
   .parse();
 

@@ -1,13 +1,16 @@
 import type { FaultName } from './record';
 import type { StoreAccess } from './store-client';
 
+/** Longer than any fault and the recovery from it, during which nobody can delete a row. */
+export const OVERDUE_MS = 10_000;
+
 /** The servers behind the store of one run. */
 export interface Servers {
   readonly access: StoreAccess;
   /** The faults other than slow replies. Each resolves when the store can serve again. */
   readonly faults: Partial<Record<FaultName, (lengthMs: number) => Promise<unknown>>>;
-  /** Makes the network add this much to each decision. */
-  delay(decisionMs: number): void;
+  /** Makes the network, if there is one, add this much to each decision. */
+  delay?(decisionMs: number): void;
   /** Counts the keys, and names a few of those that are not being removed. Rejects if the server is down. */
   scan(): Promise<{ count: number; withoutExpiry: string[] }>;
   stop(): Promise<void>;

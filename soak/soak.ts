@@ -7,13 +7,22 @@ import { Clients } from './clients';
 import { sleepUntil } from './clock';
 import { injectFaults } from './faults';
 import { scanKeys } from './key-scan';
+import { Operator } from './operator';
 import { startPostgres } from './postgres';
 import { startProcess } from './processes';
 import { Random } from './random';
 import { type AppName, APPS, FAULTS, type StoreName, type Write } from './record';
 import { RedisPair } from './redis-pair';
 import { LEASE_MS, rewriteRules, writeRules } from './rules';
-import { claimEverySlot, sendTraffic } from './traffic';
+import type { Servers } from './servers';
+import { startSqlite } from './sqlite';
+import { claimEverySlot, sendKnownTraffic, sendTraffic } from './traffic';
+
+const START: Record<StoreName, () => Servers | Promise<Servers>> = {
+  redis: () => RedisPair.start(),
+  postgres: startPostgres,
+  sqlite: startSqlite,
+};
 
 export async function soak(
   store: StoreName,
@@ -28,15 +37,15 @@ export async function soak(
   const rulesPath = join(directory, 'limits.yaml');
   writeRules(rulesPath, write);
 
-  const servers = await (store === 'redis' ? RedisPair.start() : startPostgres());
+  const servers = await START[store]();
   const apps = new AbortController();
   const stop = async (): Promise<void> => {
     apps.abort();
     await servers.stop();
     rmSync(directory, { recursive: true, force: true });
   };
-  for (const signal of ['SIGINT', 'SIGTERM'])
-    process.once(signal, () => void stop().then(() => process.exit(1)));
+  const interrupt = (): void => void stop().then(() => process.exit(1));
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
 
   try {
     const access = JSON.stringify(servers.access);
@@ -47,11 +56,13 @@ export async function soak(
       ]),
     );
     await startProcess('busy-process.ts', [access], write, apps.signal);
+    const operator = await Operator.start(servers.access, write);
     const clients = new Clients(Object.fromEntries(ports) as Record<AppName, number>, write);
     const fromMs = Date.now();
     const period = { fromMs, toMs: fromMs + durationMs };
     await Promise.all([
       sendTraffic(clients, new Random(seed, 'traffic'), period),
+      operator.changeOverrides(period),
       injectFaults(servers, FAULTS[store], new Random(seed, 'faults'), period, write).then(() =>
         // Until then, a slot lost in the last fault would be excused, and its outage may not be over.
         sleepUntil(Date.now() + RECOVERY_MS + Math.max(LEASE_MS, STEADY_MS)),
@@ -60,9 +71,14 @@ export async function soak(
       scanKeys(servers, period.toMs, write),
     ]);
     await sleepUntil(Date.now() + 2 * SETTLING_MS);
+    await operator.readFleet();
     await claimEverySlot(clients);
+    await sendKnownTraffic(clients);
+    await operator.readFleet();
+    await operator.close();
     write({ type: 'end', seed, durationMs, sent: clients.sent });
   } finally {
+    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
     await stop();
   }
 }

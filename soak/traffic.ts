@@ -2,8 +2,8 @@
 import type { Clients, Plan } from './clients';
 import { type Period, sleepUntil } from './clock';
 import type { Random } from './random';
-import { APPS } from './record';
-import { LEASE_MS, SLOTS } from './rules';
+import { APPS, OVERRIDDEN_RULE, SHED_PATH } from './record';
+import { HANDLER_PATH, LEASE_MS, SLOTS } from './rules';
 
 const WORKERS = 16;
 /** The number of regular clients of each path: few enough for them to be refused often. */
@@ -15,20 +15,35 @@ const REGULARS = {
   '/login': 12,
   '/queue': 4,
   '/work': WORKERS,
+  '/wait': 3,
+  [HANDLER_PATH]: 2,
+  '/lockout': 2,
+  '/quota': 2,
+  [SHED_PATH]: 1,
+  [`/${OVERRIDDEN_RULE}` as const]: 2,
 };
 const PATHS = Object.keys(REGULARS) as (keyof typeof REGULARS)[];
+/** A quota lasts all day, so its clients are replaced this often. */
+const GENERATION_MS = 4000;
+
+const isLogin = (path: string): boolean => path === '/login' || path === '/lockout';
 
 function workMsOn(path: string, random: Random): number {
   // Some work outlasts its lease, which must then be renewed.
   if (path === '/work') return random.chance(3) ? LEASE_MS + 1000 : random.between(50, 300);
-  return path === '/login' ? random.between(0, 30) : 0;
+  if (['/wait', HANDLER_PATH, SHED_PATH].includes(path)) return random.between(100, 400);
+  return isLogin(path) ? random.between(0, 30) : 0;
 }
 
-function burst(random: Random): Plan[] {
+function burst(random: Random, elapsedMs: number): Plan[] {
   const path = random.pick(PATHS);
   // New keys all the time give a map with no bound the chance to show.
-  const strangers = random.chance(15);
-  const regular = random.between(1, REGULARS[path]);
+  const isQuota = path === '/quota' || path === SHED_PATH;
+  // State that lasts a day would grow with them for the whole run, as it should.
+  const strangers = random.chance(15) && !isQuota && path !== '/lockout';
+  const number = random.between(1, REGULARS[path]);
+  // The second client of the quota stays, so that its count must outlast every fault.
+  const regular = isQuota && number === 1 ? `1-${Math.floor(elapsedMs / GENERATION_MS)}` : number;
   return Array.from({ length: random.between(1, path === '/work' ? 2 * SLOTS : 14) }, () => {
     const workMs = workMsOn(path, random);
     // Before the decision, in the queue, or during the work.
@@ -38,8 +53,8 @@ function burst(random: Random): Plan[] {
       path,
       client: strangers ? `stranger-${random.between(0, 1e9)}` : `regular-${regular}`,
       workMs,
-      status: path === '/login' && random.chance(60) ? 401 : 200,
-      hangUpAfterMs: random.chance(10) ? leavesAfterMs : undefined,
+      status: isLogin(path) && random.chance(60) ? 401 : 200,
+      hangUpAfterMs: random.chance(path === HANDLER_PATH ? 50 : 10) ? leavesAfterMs : undefined,
     };
   });
 }
@@ -47,7 +62,7 @@ function burst(random: Random): Plan[] {
 export async function sendTraffic(clients: Clients, random: Random, period: Period): Promise<void> {
   const open = new Set<Promise<unknown>>();
   for (let atMs = period.fromMs; atMs < period.toMs; atMs += random.between(0, 56)) {
-    const plans = burst(random);
+    const plans = burst(random, atMs - period.fromMs);
     await sleepUntil(atMs);
     const answers: Promise<unknown> = Promise.all(plans.map((plan) => clients.send(plan))).then(() =>
       open.delete(answers),
@@ -55,6 +70,16 @@ export async function sendTraffic(clients: Clients, random: Random, period: Peri
     open.add(answers);
   }
   await Promise.all(open);
+}
+
+/** Asks for more than a new quota and the `overload` option allow. Nobody hangs up, so every outcome is known. */
+export async function sendKnownTraffic(clients: Clients): Promise<void> {
+  for (const path of ['/quota', SHED_PATH])
+    await Promise.all(
+      Array.from({ length: 15 }, (_, i) =>
+        clients.send({ app: APPS[i % APPS.length]!, path, client: 'last', workMs: 200, status: 200 }),
+      ),
+    );
 }
 
 /** Asks for every concurrency slot at once. With nothing else in flight, a refusal is a leak. */

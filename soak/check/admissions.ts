@@ -1,13 +1,5 @@
 // The bounds of docs/algorithms.md and docs/redis.md.
-import {
-  APPS,
-  type Exchange,
-  type FaultName,
-  type Rule,
-  type SoakRecord,
-  type StoreName,
-  storeOf,
-} from '../record';
+import { APPS, type Exchange, LOSSES, type Rule, type SoakRecord, type StoreName, storeOf } from '../record';
 import { ROUNDING_MS } from './allowances';
 import type { Counter } from './counters';
 import type { Fail } from './failure';
@@ -26,12 +18,6 @@ interface Share {
   readonly admitted: Exchange[];
   readonly lives: number;
 }
-
-/** The faults in which a store may lose its counts. PostgreSQL keeps what it has committed, even when it is killed. */
-const LOSSES: Record<StoreName, readonly FaultName[]> = {
-  redis: ['kill', 'flush', 'failover'],
-  postgres: [],
-};
 
 /** The most that one store may admit in the first `spanMs` of a window. */
 function boundOf(rule: Rule, limit: number, spanMs: number): number {

@@ -2,20 +2,28 @@ import type { SoakRecord } from '../record';
 import { SETTLING_MS } from './allowances';
 import { type Counter, wasAdmitted } from './counters';
 import type { Fail } from './failure';
-import { faultsIn, limitsIn } from './timeline';
+import { faultsIn, limitsIn, mayHaveLostData } from './timeline';
 import { windowsOf } from './windows';
 
-/** A window full of failures starts a block, in which nobody is admitted. Answers how many blocks a request put to the test. */
+/** A window full of failures starts a block or a lockout, which admits nobody. Answers how many a request put to the test. */
 export function checkBlocks(record: SoakRecord, counter: Counter, fail: Fail): number {
   const { rule, requests } = counter;
-  if (rule.blockFor === undefined || rule.count === undefined) return 0;
+  const lengthsMs = rule.lockout ?? (rule.blockFor === undefined ? [] : [rule.blockFor]);
+  if (lengthsMs.length === 0 || rule.count === undefined) return 0;
   let tested = 0;
+  let previous: { fromMs: number; toMs: number; step: number } | undefined;
   for (const { fromMs, toMs, admitted } of windowsOf(counter)) {
     const startedByMs = admitted.at(-1)!.endedMs + SETTLING_MS;
-    const lastsUntilMs = Math.max(...admitted.map(({ sentMs }) => sentMs)) + rule.blockFor;
     const isFull = admitted.length >= Math.max(...limitsIn(record, rule.name, fromMs, toMs));
     if (!isFull || startedByMs > toMs || faultsIn(record, fromMs, startedByMs).length > 0) continue;
 
+    // A lockout takes the next length if the store must remember an earlier one.
+    const step =
+      previous !== undefined && previous.toMs < fromMs && !mayHaveLostData(record, previous.fromMs, toMs)
+        ? Math.min(previous.step + 1, lengthsMs.length - 1)
+        : 0;
+    previous = { fromMs, toMs, step };
+    const lastsUntilMs = Math.max(...admitted.map(({ sentMs }) => sentMs)) + lengthsMs[step]!;
     const during = requests.filter(
       ({ sentMs, endedMs }) =>
         sentMs > startedByMs && endedMs < lastsUntilMs && faultsIn(record, fromMs, endedMs).length === 0,

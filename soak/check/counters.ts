@@ -1,4 +1,4 @@
-import type { Exchange, Rule, SoakRecord } from '../record';
+import { type Exchange, type Rule, SHED_PATH, type SoakRecord } from '../record';
 
 /** The requests that one rule counts under one key, in the order of sending. */
 export interface Counter {
@@ -21,6 +21,10 @@ export function countersOf(record: SoakRecord, rule: Rule): Counter[] {
 /** The handler's only statuses. A client that hung up may have been admitted too, but cannot know. */
 export function wasAdmitted({ outcome }: Exchange): boolean {
   return outcome === 200 || outcome === 401;
+}
+
+export function wasShed({ outcome, path }: Exchange): boolean {
+  return outcome === 503 && path === SHED_PATH;
 }
 
 export function chargedOf({ rule, requests }: Counter): Exchange[] {

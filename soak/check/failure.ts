@@ -10,6 +10,10 @@ export interface Failure {
     | 'flapping'
     | 'no-recovery'
     | 'leaked-slot'
+    | 'no-wait'
+    | 'shed-charged'
+    | 'left-over'
+    | 'fleet-mismatch'
     | 'no-expiry'
     | 'heap-growth'
     | 'unproven';

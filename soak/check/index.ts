@@ -1,22 +1,36 @@
 // Judges a record by the manual alone. Nothing here may import the limiter.
-import { type AppName, APPS, type Burst, FAULTS, type SoakRecord, storeOf } from '../record';
+import {
+  type AppName,
+  APPS,
+  type Burst,
+  FAULTS,
+  OVERRIDDEN_RULE,
+  SHED_PATH,
+  type SoakRecord,
+  storeOf,
+} from '../record';
 import { checkAdmissions, type WindowCounts } from './admissions';
 import { checkBlocks } from './blocks';
 import { checkBursts } from './bursts';
-import { countersOf, wasAdmitted } from './counters';
+import { countersOf, wasAdmitted, wasShed } from './counters';
 import type { Fail, Failure } from './failure';
+import { checkFleet } from './fleet';
 import { checkHeap } from './heap';
 import { checkSlowReplies } from './outages';
-import { checkSlots } from './slots';
+import { checkRefusals, countSpared } from './refusals';
+import { checkHandlers, checkSlots } from './slots';
+import { overridesIn } from './timeline';
 
 export interface Verdict {
   failures: Failure[];
   /** By rule. */
   windows: Record<string, WindowCounts>;
   blocks: number;
-  /** Of the concurrency rule. */
+  /** Of the concurrency rules. */
   refusals: number;
   bursts: Record<Burst['name'], number>;
+  /** How often each was put to the test. */
+  features: Record<string, number>;
   heaps: { app: AppName; levelsBytes: number[] }[];
 }
 
@@ -26,7 +40,7 @@ function checkAnswers({ request: requests, end: [end] }: SoakRecord, fail: Fail)
     fail('unanswered', `${end.sent} requests were sent, and ${requests.length} ended.`);
   for (const request of requests) {
     const { app, path, sentMs, outcome } = request;
-    if (wasAdmitted(request) || outcome === 429 || outcome === 'hung-up') continue;
+    if (wasAdmitted(request) || wasShed(request) || outcome === 429 || outcome === 'hung-up') continue;
     fail(
       typeof outcome === 'number' ? 'bad-status' : 'unanswered',
       `${app} ${path} at ${sentMs}: ${outcome}.`,
@@ -38,11 +52,17 @@ function checkExpiry({ keys }: SoakRecord, fail: Fail): void {
   for (const key of new Set(keys.flatMap(({ withoutExpiry }) => withoutExpiry))) fail('no-expiry', key);
 }
 
-function checkCoverage(record: SoakRecord, { windows, blocks, refusals }: Verdict, fail: Fail): void {
+function checkCoverage(
+  record: SoakRecord,
+  { windows, blocks, refusals, features }: Verdict,
+  fail: Fail,
+): void {
   for (const [rule, { reached }] of Object.entries(windows))
     if (reached === 0) fail('unproven', `No window of ${rule} reached the exact limit.`);
   for (const name of FAULTS[storeOf(record)])
     if (!record.fault.some((fault) => fault.name === name)) fail('unproven', `There was no ${name}.`);
+  for (const [feature, count] of Object.entries(features))
+    if (count === 0) fail('unproven', `Nothing tested the ${feature}.`);
   if (blocks === 0) fail('unproven', 'No request met a block.');
   if (refusals === 0) fail('unproven', 'No concurrency refusal could be checked.');
   if (!record.keys.some(({ count }) => count > 0)) fail('unproven', 'No scan saw a key.');
@@ -52,7 +72,10 @@ export function check(record: SoakRecord): Verdict {
   const failures: Failure[] = [];
   const fail: Fail = (kind, detail) => void failures.push({ kind, detail });
   const bursts = { busy: checkBursts(record, 'busy', fail), holders: checkBursts(record, 'holders', fail) };
-  const verdict: Verdict = { failures, windows: {}, blocks: 0, refusals: 0, bursts, heaps: [] };
+  const verdict: Verdict = { failures, windows: {}, blocks: 0, refusals: 0, bursts, features: {}, heaps: [] };
+  const tested = (feature: string, count: number): void => {
+    verdict.features[feature] = (verdict.features[feature] ?? 0) + count;
+  };
   checkSlowReplies(record, fail);
   for (const { file, atMs } of record.exit) fail('crashed', `A process of ${file} ended at ${atMs}.`);
   checkAnswers(record, fail);
@@ -61,10 +84,23 @@ export function check(record: SoakRecord): Verdict {
     const counters = countersOf(record, rule);
     verdict.windows[rule.name] = checkAdmissions(record, counters, fail);
     for (const counter of counters) {
-      verdict.blocks += checkBlocks(record, counter, fail);
-      verdict.refusals += checkSlots(record, counter, fail);
+      const [blocks, refusals] = [checkBlocks(record, counter, fail), checkSlots(record, counter, fail)];
+      if (rule.lockout) tested('lockouts', blocks);
+      else verdict.blocks += blocks;
+      if (rule.maxWait) tested('waits for a slot', refusals);
+      else verdict.refusals += refusals;
+      if (rule.algorithm === 'calendar-window') tested('quotas', checkRefusals(record, counter, fail).length);
+      if (rule.match.path === SHED_PATH) tested('shed requests', countSpared(record, counter));
+      if (rule.name === OVERRIDDEN_RULE) {
+        const underOverride = checkRefusals(record, counter, fail).filter(
+          ({ sentMs, endedMs }) => !overridesIn(record, sentMs, endedMs).includes(null),
+        );
+        tested('overrides', underOverride.length);
+      }
     }
+    if (rule.release === 'handler') tested('abandoned handlers', checkHandlers(record, rule, fail));
   }
+  checkFleet(record, fail);
   checkExpiry(record, fail);
   verdict.heaps = APPS.map((app) => ({ app, levelsBytes: checkHeap(record, app, fail) }));
   checkCoverage(record, verdict, fail);

@@ -1,9 +1,15 @@
-import { APPS, type SoakRecord } from '../record';
+import { APPS, FAULTS, type SoakRecord, storeOf } from '../record';
 import { RECOVERY_MS, STEADY_MS } from './allowances';
 import type { Fail } from './failure';
 
 /** Slow replies are one outage for each app, which ends once the store has been steady. */
-export function checkSlowReplies({ fault: faults, event: events }: SoakRecord, fail: Fail): void {
+export function checkSlowReplies(record: SoakRecord, fail: Fail): void {
+  const { fault: faults, event: events } = record;
+  if (!FAULTS[storeOf(record)].includes('slow')) {
+    if (!events.some(({ name }) => name === 'storeRecovered'))
+      fail('unproven', 'No app came back from an outage.');
+    return;
+  }
   let outages = 0;
   for (const { fromMs, toMs } of faults.filter(({ name }) => name === 'slow')) {
     const dueMs = toMs + RECOVERY_MS + STEADY_MS;

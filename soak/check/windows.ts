@@ -31,7 +31,7 @@ function overlapsOf(requests: Exchange[]): Window[] {
 }
 
 function isOnGrid({ algorithm, align }: Rule): boolean {
-  return algorithm === 'sliding-counter' || align === 'clock';
+  return algorithm === 'sliding-counter' || algorithm === 'calendar-window' || align === 'clock';
 }
 
 export function windowsOf(counter: Counter): Window[] {
@@ -47,5 +47,12 @@ export function windowsOf(counter: Counter): Window[] {
             ? []
             : [windowOf(charged, i, startOf(request), rule.window)],
         );
-  return windows.filter(({ admitted }) => admitted.length > 0);
+  const used = windows.filter(({ admitted }) => admitted.length > 0);
+  if (rule.algorithm !== 'calendar-window') return used;
+  // Only the faults between a day's first admission and its last can excuse an excess.
+  return used.map(({ admitted }) => ({
+    fromMs: Math.min(...admitted.map(({ sentMs }) => sentMs)),
+    toMs: admitted.at(-1)!.endedMs,
+    admitted,
+  }));
 }

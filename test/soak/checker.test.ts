@@ -16,6 +16,12 @@ const rulesWith = (limit) =>
     { name: 'queue', algorithm: 'leaky-bucket' },
     { name: 'login', algorithm: 'sliding-log', count: 'failed', blockFor: 4000 },
     { name: 'work', algorithm: 'concurrency' },
+    { name: 'wait', algorithm: 'concurrency', maxWait: 100 },
+    { name: 'handler', algorithm: 'concurrency', release: 'handler' },
+    { name: 'lockout', algorithm: 'sliding-log', count: 'failed', lockout: [2000, 4000] },
+    { name: 'quota', algorithm: 'calendar-window', window: 86_400_000 },
+    { name: '/shed', algorithm: 'calendar-window', window: 86_400_000 },
+    { name: 'overridden', algorithm: 'sliding-log' },
   ].map((rule) => ({ limit: 2, window: 1000, key: 'header:x-client', match: { path: rule.name }, ...rule }));
 
 const requests = (count, path, sentMs, more = {}) =>
@@ -33,7 +39,17 @@ const requests = (count, path, sentMs, more = {}) =>
     },
     ...more,
   });
-const working = (count, sentMs) => requests(count, 'work', sentMs, { workMs: 200, endedMs: sentMs + 205 });
+const handler = (fromMs) => ({
+  type: 'handler',
+  path: 'handler',
+  client: 'a',
+  fromMs,
+  toMs: fromMs + 200,
+  clientLeft: true,
+});
+const override = (fromMs, limit) => ({ type: 'override', fromMs, toMs: fromMs + 5, limit, confirmed: true });
+const working = (count, sentMs, path = 'work') =>
+  requests(count, path, sentMs, { workMs: 200, endedMs: sentMs + 205 });
 const heap = (app, bytesAt) =>
   Array.from({ length: 12 }, (_, i) => ({ type: 'heap', app, bytes: bytesAt(i) }));
 
@@ -71,6 +87,20 @@ const SOUND = [
   ...requests(1, 'login', 3000, { outcome: 429 }),
   ...working(2, 1000),
   ...requests(1, 'work', 1100, { outcome: 429 }),
+  ...working(2, 1000, 'wait'),
+  ...requests(1, 'wait', 1050, { outcome: 429, endedMs: 1150 }),
+  ...working(2, 1000, 'handler'),
+  handler(1000),
+  handler(1000),
+  ...requests(2, 'lockout', 1000, { outcome: 401 }),
+  ...requests(1, 'lockout', 2500, { outcome: 429 }),
+  ...requests(2, 'quota', 1000),
+  ...requests(1, 'quota', 9000, { outcome: 429 }),
+  ...requests(2, '/shed', 1000, { outcome: 503 }),
+  ...requests(2, '/shed', 3000),
+  override(1000, 3),
+  ...requests(3, 'overridden', 4000),
+  ...requests(1, 'overridden', 4100, { outcome: 429 }),
   { type: 'keys', count: 9, withoutExpiry: [] },
   burst('busy', 1000),
   burst('holders', 1000),
@@ -79,9 +109,20 @@ const SOUND = [
   ...APPS.flatMap((app) => heap(app, () => 2e7)),
 ];
 
-function verdictOn(entries, { lost = 0, finished = true } = {}) {
+const IDLE = { inFlight: 0, queued: 0 };
+
+/** Two true readings of the fleet view, which `doctor` may change. */
+function fleetViews(entries, doctor) {
+  const count = (...outcomes) => entries.filter(({ outcome }) => outcomes.includes(outcome)).length;
+  const shed = entries.filter(({ outcome, path }) => outcome === 503 && path === '/shed').length;
+  const totals = { admitted: count(200, 401), refused: count(429) + shed, shed };
+  const view = { type: 'fleet', atMs: 1e7, ...totals, processes: APPS.map(() => IDLE) };
+  return doctor([view, view]);
+}
+
+function verdictOn(entries, { lost = 0, finished = true, fleet = (views) => views } = {}) {
   const sent = entries.filter(({ type }) => type === 'request').length + lost;
-  const lines = [...entries, ...(finished ? [{ type: 'end', sent }] : [])];
+  const lines = [...entries, ...fleetViews(entries, fleet), ...(finished ? [{ type: 'end', sent }] : [])];
   writeFileSync(path, lines.map((entry) => JSON.stringify(entry)).join('\n'));
   return check(readRecord(path));
 }
@@ -135,6 +176,24 @@ test.each([
     'an outage that outlasts slow replies',
     [event('storeError', SLOW, 'express'), event('storeRecovered', SLOW + 5501, 'express')],
   ],
+  ['over-admitted', 'one more in a quota', requests(1, 'quota', 50_000)],
+  ['under-admitted', 'a quota that is not spent', requests(1, 'quota', 1000, { client: 'b', outcome: 429 })],
+  ['over-admitted', 'a login during a lockout', requests(1, 'lockout', 2900)],
+  [
+    'over-admitted',
+    'a second lockout as short as the first',
+    [...requests(2, 'lockout', 5000, { outcome: 401 }), ...requests(1, 'lockout', 8000)],
+  ],
+  ['no-wait', 'a refusal before maxWait', requests(1, 'wait', 1100, { outcome: 429 })],
+  ['over-admitted', 'a slot freed before its handler ended', [handler(1100)]],
+  ['over-admitted', 'a lower override ignored', [override(6000, 1), ...requests(2, 'overridden', 8100)]],
+  [
+    'under-admitted',
+    'a higher override ignored',
+    [...requests(2, 'overridden', 8000), ...requests(1, 'overridden', 8100, { outcome: 429 })],
+  ],
+  ['shed-charged', 'a quota spent by shed requests', requests(1, '/shed', 2000, { outcome: 429 })],
+  ['bad-status', 'a 503 outside the overload option', requests(1, 'sliding', 9000, { outcome: 503 })],
   ['no-expiry', 'a key that never expires', [{ type: 'keys', count: 9, withoutExpiry: ['rl:v1:{a}'] }]],
 ])('%s: %s', (kind, _, doctored) => {
   expect(kindsOf([...SOUND, ...doctored])).toEqual([kind]);
@@ -158,6 +217,8 @@ test.each([
       { type: 'fault', name: 'kill', fromMs: SLOW + 3000, toMs: SLOW + 4000 },
     ],
   ],
+  ['the old override while the new one spreads', [override(6000, 1), ...requests(3, 'overridden', 7000)]],
+  ['an override that a flush removed', [override(6000, 1), ...requests(2, 'overridden', FLUSH + 9000)]],
   ['a raised limit', [rewrite(5000, 3), ...requests(3, 'sliding', 6000)]],
   ['a slot that waits for its lease after an outage', requests(1, 'work', KILL + 3400, { outcome: 429 })],
 ])('allowed: %s', (_, added) => {
@@ -178,6 +239,28 @@ test('PostgreSQL has faults of its own, and may not lose counts when it is kille
   expect(kindsOf([...SOUND, ...twiceTheLimit])).toEqual([]);
 });
 
+test.each([
+  ['fleet-mismatch', 'a request counted twice', (view) => ({ admitted: view.admitted + 1 })],
+  ['fleet-mismatch', 'a refusal that is missing', (view) => ({ refused: view.refused - 1 })],
+  ['fleet-mismatch', 'a process that is missing', () => ({ processes: [IDLE] })],
+  ['left-over', 'a request in flight', () => ({ processes: [IDLE, IDLE, { ...IDLE, inFlight: 1 }] })],
+  ['left-over', 'a queued request', () => ({ processes: [IDLE, IDLE, { ...IDLE, queued: 1 }] })],
+])('%s: %s', (kind, _, change) => {
+  expect(kindsOf(SOUND, { fleet: ([first, last]) => [first, { ...last, ...change(last) }] })).toEqual([kind]);
+});
+
+test('the fleet view may lose figures only with the data of its store', () => {
+  const sqlite = [
+    { type: 'start', store: 'sqlite' },
+    ...without(({ type }) => type === 'fault'),
+    ...FAULTS.sqlite.map((name) => ({ type: 'fault', name, fromMs: KILL, toMs: KILL + 1000 })),
+  ];
+  const fleet = (views) => views.map((view) => ({ ...view, admitted: 1 }));
+  expect(kindsOf(sqlite)).toEqual([]);
+  expect(kindsOf(sqlite, { fleet })).toEqual(['fleet-mismatch']);
+  expect(kindsOf(SOUND, { fleet })).toEqual([]);
+});
+
 test('unanswered: a request that is missing from the record', () => {
   expect(kindsOf(SOUND, { lost: 1 })).toEqual(['unanswered']);
 });
@@ -190,7 +273,15 @@ test('heap-growth: a heap that keeps rising, but not one that levels off', () =>
 
 test('unproven: a record that put too little to the test', () => {
   expect(kindsOf(SOUND, { finished: false })).toEqual(['unproven']);
+  expect(kindsOf(SOUND, { fleet: () => [] })).toEqual(['unproven']);
   for (const unwanted of [
+    ...['wait', 'lockout', 'quota', 'overridden'].map(
+      (name) =>
+        ({ path, outcome }) =>
+          path === name && outcome === 429,
+    ),
+    ({ outcome }) => outcome === 503,
+    ({ type }) => type === 'handler',
     ({ path }) => path === 'bucket',
     ({ path, outcome }) => path === 'login' && outcome === 429,
     ({ path, outcome }) => path === 'work' && outcome === 429,

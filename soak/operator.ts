@@ -1,0 +1,79 @@
+// What an operator does during a run: changes an override, and reads the fleet view as `rate-limiter top` does.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { StoreContract } from 'rate-limiter-core/internal';
+import { createLimiter, type Limiter } from 'rate-limiter-kit';
+import { readEveryLimiter } from 'rate-limiter-monitor/internal';
+import { type Period, sleepUntil } from './clock';
+import { OVERRIDDEN_RULE, type Write } from './record';
+import { connect, STORE_TIMEOUT_MS, type StoreAccess } from './store-client';
+
+/** Below the rule's own limit, above it, and none. */
+const LIMITS = [3, 9, null];
+const CHANGE_EVERY_MS = 5000;
+/** Each app reports about every 2 seconds. */
+const REPORTED_MS = 5000;
+
+export class Operator {
+  private readonly limiter: Limiter;
+
+  private constructor(
+    private readonly connection: ReturnType<typeof connect>,
+    private readonly write: Write,
+  ) {
+    this.limiter = createLimiter({
+      rules: [
+        { name: OVERRIDDEN_RULE, key: 'header:x-client', algorithm: 'sliding-log', limit: 1, window: '1s' },
+      ],
+      store: connection.store,
+      storeTimeout: STORE_TIMEOUT_MS,
+      overrides: true,
+    });
+    // The apps report the same outages and losses.
+    this.limiter.on('storeError', () => undefined);
+    this.limiter.on('warning', () => undefined);
+  }
+
+  static async start(access: StoreAccess, write: Write): Promise<Operator> {
+    const connection = connect(access);
+    await connection.answered;
+    return new Operator(connection, write);
+  }
+
+  async changeOverrides(period: Period): Promise<void> {
+    const target = { rule: OVERRIDDEN_RULE, allClients: true } as const;
+    for (let turn = 0, atMs = period.fromMs; atMs < period.toMs; turn++, atMs += CHANGE_EVERY_MS) {
+      await sleepUntil(atMs);
+      const limit = LIMITS[turn % LIMITS.length] ?? null;
+      const fromMs = Date.now();
+      const change: Promise<unknown> =
+        limit === null ? this.limiter.removeOverride(target) : this.limiter.override({ ...target, limit });
+      const confirmed = await change.then(
+        () => true,
+        () => false,
+      );
+      this.write({ type: 'override', fromMs, toMs: Date.now(), limit, confirmed });
+    }
+  }
+
+  /** Call it when no request is open. */
+  async readFleet(): Promise<void> {
+    await sleep(REPORTED_MS);
+    const { documents } = this.connection.store as StoreContract;
+    const [view] = await readEveryLimiter(documents, REPORTED_MS, '24h', 1);
+    if (view === undefined) return;
+    const { admitted, delayed, refused, shedHigh, shedNormal, shedLow } = view.traffic.totals;
+    this.write({
+      type: 'fleet',
+      atMs: Date.now(),
+      admitted: admitted + delayed,
+      refused,
+      shed: shedHigh + shedNormal + shedLow,
+      processes: view.coverage.processes.flatMap(({ overload }) => overload ?? []),
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.limiter.close();
+    await this.connection.close();
+  }
+}
