@@ -1,3 +1,5 @@
+/** @jest-config-loader-options {"transpileOnly": true} */
+import { availableParallelism } from 'node:os';
 import type { Config } from 'jest';
 import tsconfig from './tsconfig.base.json';
 
@@ -51,12 +53,13 @@ const config: Config = {
     {
       ...common,
       displayName: 'integration',
+      globalSetup: '<rootDir>/test/support/install-early.ts',
       testPathIgnorePatterns: ['/node_modules/', `<rootDir>/${unitPattern}`, '<rootDir>/test/consumers/'],
     },
   ],
   testTimeout: 30_000,
-  // Many suites only wait for a server, so Jest's default of a spare core would double the time on two.
-  maxWorkers: '100%',
+  // Many suites mostly wait for a timeout or a server, so two cores have room for more than two workers.
+  maxWorkers: Math.max(4, availableParallelism()),
 };
 
 export default config;

@@ -1,4 +1,4 @@
-// Installs the program that the argument names, one install at a time on this machine.
+// Installs the program that the argument names, one system package at a time on this machine.
 // It is a process of its own because its caller is synchronous, and only a running event loop keeps a lock fresh.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -16,7 +16,8 @@ async function install(program: Program): Promise<void> {
   await acquire(program);
   // Another process may have installed it during the wait.
   if (source.find() !== undefined) return;
-  await acquire('installer');
+  // SQLite needs no package manager, so it compiles while other programs are installed.
+  if (program !== 'better-sqlite3') await acquire('installer');
 
   const { command, cwd, note } = source.installer();
   console.error([`${program} is missing. Installing it with "${command}".`, note].join(' ').trim());

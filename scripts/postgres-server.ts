@@ -1,7 +1,17 @@
 // Real PostgreSQL servers on free loopback ports, for the tests, the benchmark and the examples.
 import { type ChildProcess, execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, chownSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import {
+  appendFileSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { freePort } from './free-port';
@@ -15,6 +25,30 @@ export function serverUser(): { uid?: number; gid?: number } {
   if (process.getuid?.() !== 0) return {};
   const id = (flag: string): number => Number(execFileSync('id', [flag, 'nobody']));
   return { uid: id('-u'), gid: id('-g') };
+}
+
+const TEMPLATES = join(__dirname, '../node_modules/.cache/postgres');
+
+/** `initdb` takes a second, so its first result is kept for each build of PostgreSQL and each user, and then copied. */
+function createCluster(directory: string, user: ReturnType<typeof serverUser>): void {
+  const initdb = join(dirname(realpathSync(postgresPath())), 'initdb');
+  const { size, mtimeMs } = statSync(initdb);
+  const template = join(TEMPLATES, `${size}-${mtimeMs}-${process.getuid?.()}`);
+  const copy = (from: string, to: string): unknown => execFileSync('cp', ['-Rp', `${from}/.`, to]);
+  if (user.uid !== undefined) chownSync(directory, user.uid, user.gid!);
+  if (existsSync(template)) return void copy(template, directory);
+
+  const flags = ['--username=postgres', '--auth=trust', '--encoding=UTF8', '--no-locale', '--no-sync'];
+  execFileSync(initdb, [...flags, directory], { ...user, cwd: directory });
+  mkdirSync(TEMPLATES, { recursive: true });
+  const draft = mkdtempSync(join(TEMPLATES, 'draft-'));
+  copy(directory, draft);
+  try {
+    renameSync(draft, template);
+  } catch {
+    // Another process has made the template in the meantime.
+    rmSync(draft, { recursive: true });
+  }
 }
 
 export class PostgresServer {
@@ -93,10 +127,7 @@ export class PostgresServer {
 
   private initialise(config: string[]): void {
     const { directory, user } = this;
-    if (user.uid !== undefined) chownSync(directory, user.uid, user.gid!);
-    const initdb = join(dirname(realpathSync(postgresPath())), 'initdb');
-    const flags = ['--username=postgres', '--auth=trust', '--encoding=UTF8', '--no-locale', '--no-sync'];
-    execFileSync(initdb, [...flags, directory], { ...user, cwd: directory });
+    createCluster(directory, user);
     const lines = [
       "listen_addresses = '127.0.0.1'",
       "unix_socket_directories = ''",

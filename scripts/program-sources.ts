@@ -1,5 +1,5 @@
 // The programs that the tests run: where each is found, and which command installs it.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 
@@ -22,35 +22,59 @@ function findOnPath(names: string[]): string | undefined {
 
 function systemPackage(names: string[], apt: string, brew: string): Source {
   const sudo = process.getuid?.() === 0 ? '' : 'sudo -n ';
-  const aptCommand = `${sudo}apt-get update -qq && ${sudo}apt-get install -y -qq --no-install-recommends ${apt}`;
+  const install = `${sudo}apt-get install -y -qq --no-install-recommends ${apt}`;
+  // The lists need one update at most, however many programs are missing.
+  const aptCommand = `${install} || (${sudo}apt-get update -qq && ${install})`;
   return {
     find: () => findOnPath(names),
     installer: () => ({ command: findOnPath(['apt-get']) ? aptCommand : `brew install ${brew}` }),
   };
 }
 
-const sqliteDirectory = (): string => dirname(require.resolve('better-sqlite3/package.json'));
+export const sqliteDirectory = (): string => dirname(require.resolve('better-sqlite3/package.json'));
+
+/** Where better-sqlite3 looks for its native part, in this order. Each version of Node has the last two to itself. */
+export function sqlitePaths(): Record<'shared' | 'optimised' | 'quick', string> {
+  const { versions, platform, arch } = process;
+  const under = (directory: string): string => join(sqliteDirectory(), directory, 'better_sqlite3.node');
+  return {
+    shared: under('build/Release'),
+    optimised: under(`compiled/${versions.node}/${platform}/${arch}`),
+    quick: under(`lib/binding/node-v${versions.modules}-${platform}-${arch}`),
+  };
+}
+
+/** Only the tests make do with an unoptimised SQLite, which compiles several times faster. */
+const isTest = (): boolean => process.env.JEST_WORKER_ID !== undefined;
 
 /** The workspace is installed with no install scripts, so the native part of better-sqlite3 is missing at first. */
 const sqliteBinding: Source = {
-  find: () => [join(sqliteDirectory(), 'build/Release/better_sqlite3.node')].find(existsSync),
+  find() {
+    const { shared, optimised, quick } = sqlitePaths();
+    if (!existsSync(shared)) return [optimised, ...(isTest() ? [quick] : [])].find(existsSync);
+    // An addon names the version of Node that it was built for in its entry point.
+    return readFileSync(shared).includes(`node_register_module_v${process.versions.modules}`)
+      ? shared
+      : undefined;
+  },
   installer: () => ({
-    command: 'npm run install',
-    cwd: sqliteDirectory(),
-    note: 'With no prebuilt binary, that takes a C++ compiler and a few minutes.',
+    command: `"${process.execPath}" --require tsx/cjs build-sqlite.ts${isTest() ? ' --quick' : ''}`,
+    cwd: __dirname,
+    note: `With no prebuilt binary, that takes a C++ compiler and ${isTest() ? 'up to a minute' : 'a few minutes'}.`,
   }),
 };
 
+/** A full test run installs them in this order, so those that most suites need come first. */
 export const SOURCES = {
   redis: systemPackage(['redis-server', 'valkey-server'], 'redis-server', 'redis'),
+  postgres: systemPackage(['postgres'], 'postgresql', 'postgresql'),
+  pgrep: systemPackage(['pgrep'], 'procps', 'proctools'),
   chromium: systemPackage(['chromium', 'chromium-browser', 'google-chrome'], 'chromium', 'chromium'),
   promtool: systemPackage(['promtool'], 'prometheus', 'prometheus'),
   nginx: systemPackage(['nginx'], 'nginx-light', 'nginx'),
   haproxy: systemPackage(['haproxy'], 'haproxy', 'haproxy'),
   twemproxy: systemPackage(['nutcracker'], 'nutcracker', 'nutcracker'),
-  postgres: systemPackage(['postgres'], 'postgresql', 'postgresql'),
   pgbouncer: systemPackage(['pgbouncer'], 'pgbouncer', 'pgbouncer'),
-  pgrep: systemPackage(['pgrep'], 'procps', 'proctools'),
   openssl: systemPackage(['openssl'], 'openssl', 'openssl'),
   nft: systemPackage(['nft'], 'nftables', 'nftables'),
   'better-sqlite3': sqliteBinding,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { capacityOf, type Algorithm, type ModelRule } from './model';
 import { closeLimiters, DAY, START_MS } from './timeline';
-import { seed } from '../support/seed';
+import { runsOf, seed } from '../support/seed';
 import type { StoreUnderTest } from '../support/stores';
 
 export interface Scenario {
@@ -78,5 +78,8 @@ export function runsOn(store: StoreUnderTest, runs: number) {
 }
 
 export function forAll<T>(source: fc.Arbitrary<T>, numRuns: number, check: (value: T) => Promise<void>) {
-  return fc.assert(fc.asyncProperty(source, check).afterEach(closeLimiters), { seed, numRuns });
+  return fc.assert(fc.asyncProperty(source, check).afterEach(closeLimiters), {
+    seed,
+    numRuns: runsOf(numRuns),
+  });
 }
