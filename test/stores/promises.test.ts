@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { runsOf } from '../support/seed';
 import { stores } from '../support/stores';
 import { ALGORITHMS, capacityOf } from './model';
 import { everyday, extreme, forAll, rules, runsOn, scenarios } from './scenarios';
@@ -46,7 +47,7 @@ describe.each(stores)('$name store', (store) => {
           retries += 1;
         }
       });
-      expect(retries).toBeGreaterThan(20);
+      expect(retries).toBeGreaterThan(runsOf(20));
     });
 
     test('refusals change nothing, and peek answers as consume does', () =>
