@@ -1,21 +1,19 @@
 import {
   type Amendment,
   type Answers,
-  boundariesAround,
   type CallBatch,
   type Charge,
   type ChargeResult,
   type Mode,
   type NotRun,
-  OVERDRAFT_ALGORITHM,
   type Recall,
   type Receipt,
   receiptsOf,
-  type StoreRule,
   type Target,
 } from 'rate-limiter-core/internal';
 import { suffixesFor } from './layout';
 import { OPCODES, RESULT_FLAGS } from './protocol';
+import { overdraftText, quotaText, sameQuota } from './quota-text';
 
 // Writes the request that lua/batch.lua describes, and reads the results that protocol.ts describes.
 
@@ -75,40 +73,6 @@ interface Amending {
 
 type Step = Deciding | Amending;
 
-function sameQuota(a: Charge, b: Charge): boolean {
-  return (
-    a.limit === b.limit &&
-    a.capacity === b.capacity &&
-    a.windowMs === b.windowMs &&
-    a.holder === b.holder &&
-    a.calendar === b.calendar &&
-    a.refundOf === b.refundOf
-  );
-}
-
-/** What few rules have. JSON leaves out what is undefined. */
-function rareTermsOf(
-  { rule, aligned, calendar, holder, refundOf }: Charge,
-  overdraft: number | undefined,
-  atMs: number | undefined,
-): object | undefined {
-  const terms = {
-    overdraft,
-    blockMs: rule.blockMs || undefined,
-    shadow: rule.shadow || undefined,
-    confirms: rule.confirms || undefined,
-    lockoutsMs: rule.lockoutsMs,
-    resetsOnSuccess: rule.resetsOnSuccess || undefined,
-    ignoresBlocks: rule.ignoresBlocks || undefined,
-    refundOf,
-    maxWaitMs: rule.maxWaitMs === Infinity ? undefined : rule.maxWaitMs,
-    aligned: aligned || undefined,
-    holder: holder || undefined,
-    boundaries: calendar && boundariesAround(calendar, atMs ?? Date.now()),
-  };
-  return Object.values(terms).some((term) => term !== undefined) ? terms : undefined;
-}
-
 /** Calls in a row that differ only in their keys. */
 interface Run {
   readonly charges: readonly Charge[];
@@ -139,9 +103,11 @@ export class Batch implements CallBatch {
   notRun: NotRun | undefined;
   /** Whether it may change the count of a rule that reconciles, so that Redis must keep its reply. */
   recallable = false;
-  private readonly keyIndexes = new Map<string, number>();
-  private readonly quotas: object[] = [];
-  private readonly lastQuotas = new Map<StoreRule, { charge: Charge; index: number }>();
+  // In a Cluster most batches hold one charge, so the two maps are made only for a second one.
+  private keyIndexes: Map<string, number> | undefined;
+  private quotaIndexes: Map<string, number> | undefined;
+  /** The JSON of the quotas, with commas between them. */
+  private quotas = '';
   private readonly numbers: number[] = [];
   private readonly steps: Step[] = [];
   private run: Run | undefined;
@@ -204,7 +170,7 @@ export class Batch implements CallBatch {
   }
 
   encode(): string {
-    return JSON.stringify([this.quotas, this.numbers, this.clockIsInjected]);
+    return `[[${this.quotas}],${JSON.stringify(this.numbers)},${this.clockIsInjected}]`;
   }
 
   resolve(reply: readonly unknown[]): void {
@@ -287,24 +253,32 @@ export class Batch implements CallBatch {
   }
 
   private declare(key: string): number {
+    if (this.keys.length === 1) return this.keys.push(key);
+    this.keyIndexes ??= new Map<string, number>().set(this.keys[1]!, 2);
     let index = this.keyIndexes.get(key);
     if (index === undefined) this.keyIndexes.set(key, (index = this.keys.push(key)));
     return index;
   }
 
   private quotaIndex(charge: Charge, atMs: number | undefined): number {
-    const { rule, limit, capacity, windowMs } = charge;
     this.clockIsInjected = atMs !== undefined;
-    const last = this.lastQuotas.get(rule);
-    if (last !== undefined && charge.calendar === undefined && sameQuota(last.charge, charge))
-      return last.index;
-    const { overdraft } = rule;
-    const overdraftIndex =
-      overdraft &&
-      this.quotas.push([OVERDRAFT_ALGORITHM, overdraft.limit, overdraft.capacity, overdraft.windowMs]);
-    const rare = rareTermsOf(charge, overdraftIndex, atMs);
-    const index = this.quotas.push([rule.algorithm, limit, capacity, windowMs, ...(rare ? [rare] : [])]);
-    this.lastQuotas.set(rule, { charge, index });
+    const { overdraft } = charge.rule;
+    return this.declareQuota(
+      quotaText(charge, overdraft && this.declareQuota(overdraftText(overdraft)), atMs),
+    );
+  }
+
+  private declareQuota(text: string): number {
+    if (this.quotas === '') {
+      this.quotas = text;
+      return 1;
+    }
+    this.quotaIndexes ??= new Map<string, number>().set(this.quotas, 1);
+    let index = this.quotaIndexes.get(text);
+    if (index === undefined) {
+      this.quotaIndexes.set(text, (index = this.quotaIndexes.size + 1));
+      this.quotas += `,${text}`;
+    }
     return index;
   }
 }

@@ -54,28 +54,41 @@ export function suffixesFor(rule: StoreRule, step: string): readonly string[] {
   const { overdraft, blockMs } = rule;
   const sets = setsOf(rule);
   const confirms = step === 'confirm' || step === 'forgive' || step === 'reset';
+  const blocks = blockMs > 0 || confirms || step === 'block' || step === 'blockOnce';
+  if (overdraft === undefined && !blocks) return sets;
   return [
     ...sets,
     ...(overdraft !== undefined || confirms ? [OVERDRAFT_SUFFIX] : []),
-    ...(blockMs > 0 || confirms || step === 'block' || step === 'blockOnce' ? [BLOCK_SUFFIX] : []),
+    ...(blocks ? [BLOCK_SUFFIX] : []),
     ...(confirms ? ['', ...sets].map((set) => CONFIRMED_SUFFIX + set) : []),
     ...(confirms ? [LOCKOUTS_SUFFIX] : []),
   ];
 }
 
+/** How the names of a rule's records end, and the name that was last asked for. */
+interface RuleNames {
+  readonly suffix: string;
+  lastKey: string | undefined;
+  lastName: string;
+}
+
 /** The names of our keys, as docs/redis.md gives them. The client's key is the hash tag, so its rules share a slot. */
 export class Layout {
   readonly prefix: string;
-  private readonly suffixes = new WeakMap<StoreRule, string>();
+  private readonly names = new WeakMap<StoreRule, RuleNames>();
 
   constructor(prefix: string) {
     this.prefix = `${prefix}v${FORMAT}:`;
   }
 
   keyOf({ rule, key }: Target): string {
+    const names = this.namesOf(rule);
+    // A busy key gets the same string each time, which a batch can look up without hashing it again.
+    if (key === names.lastKey) return names.lastName;
     // Redis ignores an empty tag.
     const tag = RESERVED.test(key) ? escape(key, RESERVED_IN_KEY) : key || '%';
-    return `${this.prefix}{${tag}${this.suffixOf(rule)}`;
+    names.lastKey = key;
+    return (names.lastName = `${this.prefix}{${tag}${names.suffix}`);
   }
 
   /** Where a batch's reply is kept, in the slot of `key`. */
@@ -91,17 +104,17 @@ export class Layout {
   /** Reads the name of a record's key, or of a key that belongs to a record, without the prefix. */
   targetOf(name: string, rules: readonly StoreRule[]): Target | undefined {
     const end = name.indexOf('}');
-    const rule = rules.find((each) => `${name.slice(end)}:`.startsWith(`${this.suffixOf(each)}:`));
+    const rule = rules.find((each) => `${name.slice(end)}:`.startsWith(`${this.namesOf(each).suffix}:`));
     const tag = name.slice(1, end);
     return rule && { rule, key: tag === '%' ? '' : unescape(tag) };
   }
 
-  private suffixOf(rule: StoreRule): string {
-    let suffix = this.suffixes.get(rule);
-    if (suffix === undefined) {
-      suffix = `}:${rule.algorithm}:${escape(rule.name, RESERVED_IN_RULE)}`;
-      this.suffixes.set(rule, suffix);
+  private namesOf(rule: StoreRule): RuleNames {
+    let names = this.names.get(rule);
+    if (names === undefined) {
+      const suffix = `}:${rule.algorithm}:${escape(rule.name, RESERVED_IN_RULE)}`;
+      this.names.set(rule, (names = { suffix, lastKey: undefined, lastName: '' }));
     }
-    return suffix;
+    return names;
   }
 }

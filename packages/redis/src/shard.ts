@@ -31,6 +31,12 @@ interface Flight {
   sends: number;
 }
 
+/** The ARGV that lua/request.lua describes. */
+function argsOf({ retried, recallable }: Batch, deadlineMs: number, payload: string): string[] {
+  const keepMs = retried?.keepMs ?? (recallable ? KEEP_MS : undefined);
+  return keepMs === undefined ? [`${deadlineMs}`, payload] : [`${deadlineMs}`, payload, `${keepMs}`];
+}
+
 /** Sends batches to one Redis node, and sees to it that each is answered in time. */
 export class Shard extends RemoteNode<Batch> {
   private readonly clock = new ServerClock();
@@ -107,11 +113,7 @@ export class Shard extends RemoteNode<Batch> {
     const calls = flights.map(({ batch, deadline, payload }): ScriptCall => ({
       keys: batch.keys,
       onResend: this.noteReply,
-      args: [
-        `${this.clock.at(deadline.atMs)}`,
-        payload,
-        ...(batch.retried ? [`${batch.retried.keepMs}`] : batch.recallable ? [`${KEEP_MS}`] : []),
-      ],
+      args: argsOf(batch, this.clock.at(deadline.atMs), payload),
     }));
     const landings = this.connection.runAll(BATCH_SCRIPT, calls).map((reply, i) =>
       reply.then(

@@ -1,6 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
-import type { WaitClock } from './wait-clock';
+import { TICK_MS, type WaitClock, type Waiter } from './wait-clock';
 
 /** Timers run before sockets are read. One turn reads a waiting reply, and one more that to a reloaded script. */
 const LAST_TURNS = 2;
@@ -13,10 +13,14 @@ export class TimeoutError extends Error {
   }
 }
 
-/** A time limit that counts only the time spent waiting for the server. */
-export class Deadline {
+/**
+ * A time limit that counts only the time spent waiting for the server. Most calls are answered before the clock's next
+ * tick, so they are spared the cost of a timer.
+ */
+export class Deadline implements Waiter {
   /** The call is not given up before this time of `performance.now`, so the server may run it until then. */
   atMs: number;
+  private onMiss: (() => void) | undefined;
   private timer: NodeJS.Timeout | undefined;
   private readonly endOfWaitMs: number;
   private readonly latestMs: number;
@@ -24,18 +28,19 @@ export class Deadline {
   constructor(
     timeoutMs: number,
     private readonly clock: WaitClock,
-    private readonly onMiss: () => void,
+    onMiss: () => void,
   ) {
-    clock.startWaiting();
+    this.onMiss = onMiss;
+    clock.startWaiting(this);
     this.endOfWaitMs = clock.read() + timeoutMs;
     this.atMs = performance.now() + timeoutMs;
     this.latestMs = this.atMs + MOST_BUSY_MS;
-    this.timer = setTimeout(this.check, timeoutMs);
+    if (timeoutMs < TICK_MS) this.setTimer();
   }
 
   /** Whether the call is still wanted. */
   get open(): boolean {
-    return this.timer !== undefined;
+    return this.onMiss !== undefined;
   }
 
   /** Moves `atMs` for a call that is sent again. `busyMs` allows for this process being slow to write it. */
@@ -44,23 +49,33 @@ export class Deadline {
     this.atMs = Math.min(atMs, this.latestMs);
   }
 
+  setTimer(): void {
+    if (this.open && this.timer === undefined) this.checkIn(this.atMs - performance.now());
+  }
+
   close(): void {
-    if (this.timer === undefined) return;
+    if (!this.open) return;
     clearTimeout(this.timer);
-    this.timer = undefined;
+    // The clock may hold this until its next tick, and must not keep the call in memory.
+    this.onMiss = undefined;
     this.clock.stopWaiting();
   }
 
-  private readonly check = (turnsLeft = LAST_TURNS): void => {
-    if (!this.open) return;
+  private checkIn(delayMs: number): void {
+    this.timer = setTimeout(() => this.check(LAST_TURNS), Math.max(1, Math.ceil(delayMs)));
+  }
+
+  private check(turnsLeft: number): void {
+    const { onMiss } = this;
+    if (onMiss === undefined) return;
     const nowMs = performance.now();
     const waitLeftMs = Math.min(this.endOfWaitMs - this.clock.read(), this.latestMs - nowMs);
     const leftMs = Math.max(waitLeftMs, this.atMs - nowMs);
-    if (leftMs > 0) this.timer = setTimeout(this.check, Math.ceil(leftMs));
-    else if (turnsLeft > 0) setImmediate(this.check, turnsLeft - 1);
+    if (leftMs > 0) this.checkIn(leftMs);
+    else if (turnsLeft > 0) setImmediate(() => this.check(turnsLeft - 1));
     else {
       this.close();
-      this.onMiss();
+      onMiss();
     }
-  };
+  }
 }

@@ -65,6 +65,8 @@ export class Dispatcher<Batch extends CallBatch> {
     this.scheduled = false;
     // `clear` would chain each batch to the next, and the garbage collector would keep them all for long.
     this.gathering = new Map();
-    this.send(gathering.values());
+    if (gathering.size > 1) return this.send(gathering.values());
+    // One server has one batch, which needs no sorting by node.
+    for (const batch of gathering.values()) this.nodeFor(batch.slot).send([batch]);
   };
 }

@@ -28,6 +28,16 @@ function same(a: Charge, b: Charge | undefined): boolean {
   );
 }
 
+/** The index of the first rule that refused the request, or -1. */
+function firstRefusal(
+  charges: readonly Charge[],
+  chargeResults: readonly (ChargeResult | undefined)[],
+): number {
+  for (let i = 0; i < charges.length; i++)
+    if (chargeResults[i]?.allowed === false && !charges[i]!.rule.shadow) return i;
+  return -1;
+}
+
 /** Answers a request that the store has just refused, so that a flood stays in this process. */
 export class RefusalCache {
   /** By the store's key of the rule that refused. */
@@ -38,7 +48,11 @@ export class RefusalCache {
   constructor(private readonly clock: (() => number) | undefined) {}
 
   recall(charges: readonly Charge[], keys: readonly string[]): ChargeResult[] | undefined {
-    if (this.byKey.size === 0) return undefined;
+    // V8 allocates the variables of `search`'s closures on every call of it, so this check stays outside.
+    return this.byKey.size === 0 ? undefined : this.search(charges, keys);
+  }
+
+  private search(charges: readonly Charge[], keys: readonly string[]): ChargeResult[] | undefined {
     const nowMs = performance.now();
     if (nowMs >= this.lastUntilMs) return void this.byKey.clear();
     const moment = this.moment();
@@ -63,9 +77,7 @@ export class RefusalCache {
     askedMs: number,
     askedAt: number | undefined,
   ): void {
-    const refusing = chargeResults.findIndex(
-      (chargeResult, i) => chargeResult?.allowed === false && !charges[i]!.rule.shadow,
-    );
+    const refusing = firstRefusal(charges, chargeResults);
     if (refusing < 0) return this.forget(keys);
     if (askedMs === 0 || chargeResults.includes(undefined)) return;
     let lifeMs = charges[refusing]!.rule.traits.holdsSlots ? LONGEST_CONCURRENCY_MS : LONGEST_MS;

@@ -100,7 +100,8 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     timeoutMs: number,
     onAnswers?: (answers: Answers) => void,
   ): MaybePromise<Answers> {
-    const keys = charges.map((charge) => this.keyOf(charge));
+    const keys = new Array<string>(charges.length);
+    for (let i = 0; i < keys.length; i++) keys[i] = this.keyOf(charges[i]!);
     const known = mode === 'consume' ? this.refusals.recall(charges, keys) : undefined;
     if (known !== undefined) return known;
     const atMs = this.now();

@@ -2,7 +2,7 @@ import { performance } from 'node:perf_hooks';
 import { clearInterval, setImmediate, setInterval } from 'node:timers';
 import { outsideRequest } from '../async-context';
 
-const TICK_MS = 5;
+export const TICK_MS = 5;
 /** A longer gap between two ticks is a stall of our own event loop. */
 const STALL_MS = 25;
 /** A client may need a few turns of the event loop to write a call and to read its reply. */
@@ -10,6 +10,11 @@ const FREE_STALLS = 3;
 const MOST_PER_STALL_MS = 50;
 /** The work that a reply sets off runs in its own turn of the event loop, or in the next. */
 const TURNS_PER_REPLY = 2;
+
+/** A wait that sets its own timer only if it is still going on at the clock's next tick. */
+export interface Waiter {
+  setTimer(): void;
+}
 
 /**
  * Measures the time that this process spends waiting for one server. It stops while the process works through that
@@ -22,6 +27,8 @@ export class WaitClock {
   private silentStalls = 0;
   private busyTurns = 0;
   private waiters = 0;
+  /** Those that have started since the last tick. */
+  private readonly newWaiters: Waiter[] = [];
   private timer: NodeJS.Timeout | undefined;
 
   /** Only the difference between two readings means anything. */
@@ -31,15 +38,17 @@ export class WaitClock {
   }
 
   /** The clock runs until each `startWaiting` has had its `stopWaiting`. */
-  startWaiting(): void {
+  startWaiting(waiter: Waiter): void {
+    this.newWaiters.push(waiter);
     if (this.waiters++ === 0) this.silentStalls = 0;
     if (this.timer !== undefined) return;
     this.tickedAtMs = performance.now();
-    this.timer = outsideRequest(() => setInterval(this.tick, TICK_MS).unref());
+    // It keeps the process alive, because a new waiter has no timer that would. It ends within a tick of the last wait.
+    this.timer = outsideRequest(() => setInterval(this.tick, TICK_MS));
   }
 
   stopWaiting(): void {
-    this.waiters--;
+    if (--this.waiters === 0) this.newWaiters.length = 0;
   }
 
   /** The event loop never sleeps while an immediate is pending, so none of the time until it runs is waiting. */
@@ -61,6 +70,7 @@ export class WaitClock {
 
   private readonly tick = (): void => {
     if (this.busyTurns === 0) this.advance();
+    for (const waiter of this.newWaiters.splice(0)) waiter.setTimer();
     if (this.waiters > 0) return;
     clearInterval(this.timer);
     this.timer = undefined;

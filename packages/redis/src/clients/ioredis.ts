@@ -1,3 +1,4 @@
+import type { Writable } from 'node:stream';
 import { outsideRequest } from 'rate-limiter-core/internal';
 import type { Connection } from '../connection';
 import { awaitingMigration, loadingScripts, type Send, slotsUnder } from './commands';
@@ -6,6 +7,11 @@ interface Pipeline {
   evalsha(sha: string, keyCount: number, rest: string[]): unknown;
   eval(source: string, keyCount: number, rest: string[]): unknown;
   exec(): Promise<[Error | null, unknown][]>;
+}
+
+/** A Cluster client's connection to one of its nodes. */
+interface ClusterNode extends Pick<Ioredis, 'status' | 'options' | 'evalsha'> {
+  readonly stream: Pick<Writable, 'cork' | 'uncork'>;
 }
 
 export interface Ioredis {
@@ -23,6 +29,7 @@ export interface Ioredis {
     Connector?: unknown;
   };
   connect(): Promise<void>;
+  nodes?(role: 'master'): ClusterNode[];
   refreshSlotsCache?(): void;
   evalsha(sha: string, keyCount: number, rest: string[]): Promise<unknown>;
   eval(source: string, keyCount: number, rest: string[]): Promise<unknown>;
@@ -33,6 +40,18 @@ export interface Ioredis {
 export function hasIoredisCommands(client: object): client is Ioredis {
   const { evalsha, evalSha, options } = client as Record<string, unknown>;
   return typeof evalsha === 'function' && evalSha === undefined && options !== undefined;
+}
+
+/** The open connection to the primary at `address`, if it gives keys the same prefix as the Cluster client does. */
+function readyNode(client: Ioredis, address: string): ClusterNode | undefined {
+  return client
+    .nodes?.('master')
+    .find(
+      ({ status, options: { host, port, keyPrefix } }) =>
+        status === 'ready' &&
+        `${host}:${port}` === address &&
+        (keyPrefix ?? '') === (client.options.keyPrefix ?? ''),
+    );
 }
 
 export function overIoredis(client: Ioredis): Connection {
@@ -66,6 +85,21 @@ export function overIoredis(client: Ioredis): Connection {
     run,
     runAll(script, calls): Promise<unknown>[] {
       if (!client.isCluster || calls.length === 1) return calls.map((call) => run(script, call));
+      const node = readyNode(client, nodeOf(slotOf(calls[0]!.keys[0]!)));
+      if (node !== undefined) {
+        // This makes one write, as a pipeline does, without working out the slot of every key again.
+        node.stream.cork();
+        try {
+          // The Cluster client follows a redirection or loads the script. Sending a call again is safe.
+          return calls.map((call) =>
+            node
+              .evalsha(script.sha, call.keys.length, call.keys.concat(call.args))
+              .catch(() => run(script, call)),
+          );
+        } finally {
+          node.stream.uncork();
+        }
+      }
       const pipeline = client.pipeline();
       for (const { keys, args } of calls) pipeline.evalsha(script.sha, keys.length, keys.concat(args));
       const results = pipeline.exec().catch(() => undefined);

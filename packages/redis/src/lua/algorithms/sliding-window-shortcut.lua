@@ -16,7 +16,8 @@ if given and given[1] == 'sliding-window' and not given[5]
   local sliceMs, expiredUpTo = math.ceil(windowMs / SLICES_PER_WINDOW), now - windowMs
   local sliceStart = now - now % sliceMs
   -- Redis hashes every byte of every Lua string, so a record's entries are copied only if they change, into `tails`.
-  local reply, n, headers, tails = { serverMs, READ }, 2, {}, {}
+  -- The reply starts with room for the first result.
+  local reply, n, headers, tails = { serverMs, READ, 0, 0 }, 2, {}, {}
 
   local i, last = 7, #steps
   while i <= last do
