@@ -3,6 +3,7 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import { Cluster, Redis } from 'ioredis';
 import { REDIS_CONTENDERS, type RedisSetup } from '../contenders/redis';
 import { addresses } from '../harness/addresses';
+import { cpuUs } from '../harness/meters';
 import { type Sample, serve } from '../harness/probe';
 
 const TURN_MS = 250;
@@ -51,11 +52,19 @@ await serve<RedisSetup>(async ({ limiter, ports, inFlight, keys, flood, fill }) 
       Promise.all([info('used_cpu_sys:', 'used_cpu_user:'), info('cmdstat_evalsha:calls=')]);
     const [before, sentBefore, startMs] = [await read(), sent, performance.now()];
     const endMs = startMs + (flood ? FLOOD_TURN_MS : TURN_MS);
+    const startUs = cpuUs();
     let running = true;
     await run(() => (running &&= sent % 16 !== 0 || performance.now() < endMs));
     const [seconds, calls] = [(performance.now() - startMs) / 1000, sent - sentBefore];
+    const nodeUs = (cpuUs() - startUs) / calls;
     const [cpuSeconds, scripts] = (await read()).map((value, i) => value - before[i]!);
-    return { perSecond: calls / seconds, redisUs: (cpuSeconds! * 1e6) / calls, scripts: scripts!, calls };
+    return {
+      perSecond: calls / seconds,
+      nodeUs,
+      redisUs: (cpuSeconds! * 1e6) / calls,
+      scripts: scripts!,
+      calls,
+    };
   }
 
   if (flood) await hit(clients[0]!);

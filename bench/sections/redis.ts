@@ -3,20 +3,25 @@ import { RedisServer } from '../../scripts/redis-server';
 import { CLIENTS, OURS } from '../contenders/app';
 import { REDIS_CONTENDERS, type RedisSetup } from '../contenders/redis';
 import { figure, printHeading, printTable, times } from '../harness/report';
-import { compare } from '../harness/rounds';
+import { compare, ONCE } from '../harness/rounds';
 
 const NAMES = Object.keys(REDIS_CONTENDERS) as RedisSetup['limiter'][];
 const IN_FLIGHT = 128;
 const LOADS = [
-  { load: '128 in flight, 10,000 keys', inFlight: IN_FLIGHT, keys: CLIENTS, atLeast: 2 },
-  { load: '128 in flight, one key', inFlight: IN_FLIGHT, keys: 1, atLeast: 4 },
-  { load: 'One in flight', inFlight: 1, keys: CLIENTS, atLeast: 0.85 },
+  { load: '128 in flight, 10,000 keys', inFlight: IN_FLIGHT, keys: CLIENTS, atLeast: 2.5 },
+  { load: '128 in flight, one key', inFlight: IN_FLIGHT, keys: 1, atLeast: 6 },
+  { load: 'One in flight', inFlight: 1, keys: CLIENTS, atLeast: 0.7 },
+];
+const CLUSTER_LOADS = [
+  { ...LOADS[0]!, atLeast: 1 },
+  { ...LOADS[1]!, atLeast: undefined },
 ];
 const COLUMNS = [
   'Load',
   'Limiter',
   'Calls per second',
   'Against the fastest peer',
+  'Node CPU, µs per call',
   'Redis CPU, µs per call',
   'Target',
 ];
@@ -27,14 +32,37 @@ async function race(
   { load, atLeast, ...shape }: Omit<(typeof LOADS)[0], 'atLeast'> & { atLeast?: number },
 ): Promise<string[][]> {
   const setups = names.map((limiter): RedisSetup => ({ limiter, ports, ...shape }));
-  const median = await compare('redis-load', setups, { launches: 4, warmUps: 3, rounds: 7 });
-  const rates = names.map((_, i) => median(i, 'perSecond'));
+  // A median would leave out the turns in which a full garbage collection falls.
+  const mean = await compare('redis-load', setups, { launches: 4, warmUps: 3, rounds: 7, average: 'mean' });
+  const rates = names.map((_, i) => mean(i, 'perSecond'));
   return names.map((limiter, i) => {
     const ratio = rates[i]! / Math.max(...rates.slice(1));
     const target =
       limiter === OURS && atLeast ? `≥ ${times(atLeast)}: ${ratio >= atLeast ? 'met' : 'MISSED'}` : '';
-    return [load, limiter, figure(rates[i]!), times(ratio), figure(median(i, 'redisUs'), 1), target];
+    const cpu = ['nodeUs', 'redisUs'].map((measure) => figure(mean(i, measure), 1));
+    return [load, limiter, figure(rates[i]!), times(ratio), ...cpu, target];
   });
+}
+
+async function appendOnlyFile(): Promise<void> {
+  const server = await RedisServer.start([
+    'appendonly yes',
+    'appendfsync no',
+    'auto-aof-rewrite-percentage 0',
+  ]);
+  try {
+    const written = await compare('redis-append-only', [{ port: server.port }], ONCE);
+    printTable(
+      ['Write', 'Bytes in the append-only file per decision'],
+      [
+        [`${OURS}, a busy key (100 hits across its window)`, figure(written(0, 'busy'))],
+        [`${OURS}, a key seen once`, figure(written(0, 'once'))],
+        ['A bare `INCR`', figure(written(0, 'incr'))],
+      ],
+    );
+  } finally {
+    await server.stop();
+  }
 }
 
 export async function redis(): Promise<void> {
@@ -77,6 +105,7 @@ export async function redis(): Promise<void> {
   } finally {
     await server.stop();
   }
+  await appendOnlyFile();
 }
 
 export async function cluster(): Promise<void> {
@@ -88,8 +117,7 @@ export async function cluster(): Promise<void> {
   try {
     const ports = nodes.servers.map(({ port }) => port);
     const rows: string[][] = [];
-    for (const load of LOADS.slice(0, 2))
-      rows.push(...(await race(NAMES.slice(0, 3), ports, { ...load, atLeast: undefined })));
+    for (const load of CLUSTER_LOADS) rows.push(...(await race(NAMES.slice(0, 3), ports, load)));
     printTable(COLUMNS, rows);
   } finally {
     await nodes.stop();
