@@ -1,4 +1,7 @@
-/** @jest-config-loader-options {"transpileOnly": true} */
+/**
+ * @jest-config-loader ts-node
+ * @jest-config-loader-options {"transpileOnly": true}
+ */
 import { availableParallelism } from 'node:os';
 import type { Config } from 'jest';
 import tsconfig from './tsconfig.base.json';

@@ -228,10 +228,11 @@ describe.each(targets)('$name', (target) => {
       await reaches(app.limiter, 2, 1);
       socket.destroy();
       await until(() => app.sockets.size === 0);
-      // A Web Request's signal does not fire for a request that is pipelined behind another.
+      // Whether a Web Request's signal fires for a request that is pipelined behind another depends on Node.
       if (target.name !== 'fetch') await reaches(app.limiter, 2);
       for (const path of ['/a', '/b']) await app.finish(path);
-      if (target.name === 'fetch') await app.finish('/c');
+      await until(() => app.paths().includes('/c') || statsOf(app.limiter).inFlight === 0);
+      if (target.name === 'fetch' && app.paths().includes('/c')) await app.finish('/c');
       await reaches(app.limiter, 0);
     });
 });

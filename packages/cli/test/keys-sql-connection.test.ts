@@ -1,5 +1,4 @@
 import { existsSync, readFileSync } from 'node:fs';
-import Database from 'better-sqlite3';
 import { Pool } from 'pg';
 import { postgresStore } from 'rate-limiter-kit/postgres';
 import { sqliteStore } from 'rate-limiter-kit/sqlite';
@@ -7,6 +6,7 @@ import { PostgresServer } from '../../../scripts/postgres-server';
 import { allowOutage } from '../../../test/support/outages';
 import { expectFailure, rateLimiter } from './command-line';
 import { scratchFolder } from './scratch';
+import { Database } from './sqlite-driver';
 import { createTable } from './store-app';
 
 const save = scratchFolder();
@@ -68,7 +68,9 @@ describe('SQLite', () => {
       expect(existsSync(`${limits}x`)).toBe(false);
 
       const other = save('');
-      new Database(other).exec('CREATE TABLE users (id)').close();
+      const database = new Database(other);
+      database.exec('CREATE TABLE users (id)');
+      database.close();
       const before = readFileSync(other);
       expectFailure(await keys(...args, '--sqlite', other), 'no table "rate_limits"');
       expectFailure(await keys(...args, '--sqlite', other, '--table', 'users'), 'something other');
@@ -84,7 +86,8 @@ describe('SQLite', () => {
 
   test('a file that stays locked is an error', async () => {
     allowOutage();
-    const database = new Database(limits).exec('BEGIN IMMEDIATE');
+    const database = new Database(limits);
+    database.exec('BEGIN IMMEDIATE');
     const result = await keys('block', 'a', '1h', '--sqlite', limits);
     database.close();
     expectFailure(result, 'Cannot use SQLite.*locked');

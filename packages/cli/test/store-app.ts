@@ -1,4 +1,3 @@
-import Database from 'better-sqlite3';
 import { Redis } from 'ioredis';
 import { Pool } from 'pg';
 import { createLimiter, type Limiter, type Rule, type Store } from 'rate-limiter-kit';
@@ -9,6 +8,7 @@ import { PostgresServer } from '../../../scripts/postgres-server';
 import { RedisServer } from '../../../scripts/redis-server';
 import { rateLimiter } from './command-line';
 import { scratchFolder } from './scratch';
+import { Database } from './sqlite-driver';
 
 interface Backend {
   flags(): string[];
@@ -72,7 +72,7 @@ export function postgres(): Backend {
 }
 
 export function sqlite(): Backend {
-  let database: Database.Database;
+  let database: Database;
   afterAll(() => database.close());
   const file = scratchFolder()('', 'limits.db');
   beforeAll(() => createTable(sqliteStore({ database: (database = new Database(file)) })));
