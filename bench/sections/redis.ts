@@ -3,7 +3,7 @@ import { RedisServer } from '../../scripts/redis-server';
 import { CLIENTS, OURS } from '../contenders/app';
 import { REDIS_CONTENDERS, type RedisSetup } from '../contenders/redis';
 import { figure, printHeading, printTable, times } from '../harness/report';
-import { compare, ONCE } from '../harness/rounds';
+import { compare } from '../harness/rounds';
 
 const NAMES = Object.keys(REDIS_CONTENDERS) as RedisSetup['limiter'][];
 const IN_FLIGHT = 128;
@@ -51,13 +51,19 @@ async function appendOnlyFile(): Promise<void> {
     'auto-aof-rewrite-percentage 0',
   ]);
   try {
-    const written = await compare('redis-append-only', [{ port: server.port }], ONCE);
+    const setups = [1, 3].map((rules) => ({ port: server.port, rules }));
+    const written = await compare('redis-append-only', setups, { launches: 1, rounds: 1 });
+    const row = (label: string, measure: string): string[] => [
+      label,
+      ...setups.map((_, i) => figure(written(i, measure))),
+    ];
     printTable(
-      ['Write', 'Bytes in the append-only file per decision'],
+      ['Bytes in the append-only file per decision', 'One rule', 'Three rules'],
       [
-        [`${OURS}, a busy key (100 hits across its window)`, figure(written(0, 'busy'))],
-        [`${OURS}, a key seen once`, figure(written(0, 'once'))],
-        ['A bare `INCR`', figure(written(0, 'incr'))],
+        row('A busy key, with 100 hits across its window', 'busy'),
+        row('The same key, in a burst', 'burst'),
+        row('A key seen once', 'once'),
+        ['A bare `INCR`', figure(written(0, 'incr')), ''],
       ],
     );
   } finally {

@@ -75,6 +75,25 @@ test.each(ALGORITHM_NAMES)('every key that a script touches under %s is declared
   expect((await client.keys('*')).filter((key) => !/:call:|\{%blocks\}/.test(key))).toEqual([]);
 });
 
+test('under several rules, a long record is written whole only once in a slice', async () => {
+  const limiter = limiterWith({ rules: ['a', 'b'].map((name) => ({ name, limit: 100, window: '1h' })) });
+  const writesAfter = async (advanceMs: number) => {
+    nowMs += advanceMs;
+    const commands = await commandsDuring(() => limiter.consume('ann'));
+    return commands.filter(({ args }) => args[0]?.endsWith(':sliding-window:a')).map(({ name }) => name);
+  };
+  nowMs -= nowMs % 60_000;
+  for (let i = 0; i < 20; i++) {
+    nowMs += 60_000;
+    await limiter.consume('ann');
+  }
+
+  expect(await writesAfter(59_999)).toEqual(['SETRANGE']);
+  expect(await client.pttl('rl:v1:{ann}:sliding-window:a')).toBeGreaterThan(3_600_000 + 59_999);
+  expect(await writesAfter(1)).toEqual(['SET']);
+  expect(await limiter.peek('ann')).toMatchObject({ remaining: 77, resetAfterMs: 3_600_000 });
+});
+
 /** How many members the script's ZRANGE calls return, found by running the reads again. */
 async function membersRead(work: () => Promise<unknown>) {
   const reads = (await commandsDuring(work)).filter(({ inScript, name }) => inScript && name === 'ZRANGE');
