@@ -4,7 +4,7 @@ import { algorithms } from './sections/algorithms';
 import { expiry } from './sections/expiry';
 import { lists } from './sections/lists';
 import { memory } from './sections/memory';
-import { middleware } from './sections/middleware';
+import { middleware, MILLION, TEN_THOUSAND } from './sections/middleware';
 import { overload } from './sections/overload';
 import { overloadChart } from './sections/overload-chart';
 import { overrides } from './sections/overrides';
@@ -21,8 +21,8 @@ import { stores } from './sections/stores';
 /** Each section measures, then prints its own Markdown. */
 const SECTIONS = new Map<string, () => Promise<void>>(
   Object.entries({
-    middleware: middleware(10_000, 3),
-    'middleware-million': middleware(1_000_000, 1),
+    middleware: middleware(TEN_THOUSAND),
+    'middleware-million': middleware(MILLION),
     requests,
     'nest-express': nestOn('Express'),
     'nest-fastify': nestOn('Fastify'),

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import type { RequestListener } from 'node:http';
-import type { Limiter } from 'rate-limiter-kit';
+import type { Limiter, Store } from 'rate-limiter-kit';
 import { addresses } from '../harness/addresses';
 import { API_KEY_HEADER, type KeyKind } from '../harness/clients';
 
@@ -26,6 +26,8 @@ export interface AppSetup {
   limits: number;
   /** What the limits count by. Default: the IPv4 address. */
   keys?: KeyKind;
+  /** The shortest window. Default: a minute. */
+  windowMs?: number;
   /** How many overrides our limiter has. Without it, the option is off. */
   overrides?: number | undefined;
   /** Whether our `overload` option is on. If it is given at all, responses also close, which frees their slots. */
@@ -37,9 +39,9 @@ export type AppFactory = (setup: AppSetup) => Promise<RequestListener>;
 /** Calls only the limiters of a set-up, and then `onPassed`. */
 export type MiddlewareFactory = (setup: AppSetup, onPassed: () => void) => Promise<RequestListener>;
 
-/** One minute, two minutes, and so on. */
-export function windowsMs({ limits }: AppSetup): number[] {
-  return Array.from({ length: limits }, (_, index) => WINDOW_MS * (index + 1));
+/** The shortest window, twice that, and so on. */
+export function windowsMs({ limits, windowMs = WINDOW_MS }: AppSetup): number[] {
+  return Array.from({ length: limits }, (_, index) => windowMs * (index + 1));
 }
 
 interface Rule {
@@ -48,19 +50,27 @@ interface Rule {
   key: 'ip' | `header:${string}`;
 }
 
-export function ourOptions(
+export async function ourOptions(
   setup: AppSetup,
-): (Rule & { overrides: boolean; overload: boolean }) | { rules: (Rule & { name: string })[] } {
+): Promise<
+  (Rule & { overrides: boolean; overload: boolean }) | { rules: (Rule & { name: string })[]; store: Store }
+> {
   const key = setup.keys === 'API key' ? (`header:${API_KEY_HEADER}` as const) : 'ip';
   if (setup.limits === 1)
     return {
       key,
       limit: LIMIT,
-      window: WINDOW_MS,
+      window: setup.windowMs ?? WINDOW_MS,
       overrides: setup.overrides !== undefined,
       overload: setup.overload ?? false,
     };
-  return { rules: windowsMs(setup).map((window) => ({ name: `per-${window}`, limit: LIMIT, window, key })) };
+  // Imported here, so that a peer's process never loads our code.
+  const { memoryStore } = await import('rate-limiter-kit');
+  return {
+    rules: windowsMs(setup).map((window) => ({ name: `per-${window}`, limit: LIMIT, window, key })),
+    // Each copy of a peer has a store of its own, so each rule gets the room of a default store.
+    store: memoryStore({ maxKeys: setup.limits * 1_000_000 }),
+  };
 }
 
 /** Every other client gets one. It repeats the limit, so that all responses are alike. */

@@ -57,7 +57,7 @@ async function limiters(setup: AppSetup): Promise<RequestHandler[]> {
       ];
     case OURS: {
       const { rateLimit } = await import('rate-limiter-kit/express');
-      const limit = rateLimit(ourOptions(setup));
+      const limit = rateLimit(await ourOptions(setup));
       await addOverrides(limit.limiter, setup);
       return [limit];
     }

@@ -40,7 +40,7 @@ async function addLimiter(app: FastifyInstance, setup: AppSetup): Promise<void> 
     }
     case OURS: {
       const { rateLimit } = await import('rate-limiter-kit/fastify');
-      await app.register(rateLimit, ourOptions(setup));
+      await app.register(rateLimit, await ourOptions(setup));
       return addOverrides(app.rateLimiter, setup);
     }
     case '@fastify/rate-limit':

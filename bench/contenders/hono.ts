@@ -40,7 +40,7 @@ async function limiters(setup: AppSetup): Promise<MiddlewareHandler[]> {
       ];
     case OURS: {
       const { rateLimit } = await import('rate-limiter-kit/hono');
-      return [rateLimit(ourOptions(setup))];
+      return [rateLimit(await ourOptions(setup))];
     }
     case 'hono-rate-limiter':
     case TWO_HEADER_PEER: {

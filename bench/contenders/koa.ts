@@ -52,7 +52,7 @@ async function limiters(setup: AppSetup): Promise<Middleware[]> {
       ];
     case OURS: {
       const { rateLimit } = await import('rate-limiter-kit/koa');
-      return [rateLimit(ourOptions(setup))];
+      return [rateLimit(await ourOptions(setup))];
     }
     case 'koa-ratelimit': {
       const { default: rateLimit } = await import('koa-ratelimit');

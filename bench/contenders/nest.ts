@@ -58,7 +58,7 @@ async function limiterMetadata(setup: AppSetup): Promise<ModuleMetadata> {
     }
     case OURS: {
       const { RateLimitModule } = await import('rate-limiter-kit/nest');
-      return { imports: [RateLimitModule.forRoot(ourOptions(setup))] };
+      return { imports: [RateLimitModule.forRoot(await ourOptions(setup))] };
     }
     case '@nestjs/throttler': {
       const { ThrottlerGuard, ThrottlerModule } = await import('@nestjs/throttler');

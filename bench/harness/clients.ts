@@ -5,7 +5,6 @@ import { addresses } from './addresses';
 export type KeyKind = 'IPv4' | 'IPv6' | 'API key';
 
 export const API_KEY_HEADER = 'x-api-key';
-const API_KEY_LENGTH = 40;
 
 /** Each in a /56 of its own, and written as a socket gives it. */
 function ipv6Addresses(count: number): string[] {
@@ -19,28 +18,32 @@ function ipv6Addresses(count: number): string[] {
   });
 }
 
+/**
+ * Keeps texts outside the heap, where a million of them would make every full collection long and rare. Each read makes a
+ * new string, as a new socket or the HTTP parser does, so V8 has not hashed it yet.
+ */
+function outsideHeap(texts: string[]): (index: number) => string {
+  const bytes = Buffer.from(texts.join(''), 'latin1');
+  const offsets = new Uint32Array(texts.length + 1);
+  for (const [index, text] of texts.entries()) offsets[index + 1] = offsets[index]! + text.length;
+  return (index) => bytes.toString('latin1', offsets[index], offsets[index + 1]);
+}
+
 /** The clients of a load. They take turns, so each comes back only after all the others. */
 export class Clients {
-  private readonly addresses: string[];
-  private readonly apiKeys: Buffer | undefined;
+  readonly addressOf: (client: number) => string;
+  readonly apiKeyOf: (client: number) => string | undefined;
 
   constructor(
     readonly count: number,
     kind: KeyKind,
   ) {
-    this.addresses = kind === 'IPv6' ? ipv6Addresses(count) : addresses(count);
-    if (kind === 'API key') {
-      const keys = this.addresses.map((address) => createHash('sha1').update(address).digest('hex'));
-      this.apiKeys = Buffer.from(keys.join(''), 'latin1');
-    }
+    const all = kind === 'IPv6' ? ipv6Addresses(count) : addresses(count);
+    this.addressOf = outsideHeap(all);
+    this.apiKeyOf = kind === 'API key' ? outsideHeap(all.map(apiKeyFor)) : (): undefined => undefined;
   }
+}
 
-  addressOf(client: number): string {
-    return this.addresses[client]!;
-  }
-
-  /** A new string every time, as from the HTTP parser, so that V8 has not hashed it yet. */
-  apiKeyOf(client: number): string | undefined {
-    return this.apiKeys?.toString('latin1', client * API_KEY_LENGTH, (client + 1) * API_KEY_LENGTH);
-  }
+function apiKeyFor(address: string): string {
+  return createHash('sha1').update(address).digest('hex');
 }

@@ -12,7 +12,11 @@ export function cpuUs(): number {
 }
 
 /** Warms `batch` up, and returns a turn that reports `ns`, the CPU time of one of its `size` operations. */
-export async function cpuTimed(size: number, batch: () => Promise<void>): Promise<Turn> {
+export async function cpuTimed(
+  size: number,
+  batch: () => Promise<void>,
+  turnUs: number = TURN_US,
+): Promise<Turn> {
   async function nsPerOperation(budgetUs: number): Promise<number> {
     const startUs = cpuUs();
     for (let operations = size; ; operations += size) {
@@ -23,7 +27,7 @@ export async function cpuTimed(size: number, batch: () => Promise<void>): Promis
   }
   for (let operations = 0; operations < WARM_UP_OPERATIONS; operations += size) await batch();
   await nsPerOperation(WARM_UP_US);
-  return async () => ({ ns: await nsPerOperation(TURN_US) });
+  return async () => ({ ns: await nsPerOperation(turnUs) });
 }
 
 /** Heap and array buffers that survive a full collection. */

@@ -11,7 +11,7 @@ import { serve } from '../harness/probe';
 
 const IN_FLIGHT = 100;
 
-export type MiddlewareSetup = AppSetup & { framework: 'Express' | 'Koa'; clients: number };
+export type MiddlewareSetup = AppSetup & { framework: 'Express' | 'Koa'; clients: number; turnMs: number };
 
 // Only the middleware runs, on Node's own request and response, prepared as the framework prepares them.
 await serve<MiddlewareSetup>(async (setup) => {
@@ -40,7 +40,7 @@ await serve<MiddlewareSetup>(async (setup) => {
   }
   // Every client is known before the timing starts.
   while (sent < clients.count) await batch();
-  const turn = await cpuTimed(IN_FLIGHT, batch);
+  const turn = await cpuTimed(IN_FLIGHT, batch, setup.turnMs * 1000);
   const headers = Object.entries(res.getHeaders()).map(([name, value]) => `${name}: ${String(value)}`);
   assertLimited(setup, ['HTTP/1.1 200 OK', ...headers].join('\n'));
   return turn;

@@ -14,11 +14,21 @@ const LOADS: [framework: MiddlewareSetup['framework'], keys: KeyKind, limits: nu
   ['Koa', 'API key', 3, 0.5],
 ];
 
-/** The targets are for 10,000 clients. Many more show what is left when no cache helps. */
-export function middleware(clients: number, launches: number): () => Promise<void> {
+type Scale = Pick<MiddlewareSetup, 'clients' | 'turnMs' | 'windowMs'> & { launches: number; rounds: number };
+
+/** The targets are set for this many clients. */
+export const TEN_THOUSAND: Scale = { clients: 10_000, turnMs: 50, launches: 3, rounds: 15 };
+
+/**
+ * Shows what is left when no cache helps. The window outlasts the run, so that every client is still held. A large heap is
+ * collected rarely, so the turns are long.
+ */
+export const MILLION: Scale = { clients: 1_000_000, turnMs: 2000, windowMs: 600_000, launches: 1, rounds: 8 };
+
+export function middleware({ launches, rounds, ...scale }: Scale): () => Promise<void> {
   return async () => {
     printHeading(
-      `Direct calls to the middleware, with ${figure(clients)} clients`,
+      `Direct calls to the middleware, with ${figure(scale.clients)} clients`,
       'Mean CPU time of all threads, garbage collection included, over that of a call without any middleware. Three limits are three rules of ours, or three copies of the peer.',
     );
     const rows: string[][] = [];
@@ -29,9 +39,9 @@ export function middleware(clients: number, launches: number): () => Promise<voi
         limiter,
         limits,
         keys,
-        clients,
+        ...scale,
       }));
-      const mean = await compare('middleware-time', setups, { launches, rounds: 15, average: 'mean' });
+      const mean = await compare('middleware-time', setups, { launches, rounds, average: 'mean' });
       const [headersUs, peerUs, oursUs] = [1, 2, 3].map((at) => mean(at, 'ns', 0) / 1000) as [
         number,
         number,
