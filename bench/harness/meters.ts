@@ -17,17 +17,16 @@ export async function cpuTimed(
   batch: () => Promise<void>,
   turnUs: number = TURN_US,
 ): Promise<Turn> {
-  async function nsPerOperation(budgetUs: number): Promise<number> {
-    const startUs = cpuUs();
-    for (let operations = size; ; operations += size) {
-      await batch();
-      const spentUs = cpuUs() - startUs;
-      if (spentUs >= budgetUs) return (spentUs * 1000) / operations;
-    }
-  }
   for (let operations = 0; operations < WARM_UP_OPERATIONS; operations += size) await batch();
-  await nsPerOperation(WARM_UP_US);
-  return async () => ({ ns: await nsPerOperation(turnUs) });
+  let warmBatches = 0;
+  for (const startUs = cpuUs(); cpuUs() - startUs < WARM_UP_US; warmBatches++) await batch();
+  // Turns of equal work, not of equal time: a collection that fills a turn would otherwise outweigh all the others.
+  const batches = Math.ceil((warmBatches * turnUs) / WARM_UP_US);
+  return async () => {
+    const startUs = cpuUs();
+    for (let done = 0; done < batches; done++) await batch();
+    return { ns: ((cpuUs() - startUs) * 1000) / (batches * size) };
+  };
 }
 
 /** Heap and array buffers that survive a full collection. */
