@@ -3,7 +3,8 @@ import type { Turn } from './probe';
 const WARM_UP_US = 500_000;
 /** By time alone, a slow framework would be measured before the JIT is done with it. */
 const WARM_UP_OPERATIONS = 100_000;
-const TURN_US = 50_000;
+/** Long enough that the turns of a run hold many full collections, even under Express. */
+const TURN_US = 200_000;
 
 /** CPU time of all threads: it counts the garbage collector's, and not the time spent waiting for a core. */
 export function cpuUs(): number {

@@ -17,7 +17,7 @@ const LOADS: [framework: MiddlewareSetup['framework'], keys: KeyKind, limits: nu
 type Scale = Pick<MiddlewareSetup, 'clients' | 'turnMs' | 'windowMs'> & { launches: number; rounds: number };
 
 /** The targets are set for this many clients. */
-export const TEN_THOUSAND: Scale = { clients: 10_000, turnMs: 50, launches: 3, rounds: 15 };
+export const TEN_THOUSAND: Scale = { clients: 10_000, turnMs: 200, launches: 3, rounds: 15 };
 
 /**
  * Shows what is left when no cache helps. The window outlasts the run, so that every client is still held. A large heap is
