@@ -22,9 +22,7 @@ export function requests(): Promise<void> {
 
 export function nestOn(platform: 'Express' | 'Fastify'): () => Promise<void> {
   const framework = `NestJS on ${platform}` as const;
-  // On Express each process needs several times as long to warm up.
-  const launches = platform === 'Express' ? 1 : 2;
-  return () => timeAdded(`Time added per request in ${framework}`, launches, [{ framework, atMost: 0.75 }]);
+  return () => timeAdded(`Time added per request in ${framework}`, 4, [{ framework, atMost: 0.75 }]);
 }
 
 export function hono(): Promise<void> {
