@@ -27,7 +27,7 @@ export function serverUser(): { uid?: number; gid?: number } {
   return { uid: id('-u'), gid: id('-g') };
 }
 
-const TEMPLATES = join(__dirname, '../node_modules/.cache/postgres');
+const TEMPLATES = join(__filename, '../../node_modules/.cache/postgres');
 
 /** `initdb` takes a second, so its first result is kept for each build of PostgreSQL and each user, and then copied. */
 function createCluster(directory: string, user: ReturnType<typeof serverUser>): void {

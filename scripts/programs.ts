@@ -1,8 +1,11 @@
 // Finds the programs that the tests run, and installs one that is missing.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { lockPath, type Program, SOURCES } from './program-sources';
+
+// tsx gives a wrong `__dirname` to a module that an ES module imports, as the benchmark does.
+const DIRECTORY = dirname(__filename);
 
 /** The program's path. Call it at the top level of a test file, where an install counts against no timeout. */
 export function ensureProgram(program: Program): string {
@@ -16,8 +19,8 @@ export function ensureProgram(program: Program): string {
   // The file appears before its install is complete.
   if (present !== undefined && !existsSync(lockPath(program))) return present;
 
-  spawnSync(process.execPath, ['--require', 'tsx/cjs', join(__dirname, 'install-program.ts'), program], {
-    cwd: __dirname,
+  spawnSync(process.execPath, ['--require', 'tsx/cjs', join(DIRECTORY, 'install-program.ts'), program], {
+    cwd: DIRECTORY,
     stdio: ['ignore', 2, 2],
   });
   const installed = source.find();
