@@ -212,7 +212,10 @@ export class HttpLimiter<Req, Res> {
     const sameLimiter = earlier?.of(engine);
     if (sameLimiter !== undefined) outcome.alsoSettle(sameLimiter.outcome);
     if (planned.length > 0 || context.admission !== undefined)
-      new AppliedRules(engine, context, planned, outcome, shown, earlier).keepOn(framework.identity(request), framework.hasOwnLayouts);
+      new AppliedRules(engine, context, planned, outcome, shown, earlier).keepOn(
+        framework.identity(request),
+        framework.hasOwnLayouts,
+      );
     // The decision of a mount that applied no rule must not hide an earlier one.
     if (earlier === undefined || outcome.results.length > 0 || !outcome.allowed)
       framework.attach(request, outcome);

@@ -19,11 +19,16 @@ export function readNote(request: Noted, hasOwnLayout: boolean): Note | undefine
   if (own !== undefined) return own;
   const first = (hasOwnLayout ? Reflect.get(request, 'rawHeaders') : request.rawHeaders)?.[NOTE];
   // A GraphQL field's view inherits from its request. A test's made-up requests may share one list.
-  return first && (first.request === request || first.request === Object.getPrototypeOf(request)) ? first : undefined;
+  return first && (first.request === request || first.request === Object.getPrototypeOf(request))
+    ? first
+    : undefined;
 }
 
 export function writeNote(request: Noted, note: Note, isFirstOnOwnLayout: boolean): void {
-  const list = isFirstOnOwnLayout && Object.hasOwn(request, 'rawHeaders') ? Reflect.get(request, 'rawHeaders') : undefined;
+  const list =
+    isFirstOnOwnLayout && Object.hasOwn(request, 'rawHeaders')
+      ? Reflect.get(request, 'rawHeaders')
+      : undefined;
   // This fails on a list that is frozen, or that already has another request's note.
   if (!Array.isArray(list) || !Reflect.defineProperty(list, NOTE, { value: note })) request[NOTE] = note;
 }
