@@ -1,3 +1,4 @@
+import { BurstAllowance } from './burst-allowance';
 import { ConcurrencyLimit } from './concurrency-limit';
 import { Demand } from './demand';
 import type { EventLoop } from './event-loop';
@@ -45,6 +46,7 @@ export class OverloadController implements PacedQueue {
   private readonly demand = new Demand();
   private readonly limit: ConcurrencyLimit;
   private readonly pacer: Pacer;
+  private readonly allowance: BurstAllowance;
   private readonly shedCounts = { high: 0, normal: 0, low: 0 };
   private favours = MOST_FAVOURS;
   private cancelTimer: (() => void) | undefined;
@@ -56,6 +58,7 @@ export class OverloadController implements PacedQueue {
   ) {
     this.limit = new ConcurrencyLimit(limits.maxConcurrency, this.queue, loop.nowMs());
     this.pacer = new Pacer(loop, this);
+    this.allowance = new BurstAllowance(limits.maxWait);
   }
 
   get waiting(): number {
@@ -83,6 +86,7 @@ export class OverloadController implements PacedQueue {
     const nowMs = this.loop.nowMs();
     this.limit.update(nowMs);
     this.pacer.noteArrival(nowMs);
+    if (!this.isOverloaded) this.allowance.renew();
     const mustQueue = this.queue.size > 0 || (this.pacer.isPacing && !this.closed);
     return mustQueue || !this.limit.hasRoom ? undefined : this.limit.start(work, nowMs);
   }
@@ -94,7 +98,7 @@ export class OverloadController implements PacedQueue {
     this.serve();
     if (this.queue.size <= this.limits.maxQueue) return;
     const surplus = this.queue.takeLeastDeserving();
-    if (this.mayShed) this.shed(surplus);
+    if (this.mayShed()) this.shed(surplus);
     else this.startIfWanted(surplus);
   }
 
@@ -128,7 +132,7 @@ export class OverloadController implements PacedQueue {
   }
 
   dropOverdue(): void {
-    if (!this.mayShed) return;
+    if (!this.mayShed()) return;
     const { queue } = this;
     const dueMs = this.loop.nowMs() - this.limits.maxWait;
     for (let waiter = queue.oldest; waiter !== undefined && waiter.sinceMs <= dueMs; waiter = queue.oldest) {
@@ -146,8 +150,13 @@ export class OverloadController implements PacedQueue {
     return this.limit.isOverloaded || this.pacer.isOverloaded;
   }
 
-  private get mayShed(): boolean {
-    return this.isOverloaded || this.limit.inFlight.count >= this.limits.maxConcurrency;
+  private mayShed(): boolean {
+    const { queue, running } = this;
+    if (running >= this.limits.maxConcurrency) return true;
+    if (!this.isOverloaded) return false;
+    const nowMs = this.loop.nowMs();
+    const backlog = queue.size + Math.max(0, running - this.limit.value);
+    return !this.allowance.covers(backlog, nowMs - (queue.oldest?.sinceMs ?? nowMs));
   }
 
   /** In a slow service no turn may come within `maxWait`. A light client then starts anyway, and heavy ones pay for it. */

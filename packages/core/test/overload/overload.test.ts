@@ -235,6 +235,46 @@ describe.each([false, true])('5 ms of CPU for each request, with new connections
   );
 });
 
+describe('a small backlog', () => {
+  describe.each<[string, number, (simulation: Simulation) => Handler]>([
+    ['1 connection at 8 ms', 125, (simulation) => simulation.pool(1, 8)],
+    ['2 connections at 50 ms', 40, (simulation) => simulation.pool(2, 50)],
+    ['10 connections at 50 ms', 200, (simulation) => simulation.pool(10, 50)],
+    ['5 ms of CPU', 200, (simulation) => simulation.cpu(5)],
+  ])('behind %s', (_, capacity, create) => {
+    test.each([100, 150, 200, 500])('is served whole when a page load arrives over %i ms', (spreadMs) => {
+      for (const load of [0, 0.6])
+        for (const simulation of simulations()) {
+          const handler = create(simulation);
+          simulation.offer(load * capacity, 0, 8000, { handler, key: oneOfNine(simulation) });
+          for (let i = 0; i < 50; i++)
+            simulation.burst(1, 3000 + (i * spreadMs) / 50, { handler, newConnections: true });
+          expect(simulation.runUntil(12_000).result().share).toBe(1);
+        }
+    });
+  });
+
+  test('waits no longer than 25 times maxWait', () => {
+    const simulation = new Simulation();
+    simulation.offer(3, 0, 60_000, { handler: simulation.pool(2, 2000) });
+    const shed = simulation.runUntil(61_000).calls.filter(({ status }) => status === 503);
+    expect(shed.length).toBeGreaterThan(0);
+    expect(Math.max(...shed.map(({ latencyMs }) => latencyMs!))).toBeLessThan(5030);
+  });
+
+  test('is served whole again after an overload has ended', () => {
+    for (const simulation of simulations()) {
+      const handler = simulation.pool(1, 8);
+      simulation.offer(375, 0, 3000, { handler });
+      simulation.offer(75, 3000, 25_000, { handler, key: oneOfNine(simulation) });
+      for (let i = 0; i < 50; i++) simulation.burst(1, 20_000 + 3 * i, { handler, newConnections: true });
+      simulation.runUntil(30_000);
+      expect(simulation.result({ toMs: 3000 }).shed).toBeGreaterThan(0);
+      expect(simulation.result({ fromMs: 20_000 }).share).toBe(1);
+    }
+  });
+});
+
 describe('the queue', () => {
   const never: Handler = () => undefined;
 
