@@ -74,8 +74,10 @@ export class ConcurrencyLimit implements InFlightObserver {
     if (adaptive === undefined) {
       if (how === 'finished') detector.noteFinished(slot, inFlight.finished, nowMs);
       // Under the CPU's limit the backlog is partly in our queue, and the detector must see it shrink there.
-      const backlog = inFlight.count + (this.cpu.value < this.most ? this.queue.size : 0);
-      if (how === 'finished' || how === 'long') this.set(detector.noteDeparture(backlog, nowMs), nowMs);
+      const cpuLimited = this.cpu.value < this.most;
+      const backlog = inFlight.count + (cpuLimited ? this.queue.size : 0);
+      if (how === 'finished' || how === 'long')
+        this.set(detector.noteDeparture(backlog, cpuLimited, nowMs), nowMs);
       return;
     }
     adaptive.noteDeparture(slot, how, inFlight.count, nowMs);

@@ -65,13 +65,14 @@ export class QueueDetector {
     this.rise?.add(latencyMs, slot.inFlightAtStart, finished - slot.finishedAtStart);
   }
 
-  noteDeparture(inFlight: number, nowMs: number): QueueSighting | undefined {
+  /** `cpuLimited` says whether the CPU's limit is in force. */
+  noteDeparture(inFlight: number, cpuLimited: boolean, nowMs: number): QueueSighting | undefined {
     this.departures++;
     if (this.round.count < LEAST_ROUND_DEPARTURES || nowMs - this.roundStartMs < this.roundMs)
       return undefined;
     const throughput = this.departures / (nowMs - this.roundStartMs);
     const harms = Math.max(inFlight / throughput, this.round.weightedMs) >= HARMLESS_MS;
-    const growing = this.growingQueue(inFlight);
+    const growing = this.growingQueue(inFlight, cpuLimited);
     const standing = this.standingQueue(harms ? inFlight : 0, nowMs);
     this.curve.forgetAbove(inFlight);
     // Requests can end in batches, one latency apart, so a shorter round would see now a rise and now a fall.
@@ -89,10 +90,12 @@ export class QueueDetector {
     return this.curve.baselineMs || 0;
   }
 
-  private growingQueue(inFlight: number): QueueSighting | undefined {
+  private growingQueue(inFlight: number, cpuLimited: boolean): QueueSighting | undefined {
     const { rise, round, trend } = this;
     const keepsGrowing = trend.keepsGrowing(inFlight, this.departures);
-    this.rise = trend.isRising ? (rise ?? new Rise()) : undefined;
+    // The CPU's limit can interrupt a rise. A new one would take a latency that includes the queue for its baseline.
+    if (trend.isRising) this.rise ??= new Rise();
+    else if (!cpuLimited) this.rise = undefined;
     if (rise === undefined) return undefined;
     rise.earlyMs ??= round.meanMs;
     if (!keepsGrowing || rise.shareInOrder < LEAST_SHARE_IN_ORDER) return undefined;

@@ -235,6 +235,25 @@ describe.each([false, true])('5 ms of CPU for each request, with new connections
   );
 });
 
+test.each([0.45, 0.6])(
+  'finds the limit of a slow pool after a second with %f ms of CPU for each step',
+  (coldMs) => {
+    for (let seed = 1; seed <= 8; seed++) {
+      const simulation = new Simulation(seed);
+      const { loop } = simulation;
+      const pool = simulation.pool(200, 500);
+      const step = () =>
+        loop.useCpu(loop.nowMs() < 1000 ? coldMs * (simulation.random() < 0.02 ? 20 : 0.6) : 0.08);
+      const handler: Handler = (end, work) => (step(), pool(() => (step(), end()), work));
+      simulation.offer(1200, 0, 15_000, { handler, timeoutMs: 3000 });
+      simulation.readMs = coldMs;
+      simulation.runUntil(1000).readMs = 0.08;
+      const { good } = simulation.runUntil(17_000).result({ fromMs: 10_000, deadlineMs: 1500 });
+      expect(good).toBeGreaterThan(0.9 * 2000);
+    }
+  },
+);
+
 describe('a small backlog', () => {
   describe.each<[string, number, (simulation: Simulation) => Handler]>([
     ['1 connection at 8 ms', 125, (simulation) => simulation.pool(1, 8)],
