@@ -147,7 +147,7 @@ export type OverloadOptions<Req, A> = {
     | Computed<Req, A, Priority | undefined>;
   /** Which requests it covers. Default: all. */
   match?: Rule<Req, A>['match'];
-  /** The longest that a request waits for its turn. Default 200 ms. */
+  /** The longest that a request waits for its turn under overload. A burst may wait longer. Default 200 ms. */
   maxWait?: Duration;
   /** The most requests that wait. Default 10,000. */
   maxQueue?: Whole;

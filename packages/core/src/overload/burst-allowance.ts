@@ -9,7 +9,7 @@ export class BurstAllowance {
 
   constructor(private readonly maxWaitMs: number) {}
 
-  /** Whether the backlog may still be a burst. After one no, the answer is no until `renew` is called. */
+  /** Whether the backlog may still be a burst. Once it is too large or too old, this is false until `renew`. */
   covers(backlog: number, longestWaitMs: number): boolean {
     this.usedUp ||= backlog > LARGEST_BURST || longestWaitMs >= WAIT_FACTOR * this.maxWaitMs;
     return !this.usedUp;

@@ -65,7 +65,7 @@ export class ConcurrencyLimit implements InFlightObserver {
   /** Answers whether the limit in force is the CPU's. */
   endCpuPeriod(period: CpuPeriod): boolean {
     this.cpu.endPeriod(period, this.inFlight.count, () => this.detector.baselineMs);
-    return this.adaptive === undefined && this.cpu.value < this.most;
+    return this.adaptive === undefined && this.isCpuLimited;
   }
 
   onDeparture(slot: Slot, how: Departure, nowMs: number): void {
@@ -74,10 +74,9 @@ export class ConcurrencyLimit implements InFlightObserver {
     if (adaptive === undefined) {
       if (how === 'finished') detector.noteFinished(slot, inFlight.finished, nowMs);
       // Under the CPU's limit the backlog is partly in our queue, and the detector must see it shrink there.
-      const cpuLimited = this.cpu.value < this.most;
-      const backlog = inFlight.count + (cpuLimited ? this.queue.size : 0);
+      const backlog = inFlight.count + (this.isCpuLimited ? this.queue.size : 0);
       if (how === 'finished' || how === 'long')
-        this.set(detector.noteDeparture(backlog, cpuLimited, nowMs), nowMs);
+        this.set(detector.noteDeparture(backlog, this.isCpuLimited, nowMs), nowMs);
       return;
     }
     adaptive.noteDeparture(slot, how, inFlight.count, nowMs);
@@ -90,6 +89,10 @@ export class ConcurrencyLimit implements InFlightObserver {
 
   onRecount(nowMs: number): void {
     this.detector = new QueueDetector(nowMs);
+  }
+
+  private get isCpuLimited(): boolean {
+    return this.cpu.value < this.most;
   }
 
   private remove(nowMs: number): void {

@@ -236,7 +236,7 @@ describe.each([false, true])('5 ms of CPU for each request, with new connections
 });
 
 test.each([0.45, 0.6])(
-  'finds the limit of a slow pool after a second with %f ms of CPU for each step',
+  'serves the capacity of a slow pool after a cold start that is short of CPU (%f ms a step)',
   (coldMs) => {
     for (let seed = 1; seed <= 8; seed++) {
       const simulation = new Simulation(seed);
@@ -255,6 +255,11 @@ test.each([0.45, 0.6])(
 );
 
 describe('a small backlog', () => {
+  function pageLoad(simulation: Simulation, atMs: number, spreadMs: number, handler: Handler) {
+    for (let i = 0; i < 50; i++)
+      simulation.burst(1, atMs + (i * spreadMs) / 50, { handler, newConnections: true });
+  }
+
   describe.each<[string, number, (simulation: Simulation) => Handler]>([
     ['1 connection at 8 ms', 125, (simulation) => simulation.pool(1, 8)],
     ['2 connections at 50 ms', 40, (simulation) => simulation.pool(2, 50)],
@@ -266,8 +271,7 @@ describe('a small backlog', () => {
         for (const simulation of simulations()) {
           const handler = create(simulation);
           simulation.offer(load * capacity, 0, 8000, { handler, key: oneOfNine(simulation) });
-          for (let i = 0; i < 50; i++)
-            simulation.burst(1, 3000 + (i * spreadMs) / 50, { handler, newConnections: true });
+          pageLoad(simulation, 3000, spreadMs, handler);
           expect(simulation.runUntil(12_000).result().share).toBe(1);
         }
     });
@@ -286,7 +290,7 @@ describe('a small backlog', () => {
       const handler = simulation.pool(1, 8);
       simulation.offer(375, 0, 3000, { handler });
       simulation.offer(75, 3000, 25_000, { handler, key: oneOfNine(simulation) });
-      for (let i = 0; i < 50; i++) simulation.burst(1, 20_000 + 3 * i, { handler, newConnections: true });
+      pageLoad(simulation, 20_000, 150, handler);
       simulation.runUntil(30_000);
       expect(simulation.result({ toMs: 3000 }).shed).toBeGreaterThan(0);
       expect(simulation.result({ fromMs: 20_000 }).share).toBe(1);
