@@ -1,3 +1,5 @@
+import type { Timeout } from './timeout';
+
 // Overrides and the fleet's figures need only named texts from a store, so their logic is written once for all stores.
 
 export interface DocumentWrite {
@@ -21,7 +23,7 @@ export interface DocumentTexts {
  * connection with decisions, so it should name at most a few hundred documents and carry at most about a megabyte.
  */
 export interface Documents {
-  read(space: string, names: readonly string[], timeoutMs: number): Promise<DocumentTexts>;
+  read(space: string, names: readonly string[], timeout: Timeout): Promise<DocumentTexts>;
   /**
    * Writes all or none. With `expected`, it writes only if that document has that text, and answers whether it did.
    * A write that rejected may still run, and so may one that answered false, if the client sent it twice.
@@ -29,7 +31,7 @@ export interface Documents {
   write(
     space: string,
     writes: readonly DocumentWrite[],
-    timeoutMs: number,
+    timeout: Timeout,
     expected?: Pick<DocumentWrite, 'name' | 'text'>,
   ): Promise<boolean>;
 }

@@ -84,3 +84,6 @@ export type { WaitClock } from './remote/wait-clock';
 export { type CompiledRule, countsOf } from './rules/compiled-rule';
 export { ruleNamed } from './rules/rule-set';
 export { type Answers, type LostReply, MOST_RECENT_BLOCKS, type Receipt, targetId } from './store';
+export { reconciles } from './store';
+export { ContentionError, noAnswers } from './remote/contention';
+export { atLeast, DEFAULT_TIMEOUT, longerOf, silenceMsOf, type Timeout, totalMsOf } from './timeout';

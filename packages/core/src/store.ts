@@ -1,6 +1,7 @@
 import type { AlgorithmName, Quota, Traits } from './algorithms/algorithm';
 import type { Documents } from './documents';
 import type { MaybePromise } from './maybe-promise';
+import type { Timeout } from './timeout';
 import type { BlockedKey, LimiterEvents, Stats, Store } from './types';
 
 // What passes between the engine and a store is plain data.
@@ -29,10 +30,10 @@ export interface StoreRule {
   readonly resetsOnSuccess?: boolean;
   /** Fractions of the limit, ascending. */
   readonly notifyAt?: readonly number[] | undefined;
-  /** Overrides the limiter's setting. */
+  /** The rule's own setting, or else the limiter's. There is none if neither was given. */
   readonly onStoreError?: OnStoreError | undefined;
-  /** Usage that the store misses is written back. So it must be able to tell later whether an unanswered call ran. */
-  readonly reconciles?: boolean;
+  /** The shortest window at which `reconciles` is true. A function may give each request another window. */
+  readonly reconcilesFromMs: number;
   /** The charge is for work that is already done, so a block does not refuse it. */
   readonly ignoresBlocks?: boolean;
   /** Whether the end of the response changes the charge. */
@@ -55,6 +56,11 @@ export interface Charge extends Quota {
   readonly writeBack?: { readonly refundOf: Receipt | undefined };
 }
 
+/** Whether usage that the store misses is written back. If so, it must be able to tell later whether a call ran. */
+export function reconciles(charge: Charge | Target): boolean {
+  return 'windowMs' in charge && charge.windowMs >= charge.rule.reconcilesFromMs;
+}
+
 /** One rule's answer. Counts include the charge if the whole request was admitted. */
 export interface ChargeResult {
   allowed: boolean;
@@ -72,8 +78,11 @@ export interface ChargeResult {
   chargedAt: number;
 }
 
-/** A result for each charge of a request, or none where the store gave no answer. */
-export type Answers = (ChargeResult | undefined)[];
+/**
+ * A result for each charge of a request, or none where the store gave no answer. `contended` says that the store is
+ * well, and changed nothing, because others kept a key locked for too long.
+ */
+export type Answers = (ChargeResult | undefined)[] & { readonly contended?: true };
 
 /** An `attempt` charges like `consume`, but its refusal starts no block. */
 export type Mode = 'consume' | 'attempt' | 'peek';
@@ -128,25 +137,25 @@ export interface StoreContract extends Store {
   /** Joins a limiter to the store; the result takes it off again. */
   open(notify: Notify): () => MaybePromise<void>;
   /**
-   * Evaluates every charge, then commits every one or none. Never rejects and never outlasts `timeoutMs`:
+   * Evaluates every charge, then commits every one or none. Never rejects and never outlasts `timeout`:
    * a charge that could not be judged has no result.
    */
-  decide(charges: readonly Charge[], mode: Mode, timeoutMs: number): MaybePromise<Answers>;
+  decide(charges: readonly Charge[], mode: Mode, timeout: Timeout): MaybePromise<Answers>;
   /** Answers, for each amendment, how long its key is now blocked. Rejects if the store cannot be reached. */
-  amend(amendments: readonly Amendment[], timeoutMs: number): MaybePromise<number[]>;
+  amend(amendments: readonly Amendment[], timeout: Timeout): MaybePromise<number[]>;
   /** For a charge or an amendment that has just failed under a rule that reconciles. Nothing if it cannot have run. */
   takeLostReply?(change: Charge | Amendment): LostReply | undefined;
-  blocked(rules: readonly StoreRule[], timeoutMs: number): MaybePromise<BlockedKey[]>;
+  blocked(rules: readonly StoreRule[], timeout: Timeout): MaybePromise<BlockedKey[]>;
   /**
    * Only where `blocked` is too slow to repeat. It gives the longest `MOST_RECENT_BLOCKS`, and may miss a few for up to a
    * day, unless it is given what `blocked` has `found`.
    */
   recentBlocks?(
     rules: readonly StoreRule[],
-    timeoutMs: number,
+    timeout: Timeout,
     found?: readonly BlockedKey[],
   ): Promise<BlockedKey[]>;
   /** Deletes every count and block of these rules. Rejects if the store cannot be reached. */
-  forget(rules: readonly StoreRule[], timeoutMs: number): MaybePromise<void>;
+  forget(rules: readonly StoreRule[], timeout: Timeout): MaybePromise<void>;
   stats(): Stats;
 }

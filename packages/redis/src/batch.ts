@@ -9,7 +9,9 @@ import {
   type Recall,
   type Receipt,
   receiptsOf,
+  reconciles,
   type Target,
+  type Timeout,
 } from 'rate-limiter-core/internal';
 import { suffixesFor } from './layout';
 import { OPCODES, RESULT_FLAGS } from './protocol';
@@ -115,7 +117,7 @@ export class Batch implements CallBatch {
 
   constructor(
     readonly slot: number,
-    readonly timeoutMs: number,
+    readonly timeout: Timeout,
     /** For a batch that its sender may try again after its deadline: its name, and how long its reply is kept. */
     readonly retried?: { readonly name: string; readonly keepMs: number },
   ) {}
@@ -139,7 +141,7 @@ export class Batch implements CallBatch {
       };
       for (const charge of charges) {
         numbers.push(this.quotaIndex(charge, atMs), charge.cost);
-        if (charge.rule.reconciles && mode !== 'peek') this.recallable = true;
+        if (reconciles(charge) && mode !== 'peek') this.recallable = true;
       }
     }
     numbers[this.run.countAt]!++;
@@ -165,7 +167,7 @@ export class Batch implements CallBatch {
       this.keyIndex(key, suffixesFor(amendment.charge.rule, amendment.action)),
     );
     this.run = undefined;
-    if (receipt !== undefined && amendment.charge.rule.reconciles && !this.retried) this.recallable = true;
+    if (receipt !== undefined && reconciles(amendment.charge) && !this.retried) this.recallable = true;
     this.steps.push({ clockMs: atMs, done });
   }
 

@@ -6,6 +6,7 @@ import {
   MOST_RECENT_BLOCKS,
   outsideRequest,
   type StoreRule,
+  type Timeout,
 } from 'rate-limiter-core/internal';
 import type { KeyScan } from './key-scan';
 import { SUFFIXES } from './layout';
@@ -47,11 +48,11 @@ export class BlockIndex {
       await (this.sending ??= this.sendAll().finally(() => (this.sending = undefined)));
   }
 
-  async list(rules: readonly StoreRule[], scan: KeyScan, timeoutMs: number): Promise<BlockedKey[]> {
-    await this.scanIfDue(rules, scan, timeoutMs);
+  async list(rules: readonly StoreRule[], scan: KeyScan, timeout: Timeout): Promise<BlockedKey[]> {
+    await this.scanIfDue(rules, scan, timeout);
     await this.flush();
     const { layout } = this.store;
-    const names = ((await this.run([], timeoutMs)) as unknown[]).map(String);
+    const names = ((await this.run([], timeout)) as unknown[]).map(String);
     const own = names.filter((name) => layout.targetOf(name, rules) !== undefined);
     return scan.readBlocks(
       own.map((name) => name + SUFFIXES.BLOCK_SUFFIX),
@@ -67,17 +68,17 @@ export class BlockIndex {
   }
 
   /** One process in the fleet scans, once a day. */
-  private async scanIfDue(rules: readonly StoreRule[], scan: KeyScan, timeoutMs: number): Promise<void> {
+  private async scanIfDue(rules: readonly StoreRule[], scan: KeyScan, timeout: Timeout): Promise<void> {
     const { documents } = this.store;
     const names = JSON.stringify(rules.map(({ name }) => name).sort());
     const name = `scanned-${createHash('sha256').update(names).digest('hex').slice(0, 16)}`;
     const claim = [{ name, text: '1', lifeMs: SCAN_EVERY_MS }];
-    if (!(await documents.write(SPACE, claim, timeoutMs, { name, text: undefined }))) return;
+    if (!(await documents.write(SPACE, claim, timeout, { name, text: undefined }))) return;
     try {
       this.addAll(rules, await scan.blocks(this.store.now()));
     } catch (error) {
       // The failure of the scan is the one to report.
-      await documents.write(SPACE, [{ name, text: undefined }], timeoutMs).catch(() => false);
+      await documents.write(SPACE, [{ name, text: undefined }], timeout).catch(() => false);
       throw error;
     }
   }
@@ -105,11 +106,11 @@ export class BlockIndex {
     }
   }
 
-  private async run(pairs: readonly string[], timeoutMs: number): Promise<unknown> {
+  private async run(pairs: readonly string[], timeout: Timeout): Promise<unknown> {
     const { store } = this;
-    await store.connected(timeoutMs);
+    await store.connected(timeout);
     const keys = [store.layout.documentKey(SPACE, 'index')];
     const args = [`${store.now() ?? ''}`, `${MOST_RECENT_BLOCKS}`, ...pairs];
-    return store.scripts.run(BLOCK_INDEX_SCRIPT, { keys, args }, timeoutMs);
+    return store.scripts.run(BLOCK_INDEX_SCRIPT, { keys, args }, timeout);
   }
 }

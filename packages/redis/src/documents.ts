@@ -3,6 +3,8 @@ import {
   type Documents,
   type DocumentTexts,
   type DocumentWrite,
+  silenceMsOf,
+  type Timeout,
   TimeoutError,
   toError,
 } from 'rate-limiter-core/internal';
@@ -21,8 +23,8 @@ export class RedisDocuments implements Documents {
 
   constructor(private readonly store: RedisStore) {}
 
-  async read(space: string, names: readonly string[], timeoutMs: number): Promise<DocumentTexts> {
-    const [serverMs, ...texts] = (await this.run(space, names, ['read'], timeoutMs)) as unknown[];
+  async read(space: string, names: readonly string[], timeout: Timeout): Promise<DocumentTexts> {
+    const [serverMs, ...texts] = (await this.run(space, names, ['read'], timeout)) as unknown[];
     return {
       texts: texts.map((text) => String(text) || undefined),
       nowMs: this.store.now() ?? Number(serverMs),
@@ -32,15 +34,15 @@ export class RedisDocuments implements Documents {
   async write(
     space: string,
     writes: readonly DocumentWrite[],
-    timeoutMs: number,
+    timeout: Timeout,
     expected?: Pick<DocumentWrite, 'name' | 'text'>,
   ): Promise<boolean> {
     const names = writes.map(({ name }) => name);
     const values = writes.flatMap(({ text = '', lifeMs = '' }) => [text, `${lifeMs}`]);
     const written =
       expected === undefined
-        ? this.run(space, names, ['write', ...values], timeoutMs)
-        : this.run(space, [...names, expected.name], ['swap', ...values, expected.text ?? ''], timeoutMs);
+        ? this.run(space, names, ['write', ...values], timeout)
+        : this.run(space, [...names, expected.name], ['swap', ...values, expected.text ?? ''], timeout);
     return Number(await written) === 1;
   }
 
@@ -48,16 +50,16 @@ export class RedisDocuments implements Documents {
     space: string,
     names: readonly string[],
     args: string[],
-    timeoutMs: number,
+    timeout: Timeout,
   ): Promise<unknown> {
     const { store } = this;
     const keys = names.map((name) => store.layout.documentKey(space, name));
     try {
-      await store.connected(timeoutMs);
+      await store.connected(timeout);
       if (this.timeouts >= MOST_TIMEOUTS && performance.now() - this.sentMs < RETRY_MS)
-        throw new TimeoutError('Redis', timeoutMs);
+        throw new TimeoutError('Redis', silenceMsOf(timeout));
       this.sentMs = performance.now();
-      return await store.scripts.run(DOCUMENTS_SCRIPT, { keys, args }, timeoutMs, () => (this.timeouts = 0));
+      return await store.scripts.run(DOCUMENTS_SCRIPT, { keys, args }, timeout, () => (this.timeouts = 0));
     } catch (error) {
       if (error instanceof TimeoutError) this.timeouts++;
       throw store.unavailable(toError(error));

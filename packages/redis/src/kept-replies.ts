@@ -1,5 +1,13 @@
 import { setTimeout } from 'node:timers';
-import { Deadline, outsideRequest, TimeoutError, toError, type WaitClock } from 'rate-limiter-core/internal';
+import {
+  Deadline,
+  outsideRequest,
+  type Timeout,
+  TimeoutError,
+  toError,
+  totalMsOf,
+  type WaitClock,
+} from 'rate-limiter-core/internal';
 import type { Connection } from './connection';
 import { FORGET_SCRIPT, RECALL_SCRIPT } from './scripts';
 
@@ -21,14 +29,14 @@ export class KeptReplies {
   ) {}
 
   /** The batch must be past its deadline, or it could still run afterwards. */
-  read(key: string, timeoutMs: number): Promise<unknown[]> {
+  read(key: string, timeout: Timeout): Promise<unknown[]> {
     return new Promise((resolve, reject) => {
-      const deadline = new Deadline(timeoutMs, this.waitClock, () =>
-        reject(new TimeoutError('Redis', timeoutMs)),
+      const deadline = new Deadline(timeout, this.waitClock, (limitMs) =>
+        reject(new TimeoutError('Redis', limitMs)),
       );
       (this.connection.run(RECALL_SCRIPT, { keys: [key], args: [] }) as Promise<unknown[]>)
         .then((reply) => {
-          if (deadline.open) this.forget(key, timeoutMs);
+          if (deadline.open) this.forget(key, timeout);
           resolve(reply);
         }, reject)
         .finally(() => deadline.close());
@@ -36,8 +44,8 @@ export class KeptReplies {
   }
 
   /** For a reply that has arrived. Many share one call. */
-  forget(key: string, timeoutMs: number): void {
-    this.longestTimeoutMs = Math.max(this.longestTimeoutMs, timeoutMs);
+  forget(key: string, timeout: Timeout): void {
+    this.longestTimeoutMs = Math.max(this.longestTimeoutMs, totalMsOf(timeout));
     if (this.received.push(key) === 1) outsideRequest(() => setTimeout(this.flush, FORGET_EVERY_MS).unref());
   }
 

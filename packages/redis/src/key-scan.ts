@@ -1,5 +1,11 @@
 import calculateSlot from 'cluster-key-slot';
-import { type BlockedKey, type StoreRule, type Target, toError } from 'rate-limiter-core/internal';
+import {
+  type BlockedKey,
+  type StoreRule,
+  type Target,
+  type Timeout,
+  toError,
+} from 'rate-limiter-core/internal';
 import { type Layout, SUFFIXES } from './layout';
 import type { ScriptRunner } from './script-runner';
 import { BLOCKED_SCRIPT } from './scripts';
@@ -35,7 +41,7 @@ export class KeyScan {
     private readonly layout: Layout,
     private readonly scripts: ScriptRunner,
     private readonly rules: readonly StoreRule[],
-    private readonly timeoutMs: number,
+    private readonly timeout: Timeout,
   ) {}
 
   async targets(): Promise<Target[]> {
@@ -78,7 +84,7 @@ export class KeyScan {
   }
 
   private async scanAll(suffix: string, onPage: OnPage): Promise<void> {
-    await this.scripts.connected(this.timeoutMs);
+    await this.scripts.connected(this.timeout);
     const slot = this.slotOf('{0}');
     try {
       await this.scanShards(suffix, onPage);
@@ -135,7 +141,7 @@ export class KeyScan {
   /** `names` are keys of one slot, without the prefix. */
   private run(names: readonly string[], args: string[]): Promise<unknown[]> {
     const keys = names.map((name) => this.layout.prefix + name);
-    return this.scripts.run(BLOCKED_SCRIPT, { keys, args }, this.timeoutMs) as Promise<unknown[]>;
+    return this.scripts.run(BLOCKED_SCRIPT, { keys, args }, this.timeout) as Promise<unknown[]>;
   }
 
   private slotOf(name: string): number {

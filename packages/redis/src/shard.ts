@@ -8,6 +8,7 @@ import {
   RemoteNode,
   ServerClock,
   sharedQuestion,
+  type Timeout,
   TimeoutError,
   toError,
 } from 'rate-limiter-core/internal';
@@ -85,8 +86,8 @@ export class Shard extends RemoteNode<Batch> {
 
   private flightOf(batch: Batch, key: string): Flight {
     batch.keys[0] = this.layout.callKey(key, batch.retried?.name ?? this.id + (this.sent++).toString(36));
-    const deadline = new Deadline(batch.timeoutMs, this.waitClock, () =>
-      this.fail(flight, new TimeoutError(this.name || 'Redis', batch.timeoutMs)),
+    const deadline = new Deadline(batch.timeout, this.waitClock, (limitMs) =>
+      this.fail(flight, new TimeoutError(this.name || 'Redis', limitMs)),
     );
     const flight = { batch, deadline, payload: batch.encode(), sends: 0 };
     return flight;
@@ -136,7 +137,7 @@ export class Shard extends RemoteNode<Batch> {
     // Late by a clock that we misjudged, or because we were slow to send it. Nothing was charged.
     if (status === STATUS.LATE) {
       if (flight.sends >= MOST_SENDS) return;
-      flight.deadline.renew(Math.max(0, receivedMs - sentMs - waitedMs));
+      flight.deadline.renew(Math.max(0, receivedMs - sentMs - waitedMs), waitedMs);
       const landing = this.transmit([flight]);
       this.sendHeldBehind(flight);
       return landing;
@@ -147,7 +148,7 @@ export class Shard extends RemoteNode<Batch> {
     if (status === STATUS.REPAIRED) this.health.repaired('A Redis key under our prefix');
     this.health.answered(receivedMs - sentMs);
     if (flight.batch.recallable && status !== STATUS.READ)
-      this.keptReplies.forget(flight.batch.keys[0]!, flight.batch.timeoutMs);
+      this.keptReplies.forget(flight.batch.keys[0]!, flight.batch.timeout);
     flight.batch.resolve(reply);
   }
 
@@ -175,13 +176,13 @@ export class Shard extends RemoteNode<Batch> {
 
   private async recall({ batch, deadline }: Flight): Promise<unknown[]> {
     if (performance.now() <= deadline.atMs) throw new Error('The batch may still run.');
-    return this.keptReplies.read(batch.keys[0]!, batch.timeoutMs);
+    return this.keptReplies.read(batch.keys[0]!, batch.timeout);
   }
 
-  protected probe(timeoutMs: number): Promise<unknown> | undefined {
+  protected probe(timeout: Timeout): Promise<unknown> | undefined {
     if (this.readiness.state() !== 'ready') return undefined;
     const { slot, keys } = this.failed!;
-    return this.transmit([this.flightOf(new Batch(slot, timeoutMs), keys[1]!)]);
+    return this.transmit([this.flightOf(new Batch(slot, timeout), keys[1]!)]);
   }
 
   protected override review(): void {

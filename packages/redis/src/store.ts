@@ -6,6 +6,7 @@ import {
   RemoteStore,
   type StoreRule,
   type Target,
+  type Timeout,
   toError,
 } from 'rate-limiter-core/internal';
 import { adviceOn } from './advice';
@@ -58,12 +59,12 @@ export class RedisStore extends RemoteStore<Batch> {
 
   async recentBlocks(
     rules: readonly StoreRule[],
-    timeoutMs: number,
+    timeout: Timeout,
     found: readonly BlockedKey[] = [],
   ): Promise<BlockedKey[]> {
     try {
       this.blockIndex.addAll(rules, found);
-      return await this.blockIndex.list(rules, this.scanOf(rules, timeoutMs), timeoutMs);
+      return await this.blockIndex.list(rules, this.scanOf(rules, timeout), timeout);
     } catch (error) {
       throw error instanceof RateLimiterError ? error : this.unavailable(toError(error));
     }
@@ -81,8 +82,8 @@ export class RedisStore extends RemoteStore<Batch> {
     return this.connection.nodeOf(slot);
   }
 
-  createBatch(slot: number, timeoutMs: number): Batch {
-    return new Batch(slot, timeoutMs);
+  createBatch(slot: number, timeout: Timeout): Batch {
+    return new Batch(slot, timeout);
   }
 
   createNode(name: string, context: NodeContext): Shard {
@@ -90,28 +91,28 @@ export class RedisStore extends RemoteStore<Batch> {
   }
 
   /** Waits for a first connection, and rejects at once for one that has broken. */
-  async connected(timeoutMs: number): Promise<void> {
-    await this.scripts.connected(this.readiness.state() === 'down' ? 0 : timeoutMs);
+  async connected(timeout: Timeout): Promise<void> {
+    await this.scripts.connected(this.readiness.state() === 'down' ? 0 : timeout);
   }
 
   protected override noteBlock(key: string, blockedMs: number): void {
     this.blockIndex.add(key, blockedMs);
   }
 
-  protected async listBlocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]> {
-    return this.scanOf(rules, timeoutMs).blocks(this.now());
+  protected async listBlocked(rules: readonly StoreRule[], timeout: Timeout): Promise<BlockedKey[]> {
+    return this.scanOf(rules, timeout).blocks(this.now());
   }
 
-  protected async listKeys(rules: readonly StoreRule[], timeoutMs: number): Promise<Target[]> {
-    return this.scanOf(rules, timeoutMs).targets();
+  protected async listKeys(rules: readonly StoreRule[], timeout: Timeout): Promise<Target[]> {
+    return this.scanOf(rules, timeout).targets();
   }
 
   protected adviceOn(cause: Error): string | undefined {
     return adviceOn(cause, this.client);
   }
 
-  private scanOf(rules: readonly StoreRule[], timeoutMs: number): KeyScan {
+  private scanOf(rules: readonly StoreRule[], timeout: Timeout): KeyScan {
     if (this.readiness.state() === 'down') throw new Error('The Redis client is not connected.');
-    return new KeyScan(this.connection, this.layout, this.scripts, rules, timeoutMs);
+    return new KeyScan(this.connection, this.layout, this.scripts, rules, timeout);
   }
 }

@@ -4,11 +4,14 @@ import {
   type CallBatch,
   type Charge,
   type Mode,
+  noAnswers,
   type NotRun,
   type Recall,
   receiptsOf,
+  reconciles,
   type RuleEvaluator,
   type Target,
+  type Timeout,
 } from 'rate-limiter-core/internal';
 
 /** Asks whether a transaction was committed. */
@@ -37,7 +40,7 @@ export class SqlBatch implements CallBatch {
 
   constructor(
     readonly slot: number,
-    readonly timeoutMs: number,
+    readonly timeout: Timeout,
   ) {}
 
   decide(
@@ -58,11 +61,7 @@ export class SqlBatch implements CallBatch {
           recall = async (): ReturnType<Recall> => ((await committed()) ? receiptsOf(charges, results) : []);
         return () => done(results);
       },
-      fail: () =>
-        done(
-          charges.map(() => undefined),
-          recall,
-        ),
+      fail: (error) => done(noAnswers(charges, error), recall),
     });
   }
 
@@ -104,7 +103,7 @@ export class SqlBatch implements CallBatch {
     const moves = calls.map(({ keys }) => keys.some(matches));
     if (!moves.includes(true)) return undefined;
     if (!moves.includes(false)) return this;
-    const part = new SqlBatch(this.slot, this.timeoutMs);
+    const part = new SqlBatch(this.slot, this.timeout);
     [this.calls, this.size, this.writes] = [[], 0, false];
     this.targets.clear();
     calls.forEach((call, i) => (moves[i] ? part : this).add(call));
@@ -117,7 +116,7 @@ export class SqlBatch implements CallBatch {
     call.targets.forEach((target, i) => this.targets.set(call.keys[i]!, target));
     this.size += call.targets.length;
     this.writes ||= call.writes;
-    this.recallable ||= call.writes && call.targets.some(({ rule }) => rule.reconciles);
+    this.recallable ||= call.writes && call.targets.some(reconciles);
     this.calls.push(call);
   }
 }

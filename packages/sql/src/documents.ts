@@ -1,4 +1,4 @@
-import type { Documents, DocumentTexts, DocumentWrite } from 'rate-limiter-core/internal';
+import type { Documents, DocumentTexts, DocumentWrite, Timeout } from 'rate-limiter-core/internal';
 import type { Changes, RowName, RowValues, Transaction } from './driver';
 import { checkFormat, FORMAT, rowIdOf } from './rows';
 
@@ -32,12 +32,12 @@ function textsById(rows: readonly RowValues[], nowMs: number): Map<string, strin
 /** Each document is a row of the counters' table, so it needs no further table or permission. */
 export class SqlDocuments implements Documents {
   constructor(
-    private readonly transact: (transaction: DocumentTransaction, timeoutMs: number) => Promise<void>,
+    private readonly transact: (transaction: DocumentTransaction, timeout: Timeout) => Promise<void>,
     private readonly injectedNow: () => number | undefined,
     private readonly onWrite: (rows: number) => void,
   ) {}
 
-  async read(space: string, names: readonly string[], timeoutMs: number): Promise<DocumentTexts> {
+  async read(space: string, names: readonly string[], timeout: Timeout): Promise<DocumentTexts> {
     const rowNames = names.map((name) => nameOf(space, name));
     let found: DocumentTexts | undefined;
     const decide = (rows: readonly RowValues[], databaseMs: number): Changes => {
@@ -46,14 +46,14 @@ export class SqlDocuments implements Documents {
       found = { texts: rowNames.map(({ id }) => texts.get(id)), nowMs };
       return NO_CHANGES;
     };
-    await this.transact({ names: inLockOrder(rowNames), writes: false, decide }, timeoutMs);
+    await this.transact({ names: inLockOrder(rowNames), writes: false, decide }, timeout);
     return found!;
   }
 
   async write(
     space: string,
     writes: readonly DocumentWrite[],
-    timeoutMs: number,
+    timeout: Timeout,
     expected?: Pick<DocumentWrite, 'name' | 'text'>,
   ): Promise<boolean> {
     const rowNames = writes.map(({ name }) => nameOf(space, name));
@@ -74,7 +74,7 @@ export class SqlDocuments implements Documents {
       return { rows, commitByMs: NEVER };
     };
     const names = inLockOrder(guard === undefined ? rowNames : [...rowNames, guard]);
-    await this.transact({ names, writes: true, decide }, timeoutMs);
+    await this.transact({ names, writes: true, decide }, timeout);
     if (matches) this.onWrite(writes.length);
     return matches;
   }

@@ -1,3 +1,5 @@
+import { type Timeout } from 'rate-limiter-core/internal';
+
 /** Names one key's row under one rule. */
 export interface RowName {
   /** 32 hexadecimal digits. */
@@ -29,7 +31,7 @@ export interface Changes {
 export interface Attempt {
   /** Aborts when nobody waits for the answer any more. */
   readonly signal: AbortSignal;
-  readonly timeoutMs: number;
+  readonly timeout: Timeout;
 }
 
 /** By the id of a locked row, a name for the transaction that holds it. */

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { type Timeout } from 'rate-limiter-core/internal';
 import type { LockHolders } from './driver';
 
 const CHECK_EVERY_MS = 10;
@@ -16,7 +17,7 @@ export class LockedRows<Waiting> {
   private watching = false;
 
   constructor(
-    private readonly check: (ids: string[], timeoutMs: number) => Promise<LockHolders>,
+    private readonly check: (ids: string[], timeout: Timeout) => Promise<LockHolders>,
     /** Takes back all the waiting calls when a row has been released. */
     private readonly resume: (waiting: Waiting[]) => void,
   ) {}
@@ -27,9 +28,9 @@ export class LockedRows<Waiting> {
 
   readonly has = (key: string): boolean => this.locks.has(key);
 
-  note(key: string, lock: Lock, timeoutMs: number): void {
+  note(key: string, lock: Lock, timeout: Timeout): void {
     this.locks.set(key, lock);
-    if (!this.watching) void this.watch(timeoutMs);
+    if (!this.watching) void this.watch(timeout);
   }
 
   add(waiting: Waiting): void {
@@ -41,7 +42,7 @@ export class LockedRows<Waiting> {
     return this.waiting.delete(waiting);
   }
 
-  private async watch(timeoutMs: number): Promise<void> {
+  private async watch(timeout: Timeout): Promise<void> {
     this.watching = true;
     do {
       await sleep(CHECK_EVERY_MS);
@@ -49,7 +50,7 @@ export class LockedRows<Waiting> {
       const ids = locks.map(([, { id }]) => id);
       // If the check fails, the calls go back to the queue, where they meet the failure and report it.
       const holders =
-        this.waiting.size > 0 ? await this.check(ids, timeoutMs).catch(() => undefined) : undefined;
+        this.waiting.size > 0 ? await this.check(ids, timeout).catch(() => undefined) : undefined;
       // A row with a new holder is only busy. It may never be seen free, so its calls must queue for it.
       const released = locks.filter(([, { id, holder }]) => holders?.get(id) !== holder);
       for (const [key] of released) this.locks.delete(key);

@@ -2,6 +2,7 @@ import { performance } from 'node:perf_hooks';
 import { setImmediate } from 'node:timers/promises';
 import {
   Deadline,
+  longerOf,
   type NodeContext,
   outsideRequest,
   RemoteNode,
@@ -9,6 +10,7 @@ import {
   ServerClock,
   sharedQuestion,
   targetId,
+  type Timeout,
   TimeoutError,
   toError,
 } from 'rate-limiter-core/internal';
@@ -68,7 +70,7 @@ export class SqlNode extends RemoteNode<SqlBatch> {
   private batches: WaitingBatch[] = [];
   private tasks: WaitingTask[] = [];
   private readonly locked = new LockedRows<WaitingBatch>(
-    (ids, timeoutMs) => this.call(timeoutMs, (attempt) => this.driver.lockHolders!({ ...attempt, ids })),
+    (ids, timeout) => this.call(timeout, (attempt) => this.driver.lockHolders!({ ...attempt, ids })),
     (batches) => {
       this.batches = batches.concat(this.batches);
       this.startWork();
@@ -94,12 +96,12 @@ export class SqlNode extends RemoteNode<SqlBatch> {
   }
 
   /** Runs a call that is no decision between two transactions. Its failure is no outage. */
-  call<T>(timeoutMs: number, attempt: (options: Attempt) => Tried<T>): Promise<T> {
+  call<T>(timeout: Timeout, attempt: (options: Attempt) => Tried<T>): Promise<T> {
     return new Promise((resolve, reject) => {
-      const deadline = this.deadlineFor(timeoutMs, reject);
+      const deadline = this.deadlineFor(timeout, reject);
       const run = async (signal: AbortSignal): Promise<boolean> => {
         try {
-          const result = await attempt({ signal, timeoutMs });
+          const result = await attempt({ signal, timeout });
           if (result === TRY_AGAIN) return true;
           resolve(result);
         } catch (error) {
@@ -113,24 +115,28 @@ export class SqlNode extends RemoteNode<SqlBatch> {
     });
   }
 
-  protected probe(timeoutMs: number): Promise<void> {
-    const batch = new SqlBatch(0, timeoutMs);
+  protected probe(timeout: Timeout): Promise<void> {
+    const batch = new SqlBatch(0, timeout);
     batch.writes = true;
     return new Promise((resolve) => this.send([batch], resolve));
   }
 
   /** `waitedMs` is how long its calls have already waited in another batch. */
   private startWaiting(batch: SqlBatch, onEnd: (() => void) | undefined, waitedMs: number = 0): WaitingBatch {
-    const deadline = this.deadlineFor(batch.timeoutMs, (error) => this.failBatch(waiting, error), waitedMs);
+    const deadline = this.deadlineFor(batch.timeout, (error) => this.failBatch(waiting, error), waitedMs);
     const waiting = { batch, deadline, sinceMs: this.waitClock.read() - waitedMs, onEnd };
     return waiting;
   }
 
-  private deadlineFor(timeoutMs: number, onMiss: (error: Error) => void, waitedMs: number = 0): Deadline {
-    return new Deadline(Math.max(0, timeoutMs - waitedMs), this.waitClock, () => {
-      onMiss(new TimeoutError(this.driver.name, timeoutMs));
-      if (this.current?.waiting.some(isOpen) === false) this.current.abort.abort();
-    });
+  private deadlineFor(timeout: Timeout, onMiss: (error: Error) => void, waitedMs: number = 0): Deadline {
+    return new Deadline(
+      typeof timeout === 'number' ? Math.max(0, timeout - waitedMs) : timeout,
+      this.waitClock,
+      (limitMs) => {
+        onMiss(new TimeoutError(this.driver.name, typeof timeout === 'number' ? timeout : limitMs));
+        if (this.current?.waiting.some(isOpen) === false) this.current.abort.abort();
+      },
+    );
   }
 
   private startWork(): void {
@@ -192,7 +198,7 @@ export class SqlNode extends RemoteNode<SqlBatch> {
     const storage = new RowStorage();
     const answers = new Map<WaitingBatch, () => void>();
     const [sentMs, waitMarkMs] = [performance.now(), this.waitClock.read()];
-    const timeoutMs = Math.max(...batches.map(({ batch }) => batch.timeoutMs));
+    const timeout = batches.map(({ batch }) => batch.timeout).reduce(longerOf);
     const recallable = batches.some(({ batch }) => batch.recallable);
     let rowsWritten = 0;
 
@@ -202,7 +208,7 @@ export class SqlNode extends RemoteNode<SqlBatch> {
       const byId = new Map(stored.map((row) => [row.id, row]));
       targets.forEach((target, i) => storage.add(target, names[i]!, byId.get(names[i]!.id)));
       const evaluator = new RuleEvaluator(storage);
-      const committed = id === undefined ? undefined : this.commitOf(id, timeoutMs);
+      const committed = id === undefined ? undefined : this.commitOf(id, timeout);
       // A batch that was given up on while the rows were being locked is left out.
       const wanted = batches.filter(isOpen);
       for (const waiting of wanted) answers.set(waiting, waiting.batch.evaluate(evaluator, nowMs, committed));
@@ -218,12 +224,12 @@ export class SqlNode extends RemoteNode<SqlBatch> {
     const onLocked = (holders: LockHolders): void =>
       names.forEach(({ id }, i) => {
         const holder = holders.get(id);
-        if (holder !== undefined) this.locked.note(targetId(targets[i]!), { id, holder }, timeoutMs);
+        if (holder !== undefined) this.locked.note(targetId(targets[i]!), { id, holder }, timeout);
       });
 
     try {
       const sorted = [...extraRows, ...names].sort((a, b) => (a.id < b.id ? -1 : 1));
-      const transaction = { names: sorted, writes, recallable, decide, onLocked, signal, timeoutMs };
+      const transaction = { names: sorted, writes, recallable, decide, onLocked, signal, timeout };
       if ((await this.driver.transact(transaction)) === TRY_AGAIN) return true;
     } catch (error) {
       for (const waiting of batches.filter(isOpen)) this.failBatch(waiting, toError(error));
@@ -244,8 +250,8 @@ export class SqlNode extends RemoteNode<SqlBatch> {
     return false;
   }
 
-  private commitOf(id: string, timeoutMs: number): () => Promise<boolean> {
-    return sharedQuestion(() => this.call(timeoutMs, (attempt) => this.driver.committed!(id, attempt)));
+  private commitOf(id: string, timeout: Timeout): () => Promise<boolean> {
+    return sharedQuestion(() => this.call(timeout, (attempt) => this.driver.committed!(id, attempt)));
   }
 
   private failBatch(waiting: WaitingBatch, error: Error): void {

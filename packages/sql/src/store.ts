@@ -6,6 +6,7 @@ import {
   type StoreRule,
   type Target,
   targetId,
+  type Timeout,
   toError,
 } from 'rate-limiter-core/internal';
 import { SqlBatch } from './batch';
@@ -36,7 +37,7 @@ export class SqlStore extends RemoteStore<SqlBatch> {
   ) {
     super(client, table, clock);
     this.documents = new SqlDocuments(
-      (transaction, timeoutMs) => this.transact(transaction, timeoutMs),
+      (transaction, timeout) => this.transact(transaction, timeout),
       () => this.now(),
       (rows) => this.sweeper.noteWrite(rows),
     );
@@ -63,8 +64,8 @@ export class SqlStore extends RemoteStore<SqlBatch> {
     return '';
   }
 
-  createBatch(slot: number, timeoutMs: number): SqlBatch {
-    return new SqlBatch(slot, timeoutMs);
+  createBatch(slot: number, timeout: Timeout): SqlBatch {
+    return new SqlBatch(slot, timeout);
   }
 
   createNode(_name: string, context: NodeContext): SqlNode {
@@ -72,10 +73,10 @@ export class SqlStore extends RemoteStore<SqlBatch> {
   }
 
   /** The rows that have not expired by `atMs` or by now, a page at a time. Each `key` is a result's key. */
-  async *pages(timeoutMs: number, onlyBlocked = false, atMs?: number): AsyncGenerator<ListedRow[]> {
+  async *pages(timeout: Timeout, onlyBlocked = false, atMs?: number): AsyncGenerator<ListedRow[]> {
     for (let afterId: string | undefined = '0'.repeat(32); afterId !== undefined;) {
       const listing = { afterId, onlyBlocked, most: ROWS_PER_PAGE, atMs: atMs ?? this.now() };
-      const rows: ListedRow[] = await this.node.call(timeoutMs, (attempt) =>
+      const rows: ListedRow[] = await this.node.call(timeout, (attempt) =>
         this.driver.list({ ...attempt, ...listing }),
       );
       yield rows.map((row) => ({ ...row, key: JSON.parse(row.key) as string }));
@@ -83,21 +84,21 @@ export class SqlStore extends RemoteStore<SqlBatch> {
     }
   }
 
-  protected async listBlocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]> {
+  protected async listBlocked(rules: readonly StoreRule[], timeout: Timeout): Promise<BlockedKey[]> {
     const wanted = new Set(rules.map(({ algorithm, name }) => `${algorithm} ${name}`));
     const blocked: BlockedKey[] = [];
-    for await (const page of this.pages(timeoutMs, true)) {
+    for await (const page of this.pages(timeout, true)) {
       for (const { rule, algorithm, key, blockedMs } of page)
         if (wanted.has(`${algorithm} ${rule}`)) blocked.push({ rule, key, retryAfterMs: blockedMs });
     }
     return blocked;
   }
 
-  protected async listKeys(rules: readonly StoreRule[], timeoutMs: number): Promise<Target[]> {
+  protected async listKeys(rules: readonly StoreRule[], timeout: Timeout): Promise<Target[]> {
     const byName = new Map(rules.map((rule) => [`${rule.algorithm} ${rule.name}`, rule]));
     const targets: Target[] = [];
     // Expired rows too, because the next test may set its clock back.
-    for await (const page of this.pages(timeoutMs, false, 0)) {
+    for await (const page of this.pages(timeout, false, 0)) {
       for (const { algorithm, rule: name, key } of page) {
         const rule = byName.get(`${algorithm} ${name}`);
         if (rule !== undefined) targets.push({ rule, key });
@@ -114,9 +115,9 @@ export class SqlStore extends RemoteStore<SqlBatch> {
     return this.dispatcher.nodeFor(0) as SqlNode;
   }
 
-  private async transact(transaction: DocumentTransaction, timeoutMs: number): Promise<void> {
+  private async transact(transaction: DocumentTransaction, timeout: Timeout): Promise<void> {
     try {
-      await this.node.call(timeoutMs, (attempt) =>
+      await this.node.call(timeout, (attempt) =>
         this.driver.transact({ ...attempt, ...transaction, recallable: false, onLocked: () => undefined }),
       );
     } catch (error) {

@@ -13,6 +13,7 @@ import type {
   ChargeResult,
   Target,
 } from '../store';
+import { reconciles } from '../store';
 import { Outcome } from './decision';
 import { Fallback } from './fallback';
 import type { Settings } from './options';
@@ -92,7 +93,7 @@ export class Failover {
   }
 
   private onErrorOf(rule: StoreRule): OnStoreError {
-    return rule.onStoreError ?? this.settings.onStoreError;
+    return rule.onStoreError ?? 'fallback';
   }
 
   private openReconciler(): Reconciler {
@@ -104,11 +105,11 @@ export class Failover {
 
   private send(amendments: readonly Amendment[]): MaybePromise<number[]> {
     const { store, settings } = this;
-    if (!amendments.some(({ charge }) => charge.rule.reconciles))
+    if (!amendments.some(({ charge }) => reconciles(charge)))
       return store.amend(amendments, settings.storeTimeout);
     // One by one, to learn which of them failed. They still share a batch.
     const sendOne = async (amendment: Amendment): Promise<number> =>
-      amendment.charge.rule.reconciles
+      reconciles(amendment.charge)
         ? this.openReconciler().sendOrKeep(amendment)
         : (await store.amend([amendment], settings.storeTimeout))[0]!;
     return Promise.all(amendments.map(sendOne));
@@ -142,7 +143,7 @@ export class Failover {
     const chargeResults = answers.filter((chargeResult) => chargeResult !== undefined);
     const known = this.accept(pending, judged, chargeResults);
     if (mode !== 'peek')
-      for (const charge of unjudged) if (charge.rule.reconciles) this.openReconciler().undoIfTaken(charge);
+      for (const charge of unjudged) if (reconciles(charge)) this.openReconciler().undoIfTaken(charge);
     const slots = mode === 'peek' ? [] : unjudged.filter(takesSlot);
     const receipt = { chargedAt: this.fallback.memory.now(), soft: false };
     const releases = slots.map((charge): Amendment => ({
@@ -191,12 +192,12 @@ export class Failover {
     if (unjudged.some(({ rule }) => !rule.shadow && this.onErrorOf(rule) === 'refuse'))
       return Outcome.refusal(context, rules, 'store', UNAVAILABLE_RETRY_MS, pending.charges);
     const counted = unjudged.filter(({ rule }) => ['fallback', 'reconcile'].includes(this.onErrorOf(rule)));
-    if (counted.every(({ rule }) => rule.shadow && !rule.reconciles))
+    if (counted.every((charge) => charge.rule.shadow && !reconciles(charge)))
       return Object.assign(known, { degraded: true });
 
     const answer = this.fallback.decide(counted, () => this.withStandIns(pending, counted), mode);
     return after(answer, ({ charges: local, results: localResults }) => {
-      const reconciled = counted.filter(({ rule }) => rule.reconciles);
+      const reconciled = counted.filter(reconciles);
       const outcome = new Outcome(
         context,
         rules,

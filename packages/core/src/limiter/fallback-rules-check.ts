@@ -24,9 +24,9 @@ export class FallbackRulesCheck {
   }
 
   run(): void {
-    const { fallbackRules, onStoreError } = this.settings;
+    const { fallbackRules } = this.settings;
     if (fallbackRules === undefined || this.waitsForRoutes) return;
-    const choices = this.activeRules.all.map(({ stored }) => stored.onStoreError ?? onStoreError);
+    const choices = this.activeRules.all.map(({ stored }) => stored.onStoreError ?? 'fallback');
     if (choices.length === 0 || choices.includes('fallback')) return;
     this.events.warnOnce(
       'FALLBACK_RULES_UNUSED',

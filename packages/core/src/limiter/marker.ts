@@ -18,6 +18,7 @@ export function markerRule({ name }: StoreRule, purpose: string): StoreRule {
     overdraft: undefined,
     blockMs: 0,
     confirms: false,
+    reconcilesFromMs: Infinity,
     followsResponse: false,
   };
 }

@@ -14,6 +14,7 @@ import {
   wholeAdvice,
 } from '../rules/values';
 import { type Notify, ON_STORE_ERROR, type StoreContract } from '../store';
+import { DEFAULT_TIMEOUT, type Timeout } from '../timeout';
 import type { Attrs, RulesSource } from '../types';
 
 /** What a rules file holds. */
@@ -52,10 +53,10 @@ function checkFallbackFields(rules: ParsedRule[], context: z.core.$RefinementCtx
 export const limiterShape = {
   ...hooksShape,
   store: z.optional(storeSchema),
-  onStoreError: z._default(oneOf(ON_STORE_ERROR), 'fallback'),
-  storeTimeout: z._default(
-    duration().check(z.refine((timeoutMs) => timeoutMs <= 60_000, 'must be at most a minute')),
-    250,
+  onStoreError: z.optional(oneOf(ON_STORE_ERROR)),
+  storeTimeout: z.pipe(
+    z.optional(duration().check(z.refine((timeoutMs) => timeoutMs <= 60_000, 'must be at most a minute'))),
+    z.transform((timeoutMs): Timeout => timeoutMs ?? DEFAULT_TIMEOUT),
   ),
   fallbackRules: z.optional(ruleListSchema.check(z.superRefine(checkFallbackFields))),
   overrides: z._default(z.boolean('must be true or false'), false),

@@ -16,6 +16,7 @@ import {
   type Target,
   targetId,
 } from '../store';
+import type { Timeout } from '../timeout';
 import { clear, measure } from './restore';
 import type { Thresholds } from './thresholds';
 import { WriteBack } from './write-back';
@@ -85,7 +86,7 @@ export class Reconciler {
 
   constructor(
     private readonly store: StoreContract,
-    private readonly timeoutMs: number,
+    private readonly timeout: Timeout,
     private readonly thresholds: Thresholds,
     private readonly notify: Notify,
   ) {
@@ -130,7 +131,7 @@ export class Reconciler {
   /** Sends an amendment to the store, and keeps a charge or a refund that fails. Answers as `amend` of a store does. */
   async sendOrKeep(amendment: Amendment): Promise<number> {
     const own = amendment.action === 'force' ? { ...amendment, keptOnFailure: true } : amendment;
-    const sent = Promise.resolve(this.store.amend([own], this.timeoutMs));
+    const sent = Promise.resolve(this.store.amend([own], this.timeout));
     this.sending.add(sent);
     try {
       return (await sent)[0]!;
@@ -218,7 +219,7 @@ export class Reconciler {
 
   /** It goes through the store's breaker, so a frozen server is not sent ever more calls. */
   private async reaches(charge: Charge): Promise<boolean> {
-    const [answer] = await this.store.decide([{ ...charge, cost: 0 }], 'peek', this.timeoutMs);
+    const [answer] = await this.store.decide([{ ...charge, cost: 0 }], 'peek', this.timeout);
     return answer !== undefined;
   }
 
@@ -250,7 +251,7 @@ export class Reconciler {
   private async confirmInStore(charge: Charge, amount: number, receipt: Receipt): Promise<void> {
     if (amount === 0) return;
     await Promise.allSettled([
-      this.store.amend([{ action: 'confirm', charge, amount, receipt }], this.timeoutMs),
+      this.store.amend([{ action: 'confirm', charge, amount, receipt }], this.timeout),
     ]);
   }
 
@@ -317,16 +318,16 @@ export class Reconciler {
   }
 
   private async send(write: WriteBack): Promise<boolean> {
-    const { store, timeoutMs } = this;
+    const { store, timeout } = this;
     const { charge } = write;
     const expired = write.endMs <= this.counts.now();
-    const result = expired ? undefined : await write.send(store, timeoutMs);
+    const result = expired ? undefined : await write.send(store, timeout);
     if (result === undefined && !expired) return false;
     const usage = this.writes.get(write);
     this.writes.delete(write);
     if (usage !== undefined) this.writing.delete(targetId(charge));
     if (result === undefined) return true;
-    const rest = [write.deleteMarker(store, timeoutMs)];
+    const rest = [write.deleteMarker(store, timeout)];
     if (usage !== undefined) {
       this.refundInStore(charge, usage.lateRefund, (usage.written = result));
       rest.push(

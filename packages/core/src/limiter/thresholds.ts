@@ -6,6 +6,7 @@ import { gridStart } from '../algorithms/exact';
 import { after, type MaybePromise } from '../maybe-promise';
 import { RecentMap } from '../recent-map';
 import type { Amendment, Charge, ChargeResult, StoreContract, StoreRule } from '../store';
+import { type Timeout, totalMsOf } from '../timeout';
 import type { Attrs } from '../types';
 import type { Outcome } from './decision';
 import type { Events } from './events';
@@ -55,7 +56,7 @@ export class Thresholds {
 
   constructor(
     private readonly store: StoreContract,
-    private readonly timeoutMs: number,
+    private readonly timeout: Timeout,
     private readonly events: Events,
   ) {}
 
@@ -68,7 +69,9 @@ export class Thresholds {
       if (outcome.degraded) return outcome;
       const claims = chargeResults.flatMap((result, i) => this.check(charges[i]!, result));
       if (claims.length === 0) return outcome;
-      return atMost(Promise.all(claims), startMs + this.timeoutMs - performance.now()).then(() => outcome);
+      return atMost(Promise.all(claims), startMs + totalMsOf(this.timeout) - performance.now()).then(
+        () => outcome,
+      );
     });
   }
 
@@ -78,7 +81,7 @@ export class Thresholds {
       action === 'force' && hasThresholds(charge) ? charge : [],
     );
     if (charges.length === 0) return undefined;
-    return after(this.store.decide(charges.map(readingOf), 'peek', this.timeoutMs), (results) =>
+    return after(this.store.decide(charges.map(readingOf), 'peek', this.timeout), (results) =>
       Promise.all(
         results.flatMap((result, i) => (result === undefined ? [] : this.check(charges[i]!, result, 0))),
       ),
@@ -128,7 +131,7 @@ export class Thresholds {
     const id = `${charge.rule.name}\n${charge.key} ${reached.length} ${charge.capacity} block ${decidedAt + blockedMs}`;
     if (this.taken.get(id)) return [];
     this.taken.set(id, true);
-    const asked = after(this.store.decide([readingOf(charge)], 'peek', this.timeoutMs), ([reading]) => {
+    const asked = after(this.store.decide([readingOf(charge)], 'peek', this.timeout), ([reading]) => {
       if (reading === undefined) return this.taken.delete(id);
       // The window may have ended in between.
       const claims = reading.used === 0 ? [] : claimAll(reading.decidedAt + reading.resetAfterMs);
@@ -149,7 +152,7 @@ export class Thresholds {
     if (this.taken.get(id)) return undefined;
     this.taken.set(id, true);
     const marker = markerUntil(this.markerRuleOf(rule), markerKey, endMs);
-    const claimed = after(this.store.decide([marker], 'attempt', this.timeoutMs), ([answer]) => {
+    const claimed = after(this.store.decide([marker], 'attempt', this.timeout), ([answer]) => {
       // The key's next request tries again.
       if (answer === undefined) return this.taken.delete(id);
       const attrs = this.attrs.get(charge) ?? {};

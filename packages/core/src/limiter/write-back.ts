@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { UNLIMITED } from '../algorithms/algorithm';
 import type { Charge, ChargeResult, Receipt, StoreContract } from '../store';
+import type { Timeout } from '../timeout';
 import { markerCharge, markerRule } from './marker';
 
 /**
@@ -28,7 +29,7 @@ export class WriteBack {
     // The marker tells whether it has run, so the store need not keep its reply as well.
     const change = {
       ...charge,
-      rule: { ...rule, ignoresBlocks: true, reconciles: false },
+      rule: { ...rule, ignoresBlocks: true, reconcilesFromMs: Infinity },
       cost: amount,
       capacity: UNLIMITED,
     };
@@ -39,8 +40,8 @@ export class WriteBack {
   }
 
   /** Answers the key's state once the store has the change, and nothing if it must be sent again. */
-  async send(store: StoreContract, timeoutMs: number): Promise<ChargeResult | undefined> {
-    const [marker, result] = await store.decide(this.charges, 'attempt', timeoutMs);
+  async send(store: StoreContract, timeout: Timeout): Promise<ChargeResult | undefined> {
+    const [marker, result] = await store.decide(this.charges, 'attempt', timeout);
     // An earlier try went through, and a refund must quote the time of that one. Its marker's window opened then.
     if (result !== undefined && marker?.allowed === false)
       result.chargedAt = marker.decidedAt + marker.resetAfterMs - this.charges[0].windowMs;
@@ -48,8 +49,8 @@ export class WriteBack {
   }
 
   /** For when the store has the change. If this fails, the marker only stays until it expires. */
-  async deleteMarker(store: StoreContract, timeoutMs: number): Promise<void> {
+  async deleteMarker(store: StoreContract, timeout: Timeout): Promise<void> {
     const reset = { action: 'reset', charge: this.charges[0], amount: 0 } as const;
-    await Promise.allSettled([store.amend([reset], timeoutMs)]);
+    await Promise.allSettled([store.amend([reset], timeout)]);
   }
 }

@@ -1,4 +1,5 @@
 import type { Documents, DocumentTexts, DocumentWrite } from '../documents';
+import type { Timeout } from '../timeout';
 
 const SWEEP_EVERY_MS = 60_000;
 
@@ -15,7 +16,7 @@ export class MemoryDocuments implements Documents {
   write(
     space: string,
     writes: readonly DocumentWrite[],
-    _timeoutMs: number,
+    _timeout: Timeout,
     expected?: Pick<DocumentWrite, 'name' | 'text'>,
   ): Promise<boolean> {
     if (expected !== undefined && this.textOf(space, expected.name) !== expected.text)

@@ -1,5 +1,6 @@
-import { Deadline } from '../remote/deadline';
+import { Deadline, TimeoutError } from '../remote/deadline';
 import { WaitClock } from '../remote/wait-clock';
+import { type Timeout, totalMsOf } from '../timeout';
 
 /** Timers that have not run for this long mean that the process was frozen, as on a serverless platform. */
 const FROZEN_MS = 1800;
@@ -51,18 +52,19 @@ export class Freshness {
   }
 
   /** Call the result when the load has ended. That answers false if the load must be repeated. */
-  startLoad(): (succeeded: boolean) => boolean {
+  startLoad(): (failure: Error | undefined) => boolean {
     const { period } = this;
-    return (succeeded) => {
+    return (failure) => {
+      const succeeded = failure === undefined;
       this.everLoaded ||= succeeded;
       if (period !== this.period) return false;
       this.fresh ||= succeeded;
-      this.giveUp();
+      this.giveUp(failure?.cause instanceof TimeoutError && !this.answered);
       return true;
     };
   }
 
-  wait(timeoutMs: number): WaitResult | Promise<WaitResult> {
+  wait(timeout: Timeout): WaitResult | Promise<WaitResult> {
     if (this.gaveUp) return 'not loaded';
     return new Promise((resolve) => {
       const end = (result: WaitResult): void => {
@@ -70,7 +72,7 @@ export class Freshness {
         deadline.close();
         resolve(result);
       };
-      const deadline = new Deadline(timeoutMs, this.waitClock, () => {
+      const deadline = new Deadline(totalMsOf(timeout), this.waitClock, () => {
         this.gaveUp = true;
         end(this.answered ? 'not loaded' : 'silent');
       });
@@ -79,8 +81,8 @@ export class Freshness {
   }
 
   /** Ends every wait. */
-  giveUp(): void {
+  giveUp(silent: boolean = false): void {
     this.gaveUp = true;
-    for (const end of this.waiters) end(this.fresh ? 'loaded' : 'not loaded');
+    for (const end of this.waiters) end(this.fresh ? 'loaded' : silent ? 'silent' : 'not loaded');
   }
 }

@@ -2,6 +2,7 @@ import { clearInterval, clearTimeout, setInterval, setTimeout } from 'node:timer
 import { outsideRequest } from '../async-context';
 import { RateLimiterError, toError } from '../errors';
 import type { Charge, StoreContract } from '../store';
+import { atLeast, longerOf, type Timeout } from '../timeout';
 import type { Override } from '../types';
 import { OverriddenCharge } from './apply';
 import { Freshness } from './freshness';
@@ -19,7 +20,7 @@ const DESCRIBE_EVERY_MS = 3_600_000;
 
 /** A limiter with `overrides: true`. */
 export interface OverrideUser {
-  readonly timeoutMs: number;
+  readonly timeout: Timeout;
   /** Gives the same list until the rules change. */
   rules(): readonly RuleDescription[];
   onChange(): void;
@@ -36,7 +37,8 @@ export class Overrides {
   private readonly writers: readonly OverrideWriter[];
   /** With the rules that each last described. */
   private readonly users = new Map<OverrideUser, { rules: unknown; atMs: number } | undefined>();
-  private timeoutMs = LEAST_TIMEOUT_MS;
+  /** The longest that a request of any user waits. */
+  private requestTimeout: Timeout = 0;
   private poller: NodeJS.Timeout | undefined;
   private retry: NodeJS.Timeout | undefined;
   private polling = false;
@@ -61,7 +63,7 @@ export class Overrides {
   /** The result takes the user off again. */
   open(user: OverrideUser): () => void {
     this.users.set(user, undefined);
-    this.timeoutMs = Math.max(this.timeoutMs, user.timeoutMs);
+    this.requestTimeout = longerOf(this.requestTimeout, user.timeout);
     // Only this process can change the overrides of a store in its memory.
     if (this.store.remote) {
       if (this.poller === undefined) this.freshness.outdate();
@@ -112,7 +114,7 @@ export class Overrides {
     const endLoad = this.freshness.startLoad();
     try {
       await this.load();
-      endLoad(true);
+      endLoad(undefined);
     } catch (error) {
       if (!this.freshness.everLoaded) throw error;
     }
@@ -122,8 +124,8 @@ export class Overrides {
   /** Gives the override that it set, or the one in force that it removed. */
   async change(change: OverrideChange): Promise<Override | undefined> {
     const [local, ...remotes] = this.writers;
-    const result = await local!.submit(change, this.timeoutMs);
-    const results = await Promise.allSettled(remotes.map((writer) => writer.submit(change, this.timeoutMs)));
+    const result = await local!.submit(change, this.timeout);
+    const results = await Promise.allSettled(remotes.map((writer) => writer.submit(change, this.timeout)));
     const failed = results.findIndex(({ status }) => status === 'rejected');
     if (failed < 0)
       return result ?? (results as PromiseFulfilledResult<Override>[]).find(({ value }) => value)?.value;
@@ -132,8 +134,15 @@ export class Overrides {
     throw new RateLimiterError('STORE_UNAVAILABLE', message, { cause });
   }
 
+  private get timeout(): Timeout {
+    return atLeast(LEAST_TIMEOUT_MS, this.requestTimeout);
+  }
+
   private load(): Promise<void> {
-    return this.replica.exclusive(() => this.replica.load(this.timeoutMs));
+    // Only a call can tell a silent store from one that is connecting, so the first one does that for those who wait.
+    const tellsSilence = !this.ready && typeof this.requestTimeout !== 'number';
+    const firstTimeout = tellsSilence ? this.requestTimeout : this.timeout;
+    return this.replica.exclusive(() => this.replica.load(this.timeout, firstTimeout));
   }
 
   private readonly tick = (): void => {
@@ -152,7 +161,7 @@ export class Overrides {
     // A freeze may have come while the reply was on its way.
     this.freshness.noteAwake();
     this.polling = false;
-    if (!endLoad(failure === undefined)) return this.poll();
+    if (!endLoad(failure)) return this.poll();
     if (failure === undefined) {
       this.failures = 0;
       return this.describeRules();
@@ -174,7 +183,7 @@ export class Overrides {
       const [rules, atMs] = [user.rules(), Date.now()];
       if (last?.rules === rules && Math.abs(atMs - last.atMs) < DESCRIBE_EVERY_MS) continue;
       // Only the command needs this, and it says so if a rule is missing. The next poll tries again.
-      const done = await describeRules(this.store.documents, rules, this.timeoutMs).catch(() => false);
+      const done = await describeRules(this.store.documents, rules, this.timeout).catch(() => false);
       if (done && this.users.has(user)) this.users.set(user, { rules, atMs });
     }
     this.describing = false;

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Documents, DocumentWrite } from '../documents';
+import type { Timeout } from '../timeout';
 import type { Override } from '../types';
 import { decodeIndex, decodePage, encodeIndex, encodePage, INDEX, pageName, SPACE, VERSION } from './format';
 import { EMPTY_PAGE, OverrideTable } from './table';
@@ -37,16 +38,16 @@ export class Replica {
     return result;
   }
 
-  /** Reads the pages that have changed. */
-  async load(timeoutMs: number): Promise<void> {
-    if ((await this.read([], timeoutMs)).version === this.version) return;
-    const { version, texts } = await this.read([INDEX], timeoutMs);
+  /** Reads the pages that have changed. The first call is a small one. */
+  async load(timeout: Timeout, firstTimeout: Timeout = timeout): Promise<void> {
+    if ((await this.read([], firstTimeout)).version === this.version) return;
+    const { version, texts } = await this.read([INDEX], timeout);
     const index = decodeIndex(texts[0]);
     const { pages, size } = this.table;
     const changed = [...pages.keys()].filter((page) => index?.[page] !== pages[page]!.version);
     let missing = 0;
     for (let at = 0; at < changed.length; at += PAGES_PER_CALL)
-      missing += await this.loadPages(changed.slice(at, at + PAGES_PER_CALL), index, version, timeoutMs);
+      missing += await this.loadPages(changed.slice(at, at + PAGES_PER_CALL), index, version, timeout);
     this.version = version;
 
     if (version === undefined && this.table.size < size)
@@ -58,7 +59,7 @@ export class Replica {
   }
 
   /** Replaces these pages, unless the store has changed since the last load. Answers whether it did. */
-  async write(pages: ReadonlyMap<number, readonly Override[]>, timeoutMs: number): Promise<boolean> {
+  async write(pages: ReadonlyMap<number, readonly Override[]>, timeout: Timeout): Promise<boolean> {
     const version = randomBytes(6).toString('base64url');
     const versions = this.table.pages.map((page) => page.version);
     const writes: DocumentWrite[] = [{ name: VERSION, text: version }];
@@ -68,12 +69,12 @@ export class Replica {
       writes.push({ name: pageName(page), text });
     }
     writes.push({ name: INDEX, text: encodeIndex(versions) });
-    const written = await this.documents.write(SPACE, writes, timeoutMs, {
+    const written = await this.documents.write(SPACE, writes, timeout, {
       name: VERSION,
       text: this.version,
     });
     // A client that lost the reply sends the write again, and the second one finds the first one's version.
-    if (!written && (await this.read([], timeoutMs)).version !== version) return false;
+    if (!written && (await this.read([], timeout)).version !== version) return false;
     for (const [page, overrides] of pages) this.table.replace(page, { version: versions[page]!, overrides });
     this.version = version;
     this.listener.onChange?.();
@@ -85,9 +86,9 @@ export class Replica {
     pages: readonly number[],
     index: readonly string[] | undefined,
     indexVersion: string | undefined,
-    timeoutMs: number,
+    timeout: Timeout,
   ): Promise<number> {
-    const { version, texts } = await this.read(pages.map(pageName), timeoutMs);
+    const { version, texts } = await this.read(pages.map(pageName), timeout);
     let missing = 0;
     pages.forEach((page, i) => {
       const stored = decodePage(texts[i]);
@@ -101,13 +102,13 @@ export class Replica {
 
   private async read(
     names: readonly string[],
-    timeoutMs: number,
+    timeout: Timeout,
   ): Promise<{ version: string | undefined; texts: (string | undefined)[] }> {
     const sentMs = Date.now();
     const {
       texts: [version, ...texts],
       nowMs,
-    } = await this.documents.read(SPACE, [VERSION, ...names], timeoutMs);
+    } = await this.documents.read(SPACE, [VERSION, ...names], timeout);
     // The store read its clock at some moment of the call, so the estimate moves only as far as it must.
     this.aheadMs = Math.min(Math.max(this.aheadMs, nowMs - Date.now()), nowMs - sentMs);
     this.listener.onAnswer?.();

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { ALGORITHM_NAMES } from '../algorithms/algorithm';
 import type { Documents } from '../documents';
+import type { Timeout } from '../timeout';
 import { FORMAT, parseDocument, SPACE } from './format';
 
 // The command has no access to an app's code. So each app that reads overrides says how its rules make their keys.
@@ -31,8 +32,8 @@ function entriesOf(text: string | undefined, nowMs: number): Entry[] {
   return entries.filter(({ seenAt }) => seenAt > nowMs - LIFE_MS);
 }
 
-export async function readRuleDirectory(documents: Documents, timeoutMs: number): Promise<RuleDescription[]> {
-  const { texts, nowMs } = await documents.read(SPACE, [NAME], timeoutMs);
+export async function readRuleDirectory(documents: Documents, timeout: Timeout): Promise<RuleDescription[]> {
+  const { texts, nowMs } = await documents.read(SPACE, [NAME], timeout);
   return entriesOf(texts[0], nowMs);
 }
 
@@ -40,9 +41,9 @@ export async function readRuleDirectory(documents: Documents, timeoutMs: number)
 export async function describeRules(
   documents: Documents,
   rules: readonly RuleDescription[],
-  timeoutMs: number,
+  timeout: Timeout,
 ): Promise<boolean> {
-  const { texts, nowMs } = await documents.read(SPACE, [NAME], timeoutMs);
+  const { texts, nowMs } = await documents.read(SPACE, [NAME], timeout);
   const entries = new Map(entriesOf(texts[0], nowMs).map((entry) => [entry.name, entry]));
   const isCurrent = (rule: RuleDescription): boolean => {
     const { seenAt = 0, ...stored } = entries.get(rule.name) ?? {};
@@ -51,7 +52,7 @@ export async function describeRules(
   if (rules.every(isCurrent)) return true;
   for (const rule of rules) entries.set(rule.name, { ...rule, seenAt: nowMs });
   const text = JSON.stringify({ format: FORMAT, rules: [...entries.values()] });
-  return documents.write(SPACE, [{ name: NAME, text, lifeMs: LIFE_MS }], timeoutMs, {
+  return documents.write(SPACE, [{ name: NAME, text, lifeMs: LIFE_MS }], timeout, {
     name: NAME,
     text: texts[0],
   });

@@ -21,7 +21,7 @@ export function overrideUserOf({
       hashKeys,
     }));
   return {
-    timeoutMs: storeTimeout,
+    timeout: storeTimeout,
     rules(): RuleDescription[] {
       // Both only grow, and a new mount can change `addressesOnly`.
       const revision = activeRules.revision + subjectReaders.size;

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RateLimiterError, toError } from '../errors';
+import type { Timeout } from '../timeout';
 import type { Override } from '../types';
 import { pageOf } from './format';
 import { PAGES_PER_CALL, type Replica } from './replica';
@@ -16,7 +17,7 @@ export interface OverrideChange extends Pick<Override, 'rule' | 'key'> {
 
 interface Pending {
   readonly change: OverrideChange;
-  readonly timeoutMs: number;
+  readonly timeout: Timeout;
   readonly resolve: (override: Override | undefined) => void;
   readonly reject: (error: Error) => void;
 }
@@ -41,10 +42,10 @@ export class OverrideWriter {
   constructor(private readonly replica: Replica) {}
 
   /** Gives the override that it set, or the one in force that it removed. */
-  submit(change: OverrideChange, timeoutMs: number): Promise<Override | undefined> {
+  submit(change: OverrideChange, timeout: Timeout): Promise<Override | undefined> {
     return new Promise((resolve, reject) => {
       const page = pageOf(change);
-      const pending = { change, timeoutMs, resolve, reject };
+      const pending = { change, timeout, resolve, reject };
       if (this.pending.get(page)?.push(pending) === undefined) this.pending.set(page, [pending]);
       if (!this.working) void this.work();
     });
@@ -68,12 +69,12 @@ export class OverrideWriter {
 
   private async store(batch: ReadonlyMap<number, readonly Pending[]>): Promise<void> {
     const { replica } = this;
-    const { timeoutMs } = [...batch.values()][0]![0]!;
+    const { timeout } = [...batch.values()][0]![0]!;
     for (let tries = 1; tries <= MOST_TRIES; tries++) {
       const stored = await replica.exclusive(async () => {
-        await replica.load(timeoutMs);
+        await replica.load(timeout);
         const draft = this.draftOf(batch);
-        return draft.pages.size === 0 || (await replica.write(draft.pages, timeoutMs)) ? draft : undefined;
+        return draft.pages.size === 0 || (await replica.write(draft.pages, timeout)) ? draft : undefined;
       });
       if (stored !== undefined) return stored.answers.forEach((answer) => answer());
       await sleep(Math.random() * tries * BACKOFF_STEP_MS);

@@ -1,8 +1,9 @@
 import type { Amendment, Answers, Charge, Mode } from '../store';
+import { type Timeout, totalMsOf } from '../timeout';
 
 export interface SlotCalls {
   /** Decides the charges at these positions, which share a slot. */
-  decide(positions: readonly number[], mode: Mode, timeoutMs: number): Promise<Answers>;
+  decide(positions: readonly number[], mode: Mode, timeout: Timeout): Promise<Answers>;
   refund(amendments: Amendment[]): void;
   /** Starts to measure the time spent waiting for the store. The result reads it. */
   stopwatch(): () => number;
@@ -16,7 +17,7 @@ export async function decideAcrossSlots(
   charges: readonly Charge[],
   slots: readonly number[],
   mode: Mode,
-  timeoutMs: number,
+  timeout: Timeout,
   calls: SlotCalls,
 ): Promise<Answers> {
   const answers: Answers = charges.map(() => undefined);
@@ -26,8 +27,8 @@ export async function decideAcrossSlots(
   const charged: number[] = [];
   const admittedIn = (group: number[]): number[] =>
     group.some(refuses) ? [] : group.filter((i) => answers[i]?.allowed);
-  const ask = async (group: number[], groupMode: Mode, withinMs: number): Promise<void> => {
-    (await calls.decide(group, groupMode, withinMs)).forEach(
+  const ask = async (group: number[], groupMode: Mode, within: Timeout): Promise<void> => {
+    (await calls.decide(group, groupMode, within)).forEach(
       (chargeResult, i) => (answers[group[i]!] = chargeResult),
     );
     if (groupMode !== 'peek') charged.push(...admittedIn(group));
@@ -37,17 +38,18 @@ export async function decideAcrossSlots(
   // It is looked at right away, so that its "no" is heard even if another node uses up the time.
   const queues = groups.filter((group) => group.some((i) => charges[i]!.rule.traits.delays));
   const waitedMs = queues.length > 0 ? calls.stopwatch() : (): number => 0;
-  await Promise.all(groups.map((group) => ask(group, queues.includes(group) ? 'peek' : mode, timeoutMs)));
+  await Promise.all(groups.map((group) => ask(group, queues.includes(group) ? 'peek' : mode, timeout)));
   // A full queue is asked in earnest too, because its refusal may start a block.
   const full = queues.filter((group) => group.some(refuses));
   for (const group of mode === 'peek' ? [] : new Set([...full, ...queues])) {
     if (refused() && !full.includes(group)) break;
     if (answers[group[0]!] === undefined) continue;
     // In steps, so that such calls still share batches.
-    const leftMs = Math.floor((4 * (timeoutMs - waitedMs())) / timeoutMs + 0.1) * Math.ceil(timeoutMs / 4);
+    const totalMs = totalMsOf(timeout);
+    const leftMs = Math.floor((4 * (totalMs - waitedMs())) / totalMs + 0.1) * Math.ceil(totalMs / 4);
     const seen = group.map((i) => answers[i]);
     for (const i of group) answers[i] = undefined;
-    if (leftMs > 0) await ask(group, mode, leftMs);
+    if (leftMs > 0) await ask(group, mode, typeof timeout === 'number' ? leftMs : timeout);
     if (full.includes(group)) group.forEach((i, at) => (answers[i] ??= seen[at]));
   }
   if (!refused()) return answers;

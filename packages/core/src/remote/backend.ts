@@ -1,4 +1,5 @@
 import type { Amendment, Answers, Charge, Mode } from '../store';
+import type { Timeout } from '../timeout';
 import type { NodeContext, RemoteNode } from './node';
 import type { Recall } from './recall';
 
@@ -11,7 +12,7 @@ export type NotRun = 'unsent' | 'mixed';
  */
 export interface CallBatch {
   readonly slot: number;
-  readonly timeoutMs: number;
+  readonly timeout: Timeout;
   /** How many charges and amendments it holds. Only a probe has none. */
   readonly size: number;
   /** Set before its calls hear that it failed. */
@@ -40,6 +41,6 @@ export interface Backend<Batch extends CallBatch> {
   slotOf(key: string): number;
   /** The name of the server that holds the slot. */
   nodeOf(slot: number): string;
-  createBatch(slot: number, timeoutMs: number): Batch;
+  createBatch(slot: number, timeout: Timeout): Batch;
   createNode(name: string, context: NodeContext): RemoteNode<Batch>;
 }

@@ -1,5 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
+import { silenceMsOf, type Timeout, totalMsOf } from '../timeout';
 import { TICK_MS, type WaitClock, type Waiter } from './wait-clock';
 
 /** Timers run before sockets are read. One turn reads a waiting reply, and one more that to a reloaded script. */
@@ -8,8 +9,8 @@ const LAST_TURNS = 2;
 const MOST_BUSY_MS = 30_000;
 
 export class TimeoutError extends Error {
-  constructor(server: string, timeoutMs: number) {
-    super(`${server} did not answer within ${timeoutMs} ms.`);
+  constructor(server: string, limitMs: number) {
+    super(`${server} did not answer within ${limitMs} ms.`);
   }
 }
 
@@ -20,22 +21,32 @@ export class TimeoutError extends Error {
 export class Deadline implements Waiter {
   /** The call is not given up before this time of `performance.now`, so the server may run it until then. */
   atMs: number;
-  private onMiss: (() => void) | undefined;
+  private onMiss: ((limitMs: number) => void) | undefined;
   private timer: NodeJS.Timeout | undefined;
-  private readonly endOfWaitMs: number;
+  private readonly silenceMs: number;
+  private readonly totalMs: number;
+  private readonly startMs: number;
   private readonly latestMs: number;
 
+  /** `onMiss` hears which of the timeout's two limits was reached. */
   constructor(
-    timeoutMs: number,
+    timeout: Timeout,
     private readonly clock: WaitClock,
-    onMiss: () => void,
+    onMiss: (limitMs: number) => void,
   ) {
     this.onMiss = onMiss;
+    this.silenceMs = silenceMsOf(timeout);
+    this.totalMs = totalMsOf(timeout);
     clock.startWaiting(this);
-    this.endOfWaitMs = clock.read() + timeoutMs;
-    this.atMs = performance.now() + timeoutMs;
+    this.startMs = clock.read();
+    this.atMs = performance.now() + this.silenceMs;
     this.latestMs = this.atMs + MOST_BUSY_MS;
-    if (timeoutMs < TICK_MS) this.setTimer();
+    if (this.silenceMs < TICK_MS) this.setTimer();
+  }
+
+  /** How much longer the call may wait, if the server keeps making progress. */
+  get totalLeftMs(): number {
+    return this.startMs + this.totalMs - this.clock.read();
   }
 
   /** Whether the call is still wanted. */
@@ -43,10 +54,13 @@ export class Deadline implements Waiter {
     return this.onMiss !== undefined;
   }
 
-  /** Moves `atMs` for a call that is sent again. `busyMs` allows for this process being slow to write it. */
-  renew(busyMs: number): void {
-    const atMs = performance.now() + this.endOfWaitMs - this.clock.read() + busyMs;
-    this.atMs = Math.min(atMs, this.latestMs);
+  /**
+   * Moves `atMs` for a call that is sent late, or again. `busyMs` allows for this process being slow to write it, and
+   * `delayMs` for a server that is known to take that long.
+   */
+  renew(busyMs: number, delayMs: number = 0): void {
+    const leftMs = Math.min(this.totalLeftMs, this.silenceLeftMs + delayMs);
+    this.atMs = Math.min(performance.now() + leftMs + busyMs, this.latestMs);
   }
 
   setTimer(): void {
@@ -61,6 +75,10 @@ export class Deadline implements Waiter {
     this.clock.stopWaiting();
   }
 
+  private get silenceLeftMs(): number {
+    return this.silenceMs - Math.min(this.clock.read() - this.startMs, this.clock.silentMs());
+  }
+
   private checkIn(delayMs: number): void {
     this.timer = setTimeout(() => this.check(LAST_TURNS), Math.max(1, Math.ceil(delayMs)));
   }
@@ -69,13 +87,13 @@ export class Deadline implements Waiter {
     const { onMiss } = this;
     if (onMiss === undefined) return;
     const nowMs = performance.now();
-    const waitLeftMs = Math.min(this.endOfWaitMs - this.clock.read(), this.latestMs - nowMs);
+    const waitLeftMs = Math.min(this.totalLeftMs, this.silenceLeftMs, this.latestMs - nowMs);
     const leftMs = Math.max(waitLeftMs, this.atMs - nowMs);
     if (leftMs > 0) this.checkIn(leftMs);
     else if (turnsLeft > 0) setImmediate(() => this.check(turnsLeft - 1));
     else {
       this.close();
-      onMiss();
+      onMiss(this.totalLeftMs > 0 ? this.silenceMs : this.totalMs);
     }
   }
 }

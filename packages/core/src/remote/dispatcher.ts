@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers';
+import type { Timeout } from '../timeout';
 import type { Backend, CallBatch } from './backend';
 import type { NodeContext, RemoteNode } from './node';
 
@@ -14,14 +15,14 @@ export class Dispatcher<Batch extends CallBatch> {
   ) {}
 
   /** The batch to add a call to, or the reason why its node is not being called. */
-  batchFor(slot: number, timeoutMs: number): Batch | Error {
+  batchFor(slot: number, timeout: Timeout): Batch | Error {
     let batch = this.gathering.get(slot);
-    if (batch !== undefined && batch.size < this.backend.mostCharges && batch.timeoutMs === timeoutMs)
+    if (batch !== undefined && batch.size < this.backend.mostCharges && batch.timeout === timeout)
       return batch;
     const node = this.nodeFor(slot);
     if (node.breaker.open) return node.breaker.error!;
     if (batch !== undefined) node.send([batch]);
-    this.gathering.set(slot, (batch = this.backend.createBatch(slot, timeoutMs)));
+    this.gathering.set(slot, (batch = this.backend.createBatch(slot, timeout)));
     if (!this.scheduled) setImmediate(this.flush);
     this.scheduled = true;
     return batch;

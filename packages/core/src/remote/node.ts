@@ -1,3 +1,4 @@
+import { silenceMsOf, type Timeout } from '../timeout';
 import type { CallBatch } from './backend';
 import { Breaker } from './breaker';
 import type { Health } from './health';
@@ -17,7 +18,7 @@ export abstract class RemoteNode<Batch extends CallBatch> {
   readonly waitClock: WaitClock;
   protected readonly health: Health;
   /** That of the last batch that failed. A probe gets as long. */
-  private timeoutMs = 0;
+  private timeout: Timeout = 0;
 
   constructor(
     protected readonly name: string,
@@ -26,7 +27,7 @@ export abstract class RemoteNode<Batch extends CallBatch> {
     this.health = context.health;
     this.waitClock = context.waitClockOf(name);
     this.breaker = new Breaker({
-      probe: (): Promise<unknown> | undefined => this.probe(this.timeoutMs),
+      probe: (): Promise<unknown> | undefined => this.probe(this.timeout),
       // A call can fail after the last limiter has closed.
       tick: (): void => (this.health.users.size === 0 ? this.breaker.endOutage() : this.review()),
       onDown: (error): void => this.health.down(this, error),
@@ -39,21 +40,22 @@ export abstract class RemoteNode<Batch extends CallBatch> {
   abstract send(batches: readonly Batch[]): void;
 
   /** Sends an empty batch that writes, if it can. The result settles when that is over. */
-  protected abstract probe(timeoutMs: number): Promise<unknown> | undefined;
+  protected abstract probe(timeout: Timeout): Promise<unknown> | undefined;
 
   /** Called several times a second during an outage. */
   protected review(): void {}
 
-  protected noteAnswer({ size, timeoutMs }: Batch, waitedMs: number, wrote: boolean): void {
-    this.breaker.answered(waitedMs, timeoutMs);
+  protected noteAnswer({ size, timeout }: Batch, waitedMs: number, wrote: boolean): void {
+    this.breaker.answered(waitedMs, silenceMsOf(timeout));
     if (size === 0) this.breaker.probeSucceeded();
     // A full or read-only server still answers reads.
     else if (wrote) this.breaker.forgive();
   }
 
-  protected noteFailure({ size, timeoutMs }: Batch, error: Error): void {
+  protected noteFailure({ size, timeout }: Batch, error: Error): void {
+    this.waitClock.suspect();
     if (size === 0) return this.breaker.probeFailed();
-    this.timeoutMs = timeoutMs;
+    this.timeout = timeout;
     this.breaker.fail(error);
   }
 }

@@ -1,4 +1,5 @@
 import type { Amendment, Charge } from '../store';
+import type { Timeout } from '../timeout';
 
 const MOST_RELEASES = 10_000;
 
@@ -6,7 +7,7 @@ export interface PendingRelease {
   readonly amendment: Amendment;
   /** The store's key for the charge. */
   readonly key: string;
-  readonly timeoutMs: number;
+  readonly timeout: Timeout;
   /** By then the lease has freed the slot. */
   readonly endMs: number;
 }
@@ -24,12 +25,12 @@ export class PendingReleases {
   }
 
   /** Keeps a failed amendment if it is such a release. `endMs` is given for one that was kept before. */
-  keep(amendment: Amendment, key: string, timeoutMs: number, endMs?: number): void {
+  keep(amendment: Amendment, key: string, timeout: Timeout, endMs?: number): void {
     if (amendment.action !== 'refund') return;
     const { charge } = amendment;
     if (!charge.rule.traits.holdsSlots || this.unsent.has(charge)) return;
     endMs ??= this.now() + charge.windowMs;
-    this.byHolder.set(`${charge.holder} ${key}`, { amendment, key, timeoutMs, endMs });
+    this.byHolder.set(`${charge.holder} ${key}`, { amendment, key, timeout, endMs });
     // The oldest release is the likeliest to have lost its lease.
     if (this.byHolder.size > MOST_RELEASES) this.byHolder.delete(this.byHolder.keys().next().value!);
   }

@@ -13,6 +13,7 @@ import type {
   StoreRule,
   Target,
 } from '../store';
+import type { Timeout } from '../timeout';
 import type { BlockedKey, Stats } from '../types';
 import { decideAcrossSlots } from './across-slots';
 import type { Backend, CallBatch, NotRun } from './backend';
@@ -70,11 +71,11 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
   abstract keyOf(target: Target): string;
   abstract slotOf(key: string): number;
   abstract nodeOf(slot: number): string;
-  abstract createBatch(slot: number, timeoutMs: number): Batch;
+  abstract createBatch(slot: number, timeout: Timeout): Batch;
   abstract createNode(name: string, context: NodeContext): RemoteNode<Batch>;
-  protected abstract listBlocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]>;
+  protected abstract listBlocked(rules: readonly StoreRule[], timeout: Timeout): Promise<BlockedKey[]>;
   /** The keys that have any state under these rules. One may come twice. */
-  protected abstract listKeys(rules: readonly StoreRule[], timeoutMs: number): Promise<Target[]>;
+  protected abstract listKeys(rules: readonly StoreRule[], timeout: Timeout): Promise<Target[]>;
   /** What to do about a failure, if its cause is known. */
   protected abstract adviceOn(cause: Error): string | undefined;
 
@@ -97,7 +98,7 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
   decide(
     charges: readonly Charge[],
     mode: Mode,
-    timeoutMs: number,
+    timeout: Timeout,
     onAnswers?: (answers: Answers) => void,
   ): MaybePromise<Answers> {
     const keys = new Array<string>(charges.length);
@@ -107,7 +108,7 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     const atMs = this.now();
     const askedMs = mode === 'consume' ? performance.now() : 0;
     return new Promise((resolve) => {
-      this.route(charges, keys, mode, timeoutMs, atMs, (answers) => {
+      this.route(charges, keys, mode, timeout, atMs, (answers) => {
         if (mode !== 'peek') this.refusals.note(charges, keys, answers, askedMs, atMs);
         if (mode === 'consume') this.noteNewBlocks(charges, keys, answers);
         onAnswers?.(answers);
@@ -119,7 +120,7 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
   /** `onEnd` hears of each amendment. One that failed has no `blockedMs`. */
   amend(
     amendments: readonly Amendment[],
-    timeoutMs: number,
+    timeout: Timeout,
     onEnd?: (amendment: Amendment, blockedMs?: number) => void,
   ): Promise<number[]> {
     const atMs = this.now();
@@ -128,10 +129,10 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
         (amendment) =>
           new Promise<number>((resolve, reject) => {
             const key = this.keyOf(amendment.charge);
-            this.sendAmendment(amendment, key, timeoutMs, atMs, (result) => {
+            this.sendAmendment(amendment, key, timeout, atMs, (result) => {
               onEnd?.(amendment, typeof result === 'number' ? result : undefined);
               if (typeof result === 'number') return resolve(result);
-              this.releases.keep(amendment, key, timeoutMs);
+              this.releases.keep(amendment, key, timeout);
               reject(this.unavailable(result));
             });
           }),
@@ -147,9 +148,9 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     return lostReply;
   }
 
-  async blocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]> {
+  async blocked(rules: readonly StoreRule[], timeout: Timeout): Promise<BlockedKey[]> {
     try {
-      return await this.listBlocked(rules, timeoutMs);
+      return await this.listBlocked(rules, timeout);
     } catch (error) {
       throw this.unavailable(toError(error));
     }
@@ -158,17 +159,17 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
   /** `onEnd` hears of each key's reset. */
   async forget(
     rules: readonly StoreRule[],
-    timeoutMs: number,
+    timeout: Timeout,
     onEnd?: (amendment: Amendment) => void,
   ): Promise<void> {
     // A settlement that is on its way may make a key that the listing would miss.
     await Promise.allSettled(this.amending);
-    const targets = await this.listKeys(rules, timeoutMs).catch((error: unknown) => {
+    const targets = await this.listKeys(rules, timeout).catch((error: unknown) => {
       throw this.unavailable(toError(error));
     });
     const resets = targets.map((charge): Amendment => ({ action: 'reset', charge, amount: 0 }));
     for (let at = 0; at < resets.length; at += this.mostCharges)
-      await this.amend(resets.slice(at, at + this.mostCharges), timeoutMs, onEnd);
+      await this.amend(resets.slice(at, at + this.mostCharges), timeout, onEnd);
     this.refusals.clear();
   }
 
@@ -194,18 +195,18 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     charges: readonly Charge[],
     keys: readonly string[],
     mode: Mode,
-    timeoutMs: number,
+    timeout: Timeout,
     atMs: number | undefined,
     done: (answers: Answers) => void,
   ): void {
     const slot = this.slotOf(keys[0]!);
     if (keys.length > 1 && keys.some((key) => this.slotOf(key) !== slot))
-      return void this.acrossSlots(charges, keys, mode, timeoutMs, atMs).then(done);
-    const batch = this.dispatcher.batchFor(slot, timeoutMs);
+      return void this.acrossSlots(charges, keys, mode, timeout, atMs).then(done);
+    const batch = this.dispatcher.batchFor(slot, timeout);
     decideIn(batch, charges, keys, mode, atMs, (answers, recall) => {
       if (recall !== undefined) this.noteLost(charges, recall);
       if (answers[0] === undefined && this.noteFailure(batch, charges) === 'mixed')
-        this.route(charges, keys, mode, timeoutMs, atMs, done);
+        this.route(charges, keys, mode, timeout, atMs, done);
       else done(answers);
     });
   }
@@ -214,22 +215,22 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     charges: readonly Charge[],
     keys: readonly string[],
     mode: Mode,
-    timeoutMs: number,
+    timeout: Timeout,
     atMs: number | undefined,
   ): Promise<Answers> {
     const slots = keys.map((key) => this.slotOf(key));
-    return decideAcrossSlots(charges, slots, mode, timeoutMs, {
-      decide: (group, groupMode, withinMs) =>
+    return decideAcrossSlots(charges, slots, mode, timeout, {
+      decide: (group, groupMode, within) =>
         new Promise((answer) => {
           const pick = <T>(all: readonly T[]): T[] => group.map((i) => all[i]!);
-          const batch = this.dispatcher.batchFor(pick(slots)[0]!, withinMs);
+          const batch = this.dispatcher.batchFor(pick(slots)[0]!, within);
           decideIn(batch, pick(charges), pick(keys), groupMode, atMs, (answers, recall) => {
             if (recall !== undefined) this.noteLost(pick(charges), recall);
             if (answers[0] === undefined && groupMode !== 'peek') this.noteFailure(batch, pick(charges));
             answer(answers);
           });
         }),
-      refund: (amendments) => void this.amend(amendments, timeoutMs).catch(() => undefined),
+      refund: (amendments) => void this.amend(amendments, timeout).catch(() => undefined),
       stopwatch: () => this.dispatcher.stopwatch(slots),
     });
   }
@@ -256,17 +257,17 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
   private sendAmendment(
     amendment: Amendment,
     key: string,
-    timeoutMs: number,
+    timeout: Timeout,
     atMs: number | undefined,
     done: (blockedMs: number | Error) => void,
   ): void {
     this.refusals.forget([key]);
-    const batch: CallBatch | Error = this.dispatcher.batchFor(this.slotOf(key), timeoutMs);
+    const batch: CallBatch | Error = this.dispatcher.batchFor(this.slotOf(key), timeout);
     if (!('amend' in batch)) return done(batch);
     batch.amend(amendment, key, atMs, (result, recall) => {
       if (recall !== undefined) this.noteLost([amendment], recall);
       if (typeof result !== 'number' && batch.notRun === 'mixed')
-        return this.sendAmendment(amendment, key, timeoutMs, atMs, done);
+        return this.sendAmendment(amendment, key, timeout, atMs, done);
       // Again, for refusals that were on their way.
       this.refusals.forget([key]);
       if (typeof result === 'number' && result > 0) this.noteBlock?.(key, result);
@@ -276,9 +277,9 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
 
   private resendReleases(): void {
     const reaches = (key: string): boolean => this.dispatcher.reaches(this.slotOf(key));
-    for (const { amendment, key, timeoutMs, endMs } of this.releases.take(reaches)) {
-      this.sendAmendment(amendment, key, timeoutMs, this.now(), (result) => {
-        if (typeof result !== 'number') this.releases.keep(amendment, key, timeoutMs, endMs);
+    for (const { amendment, key, timeout, endMs } of this.releases.take(reaches)) {
+      this.sendAmendment(amendment, key, timeout, this.now(), (result) => {
+        if (typeof result !== 'number') this.releases.keep(amendment, key, timeout, endMs);
       });
     }
   }

@@ -24,6 +24,10 @@ export interface Waiter {
 export class WaitClock {
   private waitedMs = 0;
   private tickedAtMs = 0;
+  /** The reading at the server's last sign of life. */
+  private heardAtMs = 0;
+  private excuses = 0;
+  private suspected = false;
   private silentStalls = 0;
   private busyTurns = 0;
   private waiters = 0;
@@ -35,6 +39,25 @@ export class WaitClock {
   read(): number {
     if (this.busyTurns > 0 || this.timer === undefined) return this.waitedMs;
     return this.waitedMs + Math.min(performance.now() - this.tickedAtMs, TICK_MS);
+  }
+
+  /** How long the server has shown no progress. */
+  silentMs(): number {
+    return this.excuses > 0 && !this.suspected ? 0 : this.read() - this.heardAtMs;
+  }
+
+  /** Silence is to be expected until the result is called, as while a connection is being made. Call it once. */
+  excuseSilence(): () => void {
+    this.excuses++;
+    return () => {
+      this.excuses--;
+      if (!this.suspected) this.heardAtMs = this.read();
+    };
+  }
+
+  /** A call has failed. Until the server replies, no excuse counts, or a dead one would hold up every request. */
+  suspect(): void {
+    this.suspected = true;
   }
 
   /** The clock runs until each `startWaiting` has had its `stopWaiting`. */
@@ -53,6 +76,8 @@ export class WaitClock {
 
   /** The event loop never sleeps while an immediate is pending, so none of the time until it runs is waiting. */
   noteReply(): void {
+    this.heardAtMs = this.read();
+    this.suspected = false;
     this.silentStalls = 0;
     // With no other call waiting there is no backlog to allow for, and a lone call is spared the immediates.
     if (this.busyTurns === 0) {

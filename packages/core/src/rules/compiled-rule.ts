@@ -15,7 +15,7 @@ import { durationAdvice, MAX_LIMIT, readDuration, readWhole, wholeAdvice } from 
 
 export interface RuleSettings extends KeySettings {
   readonly warnOnce?: WarnOnce;
-  readonly onStoreError?: OnStoreError;
+  readonly onStoreError?: OnStoreError | undefined;
   readonly overridesInForce?: Overrides | undefined;
 }
 
@@ -77,6 +77,14 @@ export function withNewHolder(charge: Charge): Charge {
   return charge.holder === 0 ? charge : { ...charge, holder: newHolder() };
 }
 
+/** Writing back the usage of a shorter window would refuse everybody just after the outage. */
+const LONG_WINDOW_MS = 3_600_000;
+
+function reconcilesFromMs(onStoreError: OnStoreError | undefined, hasCount: boolean): number {
+  if (onStoreError !== undefined) return onStoreError === 'reconcile' ? 0 : Infinity;
+  return hasCount ? 0 : LONG_WINDOW_MS;
+}
+
 function storeRuleOf(
   definition: ParsedRule & { name: string },
   settings: RuleSettings,
@@ -85,6 +93,7 @@ function storeRuleOf(
   const { name, algorithm, soft, count = 'all', blockFor = 0, lockout, notifyAt } = definition;
   const traits = traitsOf(algorithm);
   const counts = typeof count === 'function' ? count : COUNTS[count];
+  const onStoreError = definition.onStoreError ?? settings.onStoreError;
   const rule: StoreRule = {
     name,
     algorithm,
@@ -99,9 +108,9 @@ function storeRuleOf(
     lockoutsMs: lockout === undefined ? undefined : [lockout].flat(),
     resetsOnSuccess,
     notifyAt: notifyAt === undefined ? undefined : [...new Set([notifyAt].flat())].sort((a, b) => a - b),
-    onStoreError: definition.onStoreError,
+    onStoreError,
     // A slot is over when its request is, so there is nothing to write back.
-    reconciles: (definition.onStoreError ?? settings.onStoreError) === 'reconcile' && !traits.holdsSlots,
+    reconcilesFromMs: traits.holdsSlots ? Infinity : reconcilesFromMs(onStoreError, counts !== undefined),
     ignoresBlocks: false,
     followsResponse: counts !== undefined || traits.holdsSlots,
     outlastsClient: definition.release === 'handler',

@@ -1,20 +1,21 @@
 import { performance } from 'node:perf_hooks';
 import { RateLimiterError } from 'rate-limiter-core';
-import {
-  type Amendment,
-  type Answers,
-  type BlockedKey,
-  type Charge,
-  type Documents,
-  type StoreRule,
-  type LostReply,
-  type MaybePromise,
-  type Mode,
-  type Notify,
-  type Receipt,
-  type Stats,
-  type StoreContract,
-  type Target,
+import type {
+  Amendment,
+  Answers,
+  BlockedKey,
+  Charge,
+  Documents,
+  LostReply,
+  MaybePromise,
+  Mode,
+  Notify,
+  Receipt,
+  Stats,
+  StoreContract,
+  StoreRule,
+  Target,
+  Timeout,
 } from 'rate-limiter-core/internal';
 import type { RedisStore } from '../store';
 import { Replicator } from './replicator';
@@ -91,9 +92,9 @@ export class MultiRegionStore implements StoreContract {
   }
 
   // Update is posted as Redis answers, not when a promise settles, so that it keeps the order in which Redis ran it.
-  decide(charges: readonly Charge[], mode: Mode, timeoutMs: number): MaybePromise<Answers> {
-    if (mode === 'peek') return this.local.decide(charges, mode, timeoutMs);
-    const answers = this.local.decide(charges, mode, timeoutMs, (known) => this.spread(charges, known));
+  decide(charges: readonly Charge[], mode: Mode, timeout: Timeout): MaybePromise<Answers> {
+    if (mode === 'peek') return this.local.decide(charges, mode, timeout);
+    const answers = this.local.decide(charges, mode, timeout, (known) => this.spread(charges, known));
     if (answers instanceof Promise) {
       this.deciding.add(answers);
       void answers.then(() => this.deciding.delete(answers));
@@ -101,30 +102,28 @@ export class MultiRegionStore implements StoreContract {
     return answers;
   }
 
-  amend(amendments: readonly Amendment[], timeoutMs: number): Promise<number[]> {
-    return this.local.amend(amendments, timeoutMs, (amendment, blockedMs) =>
-      this.relay(amendment, blockedMs),
-    );
+  amend(amendments: readonly Amendment[], timeout: Timeout): Promise<number[]> {
+    return this.local.amend(amendments, timeout, (amendment, blockedMs) => this.relay(amendment, blockedMs));
   }
 
   takeLostReply(change: Charge | Amendment): LostReply | undefined {
     return this.local.takeLostReply(change);
   }
 
-  blocked(rules: readonly StoreRule[], timeoutMs: number): Promise<BlockedKey[]> {
-    return this.local.blocked(rules, timeoutMs);
+  blocked(rules: readonly StoreRule[], timeout: Timeout): Promise<BlockedKey[]> {
+    return this.local.blocked(rules, timeout);
   }
 
   recentBlocks(
     rules: readonly StoreRule[],
-    timeoutMs: number,
+    timeout: Timeout,
     found?: readonly BlockedKey[],
   ): Promise<BlockedKey[]> {
-    return this.local.recentBlocks(rules, timeoutMs, found);
+    return this.local.recentBlocks(rules, timeout, found);
   }
 
-  async forget(rules: readonly StoreRule[], timeoutMs: number): Promise<void> {
-    await this.local.forget(rules, timeoutMs, (reset) => this.relay(reset, 0));
+  async forget(rules: readonly StoreRule[], timeout: Timeout): Promise<void> {
+    await this.local.forget(rules, timeout, (reset) => this.relay(reset, 0));
     await Promise.all(this.replicators.map((replicator) => replicator.flush()));
   }
 

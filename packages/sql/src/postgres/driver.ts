@@ -1,4 +1,4 @@
-import { TimeoutError } from 'rate-limiter-core/internal';
+import { silenceMsOf, TimeoutError } from 'rate-limiter-core/internal';
 import {
   type Attempt,
   type Changes,
@@ -54,10 +54,10 @@ function timeOf(atMs: number | undefined): string {
 }
 
 /** The settings are local to the transaction, so the connection goes back to the pool as it came. */
-function begin({ timeoutMs }: Attempt, lockWaitShare: number = 1): string[] {
+function begin({ timeout }: Attempt, lockWaitShare: number = 1): string[] {
   return [
     'BEGIN ISOLATION LEVEL READ COMMITTED',
-    `SET LOCAL lock_timeout = ${Math.ceil(timeoutMs * lockWaitShare)}`,
+    `SET LOCAL lock_timeout = ${Math.ceil(silenceMsOf(timeout) * lockWaitShare)}`,
     `SET LOCAL idle_in_transaction_session_timeout = ${LONGEST_IDLE_MS}`,
   ];
 }

@@ -134,7 +134,7 @@ export class Actions {
   private holdsLocally(rows: Rows): boolean {
     const { activeRules, settings } = this.engine;
     return rows.some(({ rule }) => {
-      const { onStoreError = settings.onStoreError } = ruleNamed(activeRules.all, rule).stored;
+      const { onStoreError = 'fallback' } = ruleNamed(activeRules.all, rule).stored;
       return onStoreError === 'fallback' || onStoreError === 'reconcile';
     });
   }

@@ -1,4 +1,4 @@
-import type { Documents } from 'rate-limiter-core/internal';
+import type { Documents, Timeout } from 'rate-limiter-core/internal';
 import type { Period, Snapshot } from '../types';
 import { SPACE } from './format';
 import { FleetReader } from './reader';
@@ -12,14 +12,14 @@ export interface LimiterSnapshot extends Snapshot {
 /** The figures of each limiter that has reported to a store in the last day, for a reader that has no limiter. */
 export async function readEveryLimiter(
   documents: Documents,
-  timeoutMs: number,
+  timeout: Timeout,
   period: Period,
   rows: number,
 ): Promise<LimiterSnapshot[]> {
-  const { texts } = await documents.read(SPACE, [REGISTRY], timeoutMs);
+  const { texts } = await documents.read(SPACE, [REGISTRY], timeout);
   const snapshots: LimiterSnapshot[] = [];
   for (const limiter of decodeRegistry(texts[0])) {
-    const figures = await new FleetReader(documents, timeoutMs, () => limiter).read([period]);
+    const figures = await new FleetReader(documents, timeout, () => limiter).read([period]);
     snapshots.push({ rules: limiter.rules, ...fleetSnapshot([figures], period, rows) });
   }
   return snapshots.sort((a, b) => a.rules.join().localeCompare(b.rules.join()));

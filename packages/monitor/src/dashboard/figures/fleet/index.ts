@@ -1,4 +1,4 @@
-import { type Engine, toError } from 'rate-limiter-core/internal';
+import { atLeast, type Engine, toError } from 'rate-limiter-core/internal';
 import { overloadStats } from '../../../limiter';
 import { type OverloadState, sumOverload } from '../../../overload-state';
 import { searchClients } from '../known-clients';
@@ -30,7 +30,7 @@ export class Fleet implements Figures {
     private readonly own: ProcessFigures,
   ) {
     const { store, settings, events, activeRules, closeHooks } = engine;
-    const timeoutMs = Math.max(LEAST_TIMEOUT_MS, settings.storeTimeout);
+    const timeout = atLeast(LEAST_TIMEOUT_MS, settings.storeTimeout);
     const ruleNames = (): string[] => [...new Set(activeRules.all.map(({ name }) => name))].sort();
     const overloadState = (): OverloadState | undefined => sumOverload(overloadStats(engine));
     const warnOfLoss = (): void =>
@@ -42,7 +42,7 @@ export class Fleet implements Figures {
     this.clock = new StoreClock(store.clock ?? ((): number => Date.now()), (aheadMs) => own.shift(aheadMs));
     const publisher = new Publisher(
       store.documents,
-      timeoutMs,
+      timeout,
       this.clock,
       ruleNames,
       overloadState,
@@ -50,9 +50,9 @@ export class Fleet implements Figures {
     );
     this.reporter = new Reporter(publisher, events, () => own.recorder.flush());
     this.readers = [
-      new FleetReader(store.documents, timeoutMs, () => ({ id: publisher.limiterId, rules: ruleNames() })),
+      new FleetReader(store.documents, timeout, () => ({ id: publisher.limiterId, rules: ruleNames() })),
       ...(store.otherRegions ?? []).map(
-        (documents) => new FleetReader(documents, timeoutMs, () => ({ rules: ruleNames() })),
+        (documents) => new FleetReader(documents, timeout, () => ({ rules: ruleNames() })),
       ),
     ];
     own.share(this.reporter.unsent, () => this.clock.now());

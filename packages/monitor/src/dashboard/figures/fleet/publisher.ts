@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import type { Documents, DocumentTexts } from 'rate-limiter-core/internal';
+import type { Documents, DocumentTexts, Timeout } from 'rate-limiter-core/internal';
 import type { OverloadState } from '../../../overload-state';
 import type { Batch } from '../history';
 import { addBatch } from './add-batch';
@@ -32,7 +32,7 @@ export class Publisher {
 
   constructor(
     private readonly documents: Documents,
-    private readonly timeoutMs: number,
+    private readonly timeout: Timeout,
     private readonly clock: StoreClock,
     private readonly ruleNames: () => readonly string[],
     private readonly overloadState: () => OverloadState | undefined,
@@ -87,7 +87,7 @@ export class Publisher {
     ];
     const expected = { name: revisionName(limiterId), text: storedRevision };
     try {
-      const written = await this.documents.write(SPACE, writes, this.timeoutMs, expected);
+      const written = await this.documents.write(SPACE, writes, this.timeout, expected);
       if (written && lost) this.onLoss();
       return written;
     } catch (error) {
@@ -117,7 +117,7 @@ export class Publisher {
       const text = registryWith(limiters, { id, rules: isUnchanged ? own.rules : rules, atMs: nowMs });
       const writes = [{ name: REGISTRY, text, lifeMs: LIFE_MS }];
       const expected = { name: REGISTRY, text: texts[0] };
-      if (!(await this.documents.write(SPACE, writes, this.timeoutMs, expected))) return undefined;
+      if (!(await this.documents.write(SPACE, writes, this.timeout, expected))) return undefined;
     }
     this.limiterId = id;
     this.registeredRules = names;
@@ -125,7 +125,7 @@ export class Publisher {
   }
 
   private read(names: readonly string[]): Promise<DocumentTexts> {
-    return this.clock.follow(() => this.documents.read(SPACE, names, this.timeoutMs));
+    return this.clock.follow(() => this.documents.read(SPACE, names, this.timeout));
   }
 }
 

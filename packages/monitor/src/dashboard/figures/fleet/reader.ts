@@ -1,4 +1,4 @@
-import type { Documents } from 'rate-limiter-core/internal';
+import type { Documents, Timeout } from 'rate-limiter-core/internal';
 import { type Slice, startOf } from '../slice';
 import type { Period, ReportingProcess } from '../types';
 import { SPACE } from './format';
@@ -27,7 +27,7 @@ export class FleetReader {
   /** `identify` gives the limiter's id if that is known, and the names of its rules. */
   constructor(
     private readonly documents: Documents,
-    private readonly timeoutMs: number,
+    private readonly timeout: Timeout,
     private readonly identify: () => { id?: string | undefined; rules: readonly string[] },
   ) {}
 
@@ -39,7 +39,7 @@ export class FleetReader {
       const nameOf = (entry: SliceEntry): string => sliceName(limiterId!, entry);
       // The head comes with every call, so that it tells the revision of each slice that comes with it.
       const names = limiterId === undefined ? [] : [headName(limiterId), ...toFetch.map(nameOf)];
-      const { texts, nowMs } = await this.documents.read(SPACE, [REGISTRY, ...names], this.timeoutMs);
+      const { texts, nowMs } = await this.documents.read(SPACE, [REGISTRY, ...names], this.timeout);
       const [registry, headText] = texts;
       const { rules, id = closestLimiter(decodeRegistry(registry), rules)?.id } = this.identify();
       this.limiterId = id;
