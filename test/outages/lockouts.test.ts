@@ -1,4 +1,5 @@
 import { MINUTE, respond } from '../stores/timeline';
+import { until } from '../support/until';
 import { fleet, kinds } from './rig';
 
 const GUARD = { key: 'attr:account', limit: 4, window: '1h', count: 'failed', lockout: ['1m', '15m'] };
@@ -29,12 +30,13 @@ describe.each(kinds)('$name', (kind) => {
     expect(await guess(4)).toMatchObject(lockedOut);
   });
 
-  test('failures from before an outage count toward a lockout, which the store does not hear of', async () => {
+  test('failures from before an outage count toward a lockout, which the store hears of afterwards', async () => {
     const { worker, guess } = await setUp();
     await guess(3);
     await worker.fail();
     expect(await guess(1)).toMatchObject({ degraded: true, reason: 'blocked', retryAfterMs: MINUTE });
     await worker.recover();
-    expect(await guess(1)).toMatchObject({ degraded: false, reason: 'blocked', retryAfterMs: MINUTE });
+    await until(async () => !(await guess(0)).allowed);
+    expect(await guess(0)).toMatchObject({ degraded: false, reason: 'blocked', retryAfterMs: MINUTE });
   });
 });

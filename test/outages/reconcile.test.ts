@@ -255,7 +255,7 @@ describe('close', () => {
     await Promise.all([limiter.consume('ann'), limiter.consume('bob')]);
     await limiter.close();
     expect(warnings).toEqual([
-      { code: 'USAGE_LOST', message: expect.stringContaining('up to 2 of its counts') },
+      { code: 'USAGE_LOST', message: expect.stringContaining('up to 2 counts of rule "default"') },
     ]);
     expect(await used()).toBe(0);
   });

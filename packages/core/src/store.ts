@@ -15,6 +15,8 @@ export interface StoreRule {
   readonly name: string;
   readonly algorithm: AlgorithmName;
   readonly traits: Traits;
+  /** In words, to compare with other processes. A marker has none. */
+  readonly definition?: { readonly window: string; readonly limit: string };
   readonly shadow: boolean;
   readonly maxWaitMs: number;
   /** How many may wait in a leaky bucket, if that is not its limit. */
@@ -90,17 +92,18 @@ export type Mode = 'consume' | 'attempt' | 'peek';
 /** A `forgive` is a refund that also clears the key's confirmed charges and its lockouts so far. */
 export type ChargeAction = 'force' | 'refund' | 'forgive' | 'confirm' | 'renew';
 
-/** A change that no rule can refuse. `amount` is units, or milliseconds for a block. */
-export type Amendment =
-  | {
-      action: ChargeAction;
-      charge: Charge;
-      amount: number;
-      receipt: Receipt;
-      /** If it fails, what it charges comes again as a write-back. */
-      keptOnFailure?: boolean;
-    }
-  | { action: 'block' | 'reset'; charge: Target; amount: number };
+/** A change to a charge that was admitted. `amount` is units. */
+export interface ChargeAmendment {
+  action: ChargeAction;
+  charge: Charge;
+  amount: number;
+  receipt: Receipt;
+  /** If it fails, it comes again: as a write-back if it charges. */
+  keptOnFailure?: boolean;
+}
+
+/** A change that no rule can refuse. A block's `amount` is milliseconds. */
+export type Amendment = ChargeAmendment | { action: 'block' | 'reset'; charge: Target; amount: number };
 
 /** One key under one rule. */
 export type Target = Pick<Charge, 'rule' | 'key'>;

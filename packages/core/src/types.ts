@@ -160,9 +160,12 @@ export type LimiterOptions<Req = Subject, A = Attrs> = RuleOptions<Req, A & Attr
 export type LimiterSettings<Req, A> = RequestOptions<Req, A> & {
   /** Default: a memory store of its own. */
   store?: Store;
-  /** The answer when the store gives none. Default `'fallback'`: keep limiting in this process. */
+  /**
+   * The answer when the store gives none. By default it keeps limiting in this process: `'reconcile'` for a rule with
+   * `count` or a window of an hour or more, and `'fallback'` for the others.
+   */
   onStoreError?: OnStoreError;
-  /** The longest wait for the store. Default 250 ms. */
+  /** A hard bound on the wait for the store. Default: 250 ms of silence, or 3 s while it is connecting or busy. */
   storeTimeout?: Duration;
   /** The rules of the fallback. Default: the same rules. */
   fallbackRules?: readonly Rule<Req, A & Attrs>[];

@@ -59,7 +59,7 @@ interface Inner {
   readonly context: RequestContext;
   readonly rules: RuleSet;
   charges: readonly Charge[];
-  readonly chargeResults: readonly ChargeResult[];
+  chargeResults: readonly ChargeResult[];
   readonly amendCharges: AmendFn | undefined;
   readonly tightest: RuleResult | undefined;
   settlement: Settlement | undefined;
@@ -179,12 +179,19 @@ export class Outcome implements Decision {
     inner.charges = [...inner.charges, ...unanswered.charges];
   }
 
-  /** In the order of `results`, followed by any that `alsoRelease` added. */
+  /** Makes the settlement of this admitted decision reach charges that took no part in it. Call it before `alsoRelease`. */
+  alsoCharge(charges: readonly Charge[], chargeResults: readonly ChargeResult[]): void {
+    const inner = this.#inner;
+    inner.charges = [...inner.charges, ...charges];
+    inner.chargeResults = [...inner.chargeResults, ...chargeResults];
+  }
+
+  /** In the order of `results`, followed by any that `alsoCharge` and `alsoRelease` added. */
   get charges(): readonly Charge[] {
     return this.#inner.charges;
   }
 
-  /** In the order of `results`. */
+  /** In the order of `charges`. */
   get chargeResults(): readonly ChargeResult[] {
     return this.#inner.chargeResults;
   }

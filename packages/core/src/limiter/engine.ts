@@ -8,7 +8,7 @@ import { overrideUserOf } from '../overrides/user';
 import type { Costs, RuleSet } from '../rules/rule-set';
 import type { ParsedRule } from '../rules/schema';
 import { show } from '../rules/validate';
-import type { Amendment, Mode, StoreContract, ChargeResult, Charge } from '../store';
+import type { Amendment, Answers, Mode, StoreContract, ChargeResult, Charge } from '../store';
 import type { Attrs, Stats, Subject } from '../types';
 import { Outcome } from './decision';
 import { Events } from './events';
@@ -31,7 +31,7 @@ export const UNCHECKED: readonly Charge[] = [];
 
 const NOT_LOADED =
   'A request was decided before the overrides could be loaded, so it may have had the wrong limit. Such decisions are ' +
-  'marked as degraded. If the store is well and this happens at each start, raise "storeTimeout".';
+  'marked as degraded. If the store is well and this happens at each start, remove or raise "storeTimeout".';
 
 /** The one decision path, behind `consume`, `peek`, `wait` and every adapter. */
 export class Engine {
@@ -335,7 +335,7 @@ export class Engine {
   private conclude(
     failover: Failover,
     pending: PendingDecision,
-    answers: MaybePromise<(ChargeResult | undefined)[]>,
+    answers: MaybePromise<Answers>,
     announces: boolean,
   ): MaybePromise<Outcome> {
     return after(answers, (chargeResults) => {

@@ -2,19 +2,19 @@ import type { RequestContext } from '../keys/request-context';
 import { after, type MaybePromise } from '../maybe-promise';
 import type { RuleSettings } from '../rules/compiled-rule';
 import { type Costs, RuleSet } from '../rules/rule-set';
-import type {
-  Amendment,
-  Charge,
-  Mode,
-  Notify,
-  OnStoreError,
-  StoreContract,
-  StoreRule,
-  ChargeResult,
-  Target,
+import {
+  type Amendment,
+  type Answers,
+  type Charge,
+  type ChargeResult,
+  type Mode,
+  type Notify,
+  reconciles,
+  type StoreContract,
+  type Target,
 } from '../store';
-import { reconciles } from '../store';
 import { Outcome } from './decision';
+import { DefinitionCheck } from './definition-check';
 import { Fallback } from './fallback';
 import type { Settings } from './options';
 import { RecentResets } from './recent-resets';
@@ -36,13 +36,23 @@ export class PendingDecision {
 
 const UNAVAILABLE_RETRY_MS = 1000;
 
+/** The store is well, so the fallback would hand out a second quota. Only `'allow'` says to admit without a count. */
+function answerContention({ context, rules, charges }: PendingDecision): Outcome {
+  const refuses = charges.some(({ rule }) => !rule.shadow && rule.onStoreError !== 'allow');
+  const outcome = refuses
+    ? Outcome.refusal(context, rules, 'store', UNAVAILABLE_RETRY_MS, charges)
+    : new Outcome(context, rules, [], []);
+  return Object.assign(outcome, { degraded: !refuses });
+}
+
 /** Turns a remote store's answer into a decision, by `onStoreError` where it is incomplete. */
 export class Failover {
   readonly fallback: Fallback;
   private readonly rules: RuleSet | undefined;
   private readonly resets = new RecentResets((amendments) => this.amend(amendments).catch(() => undefined));
-  /** Made when a rule first needs it. */
-  private reconciler: Reconciler | undefined;
+  private readonly definitions: DefinitionCheck;
+  /** By rule name. Each is made when it is first needed. */
+  private readonly reconcilers = new Map<string, Reconciler>();
   private closed = false;
 
   constructor(
@@ -53,13 +63,15 @@ export class Failover {
     private readonly thresholds: Thresholds,
   ) {
     this.fallback = new Fallback(store.clock, notify);
+    this.definitions = new DefinitionCheck(store, settings.storeTimeout, notify);
     this.rules = settings.fallbackRules && new RuleSet(settings.fallbackRules, settings);
   }
 
   async amend(amendments: readonly Amendment[], wakes: boolean = true): Promise<void> {
     this.resets.note(amendments);
     for (const amendment of amendments) {
-      if (amendment.action === 'reset') this.reconciler?.forget(amendment.charge);
+      if (amendment.action === 'reset')
+        this.reconcilers.get(amendment.charge.rule.name)?.forget(amendment.charge);
       this.fallback.noteSent(amendment);
     }
     try {
@@ -76,31 +88,47 @@ export class Failover {
   /** Forgets all that this process remembers of the counts. */
   forgetAll(): void {
     this.resets.noteAll();
-    this.reconciler?.forgetAll();
+    for (const reconciler of this.reconcilers.values()) reconciler.forgetAll();
     this.fallback.forgetAll();
   }
 
   /** The store must stay open until this is over, because it writes back the last usage. */
-  close(): MaybePromise<void> {
+  async close(): Promise<void> {
     this.closed = true;
     this.fallback.close();
-    return this.reconciler?.close();
+    await Promise.all([this.definitions, ...this.reconcilers.values()].map((each) => each.close()));
   }
 
-  outcomeOf(pending: PendingDecision, answers: readonly (ChargeResult | undefined)[]): MaybePromise<Outcome> {
+  outcomeOf(pending: PendingDecision, answers: Answers): MaybePromise<Outcome> {
     if (answers.includes(undefined)) return this.degrade(pending, answers);
+    if (this.reconcilers.size > 0 && this.refusesForOwedUnits(pending.charges, answers as ChargeResult[]))
+      return this.degrade(
+        pending,
+        answers.map(() => undefined),
+      );
     return this.accept(pending, pending.charges, answers as ChargeResult[]);
   }
 
-  private onErrorOf(rule: StoreRule): OnStoreError {
-    return rule.onStoreError ?? 'fallback';
+  /** The store is back, but refuses only because our refunds have yet to reach it. The fallback knows better. */
+  private refusesForOwedUnits(charges: readonly Charge[], results: readonly ChargeResult[]): boolean {
+    let refused = false;
+    for (let i = 0; i < charges.length; i++) {
+      const [charge, { allowed, blockedMs, used }] = [charges[i]!, results[i]!];
+      if (allowed || charge.rule.shadow) continue;
+      const owed = this.reconcilers.get(charge.rule.name)?.corrections.owed(charge) ?? 0;
+      if (owed === 0 || blockedMs > 0 || used - owed + charge.cost > charge.capacity) return false;
+      refused = true;
+    }
+    return refused;
   }
 
-  private openReconciler(): Reconciler {
-    if (this.reconciler !== undefined) return this.reconciler;
-    this.reconciler = new Reconciler(this.store, this.settings.storeTimeout, this.thresholds, this.notify);
-    if (this.closed) void this.reconciler.close();
-    return this.reconciler;
+  private reconcilerOf({ rule: { name } }: Target): Reconciler {
+    let reconciler = this.reconcilers.get(name);
+    if (reconciler !== undefined) return reconciler;
+    reconciler = new Reconciler(name, this.store, this.settings.storeTimeout, this.thresholds, this.notify);
+    this.reconcilers.set(name, reconciler);
+    if (this.closed) void reconciler.close();
+    return reconciler;
   }
 
   private send(amendments: readonly Amendment[]): MaybePromise<number[]> {
@@ -110,7 +138,7 @@ export class Failover {
     // One by one, to learn which of them failed. They still share a batch.
     const sendOne = async (amendment: Amendment): Promise<number> =>
       reconciles(amendment.charge)
-        ? this.openReconciler().sendOrKeep(amendment)
+        ? this.reconcilerOf(amendment.charge).sendOrKeep(amendment)
         : (await store.amend([amendment], settings.storeTimeout))[0]!;
     return Promise.all(amendments.map(sendOne));
   }
@@ -128,22 +156,23 @@ export class Failover {
       chargeResults,
       mode === 'peek' ? undefined : this.resets.amendCharges,
     );
-    for (let i = 0; i < charges.length; i++)
+    for (let i = 0; i < charges.length; i++) {
       this.fallback.noteResult(charges[i]!, chargeResults[i]!, outcome.allowed, mode);
+      if (mode !== 'peek') this.definitions.noteDecision(charges[i]!.rule, chargeResults[i]!.decidedAt);
+    }
     return outcome;
   }
 
-  private degrade(
-    pending: PendingDecision,
-    answers: readonly (ChargeResult | undefined)[],
-  ): MaybePromise<Outcome> {
+  private degrade(pending: PendingDecision, answers: Answers): MaybePromise<Outcome> {
+    if (answers.contended) return answerContention(pending);
     const { charges, mode } = pending;
     const judged = charges.filter((_, i) => answers[i] !== undefined);
     const unjudged = charges.filter((_, i) => answers[i] === undefined);
     const chargeResults = answers.filter((chargeResult) => chargeResult !== undefined);
     const known = this.accept(pending, judged, chargeResults);
     if (mode !== 'peek')
-      for (const charge of unjudged) if (reconciles(charge)) this.openReconciler().undoIfTaken(charge);
+      for (const charge of unjudged.filter(reconciles))
+        this.reconcilerOf(charge).corrections.undoIfTaken(charge, charge, charge.cost);
     const slots = mode === 'peek' ? [] : unjudged.filter(takesSlot);
     const receipt = { chargedAt: this.fallback.memory.now(), soft: false };
     const releases = slots.map((charge): Amendment => ({
@@ -189,9 +218,11 @@ export class Failover {
     if (!known.allowed) return known;
 
     const { context, rules, mode } = pending;
-    if (unjudged.some(({ rule }) => !rule.shadow && this.onErrorOf(rule) === 'refuse'))
+    if (unjudged.some(({ rule }) => !rule.shadow && rule.onStoreError === 'refuse'))
       return Outcome.refusal(context, rules, 'store', UNAVAILABLE_RETRY_MS, pending.charges);
-    const counted = unjudged.filter(({ rule }) => ['fallback', 'reconcile'].includes(this.onErrorOf(rule)));
+    const counted = unjudged.filter(
+      ({ rule }) => rule.onStoreError !== 'allow' && rule.onStoreError !== 'refuse',
+    );
     if (counted.every((charge) => charge.rule.shadow && !reconciles(charge)))
       return Object.assign(known, { degraded: true });
 
@@ -206,21 +237,24 @@ export class Failover {
         mode === 'peek' ? undefined : this.amendBoth(local, reconciled),
       );
       for (const charge of outcome.allowed && mode !== 'peek' ? reconciled : []) {
-        const result = localResults[local.indexOf(charge)]!;
-        if (result.allowed && !result.soft) this.openReconciler().add(charge, charge.cost, result);
+        // A stand-in decided for a charge that the fallback lacks, and its usage is kept all the same.
+        const replaced = !local.includes(charge);
+        const result = replaced ? this.fallback.admission() : localResults[local.indexOf(charge)]!;
+        if (replaced) outcome.alsoCharge([charge], [result]);
+        if (result.allowed && !result.soft) this.reconcilerOf(charge).add(charge, charge.cost, result);
       }
       return Object.assign(outcome, { degraded: true });
     });
   }
 
-  /** Puts the charges of `fallbackRules` in the place of those whose rules are set to `'fallback'`. */
+  /** Puts the charges of `fallbackRules` in the place of those whose rules are set to `'fallback'`, or to nothing. */
   private withStandIns(
     { context, costs, charges }: PendingDecision,
     counted: Charge[],
   ): MaybePromise<Charge[]> {
     // An override stays in force, so no stand-in replaces it.
     const fallsBack = ({ rule, overridden }: Charge): boolean =>
-      this.onErrorOf(rule) === 'fallback' && !overridden;
+      (rule.onStoreError ?? 'fallback') === 'fallback' && !overridden;
     if (this.rules === undefined || !counted.some((charge) => fallsBack(charge) && !charge.rule.shadow))
       return counted;
     const notReplaced = charges.filter((charge) => !fallsBack(charge)).map(({ rule }) => rule.name);
@@ -235,10 +269,12 @@ export class Failover {
     return this.resets.guard(async (amendments) => {
       const own = amendments.filter(({ charge }) => local.includes(charge));
       this.fallback.memory.amend(own);
-      for (const amendment of own)
-        if (reconciled.includes(amendment.charge)) this.openReconciler().amend(amendment);
+      for (const amendment of amendments)
+        if (reconciled.includes(amendment.charge)) this.reconcilerOf(amendment.charge).amend(amendment);
       this.wakeups.wakeFor(own);
-      const remote = amendments.filter(({ charge }) => !local.includes(charge));
+      const remote = amendments.filter(
+        ({ charge }) => !local.includes(charge) && !reconciled.includes(charge),
+      );
       if (remote.length > 0) await this.resets.amendCharges(remote);
     });
   }

@@ -76,6 +76,12 @@ export class Fallback {
     });
   }
 
+  /** The result of a charge that is admitted now without being counted. */
+  admission(): ChargeResult {
+    const now = this.memory.now();
+    return { ...blockedResult(0), allowed: true, decidedAt: now, chargedAt: now };
+  }
+
   forgetAll(): void {
     this.knownUsage.forgetAll();
     this.knownBlocks.clear();

@@ -15,7 +15,8 @@ export class Headroom {
   private readonly rooms = new Map<string, Room>();
 
   constructor(last: Outcome | undefined) {
-    last?.chargeResults.forEach(({ remaining, resetAfterMs }, i) => {
+    last?.results.forEach((_, i) => {
+      const { remaining, resetAfterMs } = last.chargeResults[i]!;
       const { rule, key, capacity, limit, windowMs } = last.charges[i]!;
       this.rooms.set(counterId(rule.name, key), {
         used: capacity - remaining,

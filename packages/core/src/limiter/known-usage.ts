@@ -1,7 +1,15 @@
 import { type AlgorithmName, UNLIMITED } from '../algorithms/algorithm';
 import { hasEquivalentCharge, type Usage } from '../algorithms/equivalent-charge';
 import { MemoryStore } from '../memory/store';
-import type { Amendment, Charge, StoreRule, Mode, ChargeResult, Target } from '../store';
+import {
+  type Amendment,
+  type Charge,
+  type ChargeResult,
+  type Mode,
+  reconciles,
+  type StoreRule,
+  type Target,
+} from '../store';
 import { clear, confirm, measure, refund, restore, type Restored, restoreOverdraft } from './restore';
 import { SeenUsage, UsageTable } from './usage-table';
 
@@ -10,7 +18,7 @@ const LATENCY_MARGIN_MS = 1000;
 
 /**
  * Lets the fallback continue from what the remote store last said. While the store is healthy this only notes a few
- * numbers for keys past half of their limit. The first degraded decision for such a key loads them into the fallback.
+ * numbers for the keys that matter. The first degraded decision for such a key loads them into the fallback.
  *
  * Concurrency is different: the fallback holds a copy of each slot of this process. It knows nothing of other
  * processes' slots, because it would never hear of their release.
@@ -43,7 +51,8 @@ export class KnownUsage {
         ? capacity - cost + 1
         : capacity - remaining - (mode === 'peek' && !chargeResult.soft ? paid : 0);
     const overdrawn = rule.overdraft !== undefined && (chargeResult.soft || !chargeResult.allowed);
-    const matters = used * 2 >= capacity || overdrawn;
+    // What the fallback admits under a rule that reconciles is added to this, however little it is.
+    const matters = used * 2 >= capacity || overdrawn || (used > 0 && reconciles(charge));
     const table = this.tableOf(rule);
     const known = table.get(key);
     if (known === undefined && !matters) return;

@@ -4,6 +4,12 @@ import type { Charge, ChargeResult, Receipt, StoreContract } from '../store';
 import type { Timeout } from '../timeout';
 import { markerCharge, markerRule } from './marker';
 
+/** It goes through the store's breaker, so a frozen server is not sent ever more calls. */
+export async function reaches(store: StoreContract, charge: Charge, timeout: Timeout): Promise<boolean> {
+  const [answer] = await store.decide([{ ...charge, cost: 0 }], 'peek', timeout);
+  return answer !== undefined;
+}
+
 /**
  * A charge or a refund that the store missed. It is decided together with a marker of its own, so the store takes it
  * once however often it is sent.

@@ -17,10 +17,11 @@ import type { Timeout } from '../timeout';
 import type { BlockedKey, Stats } from '../types';
 import { decideAcrossSlots } from './across-slots';
 import type { Backend, CallBatch, NotRun } from './backend';
+import { ContentionError } from './contention';
 import { Dispatcher } from './dispatcher';
 import { Health } from './health';
 import type { NodeContext, RemoteNode } from './node';
-import { PendingReleases } from './pending-releases';
+import { PendingAmendments } from './pending-amendments';
 import type { Recall } from './recall';
 import { RefusalCache } from './refusal-cache';
 import { waitClocksOf } from './wait-clock';
@@ -36,7 +37,7 @@ function namesOn(client: object, namespace: string): Set<string> {
 
 /**
  * What every store outside this process needs: batching, a breaker for each server, a cache of refusals, and a second
- * try for releases. A subclass says how to reach its servers.
+ * try for some amendments. A subclass says how to reach its servers.
  */
 export abstract class RemoteStore<Batch extends CallBatch> implements StoreContract, Backend<Batch> {
   abstract readonly kind: string;
@@ -48,7 +49,7 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
   readonly dispatcher: Dispatcher<Batch>;
   protected readonly waitClockOf: NodeContext['waitClockOf'];
   private readonly refusals: RefusalCache;
-  private readonly releases = new PendingReleases(() => this.now() ?? performance.now());
+  private readonly pending = new PendingAmendments(() => this.now() ?? performance.now());
   private readonly lostReplies = new WeakMap<Charge | Amendment, LostReply>();
   private readonly amending = new Set<Promise<unknown>>();
 
@@ -63,7 +64,7 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     this.dispatcher = new Dispatcher(this, {
       health: this.health,
       waitClockOf: this.waitClockOf,
-      onReachable: (): void => this.resendReleases(),
+      onReachable: (): void => this.resend(),
     });
     this.refusals = new RefusalCache(clock);
   }
@@ -90,7 +91,7 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
       this.health.users.delete(notify);
       if (this.health.users.size > 0) return;
       this.dispatcher.stopProbing();
-      this.releases.clear();
+      this.pending.clear();
     };
   }
 
@@ -132,7 +133,7 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
             this.sendAmendment(amendment, key, timeout, atMs, (result) => {
               onEnd?.(amendment, typeof result === 'number' ? result : undefined);
               if (typeof result === 'number') return resolve(result);
-              this.releases.keep(amendment, key, timeout);
+              this.keep(amendment, result, key, timeout);
               reject(this.unavailable(result));
             });
           }),
@@ -246,7 +247,7 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
   /** Notes charges that never left this process, and answers why their batch did not run, if that is known. */
   private noteFailure(batch: CallBatch | Error, charges: readonly Charge[]): NotRun | undefined {
     const reason = 'decide' in batch ? batch.notRun : 'unsent';
-    if (reason === 'unsent') this.releases.noteUnsent(charges);
+    if (reason === 'unsent') this.pending.noteUnsent(charges);
     return reason;
   }
 
@@ -275,11 +276,17 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     });
   }
 
-  private resendReleases(): void {
+  private keep(...failed: Parameters<PendingAmendments['keep']>): void {
+    this.pending.keep(...failed);
+    // Contention is no outage, so no recovery will send it again.
+    if (failed[1] instanceof ContentionError && this.health.users.size > 0) this.resend();
+  }
+
+  private resend(): void {
     const reaches = (key: string): boolean => this.dispatcher.reaches(this.slotOf(key));
-    for (const { amendment, key, timeout, endMs } of this.releases.take(reaches)) {
+    for (const { amendment, key, timeout, endMs } of this.pending.take(reaches)) {
       this.sendAmendment(amendment, key, timeout, this.now(), (result) => {
-        if (typeof result !== 'number') this.releases.keep(amendment, key, timeout, endMs);
+        if (typeof result !== 'number') this.keep(amendment, result, key, timeout, endMs);
       });
     }
   }

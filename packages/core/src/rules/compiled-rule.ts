@@ -9,6 +9,7 @@ import type { Overrides } from '../overrides/overrides';
 import type { Charge, OnStoreError, StoreRule } from '../store';
 import { type Amount, compileAmount } from './amount';
 import { CalendarSource } from './calendar-source';
+import { definitionOf } from './definition';
 import { FieldReader, type Source, type WarnOnce } from './field-reader';
 import type { ParsedRule } from './schema';
 import { durationAdvice, MAX_LIMIT, readDuration, readWhole, wholeAdvice } from './values';
@@ -98,6 +99,7 @@ function storeRuleOf(
     name,
     algorithm,
     traits,
+    definition: definitionOf(definition),
     shadow: definition.mode === 'shadow',
     maxWaitMs: definition.maxWait ?? Infinity,
     queue: definition.queue,
