@@ -17,7 +17,7 @@ function serve(connectionString: string): void {
 
   const app = express();
   // The first request has to connect and to create the table, so it is given time for that.
-  app.use(rateLimit({ limit: 5, window: '1m', store: postgresStore({ pool }), storeTimeout: '2s' }));
+  app.use(rateLimit({ limit: 5, window: '1m', store: postgresStore({ pool }) }));
   app.get('/', (_req, res) => void res.send('Hello!'));
 
   const server = app.listen(0, '127.0.0.1', () => process.send!((server.address() as AddressInfo).port));

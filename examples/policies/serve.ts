@@ -25,5 +25,5 @@ export function serve(createApp: (storage: Storage) => Example): void {
   };
   if (!REDIS_URL) return listen({});
   const client = new Redis(REDIS_URL).on('error', (error) => console.error(`Redis: ${error.message}`));
-  client.once('ready', () => listen({ store: redisStore({ client }), storeTimeout: '2s' }));
+  listen({ store: redisStore({ client }) });
 }

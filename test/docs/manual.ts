@@ -6,6 +6,7 @@ export const ROOT = join(__dirname, '../..');
 
 export const PAGES = [
   'README.md',
+  'CHANGELOG.md',
   'CONTRIBUTING.md',
   ...readdirSync(join(ROOT, 'docs'))
     .filter((name) => name.endsWith('.md'))

@@ -139,7 +139,7 @@ test("a flood on one rule pushes out no other rule's usage", async () => {
   const paid = { path: '/paid', attrs: { id: 'ann' } };
   await fail();
   for (let id = 0; id <= 100_000; id++) await limiter.consume({ path: '/', attrs: { id } });
-  await limiter.consume(paid, { cost: 7 });
+  await limiter.consume(paid, { cost: { quota: 7 } });
   expect(warnings).toMatchObject([{ code: 'USAGE_LOST', message: expect.stringContaining('"address"') }]);
   time.nowMs += 3_600_000;
   heal();

@@ -36,7 +36,7 @@ describe.each(kinds)('$name', (kind) => {
     await worker.fail();
     expect(await guess(1)).toMatchObject({ degraded: true, reason: 'blocked', retryAfterMs: MINUTE });
     await worker.recover();
-    await until(async () => !(await guess(0)).allowed);
+    await until(async () => (await guess(0)).reason === 'blocked');
     expect(await guess(0)).toMatchObject({ degraded: false, reason: 'blocked', retryAfterMs: MINUTE });
   });
 });

@@ -30,7 +30,7 @@ export class FallbackRulesCheck {
     if (choices.length === 0 || choices.includes('fallback')) return;
     this.events.warnOnce(
       'FALLBACK_RULES_UNUSED',
-      `"fallbackRules" will never apply, because they replace only rules whose "onStoreError" is 'fallback', and there is none. Set it on the rules that they should replace, or remove "fallbackRules".`,
+      `"fallbackRules" will never apply, because they replace only rules whose "onStoreError" is 'fallback' or not set, and there is none. Take it off the rules that they should replace, or remove "fallbackRules".`,
     );
   }
 }
