@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { withRetry } from 'rate-limiter-kit/client';
 import { limiters } from './limiters';
@@ -8,8 +9,19 @@ const cases = Object.keys(limiters).flatMap((name) => [
   [name, 'the reset alone'],
 ]) as [string, string][];
 
+/** On a busy machine, calls that were sent together could arrive over more than a window. */
+function holdUntilArrived(server: Server, count: number) {
+  const [handle] = server.listeners('request');
+  const held: unknown[][] = [];
+  server.removeAllListeners('request').on('request', (...call) => {
+    held.push(call);
+    if (--count <= 0) for (const each of held.splice(0)) handle.apply(server, each);
+  });
+}
+
 async function eightCalls(name: string, reads: string) {
   const server = await limiters[name]!(3);
+  holdUntilArrived(server, 8);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const statuses: number[] = [];
   const counting: typeof fetch = async (...args) => {
