@@ -6,6 +6,8 @@ import { setTimeout } from 'node:timers';
 export class TcpProxy {
   /** Added in each direction. It may change at any time: bytes never overtake each other. */
   latencyMs = 0;
+  /** A new connection carries nothing for this long, as during a handshake. */
+  connectDelayMs = 0;
   /** Requests still arrive. Only `cut` ends it, since a stream with a gap is of no use. */
   dropReplies = false;
   /** Starts `dropReplies` once this many more replies have passed. */
@@ -49,6 +51,9 @@ export class TcpProxy {
     const upstream = connect({ port: this.targetPort, host: '127.0.0.1', noDelay: true });
     this.relay(client, upstream, () => false);
     this.relay(upstream, client, () => this.dropReplies || this.repliesBeforeDrop-- <= 0);
+    if (this.connectDelayMs === 0) return;
+    client.pause();
+    setTimeout(() => client.resume(), this.connectDelayMs);
   }
 
   private relay(from: Socket, to: Socket, drops: () => boolean): void {

@@ -9,19 +9,18 @@ import { dashboard } from 'rate-limiter-kit/dashboard';
 import { rulesFile } from 'rate-limiter-kit/rules';
 import { type AppName, SHED_PATH, type Write } from './record';
 import { HANDLER_PATH } from './rules';
-import { connect, STORE_TIMEOUT_MS, type StoreAccess } from './store-client';
+import { connect, type StoreAccess } from './store-client';
 
 const HEAP_EVERY_MS = 3000;
 
 const [app, access, rulesPath] = process.argv.slice(2) as [AppName, string, string];
 const write: Write = (entry) => void process.send!(entry);
 
-const { store, answered } = connect(JSON.parse(access) as StoreAccess);
+const { store, pool, ping } = connect(JSON.parse(access) as StoreAccess);
 
 const limiter = createLimiter<unknown>({
   rules: rulesFile(rulesPath, { watch: true }),
   store,
-  storeTimeout: STORE_TIMEOUT_MS,
   overrides: true,
 });
 // With a ceiling, requests are shed without the machine being overloaded.
@@ -92,8 +91,14 @@ function sampleHeap(): void {
   write({ type: 'heap', atMs: Date.now(), app, bytes });
 }
 
+/** The app's own queries take every connection of the pool that it shares with the store. */
+function fillPool(untilMs: number): void {
+  for (let i = 0; i < pool!.options.max; i++)
+    void pool!.query('SELECT pg_sleep_until($1)', [new Date(untilMs)]);
+}
+
 async function serve(): Promise<void> {
-  const [server] = await Promise.all([servers[app](), answered]);
+  const [server] = await Promise.all([servers[app](), ping()]);
   // Closing an idle connection would race with the client's next request on it.
   server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -102,9 +107,10 @@ async function serve(): Promise<void> {
   const note = (name: string): void => write({ type: 'event', atMs: Date.now(), app, name });
   limiter.on('storeError', () => note('storeError'));
   limiter.on('storeRecovered', () => note('storeRecovered'));
+  limiter.on('decision', ({ degraded }) => degraded && note('degraded'));
   limiter.on('warning', ({ code }) => note(code));
   setInterval(sampleHeap, HEAP_EVERY_MS);
 }
 
-process.on('disconnect', () => process.exit());
+process.on('message', fillPool).on('disconnect', () => process.exit());
 void serve();

@@ -2,22 +2,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createLimiter, type Decision, type Limiter } from 'rate-limiter-kit';
 import type { Burst, Write } from './record';
-import { connect, STORE_TIMEOUT_MS, type StoreAccess } from './store-client';
+import { connect, type StoreAccess } from './store-client';
 import { LEASE_MS } from './rules';
 
 type Plan = Pick<Burst, 'name' | 'limit' | 'leaseMs'> & { keys: number; calls: number; workMs: number };
 
-/** The work for all the answers takes twice the store's timeout. */
+/** The work for all the answers takes a second, far longer than a store may be silent. */
 const BUSY: Plan = { name: 'busy', limit: 10, leaseMs: 0, keys: 100, calls: 10_000, workMs: 0.1 };
 const HOLDERS: Plan = { name: 'holders', limit: 4000, leaseMs: LEASE_MS, keys: 1, calls: 4400, workMs: 0 };
 const PAUSE_MS = 700;
 
 const write: Write = (entry) => void process.send!(entry);
-const { store, answered } = connect(JSON.parse(process.argv[2]!) as StoreAccess);
+const { store, ping } = connect(JSON.parse(process.argv[2]!) as StoreAccess);
 
 function limiterFor({ name, limit, leaseMs }: Plan): Limiter {
   const rule = leaseMs > 0 ? ({ algorithm: 'concurrency', window: leaseMs } as const) : { window: '10s' };
-  const limiter = createLimiter({ name, limit, ...rule, store, storeTimeout: STORE_TIMEOUT_MS });
+  const limiter = createLimiter({ name, limit, ...rule, store });
   // The record shows an outage by its degraded decisions.
   limiter.on('storeError', () => undefined);
   return limiter;
@@ -47,7 +47,7 @@ async function burst(limiter: Limiter, plan: Plan, keyPrefix: string): Promise<v
 
 async function run(): Promise<never> {
   const [busy, holders] = [limiterFor(BUSY), limiterFor(HOLDERS)];
-  await answered;
+  await ping();
   process.send!(0);
   for (let round = 0; ; round++) {
     await sleep(PAUSE_MS);

@@ -1,10 +1,12 @@
 import { Agent, get } from 'node:http';
 import type { AppName, Exchange, Write } from './record';
 
-/** Beyond the handler's work: the store's timeout before and after the longest wait, and a second for a busy machine. */
-const PATIENCE_MS = 2500;
+/** Beyond the handler's work: the store's 3 s before and after the longest wait, and a second for a busy machine. */
+const PATIENCE_MS = 7500;
 /** The cache of hashed keys is bounded but would take an hour to fill, which looks like a leak. It leaves out long keys. */
 const UNCACHED_LENGTH = 201;
+/** The problem type of a 503 from the `overload` option. */
+const SHED_TYPE = 'temporary-reduced-capacity';
 
 export interface Plan extends Pick<Exchange, 'app' | 'path' | 'client' | 'workMs'> {
   /** What the handler is asked to answer. */
@@ -35,7 +37,12 @@ export class Clients {
       request.on('error', () => resolve('broken'));
       request.on('response', (response) => {
         response.on('data', (chunk: Buffer) => (body += chunk.toString()));
-        response.on('error', () => resolve('broken')).on('end', () => resolve(response.statusCode!));
+        response.on('error', () => resolve('broken'));
+        response.on('end', () =>
+          resolve(
+            response.statusCode === 503 && !body.includes(SHED_TYPE) ? 'contended' : response.statusCode!,
+          ),
+        );
       });
       timer = setTimeout(
         () => {

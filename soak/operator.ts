@@ -1,11 +1,12 @@
-// What an operator does during a run: changes an override, and reads the fleet view as `rate-limiter top` does.
+// What an operator does during a run: changes an override, reads stored usage, and reads the fleet view as `rate-limiter top` does.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { StoreContract } from 'rate-limiter-core/internal';
 import { createLimiter, type Limiter } from 'rate-limiter-kit';
 import { readEveryLimiter } from 'rate-limiter-monitor/internal';
 import { type Period, sleepUntil } from './clock';
-import { OVERRIDDEN_RULE, type Write } from './record';
-import { connect, STORE_TIMEOUT_MS, type StoreAccess } from './store-client';
+import { type LedgerRule, OVERRIDDEN_RULE, type Write } from './record';
+import { ledgerRule } from './rules';
+import { connect, type StoreAccess } from './store-client';
 
 /** Below the rule's own limit, above it, and none. */
 const LIMITS = [3, 9, null];
@@ -25,7 +26,6 @@ export class Operator {
         { name: OVERRIDDEN_RULE, key: 'header:x-client', algorithm: 'sliding-log', limit: 1, window: '1s' },
       ],
       store: connection.store,
-      storeTimeout: STORE_TIMEOUT_MS,
       overrides: true,
     });
     // The apps report the same outages and losses.
@@ -35,7 +35,7 @@ export class Operator {
 
   static async start(access: StoreAccess, write: Write): Promise<Operator> {
     const connection = connect(access);
-    await connection.answered;
+    await connection.ping();
     return new Operator(connection, write);
   }
 
@@ -53,6 +53,17 @@ export class Operator {
       );
       this.write({ type: 'override', fromMs, toMs: Date.now(), limit, confirmed });
     }
+  }
+
+  /** Each reading has a new limiter, which knows nothing but what the store tells it. */
+  async readUsage(rule: LedgerRule, client: string): Promise<void> {
+    const limiter = createLimiter({ rules: [ledgerRule(rule)], store: this.connection.store });
+    limiter.on('storeError', () => undefined);
+    const request = { method: 'GET', path: `/${rule}`, headers: { 'x-client': client } };
+    const { degraded, reason, limit, remaining } = await limiter.peek(request, { cost: 0 });
+    const used = degraded || reason === 'store' ? null : limit - remaining;
+    this.write({ type: 'usage', atMs: Date.now(), rule, client, used });
+    await limiter.close();
   }
 
   /** Call it when no request is open. */

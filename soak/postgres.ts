@@ -1,4 +1,4 @@
-// One PostgreSQL server. The limiters reach it through a proxy that can delay it.
+// One PostgreSQL server. The limiters reach it through a proxy.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'pg';
 import { PostgresServer } from '../scripts/postgres-server';
@@ -6,8 +6,6 @@ import { TcpProxy } from '../scripts/tcp-proxy';
 import { OVERDUE_MS, type Servers } from './servers';
 import { TABLE } from './store-client';
 
-/** One locks and reads the rows, and one writes and commits. */
-const ROUND_TRIPS_PER_DECISION = 2;
 // A row that was only locked, and never charged, has no time of expiry to be late for.
 const SCAN = `
   SELECT count(*)::int AS count, coalesce((array_agg(rule || '/' || key) FILTER (
@@ -30,6 +28,7 @@ export async function startPostgres(): Promise<Servers> {
   url.port = `${proxy.port}`;
   return {
     access: { postgresUrl: url.href },
+    proxies: [proxy],
     faults: {
       async kill(lengthMs): Promise<void> {
         await server.kill();
@@ -48,9 +47,6 @@ export async function startPostgres(): Promise<Servers> {
         for (const endMs = Date.now() + lengthMs; Date.now() < endMs; await sleep(DISCONNECT_EVERY_MS))
           await pool.query(DISCONNECT);
       },
-    },
-    delay(decisionMs): void {
-      proxy.latencyMs = decisionMs / ROUND_TRIPS_PER_DECISION / 2;
     },
     scan: async () => (await pool.query<Awaited<ReturnType<Servers['scan']>>>(SCAN)).rows[0]!,
     async stop(): Promise<void> {

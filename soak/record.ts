@@ -4,22 +4,38 @@ import { readFileSync } from 'node:fs';
 export const APPS = ['express', 'fastify', 'koa'] as const;
 export type AppName = (typeof APPS)[number];
 
-export const STORES = ['redis', 'postgres', 'sqlite'] as const;
+export const STORES = ['redis', 'cluster', 'postgres', 'sqlite'] as const;
 export type StoreName = (typeof STORES)[number];
 
-export type FaultName =
-  'kill' | 'freeze' | 'flush' | 'failover' | 'slow' | 'lock' | 'disconnect' | 'kill-writer';
+/** The store cannot answer, so the limiter may decide without it. */
+export type Outage =
+  'kill' | 'freeze' | 'flush' | 'failover' | 'slow' | 'cut' | 'lost-replies' | 'disconnect';
+/** The store is well but hard to use, so every decision must still be its own. */
+export type Strain =
+  'distant' | 'slow-connect' | 'cold-start' | 'hot-key' | 'full-pool' | 'lock' | 'kill-writer';
+export type FaultName = Outage | Strain;
 
-/** The faults that a run on each store must have. */
-export const FAULTS: Record<StoreName, readonly FaultName[]> = {
-  redis: ['kill', 'freeze', 'flush', 'failover', 'slow'],
-  postgres: ['kill', 'freeze', 'lock', 'disconnect', 'slow'],
-  sqlite: ['lock', 'kill-writer'],
+const REMOTE_OUTAGES = ['freeze', 'slow', 'cut', 'lost-replies'] as const;
+const REMOTE_STRAINS = ['distant', 'slow-connect', 'cold-start', 'hot-key'] as const;
+
+/** A run on each store must have all its outages and all its strains. */
+export const OUTAGES: Record<StoreName, readonly Outage[]> = {
+  redis: [...REMOTE_OUTAGES, 'kill', 'flush', 'failover'],
+  cluster: [...REMOTE_OUTAGES, 'failover'],
+  postgres: [...REMOTE_OUTAGES, 'kill', 'disconnect'],
+  sqlite: [],
+};
+export const STRAINS: Record<StoreName, readonly Strain[]> = {
+  redis: REMOTE_STRAINS,
+  cluster: REMOTE_STRAINS,
+  postgres: [...REMOTE_STRAINS, 'full-pool', 'lock'],
+  sqlite: ['cold-start', 'hot-key', 'lock', 'kill-writer'],
 };
 
 /** The faults in which a store may lose its data. The SQL stores keep what they have committed. */
 export const LOSSES: Record<StoreName, readonly FaultName[]> = {
   redis: ['kill', 'flush', 'failover'],
+  cluster: ['failover'],
   postgres: [],
   sqlite: [],
 };
@@ -28,6 +44,9 @@ export const LOSSES: Record<StoreName, readonly FaultName[]> = {
 export const SHED_PATH = '/shed';
 /** The only rule that is overridden. */
 export const OVERRIDDEN_RULE = 'overridden';
+/** The stored usage of these rules is compared with what their clients saw. Those clients stay below the limit. */
+export const LEDGER_RULES = ['metered', 'sign-in'] as const;
+export type LedgerRule = (typeof LEDGER_RULES)[number];
 
 /** A rule as it stands in the rules file. Durations are milliseconds. */
 export interface Rule {
@@ -64,15 +83,15 @@ export interface Exchange {
   workMs: number;
   sentMs: number;
   endedMs: number;
-  /** The status, or why there is none. */
-  outcome: number | 'hung-up' | 'timeout' | 'broken';
+  /** The status, or why there is none. `contended` is a 503 that blames the store. */
+  outcome: number | 'contended' | 'hung-up' | 'timeout' | 'broken';
   /** The handler said that the fallback admitted it. */
   degraded: boolean;
 }
 
-/** Thousands of calls that one process made at once. */
+/** Calls that one process made at once, more for each key than its limit. */
 export interface Burst {
-  name: 'busy' | 'holders';
+  name: 'busy' | 'holders' | 'cold-start' | 'slow-connect';
   limit: number;
   /** 0 unless the rule is a concurrency rule. */
   leaseMs: number;
@@ -107,6 +126,8 @@ interface Entries {
   /** A handler's run as its app saw it, which goes on after its client has left. */
   handler: { path: string; client: string; fromMs: number; toMs: number; clientLeft: boolean };
   fleet: FleetView;
+  /** What the store held for a client that had stopped sending. Null if it did not answer. */
+  usage: { atMs: number; rule: LedgerRule; client: string; used: number | null };
   keys: { atMs: number; count: number; withoutExpiry: string[] };
   /** After a full collection. */
   heap: { atMs: number; app: AppName; bytes: number };
@@ -135,6 +156,7 @@ export function readRecord(path: string): SoakRecord {
     override: [],
     handler: [],
     fleet: [],
+    usage: [],
     keys: [],
     heap: [],
     event: [],

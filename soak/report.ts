@@ -11,7 +11,7 @@ function tally(names: unknown[]): string {
 
 export function printReport(
   record: SoakRecord,
-  { failures, windows, blocks, refusals, bursts, features, heaps }: Verdict,
+  { failures, windows, blocks, refusals, features, heaps }: Verdict,
 ): void {
   const { request, fault, rules, event, keys } = record;
   const slowestMs = request.reduce(
@@ -27,7 +27,6 @@ Rules files  ${tally(rules.map((file) => (file.rules === null ? 'broken' : 'good
 App events   ${tally(event.map(({ name }) => name))}
 Blocks       ${blocks} checked
 Slots        ${refusals} refusals checked for a leak
-Bursts       ${bursts.busy} busy and ${bursts.holders} of holders checked, out of ${record.burst.length}
 Features     ${Object.entries(features)
     .map(([name, count]) => `${name} ×${count}`)
     .join(', ')}

@@ -1,13 +1,16 @@
 // The rules file, and its rewriting during a run.
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import type { Rule as LimiterRule } from 'rate-limiter-kit';
 import { stringify } from 'yaml';
 import { type Period, sleepUntil } from './clock';
 import type { Random } from './random';
-import { OVERRIDDEN_RULE, type Rule, SHED_PATH, type Write } from './record';
+import { type LedgerRule, OVERRIDDEN_RULE, type Rule, SHED_PATH, type Write } from './record';
 
 export const SLOTS = 3;
 export const LEASE_MS = 3000;
 export const HANDLER_PATH = '/handler';
+export const HOT_PATH = '/hot';
+const HOUR_MS = 3_600_000;
 const DAY_MS = 86_400_000;
 const LIMITS = [10, 6, 14];
 
@@ -37,6 +40,15 @@ function rulesWith(limit: number): Rule[] {
     on('/quota', { algorithm: 'calendar-window', limit: 12, window: DAY_MS }),
     on(SHED_PATH, { algorithm: 'calendar-window', limit: 8, window: DAY_MS }),
     on(`/${OVERRIDDEN_RULE}`, { algorithm: 'sliding-log', limit: 6, window: 1000 }),
+    { ...on(HOT_PATH, { algorithm: 'sliding-log', limit: 150, window: 8000 }), key: 'global' },
+    on('/metered', { algorithm: 'calendar-window', limit: 100_000, window: DAY_MS }),
+    on('/sign-in', {
+      algorithm: 'sliding-log',
+      limit: 5,
+      window: HOUR_MS,
+      count: 'failed',
+      lockout: [HOUR_MS],
+    }),
   ];
 }
 
@@ -49,22 +61,24 @@ const BREAKAGES: ((path: string) => void)[] = [
 ];
 
 /** A duration without a unit would draw a warning. */
-function textOf(rules: Rule[]): string {
+function withUnits(rule: Rule): LimiterRule {
   const unit = (durationMs?: number): string | undefined => (durationMs ? `${durationMs}ms` : undefined);
-  return stringify({
-    rules: rules.map((rule) => ({
-      ...rule,
-      window: rule.algorithm === 'calendar-window' ? 'day' : unit(rule.window),
-      lockout: rule.lockout?.map(unit),
-      maxWait: unit(rule.maxWait),
-    })),
-  });
+  return {
+    ...rule,
+    window: rule.algorithm === 'calendar-window' ? 'day' : unit(rule.window),
+    lockout: rule.lockout?.map(unit),
+    maxWait: unit(rule.maxWait),
+  } as LimiterRule;
+}
+
+export function ledgerRule(name: LedgerRule): LimiterRule {
+  return withUnits(rulesWith(LIMITS[0]!).find((rule) => rule.name === name)!);
 }
 
 export function writeRules(path: string, write: Write, limit = LIMITS[0]!, byRename = false): void {
   const rules = rulesWith(limit);
   write({ type: 'rules', atMs: Date.now(), rules });
-  writeFileSync(byRename ? `${path}.new` : path, textOf(rules));
+  writeFileSync(byRename ? `${path}.new` : path, stringify({ rules: rules.map(withUnits) }));
   if (byRename) renameSync(`${path}.new`, path);
 }
 

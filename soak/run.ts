@@ -6,6 +6,7 @@ import { InvalidArgumentError, Option, program } from 'commander';
 import ms from 'ms';
 import { ensureProgram } from '../scripts/programs';
 import { check } from './check';
+import { LEAST_DURATION_MS } from './faults';
 import { runPropertyTests } from './properties';
 import { readRecord, type StoreName, STORES } from './record';
 import { printReport } from './report';
@@ -22,8 +23,8 @@ interface Flags {
 
 function durationMsOf(text: string): number {
   const durationMs = text === '' ? NaN : ms(text as ms.StringValue);
-  if (durationMs >= ms('1m') && durationMs <= ms('1h')) return durationMs;
-  throw new InvalidArgumentError('It must be from 1m to 1h, such as 90s or 15m.');
+  if (durationMs >= LEAST_DURATION_MS && durationMs <= ms('1h')) return durationMs;
+  throw new InvalidArgumentError('It must be from 90s to 1h, such as 2m.');
 }
 
 function seedOf(text: string): number {
@@ -42,7 +43,7 @@ async function run(flags: Flags): Promise<boolean> {
   if (flags.check !== undefined) return judge(flags.check);
   const stores = flags.store === 'all' ? STORES : [flags.store];
   const durationMs = Math.round(flags.duration / stores.length);
-  if (durationMs < ms('1m')) program.error('error: --store all needs a --duration of at least 3m.');
+  if (durationMs < LEAST_DURATION_MS) program.error('error: --store all needs a --duration of at least 6m.');
   if (stores.includes('sqlite')) ensureProgram('better-sqlite3');
   const base = flags.record ?? join(mkdtempSync(join(tmpdir(), 'soak-')), 'record.jsonl');
   let passed = true;
@@ -64,7 +65,7 @@ program
       .choices([...STORES, 'all'])
       .default('redis'),
   )
-  .option('--duration <time>', 'how long the traffic lasts, from 1m to 1h', durationMsOf, ms('2m'))
+  .option('--duration <time>', 'how long the traffic lasts, from 90s to 1h', durationMsOf, ms('2m'))
   .option('--seed <number>', 'fixes the traffic, the faults and the rewrites', seedOf, 1)
   .option('--record <file>', 'where to write the record (default: a temporary directory)')
   .option('--no-properties', 'leave out the property tests')

@@ -5,21 +5,24 @@ import { join } from 'node:path';
 import { RECOVERY_MS, SETTLING_MS, STEADY_MS } from './check/allowances';
 import { Clients } from './clients';
 import { sleepUntil } from './clock';
-import { injectFaults } from './faults';
+import { startCluster } from './cluster';
+import { type Actors, injectFaults } from './faults';
 import { scanKeys } from './key-scan';
+import { Ledger } from './ledger';
 import { Operator } from './operator';
 import { startPostgres } from './postgres';
 import { startProcess } from './processes';
 import { Random } from './random';
-import { type AppName, APPS, FAULTS, type StoreName, type Write } from './record';
-import { RedisPair } from './redis-pair';
+import { type AppName, APPS, type StoreName, type Write } from './record';
+import { startRedisPair } from './redis-pair';
 import { LEASE_MS, rewriteRules, writeRules } from './rules';
 import type { Servers } from './servers';
 import { startSqlite } from './sqlite';
-import { claimEverySlot, sendKnownTraffic, sendTraffic } from './traffic';
+import { claimEverySlot, sendHotTraffic, sendKnownTraffic, sendTraffic } from './traffic';
 
 const START: Record<StoreName, () => Servers | Promise<Servers>> = {
-  redis: () => RedisPair.start(),
+  redis: startRedisPair,
+  cluster: startCluster,
   postgres: startPostgres,
   sqlite: startSqlite,
 };
@@ -49,21 +52,27 @@ export async function soak(
 
   try {
     const access = JSON.stringify(servers.access);
-    const ports = await Promise.all(
-      APPS.map(async (app) => [
-        app,
-        await startProcess('app.ts', [app, access, rulesPath], write, apps.signal),
-      ]),
+    const started = await Promise.all(
+      APPS.map((app) => startProcess('app.ts', [app, access, rulesPath], write, apps.signal)),
     );
+    const ports = APPS.map((app, i) => [app, started[i]!.port]);
     await startProcess('busy-process.ts', [access], write, apps.signal);
     const operator = await Operator.start(servers.access, write);
     const clients = new Clients(Object.fromEntries(ports) as Record<AppName, number>, write);
+    const actors: Actors = {
+      ledger: new Ledger(clients, operator),
+      async runNewProcess(name) {
+        (await startProcess('new-process.ts', [name, access], write, apps.signal)).child.kill();
+      },
+      sendHotTraffic: (lengthMs) => sendHotTraffic(clients, lengthMs),
+      fillPools: (untilMs) => started.forEach(({ child }) => child.send(untilMs)),
+    };
     const fromMs = Date.now();
     const period = { fromMs, toMs: fromMs + durationMs };
     await Promise.all([
       sendTraffic(clients, new Random(seed, 'traffic'), period),
       operator.changeOverrides(period),
-      injectFaults(servers, FAULTS[store], new Random(seed, 'faults'), period, write).then(() =>
+      injectFaults(store, servers, actors, new Random(seed, 'faults'), period, write).then(() =>
         // Until then, a slot lost in the last fault would be excused, and its outage may not be over.
         sleepUntil(Date.now() + RECOVERY_MS + Math.max(LEASE_MS, STEADY_MS)),
       ),
@@ -75,6 +84,7 @@ export async function soak(
     await claimEverySlot(clients);
     await sendKnownTraffic(clients);
     await operator.readFleet();
+    await actors.ledger.read();
     await operator.close();
     write({ type: 'end', seed, durationMs, sent: clients.sent });
   } finally {

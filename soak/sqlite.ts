@@ -39,6 +39,7 @@ export function startSqlite(): Servers {
 
   return {
     access: { sqlitePath },
+    proxies: [],
     faults: {
       lock: (lengthMs) => holdLock(lengthMs, 'rollback'),
       'kill-writer': (lengthMs) => holdLock(lengthMs, 'kill'),

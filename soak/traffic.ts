@@ -3,7 +3,7 @@ import type { Clients, Plan } from './clients';
 import { type Period, sleepUntil } from './clock';
 import type { Random } from './random';
 import { APPS, OVERRIDDEN_RULE, SHED_PATH } from './record';
-import { HANDLER_PATH, LEASE_MS, SLOTS } from './rules';
+import { HANDLER_PATH, HOT_PATH, LEASE_MS, SLOTS } from './rules';
 
 const WORKERS = 16;
 /** The number of regular clients of each path: few enough for them to be refused often. */
@@ -25,6 +25,8 @@ const REGULARS = {
 const PATHS = Object.keys(REGULARS) as (keyof typeof REGULARS)[];
 /** A quota lasts all day, so its clients are replaced this often. */
 const GENERATION_MS = 4000;
+
+const HOT_EVERY_MS = 4;
 
 const isLogin = (path: string): boolean => path === '/login' || path === '/lockout';
 
@@ -70,6 +72,18 @@ export async function sendTraffic(clients: Clients, random: Random, period: Peri
     open.add(answers);
   }
   await Promise.all(open);
+}
+
+/** A steady stream for one global key, through every app. */
+export async function sendHotTraffic(clients: Clients, lengthMs: number): Promise<void> {
+  const answers: Promise<void>[] = [];
+  for (let i = 0, fromMs = Date.now(); i * HOT_EVERY_MS < lengthMs; i++) {
+    await sleepUntil(fromMs + i * HOT_EVERY_MS);
+    answers.push(
+      clients.send({ app: APPS[i % APPS.length]!, path: HOT_PATH, client: 'hot', workMs: 0, status: 200 }),
+    );
+  }
+  await Promise.all(answers);
 }
 
 /** Asks for more than a new quota and the `overload` option allow. Nobody hangs up, so every outcome is known. */

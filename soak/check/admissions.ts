@@ -1,10 +1,13 @@
 // The bounds of docs/algorithms.md and docs/redis.md.
-import { APPS, type Exchange, LOSSES, type Rule, type SoakRecord, type StoreName, storeOf } from '../record';
+import { APPS, type Exchange, type FaultName, type Rule, type SoakRecord } from '../record';
 import { ROUNDING_MS } from './allowances';
 import type { Counter } from './counters';
 import type { Fail } from './failure';
-import { faultsIn, limitsIn } from './timeline';
+import { faultsIn, isOutage, limitsIn, lossesIn, outagesIn } from './timeline';
 import { type Window, windowsOf } from './windows';
+
+/** These keep a healthy store from renewing a lease for most of its length. */
+const STALLS: readonly FaultName[] = ['lock', 'kill-writer', 'full-pool'];
 
 export interface WindowCounts {
   exact: number;
@@ -28,14 +31,15 @@ function boundOf(rule: Rule, limit: number, spanMs: number): number {
   return limit;
 }
 
-function sharesOf(rule: Rule, { admitted }: Window, faults: SoakRecord['fault'], store: StoreName): Share[] {
-  // With the store healthy, `degraded` excuses nothing.
-  if (faults.length === 0) return [{ store: 'a healthy store', admitted, lives: 1 }];
+function sharesOf(record: SoakRecord, rule: Rule, { admitted, fromMs, toMs }: Window): Share[] {
   // Even if the store keeps its counts, a lease that cannot be renewed runs out.
-  const losses = faults.filter(
-    ({ name }) => LOSSES[store].includes(name) || rule.algorithm === 'concurrency',
-  );
-  const outages = faults.filter(({ name }) => name !== 'flush');
+  const losses =
+    rule.algorithm === 'concurrency'
+      ? faultsIn(record, fromMs, toMs).filter(({ name }) => isOutage(record, name) || STALLS.includes(name))
+      : lossesIn(record, fromMs, toMs);
+  const outages = outagesIn(record, fromMs, toMs).filter(({ name }) => name !== 'flush');
+  // With the store healthy, `degraded` excuses nothing.
+  if (outages.length === 0) return [{ store: 'a healthy store', admitted, lives: 1 + losses.length }];
   return [
     {
       store: 'the store around a fault',
@@ -56,10 +60,11 @@ export function checkAdmissions(record: SoakRecord, counters: Counter[], fail: F
     const { rule } = counter;
     for (const window of windowsOf(counter)) {
       const { fromMs, toMs } = window;
-      const faults = faultsIn(record, fromMs, toMs);
+      const shares = sharesOf(record, rule, window);
+      const isExact = shares.length === 1 && shares[0]!.lives === 1;
       const limit = Math.max(...limitsIn(record, rule.name, fromMs, toMs));
       let reached = false;
-      for (const { store, admitted, lives } of sharesOf(rule, window, faults, storeOf(record))) {
+      for (const { store, admitted, lives } of shares) {
         const bounds = admitted.map(({ endedMs }) => lives * boundOf(rule, limit, endedMs - fromMs));
         reached ||= bounds.some((bound, i) => i + 1 === bound && bound >= limit);
         const over = bounds.findLastIndex((bound, i) => i + 1 > bound);
@@ -69,8 +74,8 @@ export function checkAdmissions(record: SoakRecord, counters: Counter[], fail: F
             `${counter.name}: ${store} admitted ${over + 1} from ${fromMs}; the bound is ${bounds[over]}.`,
           );
       }
-      counts[faults.length === 0 ? 'exact' : 'aroundFault']++;
-      if (faults.length === 0 && reached) counts.reached++;
+      counts[isExact ? 'exact' : 'aroundFault']++;
+      if (isExact && reached) counts.reached++;
     }
   }
   return counts;

@@ -5,7 +5,8 @@ import { mayHaveLostData } from './timeline';
 
 const TOTALS = {
   admitted: wasAdmitted,
-  refused: (request: Exchange): boolean => request.outcome === 429 || wasShed(request),
+  refused: (request: Exchange): boolean =>
+    request.outcome === 429 || request.outcome === 'contended' || wasShed(request),
   shed: wasShed,
 };
 

@@ -2,21 +2,24 @@
 import {
   type AppName,
   APPS,
-  type Burst,
-  FAULTS,
+  LEDGER_RULES,
+  OUTAGES,
   OVERRIDDEN_RULE,
   SHED_PATH,
   type SoakRecord,
   storeOf,
+  STRAINS,
 } from '../record';
 import { checkAdmissions, type WindowCounts } from './admissions';
+import { checkAnswers } from './answers';
 import { checkBlocks } from './blocks';
 import { checkBursts } from './bursts';
-import { countersOf, wasAdmitted, wasShed } from './counters';
+import { countersOf } from './counters';
 import type { Fail, Failure } from './failure';
 import { checkFleet } from './fleet';
 import { checkHeap } from './heap';
-import { checkSlowReplies } from './outages';
+import { checkSignIns, checkUsage } from './ledger';
+import { checkFalseOutages, checkRecoveries } from './outages';
 import { checkRefusals, countSpared } from './refusals';
 import { checkHandlers, checkSlots } from './slots';
 import { overridesIn } from './timeline';
@@ -28,25 +31,12 @@ export interface Verdict {
   blocks: number;
   /** Of the concurrency rules. */
   refusals: number;
-  bursts: Record<Burst['name'], number>;
   /** How often each was put to the test. */
   features: Record<string, number>;
   heaps: { app: AppName; levelsBytes: number[] }[];
 }
 
-function checkAnswers({ request: requests, end: [end] }: SoakRecord, fail: Fail): void {
-  if (end === undefined) fail('unproven', 'The run did not finish.');
-  else if (end.sent !== requests.length)
-    fail('unanswered', `${end.sent} requests were sent, and ${requests.length} ended.`);
-  for (const request of requests) {
-    const { app, path, sentMs, outcome } = request;
-    if (wasAdmitted(request) || wasShed(request) || outcome === 429 || outcome === 'hung-up') continue;
-    fail(
-      typeof outcome === 'number' ? 'bad-status' : 'unanswered',
-      `${app} ${path} at ${sentMs}: ${outcome}.`,
-    );
-  }
-}
+const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
 
 function checkExpiry({ keys }: SoakRecord, fail: Fail): void {
   for (const key of new Set(keys.flatMap(({ withoutExpiry }) => withoutExpiry))) fail('no-expiry', key);
@@ -59,7 +49,7 @@ function checkCoverage(
 ): void {
   for (const [rule, { reached }] of Object.entries(windows))
     if (reached === 0) fail('unproven', `No window of ${rule} reached the exact limit.`);
-  for (const name of FAULTS[storeOf(record)])
+  for (const name of [...OUTAGES[storeOf(record)], ...STRAINS[storeOf(record)]])
     if (!record.fault.some((fault) => fault.name === name)) fail('unproven', `There was no ${name}.`);
   for (const [feature, count] of Object.entries(features))
     if (count === 0) fail('unproven', `Nothing tested the ${feature}.`);
@@ -71,17 +61,34 @@ function checkCoverage(
 export function check(record: SoakRecord): Verdict {
   const failures: Failure[] = [];
   const fail: Fail = (kind, detail) => void failures.push({ kind, detail });
-  const bursts = { busy: checkBursts(record, 'busy', fail), holders: checkBursts(record, 'holders', fail) };
-  const verdict: Verdict = { failures, windows: {}, blocks: 0, refusals: 0, bursts, features: {}, heaps: [] };
+  const verdict: Verdict = { failures, windows: {}, blocks: 0, refusals: 0, features: {}, heaps: [] };
   const tested = (feature: string, count: number): void => {
     verdict.features[feature] = (verdict.features[feature] ?? 0) + count;
   };
-  checkSlowReplies(record, fail);
+  const strains = STRAINS[storeOf(record)];
+  const newProcesses = strains.filter((name) => name === 'cold-start' || name === 'slow-connect');
+  for (const name of ['busy', 'holders', ...newProcesses] as const)
+    tested(`${name} bursts`, checkBursts(record, name, fail));
+  if (strains.includes('lock'))
+    tested('503 for contention', record.request.filter(({ outcome }) => outcome === 'contended').length);
+  checkFalseOutages(record, fail);
+  checkRecoveries(record, fail);
   for (const { file, atMs } of record.exit) fail('crashed', `A process of ${file} ended at ${atMs}.`);
   checkAnswers(record, fail);
   // A rewrite changes only limits, so the first file gives the rest.
   for (const rule of record.rules[0]?.rules ?? []) {
     const counters = countersOf(record, rule);
+    if (LEDGER_RULES.some((name) => name === rule.name)) {
+      tested(`${rule.name} ledger`, sum(counters.map((counter) => checkUsage(record, counter, fail))));
+      if (rule.count)
+        tested('refunds in a fault', sum(counters.map((counter) => checkSignIns(record, counter, fail))));
+      else if (OUTAGES[storeOf(record)].length > 0)
+        tested(
+          'usage in an outage',
+          counters.flatMap(({ requests }) => requests.filter(({ degraded }) => degraded)).length,
+        );
+      continue;
+    }
     verdict.windows[rule.name] = checkAdmissions(record, counters, fail);
     for (const counter of counters) {
       const [blocks, refusals] = [checkBlocks(record, counter, fail), checkSlots(record, counter, fail)];

@@ -1,37 +1,42 @@
-import { APPS, FAULTS, type SoakRecord, storeOf } from '../record';
-import { RECOVERY_MS, STEADY_MS } from './allowances';
+import { APPS, OUTAGES, type SoakRecord, storeOf } from '../record';
+import { RECOVERY_MS, recoveryMsOf, STEADY_MS } from './allowances';
 import type { Fail } from './failure';
+import { isOutage, outagesIn } from './timeline';
 
-/** Slow replies are one outage for each app, which ends once the store has been steady. */
-export function checkSlowReplies(record: SoakRecord, fail: Fail): void {
-  const { fault: faults, event: events } = record;
-  if (!FAULTS[storeOf(record)].includes('slow')) {
-    if (!events.some(({ name }) => name === 'storeRecovered'))
-      fail('unproven', 'No app came back from an outage.');
-    return;
+/** Outside an outage and the time to recover from it, no app may decide without the store or report it as down. */
+export function checkFalseOutages(record: SoakRecord, fail: Fail): void {
+  for (const { app, name, atMs } of record.event) {
+    if ((name !== 'degraded' && name !== 'storeError') || outagesIn(record, atMs, atMs).length > 0) continue;
+    const last = record.fault.findLast(({ fromMs }) => fromMs <= atMs);
+    const since =
+      last === undefined ? 'before any fault' : `${atMs - last.fromMs} ms after ${last.name} began`;
+    fail('false-outage', `${app}: ${name} at ${atMs}, ${since}.`);
   }
-  let outages = 0;
-  for (const { fromMs, toMs } of faults.filter(({ name }) => name === 'slow')) {
-    const dueMs = toMs + RECOVERY_MS + STEADY_MS;
-    const disturbed = faults.some((other) => other.fromMs > toMs && other.fromMs <= dueMs);
+}
+
+/** An app reports the end of each outage once the store has been steady. Slow replies are one outage. */
+export function checkRecoveries(record: SoakRecord, fail: Fail): void {
+  let reported = 0;
+  for (const { name, fromMs, toMs } of record.fault.filter((fault) => isOutage(record, fault.name))) {
+    // A strain makes answers slow, and those do not count as steady.
+    const backMs = toMs + recoveryMsOf(name);
+    const next = record.fault.find((other) => other.fromMs > toMs && other.fromMs <= backMs + STEADY_MS);
+    const dueMs = (next === undefined ? backMs : next.toMs + RECOVERY_MS) + STEADY_MS;
     for (const app of APPS) {
-      const timesOf = (name: string, untilMs: number): number[] =>
-        events
+      const timesOf = (event: string, untilMs: number): number[] =>
+        record.event
           .filter(
-            (each) => each.app === app && each.name === name && fromMs <= each.atMs && each.atMs <= untilMs,
+            (each) => each.app === app && each.name === event && fromMs <= each.atMs && each.atMs <= untilMs,
           )
           .map(({ atMs }) => atMs);
-      const errors = timesOf('storeError', toMs + RECOVERY_MS);
+      const errors = timesOf('storeError', backMs);
       if (errors.length === 0) continue;
-      outages++;
-      if (errors.length > 1)
+      reported++;
+      if (name === 'slow' && errors.length > 1)
         fail('flapping', `${app} reported ${errors.length} outages for the slow replies from ${fromMs}.`);
-      if (!disturbed && !timesOf('storeRecovered', dueMs).some((atMs) => atMs >= errors.at(-1)!))
-        fail(
-          'no-recovery',
-          `${app} had not recovered by ${dueMs} from the slow replies that ended at ${toMs}.`,
-        );
+      if (!timesOf('storeRecovered', dueMs).some((atMs) => atMs >= errors.at(-1)!))
+        fail('no-recovery', `${app} had not recovered by ${dueMs} from the ${name} that ended at ${toMs}.`);
     }
   }
-  if (outages === 0) fail('unproven', 'Slow replies caused no outage.');
+  if (reported === 0 && OUTAGES[storeOf(record)].length > 0) fail('unproven', 'No app reported an outage.');
 }

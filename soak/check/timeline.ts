@@ -1,13 +1,37 @@
 // What was in force at a time: which faults, and which limit.
-import { LOSSES, OVERRIDDEN_RULE, type SoakRecord, storeOf } from '../record';
-import { OVERRIDE_MS, RECOVERY_MS, RELOAD_MS } from './allowances';
+import { type FaultName, LOSSES, OUTAGES, OVERRIDDEN_RULE, type SoakRecord, storeOf } from '../record';
+import { BACKLOG_MS, OVERRIDE_MS, recoveryMsOf, RELOAD_MS } from './allowances';
 
-export function faultsIn(record: SoakRecord, fromMs: number, toMs: number): SoakRecord['fault'] {
-  return record.fault.filter((fault) => fault.fromMs <= toMs && fromMs <= fault.toMs + RECOVERY_MS);
+type Faults = SoakRecord['fault'];
+
+/** These happen to a process of their own, and excuse nothing. */
+const ELSEWHERE: readonly FaultName[] = ['cold-start', 'slow-connect'];
+
+export function isOutage(record: SoakRecord, name: FaultName): boolean {
+  return OUTAGES[storeOf(record)].some((outage) => outage === name);
+}
+
+/** The outages and strains that may have held up a call, such as a release or a refund. */
+export function faultsIn(record: SoakRecord, fromMs: number, toMs: number): Faults {
+  return record.fault.filter(
+    ({ name, ...fault }) =>
+      fault.fromMs <= toMs &&
+      fromMs <= fault.toMs + (isOutage(record, name) ? recoveryMsOf(name) : BACKLOG_MS) &&
+      !ELSEWHERE.includes(name),
+  );
+}
+
+/** Only these excuse a degraded decision. */
+export function outagesIn(record: SoakRecord, fromMs: number, toMs: number): Faults {
+  return faultsIn(record, fromMs, toMs).filter(({ name }) => isOutage(record, name));
+}
+
+export function lossesIn(record: SoakRecord, fromMs: number, toMs: number): Faults {
+  return faultsIn(record, fromMs, toMs).filter(({ name }) => LOSSES[storeOf(record)].includes(name));
 }
 
 export function mayHaveLostData(record: SoakRecord, fromMs: number, toMs: number): boolean {
-  return faultsIn(record, fromMs, toMs).some(({ name }) => LOSSES[storeOf(record)].includes(name));
+  return lossesIn(record, fromMs, toMs).length > 0;
 }
 
 /** The last override that surely reached every app, and all the later ones. Null stands for no override. */

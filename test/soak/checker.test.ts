@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { check } from '../../soak/check';
-import { APPS, FAULTS, readRecord } from '../../soak/record';
+import { APPS, OUTAGES, readRecord, STRAINS } from '../../soak/record';
 
 const directory = mkdtempSync(join(tmpdir(), 'soak-test-'));
 const path = join(directory, 'record.jsonl');
@@ -22,6 +22,8 @@ const rulesWith = (limit) =>
     { name: 'quota', algorithm: 'calendar-window', window: 86_400_000 },
     { name: '/shed', algorithm: 'calendar-window', window: 86_400_000 },
     { name: 'overridden', algorithm: 'sliding-log' },
+    { name: 'metered', algorithm: 'calendar-window', limit: 100, window: 86_400_000 },
+    { name: 'sign-in', algorithm: 'sliding-log', count: 'failed', window: 3_600_000 },
   ].map((rule) => ({ limit: 2, window: 1000, key: 'header:x-client', match: { path: rule.name }, ...rule }));
 
 const requests = (count, path, sentMs, more = {}) =>
@@ -68,16 +70,48 @@ const burst = (name, fromMs, more = {}) => ({
 });
 const event = (name, atMs, app = 'koa') => ({ type: 'event', app, name, atMs });
 
-const [KILL, FREEZE, FLUSH, SLOW] = [100_000, 200_000, 300_000, 500_000];
-/** Every rule is taken to its limit and no further. */
-const SOUND = [
-  { type: 'rules', atMs: 0, rules: rulesWith(2) },
-  ...FAULTS.redis.map((name, i) => ({
+const usage = (rule, atMs, used, client = 'a') => ({ type: 'usage', rule, atMs, used, client });
+
+/** When each fault begins, on a store that has it. It lasts a second. */
+const STARTS = {
+  kill: 100_000,
+  freeze: 200_000,
+  flush: 300_000,
+  failover: 400_000,
+  slow: 500_000,
+  cut: 600_000,
+  'lost-replies': 700_000,
+  disconnect: 800_000,
+  distant: 900_000,
+  'slow-connect': 1_000_000,
+  'cold-start': 1_100_000,
+  'hot-key': 1_200_000,
+  'full-pool': 1_300_000,
+  lock: 1_400_000,
+  'kill-writer': 1_500_000,
+};
+const {
+  kill: KILL,
+  freeze: FREEZE,
+  flush: FLUSH,
+  failover: FAILOVER,
+  slow: SLOW,
+  cut: CUT,
+  lock: LOCK,
+} = STARTS;
+const faultsOn = (store) => [
+  { type: 'start', store },
+  ...[...OUTAGES[store], ...STRAINS[store]].map((name) => ({
     type: 'fault',
     name,
-    fromMs: (i + 1) * 1e5,
-    toMs: (i + 1) * 1e5 + 1000,
+    fromMs: STARTS[name],
+    toMs: STARTS[name] + 1000,
   })),
+];
+
+/** Every rule is taken to its limit and no further. */
+const TRAFFIC = [
+  { type: 'rules', atMs: 0, rules: rulesWith(2) },
   ...requests(2, 'sliding', 1000),
   ...requests(2, 'fixed', 1900),
   ...requests(3, 'bucket', 1000),
@@ -104,9 +138,32 @@ const SOUND = [
   { type: 'keys', count: 9, withoutExpiry: [] },
   burst('busy', 1000),
   burst('holders', 1000),
-  event('storeError', SLOW + 500),
-  event('storeRecovered', SLOW + 4000),
+  burst('cold-start', STARTS['cold-start']),
+  burst('slow-connect', STARTS['slow-connect']),
+  ...requests(1, 'metered', FREEZE - 100),
+  ...requests(1, 'metered', FREEZE + 100, { degraded: true }),
+  usage('metered', FREEZE + 9000, 2),
+  ...requests(1, 'sign-in', FREEZE - 500, { outcome: 401 }),
+  ...requests(1, 'sign-in', FREEZE - 2),
+  usage('sign-in', FREEZE + 9000, 1),
   ...APPS.flatMap((app) => heap(app, () => 2e7)),
+];
+const OUTAGE = [
+  event('storeError', SLOW + 500),
+  event('degraded', SLOW + 500),
+  event('storeRecovered', SLOW + 4000),
+];
+const CONTENTION = requests(1, 'sliding', LOCK, { outcome: 'contended', endedMs: LOCK + 3000 });
+const SOUND = [...faultsOn('redis'), ...TRAFFIC, ...OUTAGE];
+const POSTGRES = [...faultsOn('postgres'), ...TRAFFIC, ...OUTAGE, ...CONTENTION];
+const SQLITE = [...faultsOn('sqlite'), ...TRAFFIC, ...CONTENTION, ...requests(1, 'sign-in', LOCK - 2)];
+
+/** A client of the quota with one admission before a fault, one degraded during it, and one after it. */
+const ledgerAround = (faultMs, used) => [
+  ...requests(1, 'metered', faultMs - 100, { client: 'b' }),
+  ...requests(1, 'metered', faultMs + 100, { client: 'b', degraded: true }),
+  ...requests(1, 'metered', faultMs + 1100, { client: 'b' }),
+  usage('metered', faultMs + 9000, used, 'b'),
 ];
 
 const IDLE = { inFlight: 0, queued: 0 };
@@ -115,7 +172,7 @@ const IDLE = { inFlight: 0, queued: 0 };
 function fleetViews(entries, doctor) {
   const count = (...outcomes) => entries.filter(({ outcome }) => outcomes.includes(outcome)).length;
   const shed = entries.filter(({ outcome, path }) => outcome === 503 && path === '/shed').length;
-  const totals = { admitted: count(200, 401), refused: count(429) + shed, shed };
+  const totals = { admitted: count(200, 401), refused: count(429, 'contended') + shed, shed };
   const view = { type: 'fleet', atMs: 1e7, ...totals, processes: APPS.map(() => IDLE) };
   return doctor([view, view]);
 }
@@ -161,10 +218,10 @@ test.each([
     'a refusal with a slot free',
     [...working(1, 2000), ...requests(1, 'work', 2100, { outcome: 429 })],
   ],
-  ['leaked-slot', 'a slot that outlives its lease', requests(1, 'work', KILL + 3600, { outcome: 429 })],
+  ['leaked-slot', 'a slot that outlives its lease', requests(1, 'work', KILL + 4600, { outcome: 429 })],
   ['over-admitted', 'counts lost to slow replies', requests(3, 'sliding', SLOW)],
   ['over-admitted', 'one more in a burst', [burst('busy', 9000, { admitted: [10, 11] })]],
-  ['under-admitted', 'a slot lost among many', [burst('holders', KILL + 5600, { admitted: [9] })]],
+  ['under-admitted', 'a slot lost among many', [burst('holders', KILL + 6600, { admitted: [9] })]],
   ['false-outage', 'a busy process that degrades', [burst('busy', 9000, { degraded: 1 })]],
   [
     'flapping',
@@ -174,7 +231,7 @@ test.each([
   [
     'no-recovery',
     'an outage that outlasts slow replies',
-    [event('storeError', SLOW, 'express'), event('storeRecovered', SLOW + 5501, 'express')],
+    [event('storeError', SLOW, 'express'), event('storeRecovered', SLOW + 6501, 'express')],
   ],
   ['over-admitted', 'one more in a quota', requests(1, 'quota', 50_000)],
   ['under-admitted', 'a quota that is not spent', requests(1, 'quota', 1000, { client: 'b', outcome: 429 })],
@@ -194,6 +251,38 @@ test.each([
   ],
   ['shed-charged', 'a quota spent by shed requests', requests(1, '/shed', 2000, { outcome: 429 })],
   ['bad-status', 'a 503 outside the overload option', requests(1, 'sliding', 9000, { outcome: 503 })],
+  ['false-outage', 'a degraded decision with no fault', [event('degraded', 9000)]],
+  ['false-outage', 'an app that stays on the old primary', [event('degraded', FAILOVER + 6001)]],
+  [
+    'false-outage',
+    'a cold start that degrades',
+    [burst('cold-start', STARTS['cold-start'], { degraded: 1 })],
+  ],
+  [
+    'over-admitted',
+    'a limit for each cold start',
+    [burst('cold-start', STARTS['cold-start'], { admitted: [11] })],
+  ],
+  [
+    'under-admitted',
+    'a call refused while connecting',
+    [burst('slow-connect', STARTS['slow-connect'], { admitted: [9] })],
+  ],
+  ['no-recovery', 'a failover that never ends', [event('storeError', FAILOVER, 'express')]],
+  [
+    'slow-answer',
+    'a long wait for a frozen store',
+    requests(1, 'sliding', FREEZE, { endedMs: FREEZE + 1001 }),
+  ],
+  ['slow-answer', 'a wait of well over 3 s', requests(1, 'sliding', CUT, { endedMs: CUT + 3751 })],
+  ['bad-status', 'contention on Redis', requests(1, 'sliding', STARTS['hot-key'], { outcome: 'contended' })],
+  ['usage-lost', 'an outage that is not written back', ledgerAround(CUT, 2)],
+  ['usage-lost', 'more lost than a restart explains', ledgerAround(KILL, 1)],
+  ['overcharged', 'a lost reply that counts twice', ledgerAround(STARTS['lost-replies'], 4)],
+  ['overcharged', 'a write-back that counts twice after a failover', ledgerAround(FAILOVER, 4)],
+  ['overcharged', 'a dropped refund', [usage('sign-in', FREEZE + 9000, 2)]],
+  ['locked-out', 'a right password after an outage', requests(1, 'sign-in', FREEZE + 3501, { outcome: 429 })],
+  ['false-outage', 'usage that cannot be read', [usage('metered', FREEZE + 9000, null)]],
   ['no-expiry', 'a key that never expires', [{ type: 'keys', count: 9, withoutExpiry: ['rl:v1:{a}'] }]],
 ])('%s: %s', (kind, _, doctored) => {
   expect(kindsOf([...SOUND, ...doctored])).toEqual([kind]);
@@ -209,34 +298,56 @@ test.each([
   ['the quota again after a flush', requests(4, 'sliding', FLUSH)],
   ['the old limit while the file is reloaded', [rewrite(5000, 1), ...requests(2, 'sliding', 6000)]],
   ['a degraded burst in an outage', [burst('busy', KILL, { admitted: [20], degraded: 50 })]],
-  ['slots that wait for their lease', [burst('holders', KILL + 5400, { admitted: [0] })]],
+  ['slots that wait for their lease', [burst('holders', KILL + 6400, { admitted: [0] })]],
   [
     'an outage that the next fault prolongs',
     [
       event('storeError', SLOW, 'express'),
-      { type: 'fault', name: 'kill', fromMs: SLOW + 3000, toMs: SLOW + 4000 },
+      { type: 'fault', name: 'distant', fromMs: SLOW + 4000, toMs: SLOW + 7000 },
+      event('storeRecovered', SLOW + 10_000, 'express'),
     ],
   ],
   ['the old override while the new one spreads', [override(6000, 1), ...requests(3, 'overridden', 7000)]],
   ['an override that a flush removed', [override(6000, 1), ...requests(2, 'overridden', FLUSH + 9000)]],
+  ['usage that a restart destroyed', ledgerAround(KILL, 2)],
+  ['a refund that is still on its way', requests(1, 'sign-in', FREEZE + 3500, { outcome: 429 })],
+  ['a few seconds to find the new primary', [event('degraded', FAILOVER + 6000)]],
+  ['a wait of 3 s for a store that is not frozen', requests(1, 'sliding', CUT, { endedMs: CUT + 3000 })],
   ['a raised limit', [rewrite(5000, 3), ...requests(3, 'sliding', 6000)]],
-  ['a slot that waits for its lease after an outage', requests(1, 'work', KILL + 3400, { outcome: 429 })],
+  ['a slot that waits for its lease after an outage', requests(1, 'work', KILL + 4400, { outcome: 429 })],
 ])('allowed: %s', (_, added) => {
   expect(kindsOf([...SOUND, ...added])).toEqual([]);
 });
 
-test('PostgreSQL has faults of its own, and may not lose counts when it is killed', () => {
-  const postgres = [
-    { type: 'start', store: 'postgres' },
-    ...without(({ name }) => name === 'flush' || name === 'failover'),
-    { type: 'fault', name: 'lock', fromMs: 600_000, toMs: 601_000 },
-    { type: 'fault', name: 'disconnect', fromMs: 700_000, toMs: 701_000 },
-  ];
+test('each store has faults of its own', () => {
+  expect(kindsOf([...faultsOn('cluster'), ...TRAFFIC, ...OUTAGE])).toEqual([]);
+  expect(kindsOf(POSTGRES)).toEqual([]);
+  expect(kindsOf(POSTGRES.filter(({ name }) => name !== 'full-pool'))).toEqual(['unproven']);
+  expect(kindsOf(POSTGRES.filter(({ outcome }) => outcome !== 'contended'))).toEqual(['unproven']);
+});
+
+test('PostgreSQL may not lose counts when it is killed', () => {
   const twiceTheLimit = requests(4, 'sliding', KILL);
-  expect(kindsOf(postgres)).toEqual([]);
-  expect(kindsOf(postgres.filter(({ name }) => name !== 'lock'))).toEqual(['unproven']);
-  expect(kindsOf([...postgres, ...twiceTheLimit])).toEqual(['over-admitted']);
   expect(kindsOf([...SOUND, ...twiceTheLimit])).toEqual([]);
+  expect(kindsOf([...POSTGRES, ...twiceTheLimit])).toEqual(['over-admitted']);
+  expect(kindsOf([...POSTGRES, ...ledgerAround(KILL, 2)])).toEqual(['usage-lost']);
+});
+
+test.each(STRAINS.postgres)('%s is not an outage', (name) => {
+  const atMs = STARTS[name] + 100;
+  const kindsWith = (...added) => kindsOf([...POSTGRES, ...added]);
+  expect(kindsWith(event('degraded', atMs))).toEqual(['false-outage']);
+  expect(kindsWith(event('storeError', atMs))).toEqual(['false-outage']);
+  expect(kindsWith(burst('busy', atMs, { degraded: 1 }))).toEqual(['false-outage']);
+  expect(
+    kindsWith(...requests(2, 'sliding', atMs), ...requests(1, 'sliding', atMs, { degraded: true })),
+  ).toEqual(['over-admitted']);
+});
+
+test('bad-status: contention with no fault', () => {
+  expect(kindsOf([...POSTGRES, ...requests(1, 'sliding', 9000, { outcome: 'contended' })])).toEqual([
+    'bad-status',
+  ]);
 });
 
 test.each([
@@ -250,14 +361,9 @@ test.each([
 });
 
 test('the fleet view may lose figures only with the data of its store', () => {
-  const sqlite = [
-    { type: 'start', store: 'sqlite' },
-    ...without(({ type }) => type === 'fault'),
-    ...FAULTS.sqlite.map((name) => ({ type: 'fault', name, fromMs: KILL, toMs: KILL + 1000 })),
-  ];
   const fleet = (views) => views.map((view) => ({ ...view, admitted: 1 }));
-  expect(kindsOf(sqlite)).toEqual([]);
-  expect(kindsOf(sqlite, { fleet })).toEqual(['fleet-mismatch']);
+  expect(kindsOf(SQLITE)).toEqual([]);
+  expect(kindsOf(SQLITE, { fleet })).toEqual(['fleet-mismatch']);
   expect(kindsOf(SOUND, { fleet })).toEqual([]);
 });
 
@@ -286,6 +392,10 @@ test('unproven: a record that put too little to the test', () => {
     ({ path, outcome }) => path === 'login' && outcome === 429,
     ({ path, outcome }) => path === 'work' && outcome === 429,
     ({ name }) => name === 'failover',
+    ({ name }) => name === 'distant',
+    ({ type, name }) => type === 'burst' && name === 'cold-start',
+    ({ type }) => type === 'usage',
+    ({ path, outcome }) => path === 'sign-in' && outcome === 200,
     ({ name }) => name === 'busy',
     ({ name }) => name === 'holders',
     ({ type }) => type === 'event',
