@@ -10,7 +10,7 @@ type Plan = Pick<Burst, 'name' | 'limit' | 'leaseMs'> & { keys: number; calls: n
 /** The work for all the answers takes a second, far longer than a store may be silent. */
 const BUSY: Plan = { name: 'busy', limit: 10, leaseMs: 0, keys: 100, calls: 10_000, workMs: 0.1 };
 const HOLDERS: Plan = { name: 'holders', limit: 4000, leaseMs: LEASE_MS, keys: 1, calls: 4400, workMs: 0 };
-const PAUSE_MS = 700;
+const PAUSE_MS = 1500;
 
 const write: Write = (entry) => void process.send!(entry);
 const { store, ping } = connect(JSON.parse(process.argv[2]!) as StoreAccess);

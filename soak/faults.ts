@@ -1,6 +1,6 @@
 // The schedule. Each turn has an outage, the time to recover from it, a strain, and then calm.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { recoveryMsOf, SILENCE_MS, WAIT_MS } from './check/allowances';
+import { recoveryMsOf, ROUNDING_MS, SILENCE_MS, WAIT_MS } from './check/allowances';
 import { type Period, sleepUntil } from './clock';
 import type { Ledger } from './ledger';
 import type { Random } from './random';
@@ -91,7 +91,7 @@ export async function injectFaults(
       const outage = outages?.next().value;
       if (outage !== undefined) {
         await inject(outage);
-        await sleep(recoveryMsOf(outage));
+        await sleep(recoveryMsOf(outage) + ROUNDING_MS);
       }
       if (outage === 'failover') await sleep(LINGER_MS).then(() => servers.rejoin!());
       await inject(strains.next().value);

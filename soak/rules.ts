@@ -40,7 +40,7 @@ function rulesWith(limit: number): Rule[] {
     on('/quota', { algorithm: 'calendar-window', limit: 12, window: DAY_MS }),
     on(SHED_PATH, { algorithm: 'calendar-window', limit: 8, window: DAY_MS }),
     on(`/${OVERRIDDEN_RULE}`, { algorithm: 'sliding-log', limit: 6, window: 1000 }),
-    { ...on(HOT_PATH, { algorithm: 'sliding-log', limit: 150, window: 8000 }), key: 'global' },
+    { ...on(HOT_PATH, { algorithm: 'sliding-log', limit: 150, window: 2500 }), key: 'global' },
     on('/metered', { algorithm: 'calendar-window', limit: 100_000, window: DAY_MS }),
     on('/sign-in', {
       algorithm: 'sliding-log',
