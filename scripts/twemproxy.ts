@@ -34,7 +34,10 @@ export class Twemproxy {
     process.on('exit', this.onExit);
   }
 
-  static async start(servers: readonly { port: number }[]): Promise<Twemproxy> {
+  static async start(
+    servers: readonly { port: number }[],
+    { hashTag = true }: { hashTag?: boolean } = {},
+  ): Promise<Twemproxy> {
     const [port, statsPort] = await Promise.all([freePort(), freePort()]);
     const directory = mkdtempSync(join(tmpdir(), 'twemproxy-'));
     const config = join(directory, 'nutcracker.yml');
@@ -43,7 +46,7 @@ export class Twemproxy {
       `  listen: 127.0.0.1:${port}`,
       '  redis: true',
       '  hash: murmur',
-      '  hash_tag: "{}"',
+      ...(hashTag ? ['  hash_tag: "{}"'] : []),
       '  servers:',
       ...servers.map((server, i) => `    - 127.0.0.1:${server.port}:1 shard${i}`),
     ];

@@ -164,7 +164,8 @@ test('the ACL lists the commands that the scripts send, and no others', () => {
     .map((script) => script.source)
     .join('\n');
   const sent = [...source.matchAll(/(?:call|write)\('([A-Z]+)'/g)].map(([, name]) => name.toLowerCase());
-  expect(new Set(COMMANDS)).toEqual(new Set(['eval', 'evalsha', ...sent]));
+  // INFO is only for a warning, and is listed with the clients' commands.
+  expect(new Set([...COMMANDS, 'info'])).toEqual(new Set(['eval', 'evalsha', ...sent]));
 });
 
 test.each([

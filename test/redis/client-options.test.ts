@@ -12,6 +12,7 @@ import type { RedisServer } from '../../scripts/redis-server';
 import { allowOutage } from '../support/outages';
 import { until } from '../support/until';
 import { recommendedClient } from './clients-page';
+import { standaloneClients } from './client-kinds';
 import { adopt, limiterOn, PATIENT, startServer } from './failure-rig';
 
 const host = '127.0.0.1';
@@ -30,14 +31,31 @@ async function startPair() {
   return { primary, replica };
 }
 
+async function keysOn(server: RedisServer, pattern: string, db = 0) {
+  return adopt(new Redis(server.port, host, { db })).keys(pattern);
+}
+
+/** An address that leads new connections to `target`, and leaves the open ones alone. */
+async function startAddress(target: RedisServer) {
+  const listener = createServer((socket) => {
+    address.open++;
+    pipeline(socket, connect(address.target.port, host), socket, ignore);
+    socket.once('close', () => address.open--);
+  });
+  await once(listener.listen(0, host), 'listening');
+  closers.push(() => listener.close());
+  const address = { target, open: 0, port: (listener.address() as AddressInfo).port };
+  return address;
+}
+
 /** Charges a key of its own through each client, and waits until the replica has all the charges. */
-async function chargedThrough(clients: Redis[], replica: RedisServer, storeTimeout: string) {
-  const apps = clients.map((client, i) => ({ key: `user${i}`, ...limiterOn(client, { storeTimeout }) }));
+async function chargedThrough(clients: Redis[], replica: RedisServer, options = {}) {
+  const apps = clients.map((client, i) => ({ key: `user${i}`, ...limiterOn(client, options) }));
   for (const { limiter, key } of apps) {
     await until(async () => !(await limiter.peek(key)).degraded);
     expect(await limiter.consume(key)).toMatchObject({ degraded: false, remaining: 4 });
   }
-  await until(async () => ((await command(replica, 'KEYS', '*:default')) as string[]).length === apps.length);
+  await until(async () => (await keysOn(replica, '*:sliding-window:default')).length === apps.length);
   return apps;
 }
 
@@ -46,33 +64,52 @@ async function expectCountToGoOn({ limiter, key }: Awaited<ReturnType<typeof cha
   expect(await limiter.consume(key)).toMatchObject({ degraded: false, remaining: 3 });
 }
 
-test('with reconnectOnError, ioredis follows an address that moves to another server', async () => {
-  allowOutage();
-  const { primary, replica } = await startPair();
-  let target = primary;
-  const address = createServer((socket) => pipeline(socket, connect(target.port, host), socket, ignore));
-  await once(address.listen(0, host), 'listening');
-  closers.push(() => address.close());
-  const url = `redis://${host}:${(address.address() as AddressInfo).port}`;
-  const clients = await Promise.all(
-    [Redis, Redis5].map((Client) => recommendedClient('READONLY', { Redis: Client, url })),
-  );
-  const [plain, ...recommended] = await chargedThrough(
-    [new Redis(url), ...clients].map(adopt),
-    replica,
-    '5s',
-  );
+test.each(['demoted', 'frozen'])(
+  'every client follows an address that moves from a %s primary',
+  async (fate) => {
+    allowOutage();
+    const { primary, replica } = await startPair();
+    const address = await startAddress(primary);
+    const opened = await Promise.all(Object.values(standaloneClients).map((open) => open(address.port)));
+    const apps = await chargedThrough(
+      opened.map(({ client }) => client as Redis),
+      replica,
+    );
 
-  await command(replica, 'REPLICAOF', 'NO', 'ONE');
-  await command(primary, 'REPLICAOF', host, replica.port);
-  target = replica;
-  for (const { limiter } of [plain, ...recommended])
-    expect((await limiter.consume('other')).degraded).toBe(true);
-  for (const app of recommended) await expectCountToGoOn(app);
-  expect((await plain.limiter.consume('other')).degraded).toBe(true);
-});
+    await command(replica, 'REPLICAOF', 'NO', 'ONE');
+    if (fate === 'frozen') primary.freeze();
+    else await command(primary, 'REPLICAOF', host, replica.port);
+    address.target = replica;
+    for (const { limiter } of apps) expect((await limiter.consume('other')).degraded).toBe(true);
+    await Promise.all(apps.map(expectCountToGoOn));
+    primary.thaw();
+    await until(() => address.open === 2 * apps.length);
 
-test('ioredis with failoverDetector, and node-redis, leave a frozen primary that Sentinel has replaced', async () => {
+    // A duplicate goes with the limiter, or with the user's client if only that is closed.
+    await Promise.all([apps[0].limiter.close(), apps[2].limiter.close()]);
+    await until(() => address.open === 2 * apps.length - 2);
+    await Promise.all(opened.map(({ close }) => close()));
+    await until(() => address.open === 0);
+  },
+);
+
+test.each([Redis, Redis5 as unknown as typeof Redis])(
+  'a duplicate uses the database that SELECT chose',
+  async (Client) => {
+    allowOutage();
+    const [primary, next] = [await startServer(), await startServer()];
+    const address = await startAddress(primary);
+    const client = adopt(new Client(address.port, host));
+    await client.select(3);
+    const { limiter } = limiterOn(client, PATIENT);
+    await command(primary, 'REPLICAOF', host, next.port);
+    address.target = next;
+    await limiter.consume('a');
+    await until(async () => (await keysOn(next, '*:sliding-window:default', 3)).length === 1);
+  },
+);
+
+test('every client leaves a frozen primary that Sentinel has replaced', async () => {
   allowOutage();
   const { primary, replica } = await startPair();
   const watch = [
@@ -83,9 +120,8 @@ test('ioredis with failoverDetector, and node-redis, leave a frozen primary that
   const ask = async (word: string) => String(await command(sentinel, 'SENTINEL', word, 'main'));
   await until(async () => (await ask('REPLICAS')).includes('master-link-status,ok'));
   const sentinels = [{ host, port: sentinel.port }];
-  const clients = [adopt(new Redis({ name: 'main', sentinels }))];
-  for (const Client of [Redis, Redis5])
-    clients.push(adopt(await recommendedClient('failoverDetector', { Redis: Client, sentinels })));
+  const open = (Client = Redis) => adopt(new Client({ name: 'main', sentinels }));
+  const clients = [open(), open(Redis5 as never)];
   const nodeRedisClients: { destroy(): Promise<void> }[] = [];
   for (const create of [createSentinel, createSentinel5 as unknown as typeof createSentinel]) {
     const client = await create({ name: 'main', sentinelRootNodes: sentinels }).on('error', ignore).connect();
@@ -93,12 +129,15 @@ test('ioredis with failoverDetector, and node-redis, leave a frozen primary that
     clients.push(client as never);
   }
   try {
-    const [plain, ...recommended] = await chargedThrough(clients, replica, '600ms');
+    const apps = await chargedThrough(clients, replica);
 
     primary.freeze();
+    // This one is stuck in its handshake.
+    const late = limiterOn(open()).limiter;
+    await late.peek('a');
     await until(async () => (await ask('GET-MASTER-ADDR-BY-NAME')).endsWith(`,${replica.port}`));
-    await Promise.all(recommended.map(expectCountToGoOn));
-    expect((await plain.limiter.consume('other')).degraded).toBe(true);
+    await Promise.all(apps.map(expectCountToGoOn));
+    await until(async () => !(await late.peek('a')).degraded);
   } finally {
     // These go on looking for a Sentinel if it stops before they do.
     await primary.kill();

@@ -17,7 +17,12 @@ async function setUp(options: object, inRegions = false) {
   const [client, direct] = [await readyClientOf(proxy), await readyClientOf(server)];
   const time = { nowMs: Date.UTC(2025, 0, 29, 0, 10) };
   const clock = () => time.nowMs;
-  const rule = { ...('rules' in options ? {} : { limit: 10, window: '1h' }), ...PATIENT, ...options };
+  const rule = {
+    ...('rules' in options ? {} : { limit: 10, window: '1h' }),
+    ...PATIENT,
+    onStoreError: 'fallback',
+    ...options,
+  };
   const local = redisStore({ client, clock });
   const remotes = inRegions ? [redisStore({ client: await readyClientOf(await startServer()), clock })] : [];
   const store = inRegions ? multiRegionStore({ local, remotes }) : local;

@@ -9,7 +9,7 @@ allowOutagesInSuite();
 async function behindProxy(options: Partial<LimiterOptions> = {}) {
   const proxy = await startProxy(await startServer());
   const client = await readyClientOf(proxy);
-  const rig = limiterOn(client, { ...PATIENT, ...options });
+  const rig = limiterOn(client, { ...PATIENT, onStoreError: 'fallback', ...options });
   return {
     ...rig,
     client,

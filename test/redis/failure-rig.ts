@@ -15,6 +15,10 @@ afterEach(async () => {
   for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
 });
 
+export function afterTest(cleanUp: () => unknown) {
+  cleanUps.push(cleanUp);
+}
+
 export async function startServer(...setup: Parameters<typeof RedisServer.start>) {
   const server = await RedisServer.start(...setup);
   cleanUps.push(() => server.stop());
@@ -27,8 +31,8 @@ export async function startProxy(server: RedisServer) {
   return proxy;
 }
 
-export async function startTwemproxy(servers: RedisServer[]) {
-  const proxy = await Twemproxy.start(servers);
+export async function startTwemproxy(...setup: Parameters<typeof Twemproxy.start>) {
+  const proxy = await Twemproxy.start(...setup);
   cleanUps.push(() => proxy.stop());
   return proxy;
 }

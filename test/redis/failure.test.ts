@@ -8,7 +8,7 @@ import {
   clientOf,
   comesAtOnce,
   kill,
-  limiterOn,
+  limiterOn as defaultLimiterOn,
   PATIENT,
   queued,
   readyClientOf,
@@ -18,6 +18,10 @@ import {
 import { allowOutagesInSuite } from '../support/outages';
 
 allowOutagesInSuite();
+
+/** With nothing written back, the count in Redis shows which calls it has run. */
+const limiterOn: typeof defaultLimiterOn = (client, options) =>
+  defaultLimiterOn(client, { onStoreError: 'fallback', ...options });
 
 const ONE_OUTAGE = ['storeError', 'storeRecovered'];
 const FIVE_OF_SIX = [true, true, true, true, true, false];
@@ -110,7 +114,9 @@ describe.each([
 
 test('a link slower than storeTimeout is one outage, and what crosses it late is not charged', async () => {
   const proxy = await startProxy(await startServer());
-  const { limiter, events, admitted, recovery } = limiterOn(await readyClientOf(proxy));
+  const { limiter, events, admitted, recovery } = limiterOn(await readyClientOf(proxy), {
+    storeTimeout: 250,
+  });
   await limiter.consume('a');
   proxy.latencyMs = 400;
   expect(await admitted('a', 6)).toEqual(FIVE_OF_SIX);
@@ -122,9 +128,9 @@ test('a link slower than storeTimeout is one outage, and what crosses it late is
   expect(events).toEqual(ONE_OUTAGE);
 });
 
-test('a slow link times calls out even while the replies to earlier calls keep coming', async () => {
+test('an explicit storeTimeout holds even while the replies to earlier calls keep coming', async () => {
   const proxy = await startProxy(await startServer());
-  const { limiter } = limiterOn(await readyClientOf(proxy), { limit: 1000 });
+  const { limiter } = limiterOn(await readyClientOf(proxy), { limit: 1000, storeTimeout: 250 });
   await limiter.consume('a');
   const answers: Promise<{ degraded: boolean }>[] = [];
   for (let i = 0; i < 60; i++) {
@@ -137,7 +143,7 @@ test('a slow link times calls out even while the replies to earlier calls keep c
 
 test('latency that varies around storeTimeout is one outage, until it has been steady', async () => {
   const proxy = await startProxy(await startServer());
-  const { limiter, events } = limiterOn(await readyClientOf(proxy), { limit: 1000 });
+  const { limiter, events } = limiterOn(await readyClientOf(proxy), { limit: 1000, storeTimeout: 250 });
   await limiter.consume('a');
   const degraded: boolean[] = [];
   for (const roundTripMs of [
@@ -209,7 +215,7 @@ describe.each([
   },
   {
     fault: 'demoted to read-only',
-    message: /READONLY.*set reconnectOnError/,
+    message: /READONLY.*is a replica/,
     begin: async (client: Redis) => client.replicaof('127.0.0.1', await freePort()),
     end: (client: Redis) => client.replicaof('NO', 'ONE'),
   },

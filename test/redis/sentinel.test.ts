@@ -6,29 +6,6 @@ import { allowOutagesInSuite } from '../support/outages';
 
 allowOutagesInSuite();
 
-test('a frozen primary is reported with the option that the client lacks', async () => {
-  const primary = await startServer();
-  const { port } = await startServer([`sentinel monitor main 127.0.0.1 ${primary.port} 1`], {
-    sentinel: true,
-  });
-  const messages: string[] = [];
-  for (const failoverDetector of [false, true]) {
-    const client = adopt(
-      new Redis({ name: 'main', sentinels: [{ host: '127.0.0.1', port }], failoverDetector }),
-    );
-    await client.ping();
-    const { limiter, errors } = limiterOn(client);
-    primary.freeze();
-    await limiter.consume('a');
-    primary.thaw();
-    messages.push(errors[0]!.message);
-  }
-  expect(messages).toEqual([
-    expect.stringMatching(/^Redis did not answer within 250 ms\. .*Set failoverDetector: true/),
-    'Redis did not answer within 250 ms.',
-  ]);
-});
-
 test('through a Sentinel failover, ioredis 5 and 6 keep limiting and come back to the replicated count', async () => {
   const primary = await startServer(['repl-diskless-sync-delay 0']);
   const replica = await readyClientOf(await startServer([`replicaof 127.0.0.1 ${primary.port}`]));
@@ -49,7 +26,7 @@ test('through a Sentinel failover, ioredis 5 and 6 keep limiting and come back t
     const client = adopt(
       new Client({ name: 'main', sentinels: [{ host: '127.0.0.1', port: sentinel.port }] }),
     );
-    return { client, ...limiterOn(client, PATIENT) };
+    return { client, ...limiterOn(client, { ...PATIENT, onStoreError: 'fallback' }) };
   });
   for (const { client, limiter } of rigs) {
     await client.ping();

@@ -4,6 +4,7 @@ import { multiRegionStore, redisStore } from 'rate-limiter-kit/redis';
 import { BLOCKED_SCRIPT } from '../../packages/redis/src/scripts';
 import { command } from '../../scripts/redis-cluster';
 import { RedisServer } from '../../scripts/redis-server';
+import { allowOutage } from '../support/outages';
 import { recentBlocks } from '../support/recent-blocks';
 import { until } from '../support/until';
 import { userAndTeam } from './cluster-keys';
@@ -38,20 +39,20 @@ afterAll(() => node.stop());
 const onNode = (name: Parameters<typeof clientNamed>[0]) => () =>
   Promise.resolve(async () => redisStore({ client: await clientNamed(name, node) }));
 
-async function behindTwemproxy() {
+async function behindTwemproxy({ sharded = false, hashTag = true } = {}) {
   const servers = await times(3, () => startServer());
-  const { port } = await startTwemproxy(servers);
+  const { port } = await startTwemproxy(servers, { hashTag });
   // twemproxy closes the connection on HELLO, INFO and CLIENT.
   const options = { protocol: 2, enableReadyCheck: false, disableClientInfo: true } as const;
   const newStore = () =>
-    Promise.resolve(redisStore({ client: adopt(new Redis(port, '127.0.0.1', options)), sharded: true }));
+    Promise.resolve(redisStore({ client: adopt(new Redis(port, '127.0.0.1', options)), sharded }));
   return Object.assign(newStore, { servers });
 }
 
 describe.each([
   ['a node that answers CROSSSLOT, with ioredis', onNode('ioredis 6')],
   ['a node that answers CROSSSLOT, with node-redis', onNode('node-redis')],
-  ['twemproxy, with sharded: true', behindTwemproxy],
+  ['twemproxy', () => behindTwemproxy()],
 ])('%s', (_, start) => {
   test('is exact for many clients at once, from the first batch', async () => {
     const { limiter, events } = limiterIn(await (await start())(), { limit: 10 });
@@ -108,8 +109,19 @@ describe.each([
   });
 });
 
+test.each([false, true])(
+  'a pool with no hash_tag is an error that names it (sharded: %s)',
+  async (sharded) => {
+    allowOutage();
+    const { limiter, errors } = limiterIn(await (await behindTwemproxy({ sharded, hashTag: false }))());
+    for (let i = 0; i < 4; i++) expect(await limiter.consume('a')).toMatchObject({ degraded: true });
+    expect(errors).toMatchObject([{ message: expect.stringContaining('Set hash_tag: "{}"') }]);
+    await expect(limiter.blocked()).rejects.toThrow('hash_tag');
+  },
+);
+
 test('behind twemproxy, keys of one Cluster slot are still kept apart', async () => {
-  const { limiter } = limiterIn(await (await behindTwemproxy())());
+  const { limiter } = limiterIn(await (await behindTwemproxy({ sharded: true }))());
   const keys: string[] = [];
   for (let n = 0; keys.length < 8; n++) if (calculateSlot(`k${n}`) === 1) keys.push(`k${n}`);
   await Promise.all(keys.map((key) => limiter.consume(key)));

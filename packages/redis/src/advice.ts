@@ -1,15 +1,8 @@
-import { TimeoutError } from 'rate-limiter-core/internal';
-
 // Inside a script, Redis 6.2 and 7.0 word a refusal in their own way, and do not say NOPERM.
 const DENIED = /NOPERM|ACL failure|The user executing the script/;
 const DENIED_KEY = /access (a|the|one of the|at least one of the) .*key/i;
 /** Our scripts add the first form. The second is Redis's own. */
 const COMMAND_NAMES = [/\(command ([\w|]+)\)/, /to run the '([\w|]+)' command/];
-
-interface IoredisOptions {
-  readonly sentinels?: unknown;
-  readonly failoverDetector?: boolean;
-}
 
 function permissionAdvice(message: string): string {
   if (DENIED_KEY.test(message))
@@ -21,16 +14,9 @@ function permissionAdvice(message: string): string {
 }
 
 /** What to do about a failed call, if its cause is known. */
-export function adviceOn(cause: Error, client: object): string | undefined {
+export function adviceOn(cause: Error): string | undefined {
   if (DENIED.test(cause.message)) return permissionAdvice(cause.message);
-  if (cause.message.includes('READONLY')) {
-    return (
-      'The client is connected to a replica, as happens after a failover, and must reconnect to the primary. ' +
-      "With ioredis, set reconnectOnError: (error) => error.message.includes('READONLY')."
-    );
-  }
-  const { sentinels, failoverDetector } = (client as { options?: IoredisOptions }).options ?? {};
-  if (cause instanceof TimeoutError && sentinels && !failoverDetector)
-    return 'If the primary is frozen, ioredis stays on it even after Sentinel has replaced it. Set failoverDetector: true on the client.';
-  return undefined;
+  return cause.message.includes('READONLY')
+    ? 'The server is a replica, as after a failover. The store connects again until the address leads to a primary.'
+    : undefined;
 }

@@ -13,6 +13,7 @@ import {
   type Target,
   type Timeout,
 } from 'rate-limiter-core/internal';
+import { LONG_WINDOW_MS } from './eviction';
 import { suffixesFor } from './layout';
 import { OPCODES, RESULT_FLAGS } from './protocol';
 import { overdraftText, quotaText, sameQuota } from './quota-text';
@@ -105,6 +106,8 @@ export class Batch implements CallBatch {
   notRun: NotRun | undefined;
   /** Whether it may change the count of a rule that reconciles, so that Redis must keep its reply. */
   recallable = false;
+  /** The name of a rule in it whose counters are meant to last. */
+  longRule: string | undefined;
   // In a Cluster most batches hold one charge, so the two maps are made only for a second one.
   private keyIndexes: Map<string, number> | undefined;
   private quotaIndexes: Map<string, number> | undefined;
@@ -142,6 +145,7 @@ export class Batch implements CallBatch {
       for (const charge of charges) {
         numbers.push(this.quotaIndex(charge, atMs), charge.cost);
         if (reconciles(charge) && mode !== 'peek') this.recallable = true;
+        if (charge.windowMs >= LONG_WINDOW_MS) this.longRule = charge.rule.name;
       }
     }
     numbers[this.run.countAt]!++;

@@ -108,7 +108,7 @@ export class BlockIndex {
 
   private async run(pairs: readonly string[], timeout: Timeout): Promise<unknown> {
     const { store } = this;
-    await store.connected(timeout);
+    await store.scripts.connected(timeout);
     const keys = [store.layout.documentKey(SPACE, 'index')];
     const args = [`${store.now() ?? ''}`, `${MOST_RECENT_BLOCKS}`, ...pairs];
     return store.scripts.run(BLOCK_INDEX_SCRIPT, { keys, args }, timeout);

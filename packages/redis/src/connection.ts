@@ -1,5 +1,6 @@
 import { hasIoredisCommands, overIoredis } from './clients/ioredis';
 import { isNodeRedis, type NodeRedis, overNodeRedis } from './clients/node-redis';
+import { type FailoverConnection, withFailover } from './failover';
 import type { Script } from './scripts';
 
 export interface ScriptCall {
@@ -13,23 +14,49 @@ export interface ScriptCall {
 export interface Connection {
   /** The server and key space, where the client's options name them plainly. */
   readonly endpoint: string | undefined;
-  /** `connecting` is a connection that has not failed yet. */
+  /** A client is `connecting`, for the first time or after a drop, until an attempt fails. */
   state(): 'ready' | 'connecting' | 'down';
+  /** Whether the client is `connecting`, or has yet to open its connection to this node of a Cluster. */
+  isConnecting(node: string): boolean;
   /** 0 for every key outside a Cluster. */
   slotOf(key: string): number;
   /** The address of the slot's primary, as far as the client knows. */
   nodeOf(slot: number): string;
-  /** Asks the client to look for a new primary. `failing` is a node that is not worth asking. */
+  /** Asks a Cluster client to look for a new primary. `failing` is a node that is not worth asking. */
   refresh(failing?: string): void;
   run(script: Script, call: ScriptCall): Promise<unknown>;
   /** For calls that go to one node. */
   runAll(script: Script, calls: readonly ScriptCall[]): Promise<unknown>[];
 }
 
+/** A client of our own, with the options of the user's. */
+export interface Duplicate extends Connection {
+  close(): void;
+}
+
+export interface ClientConnection extends Connection {
+  /** There is none if the client is closed, follows a failover by itself, or cannot be duplicated. */
+  duplicate(): Duplicate | undefined;
+  /** `listener` hears when the client loses its connection, gets a new one or is closed. */
+  onChange(listener: () => void): void;
+}
+
 export function isClient(client: unknown): client is object {
   return client != null && (hasIoredisCommands(client) || isNodeRedis(client));
 }
 
-export function connectionOver(client: object): Connection {
-  return hasIoredisCommands(client) ? overIoredis(client) : overNodeRedis(client as NodeRedis);
+/** Whether Redis sent this error, as opposed to the client. Redis starts each with a code. */
+export function isReply(error: Error): boolean {
+  return /^[A-Z]{3,} /.test(error.message);
+}
+
+const connections = new WeakMap<object, FailoverConnection>();
+
+/** The stores on one client share its listeners and its duplicate. */
+export function connectionOver(client: object): FailoverConnection {
+  if (!connections.has(client)) {
+    const own = hasIoredisCommands(client) ? overIoredis(client) : overNodeRedis(client as NodeRedis);
+    connections.set(client, withFailover(own));
+  }
+  return connections.get(client)!;
 }

@@ -12,7 +12,7 @@ import { DOCUMENTS_SCRIPT } from './scripts';
 import type { RedisStore } from './store';
 
 // Calls to a frozen server wait in the client's memory. So after a few timeouts in a row, calls go out only rarely, until
-// the client is done with any of them.
+// the client is done with any of them or has been replaced.
 const MOST_TIMEOUTS = 8;
 const RETRY_MS = 10_000;
 
@@ -20,6 +20,7 @@ const RETRY_MS = 10_000;
 export class RedisDocuments implements Documents {
   private timeouts = 0;
   private sentMs = 0;
+  private generation = 0;
 
   constructor(private readonly store: RedisStore) {}
 
@@ -55,7 +56,9 @@ export class RedisDocuments implements Documents {
     const { store } = this;
     const keys = names.map((name) => store.layout.documentKey(space, name));
     try {
-      await store.connected(timeout);
+      await store.scripts.connected(timeout);
+      const generation = store.connection.generation();
+      if (generation !== this.generation) [this.generation, this.timeouts] = [generation, 0];
       if (this.timeouts >= MOST_TIMEOUTS && performance.now() - this.sentMs < RETRY_MS)
         throw new TimeoutError('Redis', silenceMsOf(timeout));
       this.sentMs = performance.now();

@@ -12,10 +12,7 @@ type RedisStoreOptions = {
   prefix?: string;
   /** Epoch milliseconds, for tests and replays. Default: the Redis server's clock. */
   clock?: () => number;
-  /**
-   * For one endpoint in front of several shards, such as twemproxy: no command names keys with two hash tags.
-   * A server that answers `CROSSSLOT` does not need it. Default `false`.
-   */
+  /** Says that the endpoint has several shards, which saves the store a round trip to find out. Default `false`. */
   sharded?: boolean;
 };
 

@@ -25,18 +25,22 @@ import blocked from './lua/blocked.lua';
 import checkedCall from './lua/checked-call.lua';
 import counterState from './lua/counter-state.lua';
 import documents from './lua/documents.lua';
+import eviction from './lua/eviction.lua';
 import forget from './lua/forget.lua';
 import recall from './lua/recall.lua';
 import records from './lua/records.lua';
 import request from './lua/request.lua';
 import ruleEvaluator from './lua/rule-evaluator.lua';
 import sortedSet from './lua/sorted-set.lua';
+import tally from './lua/tally.lua';
 import writing from './lua/writing.lua';
 import { OPCODES, RESULT_FLAGS, STATUS } from './protocol';
 
 export interface Script {
   readonly source: string;
   readonly sha: string;
+  /** Sent whole each time, so that it never takes a second round trip. */
+  readonly small?: true;
 }
 
 /** What the Lua files can import from 'constants'. */
@@ -96,5 +100,7 @@ export const BATCH_SCRIPT = script({
 export const BLOCKED_SCRIPT = script({ 'checked-call': checkedCall, blocked });
 export const BLOCK_INDEX_SCRIPT = script({ 'checked-call': checkedCall, 'block-index': blockIndex });
 export const DOCUMENTS_SCRIPT = script({ 'checked-call': checkedCall, documents });
-export const FORGET_SCRIPT = script({ forget });
+export const EVICTION_SCRIPT: Script = { ...script({ eviction }), small: true };
+export const FORGET_SCRIPT: Script = { ...script({ forget }), small: true };
+export const TALLY_SCRIPT: Script = { ...script({ tally }), small: true };
 export const RECALL_SCRIPT = script({ recall });

@@ -13,16 +13,17 @@ import {
   toError,
 } from 'rate-limiter-core/internal';
 import { Batch } from './batch';
-import type { ScriptCall } from './connection';
-import { KEEP_MS, KeptReplies } from './kept-replies';
-import type { Layout } from './layout';
+import { isReply, type ScriptCall } from './connection';
+import { COPY_MARGIN_MS, KEEP_MS } from './kept-replies';
 import { STATUS } from './protocol';
-import type { Readiness } from './readiness';
+import { CONNECT_POLL_MS, NOT_CONNECTED } from './script-runner';
 import { BATCH_SCRIPT } from './scripts';
 import type { ShardedConnection } from './sharding';
+import type { RedisStore } from './store';
 
-const CONNECT_POLL_MS = 5;
-/** A server whose replies keep coming too late for their deadline is not worth more tries. */
+/** A shorter silence is more likely a pause than a server that has been replaced. */
+const SILENT_BEFORE_RECONNECT_MS = 1000;
+/** A server whose replies keep coming too late for their deadline is not worth more tries, nor is a connection that keeps breaking. */
 const MOST_SENDS = 8;
 
 interface Flight {
@@ -30,20 +31,30 @@ interface Flight {
   readonly deadline: Deadline;
   readonly payload: string;
   sends: number;
+  /** The keys of earlier replies that it tells Redis to drop. */
+  carried: string[] | undefined;
 }
 
-/** The ARGV that lua/request.lua describes. */
-function argsOf({ retried, recallable }: Batch, deadlineMs: number, payload: string): string[] {
-  const keepMs = retried?.keepMs ?? (recallable ? KEEP_MS : undefined);
-  return keepMs === undefined ? [`${deadlineMs}`, payload] : [`${deadlineMs}`, payload, `${keepMs}`];
+/** How long Redis keeps the reply, if that is not until just after the deadline. */
+function keepMsOf({ retried, recallable, timeout }: Batch): number | undefined {
+  if (retried !== undefined) return retried.keepMs;
+  if (recallable) return KEEP_MS;
+  // The batch may be sent again with a later deadline, for as long as it may wait.
+  return typeof timeout === 'number' ? undefined : timeout.totalMs + COPY_MARGIN_MS;
 }
 
 /** Sends batches to one Redis node, and sees to it that each is answered in time. */
 export class Shard extends RemoteNode<Batch> {
   private readonly clock = new ServerClock();
   private readonly id = randomBytes(9).toString('base64url');
-  private readonly keptReplies: KeptReplies;
+  private readonly connection: ShardedConnection;
   private sent = 0;
+  /** Nothing enters the client's offline queue, which has no bound. */
+  private awaitingConnection: Flight[] = [];
+  /** Since when calls have failed with no reply. */
+  private silentSinceMs: number | undefined;
+  private demoted = false;
+  private generation = 0;
   /** Where the last failed batch went, for a probe to follow. The batch itself would keep its requests in memory. */
   private failed: Pick<Batch, 'slot' | 'keys'> | undefined;
   /** One call loads the script and learns the server's clock. The others wait for it, or each would be sent thrice. */
@@ -52,14 +63,11 @@ export class Shard extends RemoteNode<Batch> {
   constructor(
     name: string,
     context: NodeContext,
-    private readonly connection: ShardedConnection,
-    private readonly layout: Layout,
-    private readonly readiness: Readiness,
+    private readonly store: RedisStore,
   ) {
     super(name, context);
-    this.keptReplies = new KeptReplies(connection, this.waitClock, (message) =>
-      this.health.notify('warning', { code: 'CLEANUP_FAILED', message }),
-    );
+    const connection = (this.connection = store.connection);
+    this.waitClock.isConnecting ??= (): boolean => connection.isConnecting(name);
   }
 
   send(batches: readonly Batch[]): void {
@@ -78,44 +86,85 @@ export class Shard extends RemoteNode<Batch> {
   /** Sends the calls that waited for `flight`, now that it has been answered or has failed. */
   private sendHeldBehind(flight: Flight): void {
     if (this.first?.flight !== flight) return;
-    const held = this.first.held.filter(({ deadline }) => deadline.open);
+    const { held } = this.first;
     this.first = undefined;
-    for (const { deadline } of held) deadline.renew(0);
-    void this.transmit(held);
+    void this.resume(held);
   }
 
+  /** For flights that have had to wait. */
+  private resume(flights: readonly Flight[]): Promise<unknown> | undefined {
+    const wanted = flights.filter(({ deadline }) => deadline.open);
+    for (const { deadline } of wanted) deadline.renew(0);
+    return this.transmit(wanted);
+  }
+
+  private readonly pollConnection = (): void => {
+    const flights = this.awaitingConnection;
+    if (this.connection.state() === 'connecting' && flights[0]!.deadline.open)
+      return void setTimeout(this.pollConnection, CONNECT_POLL_MS).unref();
+    this.awaitingConnection = [];
+    if (this.connection.state() === 'connecting')
+      void this.transmit(flights.filter(({ deadline }) => deadline.open));
+    else void this.resume(flights);
+  };
+
   private flightOf(batch: Batch, key: string): Flight {
-    batch.keys[0] = this.layout.callKey(key, batch.retried?.name ?? this.id + (this.sent++).toString(36));
+    batch.keys[0] = this.store.layout.callKey(
+      key,
+      batch.retried?.name ?? this.id + (this.sent++).toString(36),
+    );
     const deadline = new Deadline(batch.timeout, this.waitClock, (limitMs) =>
       this.fail(flight, new TimeoutError(this.name || 'Redis', limitMs)),
     );
-    const flight = { batch, deadline, payload: batch.encode(), sends: 0 };
+    const flight: Flight = { batch, deadline, payload: batch.encode(), sends: 0, carried: undefined };
     return flight;
   }
 
   /** Settles when the client is done with the last of them. */
   private transmit(flights: readonly Flight[]): Promise<unknown> | undefined {
     if (flights.length === 0) return undefined;
-    const state = this.readiness.state();
-    // Nothing enters the client's offline queue, which has no bound.
-    if (state === 'starting') {
-      setTimeout(
-        () => void this.transmit(flights.filter(({ deadline }) => deadline.open)),
-        CONNECT_POLL_MS,
-      ).unref();
-    } else if (state === 'down') {
-      for (const flight of flights) this.fail(flight, new Error('The Redis client is not connected.'));
+    const { connection } = this;
+    const state = connection.state();
+    if (state === 'down') return void this.failAll(flights, new Error(NOT_CONNECTED));
+    if (state === 'connecting') {
+      if (this.awaitingConnection.length === 0) setTimeout(this.pollConnection, CONNECT_POLL_MS).unref();
+      for (const flight of flights) this.awaitingConnection.push(flight);
+      return undefined;
     }
-    if (state !== 'ready') return undefined;
+    const survey = connection.survey(this.noteReply);
+    // A call that only learns the clock charges nothing, so it can go alongside.
+    if (survey !== undefined && this.clock.known) {
+      return survey.then(
+        () => this.resume(flights),
+        (error: unknown) => this.failAll(flights, toError(error)),
+      );
+    }
+    if (!flights.some(this.isMixed)) return this.write(flights);
+    for (const flight of flights.filter(this.isMixed)) this.giveBack(flight);
+    return this.write(flights.filter(({ deadline }) => deadline.open));
+  }
 
+  private readonly isMixed = ({ batch }: Flight): boolean =>
+    batch.size > 0 && this.connection.mixes(batch.slot);
+
+  /** The keys and arguments that lua/request.lua describes. */
+  private callOf(flight: Flight): ScriptCall {
+    const { batch, deadline, payload } = flight;
+    const { keptReplies } = this.store;
+    const args = [`${this.clock.at(deadline.atMs)}`, payload];
+    const keepMs = keepMsOf(batch);
+    if (keepMs !== undefined) args.push(`${keepMs}`);
+    const carried = batch.recallable ? (flight.carried ??= keptReplies.take(batch.slot)) : undefined;
+    if (carried !== undefined) args.push(`${carried.length}`, `${keptReplies.lifeMs}`);
+    return { keys: carried ? batch.keys.concat(carried) : batch.keys, args, onResend: this.noteReply };
+  }
+
+  private write(flights: readonly Flight[]): Promise<unknown> | undefined {
+    if (flights.length === 0) return undefined;
     const sentMs = performance.now();
     const waitMarkMs = this.waitClock.read();
     for (const flight of flights) flight.sends++;
-    const calls = flights.map(({ batch, deadline, payload }): ScriptCall => ({
-      keys: batch.keys,
-      onResend: this.noteReply,
-      args: argsOf(batch, this.clock.at(deadline.atMs), payload),
-    }));
+    const calls = flights.map((flight) => this.callOf(flight));
     const landings = this.connection.runAll(BATCH_SCRIPT, calls).map((reply, i) =>
       reply.then(
         (numbers) => this.receive(flights[i]!, numbers as unknown[], sentMs, waitMarkMs),
@@ -125,11 +174,15 @@ export class Shard extends RemoteNode<Batch> {
     return landings.at(-1);
   }
 
-  private readonly noteReply = (): void => this.waitClock.noteReply();
+  private readonly noteReply = (): void => {
+    this.silentSinceMs = undefined;
+    this.waitClock.noteReply();
+  };
 
   private receive(flight: Flight, reply: unknown[], sentMs: number, waitMarkMs: number): unknown {
-    this.waitClock.noteReply();
+    this.noteReply();
     const waitedMs = this.waitClock.read() - waitMarkMs;
+    this.waitClock.noteRoundTrip(waitedMs);
     const receivedMs = performance.now();
     this.clock.observe(Number(reply[0]), sentMs, receivedMs, waitedMs);
     if (!flight.deadline.open) return;
@@ -147,51 +200,95 @@ export class Shard extends RemoteNode<Batch> {
     this.noteAnswer(flight.batch, waitedMs, status !== STATUS.READ);
     if (status === STATUS.REPAIRED) this.health.repaired('A Redis key under our prefix');
     this.health.answered(receivedMs - sentMs);
-    if (flight.batch.recallable && status !== STATUS.READ)
-      this.keptReplies.forget(flight.batch.keys[0]!, flight.batch.timeout);
+    if (status === STATUS.READ) this.returnCarried(flight);
+    else this.noteWrite(flight.batch);
     flight.batch.resolve(reply);
   }
 
-  private receiveError(flight: Flight, error: Error): void {
-    const { batch, deadline } = flight;
-    this.waitClock.noteReply();
-    const mixed = this.connection.splitsOn(error, batch.slot);
-    if (!deadline.open) return;
-    if (!mixed) return this.fail(flight, error);
-    deadline.close();
+  private noteWrite({ slot, keys, timeout, recallable, longRule }: Batch): void {
+    this.demoted = false;
+    if (recallable) this.store.keptReplies.forget(slot, keys[0]!, timeout);
+    if (longRule !== undefined) this.store.eviction.check(this.name, keys[0]!, longRule);
+  }
+
+  private returnCarried({ batch, carried }: Flight): void {
+    if (carried !== undefined) this.store.keptReplies.add(batch.slot, carried);
+  }
+
+  private receiveError(flight: Flight, error: Error): unknown {
+    const replied = isReply(error);
+    if (replied) this.noteReply();
+    if (error.message.includes('READONLY')) this.demoted = true;
+    const mixed = this.connection.splitsOn(error, flight.batch.slot);
+    if (!flight.deadline.open) return;
+    if (mixed) return this.giveBack(flight);
+    // The connection broke under the call. If Redis has run it, the kept reply answers the copy.
+    if (!replied && flight.sends < MOST_SENDS) return this.resume([flight]);
+    this.fail(flight, error);
+  }
+
+  /** The store sorts the batch's calls by their slots, and sends them again. */
+  private giveBack(flight: Flight): void {
+    flight.deadline.close();
     this.sendHeldBehind(flight);
-    batch.notRun = 'mixed';
-    batch.fail(error);
+    flight.batch.notRun = 'mixed';
+    flight.batch.fail(new Error('The batch names keys of several shards.'));
+  }
+
+  private failAll(flights: readonly Flight[], error: Error): void {
+    for (const flight of flights) if (flight.deadline.open) this.fail(flight, error);
   }
 
   private fail(flight: Flight, error: Error): void {
     const { batch, deadline, sends } = flight;
     deadline.close();
     this.sendHeldBehind(flight);
+    this.returnCarried(flight);
     if (sends === 0) batch.notRun = 'unsent';
     if (batch.size > 0) this.failed = { slot: batch.slot, keys: batch.keys };
-    if (this.readiness.state() !== 'starting') this.noteFailure(batch, error);
+    if (error instanceof TimeoutError) this.silentSinceMs ??= performance.now();
+    this.noteFailure(batch, error);
     batch.fail(error, batch.recallable && sends > 0 ? sharedQuestion(() => this.recall(flight)) : undefined);
   }
 
   private async recall({ batch, deadline }: Flight): Promise<unknown[]> {
     if (performance.now() <= deadline.atMs) throw new Error('The batch may still run.');
-    return this.keptReplies.read(batch.keys[0]!, batch.timeout);
+    return this.store.keptReplies.read(batch.keys[0]!, batch.timeout);
   }
 
   protected probe(timeout: Timeout): Promise<unknown> | undefined {
-    if (this.readiness.state() !== 'ready') return undefined;
+    if (this.connection.state() !== 'ready') return undefined;
     const { slot, keys } = this.failed!;
     return this.transmit([this.flightOf(new Batch(slot, timeout), keys[1]!)]);
   }
 
   protected override review(): void {
-    if (this.readiness.state() !== 'ready') {
+    this.leaveOldPrimary();
+    if (this.connection.state() !== 'ready') {
       this.breaker.probeFailed();
       return this.breaker.probeAfresh();
     }
     // After a failover the slot has another node, and this one's outage is over.
     if (this.connection.nodeOf(this.failed!.slot) === this.name) this.connection.refresh(this.name);
     else this.breaker.endOutage();
+  }
+
+  private leaveOldPrimary(): void {
+    const { connection } = this;
+    this.noteMove();
+    // A client that is not ready may be stuck in its handshake with a frozen server.
+    if (connection.state() !== 'ready') this.silentSinceMs ??= performance.now();
+    const silentMs = performance.now() - (this.silentSinceMs ?? Infinity);
+    if (this.demoted || silentMs >= SILENT_BEFORE_RECONNECT_MS) connection.reconnect();
+    this.noteMove();
+  }
+
+  /** What is known of the old connection says nothing about the new one. */
+  private noteMove(): void {
+    if (this.generation === this.connection.generation()) return;
+    this.generation = this.connection.generation();
+    this.demoted = false;
+    this.silentSinceMs = undefined;
+    this.breaker.probeAfresh();
   }
 }

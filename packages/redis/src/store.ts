@@ -15,9 +15,10 @@ import { BlockIndex } from './block-index';
 import { clientWarning } from './client-support';
 import { connectionOver } from './connection';
 import { RedisDocuments } from './documents';
+import { EvictionCheck } from './eviction';
+import { KeptReplies } from './kept-replies';
 import { KeyScan } from './key-scan';
 import { Layout } from './layout';
-import { Readiness } from './readiness';
 import { ScriptRunner } from './script-runner';
 import { Shard } from './shard';
 import { type ShardedConnection, withSharding } from './sharding';
@@ -28,7 +29,8 @@ export class RedisStore extends RemoteStore<Batch> {
   readonly mostCharges = MOST_CHARGES;
   readonly connection: ShardedConnection;
   readonly layout: Layout;
-  readonly readiness: Readiness;
+  readonly keptReplies: KeptReplies;
+  readonly eviction: EvictionCheck;
   readonly scripts: ScriptRunner;
   readonly blockIndex = new BlockIndex(this);
   readonly documents = new RedisDocuments(this);
@@ -40,10 +42,11 @@ export class RedisStore extends RemoteStore<Batch> {
     sharded: boolean,
   ) {
     super(client, prefix, clock);
-    this.connection = withSharding(connectionOver(client), sharded);
     this.layout = new Layout(prefix);
-    this.readiness = new Readiness(this.connection);
+    this.connection = withSharding(connectionOver(client), this.layout, sharded);
     this.scripts = new ScriptRunner(this.connection, this.waitClockOf);
+    this.keptReplies = new KeptReplies(this.connection, this.scripts, this.health);
+    this.eviction = new EvictionCheck(this.connection, this.health.notify);
   }
 
   override open(notify: Notify): () => Promise<void> {
@@ -51,9 +54,11 @@ export class RedisStore extends RemoteStore<Batch> {
     // Not at once, because the limiter that is being created has no listeners yet.
     if (warning !== undefined) queueMicrotask(() => notify('warning', warning));
     const close = super.open(notify);
+    const release = this.connection.retain();
     return async () => {
       await close();
-      await this.blockIndex.flush();
+      await Promise.all([this.blockIndex.flush(), this.keptReplies.flush()]);
+      release();
     };
   }
 
@@ -87,12 +92,7 @@ export class RedisStore extends RemoteStore<Batch> {
   }
 
   createNode(name: string, context: NodeContext): Shard {
-    return new Shard(name, context, this.connection, this.layout, this.readiness);
-  }
-
-  /** Waits for a first connection, and rejects at once for one that has broken. */
-  async connected(timeout: Timeout): Promise<void> {
-    await this.scripts.connected(this.readiness.state() === 'down' ? 0 : timeout);
+    return new Shard(name, context, this);
   }
 
   protected override noteBlock(key: string, blockedMs: number): void {
@@ -108,11 +108,10 @@ export class RedisStore extends RemoteStore<Batch> {
   }
 
   protected adviceOn(cause: Error): string | undefined {
-    return adviceOn(cause, this.client);
+    return adviceOn(cause);
   }
 
   private scanOf(rules: readonly StoreRule[], timeout: Timeout): KeyScan {
-    if (this.readiness.state() === 'down') throw new Error('The Redis client is not connected.');
     return new KeyScan(this.connection, this.layout, this.scripts, rules, timeout);
   }
 }

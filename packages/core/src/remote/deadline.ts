@@ -39,7 +39,7 @@ export class Deadline implements Waiter {
     this.totalMs = totalMsOf(timeout);
     clock.startWaiting(this);
     this.startMs = clock.read();
-    this.atMs = performance.now() + this.silenceMs;
+    this.atMs = performance.now() + Math.min(this.silenceMs + clock.roundTripMs, this.totalMs);
     this.latestMs = this.atMs + MOST_BUSY_MS;
     if (this.silenceMs < TICK_MS) this.setTimer();
   }
@@ -76,7 +76,8 @@ export class Deadline implements Waiter {
   }
 
   private get silenceLeftMs(): number {
-    return this.silenceMs - Math.min(this.clock.read() - this.startMs, this.clock.silentMs());
+    const { clock } = this;
+    return this.silenceMs + clock.roundTripMs - Math.min(clock.read() - this.startMs, clock.silentMs());
   }
 
   private checkIn(delayMs: number): void {

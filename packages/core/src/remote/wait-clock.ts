@@ -10,6 +10,8 @@ const FREE_STALLS = 3;
 const MOST_PER_STALL_MS = 50;
 /** The work that a reply sets off runs in its own turn of the event loop, or in the next. */
 const TURNS_PER_REPLY = 2;
+/** With a longer allowance, a server that was slow once could freeze unnoticed. */
+const MOST_ROUND_TRIP_MS = 750;
 
 /** A wait that sets its own timer only if it is still going on at the clock's next tick. */
 export interface Waiter {
@@ -22,6 +24,11 @@ export interface Waiter {
  * stalls they count too, so a process that is never idle still notices a frozen server.
  */
 export class WaitClock {
+  /** For a client that connects by itself. It is asked on each tick, and excuses silence while it answers true. */
+  isConnecting: (() => boolean) | undefined;
+  /** How long the server is known to take. Silence counts from when its reply is due. */
+  roundTripMs = 0;
+  private connectingSinceMs: number | undefined;
   private waitedMs = 0;
   private tickedAtMs = 0;
   /** The reading at the server's last sign of life. */
@@ -55,9 +62,14 @@ export class WaitClock {
     };
   }
 
+  noteRoundTrip(waitedMs: number): void {
+    this.roundTripMs = Math.min(waitedMs, MOST_ROUND_TRIP_MS);
+  }
+
   /** A call has failed. Until the server replies, no excuse counts, or a dead one would hold up every request. */
   suspect(): void {
     this.suspected = true;
+    this.roundTripMs = 0;
   }
 
   /** The clock runs until each `startWaiting` has had its `stopWaiting`. */
@@ -95,11 +107,24 @@ export class WaitClock {
 
   private readonly tick = (): void => {
     if (this.busyTurns === 0) this.advance();
+    this.watchConnection();
     for (const waiter of this.newWaiters.splice(0)) waiter.setTimer();
     if (this.waiters > 0) return;
     clearInterval(this.timer);
-    this.timer = undefined;
+    this.timer = this.connectingSinceMs = undefined;
   };
+
+  private watchConnection(): void {
+    const sinceMs = this.connectingSinceMs;
+    if (this.isConnecting?.() && !this.suspected) {
+      this.heardAtMs = this.read();
+      this.connectingSinceMs ??= this.heardAtMs;
+    } else if (sinceMs !== undefined) {
+      this.connectingSinceMs = undefined;
+      // Until the first reply, the handshake is the only measure of how far away the server is.
+      if (!this.suspected) this.noteRoundTrip(Math.max(this.roundTripMs, this.heardAtMs - sinceMs));
+    }
+  }
 
   private advance(): void {
     const nowMs = performance.now();

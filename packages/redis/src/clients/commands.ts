@@ -29,7 +29,7 @@ export function loadingScripts(send: Send, nodeOfKey: (key: string) => string): 
     loading.add(id);
     return bySource(script, call).finally(() => loading.delete(id));
   };
-  return (script, call) => bySha(script, call, load);
+  return (script, call) => (script.small ? bySource(script, call) : bySha(script, call, load));
 }
 
 /** A migrating slot refuses calls with several keys. Only ioredis waits for it, and not in a pipeline. */

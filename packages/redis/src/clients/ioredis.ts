@@ -1,7 +1,11 @@
+import type { EventEmitter } from 'node:events';
 import type { Writable } from 'node:stream';
 import { outsideRequest } from 'rate-limiter-core/internal';
-import type { Connection } from '../connection';
+import type { ClientConnection, Connection, Duplicate } from '../connection';
+import { Attempts } from './attempts';
 import { awaitingMigration, loadingScripts, type Send, slotsUnder } from './commands';
+
+const CONNECTING = ['wait', 'connecting', 'connect', 'close', 'reconnecting'];
 
 interface Pipeline {
   evalsha(sha: string, keyCount: number, rest: string[]): unknown;
@@ -14,7 +18,7 @@ interface ClusterNode extends Pick<Ioredis, 'status' | 'options' | 'evalsha'> {
   readonly stream: Pick<Writable, 'cork' | 'uncork'>;
 }
 
-export interface Ioredis {
+export interface Ioredis extends Partial<EventEmitter> {
   readonly status: string;
   readonly isCluster?: boolean;
   readonly slots?: string[][];
@@ -28,7 +32,11 @@ export interface Ioredis {
     sentinels?: unknown;
     Connector?: unknown;
   };
+  /** Private. It holds the database that SELECT chose, and the test of a moved address fails if it moves. */
+  readonly condition?: { select?: number } | null;
   connect(): Promise<void>;
+  disconnect(): void;
+  duplicate?(options: object): Ioredis;
   nodes?(role: 'master'): ClusterNode[];
   refreshSlotsCache?(): void;
   evalsha(sha: string, keyCount: number, rest: string[]): Promise<unknown>;
@@ -42,19 +50,38 @@ export function hasIoredisCommands(client: object): client is Ioredis {
   return typeof evalsha === 'function' && evalSha === undefined && options !== undefined;
 }
 
-/** The open connection to the primary at `address`, if it gives keys the same prefix as the Cluster client does. */
+/** The open connection to the primary at `address`. */
 function readyNode(client: Ioredis, address: string): ClusterNode | undefined {
   return client
     .nodes?.('master')
-    .find(
-      ({ status, options: { host, port, keyPrefix } }) =>
-        status === 'ready' &&
-        `${host}:${port}` === address &&
-        (keyPrefix ?? '') === (client.options.keyPrefix ?? ''),
-    );
+    .find(({ status, options: { host, port } }) => status === 'ready' && `${host}:${port}` === address);
 }
 
-export function overIoredis(client: Ioredis): Connection {
+/** Tells whether a Cluster's connection to a node is still to be made. It opens one for a call, and forgets a lost one. */
+function watchNodes(cluster: Ioredis): (address: string) => boolean {
+  const unreachable = new Set<string>();
+  cluster.on?.('node error', (_: unknown, address: string) => {
+    if (readyNode(cluster, address) === undefined) unreachable.add(address);
+  });
+  return (address) => {
+    if (readyNode(cluster, address) === undefined) return !unreachable.has(address);
+    unreachable.delete(address);
+    return false;
+  };
+}
+
+function duplicateOf(client: Ioredis): Duplicate | undefined {
+  // In any other status it has no connection to be stuck on, and it may have been closed with no event.
+  if (client.isCluster || !['connecting', 'connect', 'ready'].includes(client.status)) return undefined;
+  const db = client.condition?.select ?? client.options.db;
+  // A frozen server does not answer the end of a connection, and waiting for that would keep the process alive.
+  const duplicate = client.duplicate?.({ db, lazyConnect: false, disconnectTimeout: 0 });
+  // The calls that fail report the outage.
+  duplicate?.on?.('error', () => undefined);
+  return duplicate && { ...overIoredis(duplicate), close: () => duplicate.disconnect() };
+}
+
+export function overIoredis(client: Ioredis): ClientConnection {
   const slotOf = slotsUnder(client.options.keyPrefix ?? '', client.isCluster);
   const nodeOf = (slot: number): string => client.slots?.[slot]?.[0] ?? '';
   const direct: Send = (command, script, { keys, args }) =>
@@ -70,15 +97,21 @@ export function overIoredis(client: Ioredis): Connection {
   const send = client.isCluster && client.options.enableAutoPipelining ? awaitingMigration(alone) : direct;
   const run = loadingScripts(send, (key) => nodeOf(slotOf(key)));
   const { host, port, path, db, keyPrefix, sentinels, Connector } = client.options;
+  const attempts = new Attempts(client, 'close', () => client.status === 'ready');
+  const opensNode = client.isCluster ? watchNodes(client) : undefined;
+  const state: Connection['state'] = () => {
+    if (client.status === 'ready') return 'ready';
+    // With lazyConnect, nothing else may ever start the connection. The client reports its own failure.
+    if (client.status === 'wait') void outsideRequest(() => client.connect().catch(() => undefined));
+    return CONNECTING.includes(client.status) && !attempts.failed ? 'connecting' : 'down';
+  };
   return {
     endpoint:
       client.isCluster || sentinels || Connector ? undefined : [path, host, port, db, keyPrefix].join(' '),
-    state(): ReturnType<Connection['state']> {
-      // With lazyConnect, nothing else may ever start the connection. The client reports its own failure.
-      if (client.status === 'wait') void outsideRequest(() => client.connect().catch(() => undefined));
-      if (client.status === 'ready') return 'ready';
-      return ['wait', 'connecting', 'connect'].includes(client.status) ? 'connecting' : 'down';
-    },
+    state,
+    isConnecting: (node) => (state() === 'ready' ? (opensNode?.(node) ?? false) : state() === 'connecting'),
+    duplicate: () => duplicateOf(client),
+    onChange: (listener) => void (attempts.onChange = listener),
     slotOf,
     nodeOf,
     refresh: () => client.refreshSlotsCache?.(),
@@ -86,7 +119,7 @@ export function overIoredis(client: Ioredis): Connection {
     runAll(script, calls): Promise<unknown>[] {
       if (!client.isCluster || calls.length === 1) return calls.map((call) => run(script, call));
       const node = readyNode(client, nodeOf(slotOf(calls[0]!.keys[0]!)));
-      if (node !== undefined) {
+      if (node !== undefined && (node.options.keyPrefix ?? '') === (keyPrefix ?? '')) {
         // This makes one write, as a pipeline does, without working out the slot of every key again.
         node.stream.cork();
         try {

@@ -1,5 +1,7 @@
+import { errorMonitor, type EventEmitter } from 'node:events';
 import { promisify } from 'node:util';
-import type { Connection } from '../connection';
+import type { ClientConnection, Connection, Duplicate } from '../connection';
+import { Attempts } from './attempts';
 import { awaitingMigration, loadingScripts, type Send, slotsUnder } from './commands';
 
 type Command = (shaOrSource: string, call: { keys: string[]; arguments: string[] }) => Promise<unknown>;
@@ -7,10 +9,12 @@ type Commands = Record<'eval' | 'evalSha', Command>;
 
 interface ClusterNode {
   readonly address: string;
+  /** In version 4, a promise until it has connected. */
+  readonly client?: Partial<NodeRedis>;
 }
 
 /** A client, pool, Sentinel or Cluster of node-redis 4, 5 or 6. */
-export interface NodeRedis extends Commands {
+export interface NodeRedis extends Commands, Partial<EventEmitter> {
   /** Only the result of `legacy()` lacks this. */
   readonly isOpen?: boolean;
   readonly isReady?: boolean;
@@ -18,6 +22,16 @@ export interface NodeRedis extends Commands {
   /** The commands that return promises, under `legacyMode`. */
   readonly v4: Commands;
   sendCommand(...args: unknown[]): unknown;
+}
+
+/** A client of one server. */
+interface PlainClient extends NodeRedis {
+  duplicate(options: object): PlainClient;
+  connect(): Promise<unknown>;
+  unref(): void;
+  /** Version 4 has only `disconnect`. */
+  destroy?(): void;
+  disconnect(): Promise<void>;
 }
 
 interface NodeRedisCluster extends NodeRedis {
@@ -67,18 +81,56 @@ function senderOf(client: NodeRedis): Send {
     commands[command === 'eval' ? 'eval' : 'evalSha'](script, { keys, arguments: args });
 }
 
-export function overNodeRedis(client: NodeRedis): Connection {
+const attemptsByClient = new WeakMap<object, Attempts>();
+
+function attemptsOf(client: Partial<NodeRedis>): Attempts {
+  if (!attemptsByClient.has(client))
+    attemptsByClient.set(client, new Attempts(client, errorMonitor, () => client.isReady ?? true));
+  return attemptsByClient.get(client)!;
+}
+
+function opensNode(cluster: NodeRedisCluster, address: string): boolean {
+  const client = cluster.masters.find((node) => node.address === address)?.client;
+  return client === undefined || (!attemptsOf(client).failed && client.isReady !== true);
+}
+
+/** A Sentinel or Cluster client follows a failover by itself. A pool and the result of `legacy()` have no `duplicate`. */
+function isPlain(client: NodeRedis): client is PlainClient {
+  return 'duplicate' in client && 'unref' in client && !isCluster(client);
+}
+
+function duplicateOf(client: NodeRedis): Duplicate | undefined {
+  if (!isPlain(client) || !client.isOpen) return undefined;
+  // Closing a client empties its cache, which may be the user's.
+  const duplicate = client.duplicate({ clientSideCache: undefined });
+  // The calls that fail report the outage.
+  duplicate.on?.('error', () => undefined);
+  duplicate.unref();
+  duplicate.connect().catch(() => undefined);
+  const close = async (): Promise<void> => (duplicate.destroy ? duplicate.destroy() : duplicate.disconnect());
+  return { ...overNodeRedis(duplicate), close: () => void close().catch(() => undefined) };
+}
+
+export function overNodeRedis(client: NodeRedis): ClientConnection {
   const cluster = isCluster(client) ? client : undefined;
   const slotOf = slotsUnder(String(cluster?._keyPrefix ?? ''), cluster !== undefined);
   const nodeOf = (slot: number): string => cluster?.slots?.[slot]?.master.address ?? '';
   const run = loadingScripts(awaitingMigration(senderOf(client)), (key) => nodeOf(slotOf(key)));
   const { url, database, keyPrefix } = client.options ?? {};
+  const attempts = attemptsOf(client);
+  const state: Connection['state'] = () => {
+    if (client.isOpen === false) return 'down';
+    // Before version 6, a Cluster does not say whether it is ready.
+    if (client.isReady ?? cluster?.masters.length !== 0) return 'ready';
+    return attempts.failed ? 'down' : 'connecting';
+  };
   return {
     endpoint: url && [url, database, keyPrefix].join(' '),
-    state(): ReturnType<Connection['state']> {
-      if (client.isOpen === false) return 'down';
-      return (client.isReady ?? true) ? 'ready' : 'connecting';
-    },
+    state,
+    isConnecting: (node) =>
+      state() === 'ready' ? cluster !== undefined && opensNode(cluster, node) : state() === 'connecting',
+    duplicate: () => duplicateOf(client),
+    onChange: (listener) => void (attempts.onChange = listener),
     slotOf,
     nodeOf,
     // The outage is already reported, and the next tick asks again.

@@ -1,7 +1,7 @@
 -- Loads and stores records. A batch reads each record once and writes it once. docs/redis.md gives the layout.
 
 local HEADER, HEADER_BYTES, MARK, SLICES_PER_WINDOW, WROTE, REPAIRED = import('constants')
-local call, replyTtlMs, graceMs = import('request')
+local call, keepReply, graceMs = import('request')
 local digits = import('writing')
 
 -- For each record that has to be written, the time of its last change.
@@ -42,8 +42,7 @@ end
 -- Sets the reply's status and keeps the reply, then writes the records that have changed.
 local function commit(reply)
   reply[2] = foundDamage and REPAIRED or WROTE
-  -- This goes first, so that a full Redis refuses the whole batch.
-  call('SET', KEYS[1], cmsgpack.pack(reply), 'PX', replyTtlMs)
+  keepReply(reply)
   local pack, ceil = struct.pack, math.ceil
   for record, clock in pairs(changedAt) do
     local leftMs = (record.expiresAt > record.blockedUntil and record.expiresAt or record.blockedUntil) - clock

@@ -3,6 +3,8 @@
 --   ARGV[1]   the deadline, by this server's clock
 --   ARGV[2]   the JSON of [quotas, steps, whether the steps carry an injected clock], as batch.ts writes it
 --   ARGV[3]   how long to keep the reply, for a batch that may come again with a new deadline
+--   ARGV[4]   how many of KEYS, at its end, hold earlier replies that the sender has read
+--   ARGV[5]   how much longer to keep those
 -- Every reply starts with the server's time and a status.
 
 local LATE = import('constants')
@@ -20,8 +22,9 @@ end
 
 local time = call('TIME')
 local serverMs = time[1] * 1000 + math.floor(time[2] / 1000)
+local lastOwnKey = #KEYS - (ARGV[4] or 0)
 -- The value of each key, at its index in KEYS.
-local stored = call('MGET', unpack(KEYS))
+local stored = call('MGET', unpack(KEYS, 1, lastOwnKey))
 -- The client sent this batch again because the reply was lost.
 if stored[1] then
   local reply = cmsgpack.unpack(stored[1])
@@ -39,4 +42,11 @@ local quotas, steps, clockIsInjected = request[1], request[2], request[3]
 -- Added to every expiry, because an injected clock can stand still while Redis expires keys by its own.
 local graceMs = clockIsInjected and 30000 or 0
 
-export(call, serverMs, stored, replyTtlMs, quotas, steps, clockIsInjected, graceMs)
+-- This is a batch's first write, so that a full Redis refuses the whole batch.
+local function keepReply(reply)
+  call('SET', KEYS[1], cmsgpack.pack(reply), 'PX', replyTtlMs)
+  -- A missing permission must not stop the batch halfway. The sender's own calls to forget report it.
+  for i = lastOwnKey + 1, #KEYS do redis.pcall('PEXPIRE', KEYS[i], ARGV[5]) end
+end
+
+export(call, serverMs, stored, keepReply, quotas, steps, clockIsInjected, graceMs)

@@ -5,7 +5,7 @@
 
 local CONSUME, READ, WROTE, USED_FOLLOWS = import('constants')
 local HEADER, HEADER_BYTES, PAIR_BYTES, MARK, CEILING, SLICES_PER_WINDOW = import('constants')
-local call, serverMs, stored, replyTtlMs, quotas, steps, clockIsInjected, graceMs = import('request')
+local call, serverMs, stored, keepReply, quotas, steps, clockIsInjected, graceMs = import('request')
 
 -- Such a batch has these steps: CONSUME, time, 1, number of requests, quota, cost, then each request's key.
 local given = steps[1] == CONSUME and steps[3] == 1 and #steps == 6 + steps[4] and quotas[steps[5]]
@@ -85,7 +85,7 @@ if given and given[1] == 'sliding-window' and not given[5]
   if reply then
     if reply[2] == WROTE then
       local ttlMs = string.format('%d', windowMs + sliceMs + graceMs)
-      call('SET', KEYS[1], cmsgpack.pack(reply), 'PX', replyTtlMs)
+      keepReply(reply)
       for index, header in pairs(headers) do
         local tail = tails[index]
         if tail then call('PSETEX', KEYS[index], ttlMs, header .. tail) else call('SETRANGE', KEYS[index], '0', header) end
