@@ -1,5 +1,6 @@
+import { Redis } from 'ioredis';
 import { until } from '../support/until';
-import { limiterOn, PATIENT, readyClientOf, startServer } from './failure-rig';
+import { adopt, limiterOn, PATIENT, startServer } from './failure-rig';
 
 const EVICTS = ['maxmemory 100mb', 'maxmemory-policy allkeys-lru'];
 
@@ -10,7 +11,7 @@ test.each([
   ['a policy with no maxmemory is quiet', ['maxmemory-policy volatile-lru'], '1h', []],
   ['a user who may not ask is quiet', [...EVICTS, 'user default on nopass ~* +@all -info'], '1h', []],
 ])('%s', async (_, config, window, expected) => {
-  const client = await readyClientOf(await startServer(config));
+  const client = adopt(new Redis((await startServer(config)).port, '127.0.0.1', { enableReadyCheck: false }));
   const { events, admitted } = limiterOn(client, { ...PATIENT, window });
   // Redis answers in order, so the question that the first request sets off is answered before the last request.
   await admitted('a', 3);

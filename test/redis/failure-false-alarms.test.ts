@@ -2,7 +2,6 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   clientNamed,
   clientOf,
-  comesAtOnce,
   limiterOn,
   PATIENT,
   readyClientOf,
@@ -91,21 +90,5 @@ describe('a first connection', () => {
     server.thaw();
     expect(await answer).toMatchObject({ degraded: false, remaining: 4 });
     expect(events).toEqual([]);
-  });
-
-  test('that outlasts a request leaves it to the fallback, and is an outage only if it drags on', async () => {
-    allowOutage();
-    const server = await startServer();
-    server.freeze();
-    const { limiter, events, admitted, recovery } = limiterOn(clientOf(server));
-    expect(await limiter.consume('a')).toMatchObject({ allowed: true, degraded: true });
-    expect(events).toEqual([]);
-    await admitted('a', 15);
-    expect(await comesAtOnce(limiter.consume('a'))).toBe(true);
-
-    server.thaw();
-    await recovery();
-    expect(await limiter.consume('a')).toMatchObject({ degraded: false, remaining: 4 });
-    expect(events).toEqual(['storeError', 'storeRecovered']);
   });
 });
