@@ -128,6 +128,8 @@ async function failuresThrough(client: OpenClient['client'], owner = client): Pr
       const [limited, reference] = limitersOn(client, admin);
       const before = failures.length;
       limited.on('storeError', ({ message }) => failures.push(message));
+      for (const limiter of [limited, reference]) limiter.on('threshold', () => undefined);
+      limited.on('warning', () => undefined);
       let earlier: Decision[] = [];
       for (const call of calls) {
         if (typeof call === 'number') {

@@ -7,7 +7,7 @@ async function main() {
   const client = new Redis(Number(process.argv[2]), '127.0.0.1').on('error', () => undefined);
   const store = redisStore({ client });
   const limiters = ['first', 'second'].map((name) =>
-    createLimiter({ name, limit: 5, window: '1h', store, storeTimeout: 1000 }),
+    createLimiter({ name, limit: 5, window: '1h', store, storeTimeout: 1000, onStoreError: 'fallback' }),
   );
   await client.ping();
   const charged = await limiters[0]!.consume('a');

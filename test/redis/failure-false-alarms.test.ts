@@ -1,12 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import {
-  clientNamed,
-  clientOf,
-  limiterOn,
-  PATIENT,
-  readyClientOf,
-  startServer,
-} from './failure-rig';
+import { clientNamed, clientOf, limiterOn, PATIENT, readyClientOf, startServer } from './failure-rig';
 import { allowOutage } from '../support/outages';
 
 function stall(durationMs: number) {

@@ -51,6 +51,7 @@ describe.each([
     const { limiter, events, admitted, recovery } = limiterOn(client, PATIENT);
     for (const key of ['a', 'b']) {
       await limiter.consume(key);
+      await client.ping();
       await kill(server, client);
       expect(await admitted(key, 6)).toEqual(FIVE_OF_SIX);
       expect(await comesAtOnce(limiter.consume(key))).toBe(true);
@@ -277,6 +278,7 @@ test('a closed limiter stops probing, even for a call that fails after the close
   const client = await readyClientOf(server);
   const { limiter } = limiterOn(client);
   await limiter.consume('a');
+  await client.ping();
   server.freeze();
   await Promise.all([limiter.consume('a'), limiter.close()]);
   await sleep(300);

@@ -1,7 +1,8 @@
 import type { Redis } from 'ioredis';
 import { redisStore } from 'rate-limiter-kit/redis';
+import { allowOutage } from '../support/outages';
 import { until } from '../support/until';
-import { limiterIn, PATIENT, readyClientOf, startServer } from './failure-rig';
+import { limiterIn, limiterOn, PATIENT, readyClientOf, startProxy, startServer } from './failure-rig';
 
 async function setUp() {
   const client = await readyClientOf(await startServer());
@@ -32,3 +33,24 @@ test.each(['close()', 'a pause'])('busy keys need few extra calls, and %s leaves
   else await until(async () => (await keptForLong(client)) === 0);
   expect(await keptForLong(client)).toBe(0);
 });
+
+test.each(['ran', 'never ran'])(
+  'a lost call that %s is counted once, though it reused a key',
+  async (fate) => {
+    allowOutage();
+    const server = await startServer();
+    const proxy = await startProxy(server);
+    const { limiter, admitted, recovery } = limiterOn(await readyClientOf(proxy), { limit: 100 });
+    await admitted('a', 30);
+    if (fate === 'ran') proxy.dropReplies = true;
+    else server.freeze();
+    expect(await limiter.consume('a')).toMatchObject({ degraded: true });
+    server.thaw();
+    proxy.cut();
+    proxy.heal();
+    await recovery();
+    await limiter.close();
+    const { limiter: other } = limiterOn(await readyClientOf(server), { ...PATIENT, limit: 100 });
+    expect(await other.peek('a', { cost: 0 })).toMatchObject({ remaining: 69 });
+  },
+);

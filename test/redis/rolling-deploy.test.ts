@@ -51,6 +51,8 @@ function deploy(rule: object) {
     openLimiter({
       ...rule,
       storeTimeout: '10s',
+      // A released process never reuses the key of a kept reply, and its script could not.
+      ...(client === released && { onStoreError: 'fallback' }),
       store: redisStore({ client, prefix, clock: () => clock.nowMs }),
     }),
   );

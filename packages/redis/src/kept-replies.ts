@@ -26,20 +26,27 @@ const MOST_SLOTS = 20_000;
 const CALLS_AT_ONCE = 1000;
 const MOST_KEYS_PER_CALL = 500;
 
+/** Where a batch's reply is kept. */
+export interface ReplyKey {
+  readonly key: string;
+  /** How many batches have used the key before. */
+  turn: number;
+}
+
 /** The keys of one slot whose replies have been read. */
 interface Received {
-  readonly keys: string[];
+  readonly keys: ReplyKey[];
   readonly sinceMs: number;
 }
 
 /**
  * The replies of batches that charge a rule that reconciles. One that was lost on its way can be read after the outage.
  * Redis must be told of the others, so that it can drop them. A quiet process tells it at once, because a serverless
- * host may stop it after any request. A busy one lets the slot's next batch say so, which costs no call.
+ * host may stop it after any request. A busy one lets the slot's next batch overwrite the reply, which costs nothing.
  */
 export class KeptReplies {
-  /** What is left of a reply's life once it has been read, as the scripts take it. */
-  lifeMs = 0;
+  /** What is left of a reply's life once it has been read. */
+  private lifeMs = 0;
   /** By slot, oldest first. */
   private readonly received = new Map<number, Received>();
   private promptCalls = 0;
@@ -55,35 +62,35 @@ export class KeptReplies {
   ) {}
 
   /** The batch must be past its deadline, or it could still run afterwards. */
-  async read(key: string, timeout: Timeout): Promise<unknown[]> {
+  async read(replyKey: ReplyKey, timeout: Timeout): Promise<unknown[]> {
+    const call = { keys: [replyKey.key], args: [`${replyKey.turn}`] };
     await this.scripts.connected(timeout);
-    const reply = (await this.scripts.run(RECALL_SCRIPT, { keys: [key], args: [] }, timeout)) as unknown[];
-    if (reply.length > 0) this.forget(this.connection.slotOf(key), key, timeout);
+    const reply = (await this.scripts.run(RECALL_SCRIPT, call, timeout)) as unknown[];
+    this.forget(this.connection.slotOf(replyKey.key), replyKey, timeout);
     return reply;
   }
 
-  /** For a reply that has arrived. */
-  forget(slot: number, key: string, timeout: Timeout): void {
+  /** For a key whose batch is over, and whose reply is no longer needed. */
+  forget(slot: number, replyKey: ReplyKey, timeout: Timeout): void {
     this.lifeMs = Math.max(this.lifeMs, Math.ceil(totalMsOf(timeout)) + COPY_MARGIN_MS);
     const nowMs = (this.lastReplyMs = performance.now());
     if (nowMs - this.promptSinceMs >= 1000) [this.promptSinceMs, this.promptCalls] = [nowMs, 0];
-    if (this.promptCalls++ < PROMPT_CALLS_PER_SECOND || this.received.size >= MOST_SLOTS) this.send([key]);
-    else this.add(slot, [key]);
-  }
-
-  /** The keys for a batch to carry. If it writes nothing, they must be given back to `add`. */
-  take(slot: number): string[] | undefined {
-    const keys = this.received.get(slot)?.keys;
-    if (keys !== undefined && keys.length > MOST_KEYS_PER_CALL) return keys.splice(-MOST_KEYS_PER_CALL);
-    this.received.delete(slot);
-    return keys;
-  }
-
-  add(slot: number, keys: string[]): void {
-    const received = this.received.get(slot);
-    if (received === undefined) this.received.set(slot, { keys, sinceMs: this.lastReplyMs });
-    else received.keys.push(...keys);
+    const prompt = this.promptCalls++ < PROMPT_CALLS_PER_SECOND || this.received.size >= MOST_SLOTS;
+    if (prompt && this.reachable) return this.send([replyKey]);
+    if (this.received.get(slot)?.keys.push(replyKey) !== undefined || this.received.size >= MOST_SLOTS)
+      return;
+    this.received.set(slot, { keys: [replyKey], sinceMs: nowMs });
     this.timer ??= outsideRequest(() => setTimeout(this.sweep, SWEEP_EVERY_MS).unref());
+  }
+
+  /** A key for the slot's next batch to overwrite. It must come back to `forget`. */
+  reuse(slot: number): ReplyKey | undefined {
+    const keys = this.received.get(slot)?.keys;
+    if (keys === undefined) return undefined;
+    const replyKey = keys.pop()!;
+    if (keys.length === 0) this.received.delete(slot);
+    replyKey.turn++;
+    return replyKey;
   }
 
   /** Never rejects. It stops at the first failure, and those replies stay until they expire. */
@@ -106,29 +113,30 @@ export class KeptReplies {
   /** Sends what no batch has come for, which is everything once the traffic has stopped. */
   private readonly sweep = (): void => {
     const nowMs = performance.now();
-    const quiet = nowMs - this.lastReplyMs >= SWEEP_EVERY_MS / 2;
+    const quiet = nowMs - this.lastReplyMs >= SWEEP_EVERY_MS;
     if (this.reachable)
       for (const keys of this.takeOlderThan(quiet ? Infinity : nowMs - LONGEST_WAIT_MS)) this.send(keys);
     if (this.received.size > 0 && this.health.users.size > 0) this.timer!.refresh();
     else this.timer = undefined;
   };
 
-  private takeOlderThan(beforeMs: number): string[][] {
-    const groups: string[][] = [];
-    for (const [slot, { sinceMs }] of this.received) {
+  private takeOlderThan(beforeMs: number): ReplyKey[][] {
+    const groups: ReplyKey[][] = [];
+    for (const [slot, { keys, sinceMs }] of this.received) {
       if (sinceMs >= beforeMs || groups.length >= CALLS_AT_ONCE) break;
-      while (this.received.has(slot)) groups.push(this.take(slot)!);
+      this.received.delete(slot);
+      while (keys.length > 0) groups.push(keys.splice(0, MOST_KEYS_PER_CALL));
     }
     return groups;
   }
 
   /** If this is lost, the replies only stay until they expire. */
-  private send(keys: string[]): void {
+  private send(keys: readonly ReplyKey[]): void {
     this.connection.run(FORGET_SCRIPT, this.callFor(keys)).catch(this.report);
   }
 
-  private callFor(keys: string[]): ScriptCall {
-    return { keys, args: [`${this.lifeMs}`] };
+  private callFor(keys: readonly ReplyKey[]): ScriptCall {
+    return { keys: keys.map(({ key }) => key), args: [`${this.lifeMs}`] };
   }
 
   /** Any other failure is an outage, which is reported as one. */

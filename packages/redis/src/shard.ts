@@ -14,7 +14,7 @@ import {
 } from 'rate-limiter-core/internal';
 import { Batch } from './batch';
 import { isReply, type ScriptCall } from './connection';
-import { COPY_MARGIN_MS, KEEP_MS } from './kept-replies';
+import { COPY_MARGIN_MS, KEEP_MS, type ReplyKey } from './kept-replies';
 import { STATUS } from './protocol';
 import { CONNECT_POLL_MS, NOT_CONNECTED } from './script-runner';
 import { BATCH_SCRIPT } from './scripts';
@@ -31,8 +31,8 @@ interface Flight {
   readonly deadline: Deadline;
   readonly payload: string;
   sends: number;
-  /** The keys of earlier replies that it tells Redis to drop. */
-  carried: string[] | undefined;
+  /** Only for a batch whose reply is kept until it has been read. */
+  readonly replyKey: ReplyKey | undefined;
 }
 
 /** How long Redis keeps the reply, if that is not until just after the deadline. */
@@ -109,14 +109,15 @@ export class Shard extends RemoteNode<Batch> {
   };
 
   private flightOf(batch: Batch, key: string): Flight {
-    batch.keys[0] = this.store.layout.callKey(
-      key,
-      batch.retried?.name ?? this.id + (this.sent++).toString(36),
-    );
+    const { keptReplies, layout } = this.store;
+    const reused = batch.recallable ? keptReplies.reuse(batch.slot) : undefined;
+    batch.keys[0] =
+      reused?.key ?? layout.callKey(key, batch.retried?.name ?? this.id + (this.sent++).toString(36));
+    const replyKey = reused ?? (batch.recallable ? { key: batch.keys[0], turn: 0 } : undefined);
     const deadline = new Deadline(batch.timeout, this.waitClock, (limitMs) =>
       this.fail(flight, new TimeoutError(this.name || 'Redis', limitMs)),
     );
-    const flight: Flight = { batch, deadline, payload: batch.encode(), sends: 0, carried: undefined };
+    const flight: Flight = { batch, deadline, payload: batch.encode(), sends: 0, replyKey };
     return flight;
   }
 
@@ -148,15 +149,12 @@ export class Shard extends RemoteNode<Batch> {
     batch.size > 0 && this.connection.mixes(batch.slot);
 
   /** The keys and arguments that lua/request.lua describes. */
-  private callOf(flight: Flight): ScriptCall {
-    const { batch, deadline, payload } = flight;
-    const { keptReplies } = this.store;
+  private callOf({ batch, deadline, payload, replyKey }: Flight): ScriptCall {
     const args = [`${this.clock.at(deadline.atMs)}`, payload];
     const keepMs = keepMsOf(batch);
     if (keepMs !== undefined) args.push(`${keepMs}`);
-    const carried = batch.recallable ? (flight.carried ??= keptReplies.take(batch.slot)) : undefined;
-    if (carried !== undefined) args.push(`${carried.length}`, `${keptReplies.lifeMs}`);
-    return { keys: carried ? batch.keys.concat(carried) : batch.keys, args, onResend: this.noteReply };
+    if (replyKey?.turn) args.push(`${replyKey.turn}`);
+    return { keys: batch.keys, args, onResend: this.noteReply };
   }
 
   private write(flights: readonly Flight[]): Promise<unknown> | undefined {
@@ -200,19 +198,20 @@ export class Shard extends RemoteNode<Batch> {
     this.noteAnswer(flight.batch, waitedMs, status !== STATUS.READ);
     if (status === STATUS.REPAIRED) this.health.repaired('A Redis key under our prefix');
     this.health.answered(receivedMs - sentMs);
-    if (status === STATUS.READ) this.returnCarried(flight);
-    else this.noteWrite(flight.batch);
+    if (status !== STATUS.READ) this.noteWrite(flight.batch);
+    this.forgetReply(flight, status !== STATUS.READ);
     flight.batch.resolve(reply);
   }
 
-  private noteWrite({ slot, keys, timeout, recallable, longRule }: Batch): void {
+  private noteWrite({ keys, longRule }: Batch): void {
     this.demoted = false;
-    if (recallable) this.store.keptReplies.forget(slot, keys[0]!, timeout);
     if (longRule !== undefined) this.store.eviction.check(this.name, keys[0]!, longRule);
   }
 
-  private returnCarried({ batch, carried }: Flight): void {
-    if (carried !== undefined) this.store.keptReplies.add(batch.slot, carried);
+  /** A batch that wrote nothing has left a reused key as it was. */
+  private forgetReply({ batch, replyKey }: Flight, wrote: boolean): void {
+    if (replyKey !== undefined && (wrote || replyKey.turn > 0))
+      this.store.keptReplies.forget(batch.slot, replyKey, batch.timeout);
   }
 
   private receiveError(flight: Flight, error: Error): unknown {
@@ -243,17 +242,17 @@ export class Shard extends RemoteNode<Batch> {
     const { batch, deadline, sends } = flight;
     deadline.close();
     this.sendHeldBehind(flight);
-    this.returnCarried(flight);
     if (sends === 0) batch.notRun = 'unsent';
     if (batch.size > 0) this.failed = { slot: batch.slot, keys: batch.keys };
     if (error instanceof TimeoutError) this.silentSinceMs ??= performance.now();
     this.noteFailure(batch, error);
+    if (sends === 0) this.forgetReply(flight, false);
     batch.fail(error, batch.recallable && sends > 0 ? sharedQuestion(() => this.recall(flight)) : undefined);
   }
 
-  private async recall({ batch, deadline }: Flight): Promise<unknown[]> {
+  private async recall({ batch, deadline, replyKey }: Flight): Promise<unknown[]> {
     if (performance.now() <= deadline.atMs) throw new Error('The batch may still run.');
-    return this.store.keptReplies.read(batch.keys[0]!, batch.timeout);
+    return this.store.keptReplies.read(replyKey!, batch.timeout);
   }
 
   protected probe(timeout: Timeout): Promise<unknown> | undefined {

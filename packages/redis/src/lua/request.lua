@@ -3,8 +3,7 @@
 --   ARGV[1]   the deadline, by this server's clock
 --   ARGV[2]   the JSON of [quotas, steps, whether the steps carry an injected clock], as batch.ts writes it
 --   ARGV[3]   how long to keep the reply, for a batch that may come again with a new deadline
---   ARGV[4]   how many of KEYS, at its end, hold earlier replies that the sender has read
---   ARGV[5]   how much longer to keep those
+--   ARGV[4]   how many batches have used KEYS[1] before this one. The sender has read their replies.
 -- Every reply starts with the server's time and a status.
 
 local LATE = import('constants')
@@ -22,14 +21,16 @@ end
 
 local time = call('TIME')
 local serverMs = time[1] * 1000 + math.floor(time[2] / 1000)
-local lastOwnKey = #KEYS - (ARGV[4] or 0)
+local turn = tonumber(ARGV[4]) or 0
 -- The value of each key, at its index in KEYS.
-local stored = call('MGET', unpack(KEYS, 1, lastOwnKey))
--- The client sent this batch again because the reply was lost.
+local stored = call('MGET', unpack(KEYS))
 if stored[1] then
-  local reply = cmsgpack.unpack(stored[1])
-  reply[1] = serverMs
-  return reply
+  local reply, storedTurn = cmsgpack.unpack(stored[1])
+  -- The client sent this batch again because the reply was lost.
+  if (storedTurn or 0) >= turn then
+    reply[1] = serverMs
+    return reply
+  end
 end
 local deadlineMs = tonumber(ARGV[1])
 if serverMs > deadlineMs then return { serverMs, LATE } end
@@ -44,9 +45,7 @@ local graceMs = clockIsInjected and 30000 or 0
 
 -- This is a batch's first write, so that a full Redis refuses the whole batch.
 local function keepReply(reply)
-  call('SET', KEYS[1], cmsgpack.pack(reply), 'PX', replyTtlMs)
-  -- A missing permission must not stop the batch halfway. The sender's own calls to forget report it.
-  for i = lastOwnKey + 1, #KEYS do redis.pcall('PEXPIRE', KEYS[i], ARGV[5]) end
+  call('SET', KEYS[1], cmsgpack.pack(reply, turn), 'PX', replyTtlMs)
 end
 
 export(call, serverMs, stored, keepReply, quotas, steps, clockIsInjected, graceMs)
