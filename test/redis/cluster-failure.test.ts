@@ -50,16 +50,16 @@ afterAll(() => Promise.all([cluster.stop(), spare.stop()]));
 function startApps(
   { servers }: RedisCluster,
   rules = RULES,
-  storeTimeout = '600ms',
+  options: { storeTimeout?: string } = { storeTimeout: '600ms' },
   clients = CLIENTS,
 ): Promise<App[]> {
   return Promise.all(
-    clients.map(async ([name, options]) => {
-      const { client, close } = await clusterClients[name](servers[0]!.port, options);
+    clients.map(async ([name, clientOptions]) => {
+      const { client, close } = await clusterClients[name](servers[0]!.port, clientOptions);
       const limiter = createLimiter({
         rules,
         store: redisStore({ client, prefix: `test${made++}:` }),
-        storeTimeout,
+        ...options,
       });
       closers.push(() => limiter.close(), close);
       limiter.on('warning', printOtherWarnings);
@@ -70,7 +70,7 @@ function startApps(
       for (const primary of [0, 1, 2]) while ((await limiter.peek(keyOn(primary))).degraded) await sleep(20);
       await until(() => limiter.stats().healthy);
       events.length = 0;
-      return { name: `${name} ${JSON.stringify(options ?? {})}`, limiter, events };
+      return { name: `${name} ${JSON.stringify(clientOptions ?? {})}`, limiter, events };
     }),
   );
 }
@@ -129,7 +129,10 @@ test.each([
   ['frozen', (server: RedisServer) => server.freeze(), (server: RedisServer) => server.thaw(), 98],
   ['killed', (server: RedisServer) => server.kill(), (server: RedisServer) => server.restart(), 99],
 ])('a %s shard degrades no other, and counts again once it is back', async (_, stop, resume, remaining) => {
-  const apps = await startApps(cluster);
+  const apps = await startApps(
+    cluster,
+    RULES.map((rule) => ({ ...rule, onStoreError: 'fallback' })),
+  );
   const key = keyOn(1);
   await inEach(apps, ({ limiter }) => limiter.consume(key));
 
@@ -169,8 +172,19 @@ test.each([
   });
 });
 
+test('by default, a dropped connection to a node is waited for', async () => {
+  const apps = await startApps(cluster, RULES, {});
+  const [server, key] = [cluster.servers[1]!, keyOn(1)];
+  await inEach(apps, ({ limiter }) => limiter.consume(key));
+  await command(server, 'CLIENT', 'KILL', 'TYPE', 'normal');
+  await sleep(100);
+  await inEach(apps, async ({ limiter }) =>
+    expect(await limiter.consume(key)).toMatchObject({ degraded: false, remaining: 98 }),
+  );
+});
+
 test('a slot migration keeps its counts, and is no outage', async () => {
-  const apps = await startApps(cluster, RULES, '5s');
+  const apps = await startApps(cluster, RULES, { storeTimeout: '5s' });
   const [source, target] = cluster.servers as [RedisServer, RedisServer];
   const key = keyOn(0);
   const slot = calculateSlot(key);
@@ -209,7 +223,7 @@ test.each([
   const [primary, replica] = [spare.servers[index]!, spare.servers[index + 3]!];
   // node-redis 4 cannot be made to look for the replica, and gets a warning at start-up.
   const clients = CLIENTS.filter(([name]) => name !== 'node-redis 4');
-  const apps = await startApps(spare, RULES, '600ms', clients);
+  const apps = await startApps(spare, RULES, undefined, clients);
   const key = keyOn(index);
   await inEach(apps, ({ limiter }) => limiter.consume(key));
   while (((await command(replica, 'KEYS', `*{${key}}:sliding*`)) as string[]).length < apps.length)

@@ -71,7 +71,8 @@ describe.each(CLIENT_NAMES)('%s', (name) => {
   });
 
   test('a node that has lost the script is sent it once', async () => {
-    const limiter = limiterOf(ONE_AN_HOUR);
+    // A longer rule would add the question about eviction, which is also an EVAL.
+    const limiter = limiterOf([{ name: 'api', limit: 1, window: '1m' }]);
     await limiter.consume('ann');
     await onEachNode('SCRIPT', 'FLUSH');
     await onEachNode('CONFIG', 'RESETSTAT');

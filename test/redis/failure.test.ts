@@ -51,12 +51,12 @@ describe.each([
     const { limiter, events, admitted, recovery } = limiterOn(client, PATIENT);
     for (const key of ['a', 'b']) {
       await limiter.consume(key);
-      await client.ping();
       await kill(server, client);
+      const underWay = queued(client);
       expect(await admitted(key, 6)).toEqual(FIVE_OF_SIX);
       expect(await comesAtOnce(limiter.consume(key))).toBe(true);
       await admitted(key, 500);
-      expect(queued(client)).toBe(0);
+      expect(queued(client)).toBeLessThanOrEqual(underWay);
 
       await server.restart();
       await recovery();

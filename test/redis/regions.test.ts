@@ -211,7 +211,8 @@ test('close delivers what is held, summed, and reports what it could not', async
   await send(a, 'key', 500);
   await b.client.config('RESETSTAT');
   await a.limiter.close();
-  expect(await b.client.info('commandstats')).toMatch(/cmdstat_set:calls=2,/);
+  // The record and the reply, and 24 to look for shards.
+  expect(await b.client.info('commandstats')).toMatch(/cmdstat_set:calls=26,/);
   expect(await remaining('key')).toEqual([500, 500, 1000]);
   expect(a.dropped).toEqual([0, 500]);
 });

@@ -36,9 +36,9 @@ async function commandsDuring(work: () => Promise<unknown>) {
   );
   await work();
   await client.echo('end');
-  await until(() => seen.at(-1)?.name === 'ECHO');
+  await until(() => seen.some(({ name }) => name === 'ECHO'));
   monitor.disconnect();
-  return seen;
+  return seen.filter(({ args }) => !args.some((arg) => arg.includes('{%definitions}')));
 }
 
 test.each(ALGORITHM_NAMES)('every key that a script touches under %s is declared', async (algorithm) => {

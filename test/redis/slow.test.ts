@@ -2,7 +2,7 @@
 import { performance } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Cluster, Redis } from 'ioredis';
-import { createClient } from 'redis';
+import { createClient, createSentinel } from 'redis';
 import { command, RedisCluster } from '../../scripts/redis-cluster';
 import { TcpProxy } from '../../scripts/tcp-proxy';
 import { allowOutage } from '../support/outages';
@@ -72,6 +72,18 @@ test.each(Object.entries(standaloneClients))('%s: a dropped connection is waited
   await sleep(100);
   await Promise.all([first, limiter.consume('a')]);
   expect(await limiter.consume('a')).toMatchObject({ remaining: 1 });
+});
+
+test('node-redis under Sentinel: a dropped connection is waited for', async () => {
+  const server = await startServer();
+  const { port } = await startServer([`sentinel monitor main ${host} ${server.port} 1`], { sentinel: true });
+  const client = await createSentinel({ name: 'main', sentinelRootNodes: [{ host, port }] }).connect();
+  afterTest(() => client.destroy());
+  const { limiter } = limiterOn(client);
+  await limiter.consume('a');
+  const admin = await readyClientOf(server);
+  await admin.multi().call('CLIENT', 'KILL', 'TYPE', 'normal').call('CLIENT', 'PAUSE', 600).exec();
+  expect(await limiter.consume('a')).toMatchObject({ remaining: 3 });
 });
 
 test('a Redis that slows to 400 ms, and keeps answering, decides every request once', async () => {

@@ -1,4 +1,5 @@
 import { errorMonitor, type EventEmitter } from 'node:events';
+import { performance } from 'node:perf_hooks';
 import { promisify } from 'node:util';
 import type { ClientConnection, Connection, Duplicate } from '../connection';
 import { Attempts } from './attempts';
@@ -94,6 +95,22 @@ function opensNode(cluster: NodeRedisCluster, address: string): boolean {
   return client === undefined || (!attemptsOf(client).failed && client.isReady !== true);
 }
 
+/** How long a Sentinel client is taken to be connecting again, if nothing says that it has finished. */
+const RECONNECT_MS = 3000;
+
+/** A Sentinel client stays ready while it connects to its primary again. Version 6 tells only of the errors. */
+function watchPrimary(sentinel: NodeRedis): { reconnects(): boolean; noteReply(): void } {
+  let errors = 0;
+  let droppedAtMs = -Infinity;
+  const isRecent = (): boolean => performance.now() - droppedAtMs < RECONNECT_MS;
+  sentinel.on?.('client-error', ({ type }: { type: string }) => {
+    if (type !== 'MASTER') return;
+    errors = isRecent() ? errors + 1 : 1;
+    droppedAtMs = performance.now();
+  });
+  return { reconnects: () => errors === 1 && isRecent(), noteReply: () => void (errors = 0) };
+}
+
 /** A Sentinel or Cluster client follows a failover by itself. A pool and the result of `legacy()` have no `duplicate`. */
 function isPlain(client: NodeRedis): client is PlainClient {
   return 'duplicate' in client && 'unref' in client && !isCluster(client);
@@ -115,7 +132,16 @@ export function overNodeRedis(client: NodeRedis): ClientConnection {
   const cluster = isCluster(client) ? client : undefined;
   const slotOf = slotsUnder(String(cluster?._keyPrefix ?? ''), cluster !== undefined);
   const nodeOf = (slot: number): string => cluster?.slots?.[slot]?.master.address ?? '';
-  const run = loadingScripts(awaitingMigration(senderOf(client)), (key) => nodeOf(slotOf(key)));
+  const primary = 'getMasterNode' in client ? watchPrimary(client) : undefined;
+  const plainRun = loadingScripts(awaitingMigration(senderOf(client)), (key) => nodeOf(slotOf(key)));
+  const run: Connection['run'] =
+    primary === undefined
+      ? plainRun
+      : async (script, call): Promise<unknown> => {
+          const reply = await plainRun(script, call);
+          primary.noteReply();
+          return reply;
+        };
   const { url, database, keyPrefix } = client.options ?? {};
   const attempts = attemptsOf(client);
   const state: Connection['state'] = () => {
@@ -127,8 +153,10 @@ export function overNodeRedis(client: NodeRedis): ClientConnection {
   return {
     endpoint: url && [url, database, keyPrefix].join(' '),
     state,
-    isConnecting: (node) =>
-      state() === 'ready' ? cluster !== undefined && opensNode(cluster, node) : state() === 'connecting',
+    isConnecting(node): boolean {
+      if (state() !== 'ready') return state() === 'connecting';
+      return cluster === undefined ? (primary?.reconnects() ?? false) : opensNode(cluster, node);
+    },
     duplicate: () => duplicateOf(client),
     onChange: (listener) => void (attempts.onChange = listener),
     slotOf,
