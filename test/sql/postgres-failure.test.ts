@@ -1,6 +1,6 @@
 import { Socket } from 'node:net';
 import { performance } from 'node:perf_hooks';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from 'pg';
 import type { Limiter } from 'rate-limiter-kit';
 import { postgresStore } from 'rate-limiter-kit/postgres';
@@ -33,15 +33,6 @@ const remaining = async (limiter: Limiter, key: string) => (await limiter.peek(k
 async function connected(limiter: Limiter) {
   await until(async () => !(await limiter.consume('first', { cost: 0 })).degraded && limiter.stats().healthy);
 }
-
-async function inTransaction(sql: string) {
-  const client = await clientOn(server.url);
-  await client.query(`BEGIN; ${sql}`);
-  return () => client.query('ROLLBACK');
-}
-
-const lockRow = (table: string, key: string) =>
-  inTransaction(`SELECT FROM ${table} WHERE key LIKE '%${key}%' FOR UPDATE`);
 
 function comesAtOnce(answer: Promise<unknown>) {
   const turned = new Promise((resolve) => setImmediate(resolve, false));
@@ -104,14 +95,6 @@ const FAULTS: { name: string; cause: RegExp; start(rig: Rig): Promise<() => unkn
         expect(pool.waitingCount).toBe(1);
         clients.forEach((client) => client.release());
       };
-    },
-  },
-  {
-    name: 'has the whole table locked',
-    cause: /holds a lock/,
-    async start({ limiter, table }) {
-      await connected(limiter);
-      return inTransaction(`LOCK TABLE ${table}`);
     },
   },
 ];
@@ -211,58 +194,93 @@ test('a process that stops reading a large reply soon loses its locks', async ()
   expect(decision).toMatchObject({ degraded: false, remaining: 3 });
 });
 
-describe('while another transaction holds a row lock', () => {
-  const rules = [
-    { name: 'each', limit: 1000, window: '1h' },
-    { name: 'all', limit: 10_000, window: '1h', key: 'global' },
-  ];
+describe('with the default timeout', () => {
+  const DEFAULTS = { storeTimeout: undefined };
 
-  test('only the requests that need that row are degraded, and they are not counted later', async () => {
-    const { limiter, table, events, messages } = open({ rules, storeTimeout: 1000 });
-    await limiter.consume('ann');
-    const unlock = await lockRow(table, 'ann');
+  async function behindProxy(config: object = {}) {
+    const proxy = await TcpProxy.start(server.port);
+    afterTest(() => proxy.stop());
+    return {
+      proxy,
+      ...open(DEFAULTS, poolOn(server.url.replace(`${server.port}`, `${proxy.port}`), config)),
+    };
+  }
 
-    // Each request for the locked row shares its batch with others, and misses its deadline by itself.
-    const [locked, others] = [[], []] as Promise<{ degraded: boolean }>[][];
-    let missed = 0;
-    await until(() => {
-      if (locked!.length < 20) locked!.push(limiter.consume('ann').finally(() => missed++));
-      others!.push(limiter.consume(`key${others!.length}`));
-      return missed === 20;
-    });
-    others!.push(limiter.consume('last'));
-    expect((await Promise.all(locked!)).filter(({ degraded }) => !degraded)).toEqual([]);
-    expect((await Promise.all(others!)).filter(({ degraded }) => degraded)).toEqual([]);
-    expect(events[0]).toBe('storeError');
-    expect(messages[0]).toMatch(/holds a lock/);
-
-    await unlock();
-    const { results } = await observerOf(table, { rules }).consume('ann');
-    expect(results.map((result) => result.remaining)).toEqual([998, 9998 - others!.length]);
-  });
-
-  test('several failures in a row on it do not open the breaker on other keys', async () => {
-    const { limiter, table } = open({ storeTimeout: 1000 });
-    await limiter.consume('ann');
-    await lockRow(table, 'ann');
-
-    const locked: Promise<unknown>[] = [];
-    while (locked.push(limiter.consume('ann')) < 5) await nextTurn();
-    expect(await Promise.all(locked)).toMatchObject(Array(5).fill({ degraded: true }));
-    expect(await limiter.consume('bob')).toMatchObject({ degraded: false });
-  });
-
-  test('the requests that need it are decided in order if it is released in time', async () => {
-    const { limiter, table, events } = open({ storeTimeout: 3000 });
-    await limiter.consume('ann');
-    const unlock = await lockRow(table, 'ann');
-
-    const first = limiter.consume('ann');
-    expect(await limiter.consume('bob')).toMatchObject({ degraded: false });
-    const second = limiter.consume('ann');
-    expect(await limiter.consume('bob')).toMatchObject({ degraded: false });
-    await unlock();
-    expect(await Promise.all([first, second])).toMatchObject([{ remaining: 3 }, { remaining: 2 }]);
+  test('a new connection that takes longer than the silence is no outage', async () => {
+    const { limiter, events } = open(DEFAULTS, poolOn(server.url, { onConnect: () => sleep(400) }));
+    expect(await limiter.consume('ann')).toMatchObject({ degraded: false, remaining: 4 });
     expect(events).toEqual([]);
+  });
+
+  test('a pool that the app fills for two seconds is no outage', async () => {
+    const { limiter, pool, events } = open({ ...DEFAULTS, limit: 100 }, poolOn(server.url, { max: 5 }));
+    // The sweeper waits for the pool too.
+    await limiter.consume('first');
+    const queries = Array.from({ length: 5 }, () => pool.query('SELECT pg_sleep(2)'));
+    const hundred = () => Promise.all(Array.from({ length: 100 }, () => limiter.consume('ann')));
+    const decisions = [...(await hundred()), ...(await Promise.all(queries).then(hundred))];
+    expect(decisions.filter(({ allowed }) => allowed)).toHaveLength(100);
+    expect(events).toEqual([]);
+  });
+
+  test('a slow deletion of expired rows fails no decision', async () => {
+    const { limiter, pool, table, events } = open(DEFAULTS);
+    await limiter.consume('ann');
+    await pool.query(`
+      CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(0.7); RETURN NULL; END';
+      CREATE TRIGGER slow BEFORE DELETE ON ${table} EXECUTE FUNCTION slow()`);
+    const admin = await clientOn(server.url);
+    await until(
+      async () => (await admin.query(`SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'`)).rowCount,
+    );
+    expect(await limiter.consume('ann')).toMatchObject({ degraded: false, remaining: 3 });
+    expect(events).toEqual([]);
+  });
+
+  test('an idle connection that has died unnoticed is replaced', async () => {
+    const { limiter, proxy, events } = await behindProxy();
+    await limiter.consume('ann');
+    // The proxy closes the connection when the next call is already on its way.
+    proxy.latencyMs = 20;
+    const decision = limiter.consume('ann');
+    await sleep(5);
+    proxy.cut();
+    proxy.heal();
+    expect(await decision).toMatchObject({ degraded: false });
+    expect(events).toEqual([]);
+  });
+
+  test.each(['free', 'locked'])(
+    'a frozen server is noticed by its silence when the row is %s',
+    async (row) => {
+      const { limiter, table, messages } = open(DEFAULTS);
+      await limiter.consume('ann');
+      const admin = await clientOn(server.url);
+      const waiting: Promise<unknown>[] = [];
+      if (row === 'locked') {
+        await (
+          await clientOn(server.url)
+        ).query(`BEGIN; SELECT FROM ${table} WHERE key LIKE '%ann%' FOR UPDATE`);
+        waiting.push(limiter.consume('ann'));
+        await until(async () => (await admin.query('SELECT FROM pg_locks WHERE NOT granted')).rowCount);
+        await limiter.consume('bob');
+      }
+      server.freeze();
+      afterTest(() => server.thaw());
+      const startMs = performance.now();
+      await Promise.all(waiting);
+      for (let i = 0; i < 4; i++) expect(await limiter.consume('ann')).toMatchObject({ degraded: true });
+      expect(performance.now() - startMs).toBeLessThan(2900);
+      expect(messages).toEqual([expect.stringMatching(/did not answer within 250 ms/)]);
+    },
+  );
+
+  test('a connection attempt that is never answered does not keep the store from a server that is back', async () => {
+    const mute = [new Socket().pause()];
+    const socket = mute[0]!;
+    const { limiter } = open(DEFAULTS, poolOn(server.url, { stream: () => mute.pop() ?? new Socket() }));
+    afterTest(() => socket.resume());
+    expect(await limiter.consume('ann')).toMatchObject({ degraded: true });
+    await connected(limiter);
   });
 });

@@ -1,5 +1,6 @@
-import { Client, types } from 'pg';
+import { Client } from 'pg';
 import { postgresStore } from 'rate-limiter-kit/postgres';
+import type { StoreContract } from '../../packages/core/src/store';
 import { PgBouncer } from '../../scripts/pgbouncer';
 import { PostgresServer } from '../../scripts/postgres-server';
 import { snippetsIn } from '../docs/manual';
@@ -56,7 +57,7 @@ test.each(['directly', 'through PgBouncer'])('connected %s, it leaves no setting
 
 test("the pool's own isolation level, string syntax and type parsers change nothing", async () => {
   const options = '-c default_transaction_isolation=serializable -c standard_conforming_strings=off';
-  const getTypeParser = (id: number) => (id === types.builtins.INT8 ? BigInt : types.getTypeParser(id));
+  const getTypeParser = () => (text: string) => ({ text });
   const table = newTable();
   const limiters = [0, 1].map(() => {
     const pool = poolOn(server.url, { options, types: { getTypeParser } as never });
@@ -67,6 +68,49 @@ test("the pool's own isolation level, string syntax and type parsers change noth
     for (const { allowed } of await Promise.all(limiters.map((limiter) => limiter.consume("\\'"))))
       admitted += Number(allowed);
   expect(admitted).toBe(30);
+});
+
+test.each(['WIN1252', 'LATIN1', 'SQL_ASCII', 'UTF8'])('a %s database takes any text', async (encoding) => {
+  await poolOn(server.url).query(`CREATE DATABASE "${encoding}" ENCODING '${encoding}' TEMPLATE template0`);
+  const pool = poolOn(server.url.replace(/postgres$/, encoding));
+  const store = postgresStore({ pool });
+  const [name, keys] = ['登录 \\é \\u00E9', ['李雷', 'zoë 😀', '\\u674E', '\\李']];
+  const { limiter, events } = limiterIn(store, { name });
+  for (const remaining of [4, 3])
+    for (const key of keys) expect(await limiter.consume(key)).toMatchObject({ remaining });
+  for (const key of keys) await limiter.block(key, '1h');
+  expect((await limiter.blocked()).map(({ rule, key }) => [rule, key]).sort()).toEqual(
+    keys.map((key) => [name, key]).sort(),
+  );
+
+  const { documents } = store as unknown as StoreContract;
+  const text = JSON.stringify({ note: keys });
+  await documents.write('notes', [{ name, text }], 20_000);
+  expect((await documents.read('notes', [name], 20_000)).texts).toEqual([text]);
+  // An earlier release reads the columns as plain JSON.
+  const { rows } = await pool.query(`SELECT key, state FROM rate_limits WHERE rule LIKE '_notes'`);
+  expect(rows.map(({ key, state }) => [JSON.parse(key), JSON.parse(state)])).toEqual([
+    [name, { note: keys }],
+  ]);
+  expect(events).toEqual([]);
+});
+
+test.each([
+  ['true', { degraded: false, remaining: 3 }],
+  [`key NOT LIKE '%ann%' OR state = '{}'`, { degraded: true }],
+])('under the row-level policy %s, a row is never taken for absent', async (policy, expected) => {
+  if (expected.degraded) allowOutage();
+  const [admin, table] = [poolOn(server.url), newTable()];
+  await limiterIn(postgresStore({ pool: admin, table })).limiter.consume('ann');
+  await admin.query(`
+    CREATE ROLE ${table} LOGIN; GRANT ALL ON ${table} TO ${table};
+    ALTER TABLE ${table} ENABLE ROW LEVEL SECURITY; CREATE POLICY own ON ${table} USING (${policy})`);
+  for (const call of ['peek', 'consume'] as const) {
+    const pool = poolOn(server.url.replace('postgres@', `${table}@`));
+    const { limiter, messages } = limiterIn(postgresStore({ pool, table }));
+    expect(await limiter[call]('ann')).toMatchObject(expected);
+    expect(messages).toEqual(expected.degraded ? [expect.stringMatching(/row-level security/)] : []);
+  }
 });
 
 describe('a user who may not create tables', () => {
@@ -108,6 +152,25 @@ describe('a user who may not create tables', () => {
     expect(events).toEqual(['CLEANUP_FAILED']);
     expect(messages[0]).toMatch(/keeps growing.*permission denied/);
   });
+
+  test.each(['the store', "the manual's SQL"])(
+    'keeps its grants on a table from %s, and public roles get none',
+    async (maker) => {
+      const { admin } = await open();
+      await admin.query(`CREATE ROLE anon; CREATE ROLE authenticated;
+      ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO PUBLIC, anon, authenticated, app`);
+      afterTest(() =>
+        admin.query(`ALTER DEFAULT PRIVILEGES REVOKE ALL ON TABLES FROM PUBLIC, anon, authenticated, app;
+        DROP TABLE rate_limits; DROP ROLE anon, authenticated`),
+      );
+      if (maker === 'the store') await limiterIn(postgresStore({ pool: admin })).limiter.consume('ann');
+      else await admin.query(manualSql);
+      const { rows } = await admin.query(
+        `SELECT DISTINCT grantee FROM information_schema.table_privileges WHERE table_name = 'rate_limits' ORDER BY 1`,
+      );
+      expect(rows).toEqual([{ grantee: 'app' }, { grantee: 'postgres' }]);
+    },
+  );
 
   test("gets from the manual's SQL the table that the store would create", async () => {
     const { admin } = await open();

@@ -24,7 +24,7 @@ describe('a locked file', () => {
   test.each([
     { state: 'in use', file: usedFile, remaining: 8 },
     { state: 'new', file: newPath, remaining: 9 },
-  ])('that is $state is an outage until it is unlocked', async ({ file, remaining }) => {
+  ])('that is $state refuses until it is unlocked, and is no outage', async ({ file, remaining }) => {
     const path = await file();
     const other = connect(path);
     other.exec('BEGIN EXCLUSIVE');
@@ -39,24 +39,23 @@ describe('a locked file', () => {
       turnsMs.push(performance.now() - startMs);
     }
 
-    expect(await decision).toMatchObject({ allowed: true, degraded: true });
+    expect(await decision).toMatchObject({ allowed: false, reason: 'store', degraded: false });
     // The median, because a busy machine can hold up any one turn of the event loop.
     expect(turnsMs.sort((a, b) => a - b)[turnsMs.length >> 1]).toBeLessThan(200);
-    expect(events).toEqual([expect.stringMatching(/within 200 ms.*locked by another connection/)]);
+    expect(events).toEqual([]);
     other.exec('COMMIT');
-    await until(() => events.includes('recovered'));
     // The call that was given up on is not counted later.
     expect(await limiter.consume('a')).toMatchObject({ degraded: false, remaining });
   });
 
-  test('is no outage if it is unlocked in time', async () => {
+  test('is waited for by default, for longer than a silent store', async () => {
     const path = await usedFile();
     const other = connect(path);
-    const { limiter, events } = limiterOn(connect(path));
+    const { limiter, events } = limiterOn(connect(path), { storeTimeout: undefined });
     other.exec('BEGIN IMMEDIATE');
 
     const decision = limiter.consume('a');
-    expect(await Promise.race([decision, sleep(30, 'waiting')])).toBe('waiting');
+    expect(await Promise.race([decision, sleep(600, 'waiting')])).toBe('waiting');
     other.exec('COMMIT');
 
     expect(await decision).toMatchObject({ degraded: false, remaining: 8 });

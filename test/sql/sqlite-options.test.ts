@@ -1,4 +1,5 @@
 import { sqliteStore } from 'rate-limiter-kit/sqlite';
+import { allowOutage } from '../support/outages';
 import { connect, limiterOn, newPath } from './sqlite-rig';
 
 test('the store sets WAL mode and its busy timeout, and leaves the connection open', async () => {
@@ -25,6 +26,48 @@ test('a connection that gives integers as BigInts works', async () => {
   await limiter.block('b', '1m');
   expect(await limiter.consume('a')).toMatchObject({ remaining: 8 });
   expect(await limiter.blocked()).toMatchObject([{ retryAfterMs: 60_000 }]);
+});
+
+/** A real connection whose statements are set up by `adapt`. */
+function adapted(adapt: (statement) => unknown) {
+  const database = connect(newPath());
+  const prepare = (sql: string) => {
+    const statement = database.prepare(sql);
+    return statement.reader ? adapt(statement) : statement;
+  };
+  return { exec: (sql: string) => database.exec(sql), prepare };
+}
+
+test('a connection that gives rows as arrays, as node:sqlite can, holds the limit', async () => {
+  const { limiter, events } = limiterOn(
+    adapted((statement) => statement.raw()),
+    { limit: 2 },
+  );
+  const decisions = [await limiter.consume('a'), await limiter.consume('a'), await limiter.consume('a')];
+  expect(decisions.map(({ allowed }) => allowed)).toEqual([true, true, false]);
+  await limiter.block('b', '1m');
+  expect(await limiter.blocked()).toMatchObject([{ key: 'b' }]);
+  expect(events).toEqual([]);
+});
+
+test('a row that cannot be read is an outage that says so', async () => {
+  allowOutage();
+  const { limiter, events } = limiterOn(
+    adapted((statement) => statement.expand(/WHERE id = /.test(statement.source))),
+  );
+  await limiter.consume('a');
+  expect(await limiter.consume('a')).toMatchObject({ degraded: true });
+  expect(events).toEqual([expect.stringMatching(/cannot be read/)]);
+});
+
+test.each([
+  ...['3.44.5', '3.47.2', '3.50.6', '3.51.2'].map((version) => [version, 1] as const),
+  ...['3.44.6', '3.50.7', '3.51.3', '3.53.0'].map((version) => [version, 0] as const),
+])('SQLite %s gets %i warning of the WAL bug', async (version, warnings) => {
+  const { limiter, events } = limiterOn(connect(newPath()).function('sqlite_version', () => version));
+  await limiter.consume('a');
+  await limiter.consume('a');
+  expect(events).toEqual(Array(warnings).fill(expect.stringMatching(/^SQLITE_WAL_BUG: .*3\.51\.3 or later/)));
 });
 
 test('a closed connection is refused at start-up', () => {

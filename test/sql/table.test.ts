@@ -1,10 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Driver } from '../../packages/sql/src/driver';
 import { allowOutage } from '../support/outages';
 import { until } from '../support/until';
 import { type Connection, databases, postgres } from './databases';
 import { limiterIn, newTable } from './rig';
 
 const countRows = async ({ query }: Connection, table: string) =>
-  Number((await query(`SELECT count(*) AS n FROM ${table}`))[0]!.n);
+  Number((await query(`SELECT count(*) AS n FROM ${table} WHERE algorithm <> 'document'`))[0]!.n);
 
 describe.each(databases)('$name', ({ kind, connect, restart }) => {
   function open(options: object = {}, clock?: () => number) {
@@ -39,6 +41,15 @@ describe.each(databases)('$name', ({ kind, connect, restart }) => {
     expect(left.has(702) || left.has(202)).toBe(true);
     expect(await limiter.peek('live', { cost: 0 })).toMatchObject({ remaining: 4 });
     expect(await limiter.blocked()).toMatchObject([{ key: 'blocked' }]);
+  });
+
+  test('an idle process makes no call, though its rows expire', async () => {
+    const store = connect().store({ table: newTable() });
+    const deletions = jest.spyOn((store as unknown as { driver: Driver }).driver, 'deleteExpired');
+    await limiterIn(store, { window: 1200 }).limiter.consume('ann');
+    await until(() => deletions.mock.calls.length > 0);
+    await sleep(1600);
+    expect(deletions).toHaveBeenCalledTimes(1);
   });
 
   test.each(['not JSON', 'null', '7', '[]', '{"main":[1,2]}', '{"main":[1,2,3,"4",5]}'])(

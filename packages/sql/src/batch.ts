@@ -3,6 +3,7 @@ import {
   type Answers,
   type CallBatch,
   type Charge,
+  ContentionError,
   type Mode,
   noAnswers,
   type NotRun,
@@ -61,7 +62,7 @@ export class SqlBatch implements CallBatch {
           recall = async (): ReturnType<Recall> => ((await committed()) ? receiptsOf(charges, results) : []);
         return () => done(results);
       },
-      fail: (error) => done(noAnswers(charges, error), recall),
+      fail: (error) => done(noAnswers(charges, error), error instanceof ContentionError ? undefined : recall),
     });
   }
 
@@ -83,7 +84,7 @@ export class SqlBatch implements CallBatch {
             (await committed()) ? [{ soft: false, chargedAt: atMs ?? nowMs }] : [];
         return () => done(blockedMs);
       },
-      fail: (error) => done(error, recall),
+      fail: (error) => done(error, error instanceof ContentionError ? undefined : recall),
     });
   }
 
@@ -97,19 +98,18 @@ export class SqlBatch implements CallBatch {
     for (const call of this.calls) call.fail(error);
   }
 
-  /** Moves the calls that name such a key to a new batch. Answers this batch if all do, and nothing if none does. */
-  splitOff(matches: (key: string) => boolean): SqlBatch | undefined {
-    const { calls } = this;
-    const moves = calls.map(({ keys }) => keys.some(matches));
-    if (!moves.includes(true)) return undefined;
-    if (!moves.includes(false)) return this;
-    const part = new SqlBatch(this.slot, this.timeout);
-    [this.calls, this.size, this.writes] = [[], 0, false];
-    this.targets.clear();
-    calls.forEach((call, i) => (moves[i] ? part : this).add(call));
-    // The callers of both parts ask this batch whether they ran, and it can no longer tell.
+  /** Sorts the calls into a batch for each group. That is this batch itself if there is only one. */
+  split<Group>(groupOf: (keys: readonly string[]) => Group): Map<Group, SqlBatch> {
+    const groups = this.calls.map(({ keys }) => groupOf(keys));
+    if (groups.every((group) => group === groups[0])) return new Map([[groups[0] ?? groupOf([]), this]]);
+    const parts = new Map<Group, SqlBatch>();
+    groups.forEach((group, i) => {
+      if (!parts.has(group)) parts.set(group, new SqlBatch(this.slot, this.timeout));
+      parts.get(group)!.add(this.calls[i]!);
+    });
+    // The callers of all parts ask this batch whether they ran, and it can no longer tell.
     this.notRun = undefined;
-    return part;
+    return parts;
   }
 
   private add(call: Call): void {

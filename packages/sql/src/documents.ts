@@ -1,12 +1,12 @@
 import type { Documents, DocumentTexts, DocumentWrite, Timeout } from 'rate-limiter-core/internal';
-import type { Changes, RowName, RowValues, Transaction } from './driver';
+import type { Changes, Reading, RowName, RowValues, Transaction } from './driver';
 import { checkFormat, FORMAT, rowIdOf } from './rows';
 
 export type DocumentTransaction = Pick<Transaction, 'names' | 'writes' | 'decide'>;
 
 const ALGORITHM = 'document';
 const NEVER = Number.MAX_SAFE_INTEGER;
-const NO_CHANGES: Changes = { rows: [], commitByMs: NEVER };
+export const NO_CHANGES: Changes = { rows: [], commitByMs: NEVER };
 
 /** No rule of a user's has a tab in its name. */
 function nameOf(space: string, name: string): RowName {
@@ -19,8 +19,8 @@ function nameOf(space: string, name: string): RowName {
   };
 }
 
-function inLockOrder(names: readonly RowName[]): RowName[] {
-  return [...new Map(names.map((name) => [name.id, name])).values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+function distinct(names: readonly RowName[]): RowName[] {
+  return [...new Map(names.map((name) => [name.id, name])).values()];
 }
 
 function textsById(rows: readonly RowValues[], nowMs: number): Map<string, string> {
@@ -40,13 +40,13 @@ export class SqlDocuments implements Documents {
   async read(space: string, names: readonly string[], timeout: Timeout): Promise<DocumentTexts> {
     const rowNames = names.map((name) => nameOf(space, name));
     let found: DocumentTexts | undefined;
-    const decide = (rows: readonly RowValues[], databaseMs: number): Changes => {
+    const decide = ({ rows, nowMs: databaseMs }: Reading): Changes => {
       const nowMs = this.injectedNow() ?? databaseMs;
       const texts = textsById(rows, nowMs);
       found = { texts: rowNames.map(({ id }) => texts.get(id)), nowMs };
       return NO_CHANGES;
     };
-    await this.transact({ names: inLockOrder(rowNames), writes: false, decide }, timeout);
+    await this.transact({ names: distinct(rowNames), writes: false, decide }, timeout);
     return found!;
   }
 
@@ -59,7 +59,7 @@ export class SqlDocuments implements Documents {
     const rowNames = writes.map(({ name }) => nameOf(space, name));
     const guard = expected && nameOf(space, expected.name);
     let matches = true;
-    const decide = (stored: readonly RowValues[], databaseMs: number): Changes => {
+    const decide = ({ rows: stored, nowMs: databaseMs }: Reading): Changes => {
       const nowMs = this.injectedNow() ?? databaseMs;
       matches = guard === undefined || textsById(stored, nowMs).get(guard.id) === expected?.text;
       if (!matches) return NO_CHANGES;
@@ -73,7 +73,7 @@ export class SqlDocuments implements Documents {
       }));
       return { rows, commitByMs: NEVER };
     };
-    const names = inLockOrder(guard === undefined ? rowNames : [...rowNames, guard]);
+    const names = distinct(guard === undefined ? rowNames : [...rowNames, guard]);
     await this.transact({ names, writes: true, decide }, timeout);
     if (matches) this.onWrite(writes.length);
     return matches;

@@ -1,4 +1,4 @@
-import { type Timeout } from 'rate-limiter-core/internal';
+import type { Timeout, WaitClock } from 'rate-limiter-core/internal';
 
 /** Names one key's row under one rule. */
 export interface RowName {
@@ -32,26 +32,36 @@ export interface Attempt {
   /** Aborts when nobody waits for the answer any more. */
   readonly signal: AbortSignal;
   readonly timeout: Timeout;
+  /** Hears of every reply, and of every wait in which none is to be expected. */
+  readonly progress: Pick<WaitClock, 'noteReply' | 'excuseSilence'>;
 }
 
-/** By the id of a locked row, a name for the transaction that holds it. */
-export type LockHolders = ReadonlyMap<string, string>;
+export interface Reading {
+  /** Those of the rows that exist. */
+  readonly rows: readonly RowValues[];
+  /** The ids of the rows that others have locked. They were not read, and must not be changed. */
+  readonly held: ReadonlySet<string>;
+  /** The database's time once the rows were locked. */
+  readonly nowMs: number;
+  /** For `committed`. */
+  readonly transactionId?: string;
+}
 
-export interface LockQuery extends Attempt {
+export interface LockWait {
+  /** Sorted. Every process waits in this order, so no two can deadlock. */
   readonly ids: readonly string[];
+  readonly mostMs: number;
 }
 
 export interface Transaction extends Attempt {
-  /** Sorted by `id`. Every process locks in this order, so no two can deadlock. */
   readonly names: readonly RowName[];
   /** False if it only reads, and so needs no locks. */
   readonly writes: boolean;
   /** Whether the store may ask later if it was committed. */
   readonly recallable: boolean;
-  /** Takes those of the rows that exist, the database's time once they are locked, and an id for `committed`. */
-  decide(rows: readonly RowValues[], nowMs: number, id?: string): Changes;
-  /** Hears which rows others hold, if the transaction has to be tried again because it waited too long for one. */
-  onLocked(holders: LockHolders): void;
+  /** The rows to queue for. Any other row that is locked is passed over. */
+  readonly wait?: LockWait;
+  decide(reading: Reading): Changes;
 }
 
 export interface Listing extends Attempt {
@@ -71,22 +81,24 @@ export interface Deletion extends Attempt {
 
 /** Nothing was changed, and another attempt may succeed. */
 export const TRY_AGAIN = Symbol('try again');
-export type Tried<T> = Promise<T | typeof TRY_AGAIN>;
+/** As `TRY_AGAIN`, because of a lock that is on no known row, such as one on the table or the file. */
+export const LOCKED = Symbol('locked');
+export type Tried<T> = Promise<T | typeof TRY_AGAIN | typeof LOCKED>;
 
-/** What differs between databases. The store makes one call at a time. */
+/** What differs between databases. The store makes one call at a time, besides those that queue for a row. */
 export interface Driver {
   /** As messages name it. */
   readonly name: string;
   /** How many charges may share one transaction. */
   readonly mostCharges: number;
   transact(transaction: Transaction): Tried<void>;
-  /** Which of these rows are locked now. Only a database that locks single rows has it. */
-  lockHolders?(query: LockQuery): Tried<LockHolders>;
+  /** Gets a reply from the server. Only a database that locks single rows has it. */
+  ping?(attempt: Attempt): Tried<void>;
   /** Whether a transaction wrote its rows. Rejects while it is open. Only a database whose replies can be lost has it. */
   committed?(id: string, attempt: Attempt): Tried<boolean>;
   /** Rows that have not expired, in the order of their ids. */
   list(listing: Listing): Tried<ListedRow[]>;
-  /** Deletes some expired rows. Answers the time until the next row expires: Infinity if there is none. */
+  /** Deletes some expired rows. Answers how many. */
   deleteExpired(deletion: Deletion): Tried<number>;
   /** What to do about a failure, if its cause is known. */
   adviceOn(cause: Error): string | undefined;

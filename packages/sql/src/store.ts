@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type BlockedKey,
+  DEFAULT_TIMEOUT,
   type NodeContext,
   type Notify,
   RemoteStore,
@@ -10,12 +12,12 @@ import {
   toError,
 } from 'rate-limiter-core/internal';
 import { SqlBatch } from './batch';
-import { type DocumentTransaction, SqlDocuments } from './documents';
-import type { Driver, ListedRow } from './driver';
+import { type DocumentTransaction, NO_CHANGES, SqlDocuments } from './documents';
+import { type Changes, type Driver, type ListedRow, LOCKED, type Reading } from './driver';
 import { SqlNode } from './node';
 import { Sweeper } from './sweeper';
 
-const DELETION_TIMEOUT_MS = 1000;
+const HELD_DOCUMENT_RETRY_MS = 2;
 const ROWS_PER_PAGE = 2000;
 
 /** A store in a table. The core's evaluator decides, while the driver holds the rows locked. */
@@ -117,9 +119,15 @@ export class SqlStore extends RemoteStore<SqlBatch> {
 
   private async transact(transaction: DocumentTransaction, timeout: Timeout): Promise<void> {
     try {
-      await this.node.call(timeout, (attempt) =>
-        this.driver.transact({ ...attempt, ...transaction, recallable: false, onLocked: () => undefined }),
-      );
+      await this.node.call(timeout, async (attempt) => {
+        let held = false;
+        const decide = (reading: Reading): Changes => {
+          held = reading.held.size > 0;
+          return held ? NO_CHANGES : transaction.decide(reading);
+        };
+        const result = await this.driver.transact({ ...attempt, ...transaction, recallable: false, decide });
+        return held ? sleep(HELD_DOCUMENT_RETRY_MS, LOCKED) : result;
+      });
     } catch (error) {
       throw this.unavailable(toError(error));
     }
@@ -127,7 +135,7 @@ export class SqlStore extends RemoteStore<SqlBatch> {
 
   private deleteExpired(most: number): Promise<number> {
     const deletion = { most, atMs: this.now() };
-    return this.node.call(DELETION_TIMEOUT_MS, (attempt) =>
+    return this.node.call(DEFAULT_TIMEOUT, (attempt) =>
       this.driver.deleteExpired({ ...attempt, ...deletion }),
     );
   }

@@ -1,15 +1,14 @@
 import { performance } from 'node:perf_hooks';
 import { clearTimeout, setTimeout } from 'node:timers';
-import { outsideRequest, toError } from 'rate-limiter-core/internal';
+import { ContentionError, outsideRequest, toError } from 'rate-limiter-core/internal';
 
 const ROWS_PER_STEP = 500;
 const USUAL_DELAY_MS = 1000;
 /** Between two steps through a backlog, so that decisions have the database most of the time. */
 const BACKLOG_DELAY_MS = 10;
-const LONGEST_DELAY_MS = 3_600_000;
 const FAILURES_TO_REPORT = 3;
 
-/** Deletes expired rows in small steps. While nothing is written, it sleeps until the next row expires. */
+/** Deletes expired rows in small steps. Only this process's writes set it off, so an idle one leaves the database alone. */
 export class Sweeper {
   private timer: NodeJS.Timeout | undefined;
   private dueMs = Infinity;
@@ -20,7 +19,7 @@ export class Sweeper {
   private rowsWritten = 0;
 
   constructor(
-    /** Deletes up to `most` rows, and answers the time until the next row expires. */
+    /** Deletes up to `most` rows, and answers how many. */
     private readonly step: (most: number) => Promise<number>,
     private readonly onFailing: (error: Error) => void,
   ) {}
@@ -54,12 +53,11 @@ export class Sweeper {
     const most = ROWS_PER_STEP + (this.behind ? this.rowsWritten : 0);
     [this.behind, this.rowsWritten] = [false, 0];
     try {
-      const nextMs = await this.step(most);
+      this.behind = (await this.step(most)) >= most;
       this.failures = 0;
-      this.behind = nextMs <= 0;
       if (this.behind) this.schedule(BACKLOG_DELAY_MS);
-      else if (nextMs !== Infinity) this.schedule(Math.min(nextMs + USUAL_DELAY_MS, LONGEST_DELAY_MS));
     } catch (error) {
+      if (error instanceof ContentionError) return;
       // The next write schedules another try.
       if (++this.failures === FAILURES_TO_REPORT) this.onFailing(toError(error));
     }

@@ -4,10 +4,10 @@ import * as z from 'zod/mini';
 import { SqlStore } from '../store';
 import { tableSchema } from '../table-name';
 import { PostgresDriver } from './driver';
-import type { Pool } from './session';
+import type { Pool } from './pool';
 
 type PostgresStoreOptions = {
-  /** A `pg` pool. The store uses one of its connections at a time, and never ends it. */
+  /** A `pg` pool. The store uses one of its connections, or up to three while rows are locked. It never ends the pool. */
   pool: { readonly totalCount: number; connect(): Promise<unknown> };
   /** Created on first use, and may name a schema. Services that must not share counts need their own. Default `'rate_limits'`. */
   table?: string;

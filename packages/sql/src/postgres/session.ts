@@ -1,123 +1,124 @@
-import { type Tried, TRY_AGAIN } from '../driver';
+import { performance } from 'node:perf_hooks';
+import { silenceMsOf } from 'rate-limiter-core/internal';
+import { type Attempt, LOCKED, type Tried, TRY_AGAIN } from '../driver';
+import { Borrower, type Loan, type Pool, query, type Result } from './pool';
 
-export interface Result {
-  readonly rows: Record<string, unknown>[];
-  readonly rowCount: number | null;
-}
+/** How long a process that freezes in a transaction can hold its locks, besides the time that messages travel. */
+const LONGEST_IDLE_MS = 1000;
+/** For a lock that cannot be passed over: one on the table, or on a row that is being inserted. */
+const BRIEF_LOCK_WAIT_MS = 25;
 
-interface Client {
-  /** Several statements in one text give a result each. */
-  query(text: string): Promise<Result | Result[]>;
-  release(destroy?: boolean): void;
-  on(event: 'error', listener: (error: Error) => void): unknown;
-  off(event: 'error', listener: (error: Error) => void): unknown;
-}
-
-export interface Pool {
-  connect(callback: (error: Error | undefined, client: Client) => void): void;
-}
-
-interface Loan {
-  readonly client: Client;
-  /** Why the connection broke, if it did. */
-  broken: Error | undefined;
-  /** Gives the connection back for reuse. */
-  release(): void;
-}
-
-export interface Session {
-  /** Sends the statements in one round trip, with no named statement or other state that PgBouncer would lose. */
-  run(...statements: string[]): Promise<Result[]>;
-}
-
+const LOCK_TIMEOUT = '55P03';
 const IDLE_IN_TRANSACTION_TIMEOUT = '25P03';
+/** The server or a pooler has ended the connection. */
+const CONNECTION_ENDED = /^(57P|08)/;
 
 export function codeOf(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
 }
 
-/**
- * A literal of type json. It is in ASCII, which every database encoding can hold, and its dollar signs are escaped, so
- * nothing can end the quotation. The driver's `escapeLiteral` is slow on long text.
- */
-export function jsonLiteral(value: unknown): string {
-  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `$$${JSON.stringify(value).replace(/[^ -#%-~]/g, escape)}$$::json`;
-}
+/** One attempt's use of a connection. */
+export class Session {
+  replied = false;
 
-/**
- * With no listener, the error of a connection that breaks between two queries would end the process. That error can come
- * in the same read as the connection's greeting, and so before a promise of the connection would resolve.
- */
-function borrow(pool: Pool): Promise<Loan> {
-  return new Promise((resolve, reject) =>
-    pool.connect((error, client) => {
-      if (error) return reject(error);
-      const onError = (cause: Error): void => void (loan.broken ??= cause);
-      const release = (): void => {
-        client.off('error', onError);
-        client.release();
-      };
-      const loan: Loan = { client, broken: undefined, release };
-      client.on('error', onError);
-      resolve(loan);
-    }),
-  );
-}
+  constructor(
+    private readonly loan: Loan,
+    private readonly attempt: Attempt,
+    /** The shortest so far. */
+    private readonly roundTrip: { ms: number | undefined },
+  ) {}
 
-/** Borrows connections from the user's pool. */
-export class Sessions {
-  /** A pool's queue has no bound and cannot be left, so an attempt takes over the place of one that gave up. */
-  private pending: { readonly loan: Promise<Loan>; wanted: boolean } | undefined;
-
-  constructor(private readonly pool: Pool) {}
-
-  get connecting(): boolean {
-    return this.pending !== undefined;
+  get processId(): number {
+    return Number(this.loan.client.processID) || 0;
   }
 
-  /** Rejects as soon as `signal` aborts. */
-  async use<T>(signal: AbortSignal, work: (session: Session) => Tried<T>): Tried<T> {
+  get longestIdleMs(): number {
+    return LONGEST_IDLE_MS + Math.ceil(2 * (this.roundTrip.ms ?? silenceMsOf(this.attempt.timeout)));
+  }
+
+  get briefLockWait(): string {
+    const waitMs = Math.min(BRIEF_LOCK_WAIT_MS, Math.ceil(silenceMsOf(this.attempt.timeout) / 10));
+    return `SET LOCAL lock_timeout = ${waitMs}`;
+  }
+
+  /** The settings are local to the transaction, so the connection goes back to the pool as it came. */
+  get begin(): string[] {
+    return [
+      'BEGIN ISOLATION LEVEL READ COMMITTED',
+      this.briefLockWait,
+      `SET LOCAL idle_in_transaction_session_timeout = ${this.longestIdleMs}`,
+    ];
+  }
+
+  /** Sends the statements in one round trip, with no named statement or other state that PgBouncer would lose. */
+  async run(...statements: string[]): Promise<Result[]> {
+    const sentMs = performance.now();
+    try {
+      const results = await query(this.loan.client, statements);
+      this.replied = true;
+      this.roundTrip.ms = Math.min(this.roundTrip.ms ?? Infinity, performance.now() - sentMs);
+      this.attempt.progress.noteReply();
+      return results;
+    } catch (error) {
+      // Only an error from the server has a severity.
+      if ((error as { severity?: string }).severity) this.attempt.progress.noteReply();
+      throw error;
+    }
+  }
+
+  /** For work that may take a healthy server a while. The server must just have replied, or it may be frozen. */
+  async patiently<T>(work: () => Promise<T>): Promise<T> {
+    let end: (() => void) | undefined = this.attempt.progress.excuseSilence();
+    const endOnce = (): void => {
+      end?.();
+      end = undefined;
+    };
+    this.attempt.signal.addEventListener('abort', endOnce);
+    return work().finally(endOnce);
+  }
+}
+
+/** Runs attempts on connections of the user's pool. */
+export class Sessions {
+  private readonly borrower: Borrower;
+  private readonly roundTrip: { ms: number | undefined } = { ms: undefined };
+
+  constructor(private readonly pool: Pool) {
+    this.borrower = new Borrower(pool);
+  }
+
+  get connecting(): boolean {
+    return this.borrower.waiting;
+  }
+
+  /** Rejects as soon as the attempt is aborted. The first round trip of `work` must be safe to repeat. */
+  async use<T>(attempt: Attempt, work: (session: Session) => Tried<T>): Tried<T> {
+    const { signal, progress } = attempt;
     const aborted = new Promise<never>((_, reject) =>
       signal.addEventListener('abort', () => reject(signal.reason as Error)),
     );
-    const loan = await this.connect(aborted);
-    const { client } = loan;
-    const session: Session = {
-      run: async (...statements) => [await client.query(statements.join(';\n'))].flat(),
+    const wasIdle = this.pool.idleCount > this.pool.waitingCount;
+    const borrowing = this.borrower.borrow(aborted);
+    const loan = await (wasIdle ? borrowing : borrowing.finally(progress.excuseSilence()));
+    const session = new Session(loan, attempt, this.roundTrip);
+    const passLockTimeout = async (error: unknown): Promise<typeof LOCKED> => {
+      if (codeOf(error) !== LOCK_TIMEOUT) throw error;
+      await session.run('ROLLBACK');
+      return LOCKED;
     };
     try {
-      const result = await Promise.race([work(session), aborted]);
+      const result = await Promise.race([work(session).catch(passLockTimeout), aborted]);
       loan.release();
       return result;
     } catch (error) {
       // Closing the connection rolls its transaction back, also on a server that does not answer.
-      client.release(true);
+      loan.client.release(true);
       // This process was too busy to go on, so the server rolled the transaction back. The server itself is well.
       if ([error, loan.broken].some((each) => codeOf(each) === IDLE_IN_TRANSACTION_TIMEOUT)) return TRY_AGAIN;
+      // A connection can die unnoticed while it lies in the pool.
+      const dead = loan.broken !== undefined || CONNECTION_ENDED.test(codeOf(error) ?? '');
+      if (dead && wasIdle && !session.replied) return TRY_AGAIN;
       throw loan.broken ?? error;
     }
-  }
-
-  private async connect(aborted: Promise<never>): Promise<Loan> {
-    const pending = (this.pending ??= this.enterPoolQueue());
-    pending.wanted = true;
-    try {
-      return await Promise.race([pending.loan, aborted]);
-    } finally {
-      pending.wanted = false;
-    }
-  }
-
-  private enterPoolQueue(): NonNullable<Sessions['pending']> {
-    const pending = { loan: borrow(this.pool), wanted: true };
-    pending.loan.then(
-      (loan) => {
-        this.pending = undefined;
-        if (!pending.wanted) loan.release();
-      },
-      () => (this.pending = undefined),
-    );
-    return pending;
   }
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { TimeoutError } from 'rate-limiter-core/internal';
+import { listedRowOf, rowValuesOf } from '../columns';
 import {
   type Deletion,
   type Driver,
@@ -7,12 +7,12 @@ import {
   type Listing,
   type Row,
   type RowName,
-  type RowValues,
   type Transaction,
   type Tried,
-  TRY_AGAIN,
+  LOCKED,
 } from '../driver';
-import { type Database, prepareStatements, type Statements } from './statements';
+import { type Database, prepareStatements, rowsOf, type Statements } from './statements';
+import { walBugWarning } from './wal-bug';
 
 /** SQLite waits for a lock by blocking the event loop. So it waits only this long, and the store tries again later. */
 const BUSY_TIMEOUT_MS = 1;
@@ -21,7 +21,7 @@ const RETRY_MS = 1;
 const ROWS_PER_PROBE = 500;
 
 // The two libraries give their errors different codes, but both use SQLite's own messages.
-const LOCKED = /database is locked/;
+const BUSY = /database is locked/;
 const FULL = /disk is full/;
 const DAMAGED = /malformed|not a database/;
 const ADVICE: [RegExp, string][] = [
@@ -43,6 +43,8 @@ const ADVICE: [RegExp, string][] = [
 const NO_FILE =
   'The SQLite database is in memory or temporary, so no other process shares its counts, and a restart forgets them. Open it with the path of a file, or use memoryStore().';
 
+const NONE_HELD: ReadonlySet<string> = new Set();
+
 /** What a transaction read and tried to write. */
 interface Access {
   readonly names: readonly RowName[];
@@ -62,27 +64,18 @@ export class SqliteDriver implements Driver {
     private readonly database: Database,
     private readonly table: string,
     private readonly clock: () => number,
-    private readonly warn: (message: string) => void,
+    private readonly warn: (code: string, message: string) => void,
   ) {}
 
   async transact({ names, writes, decide }: Transaction): Tried<void> {
     // Only a probe's row has no rule, and its id sorts first.
-    if (names[0]?.rule === '' && (await this.retryFailed()) === TRY_AGAIN) return TRY_AGAIN;
+    if (names[0]?.rule === '' && (await this.retryFailed()) === LOCKED) return LOCKED;
     const access: Access = { names, rows: [] };
     try {
       return await this.inTransaction(writes, (statements) => {
-        // A connection may give integers as BigInts.
-        const stored = names
-          .flatMap(({ id }) => statements.read.all(id))
-          .map(({ id, format, state, blocked_until, expires_at }): RowValues => ({
-            id: String(id),
-            format: Number(format),
-            state: String(state),
-            blockedUntil: Number(blocked_until),
-            expiresAt: Number(expires_at),
-          }));
+        const rows = names.flatMap(({ id }) => rowsOf(statements.read, id)).map(rowValuesOf);
         // No timer can fire before the commit, so no call can be given up on in between.
-        access.rows = decide(stored, Date.now()).rows;
+        access.rows = decide({ rows, held: NONE_HELD, nowMs: Date.now() }).rows;
         writeRows(statements, access.rows);
       });
     } catch (error) {
@@ -94,23 +87,15 @@ export class SqliteDriver implements Driver {
 
   list({ afterId, onlyBlocked, most, atMs = Date.now() }: Listing): Tried<ListedRow[]> {
     return this.inTransaction(false, ({ list, listBlocked }) =>
-      (onlyBlocked ? listBlocked : list)
-        .all(afterId, atMs, most)
-        .map(
-          ({ blocked_until, ...name }) => ({ ...name, blockedMs: Number(blocked_until) - atMs }) as ListedRow,
-        ),
+      rowsOf(onlyBlocked ? listBlocked : list, atMs, afterId, atMs, most).map(listedRowOf),
     );
   }
 
   deleteExpired({ most, atMs = Date.now() }: Pick<Deletion, 'most' | 'atMs'>): Tried<number> {
-    return this.inTransaction(true, ({ deleteExpired, nextExpiry }) => {
-      deleteExpired.run(atMs, most);
-      return Number(nextExpiry.all()[0]!.next ?? Infinity) - atMs;
-    });
+    return this.inTransaction(true, ({ deleteExpired }) => Number(deleteExpired.run(atMs, most).changes));
   }
 
   adviceOn(cause: Error): string | undefined {
-    if (cause instanceof TimeoutError) return 'The database is locked by another connection.';
     return ADVICE.find(([pattern]) => pattern.test(cause.message))?.[1];
   }
 
@@ -123,7 +108,7 @@ export class SqliteDriver implements Driver {
     const { names, rows, full } = this.failed;
     // The sweeper starts only after a write, which a full file may never take.
     const deletion = { most: ROWS_PER_PROBE, atMs: Math.floor(this.clock()) };
-    if (full && (await this.deleteExpired(deletion)) === TRY_AGAIN) return TRY_AGAIN;
+    if (full && (await this.deleteExpired(deletion)) === LOCKED) return LOCKED;
     return this.inTransaction(true, (statements) => {
       this.database.exec('SAVEPOINT probe');
       for (const { id } of names) statements.read.all(id);
@@ -146,7 +131,7 @@ export class SqliteDriver implements Driver {
         throw error;
       }
     } catch (error) {
-      if (LOCKED.test((error as Error).message)) return sleep(RETRY_MS, TRY_AGAIN);
+      if (BUSY.test((error as Error).message)) return sleep(RETRY_MS, LOCKED);
       // The table may have been dropped, so the next attempt sets everything up again.
       this.statements = undefined;
       // Empties the page cache, which would keep a damaged page after the file is repaired.
@@ -165,10 +150,13 @@ export class SqliteDriver implements Driver {
 
   private prepare(): Statements {
     this.database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
-    const mode = this.database.prepare('PRAGMA journal_mode = WAL').all()[0]!.journal_mode;
-    if (mode !== 'wal' && !this.warned) {
+    const valueOf = (sql: string): string => String(rowsOf(this.database.prepare(sql))[0]![0]);
+    const shared = valueOf('PRAGMA journal_mode = WAL') === 'wal';
+    if (!this.warned) {
+      const walBug = walBugWarning(valueOf('SELECT sqlite_version()'));
       this.warned = true;
-      this.warn(NO_FILE);
+      if (!shared) this.warn('STORE_NOT_SHARED', NO_FILE);
+      else if (walBug !== undefined) this.warn('SQLITE_WAL_BUG', walBug);
     }
     return prepareStatements(this.database, this.table);
   }

@@ -44,8 +44,7 @@ const optionsSchema = fields({
 /** Counts in an SQLite file, so that the processes of one machine share a limit, and it survives a restart. */
 export function sqliteStore(options: SqliteStoreOptions): Store {
   const { database, table, clock } = validate(optionsSchema, options);
-  const warn = (message: string): void =>
-    store.health.notify('warning', { code: 'STORE_NOT_SHARED', message });
+  const warn = (code: string, message: string): void => store.health.notify('warning', { code, message });
   const driver = new SqliteDriver(database, table, clock ?? Date.now, warn);
   const store: SqlStore = new SqlStore('sqlite', driver, database, table, clock);
   return store;

@@ -1,10 +1,9 @@
 import { quoted } from '../table-name';
 
-type Values = Record<string, unknown>;
-
 interface Statement {
-  run(...parameters: unknown[]): unknown;
-  all(...parameters: unknown[]): Values[];
+  run(...parameters: unknown[]): { changes: number | bigint };
+  /** Each row is an object or an array, as the connection is set up. */
+  all(...parameters: unknown[]): object[];
 }
 
 export interface Database {
@@ -12,10 +11,11 @@ export interface Database {
   prepare(sql: string): Statement;
 }
 
-export type Statements = Record<
-  'read' | 'write' | 'list' | 'listBlocked' | 'deleteExpired' | 'nextExpiry',
-  Statement
->;
+export type Statements = Record<'read' | 'write' | 'list' | 'listBlocked' | 'deleteExpired', Statement>;
+
+export function rowsOf(statement: Statement, ...parameters: unknown[]): unknown[][] {
+  return statement.all(...parameters).map((row): unknown[] => Object.values(row));
+}
 
 /** Creates the table if it is missing. */
 export function prepareStatements(database: Database, name: string): Statements {
@@ -35,7 +35,7 @@ export function prepareStatements(database: Database, name: string): Statements 
     CREATE INDEX IF NOT EXISTS ${quoted(`${name}_blocked`)} ON ${table} (id) WHERE blocked_until > 0`);
   const listing = (live: string): Statement =>
     database.prepare(
-      `SELECT id, rule, algorithm, key, blocked_until FROM ${table} WHERE id > ? AND ${live} > ? ORDER BY id LIMIT ?`,
+      `SELECT id, rule, algorithm, key, blocked_until - ? FROM ${table} WHERE id > ? AND ${live} > ? ORDER BY id LIMIT ?`,
     );
   return {
     read: database.prepare(`SELECT id, format, state, blocked_until, expires_at FROM ${table} WHERE id = ?`),
@@ -49,6 +49,5 @@ export function prepareStatements(database: Database, name: string): Statements 
     deleteExpired: database.prepare(
       `DELETE FROM ${table} WHERE id IN (SELECT id FROM ${table} WHERE expires_at <= ? LIMIT ?)`,
     ),
-    nextExpiry: database.prepare(`SELECT min(expires_at) AS next FROM ${table}`),
   };
 }

@@ -1,0 +1,46 @@
+// Columns are read by position, because a connection may rename them. A row that cannot be read is an error: if it
+// were passed over, its key would start again from zero.
+import type { ListedRow, RowValues } from './driver';
+
+const ID = /^[0-9a-f]{32}$/;
+
+function unreadable(): never {
+  throw new Error(
+    'A row of the table cannot be read. Give the store a connection that leaves results as they are.',
+  );
+}
+
+function textOf(value: unknown): string {
+  return typeof value === 'string' ? value : unreadable();
+}
+
+function idOf(value: unknown): string {
+  return ID.test(textOf(value)) ? (value as string) : unreadable();
+}
+
+/** A connection may give an integer as text, a number or a BigInt. */
+export function numberOf(value: unknown): number {
+  const number = Number(value ?? NaN);
+  return Number.isNaN(number) ? unreadable() : number;
+}
+
+export function rowValuesOf([id, format, state, blockedUntil, expiresAt]: readonly unknown[]): RowValues {
+  return {
+    id: idOf(id),
+    format: numberOf(format),
+    // A state that is not text is damaged, and is dealt with as such.
+    state: String(state),
+    blockedUntil: numberOf(blockedUntil),
+    expiresAt: numberOf(expiresAt),
+  };
+}
+
+export function listedRowOf([id, rule, algorithm, key, blockedMs]: readonly unknown[]): ListedRow {
+  return {
+    id: idOf(id),
+    rule: textOf(rule),
+    algorithm: textOf(algorithm),
+    key: textOf(key),
+    blockedMs: numberOf(blockedMs),
+  };
+}

@@ -1,0 +1,114 @@
+import type { Changes, Deletion, Listing, LockWait, RowName } from '../driver';
+import { FORMAT } from '../rows';
+import type { Table } from './table';
+import { jsonLiteral, textLiteral, toStored } from './text';
+
+const NOW = 'floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
+/** How long a wait for a lock may keep a connection that others need. */
+const TURN_MS = 100;
+
+/** A subquery is worked out once for its statement, so every row is compared with the same time. */
+function timeOf(atMs: number | undefined): string {
+  return atMs === undefined ? `(SELECT ${NOW})` : `${atMs}`;
+}
+
+/** An id is hexadecimal digits, so it needs no escaping. */
+function anyOf(rows: readonly { id: string }[]): string {
+  return `ANY ('{${rows.map(({ id }) => id).join()}}'::uuid[])`;
+}
+
+/**
+ * A server that cannot finish sending its reply to a frozen process is not idle, and no timeout of SQL interrupts it.
+ * This one is the longer, so that a process that is only idle gets the error that lets it try again. On other systems
+ * than Linux, the server would log each use of it.
+ */
+export function limitSending(longestIdleMs: number): string {
+  return `SELECT set_config('tcp_user_timeout', '${2 * longestIdleMs}', true) WHERE version() LIKE '%linux%'`;
+}
+
+/**
+ * Waits in the rows' lock queues. It keeps its place for the whole wait if the server's process is `ownProcessId`. If
+ * not, a pooler may need the connection for others, so it takes a short turn.
+ */
+export function queueFor(table: Table, { ids, mostMs }: LockWait, ownProcessId: number): string[] {
+  const lock = (id: string): string => `PERFORM FROM ${table.name} WHERE id = '${id}' FOR NO KEY UPDATE;`;
+  // Holding one row while another is stuck would block the first for everybody. So see first that the others move.
+  const touch = (id: string): string =>
+    `BEGIN ${lock(id)} RAISE no_data_found; EXCEPTION WHEN no_data_found THEN END;`;
+  const waitMs = Math.ceil(mostMs);
+  return [
+    `SELECT set_config('lock_timeout',
+       CASE pg_backend_pid() WHEN ${ownProcessId} THEN '${waitMs}' ELSE '${Math.min(waitMs, TURN_MS)}' END, true)`,
+    // A timeout that is caught does not put the statements, with their keys, in the server's log.
+    `DO ${textLiteral(`BEGIN ${[...ids.slice(1).map(touch), ...ids.map(lock)].join(' ')}
+       EXCEPTION WHEN lock_not_available THEN END`)}`,
+  ];
+}
+
+function insertEmpty({ name, unicode }: Table, names: readonly RowName[]): string {
+  const wanted = names.map(({ id, rule, algorithm, key }) => ({
+    id,
+    rule: toStored(rule, unicode),
+    algorithm,
+    key: toStored(key, unicode),
+  }));
+  return `INSERT INTO ${name} AS stored (id, format, rule, algorithm, key, state, blocked_until, expires_at)
+    SELECT id, ${FORMAT}, rule, algorithm, key, '{}', 0, 0
+    FROM json_to_recordset(${jsonLiteral(wanted)}) AS wanted (id uuid, rule text, algorithm text, key text)`;
+}
+
+/** A new key gets an empty row to lock. A conflict waits for the row's writer, so rows that exist are left out. */
+export function insertMissing(table: Table, names: readonly RowName[]): string {
+  return `${insertEmpty(table, names)} WHERE id NOT IN (SELECT id FROM ${table.name} WHERE id = ${anyOf(names)})
+    ORDER BY id ON CONFLICT (id) DO NOTHING`;
+}
+
+/** Fails if row-level security keeps us from one of the rows, where a SELECT would only leave it out. */
+export function checkAccess(table: Table, names: readonly RowName[]): string {
+  return `${insertEmpty(table, names)} ORDER BY id ON CONFLICT (id) DO UPDATE SET format = stored.format`;
+}
+
+export function selectRows(table: Table, names: readonly RowName[], locks: boolean): string {
+  return `SELECT replace(id::text, '-', ''), format, state, blocked_until, expires_at
+    FROM ${table.name} WHERE id = ${anyOf(names)}${locks ? ' FOR NO KEY UPDATE SKIP LOCKED' : ''}`;
+}
+
+/** The time, whether row-level security applies, and perhaps the transaction's id. */
+export function selectContext(table: Table, withId: boolean): string {
+  return `SELECT ${NOW}, row_security_active(${textLiteral(table.name)})${withId ? ', txid_current()' : ''}`;
+}
+
+/** The server itself checks the deadline, because the statement may reach it long after it was sent. */
+export function update({ name, unicode }: Table, { rows, commitByMs }: Changes): string {
+  const values = rows.map(({ id, state, blockedUntil, expiresAt }) => ({
+    id,
+    state: toStored(state, unicode),
+    blockedUntil,
+    expiresAt,
+  }));
+  return `UPDATE ${name} AS stored
+    SET state = changed.state, blocked_until = "blockedUntil", expires_at = "expiresAt"
+    FROM json_to_recordset(${jsonLiteral(values)})
+      AS changed (id uuid, state text, "blockedUntil" bigint, "expiresAt" bigint)
+    WHERE stored.id = changed.id AND stored.id = ${anyOf(rows)} AND (SELECT ${NOW}) <= ${commitByMs}`;
+}
+
+/** Fails after the deadline. Plain SQL can do that only by a bad cast, whose text explains it in the server's log. */
+export function failIfLate({ commitByMs }: Changes): string {
+  return `SELECT (CASE WHEN ${NOW} <= ${commitByMs} THEN '0'
+    ELSE 'rate limiter: a write came after its timeout and was rolled back' END)::int`;
+}
+
+export function list(table: Table, { afterId, onlyBlocked, most, atMs }: Listing): string {
+  // The comparison with 0 lets the planner use the index of blocked rows.
+  const live = onlyBlocked ? 'blocked_until > 0 AND blocked_until' : 'expires_at';
+  return `SELECT replace(id::text, '-', ''), rule, algorithm, key, blocked_until - now
+    FROM ${table.name} AS stored, (SELECT ${timeOf(atMs)} AS now) AS clock
+    WHERE stored.id > '${afterId}' AND ${live} > now ORDER BY stored.id LIMIT ${most}`;
+}
+
+/** It waits for no row, so it cannot take part in a deadlock. */
+export function deleteExpired({ name }: Table, { most, atMs }: Deletion): string {
+  return `DELETE FROM ${name} WHERE id = ANY (ARRAY(
+    SELECT id FROM ${name} WHERE expires_at <= ${timeOf(atMs)} ORDER BY expires_at LIMIT ${most} FOR UPDATE SKIP LOCKED))`;
+}
