@@ -4,6 +4,7 @@ import { postgresStore } from 'rate-limiter-kit/postgres';
 import { PgBouncer } from '../../scripts/pgbouncer';
 import { PostgresServer } from '../../scripts/postgres-server';
 import { TcpProxy } from '../../scripts/tcp-proxy';
+import { allowOutage } from '../support/outages';
 import { until } from '../support/until';
 import { afterTest, clientOn, limiterIn, newTable, poolOn } from './rig';
 
@@ -52,6 +53,7 @@ test.each([1, 2])(
 test.each(['a pool', 'a pool of one', 'PgBouncer'])(
   'through %s, only the requests that need a stuck row are refused, and they are not counted',
   async (how) => {
+    allowOutage();
     const bouncer = how === 'PgBouncer' ? await PgBouncer.start(server) : undefined;
     afterTest(() => bouncer?.stop());
     const rules = [
@@ -104,6 +106,7 @@ test('requests keep their place in the lock queue, and are decided in order', as
 });
 
 test('a lock on the table is waited for, then refused, and is no outage', async () => {
+  allowOutage();
   const { limiter, table, events } = open();
   await limiter.consume('ann');
   const unlock = await inTransaction(`LOCK TABLE ${table}`);

@@ -76,6 +76,6 @@ test.each(Object.keys(SERVICES))('services with a path of their own from %s stay
   await useTableIn('a');
   await useTableIn('a');
   const [a, b] = [start(await SERVICES[how]!('a')), start(await SERVICES[how]!('b'))];
-  expect([await a(), await b('a')]).toEqual([2, 4]);
+  expect([await a(), await b('tenant')]).toEqual([2, 4]);
   expect(await schemasWithTable()).toEqual(['a', 'b', 'public']);
 });

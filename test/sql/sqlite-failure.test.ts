@@ -79,7 +79,7 @@ describe('a full file', () => {
 
   test('is one outage until there is room, and keeps no part of the transaction that failed', async () => {
     const database = connect(await usedFile());
-    const { limiter, events } = limiterOn(database);
+    const { limiter, events } = limiterOn(database, { onStoreError: 'fallback' });
     database.exec(FILL);
 
     const [decision] = await Promise.all([limiter.consume('a'), newKeys(limiter)]);

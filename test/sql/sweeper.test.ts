@@ -8,7 +8,7 @@ test('while it is behind, each step deletes more rows than were written since th
   const step = async (most: number) => {
     const written = writtenInStep[steps.push(most) - 1];
     if (written) sweeper.noteWrite(written);
-    return written === undefined ? Infinity : 0;
+    return written === undefined ? 0 : most;
   };
   const sweeper: Sweeper = new Sweeper(step, (error) => errors.push(error));
   sweeper.start();
