@@ -16,7 +16,7 @@ const write: Write = (entry) => void process.send!(entry);
 const { store, ping } = connect(JSON.parse(process.argv[2]!) as StoreAccess);
 
 function limiterFor({ name, limit, leaseMs }: Plan): Limiter {
-  const rule = leaseMs > 0 ? ({ algorithm: 'concurrency', window: leaseMs } as const) : { window: '10s' };
+  const rule = leaseMs > 0 ? ({ algorithm: 'concurrency', window: leaseMs } as const) : { window: '1m' };
   const limiter = createLimiter({ name, limit, ...rule, store });
   // The record shows an outage by its degraded decisions.
   limiter.on('storeError', () => undefined);

@@ -1,5 +1,5 @@
 import { APPS, OUTAGES, type SoakRecord, storeOf } from '../record';
-import { RECOVERY_MS, recoveryMsOf, STEADY_MS } from './allowances';
+import { recoveryMsOf, STEADY_MS } from './allowances';
 import type { Fail } from './failure';
 import { isOutage, outagesIn } from './timeline';
 
@@ -18,10 +18,13 @@ export function checkFalseOutages(record: SoakRecord, fail: Fail): void {
 export function checkRecoveries(record: SoakRecord, fail: Fail): void {
   let reported = 0;
   for (const { name, fromMs, toMs } of record.fault.filter((fault) => isOutage(record, fault.name))) {
-    // A strain makes answers slow, and those do not count as steady.
     const backMs = toMs + recoveryMsOf(name);
-    const next = record.fault.find((other) => other.fromMs > toMs && other.fromMs <= backMs + STEADY_MS);
-    const dueMs = (next === undefined ? backMs : next.toMs + RECOVERY_MS) + STEADY_MS;
+    // Answers are not steady during a later fault either.
+    const dueMs = record.fault.reduce(
+      (ms, next) =>
+        toMs < next.fromMs && next.fromMs <= ms ? next.toMs + recoveryMsOf(next.name) + STEADY_MS : ms,
+      backMs + STEADY_MS,
+    );
     for (const app of APPS) {
       const timesOf = (event: string, untilMs: number): number[] =>
         record.event
