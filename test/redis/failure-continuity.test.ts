@@ -33,6 +33,8 @@ async function setUp(options: object, inRegions = false) {
     other: limiterOn(direct, { ...rule, store: redisStore({ client: direct, clock }) } as LimiterOptions)
       .limiter,
     async cut() {
+      // Lets a check of the rule's definition end, or close() would wait out the long timeout for it.
+      for (let i = 0; i < 4; i++) await client.ping();
       proxy.cut();
       await until(() => client.status !== 'ready');
     },

@@ -60,7 +60,8 @@ export class Deadline implements Waiter {
    */
   renew(busyMs: number, delayMs: number = 0): void {
     const leftMs = Math.min(this.totalLeftMs, this.silenceLeftMs + delayMs);
-    this.atMs = Math.min(performance.now() + leftMs + busyMs, this.latestMs);
+    // Never earlier, because a copy with the old time may still be on its way.
+    this.atMs = Math.max(this.atMs, Math.min(performance.now() + leftMs + busyMs, this.latestMs));
   }
 
   setTimer(): void {
