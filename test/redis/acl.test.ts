@@ -117,6 +117,8 @@ async function failuresThrough(client: OpenClient['client'], owner = client): Pr
           rules: [{ name: 'api', limit: 4, window: '1m', ...rule } as Rule],
           store: redisStore({ client: each, prefix: prefixes[i], clock: () => nowMs }),
           storeTimeout: '20s',
+          // Where a command is missing, each close() would first try to write back what the fallback counted.
+          ...(owner !== client && { onStoreError: 'fallback' }),
         }),
       );
     for (const limiter of limitersOn(owner, admin)) {
