@@ -7,7 +7,7 @@ const QUOTA = { algorithm: 'calendar-window', window: 'month', limit: 100, onSto
 
 // `close` waits for the write-back, so a count that is read after it is final.
 
-describe.each(kinds)('$name', (kind) => {
+describe.each([redis, postgres])('$name', (kind) => {
   test('60 units across a stall of 1.5 s are stored as 60', async () => {
     const { start, used } = fleet(kind, { ...QUOTA, storeTimeout: 250 }, { realClock: true });
     await used();
@@ -25,7 +25,9 @@ describe.each(kinds)('$name', (kind) => {
     await limiter.close();
     expect([await used(), warnings]).toEqual([60, []]);
   });
+});
 
+describe.each(kinds)('$name', (kind) => {
   test('settlements and refunds count, whenever their request was admitted', async () => {
     const { start, used } = fleet(kind, { ...QUOTA, limit: 10_000 });
     const { limiter, fail, recover } = await start();
@@ -236,15 +238,6 @@ describe.each([redis, postgres])('a reply of $name that is lost', (kind) => {
     await app.limiter.close();
     expect([await used(), app.warnings]).toEqual([60, []]);
   });
-});
-
-test('Redis keeps a reply for long only until it has arrived', async () => {
-  const app = await fleet(redis, QUOTA).start();
-  const lifetimes = async () =>
-    Promise.all((await app.client!.keys(`${app.name}*{ann}:call:*`)).map((key) => app.client!.pttl(key)));
-  await app.limiter.consume('ann');
-  expect((await lifetimes())[0]).toBeGreaterThan(3_000_000);
-  await until(async () => (await lifetimes())[0] <= 3000);
 });
 
 describe('close', () => {

@@ -15,6 +15,10 @@ import { SeenUsage, UsageTable } from './usage-table';
 
 /** More than a slow reply can move the end of a key's usage. */
 const LATENCY_MARGIN_MS = 1000;
+/** A key is remembered from this share of its limit on, because remembering slows each decision. */
+const LEAST_SHARE = 0.5;
+/** Under a rule that reconciles, what the fallback admits on top of forgotten usage stays in the store. */
+const LEAST_QUOTA_SHARE = 0.01;
 
 /**
  * Lets the fallback continue from what the remote store last said. While the store is healthy this only notes a few
@@ -51,8 +55,7 @@ export class KnownUsage {
         ? capacity - cost + 1
         : capacity - remaining - (mode === 'peek' && !chargeResult.soft ? paid : 0);
     const overdrawn = rule.overdraft !== undefined && (chargeResult.soft || !chargeResult.allowed);
-    // What the fallback admits under a rule that reconciles is added to this, however little it is.
-    const matters = used * 2 >= capacity || overdrawn || (used > 0 && reconciles(charge));
+    const matters = overdrawn || used >= capacity * (reconciles(charge) ? LEAST_QUOTA_SHARE : LEAST_SHARE);
     const table = this.tableOf(rule);
     const known = table.get(key);
     if (known === undefined && !matters) return;

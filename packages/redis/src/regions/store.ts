@@ -172,6 +172,7 @@ export class MultiRegionStore implements StoreContract {
           this.lifeMs(amendment.charge, amount, false),
         );
       case 'confirm':
+        if (blockedMs === undefined && amendment.keptOnFailure) return;
         this.post('confirm', amendment.charge, amount, this.lifeMs(amendment.charge, amount, false));
         return this.spreadNewBlock(amendment.charge, blockedMs ?? 0);
       case 'forgive':
