@@ -24,12 +24,15 @@ export function numberOf(value: unknown): number {
   return Number.isNaN(number) ? unreadable() : number;
 }
 
-export function rowValuesOf([id, format, state, blockedUntil, expiresAt]: readonly unknown[]): RowValues {
+export function rowValuesOf(
+  [id, format, state, blockedUntil, expiresAt]: readonly unknown[],
+  decode: (state: string) => string = String,
+): RowValues {
   return {
     id: idOf(id),
     format: numberOf(format),
     // A state that is not text is damaged, and is dealt with as such.
-    state: String(state),
+    state: decode(String(state)),
     blockedUntil: numberOf(blockedUntil),
     expiresAt: numberOf(expiresAt),
   };

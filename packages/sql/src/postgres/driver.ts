@@ -60,7 +60,7 @@ export class PostgresDriver implements Driver {
       const [now, secured, id] = context.rows[0]!;
       this.secured = secured === 't';
       if (this.secured && !locks) return TRY_AGAIN;
-      const rows = stored.rows.map(rowValuesOf).map((row) => ({ ...row, state: fromStored(row.state) }));
+      const rows = stored.rows.map((columns) => rowValuesOf(columns, fromStored));
       const held = new Set(locks && rows.length < names.length ? names.map((name) => name.id) : []);
       for (const row of rows) held.delete(row.id);
       if (this.secured && held.size > 0)
@@ -159,7 +159,7 @@ export class PostgresDriver implements Driver {
     try {
       const results = await session.run(
         ...session.begin,
-        sql.limitSending(session.longestIdleMs),
+        ...sql.limitSending(table, session.longestIdleMs),
         ...(wait ? [...sql.queueFor(table, wait, long ? session.processId : 0), session.briefLockWait] : []),
         sql.insertMissing(table, names),
         ...selects,
@@ -174,8 +174,7 @@ export class PostgresDriver implements Driver {
     if (changes.rows.length === 0) return void (await session.run('ROLLBACK'));
     try {
       // If it comes too late it must fail, because `committed` takes a commit for proof that the rows were written.
-      const check = recallable ? [sql.failIfLate(changes)] : [];
-      const [updated] = await session.run(sql.update(table, changes), ...check, 'COMMIT');
+      const [updated] = await session.run(sql.update(table, changes, recallable), 'COMMIT');
       return updated!.rowCount === 0 ? TRY_AGAIN : undefined;
     } catch (error) {
       if (codeOf(error) !== BAD_CAST) throw error;

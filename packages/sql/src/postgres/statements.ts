@@ -22,8 +22,8 @@ function anyOf(rows: readonly { id: string }[]): string {
  * This one is the longer, so that a process that is only idle gets the error that lets it try again. On other systems
  * than Linux, the server would log each use of it.
  */
-export function limitSending(longestIdleMs: number): string {
-  return `SELECT set_config('tcp_user_timeout', '${2 * longestIdleMs}', true) WHERE version() LIKE '%linux%'`;
+export function limitSending({ onLinux }: Table, longestIdleMs: number): string[] {
+  return onLinux ? [`SET LOCAL tcp_user_timeout = ${2 * longestIdleMs}`] : [];
 }
 
 /**
@@ -57,9 +57,13 @@ function insertEmpty({ name, unicode }: Table, names: readonly RowName[]): strin
     FROM json_to_recordset(${jsonLiteral(wanted)}) AS wanted (id uuid, rule text, algorithm text, key text)`;
 }
 
-/** A new key gets an empty row to lock. A conflict waits for the row's writer, so rows that exist are left out. */
+/**
+ * A new key gets an empty row to lock. A conflict waits for the row's writer, so rows that exist are left out.
+ * OFFSET keeps the planner from reading the whole table to find them.
+ */
 export function insertMissing(table: Table, names: readonly RowName[]): string {
-  return `${insertEmpty(table, names)} WHERE id NOT IN (SELECT id FROM ${table.name} WHERE id = ${anyOf(names)})
+  return `${insertEmpty(table, names)}
+    WHERE NOT EXISTS (SELECT FROM ${table.name} AS known WHERE known.id = wanted.id OFFSET 0)
     ORDER BY id ON CONFLICT (id) DO NOTHING`;
 }
 
@@ -78,8 +82,13 @@ export function selectContext(table: Table, withId: boolean): string {
   return `SELECT ${NOW}, row_security_active(${textLiteral(table.name)})${withId ? ', txid_current()' : ''}`;
 }
 
-/** The server itself checks the deadline, because the statement may reach it long after it was sent. */
-export function update({ name, unicode }: Table, { rows, commitByMs }: Changes): string {
+/**
+ * The server itself checks the deadline, because the statement may reach it long after it was sent. Plain SQL can fail
+ * on purpose only by a bad cast, whose text explains it in the server's log.
+ */
+export function update({ name, unicode }: Table, { rows, commitByMs }: Changes, failIfLate: boolean): string {
+  const late = failIfLate ? 'rate limiter: a write came after its timeout and was rolled back' : 'false';
+  const inTime = `(SELECT (CASE WHEN ${NOW} <= ${commitByMs} THEN 'true' ELSE '${late}' END)::boolean)`;
   const values = rows.map(({ id, state, blockedUntil, expiresAt }) => ({
     id,
     state: toStored(state, unicode),
@@ -90,13 +99,7 @@ export function update({ name, unicode }: Table, { rows, commitByMs }: Changes):
     SET state = changed.state, blocked_until = "blockedUntil", expires_at = "expiresAt"
     FROM json_to_recordset(${jsonLiteral(values)})
       AS changed (id uuid, state text, "blockedUntil" bigint, "expiresAt" bigint)
-    WHERE stored.id = changed.id AND stored.id = ${anyOf(rows)} AND (SELECT ${NOW}) <= ${commitByMs}`;
-}
-
-/** Fails after the deadline. Plain SQL can do that only by a bad cast, whose text explains it in the server's log. */
-export function failIfLate({ commitByMs }: Changes): string {
-  return `SELECT (CASE WHEN ${NOW} <= ${commitByMs} THEN '0'
-    ELSE 'rate limiter: a write came after its timeout and was rolled back' END)::int`;
+    WHERE stored.id = changed.id AND stored.id = ${anyOf(rows)} AND ${inTime}`;
 }
 
 export function list(table: Table, { afterId, onlyBlocked, most, atMs }: Listing): string {

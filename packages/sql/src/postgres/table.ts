@@ -13,6 +13,7 @@ export interface Table {
   readonly name: string;
   /** Whether the database can hold every character. */
   readonly unicode: boolean;
+  readonly onLinux: boolean;
 }
 
 interface Survey {
@@ -21,7 +22,7 @@ interface Survey {
   readonly seen: string | undefined;
   /** The quoted schema in which to create it. */
   readonly schema: string | undefined;
-  readonly unicode: boolean;
+  readonly server: Omit<Table, 'name'>;
 }
 
 function fullNameWhere(condition: string): string {
@@ -93,7 +94,7 @@ export class TableFinder {
       else await session.run('COMMIT');
       survey = await this.survey(session, session.begin, ['COMMIT']);
     }
-    if (survey.found !== undefined) this.table = { name: survey.found, unicode: survey.unicode };
+    if (survey.found !== undefined) this.table = { name: survey.found, ...survey.server };
     return this.table;
   }
 
@@ -105,11 +106,11 @@ export class TableFinder {
       AND has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'UPDATE')`);
     const creatable = `(SELECT quote_ident(nspname) FROM pg_namespace
       WHERE nspname = current_schema() AND has_schema_privilege(oid, 'CREATE'))`;
-    const look = `SELECT ${onPath}, ${creatable}, current_setting('search_path'), ${elsewhere}, current_setting('server_encoding')`;
+    const look = `SELECT ${onPath}, ${creatable}, current_setting('search_path'), ${elsewhere}, current_setting('server_encoding'), version()`;
     const home = this.homePath ?? 'SET LOCAL search_path TO DEFAULT';
     const results = (await session.run(...before, look, home, look, ...after)).slice(before.length);
     const [seen, ownSchema, ownPath] = results[0]!.rows[0]!;
-    const [atHome, homeSchema, path, oldest, encoding] = results[2]!.rows[0]!;
+    const [atHome, homeSchema, path, oldest, encoding, version] = results[2]!.rows[0]!;
     if (!qualified && this.homePath === undefined && ownPath !== path && after.length > 0) {
       const hooked = await session.patiently(() => hookedSearchPath(this.pool));
       this.homePath =
@@ -120,7 +121,7 @@ export class TableFinder {
       found: atHome ?? (homeSchema === null ? oldest : null) ?? undefined,
       seen: seen ?? undefined,
       schema: qualified ? undefined : (homeSchema ?? ownSchema ?? undefined),
-      unicode: encoding === 'UTF8',
+      server: { unicode: encoding === 'UTF8', onLinux: version!.includes('linux') },
     };
   }
 

@@ -1,6 +1,7 @@
 /** What no database can hold: NUL, and half of a surrogate pair. */
 const NOT_TEXT = /[\0\p{Surrogate}]/gu;
 const NOT_ASCII = /[\0\x80-\uffff]/g;
+const MAY_CHANGE = /[^ -[\]-~]/;
 /** A doubled backslash, or an escape of a kind that `JSON.stringify` never writes. */
 const ESCAPE = /\\\\|\\u(005C|00[89A-F][0-9A-F]|(?!00)[0-9A-F]{4})|\\U0000/g;
 
@@ -23,6 +24,7 @@ export function textLiteral(text: string): string {
 
 /** Escapes what the database may be unable to hold. JSON stays JSON with the same meaning, for any reader. */
 export function toStored(text: string, unicode: boolean): string {
+  if (!MAY_CHANGE.test(text)) return text;
   const escapeAll = (from: string): string =>
     from.replace(unicode ? NOT_TEXT : NOT_ASCII, (unit) => (unit === '\0' ? '\\U0000' : escape(unit)));
   const stored = escapeAll(text);

@@ -73,7 +73,9 @@ export class SqliteDriver implements Driver {
     const access: Access = { names, rows: [] };
     try {
       return await this.inTransaction(writes, (statements) => {
-        const rows = names.flatMap(({ id }) => rowsOf(statements.read, id)).map(rowValuesOf);
+        const rows = names
+          .flatMap(({ id }) => rowsOf(statements.read, id))
+          .map((columns) => rowValuesOf(columns));
         // No timer can fire before the commit, so no call can be given up on in between.
         access.rows = decide({ rows, held: NONE_HELD, nowMs: Date.now() }).rows;
         writeRows(statements, access.rows);
