@@ -19,7 +19,7 @@ const LENGTHS_MS: Partial<Record<FaultName, number>> = {
   distant: 3000,
   'hot-key': 2000,
   'full-pool': 2000,
-  lock: WAIT_MS + 700,
+  lock: WAIT_MS + 2000,
 };
 
 /** What the schedule needs of the run's processes. */
