@@ -160,7 +160,34 @@ test('a process that has written back its usage makes no more calls', async () =
   expect(calls).not.toHaveBeenCalled();
 });
 
+test('a charge whose call was sent twice can be refunded', async () => {
+  const { start, used } = fleet(
+    redis,
+    { algorithm: 'sliding-log', limit: 5, window: '1m' },
+    { realClock: true },
+  );
+  const { limiter, proxy } = await start();
+  await limiter.consume('ann');
+  proxy.dropReplies = true;
+  const decision = limiter.consume('ann');
+  await until(() => proxy.droppedBytes > 0);
+  proxy.cut();
+  proxy.heal();
+  await (await decision).refund();
+  expect([(await decision).degraded, await used()]).toEqual([false, 1]);
+});
+
 describe('a key that stays locked', () => {
+  test('is refused after 3 s, however many wait for it', async () => {
+    const { limiter, stall } = await fleet(sqlite, QUOTA).start(DEFAULTS);
+    const unlock = stall();
+    const timer = setTimeout(unlock, 4500);
+    const decisions = await Promise.all([0, 5, 10].map((ms) => sleep(ms).then(() => limiter.consume('ann'))));
+    expect(decisions.map(({ reason }) => reason)).toEqual(['store', 'store', 'store']);
+    clearTimeout(timer);
+    unlock();
+  });
+
   test('is refused with no outage, unless the rule says to allow', async () => {
     const { start, used } = fleet(sqlite, { limit: 5, window: '1m', storeTimeout: 50 });
     const [{ limiter, stall }, lenient] = [await start(), await start({ onStoreError: 'allow' })];

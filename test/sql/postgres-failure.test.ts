@@ -284,3 +284,27 @@ describe('with the default timeout', () => {
     await connected(limiter);
   });
 });
+
+test('a transaction that a crash undid is not taken for the later one that got its id', async () => {
+  const rule = { limit: 100, window: '1h', storeTimeout: '20s' };
+  const { pool, table, limiter } = open(rule);
+  let crashes = false;
+  pool.on('connect', (client) => {
+    const query = client.query.bind(client) as (config: { text: string }) => Promise<unknown>;
+    const crashFirst = async (config: { text: string }) => {
+      if (crashes && config.text.startsWith('UPDATE')) {
+        crashes = false;
+        await server.restart();
+        const other = observerOf(table, rule);
+        for (let i = 0; i < 3; i++) await other.consume('bob');
+      }
+      return query(config);
+    };
+    Object.assign(client, { query: crashFirst });
+  });
+  await limiter.consume('ann', { cost: 10 });
+  crashes = true;
+  expect(await limiter.consume('ann', { cost: 5 })).toMatchObject({ allowed: true, degraded: true });
+  await limiter.close();
+  expect(await remaining(observerOf(table, rule), 'ann')).toBe(85);
+});

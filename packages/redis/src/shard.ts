@@ -182,9 +182,11 @@ export class Shard extends RemoteNode<Batch> {
     const waitedMs = this.waitClock.read() - waitMarkMs;
     this.waitClock.noteRoundTrip(waitedMs);
     const receivedMs = performance.now();
-    this.clock.observe(Number(reply[0]), sentMs, receivedMs, waitedMs);
-    if (!flight.deadline.open) return;
     const status = Number(reply[1]);
+    // A kept reply has the time of an earlier copy.
+    const mayBeKept = status !== STATUS.LATE && (flight.sends > 1 || flight.batch.retried !== undefined);
+    if (!mayBeKept) this.clock.observe(Number(reply[0]), sentMs, receivedMs, waitedMs);
+    if (!flight.deadline.open) return;
     // Late by a clock that we misjudged, or because we were slow to send it. Nothing was charged.
     if (status === STATUS.LATE) {
       if (flight.sends >= MOST_SENDS) return;

@@ -42,7 +42,7 @@ export class LockQueues {
     for (const [queue, part] of batches.splice(0).flatMap((waiting) => waiting.split(queueOf))) {
       if (queue === undefined) batches.push(part);
       else {
-        part.lockedOut++;
+        part.noteLockedOut();
         queue.lane.add(part);
       }
     }

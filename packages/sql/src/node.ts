@@ -135,7 +135,7 @@ export class SqlNode extends RemoteNode<SqlBatch> {
         timeout,
         progress,
       });
-      this.noteLock(result);
+      if (this.noteLock(result)) for (const waiting of batches) waiting.noteLock();
       if (result === TRY_AGAIN || result === LOCKED) {
         for (const waiting of batches) waiting.written = false;
         return (queue?.lane ?? this.main).addFirst(batches);

@@ -80,7 +80,7 @@ export class Round {
     return waiting.split(rowsToQueueFor).flatMap(([rows, part]) => {
       if (part !== waiting) this.batches.push(part);
       if (rows === undefined) return [part];
-      part.lockedOut++;
+      part.noteLockedOut();
       if (this.lockedOut.get(rows)?.push(part) === undefined) this.lockedOut.set(rows, [part]);
       return [];
     });

@@ -41,6 +41,16 @@ export class WaitingBatch implements Waiting {
     return this.deadline.totalLeftMs - commitMs;
   }
 
+  /** Asking for a lock again and again keeps this process busy, so from now on all of the time counts. */
+  noteLock(): void {
+    this.deadline.endBy(this.sinceMs + totalMsOf(this.batch.timeout));
+  }
+
+  noteLockedOut(): void {
+    this.lockedOut++;
+    this.noteLock();
+  }
+
   /** Its parts take its place, with the time that it has left. */
   split<Group>(groupOf: (keys: readonly string[]) => Group): [Group, WaitingBatch][] {
     const parts = [...this.batch.split(groupOf)];

@@ -101,15 +101,15 @@ export class Failover {
 
   outcomeOf(pending: PendingDecision, answers: Answers): MaybePromise<Outcome> {
     if (answers.includes(undefined)) return this.degrade(pending, answers);
-    if (this.reconcilers.size > 0 && this.refusesForOwedUnits(pending.charges, answers as ChargeResult[]))
-      return this.degrade(
-        pending,
-        answers.map(() => undefined),
-      );
-    return this.accept(pending, pending.charges, answers as ChargeResult[]);
+    const results = answers as ChargeResult[];
+    if (this.reconcilers.size === 0 || !this.refusesForOwedUnits(pending.charges, results))
+      return this.accept(pending, pending.charges, results);
+    // The fallback knows better, but it answers only until the outage is over.
+    const unanswered = results.map(() => undefined);
+    return this.store.stats().healthy ? answerContention(pending) : this.degrade(pending, unanswered);
   }
 
-  /** The store is back, but refuses only because our refunds have yet to reach it. The fallback knows better. */
+  /** Whether the store refuses only because our refunds have yet to reach it. */
   private refusesForOwedUnits(charges: readonly Charge[], results: readonly ChargeResult[]): boolean {
     let refused = false;
     for (let i = 0; i < charges.length; i++) {

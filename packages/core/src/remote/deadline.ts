@@ -26,7 +26,7 @@ export class Deadline implements Waiter {
   private readonly silenceMs: number;
   private readonly totalMs: number;
   private readonly startMs: number;
-  private readonly latestMs: number;
+  private latestMs: number;
 
   /** `onMiss` hears which of the timeout's two limits was reached. */
   constructor(
@@ -46,7 +46,12 @@ export class Deadline implements Waiter {
 
   /** How much longer the call may wait, if the server keeps making progress. */
   get totalLeftMs(): number {
-    return this.startMs + this.totalMs - this.clock.read();
+    return Math.min(this.startMs + this.totalMs - this.clock.read(), this.latestMs - performance.now());
+  }
+
+  /** Ends the wait by this time of `performance.now`, however much of it this process is busy. */
+  endBy(latestMs: number): void {
+    this.latestMs = Math.min(this.latestMs, latestMs);
   }
 
   /** Whether the call is still wanted. */
@@ -88,9 +93,7 @@ export class Deadline implements Waiter {
   private check(turnsLeft: number): void {
     const { onMiss } = this;
     if (onMiss === undefined) return;
-    const nowMs = performance.now();
-    const waitLeftMs = Math.min(this.totalLeftMs, this.silenceLeftMs, this.latestMs - nowMs);
-    const leftMs = Math.max(waitLeftMs, this.atMs - nowMs);
+    const leftMs = Math.max(Math.min(this.totalLeftMs, this.silenceLeftMs), this.atMs - performance.now());
     if (leftMs > 0) this.checkIn(leftMs);
     else if (turnsLeft > 0) setImmediate(() => this.check(turnsLeft - 1));
     else {

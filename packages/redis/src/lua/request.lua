@@ -4,7 +4,7 @@
 --   ARGV[2]   the JSON of [quotas, steps, whether the steps carry an injected clock], as batch.ts writes it
 --   ARGV[3]   how long to keep the reply, for a batch that may come again with a new deadline
 --   ARGV[4]   how many batches have used KEYS[1] before this one. The sender has read their replies.
--- Every reply starts with the server's time and a status.
+-- Every reply starts with the time at which the batch ran, and a status.
 
 local LATE = import('constants')
 
@@ -27,10 +27,7 @@ local stored = call('MGET', unpack(KEYS))
 if stored[1] then
   local reply, storedTurn = cmsgpack.unpack(stored[1])
   -- The client sent this batch again because the reply was lost.
-  if (storedTurn or 0) >= turn then
-    reply[1] = serverMs
-    return reply
-  end
+  if (storedTurn or 0) >= turn then return reply end
 end
 local deadlineMs = tonumber(ARGV[1])
 if serverMs > deadlineMs then return { serverMs, LATE } end

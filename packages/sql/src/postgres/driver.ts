@@ -21,6 +21,8 @@ const BAD_CAST = '22P02';
 const INVALID_PARAMETER = '22023';
 /** The table or its schema has been dropped. */
 const GONE = ['42P01', '3F000'];
+/** A function is missing, forbidden or not supported. */
+const NOT_AVAILABLE = ['42883', '42501', '0A000'];
 
 const ADVICE: Record<string, string> = {
   '25006': 'The pool is connected to a read-only server. Point it at the primary.',
@@ -74,7 +76,7 @@ export class PostgresDriver implements Driver {
         rows,
         held,
         nowMs: numberOf(now),
-        transactionId: id ?? undefined,
+        transactionId: id ? `${id} ${now}` : undefined,
       });
       return locks ? this.commit(session, table, changes, recallable) : undefined;
     });
@@ -84,13 +86,14 @@ export class PostgresDriver implements Driver {
     return this.sessions.use(attempt, async (session) => void (await session.run('SELECT')));
   }
 
-  committed(id: string, attempt: Attempt): Tried<boolean> {
+  committed(transactionId: string, attempt: Attempt): Tried<boolean> {
+    const [id, startMs] = transactionId.split(' ').map(BigInt) as [bigint, bigint];
     return this.sessions.use(attempt, async (session) => {
       try {
-        const results = await session.run('BEGIN', `SELECT txid_status(${BigInt(id)})`, 'COMMIT');
+        const results = await session.run('BEGIN', `SELECT txid_status(${id})`, 'COMMIT');
         const [status] = results[1]!.rows[0]!;
         if (status === 'in progress') throw new Error('The transaction is still open.');
-        return status === 'committed';
+        return status === 'committed' && !(await wasReused(session, id, startMs));
       } catch (error) {
         if (codeOf(error) !== INVALID_PARAMETER) throw error;
         // After a failover, the new primary may never have heard of it.
@@ -181,6 +184,16 @@ export class PostgresDriver implements Driver {
       await session.run('ROLLBACK');
       return TRY_AGAIN;
     }
+  }
+}
+
+/** A server that does not show its checkpoints is taken at its word. */
+async function wasReused(session: Session, id: bigint, startMs: bigint): Promise<boolean> {
+  try {
+    return (await session.run(sql.selectReused(id, startMs)))[0]!.rows[0]![0] === 't';
+  } catch (error) {
+    if (NOT_AVAILABLE.includes(codeOf(error) ?? '')) return false;
+    throw error;
   }
 }
 

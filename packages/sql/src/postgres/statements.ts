@@ -83,6 +83,16 @@ export function selectContext(table: Table, withId: boolean): string {
 }
 
 /**
+ * Whether a crash has lost the transaction that had this id at `startMs`, so that another may have got it. Recovery ends
+ * with a checkpoint, and a checkpoint since then would otherwise know the id. Its own time is in whole seconds.
+ */
+export function selectReused(id: bigint, startMs: bigint): string {
+  return `SELECT greatest(checkpoint_time, pg_postmaster_start_time()) > to_timestamp(${startMs + 1n} / 1000.0)
+    AND (split_part(next_xid, ':', 1)::bigint << 32) + split_part(next_xid, ':', 2)::bigint <= ${id}
+    FROM pg_control_checkpoint()`;
+}
+
+/**
  * The server itself checks the deadline, because the statement may reach it long after it was sent. Plain SQL can fail
  * on purpose only by a bad cast, whose text explains it in the server's log.
  */
