@@ -286,7 +286,7 @@ describe('with the default timeout', () => {
 });
 
 test('a transaction that a crash undid is not taken for the later one that got its id', async () => {
-  const rule = { limit: 100, window: '1h', storeTimeout: '20s' };
+  const rule = { algorithm: 'fixed-window', limit: 100, window: '1h', storeTimeout: '20s' };
   const { pool, table, limiter } = open(rule);
   let crashes = false;
   pool.on('connect', (client) => {
