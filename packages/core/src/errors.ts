@@ -24,6 +24,13 @@ export class RateLimiterError extends Error {
   /** With `WAIT_TOO_LONG`: the least time after which to try again. */
   declare readonly retryAfterMs?: number;
 
+  /** So that `instanceof` knows the errors of both the ESM and the CommonJS build. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return this === RateLimiterError
+      ? (value as Error | undefined)?.name === 'RateLimiterError'
+      : Function.prototype[Symbol.hasInstance].call(this, value);
+  }
+
   constructor(code: ErrorCode, message: string, detail: { option?: string; cause?: unknown } = {}) {
     super(message, 'cause' in detail ? { cause: detail.cause } : undefined);
     this.code = code;

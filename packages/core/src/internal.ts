@@ -64,7 +64,12 @@ export type { BlockedKey, Override, Stats, Usage } from './types';
 export { OVERDRAFT_ALGORITHM, traitsOf } from './algorithms';
 export { sliceOf } from './algorithms/sliding-window';
 export { boundariesAround } from './algorithms/calendar';
-export { LOCKOUT_MEMORY_MS, RuleEvaluator } from './evaluator/rule-evaluator';
+export {
+  IN_FLIGHT_FOR_MS,
+  IN_FLIGHT_HINT_MS,
+  LOCKOUT_MEMORY_MS,
+  RuleEvaluator,
+} from './evaluator/rule-evaluator';
 export {
   algorithmFor,
   type BlockStorage,
@@ -87,3 +92,4 @@ export { type Answers, type LostReply, MOST_RECENT_BLOCKS, type Receipt, targetI
 export { reconciles } from './store';
 export { ContentionError, noAnswers } from './remote/contention';
 export { atLeast, DEFAULT_TIMEOUT, longerOf, silenceMsOf, type Timeout, totalMsOf } from './timeout';
+export { longestPeriodMs } from './algorithms/calendar-window';

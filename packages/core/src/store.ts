@@ -24,7 +24,7 @@ export interface StoreRule {
   readonly overdraft: Quota | undefined;
   /** 0 for a rule that starts no block. */
   readonly blockMs: number;
-  /** Charges are confirmed once they are known to count. A block starts from those, not from a refusal. */
+  /** Charges are confirmed once they are known to count. A block starts from those, and the others may be refunded soon. */
   readonly confirms: boolean;
   /** The length of each lockout in a row. A lockout is a block after which the key starts from zero. */
   readonly lockoutsMs?: readonly number[] | undefined;
@@ -72,6 +72,8 @@ export interface ChargeResult {
   remaining: number;
   retryAfterMs: number;
   resetAfterMs: number;
+  /** For a charge that was taken: the time until some quota comes back. Otherwise `resetAfterMs`. */
+  refillAfterMs: number;
   delayMs: number;
   blockedMs: number;
   /** The store's clock at the decision. */

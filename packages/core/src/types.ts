@@ -332,6 +332,8 @@ export interface Limiter<Req = Subject, A = Attrs> {
   resetAll(): Promise<void>;
   /** Forgets the subject's counts and lifts its blocks. */
   reset(subject: AnySubject, options?: { rule?: string }): Promise<void>;
+  /** Lifts an account's lockouts at every address, and clears its failures under the rules that count it alone. */
+  unlock(account: string): Promise<void>;
   block(subject: AnySubject, duration: Duration, options?: { rule?: string }): Promise<void>;
   blocked(): Promise<BlockedKey[]>;
   /** Replaces a rule's limit for one client or for all, on every process. Needs `overrides: true`. */

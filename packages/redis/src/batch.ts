@@ -228,7 +228,8 @@ export class Batch implements CallBatch {
         const first = next();
         const long = first < 0;
         const remaining = long ? -1 - first : first;
-        const resetAfterMs = next();
+        const second = next();
+        const resetAfterMs = second < 0 ? -1 - second : second;
         const waitMs = long ? next() : 0;
         const delayMs = long ? next() : 0;
         const blockedMs = long ? next() : 0;
@@ -241,6 +242,7 @@ export class Batch implements CallBatch {
           remaining,
           retryAfterMs: waitMs < 0 ? Infinity : waitMs,
           resetAfterMs,
+          refillAfterMs: second < 0 ? next() : resetAfterMs,
           delayMs,
           blockedMs,
           decidedAt,

@@ -55,12 +55,14 @@ export function suffixesFor(rule: StoreRule, step: string): readonly string[] {
   const sets = setsOf(rule);
   const confirms = step === 'confirm' || step === 'forgive' || step === 'reset';
   const blocks = blockMs > 0 || confirms || step === 'block' || step === 'blockOnce';
-  if (overdraft === undefined && !blocks) return sets;
+  // A refusal reads the confirmed charges, to tell how long the wait is.
+  const readsConfirmed = confirms || rule.confirms;
+  if (overdraft === undefined && !blocks && !readsConfirmed) return sets;
   return [
     ...sets,
     ...(overdraft !== undefined || confirms ? [OVERDRAFT_SUFFIX] : []),
     ...(blocks ? [BLOCK_SUFFIX] : []),
-    ...(confirms ? ['', ...sets].map((set) => CONFIRMED_SUFFIX + set) : []),
+    ...(readsConfirmed ? ['', ...sets].map((set) => CONFIRMED_SUFFIX + set) : []),
     ...(confirms ? [LOCKOUTS_SUFFIX] : []),
   ];
 }

@@ -1,6 +1,7 @@
 import {
   boundariesAround,
   type Charge,
+  longestPeriodMs,
   OVERDRAFT_ALGORITHM,
   type StoreRule,
 } from 'rate-limiter-core/internal';
@@ -23,7 +24,7 @@ export function sameQuota(a: Charge, b: Charge): boolean {
 
 /** What few rules have. JSON leaves out what is undefined. */
 function rareTermsOf(
-  { rule, aligned, calendar, holder, refundOf }: Charge,
+  { rule, aligned, calendar, holder, refundOf, windowMs }: Charge,
   overdraft: number | undefined,
   atMs: number | undefined,
 ): object | undefined {
@@ -40,6 +41,8 @@ function rareTermsOf(
     aligned: aligned || undefined,
     holder: holder || undefined,
     boundaries: calendar && boundariesAround(calendar, atMs ?? Date.now()),
+    assumed: calendar?.assumed || undefined,
+    longestMs: calendar?.unknown && longestPeriodMs(windowMs),
   };
   return Object.values(terms).some((term) => term !== undefined) ? terms : undefined;
 }

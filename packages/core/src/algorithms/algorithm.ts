@@ -24,6 +24,8 @@ export interface Calendar {
   readonly localAnchor?: number | undefined;
   /** The starts of the periods are not known, so a count lasts until the end that was stored with it. */
   readonly unknown?: boolean;
+  /** These periods only stand in for the client's own. So a count lasts until its stored end, and a new one follows these. */
+  readonly assumed?: boolean;
 }
 
 /** What the rest of the code may know of an algorithm. It never goes by the algorithm's name. */

@@ -7,6 +7,11 @@ import { type BlockStorage, type CounterStorage, PARTS } from './storage';
 /** A lockout that starts within this time of the last one's end is the next in the row. */
 export const LOCKOUT_MEMORY_MS = 86_400_000;
 
+/** The wait of a request that only unconfirmed charges keep out, since those may be refunded at any moment. */
+export const IN_FLIGHT_HINT_MS = 2000;
+/** A charge that is still unconfirmed after this long is likely to stay. */
+export const IN_FLIGHT_FOR_MS = 30_000;
+
 /** The number of lockouts in a row is kept as a fixed window's count. */
 function lockoutQuota(windowMs: number): Quota {
   return { limit: 1, capacity: 1, windowMs };
@@ -41,6 +46,7 @@ export class RuleEvaluator {
       const result = results[i]!;
       const state = this.states[i]!;
       let resetAfterMs = 0;
+      let refillAfterMs = 0;
       if (admitted && result.allowed && charge.cost > 0) {
         if (mode === 'peek') {
           if (!result.soft) resetAfterMs = state.preview(charge.cost);
@@ -50,6 +56,8 @@ export class RuleEvaluator {
           else charged.refund(charge.cost, charge.refundOf);
           const drainMs = charged.save();
           if (charged === state) resetAfterMs = drainMs;
+          if (!charge.rule.traits.holdsSlots)
+            refillAfterMs = state.drainMs(Math.max(0, Math.min(state.inUse, charge.capacity) - 1));
           result.chargedAt = charged.now;
         }
       }
@@ -60,6 +68,7 @@ export class RuleEvaluator {
       result.used = state.inUse;
       result.remaining = result.blockedMs > 0 ? 0 : Math.max(0, charge.capacity - state.inUse);
       result.resetAfterMs = Math.max(result.blockedMs, resetAfterMs || state.drainMs(0));
+      result.refillAfterMs = refillAfterMs || result.resetAfterMs;
     }
     return results;
   }
@@ -119,6 +128,11 @@ export class RuleEvaluator {
       waitMs = Math.min(waitMs, CONCURRENCY_HINT_MS);
     }
 
+    if (waitMs > IN_FLIGHT_HINT_MS && rule.confirms && now - state.stamp < IN_FLIGHT_FOR_MS) {
+      const fitsConfirmed = this.spare.open(charge, 'confirmed', charge, now).waitMs(cost) === 0;
+      if (fitsConfirmed && !rule.traits.delays) waitMs = IN_FLIGHT_HINT_MS;
+    }
+
     let blockedMs = rule.ignoresBlocks ? 0 : this.blocks.leftMs(charge, now);
     if (waitMs > 0 && blockedMs === 0 && rule.blockMs > 0 && !rule.confirms && mode !== 'attempt') {
       blockedMs = rule.blockMs;
@@ -135,6 +149,7 @@ export class RuleEvaluator {
       remaining: 0,
       retryAfterMs,
       resetAfterMs: 0,
+      refillAfterMs: 0,
       delayMs: allowed ? delayMs : 0,
       blockedMs,
       decidedAt: now,

@@ -69,8 +69,10 @@ function setIetfHeaders<Res>(
     if (result.shadow || result.limit === Infinity) return;
     const { rule, limit, windowMs } = outcome.charges[i]!;
     const name = quoted(result.rule);
-    // `t` must not come later than Retry-After.
-    const waitMs = Math.min(result.resetAfterMs, outcome.allowed ? Infinity : outcome.retryAfterMs);
+    // `t` is the time until more quota, and must not come later than Retry-After.
+    const waitMs = outcome.allowed
+      ? outcome.chargeResults[i]!.refillAfterMs
+      : Math.min(result.resetAfterMs, outcome.retryAfterMs);
     const span = rule.traits.holdsSlots ? 'qu="concurrent-requests"' : `w=${seconds(windowMs)}`;
     policies.push(`${name};q=${limit};${span}`);
     if (result === outcome.tightest) states.push(`${name};r=${result.remaining};t=${seconds(waitMs)}`);

@@ -1,5 +1,5 @@
 import type { RequestContext } from '../keys/request-context';
-import { Admission } from '../overload/admission';
+import type { Admission } from '../overload/admission';
 import type { Verdict } from '../overload/guard';
 import type { AppliedRules } from './applied-rules';
 
@@ -31,7 +31,7 @@ export class HeldSlots {
     for (const admission of this.admissions) {
       if (!admission.isPaused) continue;
       const verdict = await admission.guard.readmit(admission);
-      if (!(verdict instanceof Admission) && verdict !== 'not covered') return verdict;
+      if (verdict === 'left' || (verdict !== 'not covered' && 'priority' in verdict)) return verdict;
     }
     return undefined;
   }

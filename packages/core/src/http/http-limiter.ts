@@ -1,8 +1,8 @@
 import type * as z from 'zod/mini';
 import { toError } from '../errors';
 import { type Reader, RequestContext } from '../keys/request-context';
-import { Outcome } from '../limiter/decision';
-import { type Engine, type Plan, UNCHECKED } from '../limiter/engine';
+import type { Outcome } from '../limiter/decision';
+import { type Engine, isDecided, type Plan, UNCHECKED } from '../limiter/engine';
 import { PendingDecision } from '../limiter/failover';
 import { engineOf } from '../limiter/limiter';
 import type { RequestHooks } from '../limiter/options';
@@ -20,6 +20,7 @@ import { HeldSlots } from './held-slots';
 import { type HttpSettings, readHttpOptions } from './options';
 import { OverloadSteps } from './overload-steps';
 import { writeRefusal } from './refusal';
+import { addressInHeaders } from './subject-address';
 
 function rethrow(error: unknown): never {
   throw toError(error);
@@ -49,6 +50,7 @@ export class HttpLimiter<Req, Res> {
     // Of several mounts, one that knows the proxies reads a request that has passed none.
     if (scope === undefined && (settings.trustProxy !== undefined || !engine.subjectReaders.has(framework)))
       engine.subjectReaders.set(framework, this.readSubject);
+    if (scope === undefined) engine.addressInHeaders ??= addressInHeaders(settings);
     this.reader = {
       address: (request): ReturnType<typeof client.of> => client.of(request),
       method: framework.method,
@@ -120,7 +122,7 @@ export class HttpLimiter<Req, Res> {
     earlier: AppliedRules | undefined,
     hasWaited: boolean,
   ): MaybePromise<boolean> {
-    return this.needsSlot(earlier) && plan !== UNCHECKED && !(plan instanceof Outcome)
+    return this.needsSlot(earlier) && plan !== UNCHECKED && !isDecided(plan)
       ? this.overloadSteps.admit(plan, context, rules, response, earlier, hasWaited)
       : this.askRules(plan, context, rules, response, earlier);
   }
@@ -159,11 +161,11 @@ export class HttpLimiter<Req, Res> {
     earlier: AppliedRules | undefined,
   ): MaybePromise<boolean> {
     // With nothing left to apply there is no second decision to announce.
-    if (context.applied !== undefined && !(plan instanceof Outcome) && plan.length === 0) {
+    if (context.applied !== undefined && !isDecided(plan) && plan.length === 0) {
       if (context.admission !== undefined) this.overloadSteps.noteSlot(context, earlier!);
       return true;
     }
-    const planned = plan instanceof Outcome ? [] : plan;
+    const planned = isDecided(plan) ? [] : plan;
     if (rules.waitsForSlots && planned.length > 0)
       return this.queue(planned, context, rules, response, earlier);
     const outcome = this.engine.ask(plan, context, rules, undefined, 'consume');

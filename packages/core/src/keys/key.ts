@@ -6,7 +6,7 @@ import { AUTHORIZATION_HEADERS, normalizeAuthorization } from './authorization';
 import type { KeyMonitor } from './key-monitor';
 import { textOf } from './text';
 import { cachedByText } from './text-cache';
-import type { RequestContext } from './request-context';
+import { noAddress, type RequestContext } from './request-context';
 
 // Keys are stored in Redis, so these forms are part of its format. Those that we make up start with `~`,
 // and a client's own `~` is doubled, so no value can pose as another client's address or digest.
@@ -14,6 +14,8 @@ import type { RequestContext } from './request-context';
 export interface KeySettings {
   readonly ipv6Subnet: number;
   readonly hashKeys: 'headers' | boolean;
+  /** Hears what a combined key stood for before it was hashed. */
+  readonly noteCombinedKey?: ((key: string, text: string) => void) | undefined;
   /** `position` is the part's place in a combined key. */
   readonly monitorKey?: (rule: string, part: KeyPart, position: number | undefined) => KeyMonitor;
 }
@@ -31,7 +33,7 @@ function sha256(data: string | Buffer): string {
   );
 }
 
-const digest = cachedByText((text) => {
+export const digest: (text: string) => string = cachedByText((text) => {
   // UTF-8 has no form for half of a surrogate pair, so all such halves would hash alike.
   const hash = sha256(/\p{Cs}/u.test(text) ? Buffer.from(text, 'utf16le') : text);
   // Joining makes one flat string, which is quicker to read than a sum of two.
@@ -45,13 +47,16 @@ function plain(text: string): string {
 
 function compilePart(
   part: KeyPart,
+  rule: string,
   { ipv6Subnet, hashKeys }: KeySettings,
   monitor: KeyMonitor | undefined,
   fellBack: WeakSet<RequestContext> | undefined,
 ): KeyOf {
   const client = (context: RequestContext): string => {
     const { address } = context;
-    return address === undefined ? '~unknown' : clientOf(address, ipv6Subnet);
+    if (address !== undefined) return clientOf(address, ipv6Subnet);
+    if (context.mustHaveAddress) throw noAddress(context, rule);
+    return '~unknown';
   };
   const orClient = (context: RequestContext, value: unknown, store: (text: string) => string): string => {
     const text = textOf(value);
@@ -96,6 +101,14 @@ function compilePart(
     orClient(context, context.text ?? context.reader.header(context.request, header), store);
 }
 
+/** Whether the key holds a header that is stored as a digest, where other text is not. */
+export function hashesText(key: ParsedRule['key'], { hashKeys }: KeySettings): boolean {
+  return (
+    hashKeys === 'headers' &&
+    [key].flat().some((part) => typeof part === 'string' && part.startsWith('header:'))
+  );
+}
+
 export function isGlobal(key: ParsedRule['key']): boolean {
   return [key].flat().every((part) => part === 'global');
 }
@@ -111,7 +124,7 @@ export function compileKey(
   const parts = [key].flat().map((part, i, { length }) => {
     const mayBeMissing = part !== 'ip' && part !== 'global';
     const monitor = mayBeMissing ? settings.monitorKey?.(rule, part, length > 1 ? i : undefined) : undefined;
-    return compilePart(part, settings, monitor, fellBack);
+    return compilePart(part, rule, settings, monitor, fellBack);
   });
   const combined: KeyOf = (context) =>
     context.text === undefined
@@ -121,6 +134,16 @@ export function compileKey(
         )
       : plain(context.text);
   const keyOf = parts.length === 1 ? parts[0]! : combined;
-  if (settings.hashKeys === true) return (context) => context.storedKey ?? after(keyOf(context), digest);
-  return (context) => context.storedKey ?? keyOf(context);
+  if (settings.hashKeys === true) {
+    const note = parts.length > 1 ? settings.noteCombinedKey : undefined;
+    const hash = (text: string): string => {
+      const hashed = digest(text);
+      if (text.startsWith('["')) note?.(hashed, text);
+      return hashed;
+    };
+    return (context) => context.storedKey ?? after(keyOf(context), hash);
+  }
+  if (parts.length === 1 && hashesText(key, settings))
+    return (context) => context.storedKey ?? keyOf(context);
+  return (context) => context.storedKey ?? (context.hidesText ? digest(context.text!) : keyOf(context));
 }

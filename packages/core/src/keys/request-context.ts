@@ -1,11 +1,15 @@
 import { RateLimiterError } from '../errors';
 import type { Admission } from '../overload/admission';
+import { show } from '../rules/validate';
+import { shared } from '../shared';
 import type { Attrs, Headers, RequestFacts, Subject } from '../types';
 import { type Address, parseAddress } from './address';
 import type { StoreRule } from '../store';
 
 /** How to learn about a request. Each part is read only if a rule needs it. */
 export interface Reader<Req> {
+  /** It reads what a caller has described, and not a framework's request. */
+  readonly readsSubjects?: true;
   address(request: Req): Address | undefined;
   method(request: Req): string;
   /** Every form of the target that the framework may route by. */
@@ -13,7 +17,7 @@ export interface Reader<Req> {
   header(request: Req, lowerCaseName: string): Headers[string];
 }
 
-const NO_ATTRS: Attrs = Object.freeze({});
+const NO_ATTRS: Attrs = shared('no-attrs', () => Object.freeze({}));
 
 /** One request or subject on its way to a decision. */
 export class RequestContext {
@@ -28,6 +32,10 @@ export class RequestContext {
   admission: Admission | undefined = undefined;
   /** Whether a key function or attribute gave nothing, so that the address was counted. */
   lacksKey = false;
+  /** A caller's subject: it is a mistake if a rule needs an address that it lacks. */
+  mustHaveAddress = false;
+  /** The text may be a secret, so no rule stores it in clear. */
+  hidesText = false;
   private knownAddress: Address | undefined | null = null;
 
   constructor(
@@ -68,6 +76,9 @@ function isWebHeaders(headers: Described['headers']): headers is WebHeaders {
   return typeof headers?.get === 'function';
 }
 
+/** Gets a way to read the subject's headers. */
+export type AddressInHeaders = (header: (lowerCaseName: string) => Headers[string]) => Address | undefined;
+
 function addressOf({ ip, socket, url, headers }: Described): Address | undefined {
   const text = ip ?? socket?.remoteAddress;
   if (text !== undefined || url === undefined || !isWebHeaders(headers)) return parseAddress(text);
@@ -78,6 +89,7 @@ function addressOf({ ip, socket, url, headers }: Described): Address | undefined
 }
 
 const subjectReader: Reader<Described | string> = {
+  readsSubjects: true,
   address: (subject) => (typeof subject === 'string' ? parseAddress(subject) : addressOf(subject)),
   method: ({ method }: Described) => method?.toUpperCase() ?? '',
   paths: ({ path, url }: Described) => (path ? [path] : typeof url === 'string' ? [url] : []),
@@ -92,22 +104,62 @@ const FACTS = ['ip', 'method', 'path', 'headers', 'attrs'];
 /** Gives a context of its own to a subject that is its framework's request. */
 export type SubjectReader = (context: RequestContext) => RequestContext | undefined;
 
-export function contextOf(subject: Subject, readers?: ReadonlyMap<unknown, SubjectReader>): RequestContext {
+export function contextOf(
+  subject: Subject,
+  readers?: ReadonlyMap<unknown, SubjectReader>,
+  addressInHeaders?: AddressInHeaders,
+): RequestContext {
+  if (typeof subject !== 'string') return contextOfObject(subject, readers, addressInHeaders);
   const context = new RequestContext(subject, subjectReader);
-  if (typeof subject === 'string') context.text = subject;
-  else if (typeof subject !== 'object' || subject === null) throw badSubject(`got ${String(subject)}`);
-  else if ('key' in subject && typeof subject.key === 'string') context.storedKey = subject.key;
-  else {
-    context.attrs = (subject as RequestFacts).attrs ?? NO_ATTRS;
-    // A framework's request need not have any of the facts, so its reader is asked first.
-    for (const read of readers?.values() ?? []) {
-      const own = read(context);
-      if (own !== undefined) return own;
-    }
-    if (!FACTS.some((fact) => fact in subject) && Object.keys(subject).length > 0)
-      throw badSubject(`got an object with ${Object.keys(subject).slice(0, 5).join(', ')}`);
-  }
+  context.text = subject;
   return context;
+}
+
+function contextOfObject(
+  subject: object,
+  readers: ReadonlyMap<unknown, SubjectReader> | undefined,
+  addressInHeaders: AddressInHeaders | undefined,
+): RequestContext {
+  if (typeof subject !== 'object' || subject === null) throw badSubject(`got ${String(subject)}`);
+  const { ip, socket, attrs, key } = subject as Described & { key?: unknown };
+  const behindProxy = addressInHeaders !== undefined && ip === undefined && socket === undefined;
+  const context = new RequestContext(
+    subject,
+    behindProxy ? readerBehindProxy(addressInHeaders) : subjectReader,
+  );
+  context.attrs = attrs ?? NO_ATTRS;
+  // A framework's request need not have any of the facts, and the app may have given it a `key`. So its reader goes first.
+  for (const read of readers?.values() ?? []) {
+    const own = read(context);
+    if (own !== undefined) return own;
+  }
+  if (typeof key === 'string' && !('headers' in subject)) {
+    context.attrs = NO_ATTRS;
+    context.storedKey = key;
+  } else if (!FACTS.some((fact) => fact in subject) && Object.keys(subject).length > 0)
+    throw badSubject(`got an object with ${Object.keys(subject).slice(0, 5).join(', ')}`);
+  return context;
+}
+
+function readerBehindProxy(addressInHeaders: AddressInHeaders): Reader<unknown> {
+  return {
+    ...subjectReader,
+    address: (subject) => addressInHeaders((name) => subjectReader.header(subject as Described, name)),
+  };
+}
+
+/** The error for a subject that lacks the address which a rule needs. */
+export function noAddress({ request }: RequestContext, rule: string): RateLimiterError {
+  const { ip } = request as Described;
+  const cause = ip === undefined ? 'has none' : `has the "ip" ${show(ip)}, which is no address`;
+  const message =
+    `Rule ${JSON.stringify(rule)} needs the client's address, and the subject ${cause}. Pass { ip }, or the value of the ` +
+    'rule\'s "key". A middleware\'s limiter also reads it from { headers }, if "trustProxy" is a number of proxies.';
+  return new RateLimiterError('INVALID_ARGUMENT', message, { option: 'ip' });
+}
+
+export function isNoAddress(error: unknown): boolean {
+  return error instanceof RateLimiterError && error.option === 'ip';
 }
 
 function badSubject(detail: string): RateLimiterError {

@@ -1,5 +1,10 @@
 import { RateLimiterError } from '../errors';
-import { type RequestContext, type SubjectReader, contextOf } from '../keys/request-context';
+import {
+  type AddressInHeaders,
+  type RequestContext,
+  type SubjectReader,
+  contextOf,
+} from '../keys/request-context';
 import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
 import { MemoryStore } from '../memory/store';
 import type { OverloadController } from '../overload/controller';
@@ -8,6 +13,7 @@ import { overrideUserOf } from '../overrides/user';
 import type { Costs, RuleSet } from '../rules/rule-set';
 import type { ParsedRule } from '../rules/schema';
 import { show } from '../rules/validate';
+import { shared } from '../shared';
 import type { Amendment, Answers, Mode, StoreContract, ChargeResult, Charge } from '../store';
 import type { Attrs, Stats, Subject } from '../types';
 import { Outcome } from './decision';
@@ -20,14 +26,21 @@ import { RecentResets } from './recent-resets';
 import { RuleWarnings } from './rule-warnings';
 import { ActiveRules } from './active-rules';
 import { SlotQueues } from './slot-queues';
+import { Subjects } from './subjects';
 import { Thresholds } from './thresholds';
+import { LockoutIndex } from './unlock';
 import { Wakeups } from './wakeups';
 
 /** The charges that a request incurs, or its decision if the store need not be asked. */
 export type Plan = readonly Charge[] | Outcome;
 
+/** Not `instanceof`, because the limiter may come from another copy of the package than its adapter. */
+export function isDecided(plan: Plan): plan is Outcome {
+  return !Array.isArray(plan);
+}
+
 /** The plan of a request that is exempt or skipped. Another may have no charges too, but `overload` covers that one. */
-export const UNCHECKED: readonly Charge[] = [];
+export const UNCHECKED: readonly Charge[] = shared('unchecked', () => []);
 
 const NOT_LOADED =
   'A request was decided before the overrides could be loaded, so it may have had the wrong limit. Such decisions are ' +
@@ -41,15 +54,19 @@ export class Engine {
   readonly slotQueues = new SlotQueues(this);
   /** For each framework that this limiter is mounted in: reads its request, and nothing else. */
   readonly subjectReaders = new Map<object, SubjectReader>();
+  /** Reads the address of a subject that has only headers, once a mount has said which proxies to believe. */
+  addressInHeaders: AddressInHeaders | undefined;
   /** The store stays open until each of these is over. None may reject. */
   readonly closeHooks: (() => Promise<void>)[] = [];
   /** One for each middleware with the `overload` option. */
   readonly overloadControllers: OverloadController[] = [];
   readonly store: StoreContract;
   readonly overrides: Overrides | undefined;
+  readonly subjects = new Subjects(this);
   readonly activeRules: ActiveRules;
   readonly fallbackRulesCheck: FallbackRulesCheck;
   private readonly resets = new RecentResets((amendments) => this.amend(amendments));
+  private readonly lockoutIndex: LockoutIndex | undefined;
   private readonly thresholds: Thresholds;
   private readonly failover: Failover | undefined;
   private readonly closers: (() => MaybePromise<void>)[];
@@ -62,10 +79,12 @@ export class Engine {
     this.store = settings.store ?? new MemoryStore();
     this.thresholds = new Thresholds(this.store, settings.storeTimeout, this.events);
     this.overrides = settings.overrides ? Overrides.of(this.store) : undefined;
+    this.lockoutIndex = settings.hashKeys === true ? new LockoutIndex() : undefined;
+    const ruleSettings = { ...settings, noteCombinedKey: this.lockoutIndex?.noteCombinedKey };
     this.activeRules = new ActiveRules(
       'watch' in rules ? rules.current() : { rules },
       this.store,
-      settings,
+      ruleSettings,
       this.events,
       this.overrides,
     );
@@ -92,6 +111,7 @@ export class Engine {
         emit,
         this.wakeups,
         this.thresholds,
+        this.indexLockouts,
       );
     }
     if (this.overrides !== undefined) this.closers.push(this.overrides.open(overrideUserOf(this)));
@@ -106,7 +126,7 @@ export class Engine {
   }
 
   contextOf(subject: Subject): RequestContext {
-    return contextOf(subject, this.subjectReaders);
+    return contextOf(subject, this.subjectReaders, this.addressInHeaders);
   }
 
   decide(
@@ -157,7 +177,7 @@ export class Engine {
     costs: Costs | undefined,
     mode: Mode,
   ): MaybePromise<Outcome> {
-    if (plan instanceof Outcome) return this.announce(plan, mode);
+    if (isDecided(plan)) return this.announce(plan, mode);
     if (this.overrides !== undefined) return this.askWithOverrides(plan, context, rules, costs, mode, true);
     if (rules.notifies) return this.askAndNotify(plan, context, rules, costs, mode, true);
     return this.failover === undefined
@@ -189,12 +209,16 @@ export class Engine {
   async amend(amendments: readonly Amendment[]): Promise<void> {
     if (this.failover !== undefined) return this.failover.amend(amendments);
     this.resets.note(amendments);
-    await Promise.all([
-      this.store.amend(amendments, this.settings.storeTimeout),
-      this.thresholds.afterAmending(amendments),
-    ]);
+    this.indexLockouts(amendments, this.store.amend(amendments, this.settings.storeTimeout) as number[]);
+    await this.thresholds.afterAmending(amendments);
     this.wakeups.wakeFor(amendments);
   }
+
+  private readonly indexLockouts = (amendments: readonly Amendment[], blockedMs: readonly number[]): void => {
+    const markers = this.lockoutIndex?.markersFor(amendments, blockedMs) ?? [];
+    // A lockout that has no marker still ends on time.
+    if (markers.length > 0) void Promise.allSettled([this.store.amend(markers, this.settings.storeTimeout)]);
+  };
 
   async resetAll(): Promise<void> {
     const rules = this.activeRules.all.map(({ stored }) => stored);
@@ -244,7 +268,7 @@ export class Engine {
     costs: Costs | undefined,
     mode: Mode,
   ): MaybePromise<Outcome> {
-    if (!rules.waitsForSlots || mode !== 'consume' || plan instanceof Outcome)
+    if (!rules.waitsForSlots || mode !== 'consume' || isDecided(plan))
       return this.ask(plan, context, rules, costs, mode);
     const request = new PendingDecision(context, rules, costs, plan, mode);
     return this.slotQueues.admit(request) as MaybePromise<Outcome>;

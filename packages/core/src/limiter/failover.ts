@@ -61,6 +61,7 @@ export class Failover {
     private readonly notify: Notify,
     private readonly wakeups: Wakeups,
     private readonly thresholds: Thresholds,
+    private readonly onAmended: (amendments: readonly Amendment[], blockedMs: readonly number[]) => void,
   ) {
     this.fallback = new Fallback(store.clock, notify);
     this.definitions = new DefinitionCheck(store, settings.storeTimeout, notify);
@@ -80,6 +81,7 @@ export class Failover {
         this.thresholds.afterAmending(amendments),
       ]);
       amendments.forEach((amendment, i) => this.fallback.noteAmended(amendment, blockedMs[i]!));
+      this.onAmended(amendments, blockedMs);
     } finally {
       if (wakes) this.wakeups.wakeFor(amendments);
     }

@@ -13,7 +13,7 @@ export interface LocalAnswer {
 }
 
 function blockedResult(blockedMs: number): ChargeResult {
-  const waits = { retryAfterMs: blockedMs, resetAfterMs: blockedMs, blockedMs };
+  const waits = { retryAfterMs: blockedMs, resetAfterMs: blockedMs, refillAfterMs: blockedMs, blockedMs };
   return {
     allowed: false,
     soft: false,

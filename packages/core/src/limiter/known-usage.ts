@@ -140,7 +140,7 @@ export class KnownUsage {
     if (overdraftUsed > 0) restoreOverdraft(fallback, charge, overdraftUsed, entry.overdraftEndsAtMs, now);
     entry.loaded = { charge, restored: restore(fallback, charge, usage, now), used: entry.used, scale };
     // Otherwise these would pass for requests in flight, which start no lockout and which no success clears.
-    if (charge.rule.lockoutsMs !== undefined || charge.rule.resetsOnSuccess)
+    if (charge.rule.confirms && (charge.rule.blockMs === 0 || charge.rule.resetsOnSuccess))
       confirm(fallback, charge, entry.loaded.restored);
   }
 

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
 import { RateLimiterError } from '../errors';
-import { mapAll } from '../maybe-promise';
 import { listOverrides, removeOverride, setOverride } from '../overrides/calls';
 import { type Costs, isRecord, ruleNamed, type RuleSet } from '../rules/rule-set';
 import { show, validate } from '../rules/validate';
@@ -9,6 +8,7 @@ import type { Amendment, Mode } from '../store';
 import type { Attrs, Cost, Decision, Limiter, LimiterOptions, Subject } from '../types';
 import { Engine } from './engine';
 import { anyRulesShape, limiterShape, readRuleList, readRules } from './options';
+import { unlock } from './unlock';
 import { usageOf } from './usage';
 import { Waiting } from './waiting';
 
@@ -58,11 +58,11 @@ function noRuleReached(action: string, [globalRule]: readonly { name: string }[]
     globalRule === undefined
       ? 'the limiter has no rules'
       : `every rule has key: 'global', so none counts a single client. To ${action} everyone, pass { rule: ${JSON.stringify(globalRule.name)} }. For one client, add a rule with another "key"`;
-  return `${action}() changed nothing, because ${cause}.`;
+  return `${action}() would change nothing, because ${cause}.`;
 }
 
 export function limiterOver<Req, A = Attrs>(engine: Engine): Limiter<Req, A> {
-  const { activeRules, settings, store } = engine;
+  const { activeRules, settings, store, subjects } = engine;
   const waiting = new Waiting(engine);
 
   // Not async: wrapping the store's promise in another would add two more to every call.
@@ -70,7 +70,7 @@ export function limiterOver<Req, A = Attrs>(engine: Engine): Limiter<Req, A> {
     try {
       const rules = activeRules.main;
       return Promise.resolve(
-        engine.decide(engine.contextOf(subject), rules, settings, costsOf(rules, options), mode),
+        engine.decide(subjects.forAllRules(subject), rules, settings, costsOf(rules, options), mode),
       );
     } catch (error) {
       return Promise.reject(error as Error);
@@ -86,14 +86,13 @@ export function limiterOver<Req, A = Attrs>(engine: Engine): Limiter<Req, A> {
     const { rule } = checked(options, 'rule');
     const { all } = activeRules;
     const rules = rule === undefined ? all.filter(({ global }) => !global) : [ruleNamed(all, rule)];
-    if (rules.length === 0) engine.events.warnOnce('NO_RULE_REACHED', noRuleReached(action, all));
-    const context = engine.contextOf(subject);
+    if (rules.length === 0) throw new RateLimiterError('INVALID_ARGUMENT', noRuleReached(action, all));
+    const context = rule === undefined ? subjects.forAllRules(subject) : subjects.forNamedRule(subject);
     const described = engine.describe(context, settings);
     if (described instanceof Promise) await described;
-    const keys = mapAll(rules, (each) => each.key(context));
-    const amendments = (keys instanceof Promise ? await keys : keys).map((key, i): Amendment => ({
+    const amendments = await subjects.forEachRule(context, rules, async (each, own): Promise<Amendment> => ({
       action,
-      charge: { rule: rules[i]!.stored, key },
+      charge: { rule: each.stored, key: await each.key(own) },
       amount,
     }));
     await engine.amend(amendments);
@@ -106,7 +105,7 @@ export function limiterOver<Req, A = Attrs>(engine: Engine): Limiter<Req, A> {
       if (store.remote) throw notSynchronous(`a ${store.kind} store`);
       const rules = activeRules.main;
       if (rules.waitsForSlots) throw notSynchronous('a free slot, as "maxWait" asks');
-      const context = engine.contextOf(subject);
+      const context = subjects.forAllRules(subject);
       const costs = costsOf(rules, options);
       const plan = engine.plan(context, rules, settings, costs);
       if (!(plan instanceof Promise)) return engine.ask(plan, context, rules, costs, 'consume') as Decision;
@@ -116,11 +115,12 @@ export function limiterOver<Req, A = Attrs>(engine: Engine): Limiter<Req, A> {
     async wait(subject: Subject, options) {
       const { cost, signal, maxWait = Infinity } = checked(options, 'cost', 'signal', 'maxWait');
       const maxWaitMs = maxWait === Infinity ? maxWait : durationOf('"maxWait"', maxWait, 0);
-      return waiting.wait(engine.contextOf(subject), cost, signal, maxWaitMs);
+      return waiting.wait(subjects.forAllRules(subject), cost, signal, maxWaitMs);
     },
     reset: (subject: Subject, options) => order('reset', subject, 0, options),
+    unlock: (account) => unlock(engine, account),
     resetAll: () => engine.resetAll(),
-    usage: async (subject: Subject) => usageOf(engine, engine.contextOf(subject)),
+    usage: async (subject: Subject) => usageOf(engine, subjects.forAllRules(subject)),
     block: async (subject: Subject, duration, options) =>
       order('block', subject, durationOf("A block's duration", duration, 1), options),
     blocked: async () =>

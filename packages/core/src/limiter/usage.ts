@@ -15,7 +15,7 @@ export async function usageOf(engine: Engine, context: RequestContext): Promise<
       `The usage cannot be read, because the overrides in the ${store.kind} store are not loaded yet.`,
     );
   const rules = context.bare ? activeRules.all : await activeRules.main.matching(context);
-  const typical = await Promise.all(rules.map((rule) => rule.typicalCharge(context)));
+  const typical = await engine.subjects.forEachRule(context, rules, (rule, own) => rule.typicalCharge(own));
   if (typical.length === 0) return [];
 
   // Without `blockMs`, a peek tells only of a block that is in force.

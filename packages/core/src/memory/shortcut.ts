@@ -44,6 +44,7 @@ export function admitInPlace(table: Table, record: number, charge: Charge, now: 
     entries[slot] = append(entries[slot] as HitLog | undefined, stamp, extra);
     extra = 0;
   }
+  const oldestMs = used > extra ? numbers[at + OLDEST]! : now;
   used += cost;
   numbers[at + EXPIRES_AT] = now + windowMs;
   numbers[at + STAMP] = now;
@@ -57,6 +58,7 @@ export function admitInPlace(table: Table, record: number, charge: Charge, now: 
     remaining: capacity - used,
     retryAfterMs: 0,
     resetAfterMs: windowMs,
+    refillAfterMs: oldestMs + windowMs - now,
     delayMs: 0,
     blockedMs: 0,
     decidedAt: now,

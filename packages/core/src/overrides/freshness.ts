@@ -1,4 +1,4 @@
-import { Deadline, TimeoutError } from '../remote/deadline';
+import { Deadline } from '../remote/deadline';
 import { WaitClock } from '../remote/wait-clock';
 import { type Timeout, totalMsOf } from '../timeout';
 
@@ -59,7 +59,7 @@ export class Freshness {
       this.everLoaded ||= succeeded;
       if (period !== this.period) return false;
       this.fresh ||= succeeded;
-      this.giveUp(failure?.cause instanceof TimeoutError && !this.answered);
+      this.giveUp((failure?.cause as Error | undefined)?.name === 'TimeoutError' && !this.answered);
       return true;
     };
   }

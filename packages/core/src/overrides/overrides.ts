@@ -1,6 +1,7 @@
 import { clearInterval, clearTimeout, setInterval, setTimeout } from 'node:timers';
 import { outsideRequest } from '../async-context';
 import { RateLimiterError, toError } from '../errors';
+import { shared } from '../shared';
 import type { Charge, StoreContract } from '../store';
 import { atLeast, longerOf, type Timeout } from '../timeout';
 import type { Override } from '../types';
@@ -27,7 +28,7 @@ export interface OverrideUser {
   warn(code: string, message: string): void;
 }
 
-const byStore = new WeakMap<StoreContract, Overrides>();
+const byStore = shared('overrides', () => new WeakMap<StoreContract, Overrides>());
 
 /** The overrides of one store, which its limiters share. It follows the store while any of them is open. */
 export class Overrides {

@@ -9,6 +9,8 @@ const LAST_TURNS = 2;
 const MOST_BUSY_MS = 30_000;
 
 export class TimeoutError extends Error {
+  override readonly name = 'TimeoutError';
+
   constructor(server: string, limitMs: number) {
     super(`${server} did not answer within ${limitMs} ms.`);
   }

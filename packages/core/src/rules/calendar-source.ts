@@ -1,6 +1,7 @@
 import { types } from 'node:util';
 import type { Calendar } from '../algorithms/algorithm';
 import { isTimeZone, type Period, readPeriod } from '../algorithms/calendar';
+import type { RequestContext } from '../keys/request-context';
 import { adopt, after, mapAll } from '../maybe-promise';
 import { RecentMap } from '../recent-map';
 import { anchorAdvice, localAnchorOf, readAnchor, ZONE_ADVICE } from './calendar-values';
@@ -9,10 +10,15 @@ import type { ParsedRule } from './schema';
 
 /** Working out a calendar takes longer than a decision, so those of recent clients are kept: at least half this many. */
 const MOST_CALENDARS = 250_000;
-const UNKNOWN: Calendar = { period: 'month', timeZone: 'UTC', unknown: true };
+const UNKNOWN: Calendar = { period: 'month', timeZone: 'UTC', unknown: true, assumed: true };
+const UNKNOWN_PERIODS = {
+  day: { ...UNKNOWN, period: 'day' },
+  week: { ...UNKNOWN, period: 'week' },
+  month: UNKNOWN,
+} as const;
 const INSTEAD = {
-  anchor: 'its periods start with those of the calendar',
-  timeZone: 'its periods follow UTC',
+  anchor: 'it follows the stored period, or else the calendar',
+  timeZone: 'it follows the stored period, or else UTC',
 };
 
 function readZone(value: unknown): string | undefined {
@@ -23,7 +29,7 @@ function readZone(value: unknown): string | undefined {
 
 /** Tells values apart without reading them, which is slow for text. Any other object is invalid, and is never kept. */
 function idOf(value: unknown): string {
-  if (isAbsent(value)) return '';
+  if (isAbsent(value)) return value === null ? 'null' : '';
   if (types.isDate(value)) return `date ${value.getTime()}`;
   return typeof value === 'object' ? 'object' : `${typeof value} ${String(value)}`;
 }
@@ -59,7 +65,10 @@ export class CalendarSource {
     this.fixed ??
     after(
       mapAll(this.sources, (source) => source(context)),
-      ([period, zone, anchor]) => this.cached(period as Period, zone, anchor),
+      ([period, zone, anchor]) =>
+        this.lacks(zone, anchor) && context.partial
+          ? UNKNOWN_PERIODS[period as Period]
+          : this.cached(period as Period, zone, anchor),
     );
 
   /** For reading the usage. The calendar's own periods in place of a client's would hide a count that still holds. */
@@ -77,6 +86,13 @@ export class CalendarSource {
     return this.calendarOf(await period(context), zone(context), given);
   };
 
+  /** Whether the client's own zone or anchor is missing. `null` says that it has none. */
+  private lacks(zone: unknown, anchor: unknown): boolean {
+    const isMissing = (field: unknown, value: unknown): boolean =>
+      field !== undefined && (value === undefined || value === '');
+    return isMissing(this.rule.timeZone, zone) || isMissing(this.rule.anchor, anchor);
+  }
+
   private cached(period: Period, zone: unknown, anchor: unknown): Calendar {
     const id = `${period}\n${idOf(zone)}\n${idOf(anchor)}`;
     return this.calendars.get(id) ?? this.calendars.set(id, this.calendarOf(period, zone, anchor));
@@ -84,10 +100,12 @@ export class CalendarSource {
 
   private calendarOf(period: Period, zone: unknown, anchor: unknown): Calendar {
     const timeZone = isAbsent(zone) ? 'UTC' : this.zones.check(zone, attrNamedBy(this.rule.timeZone));
-    if (isAbsent(anchor)) return { period, timeZone };
+    const assumed = this.lacks(zone, anchor);
+    if (isAbsent(anchor)) return { period, timeZone, assumed };
     return {
       period,
       timeZone,
+      assumed,
       localAnchor: localAnchorOf(this.anchors.check(anchor, attrNamedBy(this.rule.anchor)), timeZone),
     };
   }
@@ -99,12 +117,16 @@ export class CalendarSource {
     const message =
       `Rule ${JSON.stringify(name)} takes its "${option}" from ${origin}. A request came without a value, so ` +
       `${INSTEAD[option]}. Give null where that is meant, or leave such requests out with "match".`;
-    const noted = (value: unknown): unknown => {
-      if (value === undefined || value === '') this.warnOnce?.(name, option, 'ATTRIBUTE_MISSING', message);
+    const noted = (value: unknown, { partial }: RequestContext): unknown => {
+      if (!partial && (value === undefined || value === ''))
+        this.warnOnce?.(name, option, 'ATTRIBUTE_MISSING', message);
       return value;
     };
     if (typeof field === 'function')
-      return ({ request, attrs }) => after(adopt(field(request, attrs)), noted);
-    return attr === undefined ? (): unknown => field : ({ attrs }): unknown => noted(attrs[attr]);
+      return (context) =>
+        after(adopt(field(context.request, context.attrs)), (value) => noted(value, context));
+    return attr === undefined
+      ? (): unknown => field
+      : (context): unknown => noted(context.attrs[attr], context);
   }
 }

@@ -6,6 +6,7 @@ import { compileKey, isGlobal, type KeySettings } from '../keys/key';
 import type { RequestContext } from '../keys/request-context';
 import { after, mapAll, type MaybePromise } from '../maybe-promise';
 import type { Overrides } from '../overrides/overrides';
+import { shared } from '../shared';
 import type { Charge, OnStoreError, StoreRule } from '../store';
 import { type Amount, compileAmount } from './amount';
 import { CalendarSource } from './calendar-source';
@@ -61,7 +62,7 @@ function readFixedWindow(value: unknown): number | undefined {
 
 type Counts = (status: number) => unknown;
 
-const countsByRule = new WeakMap<StoreRule, Counts | undefined>();
+const countsByRule = shared('counts', () => new WeakMap<StoreRule, Counts | undefined>());
 
 /** The rule's `count`: whether a response with this status stays charged. There is none when all do. */
 export function countsOf(rule: StoreRule): Counts | undefined {
@@ -105,8 +106,10 @@ function storeRuleOf(
     queue: definition.queue,
     overdraft: soft && { limit: soft.limit, capacity: soft.limit, windowMs: soft.window },
     blockMs: blockFor,
+    // Most charges in flight under 'successful' will count, so it needs confirmations only for its blocks.
     confirms:
-      counts !== undefined && (blockFor > 0 || lockout !== undefined || definition.resetOnSuccess === true),
+      counts !== undefined &&
+      (count !== 'successful' || blockFor > 0 || lockout !== undefined || definition.resetOnSuccess === true),
     lockoutsMs: lockout === undefined ? undefined : [lockout].flat(),
     resetsOnSuccess,
     notifyAt: notifyAt === undefined ? undefined : [...new Set([notifyAt].flat())].sort((a, b) => a - b),

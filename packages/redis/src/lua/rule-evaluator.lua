@@ -4,7 +4,7 @@
 local CONSUME, ATTEMPT, PEEK, FORCE, REFUND_OVERDRAFT, FORGIVE, CONFIRM, BLOCK, RESET = import('constants')
 local REPLICATE, REPLICATE_OVERDRAFT, BLOCK_ONCE, SKIP, SOFT, USED_FOLLOWS = import('constants')
 local BLOCK_SUFFIX, OVERDRAFT_SUFFIX, CONFIRMED_SUFFIX, LOCKOUTS_SUFFIX, PAIR_BYTES = import('constants')
-local CONCURRENCY_HINT_MS, LOCKOUT_MEMORY_MS, UNLIMITED = import('constants')
+local CONCURRENCY_HINT_MS, IN_FLIGHT_FOR_MS, IN_FLIGHT_HINT_MS, LOCKOUT_MEMORY_MS, UNLIMITED = import('constants')
 local call, graceMs = import('request')
 local digits, checkRoom = import('writing')
 local parse, changedAt = import('records')
@@ -47,6 +47,11 @@ local function evaluate(state, quota, cost, mode, clock)
     wait = min(wait, CONCURRENCY_HINT_MS)
   end
 
+  if wait > IN_FLIGHT_HINT_MS and quota.confirms and clock - state.stamp < IN_FLIGHT_FOR_MS and not quota.algorithm.delays then
+    local confirmed = open(partOf(state, CONFIRMED_SUFFIX, quota.entryBytes), quota, clock)
+    if waitMs(confirmed, quota, cost, clock) == 0 then wait = IN_FLIGHT_HINT_MS end
+  end
+
   local blocked = state.blockedUntil - clock
   if blocked > 0 and not quota.ignoresBlocks then return max(wait, blocked), 0, blocked, false end
   if wait == 0 then return 0, delay, 0, soft end
@@ -77,7 +82,7 @@ local function decide(mode, charges, size, clock, reply)
   for i = 1, size do
     local state, quota, cost = charges[i * 3 - 2], charges[i * 3 - 1], charges[i * 3]
     local wait, delay, blocked, soft = waits[i], admitted and delays[i] or 0, blocks[i], admitted and softs[i]
-    local charged, resetMs = state, nil
+    local charged, resetMs, refillMs = state, nil, 0
     if admitted and wait == 0 and cost > 0 then
       if mode == PEEK then
         state = previewOf(state)
@@ -89,6 +94,9 @@ local function decide(mode, charges, size, clock, reply)
       else
         if quota.refundOf then refund(state, quota, cost, quota.refundOf, clock) else charge(state, quota, cost, clock) end
         resetMs = save(state, quota, clock)
+      end
+      if mode ~= PEEK and not quota.algorithm.holdsSlots then
+        refillMs = drainMs(state, quota, max(0, min(state.inUse, quota.capacity) - 1), clock)
       end
     end
     resetMs = resetMs or max(blocked, drainMs(state, quota, 0, clock))
@@ -103,6 +111,7 @@ local function decide(mode, charges, size, clock, reply)
       reply[n + 4], reply[n + 5], reply[n + 6], reply[n + 7] = delay, blocked, flags, max(clock, charged.stamp)
       if remaining ~= unused then reply[n + 8] = state.inUse end
     end
+    if refillMs > 0 and refillMs ~= resetMs then reply[n + 2], reply[#reply + 1] = -1 - resetMs, refillMs end
   end
 end
 

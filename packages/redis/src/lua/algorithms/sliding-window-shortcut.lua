@@ -63,6 +63,11 @@ if given and given[1] == 'sliding-window' and not given[5]
         end
         stamp, used, extra = now, used + cost, extra + cost
         reply[n + 1], reply[n + 2], n = capacity - used, windowMs, n + 2
+        if used > extra then
+          local at, entryStamp, count = first, 0, 0
+          while count == 0 and at < #value do entryStamp, count, at = unpackRecord('<dd', value, at) end
+          reply[n], reply[n + 1], n = -1 - windowMs, entryStamp - expiredUpTo, n + 1
+        end
       else
         local freedAt, left = stamp, used
         for at = first, #value, PAIR_BYTES do
