@@ -10,6 +10,7 @@ export { firstUntrusted, type HopTrust, hopTrustOf } from './http/client-address
 export type { Framework, OnHandlerEnd } from './http/framework';
 export { HandlerEndListeners } from './http/handler-end';
 export { createHttpLimiter, type HttpLimiter } from './http/http-limiter';
+export { MethodWatch } from './http/method-watch';
 export { overNodeHttp } from './http/node-http';
 export type { HttpSettings } from './http/options';
 export { checkedPeer, isResponse, overWeb, webShape } from './http/web/framework';
