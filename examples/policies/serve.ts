@@ -2,7 +2,7 @@
 import type { AddressInfo } from 'node:net';
 import type { Express, Request } from 'express';
 import { Redis } from 'ioredis';
-import type { Limiter, Store } from 'rate-limiter-kit';
+import { type Limiter, memoryStore, type Store } from 'rate-limiter-kit';
 import { redisStore } from 'rate-limiter-kit/redis';
 
 export interface Storage {
@@ -23,7 +23,7 @@ export function serve(createApp: (storage: Storage) => Example): void {
       console.log(`Listening on http://127.0.0.1:${(server.address() as AddressInfo).port}`);
     });
   };
-  if (!REDIS_URL) return listen({});
+  if (!REDIS_URL) return listen({ store: memoryStore() });
   const client = new Redis(REDIS_URL).on('error', (error) => console.error(`Redis: ${error.message}`));
   listen({ store: redisStore({ client }) });
 }

@@ -51,7 +51,7 @@ const CASES: [object, string][] = [
   ],
   [{ ...MONTHLY, notifyAt: [0.07, 1] }, 'fires at 7% and 100% of the limit.'],
   [{ count: 'failed', lockout: ['1m', '1h'] }, 'starts a lockout of 1 minute, then 1 hour if each'],
-  [{ count: 'failed', resetOnSuccess: true }, 'clears the failures.\n\nWarning RESET_WITHOUT_ACCOUNT'],
+  [{ count: 'failed', key: 'attr:account', resetOnSuccess: true }, 'clears the failures.'],
   [{ algorithm: 'concurrency', release: 'handler' }, 'until the handler is done.'],
   [{ algorithm: 'concurrency', maxWait: '2s' }, 'a request waits up to 2 seconds for a free slot.'],
   [{ onStoreError: 'refuse' }, 'while the store is out, it refuses every request.'],
@@ -88,10 +88,12 @@ test('a fault is one line with its place, and exit code 1', async () => {
   expect(missing).toMatchObject({ code: 1, stderr: expect.stringContaining('There is no such file') });
 });
 
-test('prints warnings, and still succeeds', async () => {
-  const file = save('rules:\n- { limit: 5, window: 60, match: { path: /api/.* } }');
-  expect(await rateLimiter(['check', file])).toMatchObject({
-    code: 0,
-    stdout: expect.stringMatching(/Warning DURATION_WITHOUT_UNIT: .*60s.*Warning PATH_CANNOT_MATCH: /s),
-  });
+test.each([
+  ['window: 60', '60s'],
+  ['window: 1m, match: { path: /api/.* }', 'regular expression'],
+  ['window: 1m, count: failed, resetOnSuccess: true', 'names the account'],
+  ['window: day, algorithm: calendar-window, timeZone: IST', 'Asia/Kolkata'],
+])('refuses %s, as a limiter does', async (fields, advice) => {
+  const result = await rateLimiter(['check', save(`rules:\n- { limit: 5, ${fields} }`)]);
+  expect(result).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining(advice) });
 });

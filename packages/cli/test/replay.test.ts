@@ -88,13 +88,23 @@ describe('the report', () => {
 
   test('plays growing lockouts, which a success clears', async () => {
     const rules = rulesFile([
-      { limit: 2, window: '1h', count: 'failed', lockout: ['10s', '1m'], resetOnSuccess: true },
+      {
+        key: 'attr:user',
+        limit: 2,
+        window: '1h',
+        count: 'failed',
+        lockout: ['10s', '1m'],
+        resetOnSuccess: true,
+      },
     ]);
     const failuresAt = (...seconds: number[]) =>
       seconds.map((second) => line(second, '10.0.0.1', 'POST /', 401)).join('');
     // Refused at 5 by the first lockout, and at 40 by the second.
     const log = failuresAt(0) + line(1) + failuresAt(2, 3, 5, 20, 21, 40, 90);
-    expect(await report(log, rules)).toMatchObject({ requests: 9, refused: 2 });
+    expect(await report(log.replaceAll(' - - ', ' - ann '), rules)).toMatchObject({
+      requests: 9,
+      refused: 2,
+    });
   });
 
   test('takes a quota and its billing date from the log, and reports what it could not use', async () => {

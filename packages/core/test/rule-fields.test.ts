@@ -1,10 +1,13 @@
+import { memoryStore } from 'rate-limiter-kit';
 import { closeLimiters, openLimiter, thrownBy } from './limiters';
 
 afterEach(closeLimiters);
 
 const PLAIN = { limit: 10, window: '1m' };
 const MONTHLY = { limit: 10, window: 'month', algorithm: 'calendar-window' };
+const DAILY = { ...MONTHLY, window: 'day' };
 const LOGIN = { ...PLAIN, key: 'attr:account', count: 'failed' };
+const PLANS = { by: 'plan', values: { pro: 'unlimited' } };
 const SLOTS = { ...PLAIN, algorithm: 'concurrency' };
 
 test.each([
@@ -37,12 +40,25 @@ test.each([
   ['resetOnSuccess', { ...PLAIN, resetOnSuccess: true }, "count: 'failed'"],
   ['resetOnSuccess', { ...LOGIN, count: 'successful', resetOnSuccess: true }, "count: 'failed'"],
   ['resetOnSuccess', { ...LOGIN, resetOnSuccess: 'yes' }, 'true or false'],
+  ['resetOnSuccess', { ...LOGIN, resetOnSuccess: true, key: undefined }, 'names the account'],
+  ['resetOnSuccess', { ...LOGIN, resetOnSuccess: true, key: ['global', 'ip'] }, 'names the account'],
+  ['timeZone', { ...DAILY, timeZone: 'BST' }, "'Europe/London' or 'Asia/Dhaka'"],
+  ['timeZone', { ...DAILY, timeZone: ' est' }, "'America/New_York'"],
+  ['timeZone', { ...DAILY, timeZone: 'NST' }, 'not an abbreviation'],
+  ['notifyAt', { ...DAILY, limit: 'unlimited', notifyAt: 0.8 }, 'overrides: true'],
+  ['lockout', { ...LOGIN, limit: { ...PLANS, default: Infinity }, lockout: '1m' }, 'no effect'],
+  ['blockFor', { ...PLAIN, algorithm: 'token-bucket', burst: Infinity, blockFor: '1m' }, 'no effect'],
+  ['burst', { ...PLAIN, algorithm: 'token-bucket', limit: Infinity, burst: 5 }, 'no effect'],
+  ['store', MONTHLY, 'store: memoryStore()'],
+  ['store', { ...MONTHLY, window: 'week' }, 'store: memoryStore()'],
+  ['store', { ...PLAIN, window: '25h' }, 'store: memoryStore()'],
+  ['store', { ...PLAIN, soft: { limit: 1, window: '2d' } }, 'store: memoryStore()'],
   ['onStoreError', { ...PLAIN, onStoreError: 'reconcil' }, "did you mean 'reconcile'"],
   ['maxWait', { ...SLOTS, maxWait: -1 }, 'from 0 ms'],
   ['blockFor', { ...SLOTS, maxWait: '1s', blockFor: '1m' }, 'beside "maxWait"'],
 ])('a wrong %s in %j throws at start-up and in update', (option, rule, advice) => {
   const fault = {
-    code: option === 'default' ? 'MISSING_OPTION' : 'INVALID_OPTION',
+    code: ['default', 'store'].includes(option) ? 'MISSING_OPTION' : 'INVALID_OPTION',
     option,
     message: expect.stringContaining(advice),
   };
@@ -58,17 +74,37 @@ test.each([{ onStoreError: 'refuse' }, { notifyAt: 1 }])('a fallback rule cannot
 });
 
 test.each([
-  [{ ...PLAIN, limit: Infinity }, []],
-  [{ ...MONTHLY, anchor: new Date(), notifyAt: [0.8, 1] }, []],
-  [{ ...MONTHLY, limit: 'unlimited', notifyAt: 0.8 }, ['FIELD_NO_EFFECT']],
-  [{ ...LOGIN, limit: 'unlimited', lockout: '1m' }, ['FIELD_NO_EFFECT']],
-  [{ ...LOGIN, resetOnSuccess: true }, []],
-  [{ ...LOGIN, resetOnSuccess: true, key: ['attr:account', 'ip'] }, []],
-  [{ ...LOGIN, resetOnSuccess: true, key: undefined }, ['RESET_WITHOUT_ACCOUNT']],
-  [{ ...LOGIN, resetOnSuccess: true, key: 'global' }, ['RESET_WITHOUT_ACCOUNT']],
-])('%j loads with the warnings %j', async (rule, expected) => {
-  const codes: string[] = [];
-  openLimiter(rule).on('warning', ({ code }) => codes.push(code));
-  await new Promise(setImmediate);
-  expect(codes).toEqual(expected);
+  { ...PLAIN, limit: Infinity },
+  { ...MONTHLY, anchor: new Date(), notifyAt: [0.8, 1], store: memoryStore() },
+  { ...PLAIN, window: '24h' },
+  { ...SLOTS, window: '2d' },
+  ...['UTC', 'gmt', 'Etc/GMT+5', 'Cuba', 'EST5EDT'].map((timeZone) => ({ ...DAILY, timeZone })),
+  { ...LOGIN, resetOnSuccess: true, key: ['attr:account', 'ip'] },
+])('valid options %# admit a request', (options) => {
+  expect(openLimiter(options).consumeSync('client').allowed).toBe(true);
+});
+
+test('an override brings the field of an unlimited rule into effect, but not that of a fallback rule', async () => {
+  const rule = { ...PLAIN, name: 'api', limit: 'unlimited', blockFor: '1h' };
+  const limiter = openLimiter({ ...rule, overrides: true });
+  await limiter.override({ rule: 'api', subject: 'client', limit: 1 });
+  await limiter.consume('client');
+  expect((await limiter.consume('client')).retryAfterMs).toBe(3_600_000);
+  expect(() => openLimiter({ ...PLAIN, overrides: true, fallbackRules: [rule] })).toThrow(/no effect/);
+});
+
+test('an abbreviation is refused as the value of an attribute too', () => {
+  const limiter = openLimiter({ ...DAILY, timeZone: 'attr:zone' });
+  const error = thrownBy(() => limiter.consumeSync({ ip: '192.0.2.1', attrs: { zone: 'BST' } }));
+  expect(error).toMatchObject({ code: 'INVALID_RESULT', option: 'timeZone' });
+});
+
+test('fallbackRules need a rule to replace, at start-up and in update', () => {
+  const [fallbackRules, strict] = [[PLAIN], { ...PLAIN, onStoreError: 'refuse' }];
+  const fault = { code: 'INVALID_OPTION', option: 'fallbackRules' };
+  expect(thrownBy(() => openLimiter({ ...strict, fallbackRules }))).toMatchObject(fault);
+  expect(thrownBy(() => openLimiter({ rules: [strict], fallbackRules }))).toMatchObject(fault);
+  const limiter = openLimiter({ ...PLAIN, fallbackRules });
+  expect(thrownBy(() => limiter.update([strict] as never))).toMatchObject(fault);
+  expect(openLimiter({ rules: [strict], fallbackRules, onStoreError: 'fallback' }).rules).toHaveLength(1);
 });

@@ -1,11 +1,9 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import Fastify from 'fastify';
 import { type Limiter, memoryStore } from 'rate-limiter-kit';
 import { rateLimit } from 'rate-limiter-kit/fastify';
 import { closeLimiters, openLimiter, thrownBy } from './limiters';
 
 afterEach(closeLimiters);
-afterEach(() => jest.restoreAllMocks());
 
 const RULE = { name: 'api', limit: 1e6, window: '1m' };
 const ip = '192.0.2.1';
@@ -77,13 +75,23 @@ describe('a path that cannot match', () => {
     ['/users/\\d', 'regular expression'],
     ['/login$', 'regular expression'],
     ['/${PREFIX}/login', 'Variables'],
-  ])('%j warns', async (path, advice) => {
-    const { warnings } = watched({ match: { path: ['/fine', path] } });
-    await nextTurn();
-    expect(warnings).toEqual([expect.stringMatching(`^PATH_CANNOT_MATCH .*rule "api".*${advice}`)]);
+  ])('%j is refused', (path, advice) => {
+    expect(thrownBy(() => watched({ match: { path: ['/fine', path] } }))).toMatchObject({
+      option: 'path',
+      message: expect.stringMatching(`${advice}.*backslash`),
+    });
   });
 
-  test('valid patterns do not warn', async () => {
+  test.each(['/a,/b', '/a|b', '/a ', '/users/{id}', '/<id>', '/{v1,v2}', '/a^', '/a$', '/${A}'])(
+    '%j matches itself once it is escaped',
+    (path) => {
+      const { limiter } = watched({ match: { path: path.replace(/[^\w/]/g, '\\$&') } });
+      const matches = (path: string) => limiter.consumeSync({ ip, path }).results.length;
+      expect([matches(encodeURI(path)), matches('/a')]).toEqual([1, 0]);
+    },
+  );
+
+  test('valid patterns load', () => {
     const path = [
       ...['/users{/:id}', '/file.json', '/file{.:ext}', '/file.*', '/user{s}', '/{*splat}', '/{:id}', '*'],
       ...[
@@ -96,45 +104,49 @@ describe('a path that cannot match', () => {
         '/{index.html}',
       ],
     ];
-    const { warnings } = watched({ match: { path } });
-    await nextTurn();
-    expect(warnings).toEqual([]);
+    expect(watched({ match: { path } }).limiter.rules).toMatchObject([{ match: { path } }]);
   });
 
-  const bad = { ...RULE, match: { path: '/users/{id}' } };
-
-  test('warns of fallback rules, and once after updates', async () => {
-    const { limiter, warnings } = watched({ fallbackRules: [bad] });
-    await nextTurn();
-    limiter.update([bad] as never);
-    limiter.update([bad] as never);
-    expect(warnings).toEqual([
-      expect.stringContaining('in fallback rule'),
-      expect.stringContaining('in rule'),
-    ]);
-  });
-
-  test('is a process warning only if nobody listens', async () => {
-    const emitWarning = jest.spyOn(process, 'emitWarning').mockImplementation(() => undefined);
-    openLimiter(bad);
-    watched(bad);
-    await nextTurn();
-    expect(emitWarning.mock.calls).toEqual([
-      [expect.any(String), { type: 'RateLimiterWarning', code: 'PATH_CANNOT_MATCH' }],
-    ]);
-  });
-
-  test('reaches a listener added after Fastify has registered the plugin, for routes too', async () => {
+  test('is refused in fallback rules, in the rules of a route and in overload', async () => {
+    const bad = { ...RULE, match: { path: '/users/{id}' } };
+    expect(() => watched({ fallbackRules: [bad] })).toThrow(/"fallbackRules\[0\].match.path" cannot match/);
+    await expect(Fastify().register(rateLimit, { overload: { match: bad.match } })).rejects.toThrow(/colon/);
     const app = Fastify();
-    await app.register(rateLimit, bad as never);
-    const warnings = listen(app.rateLimiter);
-    app.get('/users/:id', { config: { rateLimit: bad as never } }, () => 'ok');
-    await app.ready();
+    await app.register(rateLimit, RULE as never);
+    expect(() => app.get('/', { config: { rateLimit: bad as never } }, () => 'ok')).toThrow(/colon/);
     await app.close();
-    expect(warnings.sort()).toEqual([
-      expect.stringContaining('rule "GET /users/:id api"'),
-      expect.stringContaining('rule "api"'),
+  });
+});
+
+test("a route's window of a week goes by the store of the limiter", async () => {
+  const config = { rateLimit: { limit: 5, window: '7d' } } as const;
+  const [without, withStore] = [Fastify(), Fastify()];
+  await without.register(rateLimit, { limiter: openLimiter(RULE) });
+  await withStore.register(rateLimit, { limiter: openLimiter({ ...RULE, store: memoryStore() }) });
+  expect(() => without.get('/', { config }, () => 'ok')).toThrow(/Rule "GET \/" .* no "store"/);
+  withStore.get('/', { config }, () => 'ok');
+  expect((await withStore.inject('/')).statusCode).toBe(200);
+});
+
+describe('a value that a table does not list', () => {
+  const limit = { by: 'plan', values: { free: 1, pro: 9 } };
+
+  test('warns once, with the value as text', () => {
+    const { limiter, send, warnings } = watched({ limit });
+    for (const plan of ['pro', undefined, null, '']) send(1, { ip, attrs: { plan } });
+    expect(warnings).toEqual([]);
+    send(1, { ip, attrs: { plan: `Pro\n\x1b${'x'.repeat(1000)}` } });
+    limiter.update([{ ...RULE, limit }] as never);
+    send(1, { ip, attrs: { plan: 'other' } });
+    expect(warnings).toEqual([
+      expect.stringMatching(/^VALUE_NOT_LISTED .*plan 'Pro\\n\\x1Bx{1,60}'.*"default"/),
     ]);
+  });
+
+  test('is expected where there is a default', () => {
+    const { send, warnings } = watched({ limit: { ...limit, default: 1 } });
+    send(1, { ip, attrs: { plan: 'Pro' } });
+    expect(warnings).toEqual([]);
   });
 });
 
@@ -149,7 +161,10 @@ describe('an object as a key', () => {
     ['a very deep list', deep],
   ])('%s is counted by address, with one warning', (_, email) => {
     for (const key of [() => email, 'attr:email']) {
-      const { keyOf, send, warnings } = watched({ key, limit: { by: 'email', values: { a: 5 } } });
+      const { keyOf, send, warnings } = watched({
+        key,
+        limit: { by: 'email', values: { a: 5 }, default: 5 },
+      });
       expect(keyOf({ ip, attrs: { email } })).toBe(`~ip:${ip}`);
       send(1000, { ip, attrs: { email } });
       expect(warnings).toEqual([expect.stringMatching(/^KEY_NOT_TEXT .*rule "api"/)]);

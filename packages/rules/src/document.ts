@@ -15,7 +15,7 @@ import {
 import { withoutJsonComments } from './comments';
 import { fileError } from './fault';
 import { parseYaml } from './parse';
-import { variableAdvice } from './variables';
+import { unescapeVariables, variableAdvice } from './variables';
 
 const MAX_ALIASES = 5000;
 /** How many values aliases may add to those that are written out. */
@@ -101,6 +101,12 @@ export class RulesDocument {
     if (node.anchor) this.anchorSizes.set(node.anchor, Infinity);
     // YAML 1.1 reads a date as UTC, which in the rule's time zone may be another day.
     if (isScalar(node) && types.isDate(node.value)) node.value = node.source;
+    // Editors have variables of their own, and we never read that field.
+    if (isScalar(node) && typeof node.value === 'string' && field !== '$schema') {
+      const advice = variableAdvice(node.value);
+      if (advice !== undefined) throw this.errorAt(startOf(node), advice, field);
+      node.value = unescapeVariables(node.value);
+    }
     let size = 1;
     if (isMap(node)) size += this.checkMap(node);
     else if (isSeq(node)) for (const item of node.items) size += this.check(item, field);

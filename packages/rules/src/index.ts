@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { RateLimiterError, type RulesSource } from 'rate-limiter-core';
 import { fields, type RulesFeed, show, validate } from 'rate-limiter-core/internal';
 import * as z from 'zod/mini';
-import { readWithWarnings } from './read';
+import { readRulesFile } from './read';
 import { WatchedFile } from './watched-file';
 
 type RulesFileOptions = {
@@ -27,7 +27,7 @@ function absolute(path: unknown): string {
 export function rulesFile(path: string | URL, options: RulesFileOptions = {}): RulesSource {
   const file = absolute(path);
   if (validate(optionsSchema, options).watch) return new WatchedFile(file);
-  const policy = readWithWarnings(file);
+  const policy = readRulesFile(file);
   const feed: RulesFeed = { path: file, current: () => policy, watch: () => () => undefined };
   return feed;
 }

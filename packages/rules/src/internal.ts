@@ -1,2 +1,2 @@
 // What the other workspace packages use. Users cannot import this.
-export { readRulesFile, readWithWarnings } from './read';
+export { readRulesFile } from './read';

@@ -2,11 +2,10 @@ import { readFileSync, statSync } from 'node:fs';
 import { RateLimiterError } from 'rate-limiter-core';
 import { faultOf, type Policy, ruleShape, toError } from 'rate-limiter-core/internal';
 import * as z from 'zod/mini';
-import { RulesDocument, valueAt } from './document';
+import { RulesDocument } from './document';
+import { checkDurationUnits } from './duration-units';
 import { fileError } from './fault';
 import { fileSchema, versionSchema } from './format';
-import { variableAdvice } from './variables';
-import { fileWarnings } from './warnings';
 
 const MAX_BYTES = 1024 * 1024;
 const SHAPE_ADVICE = 'It must hold a top-level "rules" list, such as rules: [{ limit: 100, window: 1m }].';
@@ -46,9 +45,7 @@ function check<T>(schema: z.ZodMiniType<T>, document: RulesDocument): T {
   const result = schema.safeParse(document.data);
   if (result.success) return result.data;
   const { path, error } = faultOf(result.error, document.data);
-  const value = valueAt(document.data, path);
-  const advice = typeof value === 'string' ? variableAdvice(value) : undefined;
-  throw document.errorIn(path, advice ? `${error.message} ${advice}` : error.message, error.option);
+  throw document.errorIn(path, error.message, error.option);
 }
 
 function isRule(value: unknown): boolean {
@@ -56,7 +53,7 @@ function isRule(value: unknown): boolean {
 }
 
 /** The checked content of a YAML or JSON file, or an INVALID_RULES_FILE error that says where and why. */
-export function readWithWarnings(path: string): Policy {
+export function readRulesFile(path: string): Policy {
   const document = new RulesDocument(path, readText(path));
   const { data } = document;
   if (data === null) throw fileError(path, `The file is empty. ${SHAPE_ADVICE}`);
@@ -70,11 +67,6 @@ export function readWithWarnings(path: string): Policy {
   if ('rules' in data && isRule(data.rules))
     throw document.errorIn(['rules'], `"rules" must be a list of rules. ${SINGLE_RULE_ADVICE}`, 'rules');
   const { rules, exempt, deny } = check(fileSchema, document);
-  return { rules, exempt, deny, warnings: rules.flatMap((rule, i) => fileWarnings(document, rule, i)) };
-}
-
-/** The file's own fields alone, which are also valid options of a limiter. */
-export function readRulesFile(path: string): Policy {
-  const { rules, exempt, deny } = readWithWarnings(path);
+  rules.forEach((rule, i) => checkDurationUnits(document, rule, i));
   return { rules, exempt, deny };
 }

@@ -6,7 +6,7 @@ import {
   toError,
 } from 'rate-limiter-core/internal';
 import { FileChanges } from './changes';
-import { readWithWarnings } from './read';
+import { readRulesFile } from './read';
 
 const LOOK_EVERY_MS = 250;
 
@@ -31,7 +31,7 @@ export class WatchedFile implements RulesFeed {
   constructor(readonly path: string) {
     // In this order, so that a write during the first read counts as a change.
     this.changes = new FileChanges(path);
-    this.policy = readWithWarnings(path);
+    this.policy = readRulesFile(path);
   }
 
   current(): Policy {
@@ -65,7 +65,7 @@ export class WatchedFile implements RulesFeed {
   /** The policy, or what is wrong with the file. */
   private read(): Policy | string {
     try {
-      return readWithWarnings(this.path);
+      return readRulesFile(this.path);
     } catch (error) {
       return toError(error).message;
     }

@@ -30,13 +30,16 @@ function object(fields: Record<string, Spelled>, requiredKeys: string[]): Spelle
 const text = fc.oneof(
   fc.constantFrom('007', '1.000', '1e3', 'null', 'no', '~', '*a', '&a', '- a', 'a: b', '#', 'constructor'),
   fc.string({ unit: 'grapheme', minLength: 1 }),
-  fc.string({ minLength: 1 }),
+  fc.string({ minLength: 1 }).filter((value) => !value.includes('${')),
 );
 const number = fc.oneof(fc.nat(100), fc.integer({ min: 0, max: 1e12 }));
 const whole: Spelled = fc.tuple(number, fc.boolean()).map(([n, quoted]) => [quoted ? `${n}` : n, n]);
 const duration: Spelled = fc
   .tuple(fc.integer({ min: 1, max: 400 }), fc.constantFrom(...Object.entries(UNITS_MS)), fc.boolean())
-  .map(([count, [unit, unitMs], bare]) => [bare ? count * unitMs : `${count}${unit}`, count * unitMs]);
+  .map(([count, [unit, unitMs], bare]) => [
+    bare && unitMs > 1 ? count * unitMs : `${count}${unit}`,
+    count * unitMs,
+  ]);
 const table = object(
   {
     by: asIs(fc.constant('plan')),

@@ -6,12 +6,12 @@ import { createLimiter, memoryStore } from 'rate-limiter-kit';
 import { rulesFile } from 'rate-limiter-kit/rules';
 import { parse } from 'yaml';
 import { QUIET_LOOKS } from '../src/changes';
-import { readWithWarnings } from '../src/internal';
+import { readRulesFile } from '../src/internal';
 import { jsonSchema } from '../src/json-schema';
 import { WatchedFile } from '../src/watched-file';
 import { limitOf, saved } from './files';
 
-const read = (text: string) => readWithWarnings(saved(text));
+const read = (text: string) => readRulesFile(saved(text));
 const fileOf = (fields: object) =>
   `rules:\n-${Object.entries({ limit: 5, window: '1m', ...fields })
     .map(([name, value]) => ` ${name}: ${value}\n`)
@@ -54,11 +54,11 @@ test.each([
     { notifyAt: [0.8, 1], onStoreError: 'reconcile' },
   ],
   [
-    { count: 'failed', lockout: '[1m, 1h]', resetOnSuccess: true },
+    { key: 'attr:account', count: 'failed', lockout: '[1m, 1h]', resetOnSuccess: true },
     { lockout: [60_000, 3_600_000], resetOnSuccess: true },
   ],
 ])('reads %j, and the JSON Schema accepts it', (written, meant) => {
-  expect(read(fileOf(written))).toMatchObject({ rules: [meant], warnings: [] });
+  expect(read(fileOf(written))).toMatchObject({ rules: [meant] });
   expect(accepts(parse(fileOf(written)))).toBe(true);
 });
 
@@ -101,7 +101,7 @@ test.each([
   ['['.repeat(101), /nested too deeply/],
   ['limit: 5\nwindow: 1m', /:1:1: .*single rule goes in a list/],
   ['rules:\n  limit: 5\n  window: 1m', /:1:1: .*single rule goes in a list/],
-  [fileOf({ limit: '${LIMIT}' }), /:2:3: .*\$\{LIMIT\} is not filled in.*envsubst/],
+  [fileOf({ limit: '${LIMIT}' }), /:2:10: \$\{LIMIT\} is not filled in.*envsubst/],
   ['rules: [{ limit: ${LIMIT:-5}, window: 1m }]', /\$\{LIMIT:-5\} is not filled in/],
   ['{"rules": [{"limit": ${LIMIT}, "window": "1m"}]}', /\$\{LIMIT\} is not filled in/],
   [`rules: []\ndeny: [${'"::1",'.repeat(2000)} x, y]`, /"deny\[2000\]" must be an address/],
@@ -110,35 +110,42 @@ test.each([
 });
 
 test.each([
-  [{ window: 60 }, /^DURATION_WITHOUT_UNIT .*:3:3: "window".*60s.*60ms/],
-  [{ window: '"60"' }, /"window"/],
+  [{ window: 60 }, /:3:3: "rules\[0\].window".*60s.*60ms/],
+  [{ window: '"60"' }, /window"/],
   [{ window: 3600 }, /3600s/],
-  [{ blockFor: 300 }, /"blockFor"/],
-  [{ count: 'failed', lockout: 60 }, /"lockout"/],
-  [{ count: 'failed', lockout: '[1m, 900]' }, /:5:17: "lockout\[1\]".*900s/],
-  [{ soft: '{ limit: 1, window: 10 }' }, /"soft.window"/],
-  [{ algorithm: 'leaky-bucket', maxWait: 5 }, /"maxWait"/],
-  [{ match: '{ attrs: { plan: "${PLAN}" } }' }, /^VARIABLE_NOT_EXPANDED .*\$\{PLAN\}/],
-])('%j loads with a warning', (fields, message) => {
-  const warnings = read(fileOf(fields)).warnings!.map(({ code, message }) => `${code} ${message}`);
-  expect(warnings).toEqual([expect.stringMatching(message)]);
+  [{ blockFor: 300 }, /blockFor"/],
+  [{ count: 'failed', lockout: 60 }, /lockout"/],
+  [{ count: 'failed', lockout: '[1m, 900]' }, /:5:17: "rules\[0\].lockout\[1\]".*900s/],
+  [{ soft: '{ limit: 1, window: 10 }' }, /soft.window"/],
+  [{ algorithm: 'leaky-bucket', maxWait: 5 }, /maxWait"/],
+  [{ match: '{ attrs: { plan: "${PLAN}" } }' }, /\$\{PLAN\} is not filled in.*write \$\$\{PLAN\}/],
+  [{ limit: '{ by: plan, values: { "${PLAN}": 1 } }' }, /is not filled in/],
+])('%j is refused', (fields, message) => {
+  expect(() => read(fileOf(fields))).toThrow(message);
 });
 
-test.each([{ window: '60ms' }, { window: 1000 }, { algorithm: 'leaky-bucket', maxWait: 0 }])(
-  '%j has no warning',
-  (fields) => expect(read(fileOf(fields)).warnings).toEqual([]),
-);
+test.each([
+  [{ window: '60ms' }, { window: 60 }],
+  [{ window: 1000 }, { window: 1000 }],
+  [{ algorithm: 'leaky-bucket', maxWait: 0 }, { maxWait: 0 }],
+  [{ name: 'a$${B}' }, { name: 'a${B}' }],
+])('%j is meant as written', (fields, rule) => {
+  expect(read(`$schema: \${folder}/schema.json\n${fileOf(fields)}`).rules).toMatchObject([rule]);
+});
 
-test('a reload gives only the warnings that are new', async () => {
-  const path = saved(fileOf({ window: 60 }));
+test.each([
+  [{ window: 60 }, 'needs a unit'],
+  [{ window: '7d' }, 'no "store"'],
+])('a reload to %j keeps the last good rules', async (fields, advice) => {
+  const path = saved(fileOf({}));
   const file = new WatchedFile(path);
   const limiter = createLimiter({ rules: file });
   const warnings: string[] = [];
   limiter.on('warning', ({ message }) => warnings.push(message));
-  writeFileSync(path, `# moved\n${fileOf({ window: 60, blockFor: 300 })}`);
+  writeFileSync(path, `# changed\n${fileOf(fields)}`);
   for (let i = 0; i <= QUIET_LOOKS; i++) await file.look();
   await limiter.close();
-  expect(warnings).toEqual([expect.stringContaining('"window"'), expect.stringContaining('"blockFor"')]);
+  expect([limiter.rules, warnings]).toMatchObject([[{ window: 60_000 }], [expect.stringContaining(advice)]]);
 });
 
 test('a million commas or brackets leave a watching process with a 512 MB heap its last good rules', () => {

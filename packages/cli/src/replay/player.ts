@@ -23,7 +23,8 @@ type Watcher = (outcome: Outcome, context: RequestContext, status: number | unde
 /** The real limiter, with a memory store of its own. */
 export function engineOn(clock: () => number, policy: Policy): Engine {
   const store = memoryStore({ clock, maxKeys: MOST_KEYS });
-  const limiter = createLimiter({ ...policy, store } as LimiterOptions);
+  // The app may have overrides, which some fields of an unlimited rule need.
+  const limiter = createLimiter({ ...policy, store, overrides: true } as LimiterOptions);
   // The report says so if the store fills.
   limiter.on('warning', () => undefined);
   return engineOf(limiter)!;

@@ -1,5 +1,5 @@
 import type { Calendar } from './algorithm';
-import { DAY_MS, timeZoneNamed } from './time-zone';
+import { DAY_MS, isAbbreviation, timeZoneNamed } from './time-zone';
 
 /** Usual lengths, for headers and reports. Decisions use the real boundaries. */
 export const PERIOD_MS = { day: DAY_MS, week: 7 * DAY_MS, month: 30 * DAY_MS };
@@ -12,7 +12,7 @@ export function readPeriod(value: unknown): Period | undefined {
 }
 
 export function isTimeZone(name: string): boolean {
-  return timeZoneNamed(name) !== undefined;
+  return !isAbbreviation(name) && timeZoneNamed(name) !== undefined;
 }
 
 /** Midnight on a Monday that is the first of a month, so the calendar's own periods all start then. */

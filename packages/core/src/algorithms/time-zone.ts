@@ -51,6 +51,11 @@ export class TimeZone {
   }
 }
 
+/** `Intl` takes these too, but reads 'BST' as Dhaka, and 'EST' as a zone without summer time. */
+export function isAbbreviation(name: string): boolean {
+  return /^(?!gmt|uct)[a-z]{2}t$/i.test(name);
+}
+
 const zones = new RecentMap<string, TimeZone>(MOST_ZONES);
 
 /** Gives nothing if the name is no IANA time zone. */

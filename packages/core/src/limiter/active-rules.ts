@@ -4,7 +4,7 @@ import { AddressSet } from '../keys/address-set';
 import type { RequestContext } from '../keys/request-context';
 import type { Overrides } from '../overrides/overrides';
 import type { CompiledRule, RuleSettings } from '../rules/compiled-rule';
-import type { RuleWarning } from '../rules/path-warnings';
+import { checkFallbackRulesApply, checkRuleFits } from '../rules/limiter-fit';
 import { RuleSet } from '../rules/rule-set';
 import type { ParsedRule } from '../rules/schema';
 import type { StoreContract } from '../store';
@@ -59,20 +59,21 @@ export class ActiveRules {
     return exempt?.has(context.address) ? 'exempt' : undefined;
   }
 
-  apply({ rules, exempt, deny, warnings }: Policy): void {
-    this.update(rules, warnings);
+  apply({ rules, exempt, deny }: Policy): void {
+    this.update(rules);
     this.exempt = addressSet(this.settings.exempt, exempt);
     this.deny = addressSet(this.settings.deny, deny);
   }
 
-  update(definitions: readonly ParsedRule[], fileWarnings?: readonly RuleWarning[]): void {
+  update(definitions: readonly ParsedRule[]): void {
     this.checkOpen();
     const main = new RuleSet(definitions, this.ruleSettings(this.mainWarnings));
     this.check(main);
+    checkFallbackRulesApply(definitions, this.settings);
     this.main = main;
     this.release();
     for (const set of [main, ...this.scoped]) this.claim(set);
-    this.mainWarnings.review(definitions, fileWarnings);
+    this.mainWarnings.review(definitions);
   }
 
   /** Rules that stand in for the main ones on a route. */
@@ -86,7 +87,6 @@ export class ActiveRules {
     this.claim(set);
     this.scoped.push(set);
     this.scopeWarnings.set(scope, warnings);
-    warnings.review(set.rules.map(({ definition }) => definition));
     return set;
   }
 
@@ -110,6 +110,7 @@ export class ActiveRules {
 
   private check({ rules }: RuleSet): void {
     for (const rule of rules) {
+      checkRuleFits(rule.definition, this.settings);
       this.store.accept?.(rule.stored);
       if (this.store.names.has(rule.name) && !this.claimed.has(rule.name)) {
         const message =

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { RateLimiterError } from '../errors';
-import type { RuleWarning } from '../rules/path-warnings';
 import { type ParsedRule, ruleListSchema, ruleSchema, ruleShape } from '../rules/schema';
+import { dormantFields } from '../rules/unlimited';
 import { validate } from '../rules/validate';
 import {
   addressList,
@@ -22,8 +22,6 @@ export interface Policy {
   readonly rules: readonly ParsedRule[];
   readonly exempt?: readonly string[] | undefined;
   readonly deny?: readonly string[] | undefined;
-  /** What only the file's text shows, such as a duration without a unit. */
-  readonly warnings?: readonly RuleWarning[] | undefined;
 }
 
 export interface RulesFeed extends RulesSource {
@@ -42,11 +40,15 @@ export const storeSchema: z.ZodMiniType<StoreContract> = z.custom<StoreContract>
   "must be made by memoryStore(), redisStore({ client }), postgresStore({ pool }) or sqliteStore({ database }), since another limiter's store cannot work here",
 );
 
+const UNLIMITED_ADVICE = 'has no effect in an unlimited fallback rule: remove it, or give the rule a limit';
+
 function checkFallbackFields(rules: ParsedRule[], context: z.core.$RefinementCtx): void {
   const message = 'has no effect in a fallback rule, which applies only while the store is out';
   rules.forEach((rule, i) => {
     for (const field of ['onStoreError', 'notifyAt'] as const)
       if (rule[field] !== undefined) context.addIssue({ code: 'custom', path: [i, field], message });
+    for (const field of dormantFields(rule))
+      context.addIssue({ code: 'custom', path: [i, field], message: UNLIMITED_ADVICE });
   });
 }
 

@@ -1,9 +1,7 @@
 import type { KeyPart } from '../keys/key';
 import { KeyMonitor } from '../keys/key-monitor';
 import type { WarnOnce } from '../rules/field-reader';
-import type { RuleWarning } from '../rules/path-warnings';
 import type { ParsedRule } from '../rules/schema';
-import { warningsOf } from '../rules/warnings';
 import type { Events } from './events';
 
 function adviceFor(part: KeyPart): string {
@@ -16,7 +14,6 @@ function adviceFor(part: KeyPart): string {
 
 /** The warnings about one list of rules. Each is given once, however often the list is replaced. */
 export class RuleWarnings {
-  private given = new Set<string>();
   private readonly monitors = new Map<string, Map<string, KeyMonitor>>();
   /** For each rule, the fields that have been warned of. */
   private readonly warned = new Map<string, Set<string>>();
@@ -49,15 +46,10 @@ export class RuleWarnings {
     this.events.emit('warning', { code, message });
   };
 
-  /** Warns of what is new in `rules`, and forgets the rules that are gone. `others` come from a rules file. */
-  review(rules: readonly ParsedRule[], others: readonly RuleWarning[] = []): void {
+  /** Forgets the rules that are gone. */
+  review(rules: readonly ParsedRule[]): void {
     const names = new Set(rules.map(({ name }) => name ?? 'default'));
     for (const byRule of [this.monitors, this.warned])
       for (const name of byRule.keys()) if (!names.has(name)) byRule.delete(name);
-    const warnings = [...others, ...rules.flatMap((rule) => warningsOf(rule, this.kind))];
-    const { given } = this;
-    this.given = new Set(warnings.map(({ id }) => id));
-    for (const { id, code, message } of warnings)
-      if (!given.has(id)) this.events.warnAtStartUp(code, message);
   }
 }

@@ -3,7 +3,6 @@ import type { RequestContext } from '../keys/request-context';
 import type { Engine } from '../limiter/engine';
 import { after, type MaybePromise } from '../maybe-promise';
 import { Matcher } from '../rules/matcher';
-import { pathWarnings } from '../rules/path-warnings';
 import { Admission } from './admission';
 import { Classifier } from './classifier';
 import { OverloadController, type Waiter } from './controller';
@@ -28,8 +27,6 @@ export class OverloadGuard {
     this.controller = new OverloadController({ maxWait, maxQueue, maxConcurrency }, realEventLoop);
     this.classifier = new Classifier(settings, keySettings, events);
     this.matcher = match === undefined ? undefined : new Matcher([{ definition: settings }]);
-    for (const { code, message } of pathWarnings({ name: 'overload', match }, 'option'))
-      events.warnAtStartUp(code, message);
     overloadControllers.push(this.controller);
   }
 

@@ -12,7 +12,9 @@ const priorityTable = fields({
   by: z
     .string("must name an attribute, such as 'plan'")
     .check(z.trim(), z.minLength(1, 'must name an attribute')),
-  values: z.record(z.string(), priority, "must map attribute values to priorities, such as { paid: 'high' }"),
+  values: z
+    .record(z.string(), priority, "must map attribute values to priorities, such as { paid: 'high' }")
+    .check(z.refine((values) => Object.keys(values).length > 0, 'must hold at least one value')),
   default: z.optional(priority),
 });
 

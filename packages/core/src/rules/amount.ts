@@ -10,6 +10,7 @@ import {
   type WarnOnce,
 } from './field-reader';
 import type { ParsedRule } from './schema';
+import { show } from './validate';
 import { LIMIT_ADVICE, readLimit } from './values';
 
 /** A rule's `limit` or `burst`. Unlimited is Infinity. */
@@ -38,19 +39,34 @@ export function compileAmount(
     () => LIMIT_ADVICE,
   );
   if (typeof field === 'function') return fromFunction(field, reader);
-  if (typeof field === 'object') return fromTable(field);
+  if (typeof field === 'object') return fromTable(field, reader, warnOnce);
   const attr = attrNamedBy(field);
   if (attr !== undefined) return fromAttr(attr, reader, warnOnce);
   const amount = toNumber(field) as number;
   return { of: () => amount, ifKnown: () => amount };
 }
 
-function fromTable(table: Extract<ParsedRule['limit'], { by: string }>): Amount {
+function fromTable(
+  table: Extract<ParsedRule['limit'], { by: string }>,
+  { rule, option }: FieldReader<number>,
+  warnOnce: WarnOnce | undefined,
+): Amount {
   const values = new Map(
     Object.entries(table.values).map(([name, value]) => [name, toNumber(value) as number]),
   );
   const otherwise = toNumber(table.default ?? Math.min(...values.values())) as number;
-  const of = ({ attrs }: RequestContext): number => values.get(textOf(attrs[table.by]) ?? '') ?? otherwise;
+  let warns = table.default === undefined;
+  const unlisted = (value: unknown): number => {
+    if (!warns || isAbsent(value)) return otherwise;
+    warns = false;
+    const message =
+      `The "${option}" table of rule ${JSON.stringify(rule)} does not list the ${table.by} ${show(value)}, so such ` +
+      `requests get its lowest value, ${otherwise}. Letter case counts. List the value, or give the table a "default".`;
+    warnOnce?.(rule, option, 'VALUE_NOT_LISTED', message);
+    return otherwise;
+  };
+  const of = ({ attrs }: RequestContext): number =>
+    values.get(textOf(attrs[table.by]) ?? '') ?? unlisted(attrs[table.by]);
   // A request without the attribute gets the default, but a partial subject may stand for a client that has one.
   const isKnown = ({ attrs, partial }: RequestContext): boolean =>
     attrs[table.by] !== undefined || (!partial && table.default !== undefined);

@@ -1,5 +1,6 @@
 import { unescape } from 'node:querystring';
 import { pathToRegexp } from 'path-to-regexp';
+import { pathMistake } from './path-mistakes';
 
 // Routers disagree on which spellings reach a handler. A limit may safely cover too many, so a target is read in
 // every way that one of them reads it, and a rule applies if any reading fits.
@@ -64,7 +65,7 @@ export function patternFault(pattern: string): string | undefined {
     return "must be a path alone, with no '?' or '#' (list both paths for an optional part)";
   try {
     compilePattern(pattern);
-    return undefined;
+    return pathMistake(pattern);
   } catch {
     return "must be a pattern such as '/users/:id' or '/api/*', not a regular expression";
   }

@@ -6,8 +6,9 @@ import { ALGORITHM_NAMES } from '../algorithms/algorithm';
 import type { Attrs } from '../types';
 import { isTimeZone, type Period, readPeriod } from '../algorithms/calendar';
 import { ON_STORE_ERROR } from '../store';
-import { ANCHOR_ADVICE, anchorAdvice, readAnchor, ZONE_ADVICE } from './calendar-values';
+import { ANCHOR_ADVICE, anchorAdvice, readAnchor } from './calendar-values';
 import { patternFault } from './path';
+import { isUnlimited } from './unlimited';
 import {
   callback,
   duration,
@@ -24,6 +25,7 @@ import {
   wholeAdvice,
   wholeNumber,
 } from './values';
+import { ZONE_ADVICE, zoneAdvice } from './zone-names';
 
 const MAX_RULES = 1000;
 const LONGEST_LIST = 20;
@@ -127,7 +129,7 @@ const method = z.string(METHOD_ADVICE).check(
 
 const PATH_ADVICE = "must be a path such as '/users/:id' or '/api/*', or a list of them";
 const path = z.string(PATH_ADVICE).check(
-  // A space at the end alone has always been part of the path, and gets a warning.
+  // A space at the end alone may be meant, so it is left for `patternFault` to ask about.
   z.overwrite((text) => (/^\s/.test(text) ? text.trim() : text)),
   z.superRefine((pattern, context) => {
     const message = patternFault(pattern);
@@ -179,10 +181,9 @@ export const ruleShape = {
   timeZone: z.optional(
     z.string(ZONE_ADVICE).check(
       z.overwrite((text) => readAttrName(text) ?? text.trim()),
-      z.refine(
-        (text) => readAttrName(text) !== undefined || isTimeZone(text),
-        `${ZONE_ADVICE}, or 'attr:NAME'`,
-      ),
+      z.refine((text) => readAttrName(text) !== undefined || isTimeZone(text), {
+        error: ({ input }) => `${zoneAdvice(input)}, or 'attr:NAME'`,
+      }),
     ),
   ),
   anchor: z.optional(anchor),
@@ -195,6 +196,10 @@ export const ruleShape = {
 export type ParsedRule = z.output<z.ZodMiniObject<typeof ruleShape>>;
 
 const ALGORITHM_FIELDS = new Set(ALGORITHM_NAMES.flatMap((name) => traitsOf(name).ownFields));
+
+const RESET_ADVICE =
+  'needs a key that names the account, or an attacker can clear their failures by signing in to their own. ' +
+  `Write a key such as ['attr:account', 'ip'], or remove "resetOnSuccess"`;
 
 function checkFieldsFit(rule: ParsedRule, context: z.core.$RefinementCtx): void {
   const refuse = (field: string, message: string): void =>
@@ -215,6 +220,11 @@ function checkFieldsFit(rule: ParsedRule, context: z.core.$RefinementCtx): void 
     (rule.count === undefined || rule.count === 'all' || rule.count === 'successful')
   )
     refuse('resetOnSuccess', "needs count: 'failed', or a function that is true for a failure");
+  if (rule.resetOnSuccess && [rule.key ?? 'ip'].flat().every((part) => part === 'ip' || part === 'global'))
+    refuse('resetOnSuccess', RESET_ADVICE);
+  // An override brings its own burst, so not even one of those gives this one an effect.
+  if (rule.burst !== undefined && isUnlimited(rule.limit))
+    refuse('burst', 'has no effect in an unlimited rule: give the rule a limit, or remove "burst"');
   if (holdsSlots && rule.maxWait && rule.blockFor !== undefined)
     refuse('blockFor', 'cannot stand beside "maxWait", because it would block a client that has to wait');
   if (delays || holdsSlots) {

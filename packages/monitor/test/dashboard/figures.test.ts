@@ -1,4 +1,5 @@
 import { CAPACITY, FrequentKeys } from '../../src/dashboard/figures/frequent-keys';
+import { memoryStore } from 'rate-limiter-kit';
 import { serve } from './rig';
 
 const MINUTE_MS = 60_000;
@@ -108,6 +109,7 @@ test('puts rules in words, and follows an update', async () => {
 test('puts quotas and lockouts in words', async () => {
   const monthly = { algorithm: 'calendar-window', window: 'month' } as const;
   const { ask } = await serve({
+    store: memoryStore(),
     rules: [
       {
         ...monthly,
