@@ -2,7 +2,6 @@
 // In your app, beside a copy of serve.ts: npx tsx login.ts
 // In a clone of this repository: npm run example examples/policies/login.ts
 import express from 'express';
-import type { Limiter } from 'rate-limiter-kit';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { type Example, serve, type Storage } from './serve';
 
@@ -14,15 +13,6 @@ const demoVerify: Verify = async (account, password) => account === 'ann' && pas
 function accountOf({ body }: express.Request): string {
   const account = (body as { account?: unknown } | undefined)?.account;
   return typeof account === 'string' ? account.trim().toLowerCase() : '';
-}
-
-/** For support: clears the account's failures, and lifts its lockouts at every address. */
-export async function unlock(limiter: Limiter<express.Request>, account: string): Promise<void> {
-  await limiter.reset(account, { rule: 'account' });
-  for (const { rule, key } of await limiter.blocked()) {
-    if (rule === 'account-and-address' && key.startsWith(`[${JSON.stringify(account)},`))
-      await limiter.reset({ key }, { rule });
-  }
 }
 
 export function createApp(storage: Storage, verify = demoVerify): Example {

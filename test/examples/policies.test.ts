@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import request from 'supertest';
-import { createApp as login, unlock } from '../../examples/policies/login';
+import { createApp as login } from '../../examples/policies/login';
 import { createApp as plans } from '../../examples/policies/plans';
 import type { Example, Storage } from '../../examples/policies/serve';
 import { createApp as shadow } from '../../examples/policies/shadow';
@@ -208,7 +208,7 @@ describe.each(stores)('on $name', (subject) => {
       expect(await guess(20, (i) => ['ann', addresses[i % 4]!])).toBe(20);
       expect(await guess(5, () => ['anna', HOME])).toBe(5);
       await attempt(RIGHT, 'ann', STRANGER).expect(429);
-      await unlock(limiter, 'ann');
+      await limiter.unlock('ann');
       for (const address of addresses) await attempt(RIGHT, 'ann', address).expect(200);
       await attempt(RIGHT, 'anna').expect(429);
       await limiter.reset({ ip: HOME, attrs: { account: 'anna' } });

@@ -120,8 +120,9 @@ async function play(store, ruleList, plan) {
     const responding = RESPONSES.includes(action) ? admitted.slice(-back) : [];
     for (const decision of action === 'fail' ? responding : responding.slice(0, 1))
       await respond(decision, action === 'fail' ? 401 : 200);
-    if (action === 'reset') await limiter.reset(client);
-    if (action === 'block') await limiter.block(client, advanceMs + 1);
+    const countsClients = limiter.rules.some(({ key }) => key !== 'global');
+    if (action === 'reset' && countsClients) await limiter.reset(client);
+    if (action === 'block' && countsClients) await limiter.block(client, advanceMs + 1);
     if (action === 'update') limiter.update([{ ...named[0], limit: cost * 2 }, ...named.slice(1)]);
   }
   const decisions = await Promise.all(answers);

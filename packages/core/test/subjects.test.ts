@@ -140,13 +140,10 @@ describe('a request of no framework', () => {
 });
 
 test.each([[[{ limit: 1, window: '1m', key: 'global' }]], [[]]])(
-  'a block or reset that reaches none of %j warns once',
+  'a block or reset that reaches none of %j throws',
   async (rules) => {
     const { limiter } = clockedLimiter({ rules });
-    const codes: string[] = [];
-    limiter.on('warning', ({ code }) => codes.push(code));
-    await limiter.block('ann', '1h');
-    await limiter.reset('ann');
-    expect(codes).toEqual(['NO_RULE_REACHED']);
+    await expect(limiter.block('ann', '1h')).rejects.toThrow('block() would change nothing');
+    await expect(limiter.reset('ann')).rejects.toThrow('reset() would change nothing');
   },
 );
