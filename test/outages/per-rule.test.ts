@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import express from 'express';
 import { rateLimit } from 'rate-limiter-kit/express';
 import request from 'supertest';
-import { closeLimiters, openLimiter } from '../../packages/core/test/limiters';
+import { closeLimiters } from '../../packages/core/test/limiters';
 import { runSnippet } from '../docs/run-snippet';
 import { startApp, targets } from '../support/app';
 import { fleet, kinds, sqlite } from './rig';
@@ -63,37 +63,6 @@ test("fallbackRules replace the 'fallback' rules, and no others", async () => {
   app.heal();
   await app.limiter.close();
   expect([await stored(using('burst quota')), app.warnings]).toMatchObject([[{ used: 0 }, { used: 4 }], []]);
-});
-
-describe('fallbackRules that can replace no rule', () => {
-  const fallbackRules = [{ limit: 1, window: '1h' }];
-  const UNUSED = ['FALLBACK_RULES_UNUSED'];
-
-  async function open(options: object) {
-    const { store } = await fleet(sqlite, {}).link();
-    const limiter = openLimiter({ ...options, store, fallbackRules });
-    const codes: string[] = [];
-    limiter.on('warning', ({ code }) => codes.push(code));
-    return { limiter, codes };
-  }
-
-  test.each([
-    [{ rules: [rule('a')], onStoreError: 'reconcile' }, UNUSED],
-    [{ rules: [rule('a', { onStoreError: 'refuse' })] }, UNUSED],
-    [{ rules: [rule('a'), rule('b', { onStoreError: 'fallback' })], onStoreError: 'allow' }, []],
-  ])('get a warning at start-up: case %#', async (options, expected) => {
-    const { codes } = await open(options);
-    await nextTurn();
-    expect(codes).toEqual(expected);
-  });
-
-  test('get one when an update takes the last such rule away', async () => {
-    const { limiter, codes } = await open({ rules: [rule('a')] });
-    await nextTurn();
-    expect(codes).toEqual([]);
-    limiter.update([rule('a', { onStoreError: 'allow' })] as never);
-    expect(codes).toEqual(UNUSED);
-  });
 });
 
 test.each(targets)(

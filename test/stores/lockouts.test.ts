@@ -181,18 +181,6 @@ describe.each(stores)('$name', (store) => {
 });
 
 test.each([
-  [undefined, 1],
-  ['ip', 1],
-  ['global', 1],
-  [['ip', 'global'], 1],
-  [['ip', 'attr:account'], 0],
-])('resetOnSuccess with the key %j gives %i warnings at start-up', async (key, count) => {
-  const { warnings } = setUp(memory, { ...GUARD, key });
-  await new Promise(setImmediate);
-  expect(warnings).toEqual(Array(count).fill('RESET_WITHOUT_ACCOUNT'));
-});
-
-test.each([
   [{ count: undefined, resetOnSuccess: false }, /"lockout" needs "count"/],
   [{ blockFor: '1m' }, /"lockout" cannot stand beside "blockFor"/],
   [{ lockout: [] }, /"lockout"/],

@@ -34,9 +34,8 @@ export { Overrides } from './overrides/overrides';
 export { readRuleDirectory, type RuleDescription } from './overrides/rule-directory';
 export type { OverrideChange } from './overrides/writer';
 export { attrNamedBy, attrsOfLimit } from './rules/field-reader';
-export type { RuleWarning } from './rules/path-warnings';
 export { type ParsedRule, ruleListSchema, ruleShape } from './rules/schema';
-export { warningsOf } from './rules/warnings';
+export { dormantFields } from './rules/unlimited';
 export { faultOf, show, validate } from './rules/validate';
 export {
   addressList,

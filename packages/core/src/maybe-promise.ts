@@ -14,6 +14,16 @@ export function adopt<T>(value: T | PromiseLike<T>): MaybePromise<T> {
     : (value as T);
 }
 
+/** What `run` gives, or what `recover` gives if that throws or rejects. */
+export function attempt<T>(run: () => MaybePromise<T>, recover: () => MaybePromise<T>): MaybePromise<T> {
+  try {
+    const value = run();
+    return value instanceof Promise ? value.catch(recover) : value;
+  } catch {
+    return recover();
+  }
+}
+
 export function mapAll<T, U>(items: readonly T[], map: (item: T) => MaybePromise<U>): MaybePromise<U[]> {
   const values: MaybePromise<U>[] = [];
   try {

@@ -185,7 +185,7 @@ describe('expiry', () => {
   });
 
   test('a window longer than the longest timer is not cut short', () => {
-    const limiter = openLimiter({ limit: 1, window: '30d' });
+    const limiter = openLimiter({ limit: 1, window: '30d', store: memoryStore() });
     limiter.consumeSync('client');
     jest.setSystemTime(Date.now() + 29 * 86_400_000);
     jest.advanceTimersByTime(600_000);

@@ -76,8 +76,6 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   if (!Object.hasOwn(app, OWNER))
     app.decorate(OWNER, httpLimiter).decorate('rateLimiter', httpLimiter.limiter);
   if (!app.hasRequestDecorator('rateLimit')) app.decorateRequest('rateLimit', undefined);
-  const checkFallbackRules = httpLimiter.engine.fallbackRulesCheck.postpone();
-  app.addHook('onReady', async () => checkFallbackRules());
   // The server waits for open requests before `onClose`, so those in the queue are answered earlier.
   app.addHook('preClose', async () => httpLimiter.overload?.controller.close());
   if (options.limiter === undefined) app.addHook('onClose', () => httpLimiter.limiter.close());

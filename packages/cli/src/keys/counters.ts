@@ -1,5 +1,5 @@
 import { createLimiter, type Limiter, type Rule } from 'rate-limiter-core';
-import type { BlockedKey, Policy } from 'rate-limiter-core/internal';
+import { type BlockedKey, dormantFields, type Policy } from 'rate-limiter-core/internal';
 import { Failure } from '../failure';
 import { type NamedRule, namedRules } from '../named-rules';
 import { type Connection, StoreFault, TIMEOUT_MS } from './connection';
@@ -30,6 +30,12 @@ export function declaredRules({ policy, names }: Selection): NamedRule[] | undef
   if (unknown === undefined) return rules.filter(({ name }) => names.length === 0 || names.includes(name));
   const known = rules.map(({ name }) => `"${name}"`).join(', ') || 'none';
   throw new Failure(`The rules file has no rule "${unknown}". It has ${known}.`);
+}
+
+/** A rule's own `onStoreError` would answer from this process's memory, and dormant fields would ask for overrides. */
+function forInspection(rule: NamedRule): Rule {
+  const leftOut = ['onStoreError', ...dormantFields(rule)];
+  return { ...rule, ...Object.fromEntries(leftOut.map((field) => [field, undefined])) } as Rule;
 }
 
 /** An app's counters in its store, reached through limiters like its own. */
@@ -86,8 +92,7 @@ export class Counters {
   /** `work` throws a `StoreFault` for a decision that is degraded; the store's own reason replaces it. */
   async using<T>(rules: readonly NamedRule[], work: (limiter: Limiter) => Promise<T>): Promise<T> {
     const limiter = createLimiter({
-      // A rule's own `onStoreError` would answer from this process's memory.
-      rules: rules.map((rule) => ({ ...rule, onStoreError: undefined })) as readonly Rule[],
+      rules: rules.map(forInspection),
       store: this.connection.createStore(),
       storeTimeout: TIMEOUT_MS,
       onStoreError: 'refuse',

@@ -1,5 +1,5 @@
 import crypto from 'node:crypto';
-import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
+import { adopt, after, attempt, mapAll, type MaybePromise } from '../maybe-promise';
 import type { ParsedRule } from '../rules/schema';
 import { clientOf } from './address';
 import { AUTHORIZATION_HEADERS, normalizeAuthorization } from './authorization';
@@ -25,6 +25,7 @@ export type KeyPart = Exclude<NonNullable<ParsedRule['key']>, unknown[]>;
 
 const LONGEST_KEY = 128;
 const GLOBAL_KEY = 'global';
+const NO_KEY_YET = new Error('The request has no key yet.');
 
 /** `hash` takes half the time, and came with Node 20.12. */
 function sha256(data: string | Buffer): string {
@@ -45,6 +46,27 @@ function plain(text: string): string {
   return text.startsWith('~') ? `~${text}` : text;
 }
 
+/** Whether authentication may supply this part of a key. */
+export function mayComeLater(part: KeyPart): boolean {
+  return typeof part === 'function' || part.startsWith('attr:');
+}
+
+function callKey(part: Exclude<KeyPart, string>, context: RequestContext): MaybePromise<unknown> {
+  return context.onMissingKey === 'forgive'
+    ? callForgivingly(part, context)
+    : adopt(part(context.request, context.attrs));
+}
+
+function callForgivingly(
+  part: Exclude<KeyPart, string>,
+  { request, attrs }: RequestContext,
+): MaybePromise<unknown> {
+  return attempt<unknown>(
+    () => adopt(part(request, attrs)),
+    () => undefined,
+  );
+}
+
 function compilePart(
   part: KeyPart,
   rule: string,
@@ -60,6 +82,7 @@ function compilePart(
   };
   const orClient = (context: RequestContext, value: unknown, store: (text: string) => string): string => {
     const text = textOf(value);
+    if (text === '' && context.onMissingKey === 'throw' && mayComeLater(part)) throw NO_KEY_YET;
     if (text === undefined) monitor?.object();
     // A string subject stands in for every key, so it says nothing of what requests carry.
     else if (context.text === undefined) {
@@ -84,7 +107,7 @@ function compilePart(
   }
   if (typeof part === 'function') {
     return (context) =>
-      after(context.text ?? adopt(part(context.request, context.attrs)), (value) =>
+      after(context.text ?? callKey(part, context), (value) =>
         // What `loggedIn && user.id` gives must not put every stranger in one bucket.
         orClient(context, value === false ? undefined : value, plain),
       );

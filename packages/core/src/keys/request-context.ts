@@ -19,6 +19,9 @@ export interface Reader<Req> {
 
 const NO_ATTRS: Attrs = shared('no-attrs', () => Object.freeze({}));
 
+/** Where a request stands, in a framework that may run its authentication after the limiter. */
+export type Point = 'early' | 'late' | 'notFound' | 'answered';
+
 /** One request or subject on its way to a decision. */
 export class RequestContext {
   attrs: Attrs = NO_ATTRS;
@@ -32,6 +35,11 @@ export class RequestContext {
   admission: Admission | undefined = undefined;
   /** Whether a key function or attribute gave nothing, so that the address was counted. */
   lacksKey = false;
+  point: Point | undefined = undefined;
+  /** Its rules are decided in two parts, which the mount announces as one decision. */
+  isSplit = false;
+  /** `'throw'` if a missing key must not become the address yet, `'forgive'` if a key function's error means no key. */
+  onMissingKey: 'throw' | 'forgive' | undefined = undefined;
   /** A caller's subject: it is a mistake if a rule needs an address that it lacks. */
   mustHaveAddress = false;
   /** The text may be a secret, so no rule stores it in clear. */

@@ -19,7 +19,6 @@ import type { Attrs, Stats, Subject } from '../types';
 import { Outcome } from './decision';
 import { Events } from './events';
 import { Failover, PendingDecision } from './failover';
-import { FallbackRulesCheck } from './fallback-rules-check';
 import { Holds } from './holds';
 import type { Policy, RulesFeed, RequestHooks, Settings } from './options';
 import { RecentResets } from './recent-resets';
@@ -64,7 +63,6 @@ export class Engine {
   readonly overrides: Overrides | undefined;
   readonly subjects = new Subjects(this);
   readonly activeRules: ActiveRules;
-  readonly fallbackRulesCheck: FallbackRulesCheck;
   private readonly resets = new RecentResets((amendments) => this.amend(amendments));
   private readonly lockoutIndex: LockoutIndex | undefined;
   private readonly thresholds: Thresholds;
@@ -89,8 +87,6 @@ export class Engine {
       this.overrides,
     );
     const fallbackWarnings = new RuleWarnings(this.events, 'fallback rule');
-    fallbackWarnings.review(settings.fallbackRules ?? []);
-    this.fallbackRulesCheck = new FallbackRulesCheck(this.activeRules, settings, this.events);
     const closeStore = this.store.open(emit);
     this.closers = [
       (): void => this.activeRules.close(),
@@ -118,7 +114,6 @@ export class Engine {
     if ('watch' in rules) {
       const reload = (policy: Policy): void => {
         this.activeRules.apply(policy);
-        this.fallbackRulesCheck.run();
         this.wakeups.wakeAll();
       };
       this.closers.push(rules.watch(reload, emit));
@@ -200,7 +195,7 @@ export class Engine {
 
   /** A peek is no decision, and `wait` announces the one attempt that ends the wait. */
   announce(outcome: Outcome, mode: Mode): Outcome {
-    if (this.events.listeners.decision.length > 0 && mode === 'consume')
+    if (this.events.listeners.decision.length > 0 && mode === 'consume' && !outcome.context.isSplit)
       this.events.emit('decision', outcome);
     return outcome;
   }

@@ -134,7 +134,6 @@ export function limiterOver<Req, A = Attrs>(engine: Engine): Limiter<Req, A> {
     update(rules) {
       activeRules.checkOpen();
       activeRules.update(readRuleList(rules));
-      engine.fallbackRulesCheck.run();
       engine.wakeups.wakeAll();
     },
     stats: () => engine.stats(),

@@ -4,9 +4,10 @@ import { isTimeZone, type Period, readPeriod } from '../algorithms/calendar';
 import type { RequestContext } from '../keys/request-context';
 import { adopt, after, mapAll } from '../maybe-promise';
 import { RecentMap } from '../recent-map';
-import { anchorAdvice, localAnchorOf, readAnchor, ZONE_ADVICE } from './calendar-values';
+import { anchorAdvice, localAnchorOf, readAnchor } from './calendar-values';
 import { attrNamedBy, callIfKnown, FieldReader, isAbsent, type Source, type WarnOnce } from './field-reader';
 import type { ParsedRule } from './schema';
+import { zoneAdvice } from './zone-names';
 
 /** Working out a calendar takes longer than a decision, so those of recent clients are kept: at least half this many. */
 const MOST_CALENDARS = 250_000;
@@ -48,7 +49,7 @@ export class CalendarSource {
   ) {
     const { name, window, timeZone, anchor } = rule;
     const periods = new FieldReader(name, 'window', readPeriod, () => "must be 'day', 'week' or 'month'");
-    this.zones = new FieldReader(name, 'timeZone', readZone, () => ZONE_ADVICE);
+    this.zones = new FieldReader(name, 'timeZone', readZone, zoneAdvice);
     this.anchors = new FieldReader(name, 'anchor', readAnchor, anchorAdvice);
     this.sources = [
       typeof window === 'function' ? periods.call(window) : (): unknown => window,
