@@ -102,7 +102,7 @@ describe.each(stores)('on $name', (subject) => {
       expect(await limiter.consume(moved)).toMatchObject({ remaining: 9, resetAfterMs: 9 * DAY });
     });
 
-    test.each([undefined, ''])('that is %p follows the calendar, with one warning', async (anchor) => {
+    test.each([undefined, ''])('that is %p follows the stored period, with one warning', async (anchor) => {
       const { limiter } = timeline(subject, PERSONAL);
       const warnings = warningsOf(limiter);
       await limiter.consume(acme());

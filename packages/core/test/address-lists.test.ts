@@ -46,10 +46,11 @@ test('a damaged IPv6 address is an address exactly when a URL takes it for one, 
     .map(([ip, at, cut, junk]) => ip.slice(0, at) + junk + ip.slice(at + cut))
     .filter((text) => /:.*:/.test(text));
   const property = fc.property(damaged, (ip) => {
-    const { key } = limiter.consumeSync({ ip }).results[0]!;
+    const keyOf = () => limiter.consumeSync({ ip }).results[0]!.key;
     const hostOf = (text: string) => new URL(`http://[${text}]`).hostname;
-    if (!URL.canParse(`http://[${ip}]`)) expect(key).toBe('~unknown');
-    else expect(hostOf(isIPv4(key) ? `::ffff:${key}` : key.replace('/128', ''))).toBe(hostOf(ip));
+    if (!URL.canParse(`http://[${ip}]`)) return void expect(keyOf).toThrow('is no address');
+    const key = keyOf();
+    expect(hostOf(isIPv4(key) ? `::ffff:${key}` : key.replace('/128', ''))).toBe(hostOf(ip));
   });
   fc.assert(property, { ...SEEDED, numRuns: 2000 });
   return closeLimiters();

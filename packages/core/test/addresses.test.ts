@@ -69,8 +69,6 @@ test.each([
   ['2001:0:4136:e378:8000:63bf:3fff:fdd2', '192.0.2.45', true],
   ['2001:db8::5efe:192.0.2.1', '192.0.2.1', false],
   ['64:ff9b:0:1::192.0.2.1', '192.0.2.1', false],
-  [undefined, undefined, true],
-  [undefined, '192.0.2.1', false],
 ])('%s and %s are one client: %s', async (first, second, expected) => {
   expect(await sameClient(first, second)).toBe(expected);
 });
@@ -125,10 +123,10 @@ test('a string subject reaches the counter of a request with that address', () =
   });
 });
 
-test('text that is no address is still limited', () => {
+test('text that is no address is limited, or refused with that cause', () => {
   const nearMiss = fc.string({ unit: fc.constantFrom(...'019af:.[]% '), maxLength: 50, size: 'max' });
   return forAll(fc.oneof(nearMiss, fc.string({ unit: 'binary' })), async (text) => {
-    expect(await sameClient(text, text)).toBe(true);
+    expect(await sameClient(text, text).catch(({ message }) => message.includes('is no address'))).toBe(true);
   });
 });
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { createLimiter, type Subject } from 'rate-limiter-kit';
 import { seed } from '../../../test/support/seed';
 
-const rule = { limit: 9, window: '1h' };
+const rule = { limit: 9, window: '1h', key: 'global' } as const;
 const applies = async (match, subject: Subject) =>
   (await createLimiter({ ...rule, match }).peek(subject)).rule !== null;
 

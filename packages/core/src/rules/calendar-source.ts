@@ -118,8 +118,8 @@ export class CalendarSource {
     const message =
       `Rule ${JSON.stringify(name)} takes its "${option}" from ${origin}. A request came without a value, so ` +
       `${INSTEAD[option]}. Give null where that is meant, or leave such requests out with "match".`;
-    const noted = (value: unknown, { partial }: RequestContext): unknown => {
-      if (!partial && (value === undefined || value === ''))
+    const noted = (value: unknown, { bare }: RequestContext): unknown => {
+      if (!bare && (value === undefined || value === ''))
         this.warnOnce?.(name, option, 'ATTRIBUTE_MISSING', message);
       return value;
     };
