@@ -34,7 +34,8 @@ export function redis(): Backend {
   return {
     flags: () => ['--redis', `redis://127.0.0.1:${server.port}`],
     store: (prefix) => redisStore({ client, prefix }),
-    contents: () => client.keys('*'),
+    // A call's own key is gone within seconds.
+    contents: async () => (await client.keys('*')).filter((key) => !key.includes(':call:')),
   };
 }
 
