@@ -30,7 +30,7 @@ export type Subject = string | RequestFacts | { key: string };
 type AnySubject =
   | Subject
   | (Omit<RequestFacts, 'attrs'> & { attrs: object | undefined })
-  | { url: string; headers: { get(name: string): string | null } }
+  | { url?: string; headers: { get(name: string): string | null } }
   | { req: object; finalized: boolean };
 
 /** One number for the only rule (or for those that declare `cost`), or a number for each rule by name. */
