@@ -5,6 +5,8 @@ import { type AddressInfo, connect } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { methodOverride } from 'hono/method-override';
 import { createLimiter } from 'rate-limiter-kit';
 import { rateLimit as fetchLimit } from 'rate-limiter-kit/fetch';
 import { rateLimit as honoLimit } from 'rate-limiter-kit/hono';
@@ -30,6 +32,14 @@ async function listen(server: Server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   stops.push(() => (server.closeAllConnections(), once(server.close(), 'close')));
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
+function serveOnNode({ fetch }, overrideGlobalObjects: boolean) {
+  const { Request, Response } = globalThis;
+  stops.push(() =>
+    Object.defineProperties(globalThis, { Request: { value: Request }, Response: { value: Response } }),
+  );
+  return listen(createServer(getRequestListener(fetch, { overrideGlobalObjects })));
 }
 
 /** A body that has sent three chunks, and stays open until the test ends it. */
@@ -69,13 +79,7 @@ describe.each([
     ["Node's own classes", false],
     ['the classes that @hono/node-server puts in their place', true],
   ])('served with %s', (_classes, overrideGlobalObjects) => {
-    function serve({ fetch }) {
-      const { Request, Response } = globalThis;
-      stops.push(() =>
-        Object.defineProperties(globalThis, { Request: { value: Request }, Response: { value: Response } }),
-      );
-      return listen(createServer(getRequestListener(fetch, { overrideGlobalObjects })));
-    }
+    const serve = (app) => serveOnNode(app, overrideGlobalObjects);
 
     describe.each([
       ['a plain rule', TEN],
@@ -126,6 +130,16 @@ describe.each([
       await until(() => body.cancel.mock.calls.length === 1);
       expect(await left(app)).toBe(1);
     });
+  });
+
+  test('on Node, pipelined streams free their slots when the connection closes', async () => {
+    const app = build({ ...ONE_AT_A_TIME, limit: 3 }, () => openBody().respond());
+    const url = await listen(createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false })));
+    const socket = connect(Number(new URL(url).port), '127.0.0.1');
+    socket.write('GET / HTTP/1.1\r\nHost: localhost\r\n\r\n'.repeat(3));
+    await until(async () => (await left(app)) === 0);
+    socket.destroy();
+    await until(async () => (await left(app)) === 3);
   });
 
   describe('a slot', () => {
@@ -244,7 +258,7 @@ describe.each([
     });
   });
 
-  test('an onLimited that returns no Response is an error', async () => {
+  test('an onLimited that returns something other than a Response is an error', async () => {
     const app = build({ ...TEN, limit: 0, onLimited: () => 'no' }, ok);
     expect(await (await app.fetch(get())).text()).toMatch(/"onLimited" must be a Response/);
   });
@@ -294,13 +308,53 @@ describe('Hono', () => {
     expect((await app.limiter.peek('203.0.113.1')).allowed).toBe(false);
   });
 
-  test('on Node, pipelined streams free their slots when the connection closes', async () => {
-    const app = onHono({ ...ONE_AT_A_TIME, limit: 3 }, () => openBody().respond());
-    const url = await listen(createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false })));
-    const socket = connect(Number(new URL(url).port), '127.0.0.1');
-    socket.write('GET / HTTP/1.1\r\nHost: localhost\r\n\r\n'.repeat(3));
-    await until(async () => (await left(app)) === 0);
-    socket.destroy();
-    await until(async () => (await left(app)) === 3);
+  test('count sees the status of an HTTPException', async () => {
+    const count = jest.fn((_status: number) => true);
+    const app = new Hono()
+      .use(honoLimit({ ...TEN, count }))
+      .get(() => Promise.reject(new HTTPException(401)));
+    await app.request('/');
+    expect(count.mock.calls.map(([status]) => status)).toEqual([401]);
+  });
+
+  describe.each([
+    ['on Node', (app) => serveOnNode(app, true).then((url) => (path, init) => fetch(url + path, init))],
+    ['with no bindings', async (app) => app.request],
+  ])('%s', (_where, clientOf) => {
+    test.each([
+      [{ form: '_method' }, '/', { body: new URLSearchParams({ _method: 'DELETE' }) }],
+      [{ header: 'x-method' }, '/', { headers: { 'x-method': 'DELETE' } }],
+      [{ query: '_method' }, '/?_method=DELETE', {}],
+    ])('methodOverride(%j) after the limiter applies each rule once', async (source, path, init) => {
+      const limit = honoLimit({
+        rules: [
+          { name: 'all', ...TEN },
+          { name: 'slots', ...ONE_AT_A_TIME },
+          { name: 'deletes', ...TEN, limit: 1, match: { method: 'DELETE' } },
+        ],
+      });
+      const app = new Hono();
+      app
+        .use(limit, methodOverride({ app, ...source }))
+        .delete('/', (c) => c.text(`${c.get('rateLimit').rule}`));
+      const client = await clientOf(app);
+      const send = () => client(path, { method: 'POST', ...init });
+      expect(await (await send()).text()).toBe('deletes');
+      expect((await limit.limiter.peek('any', { cost: { all: 0 } })).results[0]!.remaining).toBe(9);
+      expect(await (await send()).json()).toMatchObject({ 'violated-policies': ['deletes'] });
+    });
+
+    test("a handler's own requests to the app are each charged", async () => {
+      const limit = honoLimit(TEN);
+      const app = new Hono().use(limit).get('/item', ok);
+      app.post('/batch', async (c) => {
+        await Promise.all([1, 2, 3].map(() => app.request('/item', {}, c.env)));
+        return ok();
+      });
+      await (
+        await clientOf(app)
+      )('/batch', { method: 'POST' });
+      expect(await left(limit)).toBe(6);
+    });
   });
 });

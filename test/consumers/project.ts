@@ -81,9 +81,9 @@ function install(dir: string, packages: string[]) {
 }
 
 /** Copies a directory of `projects`, and installs the tarball and the given packages in it. */
-export async function copyProject(name: string, packages: string[]) {
+export async function copyProject(name: string, packages: string[], copyName = name) {
   const { scratch, tarball } = packed();
-  const dir = join(scratch, `${name}-project`);
+  const dir = join(scratch, `${copyName}-project`);
   cpSync(join(__dirname, 'projects', name), dir, { recursive: true });
   writeFileSync(join(dir, 'package.json'), '{ "private": true, "type": "module" }');
   await install(dir, [tarball, ...packages]);

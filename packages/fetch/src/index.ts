@@ -3,9 +3,12 @@ import {
   checkedPeer,
   createHttpLimiter,
   type Framework,
+  goesOnToRoute,
   isResponse,
   overWeb,
+  pathsOf,
   PendingResponse,
+  statusOfThrown,
   webShape,
 } from 'rate-limiter-core/internal';
 import { faultWithoutPeer } from './address-check';
@@ -15,7 +18,7 @@ type Rest = any[];
 
 export type RateLimitOptions<A = Attrs> = HttpOptions<
   Request,
-  (request: Request, decision: Decision<A & Attrs>) => Response | PromiseLike<Response>,
+  (request: Request, decision: Decision<A & Attrs>) => Response | void | PromiseLike<Response | void>,
   A
 > & {
   /** Gets the handler's arguments, and returns the address of the connection's other end. */
@@ -42,7 +45,7 @@ const web: Framework<NotedRequest, PendingResponse> = {
   isRequest: (subject) => 'bodyUsed' in subject && 'method' in subject,
   identity: (request) => request,
   method: (request) => request.method,
-  paths: (request) => [request.url],
+  paths: pathsOf,
   header: (request, name) => request.headers.get(name) ?? undefined,
   peer: (request) => request[PEER],
   attach(request, decision) {
@@ -65,7 +68,7 @@ export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>
   function limit(handler: (request: Request, ...rest: Rest) => unknown): unknown {
     return async function (this: unknown, request: NotedRequest, ...rest: Rest): Promise<unknown> {
       if (peerAddress !== undefined) request[PEER] = checkedPeer(peerAddress(request, ...rest));
-      const pending = new PendingResponse(() => request);
+      const pending = new PendingResponse(() => request, rest[0]);
       const passed = httpLimiter.pass(request, pending);
       if (passed !== true && !(await passed)) return pending.refusal();
       try {
@@ -74,11 +77,11 @@ export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>
         if (isResponse(response))
           return pending.followed ? await pending.finish(response) : pending.addHeaders(response);
         // Bun after a WebSocket upgrade, and a Next.js proxy that lets a request go on, return nothing.
-        await pending.end(200);
+        await pending.end(goesOnToRoute(request, undefined) ? undefined : 200);
         return response;
       } catch (error) {
         pending.handlerEnded();
-        await pending.end(500);
+        await pending.end(statusOfThrown(error));
         throw error;
       }
     };

@@ -1,14 +1,16 @@
 import type { Context, MiddlewareHandler, Next } from 'hono';
 import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
 import {
+  bindingsOf,
   checkedPeer,
   createHttpLimiter,
   type Framework,
   overWeb,
   PendingResponse,
+  statusOfThrown,
   webShape,
 } from 'rate-limiter-core/internal';
-import { connection } from './connection';
+import { identityOf, joinFirstPass, peerOf, refuseLostAddress, rememberArrival } from './arrival';
 
 declare module 'hono' {
   interface ContextVariableMap {
@@ -19,7 +21,7 @@ declare module 'hono' {
 
 export type RateLimitOptions<A = Attrs> = HttpOptions<
   Context,
-  (c: Context, decision: Decision<A & Attrs>) => Response | PromiseLike<Response>,
+  (c: Context, decision: Decision<A & Attrs>) => Response | void | PromiseLike<Response | void>,
   A
 > & {
   /** Returns the address of the connection's other end. It is not needed on Node, Bun or Deno. */
@@ -28,9 +30,11 @@ export type RateLimitOptions<A = Attrs> = HttpOptions<
 
 const hono: Framework<Context, PendingResponse> = {
   ...overWeb,
-  ...connection,
+  peer: peerOf,
+  isConnected: (c) => bindingsOf(c.env)?.incoming?.socket?.destroyed !== true,
+  onNoAddress: refuseLostAddress,
   isRequest: (subject) => 'req' in subject && 'finalized' in subject,
-  identity: (c) => c,
+  identity: identityOf,
   method: (c) => c.req.method,
   // An app's own `getPath` may route by something other than the URL's path.
   paths: (c) => [c.req.path, c.req.url],
@@ -42,32 +46,40 @@ const hono: Framework<Context, PendingResponse> = {
   },
 };
 
+/** On Bun, keeps the client's address for a limiter that follows `bodyLimit`, `mount` or `methodOverride`. */
+export const keepAddress: MiddlewareHandler = rememberArrival;
+
 /** Middleware for Hono 4. */
 export function rateLimit<A extends object = Attrs>(
   options: RateLimitOptions<A>,
 ): MiddlewareHandler & { limiter: Limiter<Context, A & Attrs> } {
   const peerAddress = options?.peerAddress;
   const framework = peerAddress
-    ? { ...hono, peer: (c: Context): string | undefined => checkedPeer(peerAddress(c)) }
+    ? {
+        ...hono,
+        onNoAddress(): void {},
+        peer: (c: Context): string | undefined => checkedPeer(peerAddress(c)),
+      }
     : hono;
   const httpLimiter = createHttpLimiter(framework, options, webShape);
 
   async function rateLimit(c: Context, next: Next): Promise<Response | void> {
     // A wrong result must throw before anything is charged.
     if (peerAddress !== undefined) framework.peer(c);
-    const pending = new PendingResponse(() => c.req.raw);
+    joinFirstPass(c);
+    const pending = new PendingResponse(() => c.req.raw, c.env);
     const passed = httpLimiter.pass(c, pending);
     if (passed !== true && !(await passed)) return refusalOn(c, pending);
     try {
       // Hono turns a handler's error into a response before this resolves, so `count` sees the status that is sent.
-      await next();
+      await rememberArrival(c, next);
       pending.handlerEnded();
       if (!c.finalized) return await pending.end(500);
       const response = pending.followed ? await pending.finish(c.res) : pending.addHeaders(c.res);
       if (response !== c.res) replaceResponse(c, response);
     } catch (error) {
       pending.handlerEnded();
-      await pending.end(500);
+      await pending.end(statusOfThrown(error));
       throw error;
     }
   }

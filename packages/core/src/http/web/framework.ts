@@ -4,6 +4,8 @@ import { parseAddress } from '../../keys/address';
 import { show } from '../../rules/validate';
 import { callback } from '../../rules/values';
 import type { Framework, ResponseLifecycle } from '../framework';
+import { overNodeHttp } from '../node-http';
+import { type NodeBindings, nodeBindingsOf } from './bindings';
 import type { PendingResponse } from './pending-response';
 
 type WebParts = ResponseLifecycle<unknown, PendingResponse> &
@@ -20,6 +22,12 @@ type WebParts = ResponseLifecycle<unknown, PendingResponse> &
     | 'sendResult'
   >;
 
+/** On Node the request's signal is not enough: it does not fire for a pipelined request that is still queued. */
+const node = overNodeHttp<NodeBindings, NodeBindings>(
+  ({ incoming }) => incoming,
+  ({ outgoing }) => outgoing,
+);
+
 /** What is the same in every framework whose handlers return a Web `Response`. */
 export const overWeb: WebParts = {
   isConnected: () => true,
@@ -29,11 +37,20 @@ export const overWeb: WebParts = {
   headersSent: () => false,
   hasEnded: () => false,
   end() {},
-  hasLeft: (_request, pending) => pending.request().signal.aborted,
-  onEnd: (_request, pending, onEnd, holdsSlots) => pending.follow(onEnd, holdsSlots),
+  hasLeft(_request, pending) {
+    const bindings = nodeBindingsOf(pending.env);
+    return pending.request().signal.aborted || (bindings !== undefined && node.hasLeft(bindings, bindings));
+  },
+  onEnd(_request, pending, callback, holdsSlots) {
+    pending.follow(callback, holdsSlots);
+    const bindings = nodeBindingsOf(pending.env);
+    if (bindings !== undefined) node.onEnd(bindings, bindings, (status) => pending.end(status), holdsSlots);
+  },
   onHandlerEnd: (_request, pending, callback) => pending.onHandlerEnd(callback),
-  // A body is sent only after the handler has returned.
-  waitsForClient: () => false,
+  waitsForClient(_request, pending) {
+    const bindings = nodeBindingsOf(pending.env);
+    return bindings !== undefined && node.waitsForClient(bindings, bindings);
+  },
   setHeader: (pending, name, value) => pending.setHeader(name, value),
   setStatus(pending, status) {
     pending.status = status;
@@ -43,12 +60,12 @@ export const overWeb: WebParts = {
   },
   sendResult(pending, result) {
     if (!isResponse(result)) {
-      const message = `The result of "onLimited" must be a Response; got ${show(result)}.`;
+      const message = `The result of "onLimited" must be a Response, or nothing; got ${show(result)}.`;
       throw new RateLimiterError('INVALID_RESULT', message, { option: 'onLimited' });
     }
     // 200 is what a Response has when nobody chose a status.
-    const { body, headers, status } = result;
-    pending.answer = status === 200 ? new Response(body, { status: pending.status, headers }) : result;
+    const { headers, status } = result;
+    pending.answer = status === 200 ? new Response(result.body, { status: pending.status, headers }) : result;
   },
 };
 

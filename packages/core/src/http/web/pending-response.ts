@@ -1,6 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { OnHandlerEnd } from '../framework';
 import { HandlerEndListeners } from '../handler-end';
+import { hasBody, isSentByBun } from './bun-body';
+import { goesOnToRoute } from './next';
 
 type OnEnd = (status?: number) => Promise<unknown>;
 
@@ -18,7 +20,7 @@ function canCopy({ status }: Response): boolean {
 
 /** An app may return one response without a body to every client. Asking for `body` is slow, so it comes last. */
 function mayBeShared(response: Response): boolean {
-  return !response.headers.has('content-type') && response.body === null;
+  return !response.headers.has('content-type') && !hasBody(response);
 }
 
 /** A Web `Response` is made by the handler, after the decision. This keeps what the limiter has to add to it. */
@@ -33,8 +35,12 @@ export class PendingResponse {
   private followsBody = false;
   private unreadTimer: NodeJS.Timeout | undefined = undefined;
 
-  /** `request` is a function, because some servers build the real `Request` only when it is first used. */
-  constructor(readonly request: () => Request) {}
+  constructor(
+    /** A function, because some servers build the real `Request` only when it is first used. */
+    readonly request: () => Request,
+    /** What the server passed beside the request. */
+    readonly env: unknown,
+  ) {}
 
   /** Whether `finish` is needed. If not, `addHeaders` is enough, and makes no promise. */
   get followed(): boolean {
@@ -88,10 +94,11 @@ export class PendingResponse {
 
   /** Settles before the response is complete, because a serverless platform may freeze the process after that. */
   async finish(response: Response): Promise<Response> {
+    const request = this.request();
     // A server drops the body of an answer to HEAD, and may neither read nor cancel it.
-    const streams = this.followsBody && canCopy(response) && this.request().method !== 'HEAD';
-    if (!streams || response.body === null) {
-      await this.end(response.status);
+    const streams = this.followsBody && canCopy(response) && request.method !== 'HEAD';
+    if (!streams || isSentByBun(response, request) || response.body === null) {
+      await this.end(goesOnToRoute(request, response) ? undefined : response.status);
       return this.addHeaders(response);
     }
     const { status } = response;

@@ -1,0 +1,71 @@
+// Middleware may replace a request, as `bodyLimit` does, or dispatch it anew, as `mount` and `methodOverride` do.
+// The first of our middleware to see a request remembers it, so that later ones know it again.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { Context, Next } from 'hono';
+import { RateLimiterError } from 'rate-limiter-core';
+import { bindingsOf } from 'rate-limiter-core/internal';
+
+interface Arrival {
+  readonly c: Context;
+  /** Bun knows the address of this object alone. */
+  readonly request: Request;
+}
+
+// Registered symbols, so that the ESM and CommonJS builds see each other's notes.
+const ARRIVAL = Symbol.for('rate-limiter-kit.arrival');
+const FIRST_CONTEXT = Symbol.for('rate-limiter-kit.first-context');
+
+type Noted<T> = { [ARRIVAL]?: T };
+type NotedContext = Context & { [FIRST_CONTEXT]?: Context };
+
+/** For servers other than Node's, where it would slow every promise. They have no object to leave a note on. */
+const arrivals = ((globalThis as Noted<AsyncLocalStorage<Arrival>>)[ARRIVAL] ??= new AsyncLocalStorage());
+
+function arrivalOf(c: Context): Arrival | undefined {
+  const incoming = bindingsOf(c.env)?.incoming as Noted<Arrival> | undefined;
+  return incoming === undefined ? arrivals.getStore() : incoming[ARRIVAL];
+}
+
+/** Calls `next`, and remembers the request for the middleware that follows. */
+export function rememberArrival(c: Context, next: Next): Promise<void> {
+  const bindings = bindingsOf(c.env);
+  // The method of a GET is never overridden, and only Bun loses an address.
+  if ((bindings?.requestIP === undefined && c.req.method === 'GET') || arrivalOf(c) !== undefined)
+    return next();
+  const arrival = { c, request: c.req.raw };
+  if (bindings?.incoming === undefined) return arrivals.run(arrival, next);
+  (bindings.incoming as Noted<Arrival>)[ARRIVAL] = arrival;
+  return next();
+}
+
+/** Joins a request whose method was overridden to its first pass. A handler's request for another path is a new one. */
+export function joinFirstPass(c: NotedContext): void {
+  const first = arrivalOf(c)?.c;
+  if (first === undefined || first.finalized || c[FIRST_CONTEXT] !== undefined) return;
+  if (first.req.method === c.req.method || first.req.path !== c.req.path) return;
+  c[FIRST_CONTEXT] = first;
+  c.set('rateLimit', first.get('rateLimit'));
+}
+
+export function identityOf(c: NotedContext): Context {
+  return c[FIRST_CONTEXT] ?? c;
+}
+
+export function peerOf(c: Context): string | undefined {
+  const bindings = bindingsOf(c.env);
+  if (bindings?.requestIP === undefined)
+    return bindings?.incoming?.socket?.remoteAddress ?? bindings?.remoteAddr?.hostname;
+  return (bindings.requestIP(c.req.raw) ?? bindings.requestIP(arrivalOf(c)?.request ?? c.req.raw))?.address;
+}
+
+/** Otherwise any client could shed its address, and with it `deny` and its count, by sending its body in chunks. */
+export function refuseLostAddress(c: Context): void {
+  const bindings = bindingsOf(c.env);
+  if (bindings?.requestIP === undefined || bindings.url?.protocol === 'unix:') return;
+  // Bun also forgets the address of a client that has left.
+  if ((arrivalOf(c)?.request ?? c.req.raw).signal.aborted) return;
+  const message =
+    'Bun gives no address for this request. It has none for one that bodyLimit(), mount() or methodOverride() has replaced. ' +
+    'Put the limiter before them, or start the outermost app with app.use(keepAddress), from "rate-limiter-kit/hono".';
+  throw new RateLimiterError('MISSING_OPTION', message, { option: 'peerAddress' });
+}

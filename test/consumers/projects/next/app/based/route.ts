@@ -1,0 +1,1 @@
+export { matchedRules as GET } from '../../lib/by-path';

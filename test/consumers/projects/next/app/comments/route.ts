@@ -1,0 +1,3 @@
+import { limit } from '../../lib/limit';
+
+export const POST = limit(() => new Response('saved'));
