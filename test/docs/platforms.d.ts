@@ -3,6 +3,14 @@ declare module 'next/server' {
   export const NextResponse: { next(): Response };
 }
 
+declare module 'next/headers' {
+  export function headers(): Promise<Headers>;
+}
+
+declare module '@/lib/limit' {
+  export const limit: ReturnType<typeof import('rate-limiter-kit/fetch').rateLimit>;
+}
+
 declare const Bun: { serve(options: { fetch(request: Request, server: object): Promise<Response> }): void };
 declare const Deno: { serve(handler: (request: Request, info: object) => Promise<Response>): void };
 
