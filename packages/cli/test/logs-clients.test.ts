@@ -119,6 +119,15 @@ describe('when no line is readable', () => {
     for (const part of ['Line 2 is shown', cause, `\n  ${line}\n`]) expect(stderr).toContain(part);
   });
 
+  const item = '{"ip":"192.0.2.1","time":"2025-01-29T00:00:13Z"}';
+  test.each([
+    ['on one line', `[${item},${item}]`],
+    ['on one very long line', `[${`${item},`.repeat(20_000)}${item}]`],
+    ['with an item a line', `[\n${item},\n${item}\n]`],
+  ])('a JSON array %s is named', async (_, log) => {
+    expect(await run(log)).toMatchObject({ code: 1, stderr: expect.stringMatching(/one JSON array.*jq -c/) });
+  });
+
   test('the line is escaped and cut short', async () => {
     const { stderr } = await run(`\x1b[2J\u202e${'x'.repeat(5000)}`);
     expect(stderr).toMatch(/\n {2}\\u001b\[2J\\u202ex{200,240}…\n$/);

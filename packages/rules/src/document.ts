@@ -15,6 +15,7 @@ import {
 import { withoutJsonComments } from './comments';
 import { fileError } from './fault';
 import { parseYaml } from './parse';
+import { STRAY_SPACE } from './pasted-text';
 import { unescapeVariables, variableAdvice } from './variables';
 
 const MAX_ALIASES = 5000;
@@ -107,6 +108,9 @@ export class RulesDocument {
       if (advice !== undefined) throw this.errorAt(startOf(node), advice, field);
       node.value = unescapeVariables(node.value);
     }
+    // YAML takes it for a letter, so a table's plan or an attribute would silently get another name.
+    if (isScalar(node) && node.type === 'PLAIN' && STRAY_SPACE.test(node.source ?? ''))
+      throw this.errorAt(startOf(node), 'Put this text in quotes if its special space is meant.', field);
     let size = 1;
     if (isMap(node)) size += this.checkMap(node);
     else if (isSeq(node)) for (const item of node.items) size += this.check(item, field);

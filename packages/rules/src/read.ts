@@ -5,6 +5,7 @@ import * as z from 'zod/mini';
 import { RulesDocument } from './document';
 import { checkDurationUnits } from './duration-units';
 import { fileError } from './fault';
+import { pasteFault } from './pasted-text';
 import { fileSchema, versionSchema } from './format';
 
 const MAX_BYTES = 1024 * 1024;
@@ -52,9 +53,8 @@ function isRule(value: unknown): boolean {
   return typeof value === 'object' && Object.keys(value ?? {}).some((name) => Object.hasOwn(ruleShape, name));
 }
 
-/** The checked content of a YAML or JSON file, or an INVALID_RULES_FILE error that says where and why. */
-export function readRulesFile(path: string): Policy {
-  const document = new RulesDocument(path, readText(path));
+function policyOf(path: string, text: string): Policy {
+  const document = new RulesDocument(path, text);
   const { data } = document;
   if (data === null) throw fileError(path, `The file is empty. ${SHAPE_ADVICE}`);
   if (typeof data !== 'object' || Array.isArray(data)) {
@@ -69,4 +69,14 @@ export function readRulesFile(path: string): Policy {
   const { rules, exempt, deny } = check(fileSchema, document);
   rules.forEach((rule, i) => checkDurationUnits(document, rule, i));
   return { rules, exempt, deny };
+}
+
+/** The checked content of a YAML or JSON file, or an INVALID_RULES_FILE error that says where and why. */
+export function readRulesFile(path: string): Policy {
+  const text = readText(path);
+  try {
+    return policyOf(path, text);
+  } catch (error) {
+    throw pasteFault(path, text, toError(error)) ?? error;
+  }
 }

@@ -10,6 +10,13 @@ const SHOWN_CHARACTERS = 240;
 const SEARCHED_CHARACTERS = 4096;
 const TIME = /\d\d:\d\d:\d\d|\b1\d{9}/;
 
+export const ARRAY_ADVICE =
+  "The log is one JSON array, but each line must hold one object. Convert it with: jq -c '.[]' FILE";
+
+export function startsJsonArray(line: string): boolean {
+  return /^\s*\[\s*(\{\s*("|$)|$)/.test(line);
+}
+
 export function excerpt(line: string): string {
   return printable(line.slice(0, SHOWN_CHARACTERS)) + (line.length > SHOWN_CHARACTERS ? '…' : '');
 }

@@ -32,7 +32,9 @@ export async function* linesOf(source: AsyncGenerator<Buffer>): AsyncGenerator<s
   for await (const chunk of unzipped(source)) {
     const text = rest + decoder.write(chunk);
     const lines = text.includes('\r') ? text.split(LINE_END) : text.split('\n');
-    rest = lines.pop()!.slice(-LONGEST_LINE - 1);
+    const last = lines.pop()!;
+    // The start tells what kind of line it is, and the end may be a CR.
+    rest = last.length > LONGEST_LINE + 1 ? last.slice(0, LONGEST_LINE) + last.slice(-2) : last;
     yield lines;
   }
   yield [rest + decoder.end()];

@@ -6,7 +6,7 @@ import { figure } from '../numbers';
 import { columnsOf } from './cloudfront';
 import { ContainerLines } from './containers';
 import type { Entry, LineParser, LineReader } from './entry';
-import { excerpt } from './explain';
+import { ARRAY_ADVICE, excerpt, startsJsonArray } from './explain';
 import { linesOf, LONGEST_LINE } from './lines';
 import { MOST_PREFIXES, withoutPrefix } from './prefixes';
 
@@ -101,6 +101,8 @@ export class LogFile {
       text = withoutPrefix(text);
     }
     if (this.unreadable++ > 0) return;
+    // At once, since the array's last item may be readable, and would pass for the whole log.
+    if (this.requests === 0 && startsJsonArray(line)) throw new Failure(`${this.label}: ${ARRAY_ADVICE}`);
     this.firstUnreadableLine = this.lineNumber;
     this.firstUnreadable = line;
   }
