@@ -116,16 +116,11 @@ test("the private field that holds a node-redis Cluster's keyPrefix has not move
 });
 
 test.each([
-  ['ioredis-mock', () => new RedisMock(), /^ioredis-mock .*memory store/],
-  ['its Cluster', () => new RedisMock.Cluster([]), /^ioredis-mock .*memory store/],
+  ['ioredis-mock', () => new RedisMock(), /ioredis-mock.*memoryStore/],
+  ['its Cluster', () => new RedisMock.Cluster([]), /ioredis-mock.*memoryStore/],
   ['an unknown client', () => ({ options: {}, eval() {}, evalsha() {} }), /node-redis 3.*Pass an ioredis/],
-])('%s is accepted, with a warning that gives the fix', (_, make, message) => {
-  const client = make();
-  expect(redisStore({ client }).kind).toBe('redis');
-  expect(clientWarning(client)).toEqual({
-    code: 'UNSUPPORTED_CLIENT',
-    message: expect.stringMatching(message),
-  });
+])('%s is refused, with the fix', (_, make, message) => {
+  expect(() => redisStore({ client: make() })).toThrow(message);
 });
 
 test('an object that only has the commands of a client is refused by name', () => {

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
-import RedisMock from 'ioredis-mock';
 import { Redis as Redis5 } from 'ioredis5';
 import { freePort } from '../../scripts/free-port';
 import { until } from '../support/until';
@@ -159,12 +158,6 @@ test('latency that varies around storeTimeout is one outage, until it has been s
   proxy.latencyMs = 0;
   await until(() => limiter.stats().healthy);
   expect(events).toEqual(ONE_OUTAGE);
-});
-
-test('a client that cannot work is named to a listener added after createLimiter()', async () => {
-  const { events } = limiterOn(new RedisMock());
-  await sleep(0);
-  expect(events).toEqual(['UNSUPPORTED_CLIENT']);
 });
 
 describe('a missing permission', () => {

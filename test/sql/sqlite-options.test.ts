@@ -13,11 +13,12 @@ test('the store sets WAL mode and its busy timeout, and leaves the connection op
   expect(events).toEqual([]);
 });
 
-test.each([':memory:', ''])('the database %j limits, and warns once that it is not shared', async (path) => {
-  const { limiter, events } = limiterOn(connect(path));
+test("a database without a path is refused, but ':memory:' limits", async () => {
+  expect(() => sqliteStore({ database: connect('') })).toThrow(/without a path.*':memory:'/);
+  const { limiter, events } = limiterOn(connect(':memory:'));
   await limiter.consume('a');
   expect(await limiter.consume('a')).toMatchObject({ remaining: 8 });
-  expect(events).toEqual([expect.stringMatching(/^STORE_NOT_SHARED: .*path of a file/)]);
+  expect(events).toEqual([]);
 });
 
 test('a connection that gives integers as BigInts works', async () => {

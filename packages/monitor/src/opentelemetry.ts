@@ -1,8 +1,8 @@
 import type { Attributes, Meter, ObservableResult } from '@opentelemetry/api';
 // With an old version, importing `metrics` by name would fail before `checkVersion` could say why.
 import * as api from '@opentelemetry/api';
-import type { Attrs, Limiter } from 'rate-limiter-core';
-import { engineOf, fields, validate } from 'rate-limiter-core/internal';
+import { type Attrs, type Limiter, RateLimiterError } from 'rate-limiter-core';
+import { fields, validate } from 'rate-limiter-core/internal';
 import { checkLimiter } from './limiter';
 import { type Reading, READINGS } from './metrics/catalogue';
 import { hasMethod, nameSchema } from './metrics/options';
@@ -91,10 +91,12 @@ export function openTelemetry<Req, A = Attrs>(
     optionsSchema,
     options,
   );
-  const stop = (exportedByMeter.get(meter) ?? createInstruments(meter)).add(checked, name);
-  if ([...exportedByAllCopies.get(meter)!].filter((exported) => exported.has(name)).length > 1) {
-    const message = `Another copy of this package exports a limiter named ${JSON.stringify(name)} on this meter, so their numbers get mixed up. Give each its own "name", or stop the first.`;
-    engineOf(checked)!.events.warnOnce('DUPLICATE_METRICS', message);
+  const own = exportedByMeter.get(meter);
+  if (
+    [...(exportedByAllCopies.get(meter) ?? [])].some((exported) => exported !== own && exported.has(name))
+  ) {
+    const message = `Another copy of this package exports a limiter named ${JSON.stringify(name)} on this meter, and their numbers would get mixed up. Give each its own "name", or stop the first.`;
+    throw new RateLimiterError('INVALID_OPTION', message, { option: 'name' });
   }
-  return stop;
+  return (own ?? createInstruments(meter)).add(checked, name);
 }

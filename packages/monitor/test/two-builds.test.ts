@@ -34,12 +34,10 @@ test('two copies export to one registry, and the last to stop empties it', async
   expect(registry.getMetricsAsArray()).toEqual([]);
 });
 
-test('two copies export to one meter, and warn if they use one name', async () => {
+test('two copies export to one meter, but not under one name', async () => {
   const [a, b] = [await loadCopy('a'), await loadCopy('b')];
   const reader = new Reader();
   const meter = new MeterProvider({ readers: [reader] }).getMeter('test');
-  const warnings: string[] = [];
-  b.limiter.on('warning', ({ code }) => warnings.push(code));
   for (const { openTelemetry, limiter } of [a, b]) openTelemetry(limiter, { meter });
   for (const { limiter } of [a, b, b]) await limiter.consume('ann');
 
@@ -52,7 +50,5 @@ test('two copies export to one meter, and warn if they use one name', async () =
       ),
     );
   expect(counted).toEqual(['a 1', 'b 2']);
-  expect(warnings).toEqual([]);
-  b.openTelemetry(b.limiter, { meter, name: 'a' });
-  expect(warnings).toEqual(['DUPLICATE_METRICS']);
+  expect(() => b.openTelemetry(b.limiter, { meter, name: 'a' })).toThrow(/Another copy.*own "name"/);
 });

@@ -1,6 +1,7 @@
-import type { Store } from 'rate-limiter-core';
+import { RateLimiterError, type Store } from 'rate-limiter-core';
 import { callback, duration, fields, validate } from 'rate-limiter-core/internal';
 import * as z from 'zod/mini';
+import { clientFault } from './client-support';
 import { isClient } from './connection';
 import { MultiRegionStore } from './regions/store';
 import { RedisStore } from './store';
@@ -33,6 +34,9 @@ const optionsSchema = fields({
 /** Counts in Redis or Valkey, so that every process shares one limit. */
 export function redisStore(options: RedisStoreOptions): Store {
   const { client, prefix, clock, sharded } = validate(optionsSchema, options);
+  const fault = clientFault(client);
+  if (fault !== undefined)
+    throw new RateLimiterError('INVALID_OPTION', `"client" ${fault}.`, { option: 'client' });
   return new RedisStore(client, prefix, clock, sharded);
 }
 

@@ -199,7 +199,8 @@ const ALGORITHM_FIELDS = new Set(ALGORITHM_NAMES.flatMap((name) => traitsOf(name
 
 const RESET_ADVICE =
   'needs a key that names the account, or an attacker can clear their failures by signing in to their own. ' +
-  `Write a key such as ['attr:account', 'ip'], or remove "resetOnSuccess"`;
+  `Write a key such as ['attr:account', 'ip'], or 'attr:account' if you pass the account to consume() as text. ` +
+  'Or remove "resetOnSuccess"';
 
 function checkFieldsFit(rule: ParsedRule, context: z.core.$RefinementCtx): void {
   const refuse = (field: string, message: string): void =>

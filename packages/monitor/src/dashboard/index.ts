@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { types } from 'node:util';
 import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
-import { callback, fields, validate } from 'rate-limiter-core/internal';
+import { callback, engineOf, fields, validate } from 'rate-limiter-core/internal';
 import * as z from 'zod/mini';
 import { checkLimiter } from '../limiter';
 import { watch } from './calls';
@@ -30,12 +31,18 @@ type DashboardOptions<Req = IncomingMessage, A = Attrs> = {
 };
 
 const isLabel = (label: unknown): boolean =>
-  typeof label === 'function' || (typeof label === 'string' && /^attr:./.test(label));
+  (typeof label === 'function' && !types.isAsyncFunction(label)) ||
+  (typeof label === 'string' && /^attr:./.test(label));
 
 const optionsSchema = fields({
   authorize: callback<DashboardOptions['authorize']>(),
   fleet: z.optional(z.boolean('must be true or false')),
-  label: z.optional(z.custom<Label>(isLabel, "must be 'attr:NAME' or a function of the decision")),
+  label: z.optional(
+    z.custom<Label>(
+      isLabel,
+      "must be 'attr:NAME' or a function of the decision that is not async: look the name up in the limiter's attrs",
+    ),
+  ),
   lookup: z.optional(callback<LookupFunction>()),
 });
 
@@ -79,15 +86,14 @@ export function dashboard<Subject, Req extends IncomingMessage = IncomingMessage
   const checked = checkLimiter(limiter);
   const { authorize, ...sources } = validate(optionsSchema, options ?? {});
   const answer = watch(checked, sources);
-  let warned = false;
+  const { events } = engineOf(checked)!;
 
   async function isAuthorized(req: Req, res: ServerResponse): Promise<boolean> {
     try {
       return (await authorize(req, res)) === true;
     } catch (error) {
       const message = `The dashboard's "authorize" threw, so the request was refused: ${String(error)}`;
-      if (!warned) process.emitWarning(message, { type: 'RateLimiterWarning', code: 'AUTHORIZE_FAILED' });
-      warned = true;
+      events.warnOnce('AUTHORIZE_FAILED', message);
       return false;
     }
   }

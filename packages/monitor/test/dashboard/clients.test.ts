@@ -1,4 +1,5 @@
 import { createLimiter, type LimiterOptions } from 'rate-limiter-kit';
+import { dashboard } from 'rate-limiter-kit/dashboard';
 import { type FiguresOptions, watchFigures } from '../../src/dashboard/figures';
 import { LONGEST_LABEL } from '../../src/dashboard/figures/labels';
 import { MOST_LABELS } from '../../src/dashboard/figures/recorder';
@@ -149,12 +150,10 @@ test('finds a client by a part of its key, with its latest terms, and not under 
   expect((await figures.findClients({ keys: ['an'], label: '' })).clients).toEqual([]);
 });
 
-test('warns of options that cannot do what was meant', async () => {
-  const { limiter, figures, warnings } = watch({ limit: 1, ...HOURLY }, { fleet: true, label: 'attr:name' });
-  watchFigures(limiter, { fleet: true, label: 'attr:other' });
-  expect(warnings).toEqual([
-    { code: 'FLEET_NOT_SHARED', message: expect.stringContaining('redisStore') },
-    { code: 'LABEL_IGNORED', message: expect.any(String) },
-  ]);
-  expect((await figures.read('5m')).coverage.scope).toBe('process');
+test('refuses options that cannot do what was meant', () => {
+  const { limiter } = watch({ limit: 1, ...HOURLY }, { label: 'attr:name' });
+  expect(() => watchFigures(limiter, { fleet: true })).toThrow(/"fleet" needs .*redisStore/);
+  expect(() => watchFigures(limiter, { label: 'attr:other' })).toThrow(/different "label"/);
+  const label = (async () => 'Ann') as never;
+  expect(() => dashboard(limiter, { authorize: () => true, label })).toThrow(/not async/);
 });

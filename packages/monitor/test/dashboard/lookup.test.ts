@@ -122,7 +122,9 @@ test('blocks an address or a key that it has not seen, and says so', async () =>
   expect(await verdict(SECRET)).toBe('No counter matches this text.');
   expect((await act('block', SECRET)).text).toMatch(/under "key".*exactly this header x-api-key/);
   expect((await act('block', '192.0.2.1')).text).toMatch(/under "address"/);
-  expect(await limiter.consume({ headers: { 'x-api-key': SECRET } })).toMatchObject({ reason: 'blocked' });
+  expect(await limiter.consume({ ip: '192.0.2.2', headers: { 'x-api-key': SECRET } })).toMatchObject({
+    reason: 'blocked',
+  });
   expect(await limiter.consume({ ip: '192.0.2.1' })).toMatchObject({ reason: 'blocked' });
   expect(await limiter.blocked()).toHaveLength(2);
 });

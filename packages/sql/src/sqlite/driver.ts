@@ -40,9 +40,6 @@ const ADVICE: [RegExp, string][] = [
   ],
 ];
 
-const NO_FILE =
-  'The SQLite database is in memory or temporary, so no other process shares its counts, and a restart forgets them. Open it with the path of a file, or use memoryStore().';
-
 const NONE_HELD: ReadonlySet<string> = new Set();
 
 /** What a transaction read and tried to write. */
@@ -153,12 +150,11 @@ export class SqliteDriver implements Driver {
   private prepare(): Statements {
     this.database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     const valueOf = (sql: string): string => String(rowsOf(this.database.prepare(sql))[0]![0]);
-    const shared = valueOf('PRAGMA journal_mode = WAL') === 'wal';
+    const usesWal = valueOf('PRAGMA journal_mode = WAL') === 'wal';
     if (!this.warned) {
       const walBug = walBugWarning(valueOf('SELECT sqlite_version()'));
       this.warned = true;
-      if (!shared) this.warn('STORE_NOT_SHARED', NO_FILE);
-      else if (walBug !== undefined) this.warn('SQLITE_WAL_BUG', walBug);
+      if (usesWal && walBug !== undefined) this.warn('SQLITE_WAL_BUG', walBug);
     }
     return prepareStatements(this.database, this.table);
   }

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { SqlStore } from '../store';
 import { tableSchema } from '../table-name';
 import { SqliteDriver } from './driver';
-import type { Database } from './statements';
+import { type Database, rowsOf } from './statements';
 
 type SqliteStoreOptions = {
   /**
@@ -30,13 +30,32 @@ function isOpen(database: Database): boolean {
   return open !== false && isOpen !== false;
 }
 
+/** What an empty or undefined path opens, as when a variable is not set. Only ':memory:' says that no file is meant. */
+function isTemporary(database: Database): boolean {
+  const firstRow = (sql: string): unknown[] => rowsOf(database.prepare(sql))[0]!;
+  try {
+    const [, , file] = firstRow('PRAGMA database_list');
+    // eslint-disable-next-line no-restricted-syntax -- this is SQLite's journal mode, not a store's kind
+    return !file && firstRow('PRAGMA journal_mode')[0] !== 'memory';
+  } catch {
+    // A locked or damaged file is an outage, which the first call reports.
+    return false;
+  }
+}
+
+const TEMPORARY_ADVICE =
+  "was opened without a path, so no other process would share its counts, and a restart would forget them. Give the path of a file, or ':memory:' if that is meant";
+
 const optionsSchema = fields({
   database: z
     .custom<Database>(isDatabase, {
       error: "must be a better-sqlite3 or node:sqlite connection, as from new Database('limits.db')",
       abort: true,
     })
-    .check(z.refine(isOpen, 'must be open, but this connection is closed')),
+    .check(
+      z.refine(isOpen, 'must be open, but this connection is closed'),
+      z.refine((database) => !isTemporary(database), TEMPORARY_ADVICE),
+    ),
   table: tableSchema({ schemas: false }),
   clock: z.optional(callback<() => number>()),
 });

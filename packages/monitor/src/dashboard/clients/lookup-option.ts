@@ -9,8 +9,6 @@ const SHORTEST_SECRET = 20;
 
 /** Calls the app's `lookup` function. */
 export class LookupOption {
-  private warned = false;
-
   constructor(
     private readonly engine: Engine,
     private readonly lookup: LookupFunction,
@@ -29,8 +27,7 @@ export class LookupOption {
       // An error often quotes its input, which may be a secret.
       const cause = String(error).replaceAll(text, '<the text>');
       const message = `The dashboard's "lookup" failed, so the text was matched without it: ${cause}`;
-      if (!this.warned) process.emitWarning(message, { type: 'RateLimiterWarning', code: 'LOOKUP_FAILED' });
-      this.warned = true;
+      engine.events.warnOnce('LOOKUP_FAILED', message);
       return 'failed';
     }
   }

@@ -27,7 +27,7 @@ export function labelReader(label: Label, events: Engine['events']): LabelReader
       const value = read(decision);
       if (value === undefined || value === null || value === '') return null;
       if (typeof value === 'string') return shortened(value);
-      if (typeof value === 'number' && typeof label === 'string') return String(value);
+      if (typeof value === 'number' || typeof value === 'bigint') return String(value);
       if (!(value instanceof Promise))
         return fail(`gave a value of type ${typeof value}. Give a string, or undefined for no label.`);
       value.catch(() => undefined);
