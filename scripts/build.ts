@@ -1,7 +1,7 @@
 // Builds dist/: ESM, CommonJS and types for every subpath. Code that subpaths share goes into dist/chunks, once.
-import { rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { extname, join, relative, sep } from 'node:path';
+import { basename, extname, join, relative, sep } from 'node:path';
 import commonjs from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import {
@@ -41,6 +41,15 @@ const workspace: Plugin = {
     const module = found.resolvedModule;
     return module && !module.isExternalLibraryImport ? join(module.resolvedFileName) : null;
   },
+};
+
+/** It requires optional peers, which an ES module cannot do, so both builds load this one file as it is. */
+const PEER_LOADER = join(root, 'packages/monitor/src/metrics/prometheus-clients.cjs');
+
+const peerLoader: Plugin = {
+  name: 'peer-loader',
+  resolveId: (id) =>
+    basename(id) === basename(PEER_LOADER) ? { id: `./${basename(id)}`, external: true } : null,
 };
 
 const compile: Plugin = {
@@ -98,7 +107,7 @@ function codePlugins(): Plugin[] {
 }
 
 function bundle(input: Record<string, string>, plugins: Plugin[], cache?: RollupCache): Promise<RollupBuild> {
-  return rollup({ ...common, input, cache, plugins: [workspace, ...plugins] });
+  return rollup({ ...common, input, cache, plugins: [peerLoader, workspace, ...plugins] });
 }
 
 async function build(): Promise<void> {
@@ -111,6 +120,7 @@ async function build(): Promise<void> {
   await commonJs.write(output('cjs', 'cjs'));
   await types.write({ ...output('es', 'd.mts'), manualChunks: coreTypes });
   await types.write({ ...output('es', 'd.cts'), manualChunks: coreTypes });
+  copyFileSync(PEER_LOADER, join(dist, basename(PEER_LOADER)));
   writeFileSync(join(dist, SCHEMA_FILE), `${JSON.stringify(jsonSchema(), null, 2)}\n`);
   writeExports();
   // Last, since build-if-stale.mjs takes this file's time for that of a finished build.

@@ -1,21 +1,31 @@
-import { Counter, Gauge, Histogram, Pushgateway, register, type Registry } from 'prom-client';
+import type { Histogram, Registry } from 'prom-client';
 import type { Attrs, Limiter } from 'rate-limiter-core';
 import { fields, validate } from 'rate-limiter-core/internal';
 import { checkLimiter } from './limiter';
 import { type Metric, type Reading, READINGS, type Timing, TIMINGS } from './metrics/catalogue';
 import { hasMethod, nameSchema } from './metrics/options';
-import { ExportedLimiters } from './metrics/exported-limiters';
+import { defaultName, ExportedLimiters } from './metrics/exported-limiters';
+import installed from './metrics/prometheus-clients.cjs';
 import { sharedWeakMap } from './metrics/shared-map';
 
 type PrometheusOptions = {
-  /** Default: prom-client's global registry. */
-  registry?: Pick<Registry, 'getSingleMetric' | 'removeSingleMetric' | 'metrics'>;
+  /** A `Registry` of prom-client or `@prometheus-io/client`. Default: the global registry of each that is installed. */
+  registry?: {
+    getSingleMetric(name: string): unknown;
+    removeSingleMetric(name: string): void;
+    metrics(): Promise<string>;
+  };
   /** The `limiter` label. Default: the name of the limiter's first rule. */
   name?: string;
 };
 
+type Client = (typeof installed.clients)[number];
+
 const optionsSchema = fields({
-  registry: hasMethod<Registry>('getSingleMetric', 'must be a prom-client Registry'),
+  registry: hasMethod<Registry>(
+    'getSingleMetric',
+    'must be a prom-client Registry, or one of @prometheus-io/client',
+  ),
   name: nameSchema,
 });
 
@@ -32,7 +42,12 @@ function exportedIn(registry: Registry): ExportedLimiters | undefined {
   return first && exportedByMetric.get(first);
 }
 
-function registerReading(registry: Registry, reading: Reading, exported: ExportedLimiters): object {
+function registerReading(
+  { Counter, Gauge }: Client,
+  registry: Registry,
+  reading: Reading,
+  exported: ExportedLimiters,
+): object {
   const config = {
     name: nameOf(reading),
     help: reading.help,
@@ -49,8 +64,8 @@ function registerReading(registry: Registry, reading: Reading, exported: Exporte
   return metric;
 }
 
-function registerTiming(registry: Registry, timing: Timing): Histogram<'limiter'> {
-  return new Histogram({
+function registerTiming(client: Client, registry: Registry, timing: Timing): Histogram<'limiter'> {
+  return new client.Histogram({
     name: nameOf(timing),
     help: timing.help,
     labelNames: ['limiter'],
@@ -59,8 +74,8 @@ function registerTiming(registry: Registry, timing: Timing): Histogram<'limiter'
   });
 }
 
-function registerAll(registry: Registry): ExportedLimiters {
-  const histograms = new Map(TIMINGS.map((timing) => [timing, registerTiming(registry, timing)]));
+function registerAll(client: Client, registry: Registry): ExportedLimiters {
+  const histograms = new Map(TIMINGS.map((timing) => [timing, registerTiming(client, registry, timing)]));
   const exported: ExportedLimiters = new ExportedLimiters({
     recorder(timing, limiter): (seconds: number) => void {
       const histogram = histograms.get(timing)!;
@@ -75,25 +90,45 @@ function registerAll(registry: Registry): ExportedLimiters {
     },
   });
   for (const reading of READINGS)
-    exportedByMetric.set(registerReading(registry, reading, exported), exported);
+    exportedByMetric.set(registerReading(client, registry, reading, exported), exported);
   return exported;
 }
 
 /** prom-client does not export its version. Until version 14, `push` took a callback as its second argument. */
-function checkVersion(): void {
-  if (Pushgateway.prototype.push.length < 2) return;
+function isRecent({ Pushgateway }: Client): boolean {
+  return Pushgateway.prototype.push.length < 2;
+}
+
+/** With no registry it is every client, since nothing shows which one the app serves. */
+function clientsFor(registry: Registry | undefined): Client[] {
+  const { clients, failures } = installed;
+  if (clients.length === 0) {
+    throw new Error(
+      'rate-limiter-kit/prometheus could load no Prometheus client. Install one with: npm install prom-client, or from Node 22: npm install @prometheus-io/client',
+      { cause: new AggregateError(failures) },
+    );
+  }
+  const owner = clients.find((client) => registry instanceof client.Registry);
+  const usable = (owner === undefined ? clients : [owner]).filter(isRecent);
+  if (usable.length > 0) return registry === undefined ? usable : usable.slice(0, 1);
   throw new Error(
     'rate-limiter-kit/prometheus needs prom-client 14 or later, and an older version is installed. Upgrade it with: npm install prom-client@latest',
   );
 }
 
-/** Exports a limiter's metrics through prom-client. Returns a function that stops it and removes its series. */
+/** Exports a limiter's metrics to Prometheus. Returns a function that stops it and removes its series. */
 export function prometheus<Req, A = Attrs>(
   limiter: Limiter<Req, A>,
   options: PrometheusOptions = {},
 ): () => void {
-  checkVersion();
   const checked = checkLimiter(limiter);
-  const { registry = register, name } = validate(optionsSchema, options);
-  return (exportedIn(registry) ?? registerAll(registry)).add(checked, name);
+  const { registry, name = defaultName(checked) } = validate(optionsSchema, options);
+  const targets = clientsFor(registry).map((client) => {
+    const target = registry ?? client.register;
+    return exportedIn(target) ?? registerAll(client, target);
+  });
+  // An app clears only the registry that it serves, so a name is taken only if all have it. Then `add` says so.
+  const free = targets.filter((exported) => !exported.has(name));
+  const stops = (free.length > 0 ? free : targets).map((exported) => exported.add(checked, name));
+  return () => stops.forEach((stop) => stop());
 }
