@@ -101,7 +101,9 @@ describe.each(targets)('$name', (target) => {
       ...[...callbacks, 'message'].map((option) => [option, 'throws', throwing] as const),
       ...callbacks.map((option) => [option, 'rejects', rejecting] as const),
     ])('is taken once when %s %s', async (option, _how, callback) => {
-      const app = await startApp(target, { ...none, [option]: callback });
+      // In Fastify and NestJS a rule by address may refuse before a failure of `attrs` is final.
+      const limit = option === 'attrs' ? 1 : 0;
+      const app = await startApp(target, { ...none, limit, [option]: callback });
       await app.get().expect(500, 'app error');
       expect(app.errors).toEqual([failure]);
       expect(app.handled).toEqual([]);
