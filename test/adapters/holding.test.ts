@@ -58,6 +58,18 @@ describe.each(targets)('$name', (target) => {
     expect(await Promise.all(requests.map(({ status }) => status))).toEqual([200, 200, 200, 200, 429]);
   });
 
+  test('keeps its pace after the process has stalled', async () => {
+    const startsMs: number[] = [];
+    const handler = ({ send }) => void (startsMs.push(Date.now()), send('ok'));
+    const app = await startQueue({}, { handler });
+    for (const path of ['/a', '/b', '/c', '/d']) await enqueue(app, path);
+    // The timers all fire before anything that awaits them can run.
+    jest.advanceTimersByTime(1500);
+    await until(() => startsMs.length > 1);
+    await jest.advanceTimersByTimeAsync(200);
+    expect(startsMs.map((atMs) => atMs - startsMs[0]!)).toEqual([0, 1500, 1600, 1700]);
+  });
+
   test('holds on real timers too', async () => {
     const app = await startApp(target, { algorithm: 'leaky-bucket', limit: 20, window: '1s' });
     const startMs = Date.now();

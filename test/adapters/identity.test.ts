@@ -1,4 +1,9 @@
 import { inspect } from 'node:util';
+import express from 'express';
+import Koa from 'koa';
+import { rateLimit as forExpress } from 'rate-limiter-kit/express';
+import { rateLimit as forKoa } from 'rate-limiter-kit/koa';
+import request from 'supertest';
 import { startApp, targets, type App } from '../support/app';
 import { openRequest } from '../support/open-request';
 
@@ -72,16 +77,46 @@ describe.each(targets)('$name', (target) => {
     test.each([[0], [['10.0.0.0/8']]])("%j overrides the framework's setting", async (trustProxy) => {
       const app = await startApp(target, { ...one, trustProxy }, { frameworkTrusts: 'all' });
       expect(await app.statuses(from('203.0.113.7', '203.0.113.8'))).toEqual([200, 429]);
-      expect(codes(app)).not.toContain('SPOOFABLE_ADDRESS');
     });
 
-    test.each([[true], [-1], [['10.0.0.0/33']], [['proxy.example']]])(
-      '%j throws at start-up',
-      async (trustProxy) => {
-        await expect(startApp(target, { ...one, trustProxy })).rejects.toThrow(/trustProxy/);
-      },
-    );
+    test.each([
+      [true],
+      [-1],
+      [['10.0.0.0/33']],
+      [['proxy.example']],
+      [['10.0.0.1', '0.0.0.0/0']],
+      [['::/0']],
+    ])('%j throws at start-up', async (trustProxy) => {
+      await expect(startApp(target, { ...one, trustProxy })).rejects.toThrow(/trustProxy/);
+    });
   });
+
+  if (target.hasProxySetting)
+    test('a framework that trusts every hop is read from the right, past internal addresses', async () => {
+      const app = await startApp(target, { limit: 9, window: '1h' }, { frameworkTrusts: 'all' });
+      const clients = {
+        '192.0.2.1, 198.51.100.9': '198.51.100.9',
+        '127.0.0.1, 198.51.100.9': '198.51.100.9',
+        ', 192.0.2.1, 198.51.100.9': '198.51.100.9',
+        'junk, 198.51.100.9:80, 10.0.0.1, 172.31.0.1, 192.168.0.1, 100.64.0.1': '198.51.100.9',
+        '192.0.2.2, 172.32.0.1, 169.254.0.1, fd00::1, fe80::1, ::1': '172.32.0.1',
+        '10.0.0.7, 10.0.0.1': '10.0.0.7',
+      };
+      await app.statuses(from(...Object.keys(clients)));
+      expect(app.handled.map(({ decision }) => decision!.results[0]!.key)).toEqual(Object.values(clients));
+      expect(app.warnings).toEqual([]);
+    });
+
+  if (target.hasProxySetting && !target.http2)
+    test('a framework that trusts every hop does not make a public peer a proxy', async () => {
+      const app = await startApp(target, one, {
+        frameworkTrusts: 'all',
+        before: ({ req }) =>
+          void Object.defineProperty(req.socket, 'remoteAddress', { value: '203.0.113.7' }),
+      });
+      expect(await app.statuses(from('192.0.2.1', '192.0.2.2'))).toEqual([200, 429]);
+      expect(codes(app)).toEqual(['UNTRUSTED_PROXY']);
+    });
 
   describe('ipHeader', () => {
     const viaCdn = (...values: string[]) => values.map((value) => ({ 'cf-connecting-ip': value }));
@@ -154,15 +189,6 @@ describe.each(targets)('$name', (target) => {
       ]);
     });
 
-    if (target.hasProxySetting)
-      test('a framework that trusts every hop is followed, with one warning', async () => {
-        const app = await startApp(target, one, { frameworkTrusts: 'all' });
-        expect(await app.statuses(from('192.0.2.1, 203.0.113.7', '192.0.2.2, 203.0.113.7'))).toEqual([
-          200, 200,
-        ]);
-        expect(codes(app)).toEqual(['SPOOFABLE_ADDRESS']);
-      });
-
     test('go to the process only when nobody listens', async () => {
       const emitWarning = jest.spyOn(process, 'emitWarning').mockImplementation(() => undefined);
       const [heard, unheard] = [await startApp(target, one), await startApp(target, one)];
@@ -231,5 +257,43 @@ describe.each(targets)('$name', (target) => {
       await app.limiter.reset({ key: results[0]!.key }, { rule: 'token' });
       await app.get({ 'x-api-key': 'open-sesame' }).expect(200);
     });
+  });
+});
+
+describe('where every hop is trusted', () => {
+  const chain = '192.0.2.1, 198.51.100.9';
+  const keyOf = async (app, headers = { 'x-forwarded-for': chain } as Record<string, string>) =>
+    (await request(app).get('/').set(headers)).text;
+  const onExpress = (trust: unknown) =>
+    express()
+      .set('trust proxy', trust)
+      .use(forExpress(one), (req, res) => void res.send(req.rateLimit!.results[0]!.key));
+  const onKoa = (app: Koa) =>
+    app
+      .use(forKoa(one))
+      .use((ctx) => void (ctx.body = ctx.state.rateLimit!.results[0]!.key))
+      .callback();
+
+  test('a function that says so is read like `true`', async () => {
+    expect(await keyOf(onExpress(() => true))).toBe('198.51.100.9');
+  });
+
+  test("Koa's proxyIpHeader is read from the right", async () => {
+    const app = onKoa(new Koa({ proxy: true, proxyIpHeader: 'X-Chain' }));
+    expect(await keyOf(app, { 'x-chain': chain, 'x-forwarded-for': '192.0.2.5' })).toBe('198.51.100.9');
+  });
+
+  test("the app's own ip stays in force", async () => {
+    const [inExpress, byGetter, bySetter] = [
+      onExpress(true),
+      new Koa({ proxy: true }),
+      new Koa({ proxy: true }),
+    ];
+    for (const { request } of [inExpress, byGetter])
+      Object.defineProperty(request, 'ip', { get: () => '192.0.2.1' });
+    bySetter.use((ctx, next) => ((ctx.request.ip = '192.0.2.77'), next()));
+    expect(await keyOf(inExpress)).toBe('192.0.2.1');
+    expect(await keyOf(onKoa(byGetter))).toBe('192.0.2.1');
+    expect(await keyOf(onKoa(bySetter))).toBe('192.0.2.77');
   });
 });

@@ -137,6 +137,22 @@ describe.each(targets)('$name', (target) => {
 
   if (target.web) return;
 
+  test('onLimited may answer from a callback, and gets our own refusal if it is too late', async () => {
+    const answers: (() => void)[] = [];
+    const onLimited = target.onLimited(({ send }) => void answers.push(() => send('mine')));
+    const app = await startApp(target, { ...none, onLimited });
+    const answered = app.get().then((response) => response);
+    await until(() => answers.length === 1);
+    answers[0]!();
+    expect(await answered).toMatchObject({ status: 429, text: 'mine' });
+
+    const { text } = await app.get().expect(429);
+    expect(JSON.parse(text)).toMatchObject({ title: 'Too Many Requests' });
+    expect(answers[1]).not.toThrow();
+    await nextTurn();
+    expect(app.errors).toEqual([]);
+  });
+
   describe.each([
     ['admitted', one],
     ['refused', none],

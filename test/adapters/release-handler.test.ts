@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { PassThrough, pipeline, Readable } from 'node:stream';
 import fastify from 'fastify';
 import { Redis } from 'ioredis';
 import { type Limiter, memoryStore } from 'rate-limiter-kit';
@@ -13,8 +14,8 @@ import { redisStore } from 'rate-limiter-kit/redis';
 import { rulesFile } from 'rate-limiter-kit/rules';
 import WebSocket, { WebSocketServer } from 'ws';
 import { RedisServer } from '../../scripts/redis-server';
-import { type App, type Target, targets } from '../support/app';
-import { seesHandlerEnd, startHeldApp } from '../support/held-app';
+import { type App, startApp, type Target, targets } from '../support/app';
+import { startHeldApp } from '../support/held-app';
 import { openRequest } from '../support/open-request';
 import { until } from '../support/until';
 
@@ -25,6 +26,8 @@ const usedOf = async (limiter: Limiter) => (await limiter.usage('all')).map(({ u
 const reaches = (limiter: Limiter, ...used: number[]) =>
   until(async () => `${await usedOf(limiter)}` === `${used}`);
 
+afterEach(() => jest.useRealTimers());
+
 async function expectOneSlotToOutlastItsClient(target: Target, options: Record<string, unknown>) {
   const app = await startHeldApp(target, options);
   await (await app.run('/a')).leave();
@@ -33,9 +36,9 @@ async function expectOneSlotToOutlastItsClient(target: Target, options: Record<s
   await reaches(app.limiter, 0);
 }
 
-describe.each(targets.filter(seesHandlerEnd))('$name', (target) => {
+describe.each(targets)('$name', (target) => {
   test('a limit of 5 runs 5 handlers while their clients leave and retry', async () => {
-    const app = await startHeldApp(target, { ...HANDLER, limit: 5 });
+    const app = await startHeldApp(target, { ...SLOTS, limit: 5 });
     for (let i = 0; i < 5; i++) await (await app.run(`/${i}`)).leave();
     expect(await app.statuses(2)).toEqual([429, 429]);
     await app.finish('/0');
@@ -49,7 +52,7 @@ describe.each(targets.filter(seesHandlerEnd))('$name', (target) => {
   test('another rule frees its slot when the client leaves, and a throw frees the rest', async () => {
     const rules = [
       { name: 'handlers', ...HANDLER },
-      { name: 'responses', ...SLOTS },
+      { name: 'responses', ...SLOTS, release: 'response' },
     ];
     const app = await startHeldApp(target, { rules, overload: true });
     await (await app.run('/throw')).leave();
@@ -57,16 +60,22 @@ describe.each(targets.filter(seesHandlerEnd))('$name', (target) => {
     await app.finish('/throw');
     await reaches(app.limiter, 0, 0);
   });
-});
 
-describe.each(targets)('$name', (target) => {
-  test('the lease frees the slot of a handler that never ends', async () => {
-    let now = Date.now();
-    const app = await startHeldApp(target, { ...HANDLER, store: memoryStore({ clock: () => now }) });
+  test("a handler that never ends keeps its slot for 30 s, or for a window with release: 'handler'", async () => {
+    const rules = [
+      { name: 'short lease', ...SLOTS, window: '3s' },
+      { name: 'long lease', ...SLOTS },
+      { name: 'explicit', ...HANDLER, window: '1m' },
+    ];
+    const app = await startHeldApp(target, { rules, store: memoryStore({ clock: () => Date.now() }) });
+    jest.useFakeTimers({ doNotFake: ['nextTick', 'setImmediate', 'queueMicrotask'] });
     await (await app.run('/a')).leave();
-    await app.get().expect(429);
-    now += 3_600_001;
-    await app.get({}, '/now').expect(200);
+    const usedAfter = (ms: number) => jest.advanceTimersByTimeAsync(ms).then(() => usedOf(app.limiter));
+    expect(await usedAfter(29_999)).toEqual([1, 1, 1]);
+    expect(await usedAfter(1)).toEqual([0, 0, 1]);
+    expect(await usedAfter(29_999)).toEqual([0, 0, 1]);
+    expect(await usedAfter(1)).toEqual([0, 0, 0]);
+    expect(app.warnings).toEqual([]);
   });
 
   test("a client that leaves while it waits in a later limiter's queue keeps no slot", async () => {
@@ -83,20 +92,55 @@ describe.each(targets)('$name', (target) => {
   });
 });
 
-describe.each(targets.filter((target) => !seesHandlerEnd(target)))('$name', (target) => {
-  test('a cancelled stream keeps its slot until the app releases it, or else warns at the end of the lease', async () => {
-    const app = await startHeldApp(target, HANDLER);
-    await (await app.run('/a')).leave();
-    await app.get().expect(429);
-    await app.handled[0]!.decision!.release();
-    await reaches(app.limiter, 0);
+describe.each(targets.filter(({ name }) => /^(Express 5|Fastify 5|Node.*)$/.test(name)))(
+  '$name',
+  (target) => {
+    /** The client has left, and the handler has only been given the response. */
+    async function abandon(handler: (res) => unknown, options: object = {}) {
+      const app = await startApp(
+        target,
+        { ...SLOTS, ...options },
+        { handler: ({ res }) => void handler(res) },
+      );
+      const request = openRequest(app);
+      await until(() => app.handled.length > 0);
+      const { res } = app.handled[0]!;
+      request.leave();
+      await once(res, 'close');
+      return { limiter: app.limiter, res };
+    }
 
-    const brief = await startHeldApp(target, { ...HANDLER, window: 300 });
-    await (await brief.run('/a')).leave();
-    await until(() => brief.warnings.length > 0);
-    expect(brief.warnings.map(({ code }) => code)).toEqual(['HANDLER_END_NOT_SEEN']);
-  });
-});
+    test('a piped response frees its slot, whether the pipe began before its client left or after', async () => {
+      await reaches((await abandon((res) => new PassThrough().pipe(res))).limiter, 0);
+      const { limiter, res } = await abandon(() => undefined);
+      expect(await usedOf(limiter)).toEqual([1]);
+      new PassThrough().pipe(res);
+      await reaches(limiter, 0);
+    });
+
+    test('a pipeline frees its slot once its source has stopped', async () => {
+      let stop: (() => void) | undefined;
+      const source = new Readable({ read() {}, destroy: (_error, done) => void (stop = () => done(null)) });
+      const { limiter } = await abandon((res) => pipeline(source, res, () => undefined));
+      await until(() => stop);
+      await new Promise(setImmediate);
+      expect(await usedOf(limiter)).toEqual([1]);
+      stop!();
+      await reaches(limiter, 0);
+    });
+
+    test("an event stream that falls quiet frees its slot, except with release: 'handler'", async () => {
+      const open = (res) => res.writeHead(200, { 'Content-Type': 'text/event-stream' }).write(':\n\n');
+      const explicit = await abandon(open, HANDLER);
+      const { limiter } = await abandon(open);
+      expect(await usedOf(limiter)).toEqual([1]);
+      await reaches(limiter, 0);
+      expect(await usedOf(explicit.limiter)).toEqual([1]);
+      explicit.res.end();
+      await reaches(explicit.limiter, 0);
+    });
+  },
+);
 
 test("Fastify's async handler frees its slot by returning", async () => {
   const app = fastify({ forceCloseConnections: true });
@@ -159,7 +203,7 @@ describe('on Redis', () => {
     return server.stop();
   });
 
-  test.each(targets.filter(seesHandlerEnd))('$name keeps the slot until the handler is done', (target) => {
+  test.each(targets)('$name keeps the slot until the handler is done', (target) => {
     const store = redisStore({ client, prefix: `${targets.indexOf(target)}:` });
     return expectOneSlotToOutlastItsClient(target, { ...HANDLER, store, storeTimeout: '10s' });
   });

@@ -74,7 +74,7 @@ describe.each(targets)('$name', (target) => {
   });
 
   test('a client that leaves after it has waited frees its slot', async () => {
-    const { send, finishNext, leave, paths } = await startQueue(target);
+    const { send, finishNext, leave, paths } = await startQueue(target, { release: 'response' });
     const [, b] = [await send('/a'), await send('/b'), await send('/c')];
     await finishNext();
     await until(() => paths().length === 2);

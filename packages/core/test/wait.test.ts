@@ -169,3 +169,22 @@ test('close rejects those still waiting and leaves no timer', async () => {
   expect(log.sort()).toEqual(['a admitted 0', 'b rejected 10', 'c rejected 10']);
   expect(jest.getTimerCount()).toBe(0);
 });
+
+test('a leaky bucket keeps its pace and its bound after the process has stalled', async () => {
+  const { limiter, log, join } = waitingRoom({
+    algorithm: 'leaky-bucket',
+    limit: 10,
+    window: '1s',
+    queue: 40,
+  });
+  for (let i = 0; i <= 40; i++) join('job');
+  await jest.advanceTimersByTimeAsync(0);
+  // The timers all fire before anything that awaits them can run.
+  jest.advanceTimersByTime(1500);
+  await new Promise<void>(jest.requireActual('node:timers').setImmediate);
+  // All but one are still waiting, so the queue has room for one more, and not for fifteen.
+  expect(await limiter.peek('jobs')).toMatchObject({ allowed: true, delayMs: 4000 });
+  join('job');
+  await jest.advanceTimersByTimeAsync(4000);
+  expect(log.slice(1)).toEqual(Array.from({ length: 41 }, (_, i) => `job admitted ${1500 + i * 100}`));
+});

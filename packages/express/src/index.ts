@@ -1,7 +1,8 @@
 import type { NextFunction, Request, RequestHandler, Response } from 'express';
 import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
-import { createHttpLimiter } from 'rate-limiter-core/internal';
+import { createHttpLimiter, MethodWatch } from 'rate-limiter-core/internal';
 import { express } from './framework';
+import { gateRouters } from './router-gates';
 
 declare global {
   namespace Express {
@@ -27,7 +28,9 @@ export function rateLimit<A extends object = Attrs>(
   options: RateLimitOptions<A>,
 ): RequestHandler & { limiter: Limiter<Request, A & Attrs> } {
   const httpLimiter = createHttpLimiter(express, options);
+  const methodWatch = new MethodWatch(httpLimiter, gateRouters);
   function rateLimit(req: Request, res: Response, next: NextFunction): void {
+    methodWatch.watch(req, res);
     const passed = httpLimiter.pass(req, res);
     if (passed === true) next();
     // Express 4 ignores a returned promise.

@@ -4,8 +4,11 @@ import {
   createHttpLimiter,
   type Framework,
   HandlerEndListeners,
+  MethodWatch,
   overNodeHttp,
 } from 'rate-limiter-core/internal';
+import { gateMiddleware } from './middleware-gates';
+import { hasOwnIp } from './own-ip';
 
 declare module 'koa' {
   interface DefaultState {
@@ -31,7 +34,8 @@ const koa: Framework<NotedContext, Context> = {
   ),
   isRequest: (subject) => 'req' in subject && 'request' in subject && 'originalUrl' in subject,
   ip: (ctx) => ctx.request.ip,
-  trustsEveryHop: ({ app }) => app.proxy && !app.maxIpsCount,
+  trustsEveryHop: (ctx) => ctx.app.proxy && !ctx.app.maxIpsCount && !hasOwnIp(ctx.request),
+  proxyHeader: ({ app }) => (app.proxy ? app.proxyIpHeader.toLowerCase() : undefined),
   // `path` lacks the mount point under koa-mount.
   paths: (ctx) => [ctx.path, ctx.originalUrl],
   attach(ctx, decision) {
@@ -46,7 +50,9 @@ const koa: Framework<NotedContext, Context> = {
   send(ctx, contentType, body) {
     ctx.set('content-type', contentType);
     ctx.body = body;
+    ctx.respond = true;
   },
+  hasAnswer: (ctx) => ctx.respond !== false && (ctx.body !== undefined || ctx.status !== 429),
   callbackArguments: (ctx) => [ctx],
   onHandlerEnd: (ctx, _response, callback) => (ctx[HANDLER_END] ??= new HandlerEndListeners()).add(callback),
 };
@@ -70,7 +76,9 @@ export function rateLimit<A extends object = Attrs>(
   options: RateLimitOptions<A>,
 ): Middleware & { limiter: Limiter<Context, A & Attrs> } {
   const httpLimiter = createHttpLimiter(koa, options);
+  const methodWatch = new MethodWatch(httpLimiter, (ctx) => gateMiddleware(ctx, runHandler));
   function rateLimit(ctx: Context, next: Next): Promise<unknown> | undefined {
+    methodWatch.watch(ctx, ctx);
     const passed = httpLimiter.pass(ctx, ctx);
     if (passed === true) return runHandler(ctx, next);
     return passed === false ? undefined : runHandlerLater(passed, ctx, next);

@@ -1,4 +1,5 @@
 import parseForwarded from 'forwarded-parse';
+import { RateLimiterError } from '../errors';
 import { type Address, parseAddress, parsePeer } from '../keys/address';
 import { AddressSet } from '../keys/address-set';
 import type { Events } from '../limiter/events';
@@ -7,13 +8,24 @@ import type { RequestAccess } from './framework';
 import type { HttpSettings } from './options';
 
 const WARNINGS = {
-  SPOOFABLE_ADDRESS:
-    'Every proxy hop is trusted, so a client can choose its address and dodge its limit. Set "trustProxy" to the number of proxies, or to their addresses.',
   UNTRUSTED_PROXY:
     'A request came through a proxy that is not trusted, so all of its clients share one limit. Set "trustProxy" to the number of proxies (0 if there are none), or to their addresses.',
   NO_ADDRESS:
     'A request has no client address, and all such requests share one limit. Set "trustProxy" behind a proxy, or use another "key".',
 };
+
+/** Private, shared, loopback and link-local ranges. No client on the internet has such an address. */
+const INTERNAL_RANGES = [
+  '10.0.0.0/8',
+  '172.16.0.0/12',
+  '192.168.0.0/16',
+  '100.64.0.0/10',
+  '127.0.0.0/8',
+  '169.254.0.0/16',
+  'fc00::/7',
+  '::1',
+  'fe80::/10',
+];
 
 /** Nearest hop last. Only the entries that are reached get parsed, so a client's junk on the left does no harm. */
 function hopsOf(header: string | string[] | undefined): string[] {
@@ -42,6 +54,11 @@ export type HopTrust = (address: Address | undefined, hop: number) => boolean;
 
 export function hopTrustOf(trustProxy: number | readonly string[]): HopTrust {
   if (typeof trustProxy === 'number') return (_address, hop) => hop < trustProxy;
+  const everyone = trustProxy.find((range) => /\/0+$/.test(range));
+  if (everyone !== undefined) {
+    const message = `"trustProxy" cannot hold ${show(everyone)}, because any client could then choose its own address. Give the number of proxies before the app, or their own ranges, such as ['10.0.0.0/8'].`;
+    throw new RateLimiterError('INVALID_OPTION', message, { option: 'trustProxy' });
+  }
   const proxies = new AddressSet(trustProxy);
   return (address) => proxies.has(address);
 }
@@ -64,7 +81,7 @@ export function firstUntrusted(
 /** Finds out who a request is from, and warns once of a set-up that gets it wrong. */
 export class ClientAddress<Req> {
   private readonly trusts: HopTrust | undefined;
-  private setUpChecked = false;
+  private internal: AddressSet | undefined = undefined;
 
   constructor(
     private readonly framework: RequestAccess<Req>,
@@ -77,7 +94,6 @@ export class ClientAddress<Req> {
 
   of(request: Req): Address | undefined {
     const { framework } = this;
-    if (!this.setUpChecked) this.checkSetUp(request);
     const peer = framework.peer(request);
     const address =
       this.trusts === undefined ? this.byFramework(request, peer) : this.byTrust(request, parsePeer(peer));
@@ -89,9 +105,13 @@ export class ClientAddress<Req> {
   }
 
   private byFramework(request: Req, peer: string | undefined): Address | undefined {
-    const forwarded =
-      this.framework.header(request, 'x-forwarded-for') ?? this.framework.header(request, 'forwarded');
-    const ip = this.framework.ip(request, peer, forwarded !== undefined);
+    const { framework } = this;
+    const header = framework.proxyHeader?.(request) ?? 'x-forwarded-for';
+    const chain = framework.header(request, header);
+    if (chain !== undefined && framework.trustsEveryHop(request))
+      return this.pastInternalHops(request, peer, chain, header);
+    const forwarded = chain ?? framework.header(request, 'forwarded');
+    const ip = framework.ip(request, peer, forwarded !== undefined);
     if (ip !== peer) {
       const address = ip ? parseEntry(ip, 'x-forwarded-for') : undefined;
       if (address === undefined && ip)
@@ -100,6 +120,25 @@ export class ClientAddress<Req> {
     }
     if (forwarded !== undefined && !forwarded.includes(peer ?? '')) this.warn('UNTRUSTED_PROXY');
     return parsePeer(peer);
+  }
+
+  /** The framework would take the leftmost entry, which the client writes. A public peer is a client like any other. */
+  private pastInternalHops(
+    request: Req,
+    peer: string | undefined,
+    chain: string | string[],
+    header: string,
+  ): Address | undefined {
+    const internal = (this.internal ??= new AddressSet(INTERNAL_RANGES));
+    // An open connection with no address is a Unix socket.
+    const trusts: HopTrust = (address, hop) =>
+      address === undefined ? hop === 0 && this.framework.isConnected(request) : internal.has(address);
+    const hops = hopsOf(chain);
+    const { address, hop } = firstUntrusted(parsePeer(peer), hops, trusts, header);
+    if (hop === 0 && !chain.includes(peer ?? '')) this.warn('UNTRUSTED_PROXY');
+    if (hop > 0 && address === undefined)
+      this.warnUnreadable(`The ${header} header held ${show(hops[hops.length - hop])}, which is no address`);
+    return address ?? parsePeer(peer);
   }
 
   private byTrust(request: Req, peer: Address | undefined): Address | undefined {
@@ -119,16 +158,6 @@ export class ClientAddress<Req> {
     }
     if (hop === 0 && hops.length > 0 && trustProxy !== 0) this.warn('UNTRUSTED_PROXY');
     return address ?? peer;
-  }
-
-  private checkSetUp(request: Req): void {
-    this.setUpChecked = true;
-    const { trustProxy } = this.settings;
-    const spoofable =
-      trustProxy === undefined
-        ? this.framework.trustsEveryHop(request)
-        : Array.isArray(trustProxy) && trustProxy.some((range) => range.endsWith('/0'));
-    if (spoofable) this.warn('SPOOFABLE_ADDRESS');
   }
 
   private warnUnreadable(cause: string): void {

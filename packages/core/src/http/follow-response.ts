@@ -1,17 +1,15 @@
 import { toError } from '../errors';
 import type { Outcome } from '../limiter/decision';
 import type { Engine } from '../limiter/engine';
+import { LONGEST_TIMER_MS } from '../limiter/holds';
 import { after, type MaybePromise } from '../maybe-promise';
 import type { Charge } from '../store';
 import type { ResponseLifecycle } from './framework';
 
 const RENEWALS_PER_LEASE = 3;
 const LONGEST_RENEWAL_MS = 3_600_000;
-
-const END_NOT_SEEN =
-  "A client left, and its handler was not seen to end, so a rule with release: 'handler' kept the slot for its whole " +
-  '"window". This happens to a response that is piped or never ended, and to a cancelled HTTP/2 stream. Call release() ' +
-  'on the decision when the work is done, or give the rule a shorter "window".';
+/** An event stream that writes nothing for this long after its client has left is taken to have stopped. */
+const QUIET_MS = 1000;
 
 function followsResponse({ rule }: Charge): boolean {
   return rule.followsResponse;
@@ -34,7 +32,7 @@ export function followResponse<Req, Res>(
   response: Res,
 ): MaybePromise<boolean> {
   const { settlement } = outcome;
-  const { leaseMs, handlerLeaseMs } = settlement;
+  const { leaseMs } = settlement;
   const renewalMs = Math.min(leaseMs / RENEWALS_PER_LEASE, LONGEST_RENEWAL_MS);
   const renewal =
     leaseMs === Infinity ? undefined : setInterval(() => void settlement.renew(), renewalMs).unref();
@@ -45,12 +43,23 @@ export function followResponse<Req, Res>(
       `A "count" function failed, so the request stays charged: ${toError(error).message}`,
     );
   let [handlerRuns, isOver] = [false, false];
+  let deadline: NodeJS.Timeout | undefined;
+  const release = (): Promise<void> => {
+    clearInterval(renewal);
+    clearTimeout(deadline);
+    return settlement.release();
+  };
+  const releaseAbandoned = (goneMs: number): Promise<void> => {
+    const nextMs = Math.min(...settlement.afterLeavingMs.filter((ms) => ms > goneMs));
+    if (nextMs === Infinity) return release();
+    const sleepMs = Math.min(nextMs - goneMs, LONGEST_TIMER_MS);
+    deadline = setTimeout(() => void releaseAbandoned(goneMs + sleepMs), sleepMs).unref();
+    return settlement.releaseAbandoned(goneMs);
+  };
   const onEnd = (status?: number): Promise<unknown> => {
     isOver = true;
-    clearInterval(renewal);
     ended?.abort();
-    const released =
-      handlerRuns && status === undefined ? settlement.releaseAllButHandlerSlots() : settlement.release();
+    const released = handlerRuns && status === undefined ? releaseAbandoned(0) : release();
     return Promise.all([released, settlement.conclude(status, onCountError)]);
   };
   lifecycle.onEnd(request, response, onEnd, renewal !== undefined);
@@ -59,16 +68,17 @@ export function followResponse<Req, Res>(
   // If the client has left, its slot is free again, so its work must not start.
   const mayStart = (): boolean => (renewal === undefined ? !lifecycle.hasEnded(response) : isWanted());
   const passed = ended === undefined ? mayStart() : holds.hold(outcome, ended.signal).then(isWanted);
-  if (handlerLeaseMs === 0) return passed;
+  const afterLeavingMs = renewal === undefined ? 0 : Math.max(0, ...settlement.afterLeavingMs);
+  if (afterLeavingMs === 0) return passed;
 
-  const onHandlerEnd = (ended: boolean): void => {
+  const quietMs = settlement.awaitsHandlerEnd ? undefined : QUIET_MS;
+  const onHandlerEnd = (): void => {
     handlerRuns = false;
-    if (!ended && settlement.handlerLeaseMs > 0) events.warnOnce('HANDLER_END_NOT_SEEN', END_NOT_SEEN);
-    if (isOver) void settlement.release();
+    if (isOver) void release();
   };
   return after(passed, (starts) => {
     handlerRuns = starts;
-    if (starts) lifecycle.onHandlerEnd(request, response, onHandlerEnd, handlerLeaseMs);
+    if (starts) lifecycle.onHandlerEnd(request, response, onHandlerEnd, afterLeavingMs, quietMs);
     return starts;
   });
 }

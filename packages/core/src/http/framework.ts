@@ -17,7 +17,10 @@ export interface RequestAccess<Req> extends Omit<Reader<Req>, 'address'> {
   isConnected(request: Req): boolean;
   /** The client's address by the framework's own setting. `forwarded` says whether a proxy's header is there. */
   ip(request: Req, peer: string | undefined, forwarded: boolean): string | undefined;
+  /** Whether `ip` is the leftmost entry of the proxy's header, whoever sent it. Not so if the app has set its own. */
   trustsEveryHop(request: Req): boolean;
+  /** The header that the framework's setting reads, in lower case, where that may be other than X-Forwarded-For. */
+  proxyHeader?(request: Req): string | undefined;
   /** Puts the decision where the app's handlers find it. */
   attach(request: Req, decision: Decision): void;
 }
@@ -30,6 +33,10 @@ export interface ResponseAccess<Req, Res> {
   send(response: Res, contentType: string, body: string): void;
   /** Where `onLimited` returns the response instead of writing it: takes what it returned. */
   sendResult?(response: Res, result: unknown): void;
+  /** Whether the app has given an answer, where that is sent only later. Otherwise `headersSent` tells. */
+  hasAnswer?(response: Res): boolean;
+  /** Makes an answer that comes too late do nothing, where it would throw. */
+  ignoreWrites?(response: Res): void;
   /** Ends a response whose headers have been sent. */
   end(response: Res): void;
   /** What `onLimited` receives before the decision. */
@@ -58,8 +65,15 @@ export interface ResponseLifecycle<Req, Res> {
   /**
    * Call it just before the handler runs. It calls back when the handler is done, which may be long after its client has
    * left. Where the framework gives no promise for the handler, it waits `afterLeavingMs` at most once the client has left.
+   * With `quietMs`, an event stream whose client has left is done there once it has written nothing for that long.
    */
-  onHandlerEnd(request: Req, response: Res, callback: OnHandlerEnd, afterLeavingMs: number): void;
+  onHandlerEnd(
+    request: Req,
+    response: Res,
+    callback: OnHandlerEnd,
+    afterLeavingMs: number,
+    quietMs?: number,
+  ): void;
   /** Whether the response has begun or the request's body is still coming, so that the client sets the pace. */
   waitsForClient(request: Req, response: Res): boolean;
 }

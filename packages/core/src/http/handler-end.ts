@@ -1,34 +1,70 @@
 import type { ServerResponse } from 'node:http';
-import { clearTimeout, setTimeout } from 'node:timers';
+import type { Readable } from 'node:stream';
+import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
 import { outsideRequest } from '../async-context';
+import { LONGEST_TIMER_MS } from '../limiter/holds';
 import type { OnHandlerEnd } from './framework';
 
-const FIRST_POLL_MS = 5;
-const LONGEST_POLL_MS = 1000;
-const POLL_GROWTH = 1.5;
+/** Calls `listener` after each call of the method, on this response alone. */
+function afterCall(response: ServerResponse, name: 'end' | 'write', listener: () => void): void {
+  const original = Reflect.get(response, name) as (...args: unknown[]) => unknown;
+  Reflect.set(response, name, (...args: unknown[]): unknown => {
+    try {
+      return original.apply(response, args);
+    } finally {
+      listener();
+    }
+  });
+}
+
+function isEventStream(response: ServerResponse & { _header?: string }): boolean {
+  // Headers that were all given to `writeHead` are kept only as text.
+  const type = response.getHeader('content-type') ?? /^content-type:(.*)/im.exec(response._header ?? '')?.[1];
+  return response.headersSent && /^\s*text\/event-stream/i.test(String(type));
+}
 
 /**
- * Learns when the app ends a response whose client has left. Such a response emits neither `finish` nor `close` again.
- * On a cancelled HTTP/2 stream `end()` leaves no trace at all, so there only the time limit applies.
+ * Learns when the app is done with a response whose client has left. Such a response emits neither `finish` nor `close`
+ * again, and on a cancelled HTTP/2 stream `end()` leaves no trace at all. So this watches the call itself.
  */
-export function whenAppEnds(response: ServerResponse, callback: OnHandlerEnd, longestMs: number): void {
+export function whenAppEnds(
+  response: ServerResponse,
+  callback: OnHandlerEnd,
+  longestMs: number,
+  quietMs: number | undefined,
+): void {
   if (response.writableEnded) return callback(true);
-  let timer: NodeJS.Timeout | undefined;
+  let isOver = false;
+  let quiet: NodeJS.Timeout | undefined;
   const stop = (ended: boolean): void => {
-    clearTimeout(timer);
-    response.off('prefinish', onEnd);
+    if (isOver) return;
+    isOver = true;
+    clearTimeout(limit);
+    clearTimeout(quiet);
     callback(ended);
   };
   const onEnd = (): void => stop(true);
-  const poll = (waitedMs: number, delayMs: number): void => {
-    if (response.writableEnded || waitedMs >= longestMs) return stop(response.writableEnded);
-    const nextMs = Math.min(delayMs * POLL_GROWTH, LONGEST_POLL_MS);
-    const sleepMs = Math.min(delayMs, longestMs - waitedMs);
-    timer = setTimeout(poll, sleepMs, waitedMs + sleepMs, nextMs).unref();
+  const limit = outsideRequest(() => setTimeout(stop, Math.min(longestMs, LONGEST_TIMER_MS), false).unref());
+
+  afterCall(response, 'end', onEnd);
+  // Middleware that defers the end has kept the original method.
+  response.once('prefinish', onEnd);
+
+  // Nothing reads a piped source any more. One that is being destroyed closes when its work has stopped.
+  const onSource = (source: Readable): void =>
+    void setImmediate(() =>
+      source.destroyed && source.closed === false ? source.once('close', onEnd) : onEnd(),
+    );
+  response.once('unpipe', onSource).once('pipe', onSource);
+
+  // The handler of an event stream seldom ends it. It just stops writing.
+  if (quietMs === undefined) return;
+  const awaitQuiet = (): void => {
+    clearTimeout(quiet);
+    if (!isOver && isEventStream(response)) quiet = setTimeout(onEnd, quietMs).unref();
   };
-  // `end()` emits this at once, unless the response is pipelined behind another.
-  response.on('prefinish', onEnd);
-  outsideRequest(() => poll(0, FIRST_POLL_MS));
+  afterCall(response, 'write', awaitQuiet);
+  awaitQuiet();
 }
 
 /** For a framework whose handlers return a promise. Its adapter calls `notify` when that has settled. */

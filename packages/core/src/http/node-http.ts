@@ -6,7 +6,7 @@ import { whenAppEnds } from './handler-end';
 type NodeParts<Req, Res> = ResponseLifecycle<Req, Res> &
   Pick<
     Framework<Req, Res>,
-    'identity' | 'method' | 'header' | 'peer' | 'isConnected' | 'headersSent' | 'end'
+    'identity' | 'method' | 'header' | 'peer' | 'isConnected' | 'headersSent' | 'end' | 'ignoreWrites'
   >;
 
 /** What is the same in every framework that wraps Node's own request and response. */
@@ -22,12 +22,13 @@ export function overNodeHttp<Req, Res>(
     isConnected: (request) => rawRequest(request).socket?.destroyed === false,
     headersSent: (response) => rawResponse(response).headersSent,
     end: (response) => void rawResponse(response).end(),
+    ignoreWrites: (response) => ignoreWrites(rawResponse(response)),
     hasEnded: (response) => rawResponse(response).writableEnded,
     hasLeft: (request, response) => hasLeft(rawRequest(request), rawResponse(response)),
     onEnd: (request, response, callback) =>
       onEnd(rawRequest(request), rawResponse(response), (status) => void callback(status)),
-    onHandlerEnd: (request, response, callback, afterLeavingMs) =>
-      onHandlerEnd(rawRequest(request), rawResponse(response), callback, afterLeavingMs),
+    onHandlerEnd: (request, response, callback, afterLeavingMs, quietMs) =>
+      onHandlerEnd(rawRequest(request), rawResponse(response), callback, afterLeavingMs, quietMs),
     waitsForClient: (request, response) => waitsForClient(rawRequest(request), rawResponse(response)),
   };
 }
@@ -71,16 +72,25 @@ function onHandlerEnd(
   response: ServerResponse,
   callback: OnHandlerEnd,
   afterLeavingMs: number,
+  quietMs: number | undefined,
 ): void {
   const onClose = (): void => {
     // Whoever takes an upgrade never ends its response, and is done when the connection closes.
     if (Reflect.get(response, 'writableEnded') || isUpgrade(request)) callback(true);
-    else whenAppEnds(response, callback, afterLeavingMs);
+    else whenAppEnds(response, callback, afterLeavingMs, quietMs);
   };
   // Under "overload" every request comes here, so one listener must do where it can. See the Express adapter on `Reflect`.
   const hasOpenSocket = Reflect.get(response, 'socket')?.destroyed === false;
-  if (hasOpenSocket) Reflect.get(response, 'on').call(response, 'close', onClose);
+  // A cancelled HTTP/2 stream emits `finish` first, and a piped source is let go at that.
+  if (hasOpenSocket && Reflect.get(response, 'stream') === undefined)
+    Reflect.get(response, 'on').call(response, 'close', onClose);
   else onEnd(request, response, (status) => (status === undefined ? onClose() : callback(true)));
+}
+
+const WRITERS = ['setHeader', 'setHeaders', 'appendHeader', 'removeHeader', 'writeHead', 'write', 'end'];
+
+function ignoreWrites(response: ServerResponse): void {
+  for (const name of WRITERS) Reflect.set(response, name, () => response);
 }
 
 function isUpgrade(request: IncomingMessage & { upgrade?: boolean }): boolean {

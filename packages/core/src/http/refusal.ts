@@ -9,6 +9,11 @@ import type { HttpSettings } from './options';
 
 const PROBLEM_JSON = 'application/problem+json; charset=utf-8';
 const PROBLEM_TYPES = 'https://iana.org/assignments/http-problem-types#';
+/** How long an `onLimited` that has returned may take to answer from a callback. */
+const CALLBACK_MS = 1000;
+/** How long its promise is awaited. One that resolves to Fastify's reply never settles unless something is sent. */
+const PROMISE_MS = 10_000;
+const FIRST_POLL_MS = 4;
 
 function statusOf({ denied, rule }: Decision): number {
   if (denied) return 403;
@@ -60,6 +65,38 @@ function checkedMessage(text: unknown): string {
   throw new RateLimiterError('INVALID_RESULT', message, { option: 'message' });
 }
 
+async function untilSettled(result: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const overdue = new Promise((resolve) => (timer = setTimeout(resolve, PROMISE_MS)));
+  await Promise.race([result, overdue]).finally(() => clearTimeout(timer));
+}
+
+/** Calls `send` unless `onLimited` answers in time. No event tells that a response has begun, so this polls. */
+async function sendUnlessAnswered<Req, Res>(
+  framework: Framework<Req, Res>,
+  request: Req,
+  response: Res,
+  send: () => void,
+): Promise<void> {
+  const isOver = (): boolean => isAnswered(framework, response) || framework.hasLeft(request, response);
+  for (let waitedMs = 0; waitedMs < CALLBACK_MS && !isOver();) {
+    const sleepMs = Math.min(waitedMs + FIRST_POLL_MS, CALLBACK_MS - waitedMs);
+    await new Promise((resolve) => setTimeout(resolve, sleepMs));
+    waitedMs += sleepMs;
+  }
+  if (isOver()) return;
+  framework.setStatus(response, 429);
+  send();
+  const ignoreWrites = async (): Promise<void> => framework.ignoreWrites?.(response);
+  // Koa, and hooks in other frameworks, have yet to write what was sent.
+  if (framework.hasEnded(response)) await ignoreWrites();
+  else framework.onEnd(request, response, ignoreWrites, false);
+}
+
+function isAnswered<Req, Res>(framework: Framework<Req, Res>, response: Res): boolean {
+  return framework.headersSent(response) || framework.hasAnswer?.(response) === true;
+}
+
 export function writeRefusal<Req, Res>(
   framework: Framework<Req, Res>,
   { message, onLimited }: HttpSettings,
@@ -81,10 +118,21 @@ export function writeRefusal<Req, Res>(
     if (!framework.headersSent(response)) framework.send(response, PROBLEM_JSON, problemOf(decision, text));
   };
   if (status !== 429) return send();
-  if (onLimited !== undefined) {
-    const result = adopt(onLimited(...framework.callbackArguments(request, response), decision));
-    return after(result, (known) => framework.sendResult?.(response, known));
-  }
-  if (typeof message !== 'function') return send(message);
-  return after(adopt(message(request, decision)), (text) => send(checkedMessage(text)));
+  if (onLimited === undefined)
+    return typeof message === 'function'
+      ? after(adopt(message(request, decision)), (text) => send(checkedMessage(text)))
+      : send(message);
+
+  const result = onLimited(...framework.callbackArguments(request, response), decision);
+  if (framework.sendResult !== undefined)
+    return after(adopt(result), (known) => framework.sendResult!(response, known));
+  // Fastify's reply is a thenable, and its methods return it.
+  const returned = result === response ? undefined : adopt(result);
+  return after(returned instanceof Promise ? untilSettled(returned) : undefined, () =>
+    isAnswered(framework, response)
+      ? undefined
+      : sendUnlessAnswered(framework, request, response, () =>
+          send(typeof message === 'string' ? message : undefined),
+        ),
+  );
 }

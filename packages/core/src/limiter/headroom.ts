@@ -1,5 +1,5 @@
 import type { Outcome } from './decision';
-import { takesTurn } from './holds';
+import { takesTurn } from './settlement';
 import { counterId } from './wakeups';
 import type { Charge } from '../store';
 

@@ -1,7 +1,9 @@
-import type { Charge } from '../store';
 import type { Outcome } from './decision';
+import { takesTurn } from './settlement';
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** Every timer is a little late. To push the queue back for that would slow its pace. */
+const TIMER_SLACK_MS = 20;
 
 /** Resolves after `delayMs`, or as soon as `signal` aborts. */
 function sleep(delayMs: number, signal: AbortSignal): Promise<void> {
@@ -22,34 +24,74 @@ function sleep(delayMs: number, signal: AbortSignal): Promise<void> {
   });
 }
 
-/** Whether the charge books a turn in a queue, which a refund does not undo. */
-export function takesTurn({ rule }: Charge): boolean {
-  return rule.traits.delays && !rule.shadow;
-}
-
 function lineOf({ charges }: Outcome): string {
   const queued = charges.filter(takesTurn);
   return queued.map(({ rule, key }) => `${rule.name}\n${key}`).join('\n');
 }
 
-/** Holds admitted work for its `delayMs`. Timers of different lengths can fire out of order, so each queue is a chain. */
+/** How long the work's turn lasts. */
+function turnMsOf({ charges }: Outcome): number {
+  return Math.max(
+    0,
+    ...charges.filter(takesTurn).map(({ cost, windowMs, limit }) => (cost * windowMs) / limit),
+  );
+}
+
+/** The held work of one queue. Timers can fire out of order, or all at once after a stall, so it is a chain. */
+class Line {
+  tail: Promise<void> | undefined = undefined;
+  waiting = 0;
+  /** The work that started last. Times are those of `performance.now`. */
+  private last = { dueMs: -Infinity, lagMs: 0, turnMs: 0 };
+  /** The part of the lag that the store has been told of. */
+  private rebookedMs = 0;
+
+  /** Call it once the work is due, and all that was ahead of it has started. */
+  async takeTurn(outcome: Outcome, dueMs: number, signal: AbortSignal): Promise<void> {
+    const { last } = this;
+    // Work inherits the lag of the work before it, less any idle time between their turns.
+    let lagMs = Math.max(0, last.lagMs - Math.max(0, dueMs - last.dueMs - last.turnMs));
+    if (lagMs > 0) await sleep(Math.ceil(dueMs + lagMs - performance.now()), signal);
+    if (signal.aborted) return;
+    const lateMs = performance.now() - dueMs;
+    if (lateMs > lagMs + TIMER_SLACK_MS) lagMs = lateMs;
+    const turnMs = turnMsOf(outcome);
+    this.last = { dueMs, lagMs, turnMs };
+
+    // The store takes missed turns for served. It would admit more in their place, and each stall would lengthen the line.
+    this.rebookedMs = Math.min(this.rebookedMs, lagMs);
+    const missed = turnMs === 0 ? 0 : Math.floor((lagMs - this.rebookedMs) / turnMs);
+    this.rebookedMs += missed * turnMs;
+    if (missed > 0) void outcome.settlement.rebook(Math.min(missed, this.waiting));
+  }
+}
+
+/** Holds admitted work for its `delayMs`, and keeps it in order and at its rule's pace. */
 export class Holds {
-  private readonly tails = new Map<string, Promise<unknown>>();
+  private readonly lines = new Map<string, Line>();
 
   /** Work with no delay of its own still stays behind earlier work whose timer is late. */
   applyTo(outcome: Outcome): boolean {
-    return outcome.delayMs > 0 || (this.tails.size > 0 && this.tails.has(lineOf(outcome)));
+    return outcome.delayMs > 0 || (this.lines.size > 0 && this.lines.has(lineOf(outcome)));
   }
 
   /** Resolves at the work's turn, or as soon as `signal` aborts. */
   async hold(outcome: Outcome, signal: AbortSignal): Promise<void> {
-    const line = lineOf(outcome);
-    const slept = sleep(outcome.delayMs, signal);
-    const tail = Promise.all([this.tails.get(line), slept]).then(() => {
-      if (this.tails.get(line) === tail) this.tails.delete(line);
+    const id = lineOf(outcome);
+    const line = this.lines.get(id) ?? new Line();
+    const dueMs = performance.now() + outcome.delayMs;
+    const tail = Promise.all([line.tail, sleep(outcome.delayMs, signal)]).then(async () => {
+      await line.takeTurn(outcome, dueMs, signal);
+      if (line.tail === tail) this.lines.delete(id);
     });
-    this.tails.set(line, tail);
-    await slept;
-    if (!signal.aborted) await tail;
+    line.tail = tail;
+    this.lines.set(id, line);
+    if (signal.aborted) return;
+    line.waiting++;
+    await new Promise((resolve) => {
+      signal.addEventListener('abort', resolve, { once: true });
+      void tail.then(resolve);
+    });
+    line.waiting--;
   }
 }

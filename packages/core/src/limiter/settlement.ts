@@ -1,6 +1,9 @@
 import type { Costs } from '../rules/rule-set';
 import type { Amendment, Charge, ChargeAction, ChargeResult } from '../store';
-import { countsOf } from '../rules/compiled-rule';
+import { awaitsHandlerEnd, countsOf } from '../rules/compiled-rule';
+
+/** By default, a handler keeps its slot for at most this long after its client has left. */
+const AFTER_LEAVING_MS = 30_000;
 
 /** Changes charges in the store that took them. Never rejects: the store reports its own outage. */
 export type AmendFn = (amendments: readonly Amendment[]) => Promise<void>;
@@ -22,6 +25,11 @@ interface AdmittedCharge {
 
 export function takesSlot({ rule, cost }: Charge): boolean {
   return rule.traits.holdsSlots && cost > 0;
+}
+
+/** Whether the charge books a turn in a queue, which a refund does not undo. */
+export function takesTurn({ rule }: Charge): boolean {
+  return rule.traits.delays && !rule.shadow;
 }
 
 /** What may still happen to the charges of an admitted request. Each step happens at most once. */
@@ -50,9 +58,13 @@ export class Settlement {
     return Math.min(...this.slots.map(({ charge }) => charge.windowMs));
   }
 
-  /** The longest lease of the slots that stay taken after their client has left; 0 if there are none. */
-  get handlerLeaseMs(): number {
-    return Math.max(0, ...this.slots.filter(outlastsClient).map(({ charge }) => charge.windowMs));
+  /** For each slot held: how long a running handler keeps it after its client has left. */
+  get afterLeavingMs(): number[] {
+    return this.slots.map(afterLeavingMsOf);
+  }
+
+  get awaitsHandlerEnd(): boolean {
+    return this.slots.some(({ charge }) => awaitsHandlerEnd(charge.rule));
   }
 
   settle(costs: Costs): Promise<void> {
@@ -67,13 +79,19 @@ export class Settlement {
     return this.write(this.freeSlots());
   }
 
-  /** For a client that has left while its handler still runs. */
-  releaseAllButHandlerSlots(): Promise<void> {
-    const kept = this.slots.filter(outlastsClient);
-    this.slots = this.slots.filter((admitted) => !outlastsClient(admitted));
+  /** Frees the slots that a running handler may not keep once its client has been gone for `goneMs`. */
+  releaseAbandoned(goneMs: number): Promise<void> {
+    const kept = this.slots.filter((admitted) => afterLeavingMsOf(admitted) > goneMs);
+    this.slots = this.slots.filter((admitted) => !kept.includes(admitted));
     const amendments = this.freeSlots();
     this.slots = kept;
     return this.write(amendments);
+  }
+
+  /** Books further turns of this size in each queue, for work that missed its own. */
+  rebook(turns: number): Promise<void> {
+    const queued = this.counted.filter(({ charge }) => takesTurn(charge));
+    return this.write(queued.map((admitted) => amendment('force', admitted, turns * admitted.charge.cost)));
   }
 
   renew(): Promise<void> {
@@ -117,8 +135,9 @@ export class Settlement {
   }
 }
 
-function outlastsClient({ charge }: AdmittedCharge): boolean {
-  return charge.rule.outlastsClient === true;
+function afterLeavingMsOf({ charge: { rule, windowMs } }: AdmittedCharge): number {
+  if (rule.outlastsClient !== true) return 0;
+  return awaitsHandlerEnd(rule) ? windowMs : AFTER_LEAVING_MS;
 }
 
 function amendment(

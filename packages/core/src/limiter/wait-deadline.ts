@@ -3,7 +3,7 @@ import type { RequestContext } from '../keys/request-context';
 import type { RuleSet } from '../rules/rule-set';
 import type { Charge } from '../store';
 import { Outcome } from './decision';
-import { takesTurn } from './holds';
+import { takesTurn } from './settlement';
 
 /** What a refusal tells those who wait with a `maxWait`. Times are those of `performance.now`. */
 export class KnownWait {

@@ -69,6 +69,13 @@ export function countsOf(rule: StoreRule): Counts | undefined {
   return countsByRule.get(rule);
 }
 
+const awaitingEnd = new WeakSet<StoreRule>();
+
+/** Whether the rule says `release: 'handler'`, and so waits a whole `window` for the end of an abandoned handler. */
+export function awaitsHandlerEnd(rule: StoreRule): boolean {
+  return awaitingEnd.has(rule);
+}
+
 /** Tells one request's concurrency slots from another's. */
 function newHolder(): number {
   return randomInt(1, 2 ** 48);
@@ -118,8 +125,9 @@ function storeRuleOf(
     reconcilesFromMs: traits.holdsSlots ? Infinity : reconcilesFromMs(onStoreError, counts !== undefined),
     ignoresBlocks: false,
     followsResponse: counts !== undefined || traits.holdsSlots,
-    outlastsClient: definition.release === 'handler',
+    outlastsClient: traits.holdsSlots && definition.release !== 'response',
   };
+  if (definition.release === 'handler') awaitingEnd.add(rule);
   countsByRule.set(rule, counts);
   return rule;
 }
