@@ -71,7 +71,7 @@ export interface Rule {
   blockFor?: number;
   lockout?: number[];
   maxWait?: number;
-  release?: 'handler';
+  release?: 'handler' | 'response';
 }
 
 /** A request as its client saw it. */

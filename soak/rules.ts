@@ -27,8 +27,8 @@ function rulesWith(limit: number): Rule[] {
     { ...on('/bucket', { algorithm: 'sliding-log', limit: 12, window: 1000 }), name: 'site', key: 'global' },
     on('/login', { algorithm: 'sliding-log', limit: 4, window: 2000, count: 'failed', blockFor: 4000 }),
     on('/queue', { algorithm: 'leaky-bucket', limit: 10, window: 500, queue: 10 }),
-    on('/work', { algorithm: 'concurrency', limit: SLOTS, window: LEASE_MS }),
-    on('/wait', { algorithm: 'concurrency', limit: 2, window: LEASE_MS, maxWait: 300 }),
+    on('/work', { algorithm: 'concurrency', limit: SLOTS, window: LEASE_MS, release: 'response' }),
+    on('/wait', { algorithm: 'concurrency', limit: 2, window: LEASE_MS, maxWait: 300, release: 'response' }),
     on(HANDLER_PATH, { algorithm: 'concurrency', limit: 2, window: LEASE_MS, release: 'handler' }),
     on('/lockout', {
       algorithm: 'sliding-log',

@@ -101,7 +101,7 @@ export interface Rule<Req = Subject, A = Attrs> {
   queue?: Whole;
   /** `leaky-bucket`: the longest hold. `concurrency`: the longest wait for a free slot. */
   maxWait?: Duration;
-  /** `concurrency`: with `'handler'`, a slot stays taken after its client has left, until the handler is done. */
+  /** `concurrency`: once its client has left, a handler keeps its slot for up to 30 s. `'handler'`: up to one `window`. `'response'`: not at all. */
   release?: 'response' | 'handler';
   /** `fixed-window`: open windows on the epoch's grid, not at a key's first hit. */
   align?: 'clock';

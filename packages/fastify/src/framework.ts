@@ -1,12 +1,21 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Framework, overNodeHttp } from 'rate-limiter-core/internal';
 
-/** Fastify does not show its `trustProxy`, so this asks what it would make of a chain of strangers. */
-function trustsEveryHop(request: FastifyRequest): boolean {
-  const headers = { 'x-forwarded-for': '192.0.2.1, 198.51.100.1, 203.0.113.1' };
+const byPrototype = new WeakMap<object, boolean>();
+
+/** Fastify does not show its `trustProxy`, so this asks what it would make of a long chain of strangers. */
+function believesStrangers(request: FastifyRequest): boolean {
+  const headers = { 'x-forwarded-for': `192.0.2.1${', 198.51.100.1'.repeat(100)}` };
   const socket = { remoteAddress: '203.0.113.2' };
   const stranger = Object.create(request, { raw: { value: { headers, socket } } }) as FastifyRequest;
   return stranger.ip === '192.0.2.1';
+}
+
+function trustsEveryHop(request: FastifyRequest): boolean {
+  if (Object.hasOwn(request, 'ip')) return false;
+  const prototype = Object.getPrototypeOf(request) as object;
+  if (!byPrototype.has(prototype)) byPrototype.set(prototype, believesStrangers(request));
+  return byPrototype.get(prototype)!;
 }
 
 export const fastify: Framework<FastifyRequest, FastifyReply> = {
