@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createLimiter } from 'rate-limiter-kit';
+import { createLimiter, memoryStore } from 'rate-limiter-kit';
 import { rulesFile } from 'rate-limiter-kit/rules';
 import ts from 'typescript';
 import { read, ROOT, snippetsIn } from './manual';
@@ -72,7 +72,7 @@ describe('a rules file snippet', () => {
   test.each(snippets)('loads: $place', async ({ text }) => {
     const path = join(directory, 'limits.yaml');
     writeFileSync(path, text);
-    const limiter = createLimiter({ rules: rulesFile(path) });
+    const limiter = createLimiter({ rules: rulesFile(path), store: memoryStore() });
     expect(limiter.rules).not.toHaveLength(0);
     await limiter.close();
   });

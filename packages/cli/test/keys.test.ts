@@ -91,12 +91,15 @@ describe.each([
     );
 
     test('every key that "blocked" prints can be given to "reset"', async () => {
+      // Beside a rule by header, text would be hashed.
+      const plain = app([RULES[0]!]);
+      for (const subject of ['a{b}%\x1b[2J\u202e', '~x']) await plain.block(subject, '1h');
+      await plain.close();
       const limiter = app(RULES);
-      for (const subject of ['2001:db8::1', 'a{b}%\x1b[2J\u202e', '~x', { ip: IP }, {}])
-        await limiter.block(subject, '1h');
+      for (const subject of ['2001:db8::1', { ip: IP }, REQUEST]) await limiter.block(subject, '1h');
       const { stdout } = await keys('blocked', ...file);
       expect(stdout).toContain('a{b}%\\u001b[2J\\u202e');
-      expect(cells(stdout)).toHaveLength(10);
+      expect(cells(stdout)).toHaveLength(7);
       for (const [, , key] of cells(stdout)) await keys('reset', key, ...file);
       expect(await limiter.blocked()).toEqual([]);
       expect((await keys('blocked', ...file)).stdout).toBe('No key is blocked.\n');
