@@ -1,18 +1,19 @@
 import type * as z from 'zod/mini';
 import { toError } from '../errors';
-import { type Reader, RequestContext } from '../keys/request-context';
+import { type Point, type Reader, RequestContext } from '../keys/request-context';
 import type { Outcome } from '../limiter/decision';
 import { type Engine, isDecided, type Plan, UNCHECKED } from '../limiter/engine';
 import { PendingDecision } from '../limiter/failover';
 import { engineOf } from '../limiter/limiter';
 import type { RequestHooks } from '../limiter/options';
-import { after, type MaybePromise } from '../maybe-promise';
+import { after, attempt, type MaybePromise } from '../maybe-promise';
 import { OverloadGuard } from '../overload/guard';
 import type { RuleSet } from '../rules/rule-set';
 import type { Charge } from '../store';
 import type { Limiter } from '../types';
 import { AppliedRules } from './applied-rules';
 import { ClientAddress } from './client-address';
+import { DeferredRules } from './deferred-rules';
 import { followResponse, needsFollowing } from './follow-response';
 import type { Framework } from './framework';
 import { showTightest } from './headers';
@@ -21,6 +22,13 @@ import { type HttpSettings, readHttpOptions } from './options';
 import { OverloadSteps } from './overload-steps';
 import { writeRefusal } from './refusal';
 import { addressInHeaders } from './subject-address';
+
+/** The decisions that an admitted early part has, and those that a late part joins, by the part's context. */
+const earlyOutcomes = new WeakMap<RequestContext, Outcome>();
+const lateParts = new WeakMap<RequestContext, Pick<DeferredRules<unknown, unknown>, 'conclude' | 'early'>>();
+
+/** Arranges the calls that `deferred` needs. */
+export type OnDeferred<Req, Res> = (deferred: DeferredRules<Req, Res>, request: Req, response: Res) => void;
 
 function rethrow(error: unknown): never {
   throw toError(error);
@@ -65,13 +73,83 @@ export class HttpLimiter<Req, Res> {
 
   /** Whether the request goes on to its handler. What it throws or rejects with is always an object. */
   pass(request: Req, response: Res): MaybePromise<boolean> {
-    const { engine, framework, rules } = this;
+    return this.run(new RequestContext(request, this.reader), response);
+  }
+
+  /** As `pass`, where authentication may be yet to run. The rules that lack their key so far go to `onDeferred`. */
+  passEarly(request: Req, response: Res, onDeferred: OnDeferred<Req, Res>): MaybePromise<boolean> {
     const context = new RequestContext(request, this.reader);
+    context.point = 'early';
+    const passed = this.run(context, response);
+    return passed === true && !context.isSplit ? true : this.deferRest(passed, context, response, onDeferred);
+  }
+
+  passDeferred(
+    request: Req,
+    response: Res,
+    point: Point,
+    deferred: Pick<DeferredRules<unknown, unknown>, 'conclude' | 'early'>,
+  ): MaybePromise<boolean> {
+    const context = new RequestContext(request, this.reader);
+    context.point = point;
+    context.isSplit = true;
+    lateParts.set(context, deferred);
+    return this.run(context, response);
+  }
+
+  private deferRest(
+    passed: MaybePromise<boolean>,
+    context: RequestContext,
+    response: Res,
+    onDeferred: OnDeferred<Req, Res>,
+  ): MaybePromise<boolean> {
+    return after(passed, (goesOn) => {
+      if (!goesOn || !context.isSplit) return goesOn;
+      const request = context.request as Req;
+      // A socket forgets its address when it closes, unless it was asked before.
+      this.framework.peer(request);
+      onDeferred(new DeferredRules(this, request, response, earlyOutcomes.get(context)), request, response);
+      return true;
+    });
+  }
+
+  /** `attrs`, `skip` and `match` may fail only because nobody has signed in. Just before the handler, that is an error. */
+  private planForgivingly(context: RequestContext, rules: RuleSet): MaybePromise<Plan> {
+    const withoutHooks = (): MaybePromise<Plan> => {
+      context.isSplit = true;
+      if (context.point === 'early' && this.hooks.skip !== undefined) return [];
+      return attempt<Plan>(
+        () => rules.chargesFor(context, undefined),
+        () => [],
+      );
+    };
+    return attempt(() => this.engine.plan(context, rules, this.hooks, undefined), withoutHooks);
+  }
+
+  private mayFailTooSoon({ point }: RequestContext, rules: RuleSet): boolean {
+    if (point === undefined || point === 'late') return false;
+    return rules.deferral !== undefined || this.hooks.attrs !== undefined || this.hooks.skip !== undefined;
+  }
+
+  /** The decision to show for one part of a request's rules. */
+  private concludePart(outcome: Outcome, context: RequestContext): Outcome {
+    if (context.point !== 'early') return lateParts.get(context)!.conclude(outcome);
+    if (outcome.allowed) earlyOutcomes.set(context, outcome);
+    else this.engine.events.emit('decision', outcome);
+    return outcome;
+  }
+
+  private run(context: RequestContext, response: Res): MaybePromise<boolean> {
+    const { engine, framework, rules } = this;
+    const request = context.request as Req;
     const earlier = AppliedRules.on(framework.identity(request), framework.hasOwnLayouts);
     const applied = (context.applied = earlier?.of(engine));
-    if (applied?.includesAll(rules) === true && !this.needsSlot(earlier)) return true;
+    // A late part may have no rule left, and still has to call the `attrs` that failed in the early one.
+    if (applied?.includesAll(rules) === true && !context.isSplit && !this.needsSlot(earlier)) return true;
     try {
-      const plan = engine.plan(context, rules, this.hooks, undefined);
+      const plan = this.mayFailTooSoon(context, rules)
+        ? this.planForgivingly(context, rules)
+        : engine.plan(context, rules, this.hooks, undefined);
       let passed =
         plan instanceof Promise
           ? this.decideLater(plan, context, rules, response, earlier)
@@ -209,10 +287,13 @@ export class HttpLimiter<Req, Res> {
     const request = context.request as Req;
     const started = framework.headersSent(response);
     const style = started ? false : this.settings.headers;
-    const shown = showTightest(framework, response, engine, outcome, style, earlier?.shown);
-
     const sameLimiter = earlier?.of(engine);
     if (sameLimiter !== undefined) outcome.alsoSettle(sameLimiter.outcome);
+    const whole = context.isSplit ? this.concludePart(outcome, context) : outcome;
+    // The headers of a whole decision replace those of its early part.
+    const isOwn = whole !== outcome && earlier?.shown === lateParts.get(context)!.early!.tightest;
+    const shown = showTightest(framework, response, engine, whole, style, isOwn ? undefined : earlier?.shown);
+
     if (planned.length > 0 || context.admission !== undefined)
       new AppliedRules(engine, context, planned, outcome, shown, earlier).keepOn(
         framework.identity(request),
@@ -220,11 +301,11 @@ export class HttpLimiter<Req, Res> {
       );
     // The decision of a mount that applied no rule must not hide an earlier one.
     if (earlier === undefined || outcome.results.length > 0 || !outcome.allowed)
-      framework.attach(request, outcome);
+      framework.attach(request, whole);
 
     if (!outcome.allowed) {
       context.admission?.cancel();
-      return after(writeRefusal(framework, this.settings, outcome, request, response), () => false);
+      return after(writeRefusal(framework, this.settings, whole, request, response), () => false);
     }
     if (needsFollowing(engine, outcome)) return this.follow(outcome, planned, context, response, earlier);
     return !started || !framework.hasEnded(response);

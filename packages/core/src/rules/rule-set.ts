@@ -3,6 +3,7 @@ import type { RequestContext } from '../keys/request-context';
 import { after, mapAll, type MaybePromise } from '../maybe-promise';
 import type { Cost } from '../types';
 import { CompiledRule, type RuleSettings } from './compiled-rule';
+import { Deferral } from './deferral';
 import { Matcher } from './matcher';
 import type { ParsedRule } from './schema';
 import { show } from './validate';
@@ -55,6 +56,7 @@ export class RuleSet {
   /** Whether any rule has `notifyAt`. */
   readonly notifies: boolean;
   readonly waitsForSlots: boolean;
+  readonly deferral: Deferral | undefined;
   private readonly matcher: Matcher<CompiledRule> | undefined;
   private readonly computed: boolean;
 
@@ -70,6 +72,7 @@ export class RuleSet {
     });
     this.matcher = definitions.some(({ match }) => match !== undefined) ? new Matcher(this.rules) : undefined;
     this.computed = this.rules.some((rule) => rule.computed);
+    this.deferral = Deferral.of(this.rules);
     this.notifies = this.rules.some(({ stored }) => stored.notifyAt !== undefined);
     this.waitsForSlots = this.rules.some(({ stored }) => waitsForSlot(stored));
   }
@@ -80,7 +83,12 @@ export class RuleSet {
 
   chargesFor(context: RequestContext, costs: Costs | undefined): MaybePromise<Charge[]> {
     const { rules } = this;
-    if (this.matcher !== undefined || this.computed || context.applied !== undefined)
+    if (
+      this.matcher !== undefined ||
+      this.computed ||
+      context.applied !== undefined ||
+      this.defersFor(context)
+    )
       return this.chargesWhenKnown(context, costs);
     // Most requests come this way, so it makes no closure.
     const charges = new Array<Charge>(rules.length);
@@ -113,10 +121,15 @@ export class RuleSet {
     return new Map(meant.map((rule) => [rule.name, amount]));
   }
 
+  private defersFor({ point }: RequestContext): boolean {
+    return this.deferral !== undefined && point !== undefined && point !== 'late';
+  }
+
   private chargesWhenKnown(context: RequestContext, costs: Costs | undefined): MaybePromise<Charge[]> {
     return after(this.matching(context), (rules) => {
       const { applied } = context;
       const due = applied === undefined ? rules : rules.filter((rule) => !applied.includes(rule.stored));
+      if (this.defersFor(context)) return this.deferral!.chargesFor(context, due);
       const chargeFor = (rule: CompiledRule): MaybePromise<Charge> =>
         rule.chargeFor(context, costs?.get(rule.name));
       return this.computed ? mapAll(due, chargeFor) : (due.map(chargeFor) as Charge[]);
