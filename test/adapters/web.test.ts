@@ -258,6 +258,14 @@ describe.each([
     });
   });
 
+  test.each([() => undefined, async () => undefined])(
+    'an onLimited that returns nothing gives our refusal',
+    async (onLimited) => {
+      const response = await build({ ...TEN, limit: 0, onLimited }, ok).fetch(get());
+      expect([response.status, await response.json()]).toMatchObject([429, { title: 'Too Many Requests' }]);
+    },
+  );
+
   test('an onLimited that returns something other than a Response is an error', async () => {
     const app = build({ ...TEN, limit: 0, onLimited: () => 'no' }, ok);
     expect(await (await app.fetch(get())).text()).toMatch(/"onLimited" must be a Response/);

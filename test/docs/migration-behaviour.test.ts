@@ -55,7 +55,7 @@ describe.each(['before', 'after'])('shadow mode %s @fastify/rate-limit', (order)
         expect(statusesOf(responses)).toEqual([200, 200, 200, 200, 200, 429]);
         expect(responses.map(({ headers }) => headers['x-ratelimit-limit'])).toEqual(Array(6).fill('5'));
         expect(wouldAllow).toEqual([true, true, true, false, false, false]);
-        expect(warnings).toEqual(['PEER_ROUTE_CONFIG']);
+        expect(warnings).toEqual([]);
       },
     );
   });

@@ -7,6 +7,7 @@ export type { Documents, DocumentTexts, DocumentWrite } from './documents';
 export { toError } from './errors';
 export { AppliedRules } from './http/applied-rules';
 export { firstUntrusted, type HopTrust, hopTrustOf } from './http/client-address';
+export type { DeferredRules } from './http/deferred-rules';
 export type { Framework, OnHandlerEnd } from './http/framework';
 export { HandlerEndListeners } from './http/handler-end';
 export { createHttpLimiter, type HttpLimiter } from './http/http-limiter';

@@ -123,16 +123,15 @@ export function writeRefusal<Req, Res>(
       ? after(adopt(message(request, decision)), (text) => send(checkedMessage(text)))
       : send(message);
 
+  const sendOwn = (): void => send(typeof message === 'string' ? message : undefined);
   const result = onLimited(...framework.callbackArguments(request, response), decision);
   if (framework.sendResult !== undefined)
-    return after(adopt(result), (known) => framework.sendResult!(response, known));
+    return after(adopt(result), (known) =>
+      known === undefined ? sendOwn() : framework.sendResult!(response, known),
+    );
   // Fastify's reply is a thenable, and its methods return it.
   const returned = result === response ? undefined : adopt(result);
   return after(returned instanceof Promise ? untilSettled(returned) : undefined, () =>
-    isAnswered(framework, response)
-      ? undefined
-      : sendUnlessAnswered(framework, request, response, () =>
-          send(typeof message === 'string' ? message : undefined),
-        ),
+    isAnswered(framework, response) ? undefined : sendUnlessAnswered(framework, request, response, sendOwn),
   );
 }
