@@ -2,7 +2,7 @@ import fastify, { type FastifyInstance } from 'fastify';
 import { createLimiter } from 'rate-limiter-kit';
 import { rateLimit } from 'rate-limiter-kit/fastify';
 
-const perUser = { limit: 1, window: '1h', key: (request) => request.user };
+const perUser = { limit: 1, window: '1h', key: (request) => request.user ?? 'nobody' };
 const ok = async () => 'ok';
 const authenticate = async (request) => void (request.user = request.headers['x-user']);
 
@@ -29,7 +29,7 @@ describe.each(['onRequest', 'preParsing', 'preValidation', 'preHandler'] as cons
   }
   const addAuthentication = (scope) => scope.addHook(hook, authenticate);
   const laterOnRoute = (change) => () => {
-    app.addHook('onRoute', (route) => void (route[hook] = change([route[hook]].flat())));
+    app.addHook('onRoute', (route) => void (route[hook] = change([route[hook] ?? []].flat())));
     app.get('/', ok);
   };
 
@@ -66,13 +66,16 @@ describe.each(['onRequest', 'preParsing', 'preValidation', 'preHandler'] as cons
   });
 
   test.each([
-    ['before the plugin', () => (app.get('/', ok), register())],
-    ['while the plugin is not awaited', () => void register().get('/', ok)],
-    ['in an earlier scope', () => (app.register(async (child) => void child.get('/', ok)), register())],
-  ])('afterHooks limits a route declared %s, and warns once', async (_when, declare) => {
+    ['before the plugin', () => (app.get('/', { [hook]: authenticate }, ok), register())],
+    ['while the plugin is not awaited', () => void register().get('/', { [hook]: authenticate }, ok)],
+    [
+      'in an earlier scope',
+      () => (app.register(async (child) => void addAuthentication(child).get('/', ok)), register()),
+    ],
+  ])('afterHooks decides last on a route declared %s', async (_when, declare) => {
     await declare();
-    expect(await statuses('/', ['ann', 'ann', 'ann'])).toEqual([200, 429, 429]);
-    expect(warnings).toEqual(['ROUTE_BEFORE_PLUGIN']);
+    expect(await statuses('/', ['ann', 'bob', 'ann'])).toEqual([200, 200, 429]);
+    expect(warnings).toEqual([]);
   });
 
   test.each([

@@ -1,8 +1,10 @@
+import { once } from 'node:events';
 import { ApolloDriver } from '@nestjs/apollo';
 import { UnauthorizedException, UseGuards } from '@nestjs/common';
-import { Args, GraphQLModule, Query, ResolveField, Resolver } from '@nestjs/graphql';
+import { Args, GraphQLModule, Query, ResolveField, Resolver, Subscription } from '@nestjs/graphql';
 import { RateLimit, RateLimitGuard, RateLimitModule, SkipRateLimit } from 'rate-limiter-kit/nest';
 import supertest from 'supertest';
+import { WebSocket } from 'ws';
 import { AuthGuard, NEST_PLATFORMS, startNestApp, stopNestApps } from '../support/nest';
 import { until } from '../support/until';
 
@@ -10,8 +12,9 @@ const hourly = (limit: number, more = {}) => ({ limit, window: '1h', ...more });
 const oneAtATime = hourly(1, { algorithm: 'concurrency' });
 const typeDefs = `
   type Post { summary: String }
+  type Subscription { news: String }
   type Query {
-    plain: String, free: String, twice: String, mine: String, slow: String, private: String, posts: [Post]
+    plain: String, free: String, twice: String, mine: String, yours: String, slow: String, private: String, posts: [Post]
     login(name: String, password: String): String
   }`;
 
@@ -43,10 +46,26 @@ class Queries {
     if (password !== 'right') throw new UnauthorizedException();
     return 'ok';
   }
+  @Query() @UseGuards(AuthGuard) @RateLimit(hourly(1, { key: (request) => request.user?.id })) yours() {
+    return 'ok';
+  }
+  @Subscription() @UseGuards(AuthGuard) async *news() {
+    yield { news: 'ok' };
+  }
   @Query() @RateLimit(oneAtATime) slow() {
     return new Promise((resolve) => running.push(() => resolve('ok')));
   }
   @Query() @RateLimit(oneAtATime) @UseGuards(AuthGuard) private() {
+    return 'ok';
+  }
+}
+
+@Resolver()
+class Placed {
+  @Query()
+  @UseGuards(AuthGuard, RateLimitGuard)
+  @RateLimit(hourly(1, { key: (request) => request.user?.id }))
+  mine() {
     return 'ok';
   }
 }
@@ -100,7 +119,6 @@ describe.each(NEST_PLATFORMS)('GraphQL on %s', (platform) => {
     async (status, graphql) => {
       const onLimited = jest.fn();
       const { send, warnings } = await start(hourly(1, { message: 'Slow down.', onLimited }), {
-        ...withResponse,
         ...graphql,
       });
 
@@ -138,18 +156,78 @@ describe.each(NEST_PLATFORMS)('GraphQL on %s', (platform) => {
   });
 
   test('behind an authentication guard each user is counted', async () => {
-    const { results, warnings } = await start(hourly(1, { global: false }));
+    const { results, warnings } = await start(hourly(1, { global: false }), withResponse, [Placed]);
     for (const user of ['ann', 'bob'])
       expect(await results('{ a: mine, b: mine }', { 'x-user': user })).toEqual(['ok', 'TOO_MANY_REQUESTS']);
-    expect(warnings.map(({ code }) => code)).not.toContain('GUARD_BEFORE_AUTHENTICATION');
+    expect(warnings).toEqual([]);
   });
 
-  test('before an authentication guard it warns, and two guards charge once', async () => {
-    const { results, warnings } = await start();
-    expect(await results('{ mine }', { 'x-user': 'ann' })).toEqual(['ok']);
-    expect(warnings).toEqual([
-      { code: 'GUARD_BEFORE_AUTHENTICATION', message: expect.stringContaining('Queries.mine') },
-    ]);
+  test.each(['yours', 'mine'])(
+    '%s waits for the user, and an impostor is counted by address',
+    async (field) => {
+      const { results } = await start(hourly(1), {});
+      for (const user of ['ann', 'bob'])
+        expect(await results(`{ a: ${field}, b: ${field} }`, { 'x-user': user })).toEqual([
+          'ok',
+          'TOO_MANY_REQUESTS',
+        ]);
+      expect(await results(`{ ${field} }`, { 'x-user': 'impostor' })).toEqual(['UNAUTHENTICATED']);
+      expect(await results(`{ ${field} }`)).toEqual(['TOO_MANY_REQUESTS']);
+    },
+  );
+
+  describe('a subscription whose context builds its own req', () => {
+    const alone = ({ connectionParams }) => ({ req: { headers: connectionParams } });
+    const withHandshake = (context) => ({ ...alone(context), extra: context.extra });
+    const withAddress = ({ connectionParams, extra }) => ({
+      req: { headers: connectionParams, ip: extra.request.socket.remoteAddress },
+    });
+
+    async function subscribeEach(options, context, payloads) {
+      const { url, limiter } = await start(hourly(1, options), {
+        context,
+        subscriptions: { 'graphql-ws': true },
+      });
+      const [seen, keys] = [[], []];
+      limiter.on('decision', ({ results }) => keys.push(results[0].key));
+      for (const payload of payloads) {
+        const socket = new WebSocket(`${url.replace('http', 'ws')}/graphql`, 'graphql-transport-ws');
+        const ask = async (message) => {
+          socket.send(JSON.stringify(message));
+          return JSON.parse((await once(socket, 'message'))[0]).payload;
+        };
+        await once(socket, 'open');
+        await ask({ type: 'connection_init', payload });
+        const answer = await ask({ type: 'subscribe', id: '1', payload: { query: 'subscription { news }' } });
+        seen.push(answer.data?.news ?? (answer.errors ?? answer)[0].extensions?.code);
+        socket.terminate();
+      }
+      return { seen, keys };
+    }
+
+    test.each([
+      ['the user that a guard sets', (request) => request.user?.id, alone],
+      ['that user beside the handshake', (request) => request.user?.id, withHandshake],
+      ['a header', 'header:x-user', alone],
+    ])('is limited by %s', async (_what, key, context) => {
+      const { seen } = await subscribeEach(
+        { key },
+        context,
+        ['ann', 'bob', 'ann'].map((user) => ({ 'x-user': user })),
+      );
+      expect(seen).toEqual(['ok', 'ok', 'TOO_MANY_REQUESTS']);
+    });
+
+    test.each([withHandshake, withAddress])(
+      'is limited by the address from %p, which the client cannot choose',
+      async (context) => {
+        const payloads = ['192.0.2.1', '192.0.2.2'].map((ip) => ({ 'X-Forwarded-For': ip }));
+        expect(await subscribeEach({ trustProxy: 1 }, context, payloads)).toEqual({
+          seen: ['ok', 'TOO_MANY_REQUESTS'],
+          keys: ['127.0.0.1', '127.0.0.1'],
+        });
+      },
+    );
   });
 
   describe.each([
@@ -192,14 +270,10 @@ describe.each(NEST_PLATFORMS)('GraphQL on %s', (platform) => {
     });
   });
 
-  test('a rule on a field resolver warns, until Nest is told to guard those', async () => {
-    const unguarded = await start(hourly(1), {}, [Queries, Posts]);
-    expect(unguarded.warnings).toEqual([
-      {
-        code: 'DECORATOR_NO_EFFECT',
-        message: expect.stringMatching(/Posts\.summary.*fieldResolverEnhancers/),
-      },
-    ]);
+  test('a rule on a field resolver stops the start, until Nest is told to guard those', async () => {
+    await expect(start(hourly(1), {}, [Queries, Posts])).rejects.toThrow(
+      /Posts\.summary.*fieldResolverEnhancers/,
+    );
 
     const guarded = await start(hourly(1), { fieldResolverEnhancers: ['guards', 'interceptors'] }, [
       Queries,

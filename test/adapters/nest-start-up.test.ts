@@ -1,5 +1,5 @@
 import { Controller, Get, Injectable, Module, UseGuards } from '@nestjs/common';
-import { ExternalContextCreator } from '@nestjs/core';
+import { ExternalContextCreator, NestFactory } from '@nestjs/core';
 import { createLimiter, memoryStore } from 'rate-limiter-kit';
 import { RateLimit, RateLimitGuard, RateLimitModule, SkipRateLimit } from 'rate-limiter-kit/nest';
 import { createNestApp, NEST_PLATFORMS, startNestApp, stopNestApps } from '../support/nest';
@@ -12,7 +12,6 @@ class Plain {
 }
 
 afterEach(stopNestApps);
-afterEach(() => jest.restoreAllMocks());
 
 test('a decorator refuses what is not a rule, and a second use in one place', () => {
   expect(() => RateLimit(5 as never)).toThrow(/takes a rule such as .* got 5/);
@@ -35,19 +34,16 @@ test.each([
   );
 });
 
-test('@RateLimit without the module warns', async () => {
-  const emitWarning = jest.spyOn(process, 'emitWarning').mockImplementation();
+test('@RateLimit without the module stops an app from starting, but not a worker', async () => {
   @Controller()
   class Alone {
     @Get() @RateLimit(rule) read() {}
   }
-  await (await createNestApp('express', { controllers: [Alone] })).close();
-  expect(emitWarning.mock.calls).toEqual([
-    [
-      expect.stringContaining('RateLimitModule.forRoot()'),
-      expect.objectContaining({ code: 'DECORATOR_NO_EFFECT' }),
-    ],
-  ]);
+  const app = await createNestApp('express', { controllers: [Alone] });
+  await expect(app.init()).rejects.toThrow('Import RateLimitModule.forRoot');
+  @Module({ controllers: [Alone] })
+  class Worker {}
+  await (await NestFactory.createApplicationContext(Worker, { logger: false, abortOnError: false })).close();
 });
 
 describe.each(NEST_PLATFORMS)('NestJS on %s', (platform) => {
@@ -105,16 +101,8 @@ describe.each(NEST_PLATFORMS)('NestJS on %s', (platform) => {
     await given.limiter.close();
   });
 
-  describe('warns', () => {
-    const noEffect = (text: string) => [
-      { code: 'DECORATOR_NO_EFFECT', message: expect.stringContaining(text) },
-    ];
-
-    test('when the guard is nowhere', async () => {
-      expect((await start({ ...rule, global: false })).warnings).toEqual(noEffect('Nothing is limited'));
-    });
-
-    test('of each handler that has rules and no guard', async () => {
+  describe('where a rule cannot apply', () => {
+    test('refuses to start with handlers that have rules and no guard', async () => {
       @Controller('partly')
       @RateLimit(rule)
       class Partly {
@@ -124,11 +112,12 @@ describe.each(NEST_PLATFORMS)('NestJS on %s', (platform) => {
         @Get('own') @RateLimit(rule) own() {}
         format() {}
       }
-      const { warnings } = await start({ ...rule, global: false }, [Plain, Partly]);
-      expect(warnings).toEqual(noEffect('on Partly.open, Partly.own, because RateLimitGuard does not run'));
+      await expect(start({ ...rule, global: false }, [Plain, Partly])).rejects.toThrow(
+        'on Partly.open, Partly.own, because RateLimitGuard does not run',
+      );
     });
 
-    test('of rules on what is no route', async () => {
+    test('refuses to start with rules on what is no route', async () => {
       @Injectable()
       @RateLimit(rule)
       class Mailer {
@@ -139,17 +128,17 @@ describe.each(NEST_PLATFORMS)('NestJS on %s', (platform) => {
         @Get() read() {}
         @RateLimit(rule) format() {}
       }
-      const { warnings } = await start(rule, [Orders], [Mailer]);
-      expect(warnings).toEqual(noEffect('on Mailer, Mailer.send, Orders.format, because it limits only'));
+      await expect(start(rule, [Orders], [Mailer])).rejects.toThrow(
+        'on Mailer, Mailer.send, Orders.format, because it limits only',
+      );
     });
 
-    test.each(['rpc', 'ws', undefined])('of a message handler of type %p, which still runs', async (type) => {
+    test.each(['rpc', 'ws', undefined])('leaves a message handler of type %p alone', async (type) => {
       @Injectable()
       class Consumer {
         handle(message) {
           return message.text;
         }
-        @SkipRateLimit() skipped() {}
       }
       const { app, warnings, statuses } = await start(rule, [Plain], [Consumer]);
       const consumer = app.get(Consumer);
@@ -157,12 +146,8 @@ describe.each(NEST_PLATFORMS)('NestJS on %s', (platform) => {
       const handlerFor = (name) =>
         app.get(ExternalContextCreator).create(consumer, consumer[name], name, ...Array(5), type);
 
-      await handlerFor('skipped')({});
-      expect(warnings).toEqual([]);
       expect(await handlerFor('handle')({ text: 'hello' })).toBe('hello');
-      expect(warnings).toEqual([
-        { code: 'UNSUPPORTED_HANDLER', message: expect.stringContaining('Consumer.handle') },
-      ]);
+      expect(warnings).toEqual([]);
       expect(await statuses(2, '/')).toEqual([200, 429]);
     });
   });

@@ -5,6 +5,7 @@ import {
   Catch,
   Controller,
   Get,
+  Module,
   Header,
   HttpCode,
   Req,
@@ -24,6 +25,7 @@ import {
 } from 'rate-limiter-kit/nest';
 import supertest from 'supertest';
 import { AuthGuard, NEST_PLATFORMS, startNestApp, stopNestApps } from '../support/nest';
+import { stores } from '../support/stores';
 
 const hourly = (limit: number, more = {}) => ({ limit, window: '1h', ...more });
 const byUser = { key: (request) => request.user?.id };
@@ -198,12 +200,35 @@ describe.each(NEST_PLATFORMS)('NestJS on %s', (platform) => {
     expect(await statuses(2, '/a', proxied)).toEqual([200, 429]);
   });
 
+  test('a rule matches the path with its global prefix, and a path that the prefix leaves out without it', async () => {
+    @Controller()
+    class Site {
+      @Get(['login', 'health', 'other']) read() {}
+    }
+    const rules = [
+      hourly(1, { name: 'login', match: { path: '/api/login' } }),
+      hourly(2, { name: 'health', match: { path: '/health' } }),
+    ];
+    const { statuses } = await start([Site], { rules }, [], (app) =>
+      app.setGlobalPrefix('api', { exclude: ['health'] }),
+    );
+    expect(await statuses(2, '/api/login')).toEqual([200, 429]);
+    expect(await statuses(3, '/health')).toEqual([200, 200, 429]);
+    expect(await statuses(3, '/api/other')).toEqual([200, 200, 200]);
+  });
+
   describe('a rule keyed by user', () => {
     @Controller()
     @UseGuards(AuthGuard, RateLimitGuard)
     class Account {
       @Get('a') a() {}
     }
+    @Controller()
+    @UseGuards(AuthGuard)
+    class Guarded {
+      @Get('a') a() {}
+    }
+    const impostor = { 'x-user': 'impostor' };
     const globalGuards = [AuthGuard, RateLimitGuard].map((useClass) => ({ provide: APP_GUARD, useClass }));
 
     test.each([
@@ -230,22 +255,68 @@ describe.each(NEST_PLATFORMS)('NestJS on %s', (platform) => {
       ['a function', byUser],
       ['an attribute', { key: 'attr:user', attrs: async (request) => ({ user: request.user?.id }) }],
       ['a hashed part of a key', { key: ['ip', byUser.key], hashKeys: true }],
-    ])('warns once, at the first user, if %s runs before authentication', async (_what, options) => {
-      const { statuses, warnings } = await start([Account], hourly(3, options));
-
-      await statuses(1, '/a');
+      ['a function that throws so far', { key: (request) => request.user.id }],
+    ])('waits for a later guard where the key is %s', async (_what, options) => {
+      const { statuses, warnings } = await start([Guarded], hourly(1, options));
+      for (const client of [ann, bob]) expect(await statuses(2, '/a', client)).toEqual([200, 429]);
+      expect(await statuses(2, '/a', impostor)).toEqual([401, 429]);
       expect(warnings).toEqual([]);
-      await statuses(1, '/a', ann);
-      expect(warnings).toEqual([
-        { code: 'GUARD_BEFORE_AUTHENTICATION', message: expect.stringMatching(/Account\.a.*global: false/) },
-      ]);
-      // Both guards run, and each request is charged once.
-      expect(await statuses(2, '/a', bob)).toEqual([200, 429]);
-      expect(warnings).toHaveLength(1);
     });
 
+    @Controller()
+    class OnHandler {
+      @Get('a') @RateLimit(hourly(1, byUser)) @UseGuards(AuthGuard) a() {}
+    }
+    @Module({ providers: [globalGuards[0]] })
+    class AuthModule {}
+
+    test.each([
+      ["a handler's guard", { controllers: [OnHandler] }],
+      ['a later APP_GUARD', { controllers: [Plain], imports: [AuthModule] }],
+      ['a guard that is followed by ours', { controllers: [Account] }],
+    ])(
+      'waits for %s, and charges once',
+      async (_what, { controllers, imports = [] }: Record<string, unknown[]>) => {
+        const module = RateLimitModule.forRoot(hourly(1, byUser));
+        const { statuses } = await startNestApp(platform, { controllers, imports: [module, ...imports] });
+        for (const client of [ann, bob, {}]) expect(await statuses(2, '/a', client)).toEqual([200, 429]);
+      },
+    );
+
+    test.each([true, false])('is decided where the app places the guard, with global: %p', async (global) => {
+      @Controller()
+      class Login {
+        @Get('a') @UseGuards(RateLimitGuard, AuthGuard) a() {}
+      }
+      const { statuses } = await start([Login], hourly(1, { ...byUser, global }));
+      expect([...(await statuses(1, '/a', impostor)), ...(await statuses(1, '/a', ann))]).toEqual([401, 429]);
+    });
+
+    test.each(stores.slice(0, 2))(
+      'on $name, refuses a flood that a guard answers, and no user',
+      async (backend) => {
+        const replies = {
+          canActivate(context) {
+            const [request, response] = context.getArgs();
+            if (request.headers['x-user']) return true;
+            response.status(401).send('Sign in first.');
+            return false;
+          },
+        };
+        @Controller()
+        class Replying {
+          @Get('a') @UseGuards(replies, AuthGuard) a() {}
+        }
+        const { get, statuses } = await start([Replying], hourly(2, { ...byUser, store: backend.create() }));
+        await get('/a').expect(401, 'Sign in first.').expect('x-ratelimit-remaining', '1');
+        expect(await statuses(2, '/a', impostor)).toEqual([401, 429]);
+        expect((await get('/a').expect(429)).body).toMatchObject({ 'violated-policies': ['default'] });
+        expect(await statuses(3, '/a', ann)).toEqual([200, 200, 429]);
+      },
+    );
+
     test.each(['ip', 'header:x-api-key', (request) => request.headers.host])(
-      'is not suspected where the key is %p',
+      'does not wait where the key is %p',
       async (key) => {
         const { statuses, warnings } = await start([Account], hourly(1, { key }));
         expect(await statuses(2, '/a', ann)).toEqual([200, 429]);

@@ -1,6 +1,9 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Framework, overNodeHttp } from 'rate-limiter-core/internal';
 
+export { countIfAnswered } from './answered';
+export { seemEnded } from './seem-ended';
+
 const byPrototype = new WeakMap<object, boolean>();
 
 /** Fastify does not show its `trustProxy`, so this asks what it would make of a long chain of strangers. */

@@ -2,10 +2,19 @@ import type { FastifyInstance, FastifyReply, FastifyRequest, HookHandlerDoneFunc
 
 export const STAGES = ['onRequest', 'preParsing', 'preValidation', 'preHandler'] as const;
 type Stage = (typeof STAGES)[number];
-type Hook = (request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction) => void;
+export type Hook = (request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction) => void;
+export type OnSend = (
+  request: FastifyRequest,
+  reply: FastifyReply,
+  payload: unknown,
+  done: (error: null, payload?: unknown) => void,
+) => void;
+
+/** The hooks that Fastify runs for one route, or for one 404 handler. */
+export type RouteHooks = Record<Stage, Hook[] | null> & { onSend: OnSend[] | null };
 
 /** A `preParsing` hook gets the payload before `done`. Fastify calls the other stages alike. */
-function forStage(stage: Stage, hook: Hook): Hook {
+export function forStage(stage: Stage, hook: Hook): Hook {
   if (stage !== 'preParsing') return hook;
   const withPayload = (
     request: FastifyRequest,
@@ -21,28 +30,30 @@ export function addHook(app: FastifyInstance, stage: Stage, hook: Hook): void {
   app.addHook(stage as 'onRequest', forStage(stage, hook));
 }
 
+let routeField: symbol | undefined;
+
 /**
- * Runs `hook` after every other hook of a route. Fastify shows a plugin neither the 404 handlers nor the routes that
- * were declared before it loaded, so `fallback` runs for those, where `addHook` would put it.
+ * Reads a private field, so a later Fastify may give nothing. `onRoute` would miss the 404 handlers and the routes that
+ * were declared before the plugin loaded, and would add hooks to routes that never need them.
  */
-export function addLastHook(app: FastifyInstance, stage: Stage, hook: Hook, fallback: Hook): void {
-  const hasHook = Symbol('rate-limiter-kit.afterHooks');
-  const last = forStage(stage, hook);
+export function routeHooksOf(request: FastifyRequest): RouteHooks | undefined {
+  routeField ??= Object.getOwnPropertySymbols(request).find(
+    ({ description }) => description === 'fastify.context',
+  );
+  return routeField && (Reflect.get(request, routeField) as RouteHooks | undefined);
+}
 
-  app.addHook('onRoute', function (route) {
-    const hooks = route as Partial<Record<Stage, Hook | Hook[]>>;
-    // A new list, because routes may share the one that the app gave.
-    const putLast = (): void => {
-      hooks[stage] = [...[hooks[stage] ?? []].flat().filter((other) => other !== last), last];
-    };
-    route.config = { ...route.config, [hasHook]: true } as typeof route.config;
-    putLast();
-    // The `onRoute` hooks of later plugins may add to the list, or replace it.
-    void this.after(putLast);
-  });
+/** Makes `hook` follow a route's other hooks from now on, also for a request that is already at that stage. */
+export function runLast(route: RouteHooks, stage: Stage, hook: Hook): void {
+  const hooks = (route[stage] ??= []);
+  if (!hooks.includes(hook)) hooks.push(hook);
+}
 
-  addHook(app, stage, (request, reply, done) => {
-    if (hasHook in (request.routeOptions.config ?? {})) done();
-    else fallback(request, reply, done);
-  });
+export function goOnIf(passed: boolean | Promise<boolean>, done: HookHandlerDoneFunction): void {
+  if (passed === true) done();
+  else if (passed !== false) goOnLater(passed, done);
+}
+
+function goOnLater(passed: Promise<boolean>, done: HookHandlerDoneFunction): void {
+  passed.then((goOn) => goOn && done(), done);
 }

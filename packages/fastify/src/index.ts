@@ -10,8 +10,9 @@ import fastifyPlugin from 'fastify-plugin';
 import type { Attrs, Decision, HttpOptions, Limiter, Rule } from 'rate-limiter-core';
 import { createHttpLimiter, type HttpLimiter, oneOf, RouteLimiters } from 'rate-limiter-core/internal';
 import * as z from 'zod/mini';
+import { createDeferrer } from './deferral';
 import { fastify } from './framework';
-import { addHook, addLastHook, STAGES } from './hooks';
+import { addHook, forStage, goOnIf, routeHooksOf, runLast, STAGES } from './hooks';
 import { isPeerConfig } from './peer-config';
 import { closeIfUpgradeFails } from './upgrade';
 
@@ -60,16 +61,11 @@ const REGISTER_OPTIONS = ['prefix', 'logLevel', 'logSerializers'];
 /** Marks the innermost plugin of a scope, which alone applies the routes' own rules. */
 const OWNER = Symbol.for('rate-limiter-kit.fastify');
 
-function goOnLater(passed: Promise<boolean>, done: HookHandlerDoneFunction): void {
-  passed.then((goOn) => goOn && done(), done);
-}
-
 async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<void> {
   const ours = Object.fromEntries(
     Object.entries(options).filter(([name]) => !REGISTER_OPTIONS.includes(name)),
   );
   const httpLimiter = createHttpLimiter(fastify, ours, { hook: hookSchema, afterHooks: afterHooksSchema });
-  const { events } = httpLimiter.engine;
   const routes = new RouteLimiters(httpLimiter);
   const owns = (scope: FastifyInstance): boolean => scope.getDecorator(OWNER) === httpLimiter;
 
@@ -88,12 +84,8 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   ): HttpLimiter<FastifyRequest, FastifyReply> | undefined {
     if (config === undefined || config === null) return httpLimiter;
     if (config === false) return undefined;
-    if (!isPeerConfig(scope, config)) return owns(scope) ? routes.for(method, url, config) : undefined;
-    events.warnOnce(
-      'PEER_ROUTE_CONFIG',
-      `The "config.rateLimit" of ${method} ${url} is written for @fastify/rate-limit, so rate-limiter-kit applies its plugin's rules to that route, and to any others like it. Rewrite the config with "limit" and "window" when you remove @fastify/rate-limit.`,
-    );
-    return httpLimiter;
+    if (isPeerConfig(scope, config)) return httpLimiter;
+    return owns(scope) ? routes.for(method, url, config) : undefined;
   }
 
   // Checks a route's rules at start-up. Routes declared before the plugin loaded are met at their first request.
@@ -109,27 +101,28 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
     return httpLimiterFor(server, method, config.url ?? `${server.prefix}/*`, config.rateLimit);
   }
 
+  const defer = createDeferrer();
+
   // A callback hook: not calling `done` is the one way to stop a request that works under every other hook.
   function decide(request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction): void {
     closeIfUpgradeFails(request, reply);
-    const passed = httpLimiterOf(request)?.pass(request, reply) ?? true;
-    if (passed === true) done();
-    else if (passed !== false) goOnLater(passed, done);
-  }
-
-  function decideEarly(request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction): void {
-    if (!request.is404 && httpLimiterOf(request) !== undefined) {
-      events.warnOnce(
-        'ROUTE_BEFORE_PLUGIN',
-        `"afterHooks" has no effect on ${request.method} ${request.routeOptions.url}, because the route was declared before the plugin loaded. It is still limited, but before its own hooks and those added after the plugin. Write "await app.register(rateLimit, options)" before the routes.`,
-      );
-    }
-    decide(request, reply, done);
+    const mount = httpLimiterOf(request);
+    if (mount === undefined) return done();
+    const canDefer = routeHooksOf(request) !== undefined;
+    goOnIf(canDefer ? mount.passEarly(request, reply, defer) : mount.pass(request, reply), done);
   }
 
   const stage = hookSchema.parse(options.hook) ?? 'onRequest';
-  if (options.afterHooks) addLastHook(app, stage, decide, decideEarly);
-  else addHook(app, stage, decide);
+  const last = forStage(stage, decide);
+
+  function decideLast(request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction): void {
+    const route = routeHooksOf(request);
+    if (route === undefined) return decide(request, reply, done);
+    runLast(route, stage, last);
+    done();
+  }
+
+  addHook(app, stage, options.afterHooks ? decideLast : decide);
 }
 
 /** Plugin for Fastify 5; any other version refuses to load it. It covers every route in the scope that registers it, and 404s. */

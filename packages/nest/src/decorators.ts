@@ -1,4 +1,5 @@
-import { Catch, Inject, Optional, UseFilters } from '@nestjs/common';
+import { Catch, Inject, type OnModuleInit, Optional, UseFilters } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
 import { type Attrs, RateLimiterError } from 'rate-limiter-core';
 import { show } from 'rate-limiter-core/internal';
 import { declare } from './metadata';
@@ -6,18 +7,20 @@ import { IMPORTED, LIMITER, type RouteOptions } from './options';
 
 type Decorator = ClassDecorator & MethodDecorator;
 
-let warned = false;
-
 /** Nest creates a filter at start-up and calls it for no error of another class, so this check costs a request nothing. */
 @Catch(class NeverThrown extends Error {})
-class RateLimitModuleCheck {
-  constructor(@Optional() @Inject(IMPORTED) imported: true | undefined) {
-    if (imported || warned) return;
-    warned = true;
-    process.emitWarning('@RateLimit has no effect, because no module imports RateLimitModule.forRoot().', {
-      type: 'RateLimiterWarning',
-      code: 'DECORATOR_NO_EFFECT',
-    });
+class RateLimitModuleCheck implements OnModuleInit {
+  constructor(
+    @Optional() @Inject(IMPORTED) private readonly imported: true | undefined,
+    @Optional() @Inject(HttpAdapterHost) private readonly host: HttpAdapterHost | undefined,
+  ) {}
+
+  /** A unit test or a worker may load a controller that it never serves. */
+  onModuleInit(): void {
+    if (this.imported || !this.host?.httpAdapter) return;
+    const message =
+      '@RateLimit has no effect without its module. Import RateLimitModule.forRoot({ rules: [] }) in the root module.';
+    throw new RateLimiterError('INVALID_OPTION', message);
   }
 
   catch(error: unknown): never {

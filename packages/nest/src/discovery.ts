@@ -2,6 +2,7 @@ import type { Type } from '@nestjs/common';
 import { type DiscoveryService, MetadataScanner } from '@nestjs/core';
 
 // The keys of Nest's own metadata and providers.
+export const GUARDS = '__guards__';
 const ROUTE_PATH = 'path';
 const RESOLVER_TYPE = 'graphql:resolver_type';
 const FIELD_RESOLVER = 'graphql:resolve_property';
@@ -26,17 +27,21 @@ export function handlerOf({ prototype }: Type, method: string): object {
   return (prototype as Record<string, object>)[method]!;
 }
 
+export function guardsOf(target: object): unknown[] {
+  return (Reflect.getMetadata(GUARDS, target) ?? []) as unknown[];
+}
+
+export function isRoute(handler: object): boolean {
+  return Reflect.hasMetadata(ROUTE_PATH, handler);
+}
+
 export function isFieldResolver(handler: object): boolean {
   return Reflect.hasMetadata(FIELD_RESOLVER, handler) || Reflect.hasMetadata(REFERENCE_RESOLVER, handler);
 }
 
 /** Whether Nest calls this method for an HTTP request or a GraphQL field. */
 export function isHandler(handler: object): boolean {
-  return (
-    Reflect.hasMetadata(ROUTE_PATH, handler) ||
-    Reflect.hasMetadata(RESOLVER_TYPE, handler) ||
-    isFieldResolver(handler)
-  );
+  return isRoute(handler) || Reflect.hasMetadata(RESOLVER_TYPE, handler) || isFieldResolver(handler);
 }
 
 function isResolver(type: Type): boolean {

@@ -1,9 +1,11 @@
 import { type CanActivate, type ExecutionContext, Inject, Injectable } from '@nestjs/common';
-import type { Limiter } from 'rate-limiter-core';
+import { type Limiter, RateLimiterError } from 'rate-limiter-core';
 import type { MaybePromise } from 'rate-limiter-core/internal';
+import { countIfAnswered } from './answered';
+import { isRoute } from './discovery';
 import { guardResolver } from './graphql/guard-resolver';
-import { guardOrderCheck } from './guard-order';
 import type { HandlerLimiters, Mount } from './handler-limiters';
+import { decideLast, hasLastGuard, takeDeferred } from './last-guard';
 import { HANDLER_LIMITERS, type PlatformObject } from './options';
 import { perPlatform, platformOf } from './platforms';
 
@@ -18,16 +20,23 @@ function stop(): Promise<never> {
   return new Promise(() => undefined);
 }
 
-function guardRoute(limiter: Mount, context: ExecutionContext): MaybePromise<boolean> {
+function orStop(passed: MaybePromise<boolean>): MaybePromise<boolean> {
+  return typeof passed === 'boolean' ? passed || stop() : passed.then(orStop);
+}
+
+/** With an `owner`, the rules that lack their key wait for the other guards. */
+function guardRoute(
+  limiter: Mount,
+  context: ExecutionContext,
+  owner: object | undefined,
+): MaybePromise<boolean> {
   const [request, response] = context.getArgs<unknown[]>();
-  const goOn = (passed: boolean): MaybePromise<boolean> => {
-    if (!passed) return stop();
-    const check = guardOrderCheck(limiter, request, context);
-    if (check !== undefined) limiter.framework.onEnd(request, response, async () => check(), false);
-    return true;
-  };
-  const passed = limiter.pass(request, response);
-  return typeof passed === 'boolean' ? goOn(passed) : passed.then(goOn);
+  if (owner === undefined) return orStop(limiter.pass(request, response));
+  const passed = limiter.passEarly(request, response, (deferred) => {
+    decideLast(context, owner, () => orStop(deferred.pass()));
+    countIfAnswered(deferred, request, response);
+  });
+  return orStop(passed);
 }
 
 /** `RateLimitModule` installs it for every handler, unless it is given `global: false`. */
@@ -44,15 +53,18 @@ export class RateLimitGuard implements CanActivate {
   canActivate(context: ExecutionContext): boolean | Promise<boolean> {
     const mount = this.limiters.for(context.getClass(), context.getHandler());
     if (mount === null) return true;
+    // Where the app has placed the guard itself, every rule is decided.
+    const decideDeferred = takeDeferred(context, this.limiters);
+    if (decideDeferred !== undefined) return decideDeferred();
+    const owner = this.limiters.isGlobal && hasLastGuard(context) ? this.limiters : undefined;
     const type = context.getType<string>();
-    if (type === 'graphql') return guardResolver(mount, context);
+    if (type === 'graphql') return guardResolver(mount, context, owner);
     // Nest also says 'http' for the handlers of a library that names no type, such as a queue's consumers.
     const platform = type === 'http' ? platformOf(context.getArgByIndex(0)) : undefined;
-    if (platform !== undefined) return guardRoute(routeLimiterOn(mount, platform), context);
-    mount.engine.events.warnOnce(
-      'UNSUPPORTED_HANDLER',
-      `${context.getClass().name}.${context.getHandler().name} is not limited, because it handles neither a request of Express or Fastify nor a GraphQL field. Limit it, and others like it, with consume() on the limiter from @InjectLimiter(), and mark them with @SkipRateLimit().`,
-    );
-    return true;
+    if (platform !== undefined) return guardRoute(routeLimiterOn(mount, platform), context, owner);
+    // The module's rules are not for message handlers, and a decorator on one is refused at start-up.
+    if (!isRoute(context.getHandler())) return true;
+    const message = `${context.getClass().name}.${context.getHandler().name} cannot be limited, because its request is not one of Express, Fastify or Node. Mark it with @SkipRateLimit(), and call consume() on the limiter from @InjectLimiter().`;
+    throw new RateLimiterError('INVALID_ARGUMENT', message);
   }
 }

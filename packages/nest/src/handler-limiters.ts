@@ -18,7 +18,11 @@ export class HandlerLimiters {
   private readonly classes = new Map<Type, ClassLimiters>();
   private readonly timesNamed = new Map<string, number>();
 
-  constructor(readonly main: Mount) {}
+  /** `isGlobal` says that the module installs the guard, ahead of the app's own. */
+  constructor(
+    readonly main: Mount,
+    readonly isGlobal: boolean,
+  ) {}
 
   for(type: Type, handler: { name: string }): Mount | null {
     const { own, byHandler } = this.add(type);

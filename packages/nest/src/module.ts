@@ -5,19 +5,34 @@ import {
   type DynamicModule,
   Inject,
   Module,
-  type OnApplicationBootstrap,
   type OnApplicationShutdown,
+  type OnModuleInit,
   type Provider,
 } from '@nestjs/common';
-import { APP_GUARD, ApplicationConfig, DiscoveryModule, DiscoveryService } from '@nestjs/core';
+import {
+  APP_GUARD,
+  ApplicationConfig,
+  DiscoveryModule,
+  DiscoveryService,
+  HttpAdapterHost,
+} from '@nestjs/core';
 import { type Attrs, RateLimiterError } from 'rate-limiter-core';
 import { callback, createHttpLimiter, fields, validate } from 'rate-limiter-core/internal';
 import * as z from 'zod/mini';
 import { classesOf, graphqlOptionsOf } from './discovery';
+import { replies } from './graphql/context';
 import { ResolverInterceptor } from './graphql/interceptor';
 import { RateLimitGuard } from './guard';
 import { HandlerLimiters } from './handler-limiters';
-import { HANDLER_LIMITERS, IMPORTED, LIMITER, OPTIONS, type RateLimitOptions } from './options';
+import { addLastGuard } from './last-guard';
+import {
+  HANDLER_LIMITERS,
+  IMPORTED,
+  LIMITER,
+  OPTIONS,
+  type PlatformObject,
+  type RateLimitOptions,
+} from './options';
 import { PLATFORMS } from './platforms';
 import { setUpFaults } from './set-up-faults';
 
@@ -50,34 +65,53 @@ function createLimiters(
   options: RateLimitOptions,
   discovery: DiscoveryService,
   config: ApplicationConfig,
+  global: boolean | undefined,
 ): HandlerLimiters {
   checkUse(options, config);
   const main = createHttpLimiter(PLATFORMS[0]!, options, ownShape);
   // This lets the limiter take any platform's request as a subject.
   for (const platform of PLATFORMS.slice(1)) main.in(platform);
-  const limiters = new HandlerLimiters(main);
+  const limiters = new HandlerLimiters(main, options.global ?? global ?? true);
+  const { served } = classesOf(discovery);
   try {
-    for (const type of classesOf(discovery).served) limiters.add(type);
+    for (const type of served) limiters.add(type);
   } catch (error) {
     if (options.limiter === undefined) void main.limiter.close();
     throw error;
   }
+  if (limiters.isGlobal) served.forEach(addLastGuard);
   // An interceptor slows every handler, so an app without GraphQL gets none.
   if (graphqlOptionsOf(discovery).length > 0) config.addGlobalInterceptor(new ResolverInterceptor());
   return limiters;
 }
 
-class Lifecycle implements OnApplicationBootstrap, BeforeApplicationShutdown, OnApplicationShutdown {
+class Lifecycle implements OnModuleInit, BeforeApplicationShutdown, OnApplicationShutdown {
   constructor(
     @Inject(OPTIONS) private readonly options: RateLimitOptions,
     @Inject(HANDLER_LIMITERS) private readonly limiters: HandlerLimiters,
     @Inject(DiscoveryService) private readonly discovery: DiscoveryService,
     @Inject(ApplicationConfig) private readonly config: ApplicationConfig,
+    @Inject(HttpAdapterHost) private readonly host: HttpAdapterHost,
   ) {}
 
-  onApplicationBootstrap(): void {
-    for (const fault of setUpFaults(this.discovery, this.config))
-      this.limiters.main.engine.events.warnAtStartUp('DECORATOR_NO_EFFECT', fault);
+  async onModuleInit(): Promise<void> {
+    const {
+      discovery,
+      host: { httpAdapter },
+    } = this;
+    const faults = setUpFaults(discovery, this.config, this.limiters.isGlobal);
+    // A worker may load controllers that it never serves.
+    if (faults.length > 0 && httpAdapter) {
+      await this.onApplicationShutdown();
+      throw new RateLimiterError('INVALID_OPTION', faults.join(' '));
+    }
+    if (httpAdapter?.getType() !== 'fastify' || graphqlOptionsOf(discovery).length === 0) return;
+    httpAdapter
+      .getInstance<PlatformObject>()
+      .addHook('onRequest', (request: object, reply: object, done: () => void) => {
+        replies.set(request, reply);
+        done();
+      });
   }
 
   beforeApplicationShutdown(): void {
@@ -94,8 +128,8 @@ function moduleWith(
   global: boolean | undefined,
   imports: AsyncOptions['imports'] = [],
 ): DynamicModule {
-  const globalGuard = (guard: RateLimitGuard, given: RateLimitOptions): CanActivate =>
-    (given.global ?? global) === false ? { canActivate: () => true } : guard;
+  const globalGuard = (guard: RateLimitGuard, { isGlobal }: HandlerLimiters): CanActivate =>
+    isGlobal ? guard : { canActivate: () => true };
   return {
     module: RateLimitModule,
     // Every module can then use the guard and inject the limiter.
@@ -107,14 +141,15 @@ function moduleWith(
       {
         provide: HANDLER_LIMITERS,
         inject: [OPTIONS, DiscoveryService, ApplicationConfig],
-        useFactory: createLimiters,
+        useFactory: (given: RateLimitOptions, discovery: DiscoveryService, config: ApplicationConfig) =>
+          createLimiters(given, discovery, config, global),
       },
       {
         provide: LIMITER,
         inject: [HANDLER_LIMITERS],
         useFactory: ({ main }: HandlerLimiters) => main.limiter,
       },
-      { provide: APP_GUARD, inject: [RateLimitGuard, OPTIONS], useFactory: globalGuard },
+      { provide: APP_GUARD, inject: [RateLimitGuard, HANDLER_LIMITERS], useFactory: globalGuard },
       RateLimitGuard,
       Lifecycle,
     ],

@@ -1,11 +1,17 @@
 import type { Type } from '@nestjs/common';
 import type { ApplicationConfig, DiscoveryService } from '@nestjs/core';
-import { classesOf, graphqlOptionsOf, handlerOf, isFieldResolver, isHandler, methodsOf } from './discovery';
+import {
+  classesOf,
+  graphqlOptionsOf,
+  guardsOf,
+  handlerOf,
+  isFieldResolver,
+  isHandler,
+  methodsOf,
+} from './discovery';
 import { RateLimitGuard } from './guard';
 import { declaredOnClass, declaredOnMethod } from './metadata';
 
-/** Nest's own metadata key. */
-const GUARDS = '__guards__';
 const PLACE_THE_GUARD =
   'Add @UseGuards(RateLimitGuard) after the authentication guard, or remove "global: false".';
 const CALL_THE_LIMITER = 'Call consume() there, on the limiter from @InjectLimiter().';
@@ -28,7 +34,7 @@ function isOurs(guard: unknown): boolean {
 }
 
 function hasGuard(target: object): boolean {
-  return ((Reflect.getMetadata(GUARDS, target) ?? []) as unknown[]).some(isOurs);
+  return guardsOf(target).some(isOurs);
 }
 
 function describeMethods(type: Type): Method[] {
@@ -51,13 +57,15 @@ function noEffect(places: readonly { name: string }[], cause: string): string[] 
 }
 
 /** The ways in which the app's rules do not reach its handlers. */
-export function setUpFaults(discovery: DiscoveryService, config: ApplicationConfig): string[] {
+export function setUpFaults(
+  discovery: DiscoveryService,
+  config: ApplicationConfig,
+  installsGuard: boolean,
+): string[] {
   const { served, others } = classesOf(discovery);
   const methods = served.flatMap(describeMethods);
   const handlers = methods.filter(({ handler }) => isHandler(handler));
-  const isGlobal = config.getGlobalGuards().some(isOurs);
-  if (!isGlobal && !handlers.some(({ hasGuard }) => hasGuard))
-    return [`Nothing is limited, because RateLimitGuard is not in use. ${PLACE_THE_GUARD}`];
+  const isGlobal = installsGuard || config.getGlobalGuards().some(isOurs);
 
   const guardsFields = graphqlOptionsOf(discovery).some(({ instance }) =>
     instance.fieldResolverEnhancers?.includes('guards'),

@@ -1,10 +1,9 @@
-import type { ServerResponse } from 'node:http';
 import * as nest from '@nestjs/common';
 import { RateLimiterError } from 'rate-limiter-core';
-import { guardOrderCheck } from '../guard-order';
 import type { Mount } from '../handler-limiters';
-import type { PlatformObject } from '../options';
-import { perPlatform, platformOf, PLATFORMS } from '../platforms';
+import { decideLast } from '../last-guard';
+import { perPlatform, PLATFORMS } from '../platforms';
+import { requestIn, responseIn } from './context';
 import { overResolver, ResolverCall } from './resolver-call';
 
 type Info = {
@@ -22,17 +21,6 @@ const limiterOn = perPlatform((mount, platform) =>
   mount.in(frameworks.get(platform)!, { ...mount.settings, onLimited: undefined }),
 );
 
-/** Where Apollo, Mercurius, Yoga and graphql-ws put the request. */
-function requestIn(context: PlatformObject): unknown {
-  const { req, request, reply, extra } = context ?? {};
-  return [req, reply?.request, request, req?.extra?.request, extra?.request].find(platformOf);
-}
-
-function responseIn(context: PlatformObject, request: PlatformObject): ServerResponse | undefined {
-  const response = context.reply ?? context.res ?? request.res;
-  return (response?.raw ?? response) as ServerResponse | undefined;
-}
-
 function isOnlyField({ path, operation }: Info): boolean {
   const { selections } = operation.selectionSet;
   return path.prev === undefined && selections.length === 1 && selections[0]!.kind === 'Field';
@@ -48,25 +36,38 @@ function refusalOf({ status, problem }: ResolverCall, info: Info): Error {
   return Object.assign(error, { statusCode: status, extensions: { ...extensions, http: { status } } });
 }
 
-/** A refusal is a GraphQL error, so that the operation's other fields keep their results. */
-export async function guardResolver(mount: Mount, execution: nest.ExecutionContext): Promise<true> {
+/**
+ * A refusal is a GraphQL error, so that the operation's other fields keep their results. With an `owner`, the rules
+ * that lack their key wait for the other guards.
+ */
+export async function guardResolver(
+  mount: Mount,
+  execution: nest.ExecutionContext,
+  owner: object | undefined,
+): Promise<true> {
   const args = execution.getArgs<unknown[]>();
   // A federation's reference resolver has no arguments of its own.
   const [, resolverArgs, context, info] = args.length === 3 ? [args[0], {}, args[1], args[2]] : args;
-  const request = requestIn(context);
-  if (request === undefined) {
+  const found = requestIn(context, mount.settings.ipHeader);
+  if (found === undefined) {
     const message =
       'The GraphQL context holds no request, so the client is unknown. Return it as "req" from the "context" option of GraphQLModule.';
     throw new RateLimiterError('INVALID_RESULT', message, { option: 'context' });
   }
+  const { request, platform } = found;
   const view = views.get(args) ?? Object.assign(Object.create(request), { resolverArgs });
   views.set(args, view as object);
   const call = new ResolverCall(args, responseIn(context, request));
-  const limiter = limiterOn(mount, platformOf(request)!);
-  if (!(await limiter.pass(view, call))) {
+  const limiter = limiterOn(mount, platform);
+  const orRefuse = async (passed: boolean | Promise<boolean>): Promise<true> => {
+    if (await passed) return call.admitted();
     await call.end();
     throw refusalOf(call, info as Info);
-  }
-  call.admitted(guardOrderCheck(limiter, view, execution));
-  return true;
+  };
+  if (owner === undefined) return orRefuse(limiter.pass(view, call));
+  const passed = limiter.passEarly(view, call, (deferred) => {
+    decideLast(execution, owner, () => orRefuse(deferred.pass()));
+    call.follow(async () => deferred.isDue && deferred.countAnswered());
+  });
+  return orRefuse(passed);
 }

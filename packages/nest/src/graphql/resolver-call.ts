@@ -29,10 +29,9 @@ export class ResolverCall {
   private onEnd: OnEnd | undefined = undefined;
   private handlerEnd: HandlerEndListeners | undefined = undefined;
   private hasStarted = false;
-  private onStart: (() => void) | undefined = undefined;
   private timer: NodeJS.Timeout | undefined = undefined;
 
-  /** A subscription has no `response`, and nor has Apollo's default context on Fastify. */
+  /** A subscription has no `response`. */
   constructor(
     private readonly args: object,
     private readonly response: ServerResponse | undefined,
@@ -59,21 +58,19 @@ export class ResolverCall {
     if (this.response !== undefined) whenOver(this.response, this);
   }
 
-  /** The guard has let the call through. `onStart` is called once the other guards have done so too. */
-  admitted(onStart: (() => void) | undefined): void {
-    const awaitsEnd = this.onEnd !== undefined || this.handlerEnd !== undefined;
-    if (!awaitsEnd && onStart === undefined) return;
-    this.onStart = onStart;
-    const { followed } = ResolverCall;
-    followed.set(this.args, [...(followed.get(this.args) ?? []), this]);
-    if (awaitsEnd && this.response === undefined)
-      this.timer = setTimeout(() => void this.end(), START_WITHIN_MS).unref();
+  /** The guard has let the call through, by the rules that are due so far. */
+  admitted(): true {
+    if (this.onEnd === undefined && this.handlerEnd === undefined) return true;
+    const calls = ResolverCall.followed.get(this.args) ?? [];
+    if (!calls.includes(this)) ResolverCall.followed.set(this.args, [...calls, this]);
+    clearTimeout(this.timer);
+    if (this.response === undefined) this.timer = setTimeout(() => void this.end(), START_WITHIN_MS).unref();
+    return true;
   }
 
   started(): void {
     this.hasStarted = true;
     clearTimeout(this.timer);
-    this.onStart?.();
   }
 
   /** With no status, the call stays charged. */
