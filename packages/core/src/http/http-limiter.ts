@@ -115,15 +115,19 @@ export class HttpLimiter<Req, Res> {
 
   /** `attrs`, `skip` and `match` may fail only because nobody has signed in. Just before the handler, that is an error. */
   private planForgivingly(context: RequestContext, rules: RuleSet): MaybePromise<Plan> {
-    const withoutHooks = (): MaybePromise<Plan> => {
-      context.isSplit = true;
-      if (context.point === 'early' && this.hooks.skip !== undefined) return [];
-      return attempt<Plan>(
-        () => rules.chargesFor(context, undefined),
-        () => [],
-      );
-    };
-    return attempt(() => this.engine.plan(context, rules, this.hooks, undefined), withoutHooks);
+    return attempt(
+      () => this.engine.plan(context, rules, this.hooks, undefined),
+      () => this.planWithoutHooks(context, rules),
+    );
+  }
+
+  private planWithoutHooks(context: RequestContext, rules: RuleSet): MaybePromise<Plan> {
+    context.isSplit = true;
+    if (context.point === 'early' && this.hooks.skip !== undefined) return [];
+    return attempt<Plan>(
+      () => rules.chargesFor(context, undefined),
+      () => [],
+    );
   }
 
   private mayFailTooSoon({ point }: RequestContext, rules: RuleSet): boolean {

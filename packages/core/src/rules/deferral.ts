@@ -1,6 +1,6 @@
 import { mayComeLater } from '../keys/key';
 import type { RequestContext } from '../keys/request-context';
-import { after, attempt, mapAll, type MaybePromise } from '../maybe-promise';
+import { mapAll, type MaybePromise } from '../maybe-promise';
 import type { Charge } from '../store';
 import type { CompiledRule } from './compiled-rule';
 import { attrNamedBy, attrsOfLimit, isAbsent } from './field-reader';
@@ -25,7 +25,17 @@ function needsOf(rule: CompiledRule): Needs {
 }
 
 function lacksAny({ attrs }: RequestContext, names: readonly string[]): boolean {
-  return names.some((name) => isAbsent(attrs[name]));
+  for (const name of names) if (isAbsent(attrs[name])) return true;
+  return false;
+}
+
+function chargeIfAny(rule: CompiledRule, context: RequestContext): MaybePromise<Charge | undefined> {
+  try {
+    const charge = rule.chargeFor(context, undefined);
+    return charge instanceof Promise ? charge.catch(() => undefined) : charge;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Works out which rules of a set have what they need, for a request whose authentication may be yet to run. */
@@ -51,22 +61,30 @@ export class Deferral {
 
   /** The charges of those of `rules` that can be decided at the request's point. */
   chargesFor(context: RequestContext, rules: readonly CompiledRule[]): MaybePromise<Charge[]> {
-    const isEarly = context.point === 'early';
-    const lacksMatched = isEarly && lacksAny(context, this.matched);
-    context.onMissingKey = isEarly ? 'throw' : 'forgive';
-    const chargeFor = (rule: CompiledRule): MaybePromise<Charge | undefined> =>
-      this.isReady(rule, context)
-        ? attempt<Charge | undefined>(
-            () => rule.chargeFor(context, undefined),
-            () => undefined,
-          )
-        : undefined;
-    return after(mapAll(rules, chargeFor), (charges) => {
-      context.onMissingKey = undefined;
-      const isComplete = !charges.includes(undefined);
-      if (lacksMatched || !isComplete) context.isSplit = true;
-      return (isComplete ? charges : charges.filter((charge) => charge !== undefined)) as Charge[];
-    });
+    context.onMissingKey = context.point === 'early' ? 'throw' : 'forgive';
+    const charges = new Array<MaybePromise<Charge | undefined>>(rules.length);
+    let isKnown = true;
+    for (let i = 0; i < rules.length; i++) {
+      charges[i] = this.isReady(rules[i]!, context) ? chargeIfAny(rules[i]!, context) : undefined;
+      if (charges[i] instanceof Promise) isKnown = false;
+    }
+    return isKnown
+      ? this.keepReady(context, charges as (Charge | undefined)[])
+      : this.keepReadyLater(context, charges);
+  }
+
+  private async keepReadyLater(
+    context: RequestContext,
+    charges: MaybePromise<Charge | undefined>[],
+  ): Promise<Charge[]> {
+    return this.keepReady(context, await mapAll(charges, (charge) => charge));
+  }
+
+  private keepReady(context: RequestContext, charges: (Charge | undefined)[]): Charge[] {
+    context.onMissingKey = undefined;
+    const isComplete = !charges.includes(undefined);
+    if (!isComplete || lacksAny(context, this.matched)) context.isSplit = true;
+    return (isComplete ? charges : charges.filter((charge) => charge !== undefined)) as Charge[];
   }
 
   private isReady(rule: CompiledRule, context: RequestContext): boolean {
