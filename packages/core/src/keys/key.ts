@@ -89,7 +89,6 @@ function compilePart(
       if (text === '') monitor?.absent();
       else monitor?.present();
     }
-    if (text === '' && (typeof part === 'function' || part.startsWith('attr:'))) context.lacksKey = true;
     if (text) return store(text);
     fellBack?.add(context);
     return `~ip:${client(context)}`;

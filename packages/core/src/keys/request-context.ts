@@ -33,8 +33,6 @@ export class RequestContext {
   applied: { includes(rule: StoreRule): boolean } | undefined = undefined;
   /** Its slot under the `overload` option. */
   admission: Admission | undefined = undefined;
-  /** Whether a key function or attribute gave nothing, so that the address was counted. */
-  lacksKey = false;
   point: Point | undefined = undefined;
   /** Its rules are decided in two parts, which the mount announces as one decision. */
   isSplit = false;
