@@ -16,7 +16,10 @@ describe('a subject with only headers', () => {
   );
 
   test('throws if it can give no address, and a rule needs one', async () => {
-    const error = { code: 'INVALID_ARGUMENT', message: expect.stringContaining("needs the client's address") };
+    const error = {
+      code: 'INVALID_ARGUMENT',
+      message: expect.stringContaining("needs the client's address"),
+    };
     await expect(limiter.consume({ headers: {} })).rejects.toMatchObject(error);
     const plain = createLimiter({ ...RULE, key: 'header:x-api-key' });
     await expect(plain.consume({ headers: { 'x-forwarded-for': '192.0.2.1' } })).rejects.toMatchObject(error);

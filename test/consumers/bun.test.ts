@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { until } from '../support/until';
+import { until } from '../support/until';
 import { copyProject, serve, type Server, versioned } from './project';
 
 describe.each(['1.3.14', '1.5.0'])('Bun %s', (version) => {
@@ -29,9 +30,11 @@ describe.each(['1.3.14', '1.5.0'])('Bun %s', (version) => {
     }
   });
 
-  test.each(REPLACERS)('a request whose address %s has lost is not admitted', async (replacer) => {
-    const response = await postInChunks(`/lost/denied/${replacer}`);
-    expect([response.status, await response.text()]).toEqual([500, expect.stringContaining('keepAddress')]);
+  test('a request whose address is lost does not get past the deny list', async () => {
+    for (const replacer of REPLACERS)
+      expect((await postInChunks(`/lost/denied/${replacer}`)).status).toBe(403);
+    await until(() => server.output.stderr.includes('app.use(keepAddress)'));
+    server.output.stderr = '';
   });
 
   test('methodOverride after the limiter charges once', async () => {

@@ -38,18 +38,22 @@ describe.each(stores)('$name', (store) => {
     ['~ann', {}],
     ['a'.repeat(200), {}],
     ['ann', { hashKeys: true }],
-  ])('unlock lifts the lockouts of %.8s at every address, and nothing else: %j', async (account, settings) => {
-    const limiter = freshStore(store).limiterFor({ rules: RECIPE, ...settings });
-    const subjects = [account, `${account}2`].flatMap((name) =>
-      ['192.0.2.1', '192.0.2.2'].map((ip) => ({ ip, attrs: { account: name } })),
-    );
-    for (const subject of [...subjects, ...subjects]) await respond(await limiter.consume(subject), 401);
-    const reasons = () => Promise.all(subjects.map(async (subject) => (await limiter.peek(subject)).reason));
-    expect(await reasons()).toEqual(['blocked', 'blocked', 'blocked', 'blocked']);
-    await limiter.unlock(account);
-    expect(await reasons()).toEqual([null, null, 'blocked', 'blocked']);
-    expect((await limiter.usage(subjects[0])).map(({ used }) => used)).toEqual([0, 4, 0, 4]);
-  });
+  ])(
+    'unlock lifts the lockouts of %.8s at every address, and nothing else: %j',
+    async (account, settings) => {
+      const limiter = freshStore(store).limiterFor({ rules: RECIPE, ...settings });
+      const subjects = [account, `${account}2`].flatMap((name) =>
+        ['192.0.2.1', '192.0.2.2'].map((ip) => ({ ip, attrs: { account: name } })),
+      );
+      for (const subject of [...subjects, ...subjects]) await respond(await limiter.consume(subject), 401);
+      const reasons = () =>
+        Promise.all(subjects.map(async (subject) => (await limiter.peek(subject)).reason));
+      expect(await reasons()).toEqual(['blocked', 'blocked', 'blocked', 'blocked']);
+      await limiter.unlock(account);
+      expect(await reasons()).toEqual([null, null, 'blocked', 'blocked']);
+      expect((await limiter.usage(subjects[0])).map(({ used }) => used)).toEqual([0, 4, 0, 4]);
+    },
+  );
 });
 
 test('unlock says what it needs', async () => {

@@ -2,7 +2,13 @@ import { stores } from '../support/stores';
 import { closeLimiters, DAY, timeline } from './timeline';
 
 const on = (date: string) => Date.parse(`2026-${date}T12:00:00Z`);
-const QUOTA = { key: 'attr:org', algorithm: 'calendar-window', window: 'month', limit: 100, anchor: 'attr:from' };
+const QUOTA = {
+  key: 'attr:org',
+  algorithm: 'calendar-window',
+  window: 'month',
+  limit: 100,
+  anchor: 'attr:from',
+};
 const ACME = { attrs: { org: 'acme', from: '2025-01-20' } };
 
 afterEach(closeLimiters);

@@ -2,7 +2,6 @@
 // The first of our middleware to see a request remembers it, so that later ones know it again.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Context, Next } from 'hono';
-import { RateLimiterError } from 'rate-limiter-core';
 import { bindingsOf } from 'rate-limiter-core/internal';
 
 interface Arrival {
@@ -58,14 +57,14 @@ export function peerOf(c: Context): string | undefined {
   return (bindings.requestIP(c.req.raw) ?? bindings.requestIP(arrivalOf(c)?.request ?? c.req.raw))?.address;
 }
 
-/** Otherwise any client could shed its address, and with it `deny` and its count, by sending its body in chunks. */
-export function refuseLostAddress(c: Context): void {
+export function whyAddressIsLost(c: Context): string | undefined {
   const bindings = bindingsOf(c.env);
-  if (bindings?.requestIP === undefined || bindings.url?.protocol === 'unix:') return;
+  if (bindings?.requestIP === undefined || bindings.url?.protocol === 'unix:') return undefined;
   // Bun also forgets the address of a client that has left.
-  if ((arrivalOf(c)?.request ?? c.req.raw).signal.aborted) return;
-  const message =
-    'Bun gives no address for this request. It has none for one that bodyLimit(), mount() or methodOverride() has replaced. ' +
-    'Put the limiter before them, or start the outermost app with app.use(keepAddress), from "rate-limiter-kit/hono".';
-  throw new RateLimiterError('MISSING_OPTION', message, { option: 'peerAddress' });
+  if ((arrivalOf(c)?.request ?? c.req.raw).signal.aborted) return undefined;
+  return (
+    'Bun has no address for a request that bodyLimit(), mount() or methodOverride() has replaced. Such requests share ' +
+    'one limit, and a "deny" list refuses them all. Put the limiter first, or start the outermost app with ' +
+    'app.use(keepAddress), from "rate-limiter-kit/hono".'
+  );
 }

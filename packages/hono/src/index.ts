@@ -10,7 +10,7 @@ import {
   statusOfThrown,
   webShape,
 } from 'rate-limiter-core/internal';
-import { identityOf, joinFirstPass, peerOf, refuseLostAddress, rememberArrival } from './arrival';
+import { identityOf, joinFirstPass, peerOf, rememberArrival, whyAddressIsLost } from './arrival';
 
 declare module 'hono' {
   interface ContextVariableMap {
@@ -32,7 +32,7 @@ const hono: Framework<Context, PendingResponse> = {
   ...overWeb,
   peer: peerOf,
   isConnected: (c) => bindingsOf(c.env)?.incoming?.socket?.destroyed !== true,
-  onNoAddress: refuseLostAddress,
+  whyAddressIsLost,
   isRequest: (subject) => 'req' in subject && 'finalized' in subject,
   identity: identityOf,
   method: (c) => c.req.method,
@@ -57,7 +57,7 @@ export function rateLimit<A extends object = Attrs>(
   const framework = peerAddress
     ? {
         ...hono,
-        onNoAddress(): void {},
+        whyAddressIsLost: undefined,
         peer: (c: Context): string | undefined => checkedPeer(peerAddress(c)),
       }
     : hono;

@@ -97,10 +97,8 @@ export class ClientAddress<Req> {
     const peer = framework.peer(request);
     const address =
       this.trusts === undefined ? this.byFramework(request, peer) : this.byTrust(request, parsePeer(peer));
-    if (address === undefined && framework.isConnected(request)) {
-      framework.onNoAddress?.(request);
-      this.warn('NO_ADDRESS');
-    }
+    if (address !== undefined || !framework.isConnected(request)) return address;
+    this.events.warnOnce('NO_ADDRESS', framework.whyAddressIsLost?.(request) ?? WARNINGS.NO_ADDRESS);
     return address;
   }
 

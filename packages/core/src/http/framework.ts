@@ -11,8 +11,6 @@ export interface RequestAccess<Req> extends Omit<Reader<Req>, 'address'> {
   readonly hasOwnLayouts?: boolean;
   /** The address of the connection's other end. */
   peer(request: Req): string | undefined;
-  /** Called when a request that is still connected has no address. It throws if the set-up has lost one. */
-  onNoAddress?(request: Req): void;
   /** False once the connection has closed, when it may have forgotten that address. */
   isConnected(request: Req): boolean;
   /** The client's address by the framework's own setting. `forwarded` says whether a proxy's header is there. */

@@ -11,6 +11,8 @@ export interface Reader<Req> {
   /** It reads what a caller has described, and not a framework's request. */
   readonly readsSubjects?: true;
   address(request: Req): Address | undefined;
+  /** For a request with no address: says what hides the one that it came from, if something does. */
+  readonly whyAddressIsLost?: ((request: Req) => string | undefined) | undefined;
   method(request: Req): string;
   /** Every form of the target that the framework may route by. */
   paths(request: Req): string[];

@@ -17,6 +17,12 @@ function addressSet(...lists: (readonly string[] | undefined)[]): AddressSet | u
   return texts.length > 0 ? new AddressSet(texts) : undefined;
 }
 
+/** An address that is lost may be any, and a client must not get past the list by hiding its own. */
+function isDenied({ address, reader, request }: RequestContext, deny: AddressSet): boolean {
+  if (address === undefined) return reader.whyAddressIsLost?.(request) !== undefined;
+  return deny.has(address) || deny.has(embeddedIPv4(address));
+}
+
 export function closedError(): RateLimiterError {
   return new RateLimiterError('LIMITER_CLOSED', 'The limiter was closed.');
 }
@@ -54,8 +60,7 @@ export class ActiveRules {
   /** The list that decides for this request in place of the rules. Its address is read only if there is a list. */
   listOf(context: RequestContext): 'deny' | 'exempt' | undefined {
     const { deny, exempt } = this;
-    if (deny !== undefined && (deny.has(context.address) || deny.has(embeddedIPv4(context.address))))
-      return 'deny';
+    if (deny !== undefined && isDenied(context, deny)) return 'deny';
     return exempt?.has(context.address) ? 'exempt' : undefined;
   }
 
