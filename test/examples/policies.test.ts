@@ -126,6 +126,9 @@ describe.each(stores)('on $name', (subject) => {
       await expectOnePlace();
       await second.body!.cancel();
       await until(() => seen.closed === 4);
+      // The model still works for the client that has left.
+      finishes[1]!();
+      await until(async () => (await limiter.peek('ann')).allowed);
       await expectOnePlace();
       clock.nowMs += 10 * SECOND;
       await expectOnePlace();

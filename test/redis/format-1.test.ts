@@ -154,7 +154,7 @@ test.each([
 test.each([
   ['an IPv4 address', {}, { ip: '::ffff:192.0.2.1' }, 1],
   ['an IPv6 prefix', {}, { ip: '2001:db8:0:100::2' }, 2],
-  ['no address', {}, {}, 3],
+  ['no address', {}, { key: '~unknown' }, 3],
   ['empty text', {}, '', 4],
   ['text that starts with ~', {}, '~alice', 5],
   ['text beyond ASCII', {}, 'zoë 日本', 6],

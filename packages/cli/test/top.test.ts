@@ -66,7 +66,7 @@ Acme    acme  trial  over its limit         1
 
   test('prints each limiter as JSON', async () => {
     await run(app(RULES), [['evil', HOSTILE, 4]]);
-    await run(app([{ name: 'login', limit: 9, window: '1h' }]), [['acme', 'Acme', 1]]);
+    await run(app([{ name: 'login', key: 'global', limit: 9, window: '1h' }]), [['acme', 'Acme', 1]]);
     const { stdout } = await top('--json', '--period', '24h');
     expect(stdout).not.toContain('\u202e');
     const row = { key: 'evil', keyRule: 'api', rule: 'api', reason: 'limit', label: HOSTILE, count: 1 };

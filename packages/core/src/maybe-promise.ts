@@ -15,12 +15,15 @@ export function adopt<T>(value: T | PromiseLike<T>): MaybePromise<T> {
 }
 
 /** What `run` gives, or what `recover` gives if that throws or rejects. */
-export function attempt<T>(run: () => MaybePromise<T>, recover: () => MaybePromise<T>): MaybePromise<T> {
+export function attempt<T>(
+  run: () => MaybePromise<T>,
+  recover: (error: unknown) => MaybePromise<T>,
+): MaybePromise<T> {
   try {
     const value = run();
     return value instanceof Promise ? value.catch(recover) : value;
-  } catch {
-    return recover();
+  } catch (error) {
+    return recover(error);
   }
 }
 

@@ -1,4 +1,5 @@
 import { getEventListeners } from 'node:events';
+import { memoryStore } from 'rate-limiter-kit';
 import { closeLimiters, openLimiter, START_MS } from './limiters';
 
 beforeEach(() => jest.useFakeTimers({ now: START_MS }));
@@ -69,7 +70,7 @@ test('waits on when consume takes the room first', async () => {
 
 test('a wait longer than the longest timer ends on time', async () => {
   const windowMs = 30 * 86_400_000;
-  const { limiter, log, join } = waitingRoom({ limit: 1, window: windowMs });
+  const { limiter, log, join } = waitingRoom({ limit: 1, window: windowMs, store: memoryStore() });
   let decisions = 0;
   limiter.on('decision', () => (decisions += 1));
   join('a');

@@ -50,25 +50,6 @@ export class Counters {
    * before the first request, in every rule that holds keys that look `alike`.
    */
   async targetsOf(subject: string, reach: 'held' | 'alike'): Promise<Target[]> {
-    const targets = await this.allTargetsOf(subject, reach);
-    const isClear = ({ key }: Target): boolean => shapeOf(key) === 'text';
-    const maybeSecret =
-      this.selection.names.length === 0 && targets.some(({ key }) => shapeOf(key) === 'digest');
-    if (reach === 'held' || !maybeSecret || !targets.some(isClear)) return targets;
-    // Text that one rule hashes is written in clear only where it already stands.
-    const found = await survey(
-      this.connection,
-      [],
-      targets.filter(isClear).map(({ key }) => key),
-    );
-    return targets.filter(
-      (target) =>
-        !isClear(target) ||
-        found.some(({ rule, held }) => rule.name === target.rule.name && held.has(target.key)),
-    );
-  }
-
-  private async allTargetsOf(subject: string, reach: 'held' | 'alike'): Promise<Target[]> {
     const { names, ipv6Subnet, hashKeys } = this.selection;
     const settings = { ipv6Subnet, hashKeys };
     const named = names.length > 0;

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { RateLimiterError } from '../errors';
+import { after } from '../maybe-promise';
 import { listOverrides, removeOverride, setOverride } from '../overrides/calls';
 import { type Costs, isRecord, ruleNamed, type RuleSet } from '../rules/rule-set';
 import { show, validate } from '../rules/validate';
@@ -90,12 +91,10 @@ export function limiterOver<Req, A = Attrs>(engine: Engine): Limiter<Req, A> {
     const context = rule === undefined ? subjects.forAllRules(subject) : subjects.forNamedRule(subject);
     const described = engine.describe(context, settings);
     if (described instanceof Promise) await described;
-    const amendments = await subjects.forEachRule(context, rules, async (each, own): Promise<Amendment> => ({
-      action,
-      charge: { rule: each.stored, key: await each.key(own) },
-      amount,
-    }));
-    await engine.amend(amendments);
+    const amendments = subjects.forEachRule(context, rules, (each, own) =>
+      after(each.key(own), (key): Amendment => ({ action, charge: { rule: each.stored, key }, amount })),
+    );
+    await after(amendments, (known) => engine.amend(known));
   }
 
   const limiter: Omit<Limiter<Req>, 'rules'> = {

@@ -1,5 +1,6 @@
 import { hashesText } from '../keys/key';
 import { isNoAddress, type RequestContext } from '../keys/request-context';
+import { after, attempt, mapAll, type MaybePromise } from '../maybe-promise';
 import type { CompiledRule } from '../rules/compiled-rule';
 import type { Subject } from '../types';
 import type { Engine } from './engine';
@@ -44,20 +45,27 @@ export class Subjects {
     return this.someRuleHashes;
   }
 
-  /** Leaves out the rules that need an address which the subject lacks, and throws if that is all of them. */
-  async forEachRule<T>(
+  /**
+   * Leaves out the rules that need an address which the subject lacks, and throws if that is all of them. It answers at
+   * once if it can, so that a reset keeps its place among the calls of the same moment.
+   */
+  forEachRule<T>(
     context: RequestContext,
     rules: readonly CompiledRule[],
-    read: (rule: CompiledRule, context: RequestContext) => T | Promise<T>,
-  ): Promise<T[]> {
-    const results = await Promise.allSettled(
-      rules.map(async (rule) => read(rule, context.hidesText ? await this.asStored(context, rule) : context)),
+    read: (rule: CompiledRule, context: RequestContext) => MaybePromise<T>,
+  ): MaybePromise<T[]> {
+    let skipped = 0;
+    const skip = (error: unknown): T[] => {
+      if (!isNoAddress(error) || ++skipped === rules.length) throw error;
+      return [];
+    };
+    const readOne = (rule: CompiledRule): MaybePromise<T[]> =>
+      after(context.hidesText ? this.asStored(context, rule) : context, (own) =>
+        after(read(rule, own), (value) => [value]),
+      );
+    return after(
+      mapAll(rules, (rule) => attempt(() => readOne(rule), skip)),
+      (found) => found.flat(1) as T[],
     );
-    const errors = results.flatMap((result) =>
-      result.status === 'rejected' ? [result.reason as Error] : [],
-    );
-    const fatal = errors.length === rules.length ? errors[0] : errors.find((error) => !isNoAddress(error));
-    if (fatal !== undefined) throw fatal;
-    return results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
   }
 }

@@ -4,10 +4,15 @@ local call = import('checked-call')
 
 -- Digests of a few of this shard's keys. A key lives on one shard, so two answers that overlap come from the same one.
 if ARGV[1] == 'identify' then
-  local page = { '0' }
-  repeat page = call('SCAN', page[1], 'COUNT', '4') until #page[2] > 0 or page[1] == '0'
-  for i, key in ipairs(page[2]) do page[2][i] = string.sub(redis.sha1hex(key), 1, 16) end
-  return page[2]
+  local page, digests = { '0' }, {}
+  repeat
+    page = call('SCAN', page[1], 'COUNT', '4')
+    for _, key in ipairs(page[2]) do
+      -- The survey for shards leaves one key on all of them.
+      if not string.find(key, '{%shards}', 1, true) then digests[#digests + 1] = string.sub(redis.sha1hex(key), 1, 16) end
+    end
+  until #digests > 0 or page[1] == '0'
+  return digests
 end
 
 -- The next cursor, then the names of one page of this shard's keys that end in ARGV[4].
