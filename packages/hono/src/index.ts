@@ -57,7 +57,7 @@ export function rateLimit<A extends object = Attrs>(
   const framework = peerAddress
     ? {
         ...hono,
-        whyAddressIsLost: undefined,
+        whyAddressIsLost: (): undefined => undefined,
         peer: (c: Context): string | undefined => checkedPeer(peerAddress(c)),
       }
     : hono;

@@ -61,7 +61,7 @@ export class HttpLimiter<Req, Res> {
     if (scope === undefined) engine.addressInHeaders ??= addressInHeaders(settings);
     this.reader = {
       address: (request): ReturnType<typeof client.of> => client.of(request),
-      whyAddressIsLost: framework.whyAddressIsLost,
+      whyAddressIsLost: (request): string | undefined => framework.whyAddressIsLost?.(request),
       method: framework.method,
       paths: framework.paths,
       header: framework.header,

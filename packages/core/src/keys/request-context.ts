@@ -12,7 +12,7 @@ export interface Reader<Req> {
   readonly readsSubjects?: true;
   address(request: Req): Address | undefined;
   /** For a request with no address: says what hides the one that it came from, if something does. */
-  readonly whyAddressIsLost?: ((request: Req) => string | undefined) | undefined;
+  whyAddressIsLost?(request: Req): string | undefined;
   method(request: Req): string;
   /** Every form of the target that the framework may route by. */
   paths(request: Req): string[];

@@ -132,7 +132,7 @@ export class Actions {
   }
 
   private holdsLocally(rows: Rows): boolean {
-    const { activeRules, settings } = this.engine;
+    const { activeRules } = this.engine;
     return rows.some(({ rule }) => {
       const { onStoreError = 'fallback' } = ruleNamed(activeRules.all, rule).stored;
       return onStoreError === 'fallback' || onStoreError === 'reconcile';
