@@ -56,7 +56,7 @@ export function scheduleArrivals(stages: Stage[], seed: number): Arrival[] {
 }
 
 /** This is Mulberry32. `Math.random` takes no seed. */
-function seededRandom(seed: number): () => number {
+export function seededRandom(seed: number): () => number {
   let state = seed;
   return () => {
     state = (state + 0x6d2b79f5) | 0;

@@ -1,111 +1,101 @@
-import type { Departure } from './in-flight';
-import type { LimitSearch } from './limit-search';
-import { Measurement } from './measurement';
-import type { Slot } from './slot';
+import type { InFlight } from './in-flight';
+import { HARMLESS_MS, type QueueSighting } from './queue-detector';
 
-/** Light clients may go this far over the limit. */
-const LEAST_RESERVE = 8;
-const RESERVE_SHARE = 0.3;
-/** While a backlog drains, light clients may take the rest of the slots that come free. */
-const DRAIN_PER_DEPARTURE = 0.35;
-/** The overload is over when fewer requests than this share of the capacity have come for a while. */
-const CALM_SHARE = 0.9;
-const CALM_MS = 250;
-const LEAST_CALM_REQUESTS = 8;
-/** It is also over when nothing has been refused for this long and for this many requests. */
-const UNUSED_MS = 5000;
-const UNUSED_REQUESTS = 200;
+/** The limit stays this far above the fewest that give the full throughput, so that the bottleneck always has work. */
+const HEADROOM = 1.5;
+/** A probe cuts the limit by more than the headroom, so that it gets below the bottleneck's size. */
+const PROBE_SHARE = 0.5;
+const READINGS_PER_PROBE = 8;
+const LEAST_READING_REQUESTS = 24;
+const LEAST_READING_MS = 100;
+/** The overload is over when nothing has waited for this long, and for two latencies. */
+const CALM_MS = 1000;
 
-/** The concurrency limit during one period of overload. */
+/**
+ * The concurrency limit during one overload. By Little's law, the throughput times the latency without a queue is the
+ * number of requests that keeps the bottleneck busy. The first is read under the limit, and the second in a probe below it.
+ */
 export class AdaptiveLimit {
-  limit = 1;
-  isOver = false;
-  /** None while more are in flight than the limit allows. */
-  private measurement: Measurement | undefined;
-  private draining: number;
-  /** How many more requests the service could have taken. It never falls below zero. */
-  private spare = 0;
-  private demandMs: number;
-  /** Requests are counted as demand when they end. Those that have started since `spare` was zero are demand too. */
-  private unfinished = 0;
-  private refusalMs: number;
-  private servedSinceRefusal = 0;
+  limit = Infinity;
+  baselineMs: number;
+  /** Requests per millisecond. */
+  capacity: number;
+  private readingsLeft = 0;
+  /** The reading begins at this count of departures, when those that started under the last limit are gone. */
+  private fromDepartures = 0;
+  private fromMs = 0;
+  private fromTotalMs = 0;
+  private waitedMs: number;
+  /** When the limit fell below the number in flight. No reading begins until a request that started since has ended. */
+  private cutMs: number | undefined;
 
   constructor(
-    private readonly search: LimitSearch,
-    inFlight: number,
+    { throughput, baselineMs }: QueueSighting,
+    private readonly inFlight: InFlight,
+    private readonly queue: { readonly size: number },
     nowMs: number,
   ) {
-    this.demandMs = this.refusalMs = nowMs;
-    this.draining = inFlight;
-    this.aim(0);
+    this.capacity = throughput;
+    this.baselineMs = baselineMs;
+    this.waitedMs = nowMs;
+    inFlight.expect(baselineMs, nowMs);
+    this.set(throughput * baselineMs + 1, nowMs);
   }
 
-  /** The most in flight when light clients have gone over the limit. */
-  get ceiling(): number {
-    return Math.max(this.draining, this.limit) + Math.max(LEAST_RESERVE, RESERVE_SHARE * this.limit);
+  /** The limit outside a probe. */
+  get heldLimit(): number {
+    return this.capacity * Math.max(HEADROOM * this.baselineMs, HARMLESS_MS / 2) + 1;
   }
 
-  noteIdle(nowMs: number): void {
-    this.noteDemand(nowMs, 0);
+  isOver(nowMs: number): boolean {
+    if (this.queue.size > 0) this.waitedMs = nowMs;
+    return nowMs - this.waitedMs > Math.max(CALM_MS, 2 * this.baselineMs);
   }
 
-  /** For a request that was shed, or whose client gave up waiting. */
-  noteRefusal(nowMs: number): void {
-    this.refusalMs = nowMs;
-    this.servedSinceRefusal = 0;
-    this.noteDemand(nowMs);
-  }
-
-  /** `inFlight` does not yet include the request. */
-  noteStart(inFlight: number, nowMs: number): void {
-    this.measurement?.advance(inFlight, nowMs);
-    this.unfinished++;
-  }
-
-  /** `inFlight` no longer includes the request. */
-  noteDeparture(slot: Slot, how: Departure, inFlight: number, nowMs: number): void {
-    const { measurement } = this;
-    this.unfinished--;
-    // A request that a rule refused, or that was quick, used none of the capacity.
-    if (how === 'finished' || how === 'long') {
-      this.draining = Math.max(0, this.draining - DRAIN_PER_DEPARTURE);
-      this.servedSinceRefusal++;
-      this.noteDemand(nowMs);
-    }
-    if (measurement === undefined) {
-      if (inFlight < this.limit || this.draining <= this.limit) this.measure(inFlight, nowMs);
+  noteDeparture(startMs: number, nowMs: number): void {
+    const { inFlight } = this;
+    if (this.cutMs !== undefined && startMs < this.cutMs) return this.delayReading();
+    this.cutMs = undefined;
+    const requests = inFlight.departures - this.fromDepartures;
+    if (requests === 0) [this.fromMs, this.fromTotalMs] = [nowMs, inFlight.totalMs(nowMs)];
+    const elapsedMs = nowMs - this.fromMs;
+    // Requests can end in waves, so only a whole number of turnovers gives the true rate.
+    if (requests < LEAST_READING_REQUESTS || requests % this.limit !== 0 || elapsedMs < LEAST_READING_MS)
       return;
-    }
-    measurement.advance(inFlight + 1, nowMs);
-    const reading = measurement.noteDeparture(slot, how, inFlight, nowMs);
-    if (reading === undefined) return;
-    const limitBinds = this.refusalMs > measurement.startMs;
-    if (!this.search.take(reading, limitBinds)) this.isOver = true;
-    this.aim(limitBinds ? reading.inFlight - this.limit : 0);
-    this.draining = inFlight;
-    if (inFlight < this.limit) this.measure(inFlight, nowMs);
-    else this.measurement = undefined;
+    const [throughput, latencyMs] = [
+      requests / elapsedMs,
+      (inFlight.totalMs(nowMs) - this.fromTotalMs) / requests,
+    ];
+    if (this.readingsLeft === 0) this.afterProbe(throughput, latencyMs, nowMs);
+    else this.afterReading(throughput, latencyMs, nowMs);
   }
 
-  private noteDemand(nowMs: number, requests: number = 1): void {
-    const { capacity } = this.search;
-    this.spare = Math.max(0, this.spare + CALM_SHARE * capacity * (nowMs - this.demandMs) - requests);
-    this.demandMs = nowMs;
-    const unused = this.servedSinceRefusal > UNUSED_REQUESTS && nowMs - this.refusalMs > UNUSED_MS;
-    if (this.spare === 0) this.unfinished = 0;
-    const calm = this.spare - Math.max(0, this.unfinished);
-    if (unused || calm > Math.max(LEAST_CALM_REQUESTS, capacity * CALM_MS)) this.isOver = true;
+  private delayReading(): void {
+    this.fromDepartures = Math.max(this.fromDepartures, this.inFlight.departures + 1);
   }
 
-  /** Light clients put more in flight than the limit, and pacing fewer. The next limit makes up for that. */
-  private aim(excess: number): void {
-    const { target } = this.search;
-    this.limit = Math.max(1, Math.round(Math.min(target - Math.trunc(excess), 2 * target)));
+  private afterProbe(throughput: number, latencyMs: number, nowMs: number): void {
+    this.readingsLeft = READINGS_PER_PROBE;
+    this.baselineMs = latencyMs;
+    this.capacity = Math.max(this.capacity, throughput);
+    this.set(this.heldLimit, nowMs);
   }
 
-  private measure(inFlight: number, nowMs: number): void {
-    this.draining = 0;
-    this.measurement = new Measurement(inFlight, nowMs);
+  private afterReading(throughput: number, latencyMs: number, nowMs: number): void {
+    // Long polls that end together look like more than the limit can let through.
+    this.capacity = (this.capacity + Math.min(throughput, this.limit / this.baselineMs)) / 2;
+    // Much more latency than the limit should give means that what is known is out of date.
+    if (latencyMs > HEADROOM ** 2 * this.baselineMs) [this.capacity, this.readingsLeft] = [throughput, 1];
+    if (latencyMs > HARMLESS_MS && --this.readingsLeft === 0)
+      this.set(PROBE_SHARE * throughput * latencyMs, nowMs);
+    else this.set(Math.max(this.limit, this.heldLimit), nowMs);
+  }
+
+  private set(limit: number, nowMs: number): void {
+    const { inFlight } = this;
+    const next = Math.max(1, Math.round(limit));
+    this.fromDepartures = inFlight.departures + (next === this.limit && this.readingsLeft > 0 ? 0 : next);
+    if (next < inFlight.count && next !== this.limit) this.cutMs = nowMs;
+    [this.limit, this.fromMs, this.fromTotalMs] = [next, nowMs, inFlight.totalMs(nowMs)];
   }
 }

@@ -28,9 +28,12 @@ export class Admission<Req = unknown, Res = unknown> implements Work {
     return this.lifecycle.waitsForClient(this.request, this.response);
   }
 
+  isAbandoned(): boolean {
+    return this.lifecycle.hasLeft(this.request, this.response);
+  }
+
   hasLeft(): boolean {
-    const { lifecycle, request, response } = this;
-    return lifecycle.hasLeft(request, response) || lifecycle.hasEnded(response);
+    return this.isAbandoned() || this.lifecycle.hasEnded(this.response);
   }
 
   /** Gives the slot back unused, as when a rule refuses the request. */

@@ -1,19 +1,20 @@
-import { BurstAllowance } from './burst-allowance';
-import { ConcurrencyLimit } from './concurrency-limit';
+import { AdaptiveLimit } from './adaptive-limit';
 import { Demand } from './demand';
 import type { EventLoop } from './event-loop';
 import { FairQueue } from './fair-queue';
-import { type CpuPeriod, type PacedQueue, Pacer } from './pacer';
+import { HangDetector } from './hang-detector';
+import { InFlight } from './in-flight';
+import { type PacedQueue, Pacer } from './pacer';
 import type { Claim, Priority } from './priority';
+import { QueueDetector } from './queue-detector';
+import { Shedding } from './shedding';
 import type { Slot, Work } from './slot';
 
 /** Slots also come free by growing old, which no event announces. */
 const LONGEST_SLEEP_MS = 25;
-/** A client whose oldest request has used this share of its wait is served newest first. */
-const STALE_SHARE = 0.25;
-/** Each start in turn lets this much of a light client's request go out of turn later. */
-const FAVOURS_PER_START = 0.5;
-const MOST_FAVOURS = 8;
+/** Light clients may take this many slots beyond the limit, or this share of it. */
+const LEAST_RESERVE = 8;
+const RESERVE_SHARE = 0.3;
 
 export interface OverloadLimits {
   readonly maxWait: number;
@@ -40,15 +41,18 @@ export interface OverloadStats {
   readonly shed: Readonly<Record<Priority, number>>;
 }
 
-/** Decides when each request starts, and which are shed. It sheds nothing until it has seen a queue that lasts. */
+/** Decides when each request starts, and which are shed. docs/overload.md explains the design. */
 export class OverloadController implements PacedQueue {
   private readonly queue = new FairQueue<Waiter>();
   private readonly demand = new Demand();
-  private readonly limit: ConcurrencyLimit;
+  private readonly inFlight = new InFlight();
+  private readonly hang = new HangDetector(this.inFlight);
+  private detector: QueueDetector;
+  /** Only while a queue behind the handlers is being held in ours. */
+  private adaptive: AdaptiveLimit | undefined;
+  private readonly shedding: Shedding;
   private readonly pacer: Pacer;
-  private readonly allowance: BurstAllowance;
   private readonly shedCounts = { high: 0, normal: 0, low: 0 };
-  private favours = MOST_FAVOURS;
   private cancelTimer: (() => void) | undefined;
   private closed = false;
 
@@ -56,27 +60,23 @@ export class OverloadController implements PacedQueue {
     private readonly limits: OverloadLimits,
     private readonly loop: EventLoop,
   ) {
-    this.limit = new ConcurrencyLimit(limits.maxConcurrency, this.queue, loop.nowMs());
+    this.detector = new QueueDetector(this.inFlight, loop);
     this.pacer = new Pacer(loop, this);
-    this.allowance = new BurstAllowance(limits.maxWait);
+    this.shedding = new Shedding(limits.maxWait, this.queue);
   }
 
   get waiting(): number {
     return this.queue.size;
   }
 
-  get running(): number {
-    return this.limit.inFlight.count;
-  }
-
   stats(): OverloadStats {
-    const { limit } = this;
-    limit.update(this.loop.nowMs());
+    this.update(this.loop.nowMs());
     return {
-      limit: limit.value,
-      inFlight: limit.inFlight.count,
+      limit: this.limit,
+      inFlight: this.inFlight.count,
       queued: this.queue.size,
-      overloaded: this.isOverloaded,
+      overloaded:
+        this.adaptive !== undefined || this.hang.isHung || (this.shedding.isOn && this.queue.size > 0),
       shed: { ...this.shedCounts },
     };
   }
@@ -84,34 +84,42 @@ export class OverloadController implements PacedQueue {
   /** If it gives no slot, call `wait`. */
   tryStart(work: Work): Slot | undefined {
     const nowMs = this.loop.nowMs();
-    this.limit.update(nowMs);
+    this.update(nowMs);
     this.pacer.noteArrival(nowMs);
-    if (!this.isOverloaded) this.allowance.renew();
     const mustQueue = this.queue.size > 0 || (this.pacer.isPacing && !this.closed);
-    return mustQueue || !this.limit.hasRoom ? undefined : this.limit.start(work, nowMs);
+    return mustQueue || !this.hasRoom(nowMs) ? undefined : this.start(work, nowMs);
   }
 
   wait(waiter: Waiter): void {
-    this.demand.add(waiter);
+    this.demand.add(waiter, waiter.sinceMs);
     this.queue.add(waiter);
+    this.shedding.noteWaiter(waiter.sinceMs);
     if (this.closed) return this.close();
     this.serve();
     if (this.queue.size <= this.limits.maxQueue) return;
     const surplus = this.queue.takeLeastDeserving();
-    if (this.mayShed()) this.shed(surplus);
+    // A request that only the pacer holds up would have started without the option.
+    if (this.shedding.isOn || !this.hasRoom(waiter.sinceMs)) this.shed(surplus);
     else this.startIfWanted(surplus);
   }
 
   /** For a waiter whose client has left. Answers whether it was still waiting. */
   withdraw(waiter: Waiter): boolean {
     const waited = this.queue.delete(waiter);
-    if (waited) this.limit.noteRefusal(this.loop.nowMs());
+    if (waited && this.loop.nowMs() - waiter.sinceMs >= this.limits.maxWait) this.shedding.noteLoss();
     return waited;
   }
 
   end(slot: Slot, how: 'finished' | 'cancelled'): void {
-    this.limit.inFlight.end(slot, how, this.loop.nowMs());
-    if (this.queue.size > 0) this.serve();
+    if (slot.hasEnded) return;
+    const nowMs = this.loop.nowMs();
+    const wasQuick = this.inFlight.end(slot, how, nowMs);
+    if (how === 'finished' || !this.hang.isHung) this.hang.noteAnswers(1);
+    if (how === 'finished') this.shedding.noteFinished();
+    if (how === 'finished' && !wasQuick) this.noteDeparture(slot, nowMs);
+    if (this.queue.size === 0) return;
+    if (this.adaptive !== undefined) this.pacer.startSuccessorOf(slot);
+    this.serve();
   }
 
   /** Sheds those that wait. From then on nothing waits. */
@@ -122,79 +130,107 @@ export class OverloadController implements PacedQueue {
   }
 
   startNext(): boolean {
-    while (this.limit.hasRoom) {
-      const waiter = this.queue.takeNext(this.isStale);
-      if (waiter === undefined) break;
-      this.favours = Math.min(this.favours + FAVOURS_PER_START, MOST_FAVOURS);
-      if (this.startIfWanted(waiter)) return true;
-    }
+    const nowMs = this.loop.nowMs();
+    while (this.queue.size > 0 && this.hasRoom(nowMs))
+      if (this.startIfWanted(this.takeNext(nowMs))) return true;
     return false;
   }
 
+  private takeNext(nowMs: number): Waiter {
+    const { queue, shedding } = this;
+    // Under the owner's own cap, requests are shed at `maxWait`, so the turns must be fair from the first.
+    const isCapped = this.limit < Infinity && this.limit === this.limits.maxConcurrency;
+    if (shedding.isPassing && !isCapped) return queue.takeOldest();
+    const newestFirst = shedding.servesNewestFirst(nowMs);
+    return queue.takeNext(
+      (claim) => newestFirst && !this.demand.isLight(claim, this.adaptive?.capacity ?? 0),
+    );
+  }
+
   dropOverdue(): void {
-    if (!this.mayShed()) return;
-    const { queue } = this;
-    const dueMs = this.loop.nowMs() - this.limits.maxWait;
-    for (let waiter = queue.oldest; waiter !== undefined && waiter.sinceMs <= dueMs; waiter = queue.oldest) {
-      queue.delete(waiter);
-      if (this.takesFavour(waiter)) this.startIfWanted(waiter);
+    const { queue, inFlight, limits } = this;
+    const nowMs = this.loop.nowMs();
+    let allowance = this.shedding.takeAllowance();
+    this.shedding.review(nowMs, this.adaptive);
+    if (!this.shedding.isOn && inFlight.count < limits.maxConcurrency) return;
+    const dueMs = nowMs - limits.maxWait;
+    while (allowance-- > 0 && queue.oldest !== undefined && queue.oldest.sinceMs <= dueMs) {
+      const waiter = queue.takeOldest();
+      if (this.mayUseReserve(waiter)) this.startIfWanted(waiter);
       else this.shed(waiter);
     }
   }
 
-  endCpuPeriod(period: CpuPeriod): boolean {
-    return this.limit.endCpuPeriod(period);
+  private noteDeparture(slot: Slot, nowMs: number): void {
+    if (this.adaptive !== undefined) return this.adaptive.noteDeparture(slot.startMs, nowMs);
+    const sighting = this.detector.noteFinished(slot, nowMs);
+    if (sighting !== undefined) this.adaptive = new AdaptiveLimit(sighting, this.inFlight, this.queue, nowMs);
   }
 
-  private get isOverloaded(): boolean {
-    return this.limit.isOverloaded || this.pacer.isOverloaded;
+  private get limit(): number {
+    return Math.min(this.adaptive?.limit ?? Infinity, this.limits.maxConcurrency);
   }
 
-  private mayShed(): boolean {
-    const { queue, running } = this;
-    if (running >= this.limits.maxConcurrency) return true;
-    if (!this.isOverloaded) return false;
-    const nowMs = this.loop.nowMs();
-    const backlog = queue.size + Math.max(0, running - this.limit.value);
-    return !this.allowance.covers(backlog, nowMs - (queue.oldest?.sinceMs ?? nowMs));
+  private hasRoom(nowMs: number): boolean {
+    const { count } = this.inFlight;
+    if (count >= this.limits.maxConcurrency) return false;
+    return (count < this.limit && !this.hang.isHung) || this.hang.allowsTrial(nowMs);
   }
 
   /** In a slow service no turn may come within `maxWait`. A light client then starts anyway, and heavy ones pay for it. */
-  private takesFavour(waiter: Waiter): boolean {
-    const { demand, queue } = this;
-    if (!this.limit.hasReserve || !demand.isLight(waiter)) return false;
-    if (queue.contender !== undefined && demand.yieldsTo(waiter, queue.contender)) return false;
-    return !this.pacer.isOverloaded || (this.favours >= 1 && this.favours-- > 0);
+  private mayUseReserve(waiter: Waiter): boolean {
+    const { adaptive, inFlight, limits } = this;
+    if (adaptive === undefined || this.hang.isHung || !this.demand.isLight(waiter, adaptive.capacity))
+      return false;
+    const reserve = Math.max(LEAST_RESERVE, RESERVE_SHARE * adaptive.limit);
+    // A probe must not be at their expense.
+    const ceiling = Math.max(adaptive.limit + reserve, adaptive.heldLimit);
+    return inFlight.count < Math.min(ceiling, limits.maxConcurrency);
   }
 
-  private readonly isStale = ({ sinceMs }: Waiter): boolean =>
-    this.isOverloaded && this.loop.nowMs() - sinceMs > STALE_SHARE * this.limits.maxWait;
+  /** Applies what the passing of time alone has changed. */
+  private update(nowMs: number): void {
+    this.hang.noteAnswers(this.inFlight.age(nowMs));
+    this.hang.review(nowMs);
+    if (this.adaptive?.isOver(nowMs) !== true) return;
+    this.adaptive = undefined;
+    this.detector = new QueueDetector(this.inFlight, this.loop);
+  }
+
+  private start(work: Work, nowMs: number): Slot {
+    const slot = this.inFlight.start(work, nowMs);
+    this.hang.noteStart(slot);
+    this.shedding.noteStart();
+    return slot;
+  }
 
   private startIfWanted(waiter: Waiter): boolean {
     const wanted = !waiter.hasLeft();
-    if (wanted) waiter.start(this.limit.start(waiter, this.loop.nowMs()));
+    if (wanted) waiter.start(this.start(waiter, this.loop.nowMs()));
     else waiter.shed();
     return wanted;
   }
 
   private shed(waiter: Waiter): void {
     if (!waiter.hasLeft()) this.shedCounts[waiter.priority]++;
-    this.limit.noteRefusal(this.loop.nowMs());
+    if (this.shedding.isOn) this.shedding.noteLoss();
     waiter.shed();
   }
 
   private serve(): void {
+    const nowMs = this.loop.nowMs();
     if (!this.pacer.isPacing) while (this.startNext());
-    else if (this.limit.hasRoom) this.pacer.wake();
+    else if (this.hasRoom(nowMs)) this.pacer.wake();
     const { oldest } = this.queue;
     if (oldest === undefined || this.cancelTimer !== undefined) return;
-    const leftMs = oldest.sinceMs + this.limits.maxWait - this.loop.nowMs();
-    this.cancelTimer = this.loop.after(Math.max(1, Math.min(leftMs, LONGEST_SLEEP_MS)), this.onTimer);
+    const leftMs = oldest.sinceMs + this.limits.maxWait - nowMs;
+    const sleepMs = leftMs > 0 || this.shedding.isOn ? Math.min(leftMs, LONGEST_SLEEP_MS) : LONGEST_SLEEP_MS;
+    this.cancelTimer = this.loop.after(Math.max(1, sleepMs), this.onTimer);
   }
 
   private readonly onTimer = (): void => {
     const nowMs = this.loop.nowMs();
-    this.limit.update(nowMs);
+    this.update(nowMs);
     this.pacer.measure(nowMs);
     this.serve();
     this.dropOverdue();

@@ -38,10 +38,6 @@ class Level<Waiter extends Claim> {
     return client;
   }
 
-  get newestClient(): Waiter | undefined {
-    return this.turns.last?.first;
-  }
-
   oldestOfHeaviest(): Waiter {
     return this.bySize.get(this.largest)!.first!.first!;
   }
@@ -74,11 +70,6 @@ export class FairQueue<Waiter extends Claim> {
     return this.all.first;
   }
 
-  /** A waiter of the highest priority, from the client that joined last. A heavy client joins once and stays. */
-  get contender(): Waiter | undefined {
-    return this.levels.find(({ isEmpty }) => !isEmpty)?.newestClient;
-  }
-
   add(waiter: Waiter): void {
     this.all.add(waiter);
     this.levelOf(waiter).add(waiter);
@@ -92,18 +83,23 @@ export class FairQueue<Waiter extends Claim> {
     return true;
   }
 
-  /** A client whose oldest request is stale has more than can be served, and its newest is the likeliest to be wanted. */
-  takeNext(isStale: (waiter: Waiter) => boolean): Waiter | undefined {
-    const client = this.levels.find(({ isEmpty }) => !isEmpty)?.nextClient();
-    if (client === undefined) return undefined;
-    const waiter = isStale(client.first!) ? client.last! : client.first!;
-    this.delete(waiter);
-    return waiter;
+  /** The queue must not be empty, here and in the other two ways to take. */
+  takeOldest(): Waiter {
+    return this.take(this.all.first!);
   }
 
-  /** Takes from the heaviest client of the lowest priority. The queue must not be empty. */
+  /** Takes from the client whose turn it is. */
+  takeNext(takesNewest: (claim: Claim) => boolean): Waiter {
+    const client = this.levels.find(({ isEmpty }) => !isEmpty)!.nextClient();
+    return this.take(takesNewest(client.first!) ? client.last! : client.first!);
+  }
+
+  /** Takes from the heaviest client of the lowest priority. */
   takeLeastDeserving(): Waiter {
-    const waiter = this.levels.findLast(({ isEmpty }) => !isEmpty)!.oldestOfHeaviest();
+    return this.take(this.levels.findLast(({ isEmpty }) => !isEmpty)!.oldestOfHeaviest());
+  }
+
+  private take(waiter: Waiter): Waiter {
     this.delete(waiter);
     return waiter;
   }

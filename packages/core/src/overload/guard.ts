@@ -81,6 +81,7 @@ export class OverloadGuard {
         priority: claim.priority,
         sinceMs,
         waitsForClient: () => admission.waitsForClient(),
+        isAbandoned: () => admission.isAbandoned(),
         hasLeft: () => admission.hasLeft(),
         start(slot): void {
           admission.slot = slot;

@@ -1,147 +1,136 @@
 import { Slot, SlotList, type Work } from './slot';
-import { TypicalLatency } from './typical-latency';
 
 /** At this age a request that only waits for its client stops counting. */
 const STREAM_MS = 250;
-/** Any request stops counting at this multiple of the typical latency, but not before `LEAST_LONG_MS`. */
+/** One that a later request has overtaken stops counting at this multiple of the typical latency, or at this age. */
 const LONG_FACTOR = 4;
 const LEAST_LONG_MS = 1000;
-const FIRST_LONG_MS = 10_000;
-/** A handler may never end, so nothing is remembered for longer than this. */
-const FORGET_MS = 60_000;
-const SAMPLES_FOR_TYPICAL = 24;
-/** If more of the requests than this are long, then the service has become slow, and they count again. */
-const MOST_LONG_SHARE = 0.5;
-/** That must last this long, because long polls often end together. */
-const MOSTLY_LONG_MS = 1000;
-/** A request that takes less than this share of the typical latency did not wait where the others do. */
-const QUICK_SHARE = 0.12;
-const LONG_LOAD_MS = 1000;
-const OVERTAKEN_FACTOR = 8;
-const SMOOTHING = 1 / 32;
+/** A handler may never end, so any request stops counting this much later. */
+const FORGET_MS = 10_000;
+/** A request that takes less than this share of the root mean square latency did not wait where the others do. */
+const QUICK_SHARE = 0.125;
+const SAMPLES = 32;
 
-/** How a request stopped counting. A `cancelled` one never reached its handler. */
-export type Departure = 'finished' | 'quick' | 'long' | 'cancelled';
+/** A mean of the latest values. */
+class MovingMean {
+  value = 0;
+  private count = 0;
 
-export interface InFlightObserver {
-  onDeparture(slot: Slot, how: Departure, nowMs: number): void;
-  /** Requests that were taken for long ones count from now on, so earlier counts cannot be compared with later ones. */
-  onRecount(nowMs: number): void;
+  constructor(private readonly samples: number) {}
+
+  add(value: number): void {
+    if (this.count < this.samples) this.count++;
+    this.value += (value - this.value) / this.count;
+  }
 }
 
 /** The requests that use the service's capacity. It leaves out streams, long polls and handlers that never end. */
 export class InFlight {
-  /** How many requests have finished while they counted, apart from quick ones. */
-  finished = 0;
+  /** How many have finished, apart from quick ones. */
+  departures = 0;
+  lastStartMs = 0;
   private readonly young = new SlotList();
   /** Older than `STREAM_MS`. */
   private readonly older = new SlotList();
-  private readonly long = new SlotList();
-  private longMs = FIRST_LONG_MS;
-  private longShare = 0;
-  /** When `longShare` was last low. */
-  private fewLongMs = 0;
-  /** The time that a request spent in a backlog before this is not held against it. */
-  private learnsFromMs = 0;
-  private longLoad = 0;
-  private longLoadMs = 0;
-  private typical = new TypicalLatency();
-
-  constructor(private readonly observer: InFlightObserver) {}
+  /** Squares, so that a route that is slow stands out among many that answer from a cache. */
+  private readonly meanSquare = new MovingMean(8 * SAMPLES);
+  private readonly typical = new MovingMean(SAMPLES);
+  /** The latest start of a request that has departed. */
+  private overtakenMs = -Infinity;
+  private departedMs = 0;
+  private hasFinishedOne = false;
+  private learnsFromMs = -Infinity;
+  private area = 0;
+  private areaMs = 0;
 
   get count(): number {
     return this.young.size + this.older.size;
   }
 
-  /** About how many of those that count will turn out to be long. It is a moving average by Little's law. */
-  longLoadAt(nowMs: number): number {
-    return this.longLoad === 0 ? 0 : this.longLoad * Math.exp((this.longLoadMs - nowMs) / LONG_LOAD_MS);
+  /** The mean latency of the requests that are not quick. It is 0 until one has finished. */
+  get typicalMs(): number {
+    return this.typical.value;
+  }
+
+  /** The time that all requests together have spent in flight. */
+  totalMs(nowMs: number): number {
+    this.area += this.count * (nowMs - this.areaMs);
+    this.areaMs = nowMs;
+    return this.area;
+  }
+
+  /** The latency of a backlog says nothing about the requests that start once it is gone. */
+  expect(latencyMs: number, nowMs: number): void {
+    this.typical.value = latencyMs;
+    this.meanSquare.value = Math.min(latencyMs, LEAST_LONG_MS) ** 2;
+    this.learnsFromMs = nowMs;
   }
 
   start(work: Work, nowMs: number): Slot {
-    const ahead = Math.max(0, this.count - Math.floor(this.longLoadAt(nowMs)));
-    const slot = new Slot(work, nowMs, ahead + 1, this.finished);
+    this.totalMs(nowMs);
+    this.lastStartMs = nowMs;
+    const slot = new Slot(work, nowMs, this.count + 1, this.departures);
     this.young.append(slot);
     return slot;
   }
 
-  /** Only the first call for a slot has an effect. */
-  end(slot: Slot, how: 'finished' | 'cancelled', nowMs: number): void {
-    const { list } = slot;
-    if (list === undefined) return;
-    list.remove(slot);
-    const wasLong = list === this.long;
-    const latencyMs = nowMs - slot.startMs;
-    const isQuick = how === 'finished' && latencyMs < QUICK_SHARE * this.typical.ms;
-    if (!wasLong) this.depart(slot, isQuick ? 'quick' : how, nowMs);
-    if (how === 'cancelled') return;
-    this.longShare += ((wasLong ? 1 : 0) - this.longShare) * SMOOTHING;
-    if (this.longShare <= MOST_LONG_SHARE) this.fewLongMs = nowMs;
-    if (slot.startMs < this.learnsFromMs) return;
-    if (wasLong) this.learnFromLong(latencyMs, nowMs);
-    else if (latencyMs < LEAST_LONG_MS || !this.wasOvertaken(slot)) this.learn(latencyMs, nowMs);
+  /** Answers whether the request was quick. A `cancelled` one never reached its handler. */
+  end(slot: Slot, how: 'finished' | 'cancelled', nowMs: number): boolean {
+    slot.hasEnded = true;
+    const wasLong = slot.list === undefined;
+    if (!wasLong) this.remove(slot, nowMs);
+    if (how === 'cancelled') return false;
+    this.hasFinishedOne = true;
+    if (!wasLong) this.learn(slot, nowMs);
+    if (this.isQuick(nowMs - slot.startMs)) return true;
+    this.departedMs = nowMs;
+    this.overtakenMs = Math.max(this.overtakenMs, slot.startMs);
+    this.departures++;
+    return false;
   }
 
-  /** Once a backlog is gone, its latency says nothing about which of the next requests are long. */
-  expect(latencyMs: number, nowMs: number): void {
-    this.typical = new TypicalLatency();
-    this.learnsFromMs = nowMs;
-    this.learn(latencyMs, nowMs);
-  }
-
-  /** Stops counting the requests that have become too old. */
-  age(nowMs: number): void {
-    const { young, older, long } = this;
-    while (long.first !== undefined && nowMs - long.first.startMs >= FORGET_MS + this.longMs)
-      long.remove(long.first);
-    while (young.first !== undefined && nowMs - young.first.startMs >= STREAM_MS)
-      this.move(young.first, older, nowMs);
-    while (
-      older.first !== undefined &&
-      nowMs - Math.max(older.first.startMs, this.learnsFromMs) >= this.longMs
-    )
-      this.move(older.first, this.long, nowMs);
-  }
-
-  private move(slot: Slot, to: SlotList, nowMs: number): void {
-    slot.list!.remove(slot);
-    if (!slot.work.waitsForClient()) to.append(slot);
-    if (slot.list === this.older) return;
-    const ageMs = nowMs - slot.startMs;
-    // Many become long at once when the typical latency falls, which says nothing about the next requests.
-    this.longLoad = this.longLoadAt(nowMs) + (ageMs < this.longMs + STREAM_MS ? ageMs / LONG_LOAD_MS : 0);
-    this.longLoadMs = nowMs;
-    this.depart(slot, 'long', nowMs);
-  }
-
-  private depart(slot: Slot, how: Departure, nowMs: number): void {
-    if (how === 'finished') this.finished++;
-    this.observer.onDeparture(slot, how, nowMs);
-  }
-
-  /** A long poll is passed by many later requests, which one that waited in a queue is not. */
-  private wasOvertaken({ finishedAtStart }: Slot): boolean {
-    return this.finished - finishedAtStart > OVERTAKEN_FACTOR * (this.count + 1);
-  }
-
-  private learn(latencyMs: number, nowMs: number): void {
-    this.typical.add(latencyMs, nowMs);
-    const leastMs = this.finished < SAMPLES_FOR_TYPICAL ? FIRST_LONG_MS : LEAST_LONG_MS;
-    this.longMs = Math.max(leastMs, LONG_FACTOR * this.typical.ms);
-  }
-
-  private learnFromLong(latencyMs: number, nowMs: number): void {
-    const { long, older } = this;
-    if (nowMs - this.fewLongMs > MOSTLY_LONG_MS) {
-      [this.longShare, this.fewLongMs, this.typical] = [0, nowMs, new TypicalLatency()];
-      this.learn(latencyMs, nowMs);
-      for (let slot = long.last; slot !== undefined && nowMs - slot.startMs < this.longMs; slot = long.last) {
-        long.remove(slot);
-        older.prepend(slot);
-      }
-      this.observer.onRecount(nowMs);
+  /** Stops counting the requests that have become too old. Answers how many of them have begun their answers. */
+  age(nowMs: number): number {
+    const { young, older } = this;
+    let streams = 0;
+    for (
+      let slot = young.first;
+      slot !== undefined && nowMs - slot.startMs >= STREAM_MS;
+      slot = young.first
+    ) {
+      this.remove(slot, nowMs);
+      slot.hasEnded = slot.work.waitsForClient();
+      if (slot.hasEnded) streams++;
+      else older.append(slot);
     }
-    // It was taken for long by mistake, and others like it will not be.
-    if (latencyMs < this.longMs) this.longLoad = 0;
+    for (let slot = older.first; slot !== undefined && this.isLong(slot, nowMs); slot = older.first) {
+      this.remove(slot, nowMs);
+      // A route may be this slow. But a crowd of long polls must not outvote the requests that finish.
+      if (slot.startMs < this.overtakenMs && this.hasFinishedOne) this.learn(slot, nowMs);
+      this.hasFinishedOne = false;
+    }
+    return streams;
+  }
+
+  /** A request that waits in a queue is old too, but is not overtaken. */
+  private isLong({ startMs }: Slot, nowMs: number): boolean {
+    const longMs = Math.max(LEAST_LONG_MS, LONG_FACTOR * this.typicalMs);
+    if (startMs < this.overtakenMs) return nowMs - startMs >= longMs;
+    return nowMs - Math.max(startMs, this.departedMs) >= longMs + FORGET_MS;
+  }
+
+  private remove(slot: Slot, nowMs: number): void {
+    this.totalMs(nowMs);
+    slot.list!.remove(slot);
+  }
+
+  private learn({ startMs }: Slot, nowMs: number): void {
+    const latencyMs = startMs <= this.learnsFromMs ? this.typicalMs : nowMs - startMs;
+    this.meanSquare.add(Math.min(latencyMs, LEAST_LONG_MS) ** 2);
+    if (!this.isQuick(latencyMs)) this.typical.add(latencyMs);
+  }
+
+  private isQuick(latencyMs: number): boolean {
+    return latencyMs < QUICK_SHARE * Math.sqrt(this.meanSquare.value);
   }
 }

@@ -1,11 +1,11 @@
-import { BacklogTrend, LEAST_ROUND_DEPARTURES, LEAST_ROUND_MS } from './backlog-trend';
 import type { EventLoop } from './event-loop';
+import type { Slot } from './slot';
 
 /** The process counts as busy when it has used this share of this time. */
 const BUSY_MS = 30;
-export const BUSY_SHARE = 0.85;
+const BUSY_SHARE = 0.85;
 /** Below this share, whatever holds requests up is not the CPU. */
-export const IDLE_SHARE = 0.6;
+const IDLE_SHARE = 0.6;
 /** To refuse a request that is cheaper than this saves nothing. */
 const LEAST_COST_MS = 0.4;
 /** Node accepts one connection in a turn, and reads its request in the next. */
@@ -14,24 +14,13 @@ const MOST_READING_MS = 60;
 /** What a turn takes beyond this for each request that it read is the work of running handlers. */
 const MOST_MS_PER_READ = 1;
 const LEAST_WORK_MS = 2;
-const LEAST_STANDING_BACKLOG = 16;
 const MOST_STARTS_PER_TURN = 256;
-
-export interface CpuPeriod {
-  /** NaN where the runtime does not tell, and 0 if the requests are too cheap to be worth pacing. */
-  readonly busyShare: number;
-  readonly elapsedMs: number;
-  readonly waiting: number;
-}
 
 export interface PacedQueue {
   readonly waiting: number;
-  readonly running: number;
   /** Answers whether there was a request that could start. */
   startNext(): boolean;
   dropOverdue(): void;
-  /** Answers whether requests are being held back for the CPU's sake. */
-  endCpuPeriod(period: CpuPeriod): boolean;
 }
 
 /**
@@ -41,8 +30,9 @@ export interface PacedQueue {
 export class Pacer {
   /** Whether requests must go through the queue. */
   isPacing = false;
-  /** Until then a request waits for the CPU as it would without us, because the burst will pass. */
-  isOverloaded = false;
+  /** When it last went round the event loop. */
+  private turnMs = 0;
+  private isReading = false;
   private checkedMs: number;
   private idleMs: number;
   private arrivals = 0;
@@ -56,9 +46,6 @@ export class Pacer {
   private turnsLeft = 0;
   private startsPerTurn = 1;
   private startsInTurn = 0;
-  private trend = new BacklogTrend();
-  private roundStartMs = 0;
-  private roundStarts = 0;
 
   constructor(
     private readonly loop: EventLoop,
@@ -83,12 +70,10 @@ export class Pacer {
     const isCheap = waiting === 0 && elapsedMs < LEAST_COST_MS * this.arrivals;
     const busyShare = isCheap ? 0 : 1 - (idleMs - this.idleMs) / elapsedMs;
     [this.checkedMs, this.idleMs, this.arrivals] = [nowMs, idleMs, 0];
-    const holdsBack = this.queue.endCpuPeriod({ busyShare, elapsedMs, waiting });
-    const goesOn = this.isPacing && (this.isAwake || (waiting > 0 && (holdsBack || busyShare >= IDLE_SHARE)));
+    const goesOn = this.isPacing && (this.isAwake || (waiting > 0 && busyShare >= IDLE_SHARE));
     // One busy period may be a pause for garbage collection, or another process's turn on the core.
     this.isPacing = (busyShare >= BUSY_SHARE && this.wasBusy) || goesOn;
     this.wasBusy = busyShare >= BUSY_SHARE;
-    if (!this.isPacing) this.forget(nowMs);
   }
 
   /** Call it when a waiting request may be able to start. */
@@ -96,6 +81,13 @@ export class Pacer {
     if (this.isAwake) return;
     this.isAwake = true;
     this.read(this.loop.nowMs());
+  }
+
+  /** If each waited for the next reading, requests would start in waves and leave the CPU idle in between. */
+  startSuccessorOf({ startMs }: Slot): void {
+    if (!this.isPacing || this.isReading || startMs >= this.turnMs) return;
+    this.queue.startNext();
+    this.wake();
   }
 
   private read(nowMs: number): void {
@@ -107,14 +99,10 @@ export class Pacer {
   private readonly afterReading = (): void => {
     const nowMs = this.loop.nowMs();
     this.readingMs += Math.min(nowMs - this.turnStartMs, MOST_MS_PER_READ * Math.max(1, this.readsInTurn));
-    [this.turnStartMs, this.readsInTurn] = [nowMs, 0];
-    const { readingMs } = this;
-    if (++this.quietTurns <= QUIET_TURNS && readingMs < MOST_READING_MS)
-      return this.loop.afterInput(this.afterReading);
+    [this.turnMs, this.turnStartMs, this.readsInTurn] = [nowMs, nowMs, 0];
+    this.isReading = ++this.quietTurns <= QUIET_TURNS && this.readingMs < MOST_READING_MS;
+    if (this.isReading) return this.loop.afterInput(this.afterReading);
     this.queue.dropOverdue();
-    this.judge(nowMs);
-    // The handlers get at least half of the time, however many requests there are to read.
-    this.workUntilMs = this.loop.nowMs() + Math.max(LEAST_WORK_MS, readingMs);
     this.startsInTurn = 0;
     // One callback for each start, because a handler that follows a promise runs only after the callback has returned.
     this.turnsLeft = this.startsPerTurn + 1;
@@ -124,32 +112,13 @@ export class Pacer {
   private readonly work = (): void => {
     const nowMs = this.loop.nowMs();
     if (--this.turnsLeft > 0) {
-      if ((this.startsInTurn === 0 || nowMs < this.workUntilMs) && this.queue.startNext())
-        this.startsInTurn++;
+      // The handlers get as much time as the reading did, from when the refusals have been written.
+      if (this.startsInTurn === 0) this.workUntilMs = nowMs + Math.max(LEAST_WORK_MS, this.readingMs);
+      if (nowMs < this.workUntilMs && this.queue.startNext()) this.startsInTurn++;
       return;
     }
-    this.roundStarts += this.startsInTurn;
     this.startsPerTurn = Math.min(2 * this.startsInTurn + 1, MOST_STARTS_PER_TURN);
     if (this.startsInTurn > 0 && this.queue.waiting > 0) return this.read(nowMs);
     this.isAwake = false;
-    if (this.queue.waiting === 0) this.forget(nowMs);
   };
-
-  private forget(nowMs: number): void {
-    this.isOverloaded = false;
-    this.trend = new BacklogTrend();
-    [this.roundStartMs, this.roundStarts] = [nowMs, 0];
-  }
-
-  private judge(nowMs: number): void {
-    const { roundStarts: starts, trend } = this;
-    if (starts < LEAST_ROUND_DEPARTURES || nowMs - this.roundStartMs < LEAST_ROUND_MS) return;
-    const { waiting, running } = this.queue;
-    // A new limit moves requests from one to the other, which is no growth.
-    const backlog = waiting + running;
-    const watched = waiting >= LEAST_STANDING_BACKLOG ? backlog : undefined;
-    this.isOverloaded ||=
-      trend.keepsGrowing(backlog, starts) || trend.judge(watched, starts, nowMs) === 'standing';
-    [this.roundStartMs, this.roundStarts] = [nowMs, 0];
-  }
 }

@@ -1,121 +1,107 @@
-import { BacklogTrend, LEAST_ROUND_DEPARTURES, LEAST_ROUND_MS } from './backlog-trend';
-import { LatencyCurve } from './latency-curve';
-import { Sample } from './sample';
+import type { EventLoop } from './event-loop';
+import type { InFlight } from './in-flight';
 import type { Slot } from './slot';
 
+/** A round lasts for this many finished requests, and this long. */
+const ROUND_REQUESTS = 8;
+const ROUND_MS = 20;
+/** Each sign of a queue must show this often in a row. */
+const SIGNS = 3;
+/** In a step, both the number of requests ahead and the latency rise by this factor. */
+const STEP = 1.2;
+const LEAST_STEP_REQUESTS = 4;
+/** A dependency that slows little by little climbs too. So unless the backlog grows this much in one latency, it takes more steps. */
+const FAST_GROWTH = 1.5;
+const SLOW_STEPS = 12;
+/** In a queue, nearly as many requests finish during one as were ahead of it. */
+const LEAST_SHARE_IN_ORDER = 0.8;
+const LATE_FACTOR = 2;
 /** A queue that takes less time than this to get through harms nobody. */
-const HARMLESS_MS = 100;
-const LEAST_STANDING_BACKLOG = 24;
-/** In a queue, nearly all that were ahead of a request finish before it does. */
-const LEAST_SHARE_IN_ORDER = 0.85;
-const LEAST_LATENCY_RISE = 1.3;
-const RECENT_REQUESTS = 24;
+export const HARMLESS_MS = 100;
 
 /** What was seen of a queue behind the handlers. */
-export type QueueSighting = {
+export interface QueueSighting {
   /** Requests per millisecond. */
   readonly throughput: number;
-  /** About what a request takes when it does not queue. */
+  /** About what a request took before the queue grew. */
   readonly baselineMs: number;
-  /** Absent if the queue is certain. Otherwise these requests were slow, and a lower limit has to show that it helps. */
-  readonly suspects?: Sample;
-};
-
-/** Moving averages since the backlog began to grow. The first round is left out, since it began before the change. */
-class Rise {
-  /** The latency in the first round that is not left out. */
-  earlyMs: number | undefined = undefined;
-  shareInOrder = 0;
-  private latencyMs = 0;
-  private finishedAhead = 0;
-  private count = 0;
-
-  add(latencyMs: number, inFlightAtStart: number, finishedMeanwhile: number): void {
-    if (this.count < RECENT_REQUESTS) this.count++;
-    const finishedAhead = Math.min(finishedMeanwhile, inFlightAtStart);
-    this.shareInOrder += (finishedAhead / inFlightAtStart - this.shareInOrder) / this.count;
-    this.latencyMs += (latencyMs - this.latencyMs) / this.count;
-    this.finishedAhead += (finishedAhead - this.finishedAhead) / this.count;
-  }
-
-  get throughput(): number {
-    return this.finishedAhead / this.latencyMs;
-  }
 }
 
-/** Watches a service that is not being limited, for a queue that its handlers wait in, such as a connection pool's. */
+/** Sums over the requests that have finished lately. */
+class Round {
+  requests = 0;
+  abandoned = 0;
+  latencyMs = 0;
+  /** For the geometric mean, which a few long polls do not sway. */
+  logLatency = 0;
+  ahead = 0;
+  finishedMeanwhile = 0;
+
+  constructor(
+    readonly startMs: number,
+    readonly idleMs: number,
+  ) {}
+}
+
+/** Watches for a queue that the handlers wait in, such as a connection pool's, or the event loop's after an `await`. */
 export class QueueDetector {
-  private readonly trend = new BacklogTrend();
-  private readonly curve = new LatencyCurve();
-  private rise: Rise | undefined;
-  private round = new Sample();
-  private roundMs = LEAST_ROUND_MS;
-  private departures = 0;
-  /** The requests that have finished since the curve began to show a queue. */
-  private suspects: Sample | undefined;
+  private round: Round;
+  private baselineMs = 0;
+  private steps = 0;
+  private stepAhead = 0;
+  private stepMs = 0;
+  private abandonedRounds = 0;
+  private blockedRounds = 0;
 
-  constructor(private roundStartMs: number) {}
+  constructor(
+    private readonly inFlight: InFlight,
+    private readonly loop: EventLoop,
+  ) {
+    this.round = new Round(loop.nowMs(), loop.idleMs());
+  }
 
-  /** `finished` is the total so far. */
-  noteFinished(slot: Slot, finished: number, nowMs: number): void {
+  noteFinished(slot: Slot, nowMs: number): QueueSighting | undefined {
+    const { round, inFlight } = this;
     const latencyMs = nowMs - slot.startMs;
-    this.round.add(latencyMs, slot.inFlightAtStart);
-    this.curve.add(latencyMs, slot.inFlightAtStart);
-    this.suspects?.add(latencyMs, slot.inFlightAtStart);
-    this.rise?.add(latencyMs, slot.inFlightAtStart, finished - slot.finishedAtStart);
+    round.requests++;
+    round.latencyMs += latencyMs;
+    round.logLatency += Math.log(1 + latencyMs);
+    round.ahead += slot.inFlightAtStart;
+    round.finishedMeanwhile += Math.min(inFlight.departures - slot.departuresAtStart, slot.inFlightAtStart);
+    if (latencyMs > Math.max(HARMLESS_MS, LATE_FACTOR * this.baselineMs) && slot.work.isAbandoned())
+      round.abandoned++;
+    if (round.requests < ROUND_REQUESTS || nowMs - round.startMs < ROUND_MS) return undefined;
+    this.round = new Round(nowMs, this.loop.idleMs());
+
+    // A backlog that came all at once takes no steps, but shows in answers that nobody waits for any more.
+    this.abandonedRounds = round.abandoned > round.requests / 2 ? this.abandonedRounds + 1 : 0;
+    // So many handlers want the CPU that the event loop neither rests nor gets to the sockets.
+    const isBlocked = this.round.idleMs === round.idleMs && inFlight.lastStartMs < round.startMs;
+    this.blockedRounds = isBlocked ? this.blockedRounds + 1 : 0;
+    const { baselineMs } = this;
+    const throughput = round.finishedMeanwhile / round.latencyMs;
+    if (this.hasClimbed(round)) return { throughput, baselineMs };
+    if (Math.max(this.abandonedRounds, this.blockedRounds) < SIGNS || baselineMs === 0) return undefined;
+    // Requests that are this late may have sat through a hang, when nothing finished.
+    const wereLate = round.latencyMs > LATE_FACTOR * baselineMs * round.requests;
+    return { throughput: wereLate ? round.requests / (nowMs - round.startMs) : throughput, baselineMs };
   }
 
-  /** `cpuLimited` says whether the CPU's limit is in force. */
-  noteDeparture(inFlight: number, cpuLimited: boolean, nowMs: number): QueueSighting | undefined {
-    this.departures++;
-    if (this.round.count < LEAST_ROUND_DEPARTURES || nowMs - this.roundStartMs < this.roundMs)
-      return undefined;
-    const throughput = this.departures / (nowMs - this.roundStartMs);
-    const harms = Math.max(inFlight / throughput, this.round.weightedMs) >= HARMLESS_MS;
-    const growing = this.growingQueue(inFlight, cpuLimited);
-    const standing = this.standingQueue(harms ? inFlight : 0, nowMs);
-    this.curve.forgetAbove(inFlight);
-    // Requests can end in batches, one latency apart, so a shorter round would see now a rise and now a fall.
-    this.roundMs = Math.max(
-      LEAST_ROUND_MS,
-      this.rise?.earlyMs ?? Math.min(this.round.meanMs, 2 * this.curve.baselineMs),
-    );
-    this.round = new Sample();
-    this.roundStartMs = nowMs;
-    this.departures = 0;
-    return harms ? (growing ?? standing) : undefined;
-  }
-
-  get baselineMs(): number {
-    return this.curve.baselineMs || 0;
-  }
-
-  private growingQueue(inFlight: number, cpuLimited: boolean): QueueSighting | undefined {
-    const { rise, round, trend } = this;
-    const keepsGrowing = trend.keepsGrowing(inFlight, this.departures);
-    // The CPU's limit can interrupt a rise. A new one would take a latency that includes the queue for its baseline.
-    if (trend.isRising) this.rise ??= new Rise();
-    else if (!cpuLimited) this.rise = undefined;
-    if (rise === undefined) return undefined;
-    rise.earlyMs ??= round.meanMs;
-    if (!keepsGrowing || rise.shareInOrder < LEAST_SHARE_IN_ORDER) return undefined;
-    const baselineMs = Math.max(rise.earlyMs, this.curve.baselineMs);
-    return round.meanMs >= LEAST_LATENCY_RISE * baselineMs
-      ? { throughput: rise.throughput, baselineMs }
-      : undefined;
-  }
-
-  private standingQueue(backlog: number, nowMs: number): QueueSighting | undefined {
-    const watched =
-      backlog >= LEAST_STANDING_BACKLOG && (this.suspects !== undefined || this.curve.showsQueue);
-    const verdict = this.trend.judge(watched ? backlog : undefined, this.departures, nowMs);
-    const { suspects } = this;
-    this.suspects = verdict === 'open' ? (suspects ?? new Sample()) : undefined;
-    if (verdict !== 'standing' || suspects === undefined || !this.curve.showsQueue) return undefined;
-    return {
-      throughput: suspects.weightedInFlight / suspects.weightedMs,
-      baselineMs: this.curve.baselineMs,
-      suspects,
-    };
+  /** In a queue, latency keeps rising with the number ahead. A slower dependency or a pause raises them only once. */
+  private hasClimbed(round: Round): boolean {
+    const ahead = round.ahead / round.requests;
+    const latencyMs = Math.exp(round.logLatency / round.requests);
+    const { count, typicalMs } = this.inFlight;
+    const grows = count >= STEP * ahead + LEAST_STEP_REQUESTS;
+    const inOrder = round.finishedMeanwhile >= LEAST_SHARE_IN_ORDER * round.ahead;
+    if (this.baselineMs === 0) [this.baselineMs, this.stepAhead, this.stepMs] = [typicalMs, ahead, latencyMs];
+    if (!inOrder && grows) return false;
+    if (!inOrder || ahead * STEP < this.stepAhead) this.steps = 0;
+    else if (ahead >= STEP * this.stepAhead + LEAST_STEP_REQUESTS && latencyMs >= STEP * this.stepMs)
+      this.steps++;
+    else if (this.steps > 0 || latencyMs > this.stepMs) return false;
+    [this.stepAhead, this.stepMs] = [ahead, latencyMs];
+    if (!grows && this.steps + this.abandonedRounds + this.blockedRounds === 0) this.baselineMs = typicalMs;
+    return this.steps >= (count >= FAST_GROWTH * ahead ? SIGNS : SLOW_STEPS) && latencyMs >= HARMLESS_MS;
   }
 }

@@ -2,10 +2,13 @@
 export interface Work {
   /** Whether it only waits for its client, as a stream or a slow upload does. */
   waitsForClient(): boolean;
+  /** Whether its client has given up on the answer. */
+  isAbandoned(): boolean;
 }
 
 /** One running request. It is its own list node, so that starting it allocates nothing else. */
 export class Slot {
+  hasEnded = false;
   list: SlotList | undefined = undefined;
   previous: Slot | undefined = undefined;
   next: Slot | undefined = undefined;
@@ -13,10 +16,10 @@ export class Slot {
   constructor(
     readonly work: Work,
     readonly startMs: number,
-    /** How many were running when it started: itself included, and those that are likely to be long left out. */
+    /** How many were running when it started, itself included. */
     readonly inFlightAtStart: number,
-    /** How many had finished by then. */
-    readonly finishedAtStart: number,
+    /** `InFlight.departures` at that time. */
+    readonly departuresAtStart: number,
   ) {}
 }
 
@@ -27,11 +30,12 @@ export class SlotList {
   size = 0;
 
   append(slot: Slot): void {
-    this.insert(slot, this.last, undefined);
-  }
-
-  prepend(slot: Slot): void {
-    this.insert(slot, undefined, this.first);
+    slot.list = this;
+    slot.previous = this.last;
+    if (this.last === undefined) this.first = slot;
+    else this.last.next = slot;
+    this.last = slot;
+    this.size++;
   }
 
   remove(slot: Slot): void {
@@ -42,16 +46,5 @@ export class SlotList {
     else next.previous = previous;
     slot.list = slot.previous = slot.next = undefined;
     this.size--;
-  }
-
-  private insert(slot: Slot, previous: Slot | undefined, next: Slot | undefined): void {
-    slot.list = this;
-    slot.previous = previous;
-    slot.next = next;
-    if (previous === undefined) this.first = slot;
-    else previous.next = slot;
-    if (next === undefined) this.last = slot;
-    else next.previous = slot;
-    this.size++;
   }
 }

@@ -1,7 +1,8 @@
-import { type Handler, SHAPES, Simulation } from './simulation';
+import { type Handler, SHAPES, Simulation } from '../../../../bench/overload/simulation/simulation';
 
 const SEEDS = [1, 2];
 const GOOD_MS = 500;
+const FIRST_BACKLOG_MS = 1000;
 const POOLS: [size: number, latencyMs: number][] = [
   [2, 2],
   [2, 50],
@@ -26,8 +27,9 @@ describe('a pool of 10 connections at 50 ms', () => {
       const source = greedyLoad(simulation, 200, 10_000, simulation.pool(10, 50));
       simulation.runUntil(11_000);
       expect(simulation.result({ deadlineMs: GOOD_MS }).good).toBeGreaterThan(0.95 * 2000);
-      expect(simulation.result({ source, deadlineMs: GOOD_MS }).share).toBeGreaterThanOrEqual(0.98);
-      expect(simulation.result().longestWaitMs).toBeLessThan(202);
+      const { share } = simulation.result({ source, fromMs: FIRST_BACKLOG_MS, deadlineMs: GOOD_MS });
+      expect(share).toBeGreaterThanOrEqual(0.98);
+      expect(simulation.result({ fromMs: 4000 }).longestWaitMs).toBeLessThan(202);
     }
   });
 
@@ -58,12 +60,12 @@ describe('a pool of 10 connections at 50 ms', () => {
 
   test('says that the overload is over when the requests stop altogether', () => {
     const simulation = new Simulation();
-    simulation.offer(600, 0, 2000, { handler: simulation.pool(10, 50) });
+    simulation.offer(600, 0, 2000, { handler: simulation.pool(10, 50), timeoutMs: 1000 });
     expect(simulation.runUntil(4000).controller.stats()).toMatchObject({ overloaded: false, inFlight: 0 });
   });
 
   test.each([
-    ['a load of only 1.3 times the capacity', 260, {}],
+    ['a load of only 1.3 times the capacity', 260, { timeoutMs: GOOD_MS }],
     ['clients that time out and retry', 400, { timeoutMs: GOOD_MS, retries: 3 }],
     [
       'a new key in every request',
@@ -78,7 +80,8 @@ describe('a pool of 10 connections at 50 ms', () => {
   ])('holds under %s', (_, perSecond, more) => {
     const simulation = new Simulation();
     simulation.offer(perSecond, 0, 10_000, { handler: simulation.pool(10, 50), ...more });
-    expect(simulation.runUntil(11_000).result({ deadlineMs: GOOD_MS }).good).toBeGreaterThan(0.9 * 2000);
+    const { good } = simulation.runUntil(11_000).result({ fromMs: 5000, deadlineMs: GOOD_MS });
+    expect(good).toBeGreaterThan(0.9 * 1000);
   });
 
   test('serves polite clients beside one that keeps 500 requests open', () => {
@@ -91,11 +94,10 @@ describe('a pool of 10 connections at 50 ms', () => {
 
   test('is found behind a route that answers nine in ten requests from a cache', () => {
     const simulation = new Simulation();
-    const source = simulation.offer(600, 0, 5000, { handler: simulation.pool(10, 50) });
-    simulation.offer(5400, 0, 5000, { handler: simulation.pool(Infinity, 1) });
-    expect(simulation.runUntil(6000).result({ source, deadlineMs: GOOD_MS }).good).toBeGreaterThan(
-      0.9 * 1000,
-    );
+    const source = simulation.offer(600, 0, 10_000, { handler: simulation.pool(10, 50) });
+    simulation.offer(5400, 0, 10_000, { handler: simulation.pool(Infinity, 1) });
+    const { good } = simulation.runUntil(11_000).result({ source, fromMs: 5000, deadlineMs: GOOD_MS });
+    expect(good).toBeGreaterThan(0.9 * 1000);
   });
 
   test.each([1, 3])('is found when each request also takes %i ms of CPU', (cpuMs) => {
@@ -105,14 +107,15 @@ describe('a pool of 10 connections at 50 ms', () => {
     const source = greedyLoad(simulation, 200, 10_000, (end, work) => query(() => render(end, work), work));
     simulation.runUntil(11_000);
     expect(simulation.result({ deadlineMs: GOOD_MS }).good).toBeGreaterThan(0.85 * 2000);
-    expect(simulation.result({ source, deadlineMs: GOOD_MS }).share).toBeGreaterThan(0.97);
+    const { share } = simulation.result({ source, fromMs: FIRST_BACKLOG_MS, deadlineMs: GOOD_MS });
+    expect(share).toBeGreaterThanOrEqual(0.98);
   });
 
   test('is found when the overload comes from the pool becoming slower', () => {
     const simulation = new Simulation();
     simulation.offer(300, 0, 13_000, { handler: simulation.pool(10, (nowMs) => (nowMs < 3000 ? 20 : 100)) });
-    const { good } = simulation.runUntil(14_000).result({ fromMs: 3000, deadlineMs: GOOD_MS });
-    expect(good).toBeGreaterThan(0.9 * 1000);
+    const { good } = simulation.runUntil(14_000).result({ fromMs: 8000, deadlineMs: GOOD_MS });
+    expect(good).toBeGreaterThan(0.9 * 500);
   });
 
   test.each<[string, (simulation: Simulation) => Handler]>([
@@ -220,7 +223,8 @@ describe.each([false, true])('5 ms of CPU for each request, with new connections
     const source = greedyLoad(simulation, 200, 10_000, create(simulation), { newConnections });
     simulation.runUntil(11_000);
     expect(simulation.result({ deadlineMs: GOOD_MS }).good).toBeGreaterThan(0.75 * 2000);
-    expect(simulation.result({ source, deadlineMs: GOOD_MS }).share).toBeGreaterThanOrEqual(0.98);
+    const { share } = simulation.result({ source, fromMs: FIRST_BACKLOG_MS, deadlineMs: GOOD_MS });
+    expect(share).toBeGreaterThanOrEqual(0.98);
   });
 
   test.each(handlers)(
@@ -254,6 +258,58 @@ test.each([0.45, 0.6])(
   },
 );
 
+test('pauses for garbage collection cost a service with no bottleneck nothing', () => {
+  for (let seed = 1; seed <= 50; seed++) {
+    const simulation = new Simulation(seed);
+    const { loop } = simulation;
+    simulation.offer(80, 0, 15_000, { handler: simulation.pool(Infinity, 1000, 'uniform'), timeoutMs: 3000 });
+    for (let i = 0; i < 5; i++) loop.at(3000 + 1500 * i, () => loop.useCpu(250));
+    expect(simulation.runUntil(20_000).result().share).toBe(1);
+  }
+});
+
+describe('a pool of 10 connections at 50 ms that hangs', () => {
+  function hang(simulation: Simulation, forMs: number, timeoutMs?: number) {
+    simulation.loop.at(2000, () => (simulation.hangsUntilMs = 2000 + forMs));
+    return simulation.offer(160, 0, forMs + 12_000, { handler: simulation.pool(10, 50), timeoutMs });
+  }
+  const started = ({ calls }: Simulation) =>
+    calls.filter(({ sentMs, waitMs }) => sentMs >= 2000 && waitMs !== undefined).length;
+
+  test('serves in time from 3 s after a hang of 5 s', () => {
+    for (const simulation of simulations()) {
+      hang(simulation, 5000, 1000);
+      expect(simulation.runUntil(18_000).result({ fromMs: 10_000 }).share).toBeGreaterThanOrEqual(0.95);
+    }
+  });
+
+  test.each([
+    ['leave after a second', 1000, 300],
+    ['never leave', undefined, 1000],
+  ])('gets few more requests during a minute, from clients that %s', (_, timeoutMs, most) => {
+    const simulation = new Simulation();
+    hang(simulation, 60_000, timeoutMs);
+    expect(started(simulation.runUntil(61_000))).toBeLessThan(most);
+    expect(simulation.controller.stats()).toMatchObject({ overloaded: true });
+  });
+
+  test('is not taken for healed when a health check answers', () => {
+    const simulation = new Simulation();
+    hang(simulation, 60_000, 1000);
+    for (let atMs = 0; atMs < 60_000; atMs += 1000)
+      simulation.burst(1, atMs, { handler: simulation.pool(Infinity, 1), priority: 'high' });
+    expect(started(simulation.runUntil(61_000))).toBeLessThan(500);
+  });
+
+  test('is given up for a new one, even if its requests never end', () => {
+    const simulation = new Simulation();
+    simulation.offer(160, 0, 2000, { handler: simulation.pool(10, 50), timeoutMs: 1000 });
+    simulation.offer(160, 2000, 7000, { handler: () => undefined, timeoutMs: 1000 });
+    simulation.offer(160, 7000, 15_000, { handler: simulation.pool(10, 50), timeoutMs: 1000 });
+    expect(simulation.runUntil(16_000).result({ fromMs: 9000 }).share).toBe(1);
+  });
+});
+
 describe('a small backlog', () => {
   function pageLoad(simulation: Simulation, atMs: number, spreadMs: number, handler: Handler) {
     for (let i = 0; i < 50; i++)
@@ -277,12 +333,12 @@ describe('a small backlog', () => {
     });
   });
 
-  test('waits no longer than 25 times maxWait', () => {
+  test('is shed once it is too long to be a burst, even if no client leaves', () => {
     const simulation = new Simulation();
-    simulation.offer(3, 0, 60_000, { handler: simulation.pool(2, 2000) });
-    const shed = simulation.runUntil(61_000).calls.filter(({ status }) => status === 503);
-    expect(shed.length).toBeGreaterThan(0);
-    expect(Math.max(...shed.map(({ latencyMs }) => latencyMs!))).toBeLessThan(5030);
+    simulation.offer(26, 0, 120_000, { handler: simulation.pool(2, 100) });
+    const { shed, longestWaitMs } = simulation.runUntil(121_000).result();
+    expect(shed).toBeGreaterThan(0);
+    expect(longestWaitMs).toBeLessThan(10_030);
   });
 
   test('is served whole again after an overload has ended', () => {

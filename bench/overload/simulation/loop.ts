@@ -1,12 +1,15 @@
-import { IndexedHeap } from '../../src/indexed-heap';
-import type { EventLoop } from '../../src/overload/event-loop';
+import { IndexedHeap } from '../../../packages/core/src/indexed-heap';
+import type { EventLoop } from '../../../packages/core/src/overload/event-loop';
 
-type Event = { atMs: number; order: number; index: number; run: () => void };
+type Callback = () => void;
+type Event = { atMs: number; order: number; index: number; run: Callback };
 
 const TURN_MS = 0.002;
 
 /** Node's event loop in simulated time: due events, then one new connection, then the immediate callbacks. */
 export class SimulatedLoop implements EventLoop {
+  /** How much longer work takes while something else has the core. */
+  slowness = 1;
   private timeMs = 0;
   private idle = 0;
   private order = 0;
@@ -14,37 +17,38 @@ export class SimulatedLoop implements EventLoop {
     'index',
     (a, b) => a.atMs < b.atMs || (a.atMs === b.atMs && a.order < b.order),
   );
-  private immediates: (() => void)[] = [];
-  private connections: (() => void)[] = [];
+  private readonly immediates: Callback[] = [];
+  private connections: Callback[] = [];
   private accepted = 0;
-  private promises: (() => void)[] = [];
+  private readonly promises: Callback[] = [];
 
-  nowMs = () => this.timeMs;
-  idleMs = () => this.idle;
-  afterInput = (callback: () => void) => void this.immediates.push(callback);
-  after = (delayMs: number, run: () => void) => this.at(this.timeMs + delayMs, run);
+  readonly nowMs = (): number => this.timeMs;
+  readonly idleMs = (): number => this.idle;
+  readonly afterInput = (callback: Callback): void => void this.immediates.push(callback);
+  readonly after = (delayMs: number, run: Callback): Callback => this.at(this.timeMs + delayMs, run);
 
-  at(atMs: number, run: () => void) {
+  /** The result cancels it. */
+  at(atMs: number, run: Callback): Callback {
     const event = { atMs, order: this.order++, index: 0, run };
     this.events.add(event);
     return () => this.events.remove(event);
   }
 
   /** Runs after the present callback, as the continuation of a promise does. */
-  soon(run: () => void) {
+  soon(run: Callback): void {
     this.promises.push(run);
   }
 
-  useCpu(durationMs: number) {
-    this.timeMs += durationMs;
+  useCpu(durationMs: number): void {
+    this.timeMs += durationMs * this.slowness;
   }
 
   /** The kernel holds the connection until it is accepted, and its request is read one turn later. */
-  connect(onRequest: () => void) {
+  connect(onRequest: Callback): void {
     this.connections.push(onRequest);
   }
 
-  runUntil(endMs: number) {
+  runUntil(endMs: number): void {
     while (this.timeMs < endMs) {
       if (this.immediates.length === 0 && this.accepted === this.connections.length) {
         const wakeMs = Math.max(this.timeMs, Math.min(this.events.top?.atMs ?? endMs, endMs));
@@ -63,8 +67,9 @@ export class SimulatedLoop implements EventLoop {
     }
   }
 
-  private call(callback: () => void) {
+  private call(callback: Callback): void {
     callback();
-    while (this.promises.length > 0) this.promises.shift()!();
+    for (let i = 0; i < this.promises.length; i++) this.promises[i]!();
+    if (this.promises.length > 0) this.promises.length = 0;
   }
 }
