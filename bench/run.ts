@@ -7,6 +7,7 @@ import { memory } from './sections/memory';
 import { middleware, MILLION, TEN_THOUSAND } from './sections/middleware';
 import { overload } from './sections/overload';
 import { overloadChart } from './sections/overload-chart';
+import { overloadScenarios } from './sections/overload-scenarios';
 import { overrides } from './sections/overrides';
 import { cluster, redis } from './sections/redis';
 import { regions } from './sections/regions';
@@ -43,6 +44,7 @@ const SECTIONS = new Map<string, () => Promise<void>>(
     regions,
     replay,
     overload,
+    'overload-scenarios': overloadScenarios,
     'overload-chart': overloadChart,
   }),
 );

@@ -14,6 +14,12 @@ export interface Handler {
   workMs: number;
   /** This long after the first request, the pool's queries begin to take another time. */
   slowdown?: { afterMs: number; workMs: number };
+  /** This long after the first request, the pool's queries stop finishing. */
+  hang?: { afterMs: number; forMs: number };
+  /** Each query takes up to this much more or less. */
+  spreadMs?: number;
+  /** At these times after the first request, the event loop stops as under garbage collection. */
+  pauses?: { atMs: number[]; forMs: number };
 }
 
 export interface ServiceSetup {
@@ -42,17 +48,27 @@ async function protect({ protection, prioritised }: ServiceSetup): Promise<Reque
   return rateLimit({ overload: prioritised ? { priority } : true, trustProxy: 1 });
 }
 
-function handle({ connections, workMs, slowdown }: Handler): RequestHandler {
+function spin(durationMs: number): void {
+  for (const untilMs = performance.now() + durationMs; performance.now() < untilMs;);
+}
+
+function handle({ connections, workMs, slowdown, hang, spreadMs = 0, pauses }: Handler): RequestHandler {
   if (connections === undefined) {
     return (_req, res) => {
-      for (const untilMs = performance.now() + workMs; performance.now() < untilMs;);
+      spin(workMs);
       res.end('ok');
     };
   }
-  const pool = new Pool(connections, workMs);
-  let timer: NodeJS.Timeout | undefined;
+  let firstMs: number | undefined;
+  const pool = new Pool(connections, () => {
+    const elapsedMs = performance.now() - firstMs!;
+    const hangsForMs = hang && elapsedMs >= hang.afterMs ? hang.afterMs + hang.forMs - elapsedMs : 0;
+    const meanMs = slowdown && elapsedMs >= slowdown.afterMs ? slowdown.workMs : workMs;
+    return Math.max(hangsForMs, meanMs + spreadMs * (2 * Math.random() - 1));
+  });
   return async (_req, res) => {
-    if (slowdown) timer ??= setTimeout(() => (pool.queryMs = slowdown.workMs), slowdown.afterMs);
+    if (firstMs === undefined) pauses?.atMs.forEach((atMs) => setTimeout(spin, atMs, pauses.forMs));
+    firstMs ??= performance.now();
     await pool.query();
     res.end('ok');
   };

@@ -20,7 +20,7 @@ export interface Case extends Omit<Scenario, 'capacity' | 'stages'> {
 export const POOL: Handler = { connections: 10, workMs: 50 };
 export const CPU: Handler = { workMs: 5 };
 export const CLIENTS = 50;
-const BEFORE_SLOWDOWN_MS = 2000;
+const BEFORE_TROUBLE_MS = 2000;
 
 export function steady(load: number, durationMs = RUN_MS): Case['stages'] {
   return (capacity) => [{ durationMs, clients: equalClients(CLIENTS, load * capacity) }];
@@ -63,6 +63,7 @@ export const MAIN_CASES: Case[] = [
     newConnections: true,
     targets: [served(95, 'polite'), ofCapacity(60)],
   },
+  { name: 'cpu', title: 'CPU, 4× load', handler: CPU, stages: steady(4), targets: [ofCapacity(80)] },
   { name: 'pool-calm', title: 'Pool, 0.7× load', handler: POOL, stages: steady(0.7), targets: [NO_REFUSALS] },
   {
     name: 'cpu-calm',
@@ -78,13 +79,13 @@ export const MAIN_CASES: Case[] = [
     handler: {
       connections: 100,
       workMs: 20,
-      slowdown: { afterMs: WARM_UP_MS + BEFORE_SLOWDOWN_MS, workMs: 100 },
+      slowdown: { afterMs: WARM_UP_MS + BEFORE_TROUBLE_MS, workMs: 100 },
     },
     // This is what the pool can serve once it has slowed.
     capacity: 1000,
     stages: () => [
-      { durationMs: BEFORE_SLOWDOWN_MS, clients: equalClients(CLIENTS, 400) },
-      { durationMs: RUN_MS - BEFORE_SLOWDOWN_MS, clients: equalClients(CLIENTS, 400, 'slowed') },
+      { durationMs: BEFORE_TROUBLE_MS, clients: equalClients(CLIENTS, 400) },
+      { durationMs: RUN_MS - BEFORE_TROUBLE_MS, clients: equalClients(CLIENTS, 400, 'slowed') },
     ],
     targets: [served(97, 'slowed')],
   },
@@ -102,6 +103,32 @@ export const MAIN_CASES: Case[] = [
     handler: POOL,
     stages: (capacity) => [...steady(3, RUN_MS / 2)(capacity), ...steady(0.7, 5000)(capacity)],
     targets: [RECOVERS],
+  },
+  {
+    name: 'pauses',
+    title:
+      'No bottleneck, 300 to 1,700 ms at 80 a second for 15 s, with five pauses of 250 ms: answers within 3 s',
+    handler: {
+      connections: 10_000,
+      workMs: 1000,
+      spreadMs: 700,
+      pauses: { atMs: [4500, 6000, 7500, 9000, 10_500], forMs: 250 },
+    },
+    capacity: 320,
+    deadlineMs: 3000,
+    stages: steady(0.25, 15_000),
+    targets: [NO_REFUSALS],
+  },
+  {
+    name: 'hang',
+    title: 'Pool, 0.8×, hangs for 5 s: requests from 3 s after that',
+    handler: { ...POOL, hang: { afterMs: WARM_UP_MS + BEFORE_TROUBLE_MS, forMs: 5000 } },
+    capacity: 200,
+    stages: () => [
+      { durationMs: BEFORE_TROUBLE_MS + 5000 + 3000, clients: equalClients(CLIENTS, 160) },
+      { durationMs: 5000, clients: equalClients(CLIENTS, 160, 'after') },
+    ],
+    targets: [served(95, 'after')],
   },
 ];
 

@@ -5,7 +5,7 @@ import { rateLimit } from 'rate-limiter-kit/express';
 import { Pool } from './pool';
 
 // Ten connections at 50 ms a query can serve 200 requests a second. The limiter is not told that.
-const database = new Pool(10, 50);
+const database = new Pool(10, () => 50);
 const app = express();
 
 if (process.argv.includes('--protect')) app.use(rateLimit({ overload: true, trustProxy: 1 }));
