@@ -180,7 +180,9 @@ describe.each(projects)('$app, installed from $from', ({ app, own, answers, lib 
 
 describe('an app with unsupported versions of the peers', () => {
   test('may have any version of any of them', () => {
-    expect(peerDependencies).toEqual(Object.fromEntries(Object.keys(oldPeers).map((name) => [name, '*'])));
+    // Every release of this one is supported, so it has no old version to install.
+    const names = [...Object.keys(oldPeers), '@prometheus-io/client'];
+    expect(peerDependencies).toEqual(Object.fromEntries(names.map((name) => [name, '*'])));
   });
 
   test('installs, and uses the core', async () => {
