@@ -6,7 +6,7 @@ import { POOL, steady } from '../overload/cases';
 import { drawChart, type Point } from '../overload/chart';
 import { printWarnings } from '../overload/diagnostics';
 import { RUN_MS } from '../overload/settings';
-import { DEADLINE_MS, goodPerSecond, runTrial } from '../overload/trial';
+import { DEADLINE_MS, goodPerSecond, runTrial, type Trial } from '../overload/trial';
 
 const LOADS = [0.5, 0.9, 1.1, 1.25, 1.5, 2, 3, 4];
 
@@ -17,7 +17,8 @@ export async function overloadChart(): Promise<void> {
   const points: Point[] = [];
   for (const load of LOADS) {
     const scenario = { handler: POOL, capacity, stages: steady(load)(capacity) };
-    const trials = await Promise.all(PROTECTIONS.map((protection) => runTrial(scenario, protection)));
+    const trials: Trial[] = [];
+    for (const protection of PROTECTIONS) trials.push(await runTrial(scenario, protection));
     for (const trial of trials) printWarnings(`${load}×`, trial);
     points.push({ load, goodPerSecond: trials.map(goodPerSecond) });
   }

@@ -7,7 +7,6 @@ const HEADROOM = 1.5;
 const PROBE_SHARE = 0.5;
 const READINGS_PER_PROBE = 8;
 const LEAST_READING_REQUESTS = 24;
-const LEAST_READING_MS = 100;
 /** The overload is over when nothing has waited for this long, and for two latencies. */
 const CALM_MS = 1000;
 
@@ -47,6 +46,10 @@ export class AdaptiveLimit {
     return this.capacity * Math.max(HEADROOM * this.baselineMs, HARMLESS_MS / 2) + 1;
   }
 
+  private get isProbing(): boolean {
+    return this.readingsLeft === 0;
+  }
+
   isOver(nowMs: number): boolean {
     if (this.queue.size > 0) this.waitedMs = nowMs;
     return nowMs - this.waitedMs > Math.max(CALM_MS, 2 * this.baselineMs);
@@ -60,13 +63,12 @@ export class AdaptiveLimit {
     if (requests === 0) [this.fromMs, this.fromTotalMs] = [nowMs, inFlight.totalMs(nowMs)];
     const elapsedMs = nowMs - this.fromMs;
     // Requests can end in waves, so only a whole number of turnovers gives the true rate.
-    if (requests < LEAST_READING_REQUESTS || requests % this.limit !== 0 || elapsedMs < LEAST_READING_MS)
-      return;
+    if (requests < LEAST_READING_REQUESTS || requests % this.limit !== 0) return;
     const [throughput, latencyMs] = [
       requests / elapsedMs,
       (inFlight.totalMs(nowMs) - this.fromTotalMs) / requests,
     ];
-    if (this.readingsLeft === 0) this.afterProbe(throughput, latencyMs, nowMs);
+    if (this.isProbing) this.afterProbe(throughput, latencyMs, nowMs);
     else this.afterReading(throughput, latencyMs, nowMs);
   }
 
@@ -94,7 +96,7 @@ export class AdaptiveLimit {
   private set(limit: number, nowMs: number): void {
     const { inFlight } = this;
     const next = Math.max(1, Math.round(limit));
-    this.fromDepartures = inFlight.departures + (next === this.limit && this.readingsLeft > 0 ? 0 : next);
+    this.fromDepartures = inFlight.departures + (next === this.limit && !this.isProbing ? 0 : next);
     if (next < inFlight.count && next !== this.limit) this.cutMs = nowMs;
     [this.limit, this.fromMs, this.fromTotalMs] = [next, nowMs, inFlight.totalMs(nowMs)];
   }

@@ -62,7 +62,7 @@ export class OverloadController implements PacedQueue {
   ) {
     this.detector = new QueueDetector(this.inFlight, loop);
     this.pacer = new Pacer(loop, this);
-    this.shedding = new Shedding(limits.maxWait, this.queue);
+    this.shedding = new Shedding(limits.maxWait);
   }
 
   get waiting(): number {
@@ -91,12 +91,13 @@ export class OverloadController implements PacedQueue {
   }
 
   wait(waiter: Waiter): void {
-    this.demand.add(waiter, waiter.sinceMs);
+    this.demand.add(waiter);
     this.queue.add(waiter);
-    this.shedding.noteWaiter(waiter.sinceMs);
+    this.shedding.noteWaiter();
     if (this.closed) return this.close();
     this.serve();
     if (this.queue.size <= this.limits.maxQueue) return;
+    if (this.longestWaitMs(waiter.sinceMs) >= this.limits.maxWait) this.shedding.noteLoss();
     const surplus = this.queue.takeLeastDeserving();
     // A request that only the pacer holds up would have started without the option.
     if (this.shedding.isOn || !this.hasRoom(waiter.sinceMs)) this.shed(surplus);
@@ -115,7 +116,6 @@ export class OverloadController implements PacedQueue {
     const nowMs = this.loop.nowMs();
     const wasQuick = this.inFlight.end(slot, how, nowMs);
     if (how === 'finished' || !this.hang.isHung) this.hang.noteAnswers(1);
-    if (how === 'finished') this.shedding.noteFinished();
     if (how === 'finished' && !wasQuick) this.noteDeparture(slot, nowMs);
     if (this.queue.size === 0) return;
     if (this.adaptive !== undefined) this.pacer.startSuccessorOf(slot);
@@ -141,7 +141,7 @@ export class OverloadController implements PacedQueue {
     // Under the owner's own cap, requests are shed at `maxWait`, so the turns must be fair from the first.
     const isCapped = this.limit < Infinity && this.limit === this.limits.maxConcurrency;
     if (shedding.isPassing && !isCapped) return queue.takeOldest();
-    const newestFirst = shedding.servesNewestFirst(nowMs);
+    const newestFirst = shedding.servesNewestFirst(this.longestWaitMs(nowMs));
     return queue.takeNext(
       (claim) => newestFirst && !this.demand.isLight(claim, this.adaptive?.capacity ?? 0),
     );
@@ -150,11 +150,10 @@ export class OverloadController implements PacedQueue {
   dropOverdue(): void {
     const { queue, inFlight, limits } = this;
     const nowMs = this.loop.nowMs();
-    let allowance = this.shedding.takeAllowance();
-    this.shedding.review(nowMs, this.adaptive);
+    this.shedding.review(this.longestWaitMs(nowMs), this.adaptive);
     if (!this.shedding.isOn && inFlight.count < limits.maxConcurrency) return;
     const dueMs = nowMs - limits.maxWait;
-    while (allowance-- > 0 && queue.oldest !== undefined && queue.oldest.sinceMs <= dueMs) {
+    while (queue.oldest !== undefined && queue.oldest.sinceMs <= dueMs) {
       const waiter = queue.takeOldest();
       if (this.mayUseReserve(waiter)) this.startIfWanted(waiter);
       else this.shed(waiter);
@@ -165,6 +164,10 @@ export class OverloadController implements PacedQueue {
     if (this.adaptive !== undefined) return this.adaptive.noteDeparture(slot.startMs, nowMs);
     const sighting = this.detector.noteFinished(slot, nowMs);
     if (sighting !== undefined) this.adaptive = new AdaptiveLimit(sighting, this.inFlight, this.queue, nowMs);
+  }
+
+  private longestWaitMs(nowMs: number): number {
+    return nowMs - (this.queue.oldest?.sinceMs ?? nowMs);
   }
 
   private get limit(): number {
@@ -200,7 +203,7 @@ export class OverloadController implements PacedQueue {
   private start(work: Work, nowMs: number): Slot {
     const slot = this.inFlight.start(work, nowMs);
     this.hang.noteStart(slot);
-    this.shedding.noteStart();
+    this.shedding.noteStart(this.queue.size);
     return slot;
   }
 

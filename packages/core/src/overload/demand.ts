@@ -24,7 +24,7 @@ export class Demand {
   private current = new Generation();
   private previous = new Generation();
 
-  add(claim: Claim, nowMs: number): void {
+  add(claim: Claim & { readonly sinceMs: number }): void {
     if (this.current.total === REQUESTS_PER_GENERATION)
       [this.previous, this.current] = [this.current, new Generation()];
     const { counts, heaviest, totals } = this.current;
@@ -34,8 +34,8 @@ export class Demand {
     heaviest[rank] = Math.max(heaviest[rank]!, count);
     totals[rank]!++;
     this.current.total++;
-    this.current.firstMs = Math.min(this.current.firstMs, nowMs);
-    this.current.lastMs = nowMs;
+    this.current.firstMs = Math.min(this.current.firstMs, claim.sinceMs);
+    this.current.lastMs = claim.sinceMs;
   }
 
   /** Whether others should be refused first, because they have a lower priority or send far more. */

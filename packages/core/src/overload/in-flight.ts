@@ -130,7 +130,7 @@ export class InFlight {
     if (!this.isQuick(latencyMs)) this.typical.add(latencyMs);
   }
 
-  private isQuick(latencyMs: number): boolean {
+  isQuick(latencyMs: number): boolean {
     return latencyMs < QUICK_SHARE * Math.sqrt(this.meanSquare.value);
   }
 }

@@ -4,8 +4,6 @@ import type { Slot } from './slot';
 /** The process counts as busy when it has used this share of this time. */
 const BUSY_MS = 30;
 const BUSY_SHARE = 0.85;
-/** Below this share, whatever holds requests up is not the CPU. */
-const IDLE_SHARE = 0.6;
 /** To refuse a request that is cheaper than this saves nothing. */
 const LEAST_COST_MS = 0.4;
 /** Node accepts one connection in a turn, and reads its request in the next. */
@@ -70,9 +68,8 @@ export class Pacer {
     const isCheap = waiting === 0 && elapsedMs < LEAST_COST_MS * this.arrivals;
     const busyShare = isCheap ? 0 : 1 - (idleMs - this.idleMs) / elapsedMs;
     [this.checkedMs, this.idleMs, this.arrivals] = [nowMs, idleMs, 0];
-    const goesOn = this.isPacing && (this.isAwake || (waiting > 0 && busyShare >= IDLE_SHARE));
     // One busy period may be a pause for garbage collection, or another process's turn on the core.
-    this.isPacing = (busyShare >= BUSY_SHARE && this.wasBusy) || goesOn;
+    this.isPacing = (busyShare >= BUSY_SHARE && this.wasBusy) || (this.isPacing && this.isAwake);
     this.wasBusy = busyShare >= BUSY_SHARE;
   }
 

@@ -95,6 +95,8 @@ export class QueueDetector {
     const grows = count >= STEP * ahead + LEAST_STEP_REQUESTS;
     const inOrder = round.finishedMeanwhile >= LEAST_SHARE_IN_ORDER * round.ahead;
     if (this.baselineMs === 0) [this.baselineMs, this.stepAhead, this.stepMs] = [typicalMs, ahead, latencyMs];
+    // The first answers of a process may all come from a cache.
+    if (this.steps === 0 && this.inFlight.isQuick(this.baselineMs)) this.baselineMs = typicalMs;
     if (!inOrder && grows) return false;
     if (!inOrder || ahead * STEP < this.stepAhead) this.steps = 0;
     else if (ahead >= STEP * this.stepAhead + LEAST_STEP_REQUESTS && latencyMs >= STEP * this.stepMs)

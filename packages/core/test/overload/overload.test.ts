@@ -50,7 +50,7 @@ describe('a pool of 10 connections at 50 ms', () => {
   test('stops refusing, and drops its limit, once the load has fallen', () => {
     for (const simulation of simulations()) {
       const handler = simulation.pool(10, 50);
-      simulation.offer(600, 0, 5000, { handler });
+      simulation.offer(600, 0, 5000, { handler, timeoutMs: 1000 });
       simulation.offer(140, 5000, 20_000, { handler });
       expect(simulation.runUntil(4900).controller.stats()).toMatchObject({ overloaded: true });
       expect(simulation.runUntil(20_000).result({ fromMs: 7000 }).shed).toBe(0);
@@ -79,7 +79,7 @@ describe('a pool of 10 connections at 50 ms', () => {
     ],
   ])('holds under %s', (_, perSecond, more) => {
     const simulation = new Simulation();
-    simulation.offer(perSecond, 0, 10_000, { handler: simulation.pool(10, 50), ...more });
+    simulation.offer(perSecond, 0, 10_000, { handler: simulation.pool(10, 50), timeoutMs: 1000, ...more });
     const { good } = simulation.runUntil(11_000).result({ fromMs: 5000, deadlineMs: GOOD_MS });
     expect(good).toBeGreaterThan(0.9 * 1000);
   });
@@ -94,7 +94,7 @@ describe('a pool of 10 connections at 50 ms', () => {
 
   test('is found behind a route that answers nine in ten requests from a cache', () => {
     const simulation = new Simulation();
-    const source = simulation.offer(600, 0, 10_000, { handler: simulation.pool(10, 50) });
+    const source = simulation.offer(600, 0, 10_000, { handler: simulation.pool(10, 50), timeoutMs: 1000 });
     simulation.offer(5400, 0, 10_000, { handler: simulation.pool(Infinity, 1) });
     const { good } = simulation.runUntil(11_000).result({ source, fromMs: 5000, deadlineMs: GOOD_MS });
     expect(good).toBeGreaterThan(0.9 * 1000);
@@ -154,8 +154,9 @@ describe.each(POOLS)('a pool of %i connections at %i ms', (size, latencyMs) => {
     'keeps its throughput at three times the load, with %s latency',
     (shape) => {
       const simulation = new Simulation();
-      const source = greedyLoad(simulation, capacity, runMs, simulation.pool(size, latencyMs, shape));
       const late = { fromMs: runMs / 2, deadlineMs: Math.max(GOOD_MS, 8 * latencyMs) };
+      const handler = simulation.pool(size, latencyMs, shape);
+      const source = greedyLoad(simulation, capacity, runMs, handler, { timeoutMs: late.deadlineMs });
       simulation.runUntil(runMs + late.deadlineMs);
       expect(simulation.result(late).good).toBeGreaterThan((0.9 * capacity * runMs) / 2000);
       expect(simulation.result({ ...late, source }).share).toBeGreaterThanOrEqual(0.98);
@@ -333,6 +334,12 @@ describe('a small backlog', () => {
     });
   });
 
+  test('is served whole after 3 s at three times the load, if its clients wait that long', () => {
+    const simulation = new Simulation();
+    simulation.offer(600, 0, 3000, { handler: simulation.pool(10, 50), timeoutMs: 10_000 });
+    expect(simulation.runUntil(20_000).result().share).toBe(1);
+  });
+
   test('is shed once it is too long to be a burst, even if no client leaves', () => {
     const simulation = new Simulation();
     simulation.offer(26, 0, 120_000, { handler: simulation.pool(2, 100) });
@@ -344,7 +351,7 @@ describe('a small backlog', () => {
   test('is served whole again after an overload has ended', () => {
     for (const simulation of simulations()) {
       const handler = simulation.pool(1, 8);
-      simulation.offer(375, 0, 3000, { handler });
+      simulation.offer(375, 0, 3000, { handler, timeoutMs: 1000 });
       simulation.offer(75, 3000, 25_000, { handler, key: oneOfNine(simulation) });
       pageLoad(simulation, 20_000, 150, handler);
       simulation.runUntil(30_000);
