@@ -94,8 +94,8 @@ function output(format: 'es' | 'cjs', extension: string): OutputOptions {
 
 /** One chunk, since a type that one chunk exports to another is out of a user's reach. */
 function coreTypes(id: string): string | undefined {
-  const core = join(root, 'packages/core');
-  return id.startsWith(core) && !id.startsWith(join(core, 'src/index.')) ? 'core' : undefined;
+  const isShared = ['core', 'http', 'limiter'].some((name) => id.startsWith(join(root, 'packages', name)));
+  return isShared && !id.startsWith(join(root, 'packages/limiter/src/index.')) ? 'core' : undefined;
 }
 
 function codePlugins(): Plugin[] {

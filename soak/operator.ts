@@ -1,8 +1,8 @@
 // What an operator does during a run: changes an override, reads stored usage, and reads the fleet view as `rate-limiter top` does.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { StoreContract } from 'rate-limiter-core/internal';
 import { createLimiter, type Limiter } from 'rate-limiter-kit';
 import { readEveryLimiter } from 'rate-limiter-monitor/internal';
+import type { StoreContract } from '../packages/core/src/store';
 import { type Period, sleepUntil } from './clock';
 import { type LedgerRule, OVERRIDDEN_RULE, type Write } from './record';
 import { ledgerRule } from './rules';

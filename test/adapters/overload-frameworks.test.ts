@@ -10,7 +10,9 @@ import express from 'express';
 import fastify from 'fastify';
 import { Hono } from 'hono';
 import Koa from 'koa';
-import { engineOf } from 'rate-limiter-core/internal';
+import serverlessHttp from 'serverless-http';
+import supertest from 'supertest';
+import WebSocket, { WebSocketServer } from 'ws';
 import { createLimiter } from 'rate-limiter-kit';
 import { rateLimit as forExpress } from 'rate-limiter-kit/express';
 import { rateLimit as forFastify } from 'rate-limiter-kit/fastify';
@@ -19,9 +21,7 @@ import { rateLimit as forHono } from 'rate-limiter-kit/hono';
 import { rateLimit as forKoa } from 'rate-limiter-kit/koa';
 import { RateLimit, RateLimitGuard, RateLimitModule, SkipRateLimit } from 'rate-limiter-kit/nest';
 import { rateLimit as forNode } from 'rate-limiter-kit/node';
-import serverlessHttp from 'serverless-http';
-import supertest from 'supertest';
-import WebSocket, { WebSocketServer } from 'ws';
+import { partsOf } from '../../packages/limiter/src/limiter';
 import { NEST_PLATFORMS, startNestApp, stopNestApps } from '../support/nest';
 import { until } from '../support/until';
 
@@ -29,7 +29,7 @@ const ONE = { maxConcurrency: 1, maxWait: '1m' };
 const NO_QUEUE = { maxConcurrency: 1, maxQueue: 0 };
 const HOURLY = { limit: 100, window: '1h' };
 
-const statsOf = (limiter) => engineOf(limiter)!.overloadControllers[0]!.stats();
+const statsOf = (limiter) => partsOf(limiter)!.overloadControllers[0]!.stats();
 const portOf = (server) => (server.address() as AddressInfo).port;
 
 const running: (() => void)[] = [];
@@ -283,7 +283,7 @@ describe('options', () => {
   });
 
   test('false switches it off, and asks for no rule', () => {
-    expect(engineOf(forExpress({ overload: false }).limiter)!.overloadControllers).toEqual([]);
+    expect(partsOf(forExpress({ overload: false }).limiter)!.overloadControllers).toEqual([]);
   });
 
   test('/fetch needs an address only if the key is one', () => {

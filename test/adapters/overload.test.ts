@@ -2,8 +2,8 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { request as httpRequest } from 'node:http';
 import { connect as connectHttp2 } from 'node:http2';
 import { connect } from 'node:net';
-import { engineOf } from 'rate-limiter-core/internal';
 import { createLimiter, type Decision, type Limiter } from 'rate-limiter-kit';
+import { partsOf } from '../../packages/limiter/src/limiter';
 import { startApp, type Target, targets } from '../support/app';
 import { seesHandlerEnd, startHeldApp } from '../support/held-app';
 import { until } from '../support/until';
@@ -13,7 +13,7 @@ const NO_QUEUE = { maxConcurrency: 1, maxQueue: 0 };
 const HOURLY = { key: 'global', limit: 100, window: '1h' };
 const SLOTS = { algorithm: 'concurrency', key: 'global', limit: 1, window: '1m', maxWait: '1m' };
 
-const statsOf = (limiter: Limiter) => engineOf(limiter)!.overloadControllers[0]!.stats();
+const statsOf = (limiter: Limiter) => partsOf(limiter)!.overloadControllers[0]!.stats();
 const usedOf = async (limiter: Limiter) => (await limiter.usage('all'))[0]!.used;
 
 /** Far less than the 10 s after which any request stops counting, so a slot that leaks fails the test. */

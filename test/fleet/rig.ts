@@ -1,5 +1,5 @@
 import { createLimiter, type LimiterOptions, type Store } from 'rate-limiter-kit';
-import type { StoreContract } from 'rate-limiter-core/internal';
+import type { StoreContract } from '../../packages/core/src/store';
 import { type FiguresOptions, watchFigures } from '../../packages/monitor/src/dashboard/figures';
 import type { Fleet } from '../../packages/monitor/src/dashboard/figures/fleet';
 import type { Period } from '../../packages/monitor/src/dashboard/figures/types';

@@ -1,6 +1,7 @@
 import { createLimiter } from 'rate-limiter-kit';
-import { engineOf, type StoreContract } from 'rate-limiter-core/internal';
-import { pageName, pageOf } from '../../packages/core/src/overrides/format';
+import type { StoreContract } from '../../packages/core/src/store';
+import { partsOf } from '../../packages/limiter/src/limiter';
+import { pageName, pageOf } from '../../packages/overrides/src/format';
 import { until } from '../support/until';
 import { fleet, kinds, postgres, redis } from './rig';
 
@@ -117,7 +118,7 @@ test.each([redis, postgres])(
     const warnings: string[] = [];
     limiter.on('warning', ({ code }) => warnings.push(code));
     limiter.on('storeError', () => undefined);
-    const decide = jest.spyOn(engineOf(limiter)!.store, 'decide');
+    const decide = jest.spyOn(partsOf(limiter)!.kernel.store, 'decide');
     expect(await limiter.consume('ann')).toMatchObject({ allowed: true, limit: 2, degraded: true });
     // The wait for the overrides has used up the request's time.
     expect(decide).not.toHaveBeenCalled();

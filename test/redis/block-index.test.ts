@@ -1,8 +1,9 @@
 import { Redis } from 'ioredis';
-import { engineOf, MOST_RECENT_BLOCKS } from 'rate-limiter-core/internal';
 import type { Limiter } from 'rate-limiter-kit';
 import { redisStore } from 'rate-limiter-kit/redis';
+import { MOST_RECENT_BLOCKS } from '../../packages/core/src/store';
 import { closeLimiters, openLimiter } from '../../packages/core/test/limiters';
+import { partsOf } from '../../packages/limiter/src/limiter';
 import { RedisServer } from '../../scripts/redis-server';
 import { recentBlocks } from '../support/recent-blocks';
 
@@ -54,7 +55,7 @@ test('takes in the blocks that it lacks, from its first scan or from a later one
   const limiter = open();
   const blockUnseen = async (key: string) => {
     await limiter.block(key, '1h');
-    await (engineOf(limiter)!.store as unknown as { blockIndex: { flush() } }).blockIndex.flush();
+    await (partsOf(limiter)!.kernel.store as unknown as { blockIndex: { flush() } }).blockIndex.flush();
     await client.zrem(INDEX, `{${key}}:sliding-window:api`);
   };
   await blockUnseen('ann');

@@ -1,5 +1,5 @@
-import type { Charge, StoreContract } from 'rate-limiter-core/internal';
 import { redisStore } from 'rate-limiter-kit/redis';
+import type { Charge, StoreContract } from '../../packages/core/src/store';
 import { allowOutagesInSuite } from '../support/outages';
 import { until } from '../support/until';
 import { limiterIn, limiterOn, PATIENT, readyClientOf, startProxy, startServer } from './failure-rig';

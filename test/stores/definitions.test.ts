@@ -1,5 +1,5 @@
 import { createLimiter } from 'rate-limiter-kit';
-import { engineOf } from 'rate-limiter-core/internal';
+import { partsOf } from '../../packages/limiter/src/limiter';
 import { remoteStores } from '../support/stores';
 
 const SECOND = 1000;
@@ -15,12 +15,12 @@ describe.each(remoteStores)('$name', (kind) => {
     const start = (rule: object) => {
       const limiter = createLimiter({ name: 'api', limit: 10, window: '1h', ...rule, store });
       // It stands for another process, which would not know that the name is taken.
-      engineOf(limiter).store.names.clear();
+      partsOf(limiter)!.kernel.store.names.clear();
       const warnings = [];
       limiter.on('warning', (warning) => warnings.push(warning));
       return { limiter, warnings };
     };
-    const { documents } = store as unknown as ReturnType<typeof engineOf>['store'];
+    const { documents } = store as unknown as ReturnType<typeof partsOf>['kernel']['store'];
     const read = async () => (await documents.read('definitions', ['sliding-window api'], 5000)).texts[0];
     async function run(services, steps: number, stepMs: number) {
       for (let step = 0; step < steps; step++, nowMs += stepMs) {

@@ -1,4 +1,4 @@
-import type { StoreContract } from 'rate-limiter-core/internal';
+import type { StoreContract } from '../../packages/core/src/store';
 import { stores } from '../support/stores';
 import { until } from '../support/until';
 

@@ -1,5 +1,5 @@
 import { createLimiter, type Decision, type Limiter } from 'rate-limiter-kit';
-import type { Outcome } from '../../packages/core/src/limiter/decision';
+import type { Outcome } from '../../packages/core/src/kernel/outcome';
 import type { StoreUnderTest } from '../support/stores';
 
 export const SECOND = 1000;

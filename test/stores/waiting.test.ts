@@ -81,7 +81,8 @@ describe.each(stores)('$name', ({ create }) => {
     calls.attempts = 0;
     await one.release();
     await quiet();
-    expect([admitted, calls.attempts]).toEqual([[0], 1]);
+    // The second asks to learn how long the line must sleep.
+    expect([admitted, calls.attempts]).toEqual([[0], 2]);
     await five.release();
     await quiet();
     expect(admitted).toEqual(range(6));

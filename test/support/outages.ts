@@ -1,6 +1,6 @@
 // Jest loads this before every test file. The fallback gives right answers for a broken store, so without it
 // most tests would pass on a store that does not work at all.
-import { Failover } from '../../packages/core/src/limiter/failover';
+import { Failover } from '../../packages/store/src/outage/failover';
 
 let failures: string[] = [];
 let allowed = false;

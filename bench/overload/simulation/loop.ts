@@ -1,5 +1,5 @@
 import { IndexedHeap } from '../../../packages/core/src/indexed-heap';
-import type { EventLoop } from '../../../packages/core/src/overload/event-loop';
+import type { EventLoop } from '../../../packages/overload/src/event-loop';
 
 type Callback = () => void;
 type Event = { atMs: number; order: number; index: number; run: Callback };

@@ -3,9 +3,9 @@ import {
   OverloadController,
   type OverloadLimits,
   type Waiter,
-} from '../../../packages/core/src/overload/controller';
-import type { Priority } from '../../../packages/core/src/overload/priority';
-import type { Slot } from '../../../packages/core/src/overload/slot';
+} from '../../../packages/overload/src/controller';
+import type { Priority } from '../../../packages/overload/src/priority';
+import type { Slot } from '../../../packages/overload/src/slot';
 import { SimulatedLoop } from './loop';
 
 export interface Call {

@@ -1,4 +1,5 @@
-import type { ParsedRule, Policy } from 'rate-limiter-core/internal';
+import type { Policy } from 'rate-limiter-core/kernel';
+import type { ParsedRule } from 'rate-limiter-core/rules';
 
 export type NamedRule = ParsedRule & { readonly name: string };
 

@@ -1,6 +1,7 @@
 import { rateLimit } from 'rate-limiter-kit/express';
-import { readRuleDirectory, type StoreContract } from 'rate-limiter-core/internal';
 import { until } from '../../../test/support/until';
+import type { StoreContract } from '../../core/src/store';
+import { readRuleDirectory } from '../../overrides/src/rule-directory';
 import { expectFailure, rateLimiter } from './command-line';
 import { scratchFolder } from './scratch';
 import { postgres, redis, sqlite } from './store-app';

@@ -1,5 +1,5 @@
 import type { Limiter, Rule } from 'rate-limiter-kit';
-import { ALGORITHM_NAMES } from 'rate-limiter-core/internal';
+import { ALGORITHM_NAMES } from '../../core/src/algorithms/algorithm';
 import { scratchFolder } from './scratch';
 import { OTHER_TABLE, postgres, redis, sqlite, storeApp } from './store-app';
 

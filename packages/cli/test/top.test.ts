@@ -1,6 +1,6 @@
 import type { Limiter, Rule } from 'rate-limiter-kit';
 import { dashboard } from 'rate-limiter-kit/dashboard';
-import type { StoreContract } from 'rate-limiter-core/internal';
+import type { StoreContract } from '../../core/src/store';
 import { watchFigures } from '../../monitor/src/dashboard/figures';
 import type { Fleet } from '../../monitor/src/dashboard/figures/fleet';
 import { busyApp } from '../../monitor/test/busy-app';

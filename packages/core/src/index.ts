@@ -1,15 +1,45 @@
-export { RateLimiterError } from './errors';
-export type { HttpOptions } from './http/options';
-export { createLimiter } from './limiter/limiter';
-export { memoryStore } from './memory/store';
+export type { Documents, DocumentTexts, DocumentWrite } from './documents';
+export { RateLimiterError, toError } from './errors';
+export { IndexedHeap } from './indexed-heap';
+export { LinkedSet } from './linked-set';
+export { adopt, after, attempt, mapAll, type MaybePromise } from './maybe-promise';
+export { RecentMap } from './recent-map';
+export { shared } from './shared';
+export {
+  type Amendment,
+  type Answers,
+  type Charge,
+  type ChargeAmendment,
+  type ChargeResult,
+  counterId,
+  type LostReply,
+  type Mode,
+  MOST_RECENT_BLOCKS,
+  type Notify,
+  type Receipt,
+  reconciles,
+  type StoreContract,
+  type StoreRule,
+  type Target,
+  targetId,
+} from './store';
+export { atLeast, DEFAULT_TIMEOUT, longerOf, silenceMsOf, type Timeout, totalMsOf } from './timeout';
 export type {
   Attrs,
+  BlockedKey,
+  Cost,
   Decision,
   Limiter,
   LimiterOptions,
+  LimiterSettings,
+  OverloadOptions,
+  Override,
+  RequestOptions,
   Rule,
   RuleResult,
   RulesSource,
+  Stats,
   Store,
   Subject,
+  Usage,
 } from './types';

@@ -4,7 +4,7 @@ import type { MaybePromise } from './maybe-promise';
 import type { Timeout } from './timeout';
 import type { BlockedKey, LimiterEvents, Stats, Store } from './types';
 
-// What passes between the engine and a store is plain data.
+// What passes between the kernel and a store is plain data.
 
 export const ON_STORE_ERROR = ['fallback', 'allow', 'refuse', 'reconcile'] as const;
 
@@ -110,7 +110,12 @@ export type Amendment = ChargeAmendment | { action: 'block' | 'reset'; charge: T
 /** One key under one rule. */
 export type Target = Pick<Charge, 'rule' | 'key'>;
 
-/** Rule names hold no line break, so the parts cannot run together. */
+/** Names one key's count under one rule. Rule names hold no line break, so the parts cannot run together. */
+export function counterId(rule: string, key: string): string {
+  return `${rule}\n${key}`;
+}
+
+/** As `counterId`, where a rule may have changed its algorithm. */
 export function targetId({ rule, key }: Target): string {
   return `${rule.algorithm}\n${rule.name}\n${key}`;
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { DateTime, Duration, IANAZone } from 'luxon';
 import { timeZoneNamed } from '../src/algorithms/time-zone';
-import { isoDurationMs, readIsoDate } from '../src/rules/iso-8601';
+import { isoDurationMs, readIsoDate } from '../src/options/iso-8601';
 
 const RUNS = { numRuns: 3000 };
 

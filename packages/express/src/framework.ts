@@ -1,5 +1,5 @@
 import type { Request, Response } from 'express';
-import { type Framework, overNodeHttp } from 'rate-limiter-core/internal';
+import { type Framework, overNodeHttp } from 'rate-limiter-http';
 import { hasOwnIp } from './own-ip';
 
 function trustsEveryHop(req: Request): boolean {

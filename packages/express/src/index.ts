@@ -1,6 +1,7 @@
 import type { NextFunction, Request, RequestHandler, Response } from 'express';
-import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
-import { createHttpLimiter, MethodWatch } from 'rate-limiter-core/internal';
+import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
+import { MethodWatch } from 'rate-limiter-http';
+import { createHttpLimiter, type HttpOptions } from 'rate-limiter-limiter';
 import { express } from './framework';
 import { gateRouters } from './router-gates';
 

@@ -1,5 +1,5 @@
 import type { Application, NextFunction, Request, Response } from 'express';
-import { MethodWatch } from 'rate-limiter-core/internal';
+import { MethodWatch } from 'rate-limiter-http';
 
 // Express has no hook between two middleware, and a store may answer later. So once an app has changed a request's
 // method, each layer of its routers first asks whether the limiters must see the request again. No other app is touched.

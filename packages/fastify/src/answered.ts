@@ -1,5 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { DeferredRules } from 'rate-limiter-core/internal';
+import type { DeferredRules } from 'rate-limiter-http';
 import { type OnSend, routeHooksOf } from './hooks';
 import { seemEnded } from './seem-ended';
 

@@ -1,5 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { type Framework, overNodeHttp } from 'rate-limiter-core/internal';
+import { type Framework, overNodeHttp } from 'rate-limiter-http';
 
 export { countIfAnswered } from './answered';
 export { seemEnded } from './seem-ended';

@@ -7,9 +7,11 @@ import type {
   HookHandlerDoneFunction,
 } from 'fastify';
 import fastifyPlugin from 'fastify-plugin';
-import type { Attrs, Decision, HttpOptions, Limiter, Rule } from 'rate-limiter-core';
-import { createHttpLimiter, type HttpLimiter, oneOf, RouteLimiters } from 'rate-limiter-core/internal';
 import * as z from 'zod/mini';
+import type { Attrs, Decision, Limiter, Rule } from 'rate-limiter-core';
+import { oneOf } from 'rate-limiter-core/options';
+import { type HttpLimiter, passEarly, RouteLimiters } from 'rate-limiter-http';
+import { createHttpLimiter, type HttpOptions } from 'rate-limiter-limiter';
 import { createDeferrer } from './deferral';
 import { fastify } from './framework';
 import { addHook, forStage, goOnIf, routeHooksOf, runLast, STAGES } from './hooks';
@@ -73,7 +75,7 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
     app.decorate(OWNER, httpLimiter).decorate('rateLimiter', httpLimiter.limiter);
   if (!app.hasRequestDecorator('rateLimit')) app.decorateRequest('rateLimit', undefined);
   // The server waits for open requests before `onClose`, so those in the queue are answered earlier.
-  app.addHook('preClose', async () => httpLimiter.overload?.controller.close());
+  app.addHook('preClose', async () => httpLimiter.admission?.close());
   if (options.limiter === undefined) app.addHook('onClose', () => httpLimiter.limiter.close());
 
   function httpLimiterFor(
@@ -109,7 +111,7 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
     const mount = httpLimiterOf(request);
     if (mount === undefined) return done();
     const canDefer = routeHooksOf(request) !== undefined;
-    goOnIf(canDefer ? mount.passEarly(request, reply, defer) : mount.pass(request, reply), done);
+    goOnIf(canDefer ? passEarly(mount, request, reply, defer) : mount.pass(request, reply), done);
   }
 
   const stage = hookSchema.parse(options.hook) ?? 'onRequest';

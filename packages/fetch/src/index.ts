@@ -1,7 +1,6 @@
-import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
+import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
 import {
   checkedPeer,
-  createHttpLimiter,
   type Framework,
   goesOnToRoute,
   isResponse,
@@ -10,7 +9,8 @@ import {
   PendingResponse,
   statusOfThrown,
   webShape,
-} from 'rate-limiter-core/internal';
+} from 'rate-limiter-http';
+import { createHttpLimiter, type HttpOptions } from 'rate-limiter-limiter';
 import { faultWithoutPeer } from './address-check';
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- each platform passes its own further arguments
@@ -57,9 +57,9 @@ const web: Framework<NotedRequest, PendingResponse> = {
 /** A limiter for handlers that take a Web `Request`: Next.js, `Bun.serve`, `Deno.serve`. */
 export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): Limit<A & Attrs> {
   const httpLimiter = createHttpLimiter(web, options, webShape);
-  const { limiter, engine, settings } = httpLimiter;
+  const { limiter, settings } = httpLimiter;
   const { peerAddress } = options;
-  const fault = peerAddress === undefined ? faultWithoutPeer(engine, settings) : undefined;
+  const fault = peerAddress === undefined ? faultWithoutPeer(httpLimiter.setup) : undefined;
   if (fault !== undefined) {
     if (options.limiter === undefined) void limiter.close();
     throw fault;

@@ -2,7 +2,7 @@
 // The first of our middleware to see a request remembers it, so that later ones know it again.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Context, Next } from 'hono';
-import { bindingsOf } from 'rate-limiter-core/internal';
+import { bindingsOf } from 'rate-limiter-http';
 
 interface Arrival {
   readonly c: Context;

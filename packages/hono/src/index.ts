@@ -1,15 +1,15 @@
 import type { Context, MiddlewareHandler, Next } from 'hono';
-import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
+import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
 import {
   bindingsOf,
   checkedPeer,
-  createHttpLimiter,
   type Framework,
   overWeb,
   PendingResponse,
   statusOfThrown,
   webShape,
-} from 'rate-limiter-core/internal';
+} from 'rate-limiter-http';
+import { createHttpLimiter, type HttpOptions } from 'rate-limiter-limiter';
 import { identityOf, joinFirstPass, peerOf, rememberArrival, whyAddressIsLost } from './arrival';
 
 declare module 'hono' {

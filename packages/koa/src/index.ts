@@ -1,12 +1,7 @@
 import type { Context, Middleware, Next } from 'koa';
-import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
-import {
-  createHttpLimiter,
-  type Framework,
-  HandlerEndListeners,
-  MethodWatch,
-  overNodeHttp,
-} from 'rate-limiter-core/internal';
+import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
+import { type Framework, HandlerEndListeners, MethodWatch, overNodeHttp } from 'rate-limiter-http';
+import { createHttpLimiter, type HttpOptions } from 'rate-limiter-limiter';
 import { gateMiddleware } from './middleware-gates';
 import { hasOwnIp } from './own-ip';
 

@@ -1,5 +1,5 @@
 import type { Context, Middleware, Next } from 'koa';
-import { MethodWatch } from 'rate-limiter-core/internal';
+import { MethodWatch } from 'rate-limiter-http';
 
 // Koa has no hook between two middleware, and a store may answer later. So once an app has changed a request's method,
 // each of its middleware first asks whether the limiters must see the request again. No other app is touched.

@@ -1,5 +1,7 @@
 import { type Limiter, RateLimiterError } from 'rate-limiter-core';
-import { type Engine, engineOf, limiterSchema, type OverloadStats, show } from 'rate-limiter-core/internal';
+import { show } from 'rate-limiter-core/options';
+import { limiterSchema, type Parts, partsOf } from 'rate-limiter-limiter';
+import type { OverloadStats } from 'rate-limiter-overload';
 
 export type RuleInForce = Limiter<unknown>['rules'][number];
 
@@ -12,10 +14,10 @@ export function checkLimiter(limiter: unknown): Limiter<unknown> {
 
 /** Whether the counts are kept outside this process, so that the store can be slow or down. */
 export function hasRemoteStore(limiter: Limiter<unknown>): boolean {
-  return engineOf(limiter)!.store.remote;
+  return partsOf(limiter)!.kernel.store.remote;
 }
 
 /** One entry for each middleware with the `overload` option. More can be made at any time, so do not keep the list. */
-export function overloadStats({ overloadControllers }: Engine): OverloadStats[] {
+export function overloadStats({ overloadControllers }: Parts): OverloadStats[] {
   return overloadControllers.map((controller) => controller.stats());
 }

@@ -1,14 +1,14 @@
 import type { Attributes, Meter, ObservableResult } from '@opentelemetry/api';
-// With an old version, importing `metrics` by name would fail before `checkVersion` could say why.
 import * as api from '@opentelemetry/api';
 import { type Attrs, type Limiter, RateLimiterError } from 'rate-limiter-core';
-import { fields, validate } from 'rate-limiter-core/internal';
+import { fields, validate } from 'rate-limiter-core/options';
 import { checkLimiter } from './limiter';
 import { type Reading, READINGS } from './metrics/catalogue';
-import { hasMethod, nameSchema } from './metrics/options';
 import { defaultName, ExportedLimiters } from './metrics/exported-limiters';
+import { hasMethod, nameSchema } from './metrics/options';
 import { sharedWeakMap } from './metrics/shared-map';
 import type { Labels } from './metrics/tally';
+// With an old version, importing `metrics` by name would fail before `checkVersion` could say why.
 
 type OpenTelemetryOptions = {
   /** Default: a meter of the global provider, which must be set by now. */

@@ -1,10 +1,10 @@
 import type { Histogram, Registry } from 'prom-client';
 import type { Attrs, Limiter } from 'rate-limiter-core';
-import { fields, validate } from 'rate-limiter-core/internal';
+import { fields, validate } from 'rate-limiter-core/options';
 import { checkLimiter } from './limiter';
 import { type Metric, type Reading, READINGS, type Timing, TIMINGS } from './metrics/catalogue';
-import { hasMethod, nameSchema } from './metrics/options';
 import { defaultName, ExportedLimiters } from './metrics/exported-limiters';
+import { hasMethod, nameSchema } from './metrics/options';
 import installed from './metrics/prometheus-clients.cjs';
 import { sharedWeakMap } from './metrics/shared-map';
 

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
-import type { DeferredRules } from 'rate-limiter-core/internal';
 import { countIfAnswered as onFastify, seemEnded } from 'rate-limiter-fastify/framework';
+import type { DeferredRules } from 'rate-limiter-http';
 import type { PlatformObject } from './options';
 
 type Deferred = DeferredRules<PlatformObject, PlatformObject>;

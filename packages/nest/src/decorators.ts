@@ -1,7 +1,7 @@
 import { Catch, Inject, type OnModuleInit, Optional, UseFilters } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { type Attrs, RateLimiterError } from 'rate-limiter-core';
-import { show } from 'rate-limiter-core/internal';
+import { show } from 'rate-limiter-core/options';
 import { declare } from './metadata';
 import { IMPORTED, LIMITER, type RouteOptions } from './options';
 

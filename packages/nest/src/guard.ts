@@ -1,6 +1,6 @@
 import { type CanActivate, type ExecutionContext, Inject, Injectable } from '@nestjs/common';
-import { type Limiter, RateLimiterError } from 'rate-limiter-core';
-import type { MaybePromise } from 'rate-limiter-core/internal';
+import { type Limiter, type MaybePromise, RateLimiterError } from 'rate-limiter-core';
+import { passEarly } from 'rate-limiter-http';
 import { countIfAnswered } from './answered';
 import { isRoute } from './discovery';
 import { guardResolver } from './graphql/guard-resolver';
@@ -32,7 +32,7 @@ function guardRoute(
 ): MaybePromise<boolean> {
   const [request, response] = context.getArgs<unknown[]>();
   if (owner === undefined) return orStop(limiter.pass(request, response));
-  const passed = limiter.passEarly(request, response, (deferred) => {
+  const passed = passEarly(limiter, request, response, (deferred) => {
     decideLast(context, owner, () => orStop(deferred.pass()));
     countIfAnswered(deferred, request, response);
   });

@@ -1,6 +1,6 @@
 import type { Type } from '@nestjs/common';
 import { RateLimiterError } from 'rate-limiter-core';
-import { type HttpLimiter, routeLimiter } from 'rate-limiter-core/internal';
+import { type HttpLimiter, routeLimiter } from 'rate-limiter-http';
 import { methodsOf } from './discovery';
 import { type Declared, declaredOnClass, declaredOnMethod } from './metadata';
 import type { PlatformObject } from './options';

@@ -1,5 +1,5 @@
 import type { CanActivate, ExecutionContext, Type } from '@nestjs/common';
-import type { MaybePromise } from 'rate-limiter-core/internal';
+import type { MaybePromise } from 'rate-limiter-core';
 import { GUARDS, guardsOf, handlerOf, isHandler, methodsOf } from './discovery';
 
 type Decide = () => MaybePromise<boolean>;

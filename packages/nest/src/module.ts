@@ -16,9 +16,10 @@ import {
   DiscoveryService,
   HttpAdapterHost,
 } from '@nestjs/core';
-import { type Attrs, RateLimiterError } from 'rate-limiter-core';
-import { callback, createHttpLimiter, fields, validate } from 'rate-limiter-core/internal';
 import * as z from 'zod/mini';
+import { type Attrs, RateLimiterError } from 'rate-limiter-core';
+import { callback, fields, validate } from 'rate-limiter-core/options';
+import { createHttpLimiter } from 'rate-limiter-limiter';
 import { classesOf, graphqlOptionsOf } from './discovery';
 import { replies } from './graphql/context';
 import { ResolverInterceptor } from './graphql/interceptor';
@@ -115,7 +116,7 @@ class Lifecycle implements OnModuleInit, BeforeApplicationShutdown, OnApplicatio
   }
 
   beforeApplicationShutdown(): void {
-    this.limiters.main.overload?.controller.close();
+    this.limiters.main.admission?.close();
   }
 
   async onApplicationShutdown(): Promise<void> {

@@ -1,4 +1,5 @@
-import type { Attrs, Decision, HttpOptions, Rule } from 'rate-limiter-core';
+import type { Attrs, Decision, Rule } from 'rate-limiter-core';
+import type { HttpOptions } from 'rate-limiter-limiter';
 
 /** Express's or Fastify's own object, with whatever the app's guards have put on it. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the module cannot know the platform

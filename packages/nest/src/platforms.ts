@@ -1,6 +1,6 @@
-import type { Framework } from 'rate-limiter-core/internal';
 import { express } from 'rate-limiter-express/framework';
 import { fastify } from 'rate-limiter-fastify/framework';
+import type { Framework } from 'rate-limiter-http';
 import { node } from 'rate-limiter-node/framework';
 import type { Mount } from './handler-limiters';
 import type { PlatformObject } from './options';

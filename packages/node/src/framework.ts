@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Decision } from 'rate-limiter-core';
-import { type Framework, overNodeHttp } from 'rate-limiter-core/internal';
+import { type Framework, overNodeHttp } from 'rate-limiter-http';
 
 export const node: Framework<IncomingMessage, ServerResponse> = {
   ...overNodeHttp<IncomingMessage, ServerResponse>(

@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import type { Duplex } from 'node:stream';
-import type { Attrs, Decision, HttpOptions, Limiter } from 'rate-limiter-core';
-import { createHttpLimiter } from 'rate-limiter-core/internal';
+import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
+import { createHttpLimiter, type HttpOptions } from 'rate-limiter-limiter';
 import { node } from './framework';
 import { passUpgrade } from './upgrade';
 

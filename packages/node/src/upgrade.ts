@@ -1,7 +1,7 @@
 import { type IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import type { HttpLimiter } from 'rate-limiter-core/internal';
+import type { HttpLimiter } from 'rate-limiter-http';
 
 function ignore(): void {}
 

@@ -1,18 +1,15 @@
 import {
   type Amendment,
   type Answers,
-  type CallBatch,
   type Charge,
   type ChargeResult,
   type Mode,
-  type NotRun,
-  type Recall,
   type Receipt,
-  receiptsOf,
   reconciles,
   type Target,
   type Timeout,
-} from 'rate-limiter-core/internal';
+} from 'rate-limiter-core';
+import { type CallBatch, type NotRun, type Recall, receiptsOf } from 'rate-limiter-store';
 import { LONG_WINDOW_MS } from './eviction';
 import { suffixesFor } from './layout';
 import { OPCODES, RESULT_FLAGS } from './protocol';

@@ -1,13 +1,8 @@
 import { createHash } from 'node:crypto';
 import { performance } from 'node:perf_hooks';
 import { setImmediate, setTimeout } from 'node:timers';
-import {
-  type BlockedKey,
-  MOST_RECENT_BLOCKS,
-  outsideRequest,
-  type StoreRule,
-  type Timeout,
-} from 'rate-limiter-core/internal';
+import { type BlockedKey, MOST_RECENT_BLOCKS, type StoreRule, type Timeout } from 'rate-limiter-core';
+import { platform } from 'rate-limiter-core/platform';
 import type { KeyScan } from './key-scan';
 import { SUFFIXES } from './layout';
 import { BLOCK_INDEX_SCRIPT } from './scripts';
@@ -38,7 +33,7 @@ export class BlockIndex {
       this.unsent.set(key.slice(this.store.layout.prefix.length), performance.now() + blockedMs);
     if (this.scheduled) return;
     this.scheduled = true;
-    outsideRequest(() => setImmediate(this.sendScheduled));
+    platform.outsideRequest(() => setImmediate(this.sendScheduled));
   }
 
   /** Never rejects. What could not be sent is tried again while a limiter is open. */

@@ -5,9 +5,9 @@ import {
   type DocumentWrite,
   silenceMsOf,
   type Timeout,
-  TimeoutError,
   toError,
-} from 'rate-limiter-core/internal';
+} from 'rate-limiter-core';
+import { TimeoutError } from 'rate-limiter-store';
 import { DOCUMENTS_SCRIPT } from './scripts';
 import type { RedisStore } from './store';
 

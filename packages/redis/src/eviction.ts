@@ -1,4 +1,4 @@
-import type { Notify } from 'rate-limiter-core/internal';
+import type { Notify } from 'rate-limiter-core';
 import type { Connection } from './connection';
 import { EVICTION_SCRIPT } from './scripts';
 

@@ -1,6 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { clearTimeout, setTimeout } from 'node:timers';
-import { outsideRequest } from 'rate-limiter-core/internal';
+import { platform } from 'rate-limiter-core/platform';
 import type { ClientConnection, Connection, Duplicate } from './connection';
 
 const DUPLICATE_EVERY_MS = 1000;
@@ -64,7 +64,7 @@ export function withFailover(own: ClientConnection): FailoverConnection {
       if (state === 'connecting' || users === 0 || performance.now() < nextDuplicateMs) return;
       takeCandidate()?.close();
       nextDuplicateMs = performance.now() + DUPLICATE_EVERY_MS;
-      outsideRequest(() => {
+      platform.outsideRequest(() => {
         candidate = own.duplicate();
         timer = candidate && setTimeout(() => takeCandidate()?.close(), CONNECT_WITHIN_MS).unref();
       });

@@ -1,6 +1,6 @@
-import { RateLimiterError, type Store } from 'rate-limiter-core';
-import { callback, duration, fields, validate } from 'rate-limiter-core/internal';
 import * as z from 'zod/mini';
+import { RateLimiterError, type Store } from 'rate-limiter-core';
+import { callback, duration, fields, validate } from 'rate-limiter-core/options';
 import { clientFault } from './client-support';
 import { isClient } from './connection';
 import { MultiRegionStore } from './regions/store';

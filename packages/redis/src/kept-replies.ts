@@ -1,14 +1,8 @@
 import { performance } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers';
-import {
-  atLeast,
-  DEFAULT_TIMEOUT,
-  type NodeContext,
-  outsideRequest,
-  type Timeout,
-  toError,
-  totalMsOf,
-} from 'rate-limiter-core/internal';
+import { atLeast, DEFAULT_TIMEOUT, type Timeout, toError, totalMsOf } from 'rate-limiter-core';
+import { platform } from 'rate-limiter-core/platform';
+import type { NodeContext } from 'rate-limiter-store';
 import type { Connection, ScriptCall } from './connection';
 import type { ScriptRunner } from './script-runner';
 import { FORGET_SCRIPT, RECALL_SCRIPT } from './scripts';
@@ -80,7 +74,7 @@ export class KeptReplies {
     if (this.received.get(slot)?.keys.push(replyKey) !== undefined || this.received.size >= MOST_SLOTS)
       return;
     this.received.set(slot, { keys: [replyKey], sinceMs: nowMs });
-    this.timer ??= outsideRequest(() => setTimeout(this.sweep, SWEEP_EVERY_MS).unref());
+    this.timer ??= platform.outsideRequest(() => setTimeout(this.sweep, SWEEP_EVERY_MS).unref());
   }
 
   /** A key for the slot's next batch to overwrite. It must come back to `forget`. */

@@ -1,11 +1,5 @@
 import calculateSlot from 'cluster-key-slot';
-import {
-  type BlockedKey,
-  type StoreRule,
-  type Target,
-  type Timeout,
-  toError,
-} from 'rate-limiter-core/internal';
+import { type BlockedKey, type StoreRule, type Target, type Timeout, toError } from 'rate-limiter-core';
 import { type Layout, SUFFIXES } from './layout';
 import type { ScriptRunner } from './script-runner';
 import { BLOCKED_SCRIPT } from './scripts';

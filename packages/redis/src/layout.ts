@@ -1,4 +1,4 @@
-import type { StoreRule, Target } from 'rate-limiter-core/internal';
+import type { StoreRule, Target } from 'rate-limiter-core';
 
 const FORMAT = 1;
 

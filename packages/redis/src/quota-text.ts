@@ -1,10 +1,5 @@
-import {
-  boundariesAround,
-  type Charge,
-  longestPeriodMs,
-  OVERDRAFT_ALGORITHM,
-  type StoreRule,
-} from 'rate-limiter-core/internal';
+import type { Charge, StoreRule } from 'rate-limiter-core';
+import { boundariesAround, longestPeriodMs, OVERDRAFT_ALGORITHM } from 'rate-limiter-core/algorithms';
 
 // Writes a charge's quota as the JSON that lua/batch.lua reads.
 

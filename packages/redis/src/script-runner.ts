@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Deadline, type Timeout, TimeoutError, type WaitClock } from 'rate-limiter-core/internal';
+import type { Timeout } from 'rate-limiter-core';
+import { Deadline, TimeoutError, type WaitClock } from 'rate-limiter-store';
 import type { ScriptCall } from './connection';
 import type { Script } from './scripts';
 import type { ShardedConnection } from './sharding';

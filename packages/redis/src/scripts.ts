@@ -3,12 +3,10 @@ import {
   type ALGORITHM_NAMES,
   CEILING,
   CONCURRENCY_HINT_MS,
-  IN_FLIGHT_FOR_MS,
-  IN_FLIGHT_HINT_MS,
-  LOCKOUT_MEMORY_MS,
   SLICES_PER_WINDOW,
   UNLIMITED,
-} from 'rate-limiter-core/internal';
+} from 'rate-limiter-core/algorithms';
+import { IN_FLIGHT_FOR_MS, IN_FLIGHT_HINT_MS, LOCKOUT_MEMORY_MS } from 'rate-limiter-core/evaluator';
 import { RECORD, SUFFIXES } from './layout';
 import { link, withConstants } from './link';
 import calendarWindow from './lua/algorithms/calendar-window.lua';

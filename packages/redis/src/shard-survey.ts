@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { toError } from 'rate-limiter-core/internal';
+import { toError } from 'rate-limiter-core';
 import { type Connection, isReply } from './connection';
 import type { Layout } from './layout';
 import { TALLY_SCRIPT } from './scripts';

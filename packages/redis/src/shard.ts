@@ -1,17 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { performance } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers';
+import { type Timeout, toError } from 'rate-limiter-core';
+import { platform } from 'rate-limiter-core/platform';
 import {
   Deadline,
   type NodeContext,
-  outsideRequest,
   RemoteNode,
   ServerClock,
   sharedQuestion,
-  type Timeout,
   TimeoutError,
-  toError,
-} from 'rate-limiter-core/internal';
+} from 'rate-limiter-store';
 import { Batch } from './batch';
 import { isReply, type ScriptCall } from './connection';
 import { COPY_MARGIN_MS, KEEP_MS, type ReplyKey } from './kept-replies';
@@ -78,7 +77,7 @@ export class Shard extends RemoteNode<Batch> {
       else {
         this.first = { flight, held: [] };
         // A Cluster client opens its connection to the node for this call.
-        void outsideRequest(() => this.transmit([flight]));
+        void platform.outsideRequest(() => this.transmit([flight]));
       }
     }
   }

@@ -1,14 +1,13 @@
-import { RateLimiterError } from 'rate-limiter-core';
 import {
   type BlockedKey,
-  type NodeContext,
   type Notify,
-  RemoteStore,
+  RateLimiterError,
   type StoreRule,
   type Target,
   type Timeout,
   toError,
-} from 'rate-limiter-core/internal';
+} from 'rate-limiter-core';
+import { type NodeContext, RemoteStore } from 'rate-limiter-store';
 import { adviceOn } from './advice';
 import { Batch, MOST_CHARGES } from './batch';
 import { BlockIndex } from './block-index';

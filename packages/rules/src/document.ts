@@ -1,6 +1,4 @@
 import { types } from 'node:util';
-import type { RateLimiterError } from 'rate-limiter-core';
-import { show, toError } from 'rate-limiter-core/internal';
 import {
   type Document,
   isAlias,
@@ -12,6 +10,8 @@ import {
   type Node,
   type YAMLMap,
 } from 'yaml';
+import { type RateLimiterError, toError } from 'rate-limiter-core';
+import { show } from 'rate-limiter-core/options';
 import { withoutJsonComments } from './comments';
 import { fileError } from './fault';
 import { parseYaml } from './parse';

@@ -1,4 +1,4 @@
-import type { ParsedRule } from 'rate-limiter-core/internal';
+import type { ParsedRule } from 'rate-limiter-core/rules';
 import { type RulesDocument, valueAt } from './document';
 
 const DURATION_FIELDS = [['window'], ['blockFor'], ['maxWait'], ['lockout'], ['soft', 'window']];

@@ -1,5 +1,7 @@
-import { addressList, fields, type Policy, ruleListSchema } from 'rate-limiter-core/internal';
 import * as z from 'zod/mini';
+import type { Policy } from 'rate-limiter-core/kernel';
+import { addressList, fields } from 'rate-limiter-core/options';
+import { ruleListSchema } from 'rate-limiter-core/rules';
 
 export const versionSchema: z.ZodMiniType = z.optional(
   z.literal([1, '1'], 'must be 1, the only format that this release reads'),

@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { RateLimiterError, type RulesSource } from 'rate-limiter-core';
-import { fields, type RulesFeed, show, validate } from 'rate-limiter-core/internal';
 import * as z from 'zod/mini';
+import { RateLimiterError, type RulesSource } from 'rate-limiter-core';
+import type { RulesFeed } from 'rate-limiter-core/kernel';
+import { fields, show, validate } from 'rate-limiter-core/options';
 import { readRulesFile } from './read';
 import { WatchedFile } from './watched-file';
 

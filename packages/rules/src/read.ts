@@ -1,12 +1,14 @@
 import { readFileSync, statSync } from 'node:fs';
-import { RateLimiterError } from 'rate-limiter-core';
-import { faultOf, type Policy, ruleShape, toError } from 'rate-limiter-core/internal';
 import * as z from 'zod/mini';
+import { RateLimiterError, toError } from 'rate-limiter-core';
+import type { Policy } from 'rate-limiter-core/kernel';
+import { faultOf } from 'rate-limiter-core/options';
+import { ruleShape } from 'rate-limiter-core/rules';
 import { RulesDocument } from './document';
 import { checkDurationUnits } from './duration-units';
 import { fileError } from './fault';
-import { pasteFault } from './pasted-text';
 import { fileSchema, versionSchema } from './format';
+import { pasteFault } from './pasted-text';
 
 const MAX_BYTES = 1024 * 1024;
 const SHAPE_ADVICE = 'It must hold a top-level "rules" list, such as rules: [{ limit: 100, window: 1m }].';

@@ -1,10 +1,6 @@
-import {
-  type Notify,
-  outsideRequest,
-  type Policy,
-  type RulesFeed,
-  toError,
-} from 'rate-limiter-core/internal';
+import { type Notify, toError } from 'rate-limiter-core';
+import type { Policy, RulesFeed } from 'rate-limiter-core/kernel';
+import { platform } from 'rate-limiter-core/platform';
 import { FileChanges } from './changes';
 import { readRulesFile } from './read';
 
@@ -41,7 +37,7 @@ export class WatchedFile implements RulesFeed {
   watch(apply: (policy: Policy) => void, notify: Notify): () => void {
     const follower = { apply, notify };
     this.followers.add(follower);
-    this.timer ??= outsideRequest(() => setInterval(() => void this.look(), LOOK_EVERY_MS).unref());
+    this.timer ??= platform.outsideRequest(() => setInterval(() => void this.look(), LOOK_EVERY_MS).unref());
     return () => {
       this.followers.delete(follower);
       if (this.followers.size > 0) return;

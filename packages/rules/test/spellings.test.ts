@@ -158,7 +158,7 @@ test.each([
 test('a million commas or brackets leave a watching process with a 512 MB heap its last good rules', () => {
   const script = `
     const { writeFileSync } = require('node:fs');
-    const { createLimiter } = require('./packages/core/src');
+    const { createLimiter } = require('./packages/limiter/src');
     const { WatchedFile } = require('./packages/rules/src/watched-file');
     const file = new WatchedFile(process.argv[1]);
     const limiter = createLimiter({ rules: file });

@@ -1,19 +1,21 @@
 import {
   type Amendment,
   type Answers,
-  type CallBatch,
   type Charge,
-  ContentionError,
   type Mode,
+  reconciles,
+  type Target,
+  type Timeout,
+} from 'rate-limiter-core';
+import type { RuleEvaluator } from 'rate-limiter-core/evaluator';
+import {
+  type CallBatch,
+  ContentionError,
   noAnswers,
   type NotRun,
   type Recall,
   receiptsOf,
-  reconciles,
-  type RuleEvaluator,
-  type Target,
-  type Timeout,
-} from 'rate-limiter-core/internal';
+} from 'rate-limiter-store';
 
 /** Asks whether a transaction was committed. */
 type Committed = () => Promise<boolean>;

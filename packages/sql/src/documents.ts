@@ -1,4 +1,4 @@
-import type { Documents, DocumentTexts, DocumentWrite, Timeout } from 'rate-limiter-core/internal';
+import type { Documents, DocumentTexts, DocumentWrite, Timeout } from 'rate-limiter-core';
 import type { Changes, Reading, RowName, RowValues, Transaction } from './driver';
 import { checkFormat, FORMAT, rowIdOf } from './rows';
 

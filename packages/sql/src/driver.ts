@@ -1,4 +1,5 @@
-import type { Timeout, WaitClock } from 'rate-limiter-core/internal';
+import type { Timeout } from 'rate-limiter-core';
+import type { WaitClock } from 'rate-limiter-store';
 
 /** Names one key's row under one rule. */
 export interface RowName {

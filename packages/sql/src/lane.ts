@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { outsideRequest } from 'rate-limiter-core/internal';
+import { platform } from 'rate-limiter-core/platform';
 import { isOpen, type Waiting, type WaitingBatch } from './waiting';
 
 export interface WaitingTask extends Waiting {
@@ -51,7 +51,7 @@ export class Lane {
 
   private start(): void {
     // The loop can go on for as long as calls keep coming, and may open a connection.
-    if (!this.working) void outsideRequest(() => this.work());
+    if (!this.working) void platform.outsideRequest(() => this.work());
   }
 
   private async work(): Promise<void> {

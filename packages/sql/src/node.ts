@@ -1,17 +1,14 @@
 import { performance } from 'node:perf_hooks';
+import { DEFAULT_TIMEOUT, type Timeout, toError, totalMsOf } from 'rate-limiter-core';
 import {
   ContentionError,
   Deadline,
-  DEFAULT_TIMEOUT,
   type NodeContext,
   RemoteNode,
   ServerClock,
   sharedQuestion,
-  type Timeout,
   TimeoutError,
-  toError,
-  totalMsOf,
-} from 'rate-limiter-core/internal';
+} from 'rate-limiter-store';
 import { SqlBatch } from './batch';
 import {
   type Attempt,

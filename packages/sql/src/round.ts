@@ -1,4 +1,5 @@
-import { longerOf, RuleEvaluator, type Target, type Timeout } from 'rate-limiter-core/internal';
+import { longerOf, type Target, type Timeout } from 'rate-limiter-core';
+import { RuleEvaluator } from 'rate-limiter-core/evaluator';
 import type { LockWait, Reading, Row, RowName } from './driver';
 import { FORMAT, rowNameOf, RowStorage } from './rows';
 import { isOpen, type WaitingBatch } from './waiting';

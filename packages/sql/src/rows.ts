@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { type Target, targetId } from 'rate-limiter-core';
 import {
   algorithmFor,
   type BlockStorage,
@@ -7,9 +8,7 @@ import {
   type Part,
   PARTS,
   type RecordCursor,
-  type Target,
-  targetId,
-} from 'rate-limiter-core/internal';
+} from 'rate-limiter-core/evaluator';
 import type { Row, RowName, RowValues } from './driver';
 
 export const FORMAT = 1;

@@ -2,15 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type BlockedKey,
   DEFAULT_TIMEOUT,
-  type NodeContext,
   type Notify,
-  RemoteStore,
   type StoreRule,
   type Target,
   targetId,
   type Timeout,
   toError,
-} from 'rate-limiter-core/internal';
+} from 'rate-limiter-core';
+import { type NodeContext, RemoteStore } from 'rate-limiter-store';
 import { SqlBatch } from './batch';
 import { type DocumentTransaction, NO_CHANGES, SqlDocuments } from './documents';
 import { type Changes, type Driver, type ListedRow, LOCKED, type Reading } from './driver';

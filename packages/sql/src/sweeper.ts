@@ -1,6 +1,8 @@
 import { performance } from 'node:perf_hooks';
 import { clearTimeout, setTimeout } from 'node:timers';
-import { ContentionError, outsideRequest, toError } from 'rate-limiter-core/internal';
+import { toError } from 'rate-limiter-core';
+import { platform } from 'rate-limiter-core/platform';
+import { ContentionError } from 'rate-limiter-store';
 
 const ROWS_PER_STEP = 500;
 const USUAL_DELAY_MS = 1000;
@@ -44,7 +46,7 @@ export class Sweeper {
     if (!this.running || dueMs >= this.dueMs) return;
     clearTimeout(this.timer);
     this.dueMs = dueMs;
-    this.timer = outsideRequest(() => setTimeout(() => void this.sweep(), delayMs).unref());
+    this.timer = platform.outsideRequest(() => setTimeout(() => void this.sweep(), delayMs).unref());
   }
 
   private async sweep(): Promise<void> {

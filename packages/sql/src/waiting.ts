@@ -1,5 +1,6 @@
 import { performance } from 'node:perf_hooks';
-import { Deadline, type Timeout, totalMsOf, type WaitClock } from 'rate-limiter-core/internal';
+import { type Timeout, totalMsOf } from 'rate-limiter-core';
+import { Deadline, type WaitClock } from 'rate-limiter-store';
 import type { SqlBatch } from './batch';
 
 /** What a commit is allowed, as a share of the timeout and at most. */

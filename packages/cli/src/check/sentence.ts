@@ -1,4 +1,6 @@
-import { attrNamedBy, type Policy, traitsOf } from 'rate-limiter-core/internal';
+import { traitsOf } from 'rate-limiter-core/algorithms';
+import type { Policy } from 'rate-limiter-core/kernel';
+import { attrNamedBy } from 'rate-limiter-core/rules';
 import { durationInWords } from '../duration';
 import { counted, figure } from '../numbers';
 

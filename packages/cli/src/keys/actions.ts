@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { createLimiter } from 'rate-limiter-core';
+import { createLimiter } from 'rate-limiter-limiter';
 import { durationInWords, timeLeft } from '../duration';
 import { Failure, UsageError } from '../failure';
 import { counted } from '../numbers';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { durationAdvice, readDuration } from 'rate-limiter-core/internal';
+import { durationAdvice, readDuration } from 'rate-limiter-core/options';
 import type { KeySettings } from './subject';
 
 export interface KeyFlags {

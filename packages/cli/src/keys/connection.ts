@@ -1,5 +1,4 @@
-import type { Store } from 'rate-limiter-core';
-import { toError } from 'rate-limiter-core/internal';
+import { type Store, toError } from 'rate-limiter-core';
 import { Failure } from '../failure';
 
 export const TIMEOUT_MS = 2000;

@@ -1,5 +1,7 @@
-import { createLimiter, type Limiter, type Rule } from 'rate-limiter-core';
-import { type BlockedKey, dormantFields, type Policy } from 'rate-limiter-core/internal';
+import type { BlockedKey, Limiter, Rule } from 'rate-limiter-core';
+import type { Policy } from 'rate-limiter-core/kernel';
+import { dormantFields } from 'rate-limiter-core/rules';
+import { createLimiter } from 'rate-limiter-limiter';
 import { Failure } from '../failure';
 import { type NamedRule, namedRules } from '../named-rules';
 import { type Connection, StoreFault, TIMEOUT_MS } from './connection';

@@ -1,6 +1,7 @@
 import { isIPv4 } from 'node:net';
 import ipaddr from 'ipaddr.js';
-import { type BlockedKey, parseRange } from 'rate-limiter-core/internal';
+import type { BlockedKey } from 'rate-limiter-core';
+import { parseRange } from 'rate-limiter-core/keys';
 import type { NamedRule } from '../named-rules';
 import { keyParts, type Selection } from './counters';
 import { FALLBACK_MARK } from './subject';

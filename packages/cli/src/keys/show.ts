@@ -1,5 +1,6 @@
-import { type Limiter, RateLimiterError, type RuleResult } from 'rate-limiter-core';
-import { attrNamedBy, attrsOfLimit, traitsOf, type Usage } from 'rate-limiter-core/internal';
+import { type Limiter, RateLimiterError, type RuleResult, type Usage } from 'rate-limiter-core';
+import { traitsOf } from 'rate-limiter-core/algorithms';
+import { attrNamedBy, attrsOfLimit } from 'rate-limiter-core/rules';
 import { timeLeft } from '../duration';
 import type { NamedRule } from '../named-rules';
 import { figure } from '../numbers';

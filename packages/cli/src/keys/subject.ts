@@ -1,5 +1,6 @@
 import { isIP, isIPv4 } from 'node:net';
-import { createLimiter, type Rule, type Subject } from 'rate-limiter-core';
+import type { Rule, Subject } from 'rate-limiter-core';
+import { createLimiter } from 'rate-limiter-limiter';
 import { printable } from '../terminal';
 
 /** The app's options that decide how a key is stored. Neither the store nor a rules file holds them. */

@@ -1,4 +1,6 @@
-import { ALGORITHM_NAMES, isMarkerRule, ruleListSchema, traitsOf } from 'rate-limiter-core/internal';
+import { ALGORITHM_NAMES, traitsOf } from 'rate-limiter-core/algorithms';
+import { isMarkerRule } from 'rate-limiter-core/kernel';
+import { ruleListSchema } from 'rate-limiter-core/rules';
 import { Failure } from '../failure';
 import type { NamedRule } from '../named-rules';
 import type { Connection } from './connection';

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { AddressSet, parseAddress } from 'rate-limiter-core/internal';
+import { AddressSet, parseAddress } from 'rate-limiter-core/keys';
 import type { LogRecord } from './entry';
 
 /** Private, shared, loopback and link-local ranges, which no client on the internet connects from. */

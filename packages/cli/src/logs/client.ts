@@ -1,4 +1,5 @@
-import { firstUntrusted, type HopTrust, hopTrustOf, parseAddress } from 'rate-limiter-core/internal';
+import { parseAddress } from 'rate-limiter-core/keys';
+import { firstUntrusted, type HopTrust, hopTrustOf } from 'rate-limiter-http';
 import { lastOf } from './addresses';
 import type { LogRecord } from './entry';
 import { factOf, usualGetter } from './fields';

@@ -1,4 +1,4 @@
-import { parseAddress } from 'rate-limiter-core/internal';
+import { parseAddress } from 'rate-limiter-core/keys';
 import { looksForwarded } from './addresses';
 import { Entry, type Fact, type LogRecord, type Need, NO_FACTS, requestParts } from './entry';
 import { UNESCAPE } from './escapes';

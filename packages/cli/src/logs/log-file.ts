@@ -1,6 +1,6 @@
 import { createReadStream, statSync } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { toError } from 'rate-limiter-core/internal';
+import { toError } from 'rate-limiter-core';
 import { Failure } from '../failure';
 import { figure } from '../numbers';
 import { columnsOf } from './cloudfront';

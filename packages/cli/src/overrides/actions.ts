@@ -1,5 +1,7 @@
 import { isIP } from 'node:net';
-import { type Override, type OverrideChange, traitsOf } from 'rate-limiter-core/internal';
+import type { Override } from 'rate-limiter-core';
+import { traitsOf } from 'rate-limiter-core/algorithms';
+import type { OverrideChange } from 'rate-limiter-overrides';
 import { durationInWords } from '../duration';
 import { Failure, UsageError } from '../failure';
 import { figure } from '../numbers';

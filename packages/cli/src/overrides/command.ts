@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { LIMIT_ADVICE, LONGEST_NOTE, readLimit } from 'rate-limiter-core/internal';
+import { LIMIT_ADVICE, readLimit } from 'rate-limiter-core/options';
+import { LONGEST_NOTE } from 'rate-limiter-overrides';
 import { readRulesFile } from 'rate-limiter-rules/internal';
 import { UsageError } from '../failure';
 import { addKeyFlags, durationWithUnit, type KeyFlags, keySettingsOf, subjectText } from '../keys/arguments';

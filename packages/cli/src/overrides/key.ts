@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import type { RuleDescription } from 'rate-limiter-core/internal';
+import type { RuleDescription } from 'rate-limiter-overrides';
 import { UsageError } from '../failure';
 import { FALLBACK_MARK, isForeignRange, type KeySettings, keysOf, shapeOf, storedKey } from '../keys/subject';
 

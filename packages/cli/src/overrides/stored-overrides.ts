@@ -1,11 +1,7 @@
-import {
-  nearest,
-  Overrides,
-  type Policy,
-  readRuleDirectory,
-  type RuleDescription,
-  type StoreContract,
-} from 'rate-limiter-core/internal';
+import type { StoreContract } from 'rate-limiter-core';
+import type { Policy } from 'rate-limiter-core/kernel';
+import { nearest } from 'rate-limiter-core/options';
+import { Overrides, readRuleDirectory, type RuleDescription } from 'rate-limiter-overrides';
 import { Failure } from '../failure';
 import { type Connection, TIMEOUT_MS } from '../keys/connection';
 import { keyParts } from '../keys/counters';

@@ -1,4 +1,4 @@
-import { fingerprint } from 'rate-limiter-core/internal';
+import { fingerprint } from 'rate-limiter-core/memory';
 import type { Count, TopClients } from './report';
 
 /** Fixed, so that two replays of one log give the same estimates. */

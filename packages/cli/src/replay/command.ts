@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { parseRange } from 'rate-limiter-core/internal';
+import { parseRange } from 'rate-limiter-core/keys';
 import { readRulesFile } from 'rate-limiter-rules/internal';
 import { UsageError } from '../failure';
 import type { Fields } from '../logs/fields';

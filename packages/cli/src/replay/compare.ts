@@ -1,15 +1,9 @@
-import {
-  ALGORITHM_NAMES,
-  type Engine,
-  type Outcome,
-  type ParsedRule,
-  type RequestContext,
-  contextOf,
-  sliceOf,
-  traitsOf,
-} from 'rate-limiter-core/internal';
+import { ALGORITHM_NAMES, sliceOf, traitsOf } from 'rate-limiter-core/algorithms';
+import { DecisionRequest, type Kernel, type Outcome } from 'rate-limiter-core/kernel';
+import { contextOf, type RequestContext } from 'rate-limiter-core/keys';
+import type { ParsedRule } from 'rate-limiter-core/rules';
 import { LastWindow } from './last-window';
-import { engineOn } from './player';
+import { kernelOn } from './player';
 import type { AlgorithmReport } from './report';
 
 /** Those that take a limit for a duration. */
@@ -30,7 +24,7 @@ class Contender {
   differing = 0;
   mostBytes = 0;
   heldLimit = true;
-  readonly engine: Engine;
+  readonly kernel: Kernel;
   readonly lastWindow: LastWindow;
   private readonly entryBytes: number;
   private readonly cost: number;
@@ -43,7 +37,7 @@ class Contender {
   ) {
     const { limit, cost, burst, queue, maxWait, align } = rule;
     const own = algorithm === rule.algorithm ? { burst, queue, maxWait, align } : {};
-    this.engine = engineOn(clock, { rules: [{ algorithm, limit, window: windowMs, cost, ...own }] });
+    this.kernel = kernelOn(clock, { rules: [{ algorithm, limit, window: windowMs, cost, ...own }] });
     const { history } = traitsOf(algorithm);
     this.lastWindow = new LastWindow(windowMs, history === 'slices' ? sliceOf(windowMs) : 1);
     this.cost = typeof cost === 'number' ? cost : 1;
@@ -52,17 +46,19 @@ class Contender {
   }
 
   decide(context: RequestContext, staysCharged: boolean): Outcome {
-    const { engine } = this;
+    const { kernel } = this;
     const mode = staysCharged ? 'consume' : 'peek';
-    return engine.decide(context, engine.activeRules.main, engine.settings, undefined, mode) as Outcome;
+    return kernel.planAndDecide(
+      new DecisionRequest(context, kernel.activeRules.main, undefined, mode),
+    ) as Outcome;
   }
 
   countAdmission(key: string, staysCharged: boolean, limit: number): void {
-    const { engine, lastWindow } = this;
+    const { kernel, lastWindow } = this;
     this.admitted++;
     if (staysCharged) {
       if (lastWindow.add(key, this.clock()) * this.cost > limit) this.heldLimit = false;
-      const bytes = engine.stats().keys * COUNTER_BYTES + lastWindow.extraSlices * this.entryBytes;
+      const bytes = kernel.stats().keys * COUNTER_BYTES + lastWindow.extraSlices * this.entryBytes;
       this.mostBytes = Math.max(this.mostBytes, bytes);
     }
   }
@@ -104,6 +100,6 @@ export class Comparison {
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.contenders.map(({ engine }) => engine.close()));
+    await Promise.all(this.contenders.map(({ kernel }) => kernel.close()));
   }
 }

@@ -1,4 +1,4 @@
-import type { ParsedRule } from 'rate-limiter-core/internal';
+import type { ParsedRule } from 'rate-limiter-core/rules';
 import { figure } from '../numbers';
 import type { AlgorithmReport, RuleReport } from './report';
 import { listText } from './wording';

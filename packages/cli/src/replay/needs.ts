@@ -1,4 +1,5 @@
-import { attrsOfLimit, type ParsedRule, traitsOf } from 'rate-limiter-core/internal';
+import { traitsOf } from 'rate-limiter-core/algorithms';
+import { attrsOfLimit, type ParsedRule } from 'rate-limiter-core/rules';
 import type { Entry, Need } from '../logs/entry';
 import type { NamedRule } from '../named-rules';
 import { figure } from '../numbers';

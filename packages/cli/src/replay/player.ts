@@ -1,14 +1,9 @@
-import { createLimiter, type LimiterOptions, memoryStore, RateLimiterError } from 'rate-limiter-core';
-import {
-  type Engine,
-  engineOf,
-  type Outcome,
-  type Plan,
-  type Policy,
-  type RequestContext,
-  contextOf,
-  traitsOf,
-} from 'rate-limiter-core/internal';
+import { type Charge, type LimiterOptions, RateLimiterError } from 'rate-limiter-core';
+import { traitsOf } from 'rate-limiter-core/algorithms';
+import { DecisionRequest, type Kernel, type Outcome, type Policy } from 'rate-limiter-core/kernel';
+import { contextOf, type RequestContext } from 'rate-limiter-core/keys';
+import { memoryStore } from 'rate-limiter-core/memory';
+import { createLimiter, partsOf } from 'rate-limiter-limiter';
 import type { Entry } from '../logs/entry';
 import { namedRules } from '../named-rules';
 import { counted, figure } from '../numbers';
@@ -21,13 +16,13 @@ const MOST_KEYS = 20_000_000;
 type Watcher = (outcome: Outcome, context: RequestContext, status: number | undefined, entry: Entry) => void;
 
 /** The real limiter, with a memory store of its own. */
-export function engineOn(clock: () => number, policy: Policy): Engine {
+export function kernelOn(clock: () => number, policy: Policy): Kernel {
   const store = memoryStore({ clock, maxKeys: MOST_KEYS });
   // The app may have overrides, which some fields of an unlimited rule need.
   const limiter = createLimiter({ ...policy, store, overrides: true } as LimiterOptions);
   // The report says so if the store fills.
   limiter.on('warning', () => undefined);
-  return engineOf(limiter)!;
+  return partsOf(limiter)!.kernel;
 }
 
 /** Puts logged requests to the limiter, on the log's clock. */
@@ -35,7 +30,7 @@ export class Player {
   nowMs = -Infinity;
   late = 0;
   readonly needs: Needs;
-  readonly engine: Engine;
+  readonly kernel: Kernel;
   /** The limiter's own warnings of a limit or a period that some request gave no value for. */
   private readonly missing: string[] = [];
   private invalid = 0;
@@ -51,8 +46,8 @@ export class Player {
       .filter(({ algorithm }) => !traitsOf(algorithm).holdsSlots)
       // A notice changes no decision, and its markers would count as keys.
       .map((rule) => ({ ...rule, notifyAt: undefined }));
-    this.engine = engineOn(() => this.nowMs, { ...policy, rules: playable });
-    this.engine.events.on('warning', ({ code, message }) => {
+    this.kernel = kernelOn(() => this.nowMs, { ...policy, rules: playable });
+    this.kernel.events.on('warning', ({ code, message }) => {
       if (code === 'ATTRIBUTE_MISSING') this.missing.push(message);
     });
   }
@@ -72,7 +67,7 @@ export class Player {
         }
       }
     } finally {
-      await this.engine.close();
+      await this.kernel.close();
     }
   }
 
@@ -90,7 +85,7 @@ export class Player {
         `${counted(this.invalid, 'request')} had an invalid attribute, which in an app is an error that charges nothing. Here they count as admitted. The first: ${this.firstInvalid}`,
       );
     }
-    const { evictions } = this.engine.stats();
+    const { evictions } = this.kernel.stats();
     if (evictions > 0) {
       warnings.push(
         `More than ${figure(MOST_KEYS)} counters were live at once, so ${figure(evictions)} were forgotten, which can hide refusals.`,
@@ -101,18 +96,19 @@ export class Player {
 
   /** `consumeSync` in its two steps, to leave out the rules that would have to guess. A file's rules are never async. */
   private decide(entry: Entry, context: RequestContext): Outcome {
-    const { engine } = this;
-    const rules = engine.activeRules.main;
+    const { kernel } = this;
+    const rules = kernel.activeRules.main;
     // The limiter leaves out the rules that an earlier mount has applied.
     if (entry.facts.includes(undefined))
       context.applied = { includes: ({ name }): boolean => !this.needs.areMet(name, entry) };
-    return engine.ask(this.plan(context), context, rules, undefined, 'consume') as Outcome;
+    const request = new DecisionRequest(context, rules, undefined, 'consume');
+    request.charges = this.plan(request);
+    return kernel.decide(request) as Outcome;
   }
 
-  private plan(context: RequestContext): Plan {
-    const { engine } = this;
+  private plan(request: DecisionRequest): readonly Charge[] {
     try {
-      return engine.plan(context, engine.activeRules.main, engine.settings, undefined) as Plan;
+      return this.kernel.plan(request) as readonly Charge[];
     } catch (error) {
       if (!(error instanceof RateLimiterError) || error.code !== 'INVALID_RESULT') throw error;
       this.invalid++;

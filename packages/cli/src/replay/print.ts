@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
-import { type Policy, toError } from 'rate-limiter-core/internal';
 import { stringify } from 'yaml';
+import { toError } from 'rate-limiter-core';
+import type { Policy } from 'rate-limiter-core/kernel';
 import { Failure, UsageError } from '../failure';
 import { htmlReport } from '../html';
 import type { Traffic } from '../logs/traffic';

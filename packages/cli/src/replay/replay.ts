@@ -1,4 +1,5 @@
-import { countsOf, type Policy } from 'rate-limiter-core/internal';
+import type { Policy } from 'rate-limiter-core/kernel';
+import { countsOf } from 'rate-limiter-core/rules';
 import type { Traffic } from '../logs/traffic';
 import { namedRules } from '../named-rules';
 import { ClientCounts } from './clients';
@@ -48,7 +49,7 @@ export async function replay(policy: Policy, traffic: Traffic, compare: boolean)
       if (denied) {
         totals.denied++;
         countRefusal(deniedClients, entry.ip, player.nowMs);
-      } else if (results.length === 0 && player.engine.activeRules.exempt?.has(context.address))
+      } else if (results.length === 0 && player.kernel.activeRules.exempt?.has(context.address))
         totals.exempt++;
       for (let i = 0; i < results.length; i++) {
         const result = results[i]!;

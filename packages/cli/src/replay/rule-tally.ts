@@ -1,8 +1,8 @@
 import type { RuleResult } from 'rate-limiter-core';
-import { traitsOf } from 'rate-limiter-core/internal';
+import { traitsOf } from 'rate-limiter-core/algorithms';
 import type { NamedRule } from '../named-rules';
 import { ClientCounts } from './clients';
-import { type RefusalCounts, countRefusal, refusedClients } from './refusals';
+import { countRefusal, type RefusalCounts, refusedClients } from './refusals';
 import type { RuleReport } from './report';
 import type { Timeline } from './timeline';
 import { summaryOf } from './wording';

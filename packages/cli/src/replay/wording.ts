@@ -1,4 +1,4 @@
-import { attrNamedBy, type ParsedRule } from 'rate-limiter-core/internal';
+import { attrNamedBy, type ParsedRule } from 'rate-limiter-core/rules';
 import { durationText } from '../duration';
 import type { NamedRule } from '../named-rules';
 import { counted, figure } from '../numbers';

@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import type { StoreContract } from 'rate-limiter-core/internal';
+import type { StoreContract } from 'rate-limiter-core';
 import {
   DEFAULT_ROWS,
   type LimiterSnapshot,

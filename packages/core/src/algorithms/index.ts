@@ -1,28 +1,8 @@
-import type { Algorithm, AlgorithmName, Traits } from './algorithm';
-import { calendarWindow } from './calendar-window';
-import { concurrency } from './concurrency';
-import { fixedWindow } from './fixed-window';
-import { leakyBucket } from './leaky-bucket';
-import { slidingCounter } from './sliding-counter';
-import { slidingLog } from './sliding-log';
-import { slidingWindow } from './sliding-window';
-import { tokenBucket } from './token-bucket';
-
-export const ALGORITHMS: Record<AlgorithmName, Algorithm> = {
-  'sliding-window': slidingWindow,
-  'sliding-log': slidingLog,
-  'sliding-counter': slidingCounter,
-  'fixed-window': fixedWindow,
-  'token-bucket': tokenBucket,
-  'leaky-bucket': leakyBucket,
-  'calendar-window': calendarWindow,
-  concurrency,
-};
-
-export const DEFAULT_ALGORITHM = 'sliding-window';
-/** What counts the overdraft of a soft limit. */
-export const OVERDRAFT_ALGORITHM = 'sliding-window';
-
-export function traitsOf(name: AlgorithmName): Traits {
-  return ALGORITHMS[name].traits;
-}
+export { ALGORITHM_NAMES, type AlgorithmName, type Calendar, CEILING, UNLIMITED } from './algorithm';
+export { longestPeriodMs } from './calendar-window';
+export { boundariesAround } from './calendar';
+export { CONCURRENCY_HINT_MS } from './concurrency';
+export { equivalentCharges, hasEquivalentCharge, type Usage } from './equivalent-charge';
+export { gridStart } from './exact';
+export { OVERDRAFT_ALGORITHM, traitsOf } from './registry';
+export { sliceOf, SLICES_PER_WINDOW } from './sliding-window';

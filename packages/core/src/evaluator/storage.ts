@@ -1,6 +1,6 @@
-import { ALGORITHMS, OVERDRAFT_ALGORITHM } from '../algorithms';
 import type { Algorithm, State } from '../algorithms/algorithm';
 import { fixedWindow } from '../algorithms/fixed-window';
+import { ALGORITHMS, OVERDRAFT_ALGORITHM } from '../algorithms/registry';
 import type { StoreRule, Target } from '../store';
 
 // All that the evaluator needs of a store. Nothing here waits: a database loads its rows first and writes them afterwards.

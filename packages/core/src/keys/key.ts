@@ -1,12 +1,12 @@
-import crypto from 'node:crypto';
 import { adopt, after, attempt, mapAll, type MaybePromise } from '../maybe-promise';
+import { platform } from '../platform/platform';
 import type { ParsedRule } from '../rules/schema';
 import { clientOf } from './address';
 import { AUTHORIZATION_HEADERS, normalizeAuthorization } from './authorization';
 import type { KeyMonitor } from './key-monitor';
+import { noAddress, type RequestContext } from './request-context';
 import { textOf } from './text';
 import { cachedByText } from './text-cache';
-import { noAddress, type RequestContext } from './request-context';
 
 // Keys are stored in Redis, so these forms are part of its format. Those that we make up start with `~`,
 // and a client's own `~` is doubled, so no value can pose as another client's address or digest.
@@ -27,16 +27,13 @@ const LONGEST_KEY = 128;
 const GLOBAL_KEY = 'global';
 const NO_KEY_YET = new Error('The request has no key yet.');
 
-/** `hash` takes half the time, and came with Node 20.12. */
-function sha256(data: string | Buffer): string {
-  return (
-    crypto.hash?.('sha256', data, 'base64url') ?? crypto.createHash('sha256').update(data).digest('base64url')
-  );
-}
-
 export const digest: (text: string) => string = cachedByText((text) => {
   // UTF-8 has no form for half of a surrogate pair, so all such halves would hash alike.
-  const hash = sha256(/\p{Cs}/u.test(text) ? Buffer.from(text, 'utf16le') : text);
+  const hash = platform.hash(
+    'sha256',
+    /\p{Cs}/u.test(text) ? Buffer.from(text, 'utf16le') : text,
+    'base64url',
+  );
   // Joining makes one flat string, which is quicker to read than a sum of two.
   return ['~h:', hash.slice(0, 22)].join('');
 });

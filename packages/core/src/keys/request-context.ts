@@ -1,10 +1,9 @@
 import { RateLimiterError } from '../errors';
-import type { Admission } from '../overload/admission';
-import { show } from '../rules/validate';
+import { show } from '../options/validate';
 import { shared } from '../shared';
+import type { StoreRule } from '../store';
 import type { Attrs, Headers, RequestFacts, Subject } from '../types';
 import { type Address, parseAddress } from './address';
-import type { StoreRule } from '../store';
 
 /** How to learn about a request. Each part is read only if a rule needs it. */
 export interface Reader<Req> {
@@ -33,8 +32,6 @@ export class RequestContext {
   storedKey: string | undefined = undefined;
   /** The rules that an earlier mount of the limiter has applied to this request. */
   applied: { includes(rule: StoreRule): boolean } | undefined = undefined;
-  /** Its slot under the `overload` option. */
-  admission: Admission | undefined = undefined;
   point: Point | undefined = undefined;
   /** Its rules are decided in two parts, which the mount announces as one decision. */
   isSplit = false;

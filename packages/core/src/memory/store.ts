@@ -1,10 +1,10 @@
-import { randomInt } from 'node:crypto';
 import * as z from 'zod/mini';
-import { outsideRequest } from '../async-context';
 import { RuleEvaluator } from '../evaluator/rule-evaluator';
-import { callback, fields, wholeNumber } from '../rules/values';
-import { validate } from '../rules/validate';
-import type { Amendment, Charge, StoreRule, Mode, Notify, StoreContract, ChargeResult } from '../store';
+import { validate } from '../options/validate';
+import { callback, fields, wholeNumber } from '../options/values';
+import { platform } from '../platform/platform';
+import type { Cancel } from '../platform/types';
+import type { Amendment, Charge, ChargeResult, Mode, Notify, StoreContract, StoreRule } from '../store';
 import type { BlockedKey, Stats, Store } from '../types';
 import { Blocks } from './blocks';
 import { CounterSeeds, TableCursor } from './cursor';
@@ -38,7 +38,10 @@ export class MemoryStore implements StoreContract {
   private readonly evaluator: RuleEvaluator;
   /** One for each position in a request. */
   private readonly shortcutCursors: TableCursor[] = [];
-  private readonly seeds = new CounterSeeds({ high: randomInt(2 ** 32) | 0, low: randomInt(2 ** 32) | 0 });
+  private readonly seeds = new CounterSeeds({
+    high: platform.randomInt(2 ** 32) | 0,
+    low: platform.randomInt(2 ** 32) | 0,
+  });
   private readonly cursors: TableCursor[] = [];
   /** Whether a second limiter has ever used it. */
   private shared = false;
@@ -46,7 +49,7 @@ export class MemoryStore implements StoreContract {
   private evictions = 0;
   private warnedAt = -Infinity;
   private sweepDelayMs = Infinity;
-  private sweeper: NodeJS.Timeout | undefined;
+  private cancelSweep: Cancel | undefined;
 
   constructor(
     private readonly maxKeys: number = 1_000_000,
@@ -122,7 +125,7 @@ export class MemoryStore implements StoreContract {
   }
 
   now(): number {
-    return this.clock === undefined ? Date.now() : Math.floor(this.clock());
+    return this.clock === undefined ? platform.epochMs() : Math.floor(this.clock());
   }
 
   private createCursor(): TableCursor {
@@ -151,10 +154,10 @@ export class MemoryStore implements StoreContract {
 
   // The timer only frees memory: every answer checks expiry for itself.
   private sweepIn(delayMs: number): void {
-    clearTimeout(this.sweeper);
+    this.cancelSweep?.();
     this.sweepDelayMs = this.users.size === 0 ? Infinity : delayMs;
     if (this.sweepDelayMs === Infinity) return;
-    this.sweeper = outsideRequest(() => setTimeout(() => this.sweep(), delayMs).unref());
+    this.cancelSweep = platform.appClock.inBackground(delayMs, () => this.sweep());
   }
 
   private sweep(): void {

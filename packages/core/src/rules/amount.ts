@@ -1,5 +1,7 @@
-import { textOf } from '../keys/text';
 import type { RequestContext } from '../keys/request-context';
+import { textOf } from '../keys/text';
+import { show } from '../options/validate';
+import { LIMIT_ADVICE, readLimit } from '../options/values';
 import {
   attrNamedBy,
   callIfKnown,
@@ -10,8 +12,6 @@ import {
   type WarnOnce,
 } from './field-reader';
 import type { ParsedRule } from './schema';
-import { show } from './validate';
-import { LIMIT_ADVICE, readLimit } from './values';
 
 /** A rule's `limit` or `burst`. Unlimited is Infinity. */
 export interface Amount {

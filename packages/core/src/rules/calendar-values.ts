@@ -1,6 +1,6 @@
 import { types } from 'node:util';
 import { timeZoneNamed } from '../algorithms/time-zone';
-import { readIsoDate } from './iso-8601';
+import { readIsoDate } from '../options/iso-8601';
 
 export const ANCHOR_ADVICE = "must be a Date, ISO text such as '2026-01-31T09:30:00Z', or epoch milliseconds";
 

@@ -1,24 +1,29 @@
-import { randomInt } from 'node:crypto';
-import { traitsOf } from '../algorithms';
 import { type Calendar, UNLIMITED } from '../algorithms/algorithm';
 import { PERIOD_MS, readPeriod } from '../algorithms/calendar';
+import { traitsOf } from '../algorithms/registry';
 import { compileKey, isGlobal, type KeySettings } from '../keys/key';
 import type { RequestContext } from '../keys/request-context';
 import { after, mapAll, type MaybePromise } from '../maybe-promise';
-import type { Overrides } from '../overrides/overrides';
+import { durationAdvice, MAX_LIMIT, readDuration, readWhole, wholeAdvice } from '../options/values';
+import { platform } from '../platform/platform';
 import { shared } from '../shared';
 import type { Charge, OnStoreError, StoreRule } from '../store';
+import type { Override } from '../types';
 import { type Amount, compileAmount } from './amount';
 import { CalendarSource } from './calendar-source';
 import { definitionOf } from './definition';
 import { FieldReader, type Source, type WarnOnce } from './field-reader';
 import type { ParsedRule } from './schema';
-import { durationAdvice, MAX_LIMIT, readDuration, readWhole, wholeAdvice } from './values';
+
+export interface OverridesInForce {
+  find(rule: string, key: string): Override | undefined;
+  apply(charge: Charge): Charge;
+}
 
 export interface RuleSettings extends KeySettings {
   readonly warnOnce?: WarnOnce;
   readonly onStoreError?: OnStoreError | undefined;
-  readonly overridesInForce?: Overrides | undefined;
+  readonly overridesInForce?: OverridesInForce | undefined;
 }
 
 type Inputs = [
@@ -78,7 +83,7 @@ export function awaitsHandlerEnd(rule: StoreRule): boolean {
 
 /** Tells one request's concurrency slots from another's. */
 function newHolder(): number {
-  return randomInt(1, 2 ** 48);
+  return 1 + platform.randomInt(2 ** 48 - 1);
 }
 
 /** The release of an earlier attempt's slot may reach the store late, and must not free this attempt's slot. */
@@ -153,7 +158,7 @@ export class CompiledRule {
   private readonly withoutNotices: StoreRule | undefined;
   /** The charge of every request, but for its key. Only a rule whose other fields are constants has one. */
   private readonly template: Charge | undefined;
-  private readonly overrides: Overrides | undefined;
+  private readonly overrides: OverridesInForce | undefined;
 
   constructor(
     readonly definition: ParsedRule & { name: string },

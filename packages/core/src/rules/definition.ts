@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { platform } from '../platform/platform';
 import type { StoreRule } from '../store';
 import type { ParsedRule } from './schema';
 
@@ -6,7 +6,7 @@ import type { ParsedRule } from './schema';
 function textOf(field: ParsedRule['limit' | 'burst' | 'window']): string {
   if (typeof field === 'function') return 'computed';
   if (typeof field !== 'object') return String(field);
-  return `table ${createHash('sha256').update(JSON.stringify(field)).digest('hex').slice(0, 8)}`;
+  return `table ${platform.hash('sha256', JSON.stringify(field), 'hex').slice(0, 8)}`;
 }
 
 /** What processes that share a rule's counts must agree on. */

@@ -1,8 +1,8 @@
 import { RateLimiterError } from '../errors';
 import type { RequestContext } from '../keys/request-context';
 import { adopt, after, type MaybePromise } from '../maybe-promise';
+import { show } from '../options/validate';
 import type { Attrs } from '../types';
-import { show } from './validate';
 
 /** Gives a field's value for one request. */
 export type Source<T> = (context: RequestContext) => MaybePromise<T>;

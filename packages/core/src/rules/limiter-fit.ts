@@ -1,5 +1,5 @@
-import { traitsOf } from '../algorithms';
 import { PERIOD_MS } from '../algorithms/calendar';
+import { traitsOf } from '../algorithms/registry';
 import { RateLimiterError } from '../errors';
 import type { OnStoreError } from '../store';
 import type { ParsedRule } from './schema';

@@ -1,14 +1,14 @@
 import { RateLimiterError } from '../errors';
 import type { RequestContext } from '../keys/request-context';
 import { after, mapAll, type MaybePromise } from '../maybe-promise';
+import { show } from '../options/validate';
+import { nearest, readWhole, wholeAdvice } from '../options/values';
+import type { Charge } from '../store';
 import type { Cost } from '../types';
 import { CompiledRule, type RuleSettings } from './compiled-rule';
 import { Deferral } from './deferral';
 import { Matcher } from './matcher';
 import type { ParsedRule } from './schema';
-import { show } from './validate';
-import { nearest, readWhole, wholeAdvice } from './values';
-import type { Charge, StoreRule } from '../store';
 
 /** A cost for each rule that a caller named or meant. */
 export type Costs = ReadonlyMap<string, number>;
@@ -45,17 +45,9 @@ export function ruleNamed(rules: readonly CompiledRule[], name: string): Compile
   throw new RateLimiterError('UNKNOWN_RULE', `There is no rule ${show(name)}. ${advice}`);
 }
 
-/** Whether a request waits for a free slot before the rule refuses it. */
-export function waitsForSlot({ traits, maxWaitMs, shadow }: StoreRule): boolean {
-  return traits.holdsSlots && !shadow && maxWaitMs > 0 && maxWaitMs !== Infinity;
-}
-
 /** Rules that are decided together. */
 export class RuleSet {
   readonly rules: readonly CompiledRule[];
-  /** Whether any rule has `notifyAt`. */
-  readonly notifies: boolean;
-  readonly waitsForSlots: boolean;
   readonly deferral: Deferral | undefined;
   private readonly matcher: Matcher<CompiledRule> | undefined;
   private readonly computed: boolean;
@@ -73,8 +65,6 @@ export class RuleSet {
     this.matcher = definitions.some(({ match }) => match !== undefined) ? new Matcher(this.rules) : undefined;
     this.computed = this.rules.some((rule) => rule.computed);
     this.deferral = Deferral.of(this.rules);
-    this.notifies = this.rules.some(({ stored }) => stored.notifyAt !== undefined);
-    this.waitsForSlots = this.rules.some(({ stored }) => waitsForSlot(stored));
   }
 
   matching(context: RequestContext): MaybePromise<readonly CompiledRule[]> {

@@ -1,14 +1,9 @@
 import { METHODS } from 'node:http';
 import { types } from 'node:util';
 import * as z from 'zod/mini';
-import { DEFAULT_ALGORITHM, traitsOf } from '../algorithms';
 import { ALGORITHM_NAMES } from '../algorithms/algorithm';
-import type { Attrs } from '../types';
 import { isTimeZone, type Period, readPeriod } from '../algorithms/calendar';
-import { ON_STORE_ERROR } from '../store';
-import { ANCHOR_ADVICE, anchorAdvice, readAnchor } from './calendar-values';
-import { patternFault } from './path';
-import { isUnlimited } from './unlimited';
+import { DEFAULT_ALGORITHM, traitsOf } from '../algorithms/registry';
 import {
   callback,
   duration,
@@ -24,7 +19,12 @@ import {
   scalar,
   wholeAdvice,
   wholeNumber,
-} from './values';
+} from '../options/values';
+import { ON_STORE_ERROR } from '../store';
+import type { Attrs } from '../types';
+import { ANCHOR_ADVICE, anchorAdvice, readAnchor } from './calendar-values';
+import { patternFault } from './path';
+import { isUnlimited } from './unlimited';
 import { ZONE_ADVICE, zoneAdvice } from './zone-names';
 
 const MAX_RULES = 1000;

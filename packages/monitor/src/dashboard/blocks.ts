@@ -1,4 +1,5 @@
-import { type BlockedKey, type Engine, MOST_RECENT_BLOCKS } from 'rate-limiter-core/internal';
+import { type BlockedKey, MOST_RECENT_BLOCKS } from 'rate-limiter-core';
+import type { Parts } from 'rate-limiter-limiter';
 import { LEAST_BLOCK_MS } from './clients/peek';
 import type { Labeller } from './labels';
 import type { Blocks } from './protocol';
@@ -12,12 +13,12 @@ export class BlockList {
   private latest: { blocks: Promise<BlockedKey[]>; atMs: number } | undefined;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: Parts,
     private readonly labelsOf: Labeller,
   ) {}
 
   private get source(): Blocks['source'] {
-    const { store } = this.engine;
+    const { store } = this.engine.kernel;
     return store.recentBlocks !== undefined ? 'index' : store.remote ? 'scan' : 'memory';
   }
 
@@ -28,7 +29,9 @@ export class BlockList {
     const all = listed.filter(({ retryAfterMs }) => retryAfterMs > LEAST_BLOCK_MS);
     const shown = all.sort((a, b) => b.retryAfterMs - a.retryAfterMs).slice(0, MOST_SHOWN);
     const labels = await this.labelsOf(shown.map(({ key }) => key));
-    const shadows = this.engine.activeRules.all.filter(({ stored }) => stored.shadow).map(({ name }) => name);
+    const shadows = this.engine.kernel.activeRules.all
+      .filter(({ stored }) => stored.shadow)
+      .map(({ name }) => name);
     const rows = shown.map((block) => ({
       ...block,
       label: labels.get(block.key),
@@ -50,7 +53,7 @@ export class BlockList {
   }
 
   private async fetch(scan: boolean): Promise<BlockedKey[]> {
-    const { store, activeRules, settings } = this.engine;
+    const { store, activeRules, settings } = this.engine.kernel;
     const rules = activeRules.all.map(({ stored }) => stored);
     if (!scan && store.recentBlocks !== undefined) return store.recentBlocks(rules, settings.storeTimeout);
     const found = await store.blocked(rules, settings.storeTimeout);

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import type { Limiter } from 'rate-limiter-core';
-import { engineOf } from 'rate-limiter-core/internal';
+import { partsOf } from 'rate-limiter-limiter';
 import { BlockList } from './blocks';
 import { Actions } from './clients/actions';
 import { type LookupFunction, LookupOption } from './clients/lookup-option';
@@ -25,8 +25,8 @@ export function watch(
   { fleet, label, lookup }: WatchOptions,
 ): (call: Call) => Promise<Answers[Call['action']]> {
   const sinceMs = Date.now();
-  const engine = engineOf(limiter)!;
-  const { remote } = engine.store;
+  const engine = partsOf(limiter)!;
+  const { remote } = engine.kernel.store;
   const figures = watchFigures(limiter, { fleet, label });
   const labeller: Labeller = (keys) => labelsOf(figures, label === undefined ? [] : keys);
   const blocks = new BlockList(engine, labeller);
@@ -42,7 +42,7 @@ export function watch(
       ...snapshot,
       process: { host: hostname(), pid: process.pid, sinceMs },
       store: { ...limiter.stats(), remote, healthy },
-      rules: engine.activeRules.all.map(({ definition }) => summarize(definition)),
+      rules: engine.kernel.activeRules.all.map(({ definition }) => summarize(definition)),
       overridesEnabled: engine.overrides !== undefined,
     };
   }

@@ -1,8 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { types } from 'node:util';
-import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
-import { callback, engineOf, fields, validate } from 'rate-limiter-core/internal';
 import * as z from 'zod/mini';
+import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
+import { callback, fields, validate } from 'rate-limiter-core/options';
+import { partsOf } from 'rate-limiter-limiter';
 import { checkLimiter } from '../limiter';
 import { watch } from './calls';
 import type { LookupFunction } from './clients/lookup-option';
@@ -86,7 +87,7 @@ export function dashboard<Subject, Req extends IncomingMessage = IncomingMessage
   const checked = checkLimiter(limiter);
   const { authorize, ...sources } = validate(optionsSchema, options ?? {});
   const answer = watch(checked, sources);
-  const { events } = engineOf(checked)!;
+  const { events } = partsOf(checked)!.kernel;
 
   async function isAuthorized(req: Req, res: ServerResponse): Promise<boolean> {
     try {

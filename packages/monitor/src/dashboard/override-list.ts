@@ -1,5 +1,5 @@
-import type { Limiter } from 'rate-limiter-core';
-import type { Engine, Override } from 'rate-limiter-core/internal';
+import type { Limiter, Override } from 'rate-limiter-core';
+import type { Parts } from 'rate-limiter-limiter';
 import { candidatesOfText } from './clients/candidates';
 import { partsOfKey } from './clients/stored-key';
 import type { Figures } from './figures/types';
@@ -17,7 +17,7 @@ export class OverrideList {
 
   constructor(
     private readonly limiter: Limiter<unknown>,
-    private readonly engine: Engine,
+    private readonly engine: Parts,
     private readonly figures: Figures,
     private readonly labelsOf: Labeller,
   ) {}
@@ -65,7 +65,7 @@ export class OverrideList {
 
   private byRule(all: readonly Override[]): Overrides['byRule'] {
     const byRule = new Map<string, Overrides['byRule'][number]>();
-    for (const { name } of this.engine.activeRules.all) byRule.set(name, { rule: name, clients: 0 });
+    for (const { name } of this.engine.kernel.activeRules.all) byRule.set(name, { rule: name, clients: 0 });
     for (const override of all) {
       const entry = byRule.get(override.rule);
       if (entry === undefined) continue;

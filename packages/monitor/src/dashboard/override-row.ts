@@ -1,4 +1,5 @@
-import type { Engine, Override } from 'rate-limiter-core/internal';
+import type { Override } from 'rate-limiter-core';
+import type { Parts } from 'rate-limiter-limiter';
 import type { Limit, OverrideRow } from './clients/types';
 
 export function toLimit(amount: number): Limit {
@@ -6,7 +7,7 @@ export function toLimit(amount: number): Limit {
 }
 
 export function overrideRow(
-  { store }: Engine,
+  { kernel: { store } }: Parts,
   { rule, key, limit, burst, expiresAt, note }: Override,
 ): OverrideRow {
   const endsInMs = expiresAt === null ? null : Math.max(0, expiresAt - (store.clock?.() ?? Date.now()));

@@ -1,4 +1,5 @@
-import { attrNamedBy, type CompiledRule, traitsOf } from 'rate-limiter-core/internal';
+import { traitsOf } from 'rate-limiter-core/algorithms';
+import { attrNamedBy, type CompiledRule } from 'rate-limiter-core/rules';
 import { formatCount, formatDuration } from './format';
 import type { RuleSummary } from './protocol';
 

@@ -1,4 +1,4 @@
-import type { Engine } from 'rate-limiter-core/internal';
+import type { Parts } from 'rate-limiter-limiter';
 import { peek } from './clients/peek';
 import { chargeWithoutTerms } from './clients/terms';
 
@@ -6,9 +6,9 @@ import { chargeWithoutTerms } from './clients/terms';
 const PROBE_KEY = '~probe';
 
 /** A limiter learns of an outage only from a call that fails, so an idle one must make a call. */
-export async function isStoreHealthy(engine: Engine): Promise<boolean> {
-  const [rule] = engine.activeRules.all;
-  const probes = engine.store.remote && rule !== undefined;
+export async function isStoreHealthy(engine: Parts): Promise<boolean> {
+  const [rule] = engine.kernel.activeRules.all;
+  const probes = engine.kernel.store.remote && rule !== undefined;
   if (probes && (await peek(engine, chargeWithoutTerms(rule, PROBE_KEY))) === undefined) return false;
-  return engine.stats().healthy;
+  return engine.kernel.stats().healthy;
 }

@@ -1,6 +1,7 @@
 // Every metric, once. Both exporters make their names and instruments from these two lists.
 import type { Limiter } from 'rate-limiter-core';
-import { engineOf, PRIORITIES } from 'rate-limiter-core/internal';
+import { partsOf } from 'rate-limiter-limiter';
+import { PRIORITIES } from 'rate-limiter-overload';
 import { overloadStats } from '../limiter';
 import { type OverloadState, sumOverload } from '../overload-state';
 import type { Sample, Tally } from './tally';
@@ -49,13 +50,13 @@ function byRemote(
 function overloadGauge(field: keyof OverloadState): Reading['watch'] {
   return ({ limiter }) =>
     () => {
-      const state = sumOverload(overloadStats(engineOf(limiter)!));
+      const state = sumOverload(overloadStats(partsOf(limiter)!));
       return state === undefined ? [] : Number(state[field]);
     };
 }
 
 function shedByPriority({ limiter }: Source): Sample[] {
-  const stats = overloadStats(engineOf(limiter)!);
+  const stats = overloadStats(partsOf(limiter)!);
   if (stats.length === 0) return [];
   return PRIORITIES.map((priority) => [
     { priority },

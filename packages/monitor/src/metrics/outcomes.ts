@@ -1,5 +1,5 @@
 import type { Decision, RuleResult } from 'rate-limiter-core';
-import { traitsOf } from 'rate-limiter-core/internal';
+import { traitsOf } from 'rate-limiter-core/algorithms';
 import type { RuleInForce } from '../limiter';
 
 const REQUEST_OUTCOMES = [

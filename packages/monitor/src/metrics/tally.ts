@@ -1,5 +1,5 @@
 import type { Decision, Limiter } from 'rate-limiter-core';
-import { engineOf } from 'rate-limiter-core/internal';
+import { partsOf } from 'rate-limiter-limiter';
 import { hasRemoteStore } from '../limiter';
 import {
   isNearLimit,
@@ -98,7 +98,7 @@ export class Tally {
 
   /** Starts the series of shed requests at zero. A middleware with the option may be made after the export starts. */
   private followOverload(): void {
-    if (this.refusals.has('overload') || engineOf(this.limiter)!.overloadControllers.length === 0) return;
+    if (this.refusals.has('overload') || partsOf(this.limiter)!.overloadControllers.length === 0) return;
     this.refusals.set('overload', 0);
     this.requests.add('shed', false, 0);
   }

@@ -1,5 +1,6 @@
 import * as nest from '@nestjs/common';
 import { RateLimiterError } from 'rate-limiter-core';
+import { passEarly } from 'rate-limiter-http';
 import type { Mount } from '../handler-limiters';
 import { decideLast } from '../last-guard';
 import { perPlatform, PLATFORMS } from '../platforms';
@@ -65,7 +66,7 @@ export async function guardResolver(
     throw refusalOf(call, info as Info);
   };
   if (owner === undefined) return orRefuse(limiter.pass(view, call));
-  const passed = limiter.passEarly(view, call, (deferred) => {
+  const passed = passEarly(limiter, view, call, (deferred) => {
     decideLast(execution, owner, () => orRefuse(deferred.pass()));
     call.follow(async () => deferred.isDue && deferred.countAnswered());
   });

@@ -1,10 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import {
-  type Framework,
-  HandlerEndListeners,
-  type OnHandlerEnd,
-  overNodeHttp,
-} from 'rate-limiter-core/internal';
+import { type Framework, HandlerEndListeners, type OnHandlerEnd, overNodeHttp } from 'rate-limiter-http';
 import type { PlatformObject } from '../options';
 import type { Platform } from '../platforms';
 

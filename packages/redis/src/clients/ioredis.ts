@@ -1,6 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import type { Writable } from 'node:stream';
-import { outsideRequest } from 'rate-limiter-core/internal';
+import { platform } from 'rate-limiter-core/platform';
 import type { ClientConnection, Connection, Duplicate } from '../connection';
 import { Attempts } from './attempts';
 import { awaitingMigration, loadingScripts, type Send, slotsUnder } from './commands';
@@ -102,7 +102,7 @@ export function overIoredis(client: Ioredis): ClientConnection {
   const state: Connection['state'] = () => {
     if (client.status === 'ready') return 'ready';
     // With lazyConnect, nothing else may ever start the connection. The client reports its own failure.
-    if (client.status === 'wait') void outsideRequest(() => client.connect().catch(() => undefined));
+    if (client.status === 'wait') void platform.outsideRequest(() => client.connect().catch(() => undefined));
     return CONNECTING.includes(client.status) && !attempts.failed ? 'connecting' : 'down';
   };
   return {

@@ -1,11 +1,11 @@
 import { performance } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers';
-import { outsideRequest } from 'rate-limiter-core/internal';
+import { platform } from 'rate-limiter-core/platform';
 import { type Batch, MOST_CHARGES } from '../batch';
 import type { RedisStore } from '../store';
 import { Backlog } from './backlog';
 import { Delivery } from './delivery';
-import type { Update, MergedUpdate } from './update';
+import type { MergedUpdate, Update } from './update';
 
 const MOST_UNDER_WAY = 10_000;
 /** The longest wait for a backlog that did not fit under way. */
@@ -63,7 +63,7 @@ export class Replicator {
     if (this.timer !== undefined) return;
     const dueMs = Math.min(this.intervalMs, this.behind ? CATCH_UP_MS : Infinity);
     const waitMs = Math.max(dueMs, this.remote.health.healthy ? 0 : OUTAGE_INTERVAL_MS);
-    this.timer = outsideRequest(() => setTimeout(this.tick, waitMs).unref());
+    this.timer = platform.outsideRequest(() => setTimeout(this.tick, waitMs).unref());
   }
 
   private readonly tick = (): void => {

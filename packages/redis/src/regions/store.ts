@@ -1,25 +1,25 @@
 import { performance } from 'node:perf_hooks';
-import { RateLimiterError } from 'rate-limiter-core';
-import type {
-  Amendment,
-  Answers,
-  BlockedKey,
-  Charge,
-  Documents,
-  LostReply,
-  MaybePromise,
-  Mode,
-  Notify,
-  Receipt,
-  Stats,
-  StoreContract,
-  StoreRule,
-  Target,
-  Timeout,
-} from 'rate-limiter-core/internal';
+import {
+  type Amendment,
+  type Answers,
+  type BlockedKey,
+  type Charge,
+  type Documents,
+  type LostReply,
+  type MaybePromise,
+  type Mode,
+  type Notify,
+  RateLimiterError,
+  type Receipt,
+  type Stats,
+  type StoreContract,
+  type StoreRule,
+  type Target,
+  type Timeout,
+} from 'rate-limiter-core';
 import type { RedisStore } from '../store';
 import { Replicator } from './replicator';
-import { lifeMs, type Update, type MergedUpdate } from './update';
+import { lifeMs, type MergedUpdate, type Update } from './update';
 
 /** A later reset would wipe counts that have nothing to do with its reason. */
 const RESET_LIFE_MS = 86_400_000;

@@ -1,5 +1,6 @@
 import { performance } from 'node:perf_hooks';
-import { boundariesAround, type Charge, SLICES_PER_WINDOW, type Target } from 'rate-limiter-core/internal';
+import type { Charge, Target } from 'rate-limiter-core';
+import { boundariesAround, SLICES_PER_WINDOW } from 'rate-limiter-core/algorithms';
 
 /** Something that happened in this region, to be repeated in the others. */
 export interface Update {

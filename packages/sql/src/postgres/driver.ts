@@ -1,4 +1,4 @@
-import { TimeoutError } from 'rate-limiter-core/internal';
+import { TimeoutError } from 'rate-limiter-store';
 import { listedRowOf, numberOf, rowValuesOf } from '../columns';
 import {
   type Attempt,

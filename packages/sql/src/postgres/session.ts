@@ -1,5 +1,5 @@
 import { performance } from 'node:perf_hooks';
-import { silenceMsOf } from 'rate-limiter-core/internal';
+import { silenceMsOf } from 'rate-limiter-core';
 import { type Attempt, LOCKED, type Tried, TRY_AGAIN } from '../driver';
 import { Borrower, type Loan, type Pool, query, type Result } from './pool';
 

@@ -1,6 +1,6 @@
-import type { Store } from 'rate-limiter-core';
-import { callback, fields, validate } from 'rate-limiter-core/internal';
 import * as z from 'zod/mini';
+import type { Store } from 'rate-limiter-core';
+import { callback, fields, validate } from 'rate-limiter-core/options';
 import { SqlStore } from '../store';
 import { tableSchema } from '../table-name';
 import { SqliteDriver } from './driver';

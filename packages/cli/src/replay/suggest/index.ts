@@ -1,4 +1,4 @@
-import type { Policy } from 'rate-limiter-core/internal';
+import type { Policy } from 'rate-limiter-core/kernel';
 import type { Traffic } from '../../logs/traffic';
 import { needsOfAll } from '../needs';
 import { requestsOf } from '../requests';

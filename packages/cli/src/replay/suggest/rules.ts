@@ -1,4 +1,6 @@
-import { MAX_LIMIT, type ParsedRule, traitsOf } from 'rate-limiter-core/internal';
+import { traitsOf } from 'rate-limiter-core/algorithms';
+import { MAX_LIMIT } from 'rate-limiter-core/options';
+import type { ParsedRule } from 'rate-limiter-core/rules';
 import { durationText } from '../../duration';
 import type { NamedRule } from '../../named-rules';
 

@@ -3,7 +3,7 @@ import { type FileHandle, open, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { toError } from 'rate-limiter-core/internal';
+import { toError } from 'rate-limiter-core';
 import { Failure } from '../../failure';
 
 const MOST_BYTES_IN_MEMORY = 16 * 2 ** 20;

@@ -1,4 +1,4 @@
-import type { Policy } from 'rate-limiter-core/internal';
+import type { Policy } from 'rate-limiter-core/kernel';
 import { type Fit, fit, type Goal, heavyAndAdmitted } from './fit';
 import type { Recording } from './recording';
 

@@ -1,4 +1,4 @@
-import type { Policy } from 'rate-limiter-core/internal';
+import type { Policy } from 'rate-limiter-core/kernel';
 import { ClientCounts } from '../clients';
 import { Player } from '../player';
 import type { Gap } from '../report';

@@ -1,6 +1,8 @@
 import { hostname } from 'node:os';
 import { type Limiter, RateLimiterError } from 'rate-limiter-core';
-import { type Engine, readDuration, ruleNamed } from 'rate-limiter-core/internal';
+import { readDuration } from 'rate-limiter-core/options';
+import { ruleNamed } from 'rate-limiter-core/rules';
+import type { Parts } from 'rate-limiter-limiter';
 import { formatDuration, quoted, roughly } from '../format';
 import type { Change } from '../protocol';
 import { LEAST_BLOCK_MS } from './peek';
@@ -16,12 +18,12 @@ const names = (rows: Rows): string => quoted(rows.map(({ rule }) => rule));
 export class Actions {
   constructor(
     private readonly limiter: Limiter<unknown>,
-    private readonly engine: Engine,
+    private readonly engine: Parts,
     private readonly resolver: Resolver,
   ) {}
 
   async run(change: Change): Promise<Report> {
-    for (const { rule } of change.counters) ruleNamed(this.engine.activeRules.all, rule);
+    for (const { rule } of change.counters) ruleNamed(this.engine.kernel.activeRules.all, rule);
     const before = await this.resolver.resolve(change.client, change.counters);
     const rows = before.readings
       .map(({ row }) => row)
@@ -78,7 +80,7 @@ export class Actions {
     const text = sentences(
       `The block under ${names(rows)} is lifted, and the counts are kept.`,
       // So short a block ends before it can be sent on.
-      (this.engine.store.otherRegions?.length ?? 0) > 0 &&
+      (this.engine.kernel.store.otherRegions?.length ?? 0) > 0 &&
         'Other regions keep their block. Unblock there too, or use Reset, which reaches every region.',
     );
     return this.withState({ tone: 'good', text }, change);
@@ -132,7 +134,7 @@ export class Actions {
   }
 
   private holdsLocally(rows: Rows): boolean {
-    const { activeRules } = this.engine;
+    const { activeRules } = this.engine.kernel;
     return rows.some(({ rule }) => {
       const { onStoreError = 'fallback' } = ruleNamed(activeRules.all, rule).stored;
       return onStoreError === 'fallback' || onStoreError === 'reconcile';

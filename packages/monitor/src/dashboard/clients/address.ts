@@ -1,7 +1,8 @@
-import { type Engine, parseAddress, parseRange } from 'rate-limiter-core/internal';
+import { parseAddress, parseRange } from 'rate-limiter-core/keys';
+import type { Parts } from 'rate-limiter-limiter';
 
 /** The address that the text names. A range counts only if it is exactly one client, as an IPv6 prefix is. */
-export function addressIn(text: string, { settings }: Engine): string | undefined {
+export function addressIn(text: string, { kernel: { settings } }: Parts): string | undefined {
   if (parseAddress(text) !== undefined) return text;
   if (parseRange(text) === undefined) return undefined;
   const [host, bits] = text.split('/') as [string, string];
@@ -9,6 +10,6 @@ export function addressIn(text: string, { settings }: Engine): string | undefine
   return oneClient.includes(Number(bits)) ? host : undefined;
 }
 
-export function isRange(text: string, engine: Engine): boolean {
+export function isRange(text: string, engine: Parts): boolean {
   return parseRange(text) !== undefined && addressIn(text, engine) === undefined;
 }

@@ -1,11 +1,7 @@
 import type { Subject } from 'rate-limiter-core';
-import {
-  type CompiledRule,
-  compileKey,
-  type Engine,
-  type ParsedRule,
-  type RequestContext,
-} from 'rate-limiter-core/internal';
+import { compileKey, type RequestContext } from 'rate-limiter-core/keys';
+import type { CompiledRule, ParsedRule } from 'rate-limiter-core/rules';
+import type { Parts } from 'rate-limiter-limiter';
 import { keyParts } from '../rule-summary';
 import { addressIn, isRange } from './address';
 import type { Counter } from './counter';
@@ -23,13 +19,17 @@ type Key = ParsedRule['key'];
 /** A key that is missing from every subject, so that it falls back to the address. */
 const ABSENT: Key = 'attr:';
 
-function clientRules({ activeRules }: Engine): CompiledRule[] {
+function clientRules({ kernel: { activeRules } }: Parts): CompiledRule[] {
   return activeRules.all.filter((rule) => !rule.global);
 }
 
 /** Unlike a rule's own `key`, it does not count towards the warning about requests that lack their key. */
 export async function storedKey(
-  { settings: { ipv6Subnet, hashKeys } }: Engine,
+  {
+    kernel: {
+      settings: { ipv6Subnet, hashKeys },
+    },
+  }: Parts,
   key: Key,
   context: RequestContext,
   fellBack?: WeakSet<RequestContext>,
@@ -38,11 +38,11 @@ export async function storedKey(
 }
 
 /** `isKey` says that the text is known to be a client's key, and no secret. */
-export async function candidatesOfText(engine: Engine, text: string, isKey = false): Promise<Candidates> {
+export async function candidatesOfText(engine: Parts, text: string, isKey = false): Promise<Candidates> {
   const address = addressIn(text, engine);
   const isOther = address === undefined && !isRange(text, engine);
   const keyOf = (key: Key, subject: Subject): Promise<string> =>
-    storedKey(engine, key, engine.contextOf(subject));
+    storedKey(engine, key, engine.kernel.subjects.contextOf(subject));
   const found: Candidates = { counters: [], parts: [] };
   const rules = clientRules(engine);
   const countsAddresses = rules.some(({ definition }) => (definition.key ?? 'ip') === 'ip');
@@ -76,7 +76,7 @@ export async function candidatesOfText(engine: Engine, text: string, isKey = fal
 }
 
 /** The same key under every rule that counts by the same thing as `origin`. Without one, it may be any rule's. */
-export function candidatesOfKey(engine: Engine, key: string, origin: CompiledRule | undefined): Candidates {
+export function candidatesOfKey(engine: Parts, key: string, origin: CompiledRule | undefined): Candidates {
   const wanted = origin && keyParts(origin.definition);
   const isAlike = ({ definition }: CompiledRule): boolean => {
     const parts = keyParts(definition);
@@ -90,8 +90,8 @@ export function candidatesOfKey(engine: Engine, key: string, origin: CompiledRul
 }
 
 /** For a subject with attributes. A part that it lacks, such as its address, is not guessed. */
-export async function candidatesOfSubject(engine: Engine, subject: RequestContext): Promise<Candidates> {
-  const { main } = engine.activeRules;
+export async function candidatesOfSubject(engine: Parts, subject: RequestContext): Promise<Candidates> {
+  const { main } = engine.kernel.activeRules;
   // A `match` function may need a real request.
   const matching = await Promise.resolve()
     .then(() => main.matching(subject))

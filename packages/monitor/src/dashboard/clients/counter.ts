@@ -1,4 +1,5 @@
-import type { CompiledRule, RequestContext } from 'rate-limiter-core/internal';
+import type { RequestContext } from 'rate-limiter-core/keys';
+import type { CompiledRule } from 'rate-limiter-core/rules';
 import type { KnownCounter } from '../figures/types';
 import type { Relation } from './types';
 

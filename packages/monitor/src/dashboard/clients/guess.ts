@@ -1,4 +1,5 @@
-import type { Engine, RequestContext } from 'rate-limiter-core/internal';
+import type { RequestContext } from 'rate-limiter-core/keys';
+import type { Parts } from 'rate-limiter-limiter';
 import { addressIn } from './address';
 import { type Candidates, candidatesOfKey, candidatesOfSubject, candidatesOfText } from './candidates';
 import { type LookupOption, mayBeCopiedSecret } from './lookup-option';
@@ -14,18 +15,18 @@ export interface Guess extends Candidates {
   readonly lookupFailed: boolean;
 }
 
-function addressOf(engine: Engine, text: string): RequestContext | undefined {
+function addressOf(engine: Parts, text: string): RequestContext | undefined {
   const ip = addressIn(text, engine);
-  return ip === undefined ? undefined : engine.contextOf({ ip });
+  return ip === undefined ? undefined : engine.kernel.subjects.contextOf({ ip });
 }
 
-async function candidatesOf(engine: Engine, subject: RequestContext): Promise<Candidates> {
+async function candidatesOf(engine: Parts, subject: RequestContext): Promise<Candidates> {
   if (subject.text !== undefined) return candidatesOfText(engine, subject.text, true);
   if (subject.storedKey !== undefined) return candidatesOfKey(engine, subject.storedKey, undefined);
   return candidatesOfSubject(engine, subject);
 }
 
-async function fromText(engine: Engine, lookup: LookupOption | undefined, text: string): Promise<Guess> {
+async function fromText(engine: Parts, lookup: LookupOption | undefined, text: string): Promise<Guess> {
   const typed = await candidatesOfText(engine, text);
   const hashes = typed.counters.map(({ key }) => key).filter((key) => isHash(key) && key !== text);
   const address = addressOf(engine, text);
@@ -46,12 +47,12 @@ async function fromText(engine: Engine, lookup: LookupOption | undefined, text: 
 }
 
 async function fromKey(
-  engine: Engine,
+  engine: Parts,
   lookup: LookupOption | undefined,
   key: string,
   rule: string | null,
 ): Promise<Guess> {
-  const origin = engine.activeRules.all.find(({ name }) => name === rule);
+  const origin = engine.kernel.activeRules.all.find(({ name }) => name === rule);
   const address = addressOf(engine, key.replace(/^~ip:/, ''));
   const isClear = !origin?.global && !/^[~[]/.test(key);
   const candidates =
@@ -66,7 +67,7 @@ async function fromKey(
   return { ...candidates, address, hashes: [], lookupFailed: subject === 'failed' };
 }
 
-export function guessAt(engine: Engine, lookup: LookupOption | undefined, client: Client): Promise<Guess> {
+export function guessAt(engine: Parts, lookup: LookupOption | undefined, client: Client): Promise<Guess> {
   return 'text' in client
     ? fromText(engine, lookup, client.text)
     : fromKey(engine, lookup, client.key, client.rule);

@@ -1,5 +1,7 @@
 import type { Subject } from 'rate-limiter-core';
-import type { Engine, RequestContext } from 'rate-limiter-core/internal';
+import { readAttrs } from 'rate-limiter-core/kernel';
+import type { RequestContext } from 'rate-limiter-core/keys';
+import type { Parts } from 'rate-limiter-limiter';
 import { partsOfKey } from './stored-key';
 
 export type LookupFunction = (text: string) => unknown;
@@ -10,7 +12,7 @@ const SHORTEST_SECRET = 20;
 /** Calls the app's `lookup` function. */
 export class LookupOption {
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: Parts,
     private readonly lookup: LookupFunction,
   ) {}
 
@@ -20,14 +22,14 @@ export class LookupOption {
     try {
       const subject = await this.lookup(text);
       if (subject === undefined || subject === null || subject === text) return undefined;
-      const context = engine.contextOf(subject as Subject);
-      await engine.describe(context, engine.settings);
+      const context = engine.kernel.subjects.contextOf(subject as Subject);
+      await readAttrs(context, engine.kernel.settings);
       return context;
     } catch (error) {
       // An error often quotes its input, which may be a secret.
       const cause = String(error).replaceAll(text, '<the text>');
       const message = `The dashboard's "lookup" failed, so the text was matched without it: ${cause}`;
-      engine.events.warnOnce('LOOKUP_FAILED', message);
+      engine.kernel.events.warnOnce('LOOKUP_FAILED', message);
       return 'failed';
     }
   }

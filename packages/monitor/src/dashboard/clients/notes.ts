@@ -1,4 +1,4 @@
-import type { Engine } from 'rate-limiter-core/internal';
+import type { Parts } from 'rate-limiter-limiter';
 import { quoted } from '../format';
 import { keyParts, summarize } from '../rule-summary';
 import type { Resolution } from './resolve';
@@ -15,12 +15,12 @@ export interface Sources {
 }
 
 function onNoMatch(
-  engine: Engine,
+  engine: Parts,
   { readings, found }: Resolution,
   { hasLookup }: Sources,
   wasShed: boolean,
 ): (string | false)[] {
-  const rules = engine.activeRules.all.filter((rule) => !rule.global);
+  const rules = engine.kernel.activeRules.all.filter((rule) => !rule.global);
   if (rules.length === 0) return ['No rule counts single clients.'];
   const kinds = new Set(rules.map(({ definition }) => summarize(definition).key));
   const labels = [...new Set(found.clients.flatMap(({ label }) => label ?? []))].slice(0, MOST_SUGGESTIONS);
@@ -39,19 +39,14 @@ function onNoMatch(
 }
 
 /** What a look-up could not find out, and what would help. */
-export function notesOf(
-  engine: Engine,
-  resolution: Resolution,
-  sources: Sources,
-  wasShed: boolean,
-): string[] {
+export function notesOf(engine: Parts, resolution: Resolution, sources: Sources, wasShed: boolean): string[] {
   const { readings, list, isRange, storeDown, lookupFailed, more, found } = resolution;
   if (isRange || list !== undefined) return [];
-  if (engine.activeRules.all.length === 0)
+  if (engine.kernel.activeRules.all.length === 0)
     return ['The limiter has no rules, so a client cannot be blocked, reset or given another limit here.'];
   const rows = readings.map(({ row }) => row);
   const isUnmatched = rows.every(({ relation, state }) => relation !== 'own' || state === 'unused');
-  const unseen = engine.activeRules.all
+  const unseen = engine.kernel.activeRules.all
     .filter(
       ({ definition, name }) => keyParts(definition).length > 1 && !rows.some(({ rule }) => rule === name),
     )

@@ -1,5 +1,7 @@
 import type { Limiter } from 'rate-limiter-core';
-import { type Engine, readDuration, ruleNamed } from 'rate-limiter-core/internal';
+import { readDuration } from 'rate-limiter-core/options';
+import { ruleNamed } from 'rate-limiter-core/rules';
+import type { Parts } from 'rate-limiter-limiter';
 import { formatDuration, formatLimit } from '../format';
 import { toLimit } from '../override-row';
 import type { OverrideTarget, SetOverride } from '../protocol';
@@ -26,12 +28,12 @@ function unconfirmed(error: unknown): Report {
 export class OverrideActions {
   constructor(
     private readonly limiter: Limiter<unknown>,
-    private readonly engine: Engine,
+    private readonly engine: Parts,
     private readonly resolver: Resolver,
   ) {}
 
   async set({ client, rule, key, limit, burst, duration, note }: SetOverride): Promise<Report> {
-    const { shadow } = ruleNamed(this.engine.activeRules.all, rule).stored;
+    const { shadow } = ruleNamed(this.engine.kernel.activeRules.all, rule).stored;
     const counters = key === null ? [] : [{ rule, key }];
     const before = client && (await this.resolver.resolve(client, counters));
     const rows = before?.readings.map(({ row }) => row) ?? [];

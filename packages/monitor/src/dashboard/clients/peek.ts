@@ -1,4 +1,5 @@
-import type { Charge, ChargeResult, Engine } from 'rate-limiter-core/internal';
+import type { Charge, ChargeResult } from 'rate-limiter-core';
+import type { Parts } from 'rate-limiter-limiter';
 
 /** A look-up shares the connection with decisions, and must not hold them up. */
 const MOST_AT_ONCE = 32;
@@ -7,7 +8,10 @@ const MOST_AT_ONCE = 32;
 export const LEAST_BLOCK_MS = 1;
 
 /** Charges nothing, and gives nothing if the store does not answer. */
-export async function peek({ store, settings }: Engine, charge: Charge): Promise<ChargeResult | undefined> {
+export async function peek(
+  { kernel: { store, settings } }: Parts,
+  charge: Charge,
+): Promise<ChargeResult | undefined> {
   // Without `blockMs`, a peek tells only of a block that is in force.
   const asked = { ...charge, rule: { ...charge.rule, blockMs: 0 } };
   const [result] = await store.decide([asked], 'peek', settings.storeTimeout);

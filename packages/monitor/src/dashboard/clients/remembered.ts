@@ -1,4 +1,4 @@
-import type { CompiledRule } from 'rate-limiter-core/internal';
+import type { CompiledRule } from 'rate-limiter-core/rules';
 import type { KnownClient, KnownCounter } from '../figures/types';
 import { keyParts } from '../rule-summary';
 import type { Candidates } from './candidates';

@@ -1,5 +1,6 @@
 import type { RateLimiterError } from 'rate-limiter-core';
-import { type Engine, ruleNamed } from 'rate-limiter-core/internal';
+import { ruleNamed } from 'rate-limiter-core/rules';
+import type { Parts } from 'rate-limiter-limiter';
 import type { Resolution } from './resolve';
 import type { Report } from './types';
 import { refusalOf, refusing } from './verdict';
@@ -18,7 +19,7 @@ export function isOutage(error: unknown): error is Error {
 
 /** An operator who lets a client in needs to know if it still cannot get in. It is empty if nothing refuses it. */
 export function stillRefused(
-  { activeRules }: Engine,
+  { kernel: { activeRules } }: Parts,
   { readings, list }: Resolution,
   when: 'still' | 'now' = 'still',
 ): string {

@@ -1,4 +1,4 @@
-import type { Engine } from 'rate-limiter-core/internal';
+import type { Parts } from 'rate-limiter-limiter';
 import type { BlockList } from '../blocks';
 import type { Figures, FoundClients } from '../figures/types';
 import { keyParts } from '../rule-summary';
@@ -37,7 +37,7 @@ function byImportance({ row: a }: Reading, { row: b }: Reading): number {
 /** Turns what an operator typed or chose into counters, and reads them. */
 export class Resolver {
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: Parts,
     private readonly figures: Figures,
     private readonly blocks: BlockList,
     private readonly lookup: LookupOption | undefined,
@@ -46,7 +46,7 @@ export class Resolver {
   /** `shown` are counters from an earlier answer, which may have come from a process that knows more than this one. */
   async resolve(client: Client, shown: readonly CounterId[] = []): Promise<Resolution> {
     const { engine } = this;
-    const rules = engine.activeRules.all;
+    const rules = engine.kernel.activeRules.all;
     const text = 'text' in client ? client.text : undefined;
     const guess = await guessAt(engine, this.lookup, client);
     const keys = [...new Set([...guess.counters.map(({ key }) => key), ...guess.parts])];
@@ -83,7 +83,7 @@ export class Resolver {
       .sort(byImportance);
     return {
       readings: kept,
-      list: guess.address && engine.activeRules.listOf(guess.address),
+      list: guess.address && engine.kernel.activeRules.listOf(guess.address),
       isRange: text !== undefined && !isFound && isRange(text, engine),
       storeDown: all.some(({ storeDown }) => storeDown),
       lookupFailed: guess.lookupFailed,
@@ -134,7 +134,9 @@ export class Resolver {
 
   /** A store cannot be searched by part of a key, but its blocks can, so a lockout is found on any process. */
   private async blockedCombinations(parts: readonly string[]): Promise<Counter[]> {
-    const rules = this.engine.activeRules.all.filter(({ definition }) => keyParts(definition).length > 1);
+    const rules = this.engine.kernel.activeRules.all.filter(
+      ({ definition }) => keyParts(definition).length > 1,
+    );
     if (rules.length === 0 || parts.length === 0) return [];
     const counters: Counter[] = [];
     for (const { rule: name, key } of await this.blocks.forLookUp()) {

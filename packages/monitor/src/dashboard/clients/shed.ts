@@ -1,4 +1,4 @@
-import type { Engine } from 'rate-limiter-core/internal';
+import type { Parts } from 'rate-limiter-limiter';
 import { type Figures, MOST_ROWS } from '../figures/types';
 import { counted } from '../format';
 import { addressIn } from './address';
@@ -10,14 +10,14 @@ import { verdictOf } from './verdict';
 /** Between them, these give every form in which a single key is stored. */
 const KINDS_OF_KEY = ['ip', 'attr:any', 'header:any'] as const;
 
-async function keysOf(engine: Engine, client: Client): Promise<string[]> {
+async function keysOf(engine: Parts, client: Client): Promise<string[]> {
   if ('key' in client) return [client.key];
-  const subject = engine.contextOf(addressIn(client.text, engine) ?? client.text);
+  const subject = engine.kernel.subjects.contextOf(addressIn(client.text, engine) ?? client.text);
   return [client.text, ...(await Promise.all(KINDS_OF_KEY.map((kind) => storedKey(engine, kind, subject))))];
 }
 
 /** A shed request leaves no count in the store, so only the list of the refused knows of it. */
-export async function recentlyShed(engine: Engine, figures: Figures, client: Client): Promise<number> {
+export async function recentlyShed(engine: Parts, figures: Figures, client: Client): Promise<number> {
   if (engine.overloadControllers.length === 0) return 0;
   const keys = await keysOf(engine, client);
   const name = 'text' in client ? client.text.toLowerCase() : null;
@@ -29,10 +29,10 @@ export async function recentlyShed(engine: Engine, figures: Figures, client: Cli
 }
 
 /** A client can be within every limit and still be shed, so the rules' verdict alone would mislead. */
-export function verdictWithShed(engine: Engine, resolution: Resolution, shed: number): Statement {
+export function verdictWithShed(engine: Parts, resolution: Resolution, shed: number): Statement {
   const verdict = verdictOf(resolution);
   if (resolution.isRange || resolution.list !== undefined) return verdict;
-  const hasRules = engine.activeRules.all.length > 0;
+  const hasRules = engine.kernel.activeRules.all.length > 0;
   if (shed === 0) {
     return hasRules || engine.overloadControllers.length === 0
       ? verdict

@@ -1,4 +1,7 @@
-import { type Charge, type Engine, resultOf, UNLIMITED } from 'rate-limiter-core/internal';
+import type { Charge } from 'rate-limiter-core';
+import { UNLIMITED } from 'rate-limiter-core/algorithms';
+import { resultOf } from 'rate-limiter-core/kernel';
+import type { Parts } from 'rate-limiter-limiter';
 import { formatCount, formatLimit, roughly } from '../format';
 import { overrideRow, toLimit } from '../override-row';
 import { coverageOf, summarize } from '../rule-summary';
@@ -17,11 +20,11 @@ export interface Reading {
 }
 
 /** The wait for the limit alone, which is not what a peek gives while a block is in force. */
-async function limitWaitMs(engine: Engine, charge: Charge): Promise<number | undefined> {
+async function limitWaitMs(engine: Parts, charge: Charge): Promise<number | undefined> {
   return (await peek(engine, { ...charge, rule: { ...charge.rule, ignoresBlocks: true } }))?.retryAfterMs;
 }
 
-async function planDetails(engine: Engine, counter: Counter): Promise<string[]> {
+async function planDetails(engine: Parts, counter: Counter): Promise<string[]> {
   const details = (await chargesByPlan(engine, counter)).map(async ([plan, charge]) => {
     const waitMs = await limitWaitMs(engine, charge);
     if (waitMs === undefined) return [];
@@ -40,7 +43,7 @@ function detailsOf({ charge, source, costKnown }: Terms): string[] {
   ].filter((detail) => detail !== false);
 }
 
-export async function read(engine: Engine, counter: Counter): Promise<Reading> {
+export async function read(engine: Parts, counter: Counter): Promise<Reading> {
   const { rule, key, label, relation, basis, last } = counter;
   const { definition } = rule;
   const override = engine.overrides?.find(rule.name, key);

@@ -1,10 +1,8 @@
-import {
-  type Charge,
-  type CompiledRule,
-  type Engine,
-  type RequestContext,
-  UNLIMITED,
-} from 'rate-limiter-core/internal';
+import type { Charge } from 'rate-limiter-core';
+import { UNLIMITED } from 'rate-limiter-core/algorithms';
+import type { RequestContext } from 'rate-limiter-core/keys';
+import type { CompiledRule } from 'rate-limiter-core/rules';
+import type { Parts } from 'rate-limiter-limiter';
 import type { Definition } from '../rule-summary';
 import type { Counter } from './counter';
 
@@ -50,10 +48,10 @@ export function chargeWithoutTerms({ stored }: CompiledRule, key: string): Charg
   };
 }
 
-export async function termsOf(engine: Engine, counter: Counter): Promise<Terms> {
+export async function termsOf(engine: Parts, counter: Counter): Promise<Terms> {
   const { rule, key, subject, last } = counter;
   const { definition } = rule;
-  const bare = await typical(counter, engine.contextOf({ key }));
+  const bare = await typical(counter, engine.kernel.subjects.contextOf({ key }));
   const base = bare?.charge ?? chargeWithoutTerms(rule, key);
   const hasWindow = typeof definition.window !== 'function';
   const terms = (charge: Charge, source: Terms['source']): Terms => ({
@@ -78,7 +76,7 @@ export async function termsOf(engine: Engine, counter: Counter): Promise<Terms> 
 }
 
 /** Where the limit comes from a table and the client's entry is not known: the charge under each entry. */
-export async function chargesByPlan(engine: Engine, counter: Counter): Promise<[plan: string, Charge][]> {
+export async function chargesByPlan(engine: Parts, counter: Counter): Promise<[plan: string, Charge][]> {
   const { limit, window } = counter.rule.definition;
   if (typeof limit !== 'object' || typeof window === 'function') return [];
   const names = Object.keys(limit.values);
@@ -86,7 +84,7 @@ export async function chargesByPlan(engine: Engine, counter: Counter): Promise<[
   const plans: [string, Charge][] = [];
   // No table lists this value, so it gets the default.
   for (const name of limit.default === undefined ? names : [...names, '\0']) {
-    const context = engine.contextOf({ key: counter.key });
+    const context = engine.kernel.subjects.contextOf({ key: counter.key });
     context.attrs = { [limit.by]: name };
     const found = await typical(counter, context);
     if (!found?.limitKnown) return [];

@@ -1,4 +1,4 @@
-import type { Charge } from 'rate-limiter-core/internal';
+import type { Charge } from 'rate-limiter-core';
 
 export const CAPACITY = 2048;
 

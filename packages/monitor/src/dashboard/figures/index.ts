@@ -1,5 +1,5 @@
 import { type Limiter, RateLimiterError } from 'rate-limiter-core';
-import { type Engine, engineOf } from 'rate-limiter-core/internal';
+import { type Parts, partsOf } from 'rate-limiter-limiter';
 import { Fleet } from './fleet';
 import { type Label, labelReader } from './labels';
 import { ProcessFigures } from './process-figures';
@@ -21,14 +21,14 @@ interface Watch {
 /** A registered symbol, so that the ESM and CommonJS builds share a watch too. */
 const WATCH = Symbol.for('rate-limiter-kit.figures');
 
-function watchOf(engine: Engine & { [WATCH]?: Watch }): Watch {
+function watchOf(engine: Parts & { [WATCH]?: Watch }): Watch {
   return (engine[WATCH] ??= { own: new ProcessFigures(engine) });
 }
 
 /** Starts to count the limiter's decisions, unless an earlier call has. */
 export function watchFigures(limiter: Limiter<unknown>, { fleet, label }: FiguresOptions = {}): Figures {
-  const engine = engineOf(limiter)!;
-  if (fleet === true && !engine.store.remote) {
+  const engine = partsOf(limiter)!;
+  if (fleet === true && !engine.kernel.store.remote) {
     const message =
       '"fleet" needs a store that other processes can read, but the limiter counts in memory. Give it a redisStore, ' +
       'a postgresStore or a sqliteStore, or set "fleet" only where it has one.';
@@ -37,7 +37,7 @@ export function watchFigures(limiter: Limiter<unknown>, { fleet, label }: Figure
   const watch = watchOf(engine);
   if (label !== undefined && watch.label === undefined) {
     watch.label = label;
-    watch.own.recorder.readLabel = labelReader(label, engine.events);
+    watch.own.recorder.readLabel = labelReader(label, engine.kernel.events);
   } else if (label !== undefined && String(label) !== String(watch.label)) {
     const message =
       'Another dashboard of this limiter has a different "label", and they share their figures. Give both the same, ' +
@@ -45,6 +45,6 @@ export function watchFigures(limiter: Limiter<unknown>, { fleet, label }: Figure
     throw new RateLimiterError('INVALID_OPTION', message, { option: 'label' });
   }
   if (fleet !== true) return watch.own;
-  engine.activeRules.checkOpen();
+  engine.kernel.activeRules.checkOpen();
   return (watch.fleet ??= new Fleet(engine, watch.own));
 }

@@ -1,5 +1,6 @@
-import type { Decision } from 'rate-limiter-core';
-import { attrNamedBy, type Engine, toError } from 'rate-limiter-core/internal';
+import { type Decision, toError } from 'rate-limiter-core';
+import type { Events } from 'rate-limiter-core/kernel';
+import { attrNamedBy } from 'rate-limiter-core/rules';
 
 export const LONGEST_LABEL = 80;
 
@@ -15,7 +16,7 @@ function shortened(text: string): string {
   return [...text.slice(0, LONGEST_LABEL - 1).replace(/\p{Cs}$/u, ''), '…'].join('');
 }
 
-export function labelReader(label: Label, events: Engine['events']): LabelReader {
+export function labelReader(label: Label, events: Events): LabelReader {
   const attr = attrNamedBy(label);
   const read = typeof label === 'function' ? label : ({ attrs }: Decision): unknown => attrs[attr!];
   const fail = (cause: string): null => {

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import type { Engine } from 'rate-limiter-core/internal';
+import type { Parts } from 'rate-limiter-limiter';
 import { overloadStats } from '../../limiter';
 import { sumOverload } from '../../overload-state';
 import { History } from './history';
@@ -17,7 +17,7 @@ export class ProcessFigures implements Figures {
   private now = (): number => Date.now();
   private startedMs = this.now();
 
-  constructor(private readonly engine: Engine) {
+  constructor(private readonly engine: Parts) {
     this.recorder = new Recorder(
       engine,
       () => this.now(),

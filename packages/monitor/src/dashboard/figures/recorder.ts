@@ -1,5 +1,8 @@
-import type { RuleResult } from 'rate-limiter-core';
-import { type Charge, compileKey, type Engine, type Outcome } from 'rate-limiter-core/internal';
+import type { Charge, RuleResult } from 'rate-limiter-core';
+import type { Outcome } from 'rate-limiter-core/kernel';
+import { compileKey } from 'rate-limiter-core/keys';
+import type { Parts } from 'rate-limiter-limiter';
+import { claimOf } from 'rate-limiter-overload';
 import type { Sighting } from './frequent-keys';
 import type { LabelReader } from './labels';
 import { floorTo, type Slice } from './slice';
@@ -32,14 +35,14 @@ export class Recorder {
   private readonly sightings: Sighting[] = [];
 
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: Parts,
     private readonly now: () => number,
     private readonly onSlice: (slice: Slice) => void,
   ) {
-    this.addressKey = compileKey('ip', engine.settings, '');
+    this.addressKey = compileKey('ip', engine.kernel.settings, '');
     // No 'storeError' listener: one would silence the warning that an owner gets by default.
-    engine.events.on('decision', (decision) => this.record(decision as Outcome));
-    engine.events.on('storeCall', ({ durationMs }) => {
+    engine.kernel.events.on('decision', (decision) => this.record(decision as Outcome));
+    engine.kernel.events.on('storeCall', ({ durationMs }) => {
       const { totals } = this.tallyAt(now()).step;
       totals.storeCalls++;
       totals.storeMs += durationMs;
@@ -97,7 +100,7 @@ export class Recorder {
     refusal: RuleResult | undefined,
     own: Charge | undefined,
   ): Sighting {
-    const { claim } = decision;
+    const claim = claimOf(decision);
     if (claim !== undefined)
       return lists.refused.add(
         refusalGroup('overload', '', ''),
@@ -139,7 +142,7 @@ export class Recorder {
     // A client can be called "global" too.
     let isGlobal = this.globalRules.get(rule);
     if (isGlobal === undefined) {
-      isGlobal = this.engine.activeRules.all.find(({ name }) => name === rule.name)?.global ?? true;
+      isGlobal = this.engine.kernel.activeRules.all.find(({ name }) => name === rule.name)?.global ?? true;
       this.globalRules.set(rule, isGlobal);
     }
     return isGlobal;

@@ -1,4 +1,4 @@
-import type { Charge } from 'rate-limiter-core/internal';
+import type { Charge } from 'rate-limiter-core';
 import { ClientList, type CountedRow } from './client-list';
 import { FrequentKeys, type Sighting } from './frequent-keys';
 import { MOST_IN_MEMORY } from './history';

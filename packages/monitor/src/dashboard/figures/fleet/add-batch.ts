@@ -1,4 +1,4 @@
-import type { DocumentWrite } from 'rate-limiter-core/internal';
+import type { DocumentWrite } from 'rate-limiter-core';
 import { type Batch, isOpen } from '../history';
 import { floorTo, PERIOD_NAMES, shiftSlice, type Slice, startOf, sumSlices } from '../slice';
 import { type Period, PERIODS } from '../types';

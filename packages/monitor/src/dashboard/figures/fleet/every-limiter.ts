@@ -1,4 +1,4 @@
-import type { Documents, Timeout } from 'rate-limiter-core/internal';
+import type { Documents, Timeout } from 'rate-limiter-core';
 import type { Period, Snapshot } from '../types';
 import { SPACE } from './format';
 import { FleetReader } from './reader';

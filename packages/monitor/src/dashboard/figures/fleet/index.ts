@@ -1,4 +1,5 @@
-import { atLeast, type Engine, toError } from 'rate-limiter-core/internal';
+import { atLeast, toError } from 'rate-limiter-core';
+import type { Parts } from 'rate-limiter-limiter';
 import { overloadStats } from '../../../limiter';
 import { type OverloadState, sumOverload } from '../../../overload-state';
 import { searchClients } from '../known-clients';
@@ -26,10 +27,10 @@ export class Fleet implements Figures {
   private readonly lastRead = new Map<Period, readonly FleetFigures[]>();
 
   constructor(
-    engine: Engine,
+    engine: Parts,
     private readonly own: ProcessFigures,
   ) {
-    const { store, settings, events, activeRules, closeHooks } = engine;
+    const { store, settings, events, activeRules, closeHooks } = engine.kernel;
     const timeout = atLeast(LEAST_TIMEOUT_MS, settings.storeTimeout);
     const ruleNames = (): string[] => [...new Set(activeRules.all.map(({ name }) => name))].sort();
     const overloadState = (): OverloadState | undefined => sumOverload(overloadStats(engine));

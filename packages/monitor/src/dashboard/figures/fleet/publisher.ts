@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import type { Documents, DocumentTexts, Timeout } from 'rate-limiter-core/internal';
+import type { Documents, DocumentTexts, Timeout } from 'rate-limiter-core';
 import type { OverloadState } from '../../../overload-state';
 import type { Batch } from '../history';
 import { addBatch } from './add-batch';

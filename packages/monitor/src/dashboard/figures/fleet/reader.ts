@@ -1,4 +1,4 @@
-import type { Documents, Timeout } from 'rate-limiter-core/internal';
+import type { Documents, Timeout } from 'rate-limiter-core';
 import { type Slice, startOf } from '../slice';
 import type { Period, ReportingProcess } from '../types';
 import { SPACE } from './format';

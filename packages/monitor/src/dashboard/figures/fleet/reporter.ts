@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Engine, outsideRequest, toError } from 'rate-limiter-core/internal';
+import { toError } from 'rate-limiter-core';
+import type { Events } from 'rate-limiter-core/kernel';
+import { platform } from 'rate-limiter-core/platform';
 import { History } from '../history';
 import { trimSlice } from '../slice';
 import type { NumberedBatch, Publisher } from './publisher';
@@ -30,7 +32,7 @@ export class Reporter {
   /** `collect` moves what has been counted into `unsent`. */
   constructor(
     private readonly publisher: Publisher,
-    private readonly events: Engine['events'],
+    private readonly events: Events,
     private readonly collect: () => void,
   ) {
     this.schedule(FIRST_REPORT_MS);
@@ -57,7 +59,7 @@ export class Reporter {
     if (this.closed) return;
     const run = (): void => void this.report().then(() => this.schedule(this.publisher.intervalMs));
     // Processes that start together must not keep colliding.
-    this.timer = outsideRequest(() => setTimeout(run, delayMs * (0.75 + Math.random() / 2)).unref());
+    this.timer = platform.outsideRequest(() => setTimeout(run, delayMs * (0.75 + Math.random() / 2)).unref());
   }
 
   private async reportOrWarn(): Promise<void> {

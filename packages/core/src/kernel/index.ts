@@ -1,0 +1,22 @@
+export { closedError } from './active-rules';
+export { Events } from './events';
+export { Kernel } from './kernel';
+export { LocalStage } from './local-stage';
+export { isMarkerRule, markerCharge, markerRule, markerUntil } from './marker';
+export { isTighter, Outcome, resultOf } from './outcome';
+export { DecisionRequest, DENIED, UNCHECKED } from './request';
+export { RuleWarnings } from './rule-warnings';
+export {
+  anyRulesShape,
+  hooksShape,
+  limiterShape,
+  type Policy,
+  readRuleList,
+  readRules,
+  type RequestHooks,
+  type RulesFeed,
+  type Settings,
+} from './settings';
+export { type AmendFn, Settlement, takesSlot, takesTurn } from './settlement';
+export { Stage, type StoreStage } from './stage';
+export { readAttrs } from './subjects';

@@ -1,0 +1,51 @@
+import { type Amendment, counterId } from '../store';
+import type { AmendFn } from './settlement';
+
+const MOST_RESETS = 1000;
+
+/**
+ * A store ignores the refund of a charge that is older than a reset. It goes by the time, so it cannot tell the order
+ * within one millisecond, or under a test's clock that stands still. This does, for the resets of one limiter.
+ */
+export class RecentResets {
+  /** For the decisions that are made from now until the next reset. */
+  amendCharges: AmendFn;
+  private readonly numbers = new Map<string, number>();
+  private count = 0;
+  /** The number of the last reset of all keys. */
+  private countAtResetAll = 0;
+
+  constructor(private readonly write: AmendFn) {
+    this.amendCharges = this.guard(write);
+  }
+
+  note(amendments: readonly Amendment[]): void {
+    for (const { action, charge } of amendments) {
+      if (action !== 'reset') continue;
+      if (this.numbers.size >= MOST_RESETS) this.numbers.clear();
+      this.numbers.set(counterId(charge.rule.name, charge.key), ++this.count);
+      this.amendCharges = this.guard(this.write);
+    }
+  }
+
+  noteAll(): void {
+    this.numbers.clear();
+    this.countAtResetAll = ++this.count;
+    this.amendCharges = this.guard(this.write);
+  }
+
+  /** For a decision that is made now: keeps from `write` what a later reset makes pointless. */
+  guard(write: AmendFn): AmendFn {
+    const { count } = this;
+    const applies = (amendment: Amendment): boolean =>
+      amendment.action !== 'refund' ||
+      // A slot is found by its holder, so its release harms no other.
+      Boolean(amendment.charge.holder) ||
+      (this.numbers.get(counterId(amendment.charge.rule.name, amendment.charge.key)) ?? 0) <= count;
+    return (amendments) => {
+      if (this.count === count) return write(amendments);
+      // One test's late settlement must not reach the next test's counts.
+      return count < this.countAtResetAll ? Promise.resolve() : write(amendments.filter(applies));
+    };
+  }
+}

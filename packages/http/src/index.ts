@@ -1,0 +1,14 @@
+export type { Admission, NotAdmitted, Permit } from './admission';
+export { firstUntrusted, type HopTrust, hopTrustOf } from './client-address';
+export { DeferredRules, passEarly } from './deferred-rules';
+export type { Framework, OnHandlerEnd, ResponseLifecycle } from './framework';
+export { HandlerEndListeners } from './handler-end';
+export { HttpLimiter, type MountSetup } from './http-limiter';
+export { MethodWatch } from './method-watch';
+export { overNodeHttp } from './node-http';
+export { checkProxyOptions, httpShape, type MountOptions } from './options';
+export { routeLimiter, RouteLimiters } from './routes';
+export { bindingsOf } from './web/bindings';
+export { checkedPeer, isResponse, overWeb, webShape } from './web/framework';
+export { goesOnToRoute, pathsOf, statusOfThrown } from './web/next';
+export { PendingResponse } from './web/pending-response';

@@ -1,0 +1,3 @@
+export type { Parts } from './assemble';
+export { createLimiter, limiterSchema, partsOf } from './limiter';
+export { createHttpLimiter, type HttpOptions } from './mount';

@@ -1,0 +1,293 @@
+import {
+  after,
+  type Amendment,
+  type Answers,
+  type Charge,
+  type ChargeResult,
+  type MaybePromise,
+  type Receipt,
+  reconciles,
+  type Stats,
+  type StoreContract,
+  type StoreRule,
+  type Target,
+  type Timeout,
+} from 'rate-limiter-core';
+import {
+  type AmendFn,
+  type DecisionRequest,
+  type Kernel,
+  Outcome,
+  RuleWarnings,
+  Settlement,
+  Stage,
+  type StoreStage,
+  takesSlot,
+} from 'rate-limiter-core/kernel';
+import { RuleSet } from 'rate-limiter-core/rules';
+import { DefinitionCheck } from '../definition-check';
+import { Fallback } from './fallback';
+import { type AfterWriteBack, Reconciler } from './reconciler';
+
+const UNAVAILABLE_RETRY_MS = 1000;
+
+function ignore(): void {}
+
+/** The store is well, so the fallback would hand out a second quota. Only `'allow'` says to admit without a count. */
+function answerContention({ context, rules, charges }: DecisionRequest): Outcome {
+  const refuses = charges.some(({ rule }) => !rule.shadow && rule.onStoreError !== 'allow');
+  const outcome = refuses
+    ? Outcome.refusal(context, rules, 'store', UNAVAILABLE_RETRY_MS, charges)
+    : new Outcome(context, rules, [], []);
+  return Object.assign(outcome, { degraded: !refuses });
+}
+
+/** Ends the list for a remote store. It turns the store's answer into a decision, by `onStoreError` where it is incomplete. */
+export class Failover extends Stage implements StoreStage {
+  private readonly store: StoreContract;
+  private readonly timeout: Timeout;
+  private readonly fallback: Fallback;
+  private readonly standIns: RuleSet | undefined;
+  private readonly definitions: DefinitionCheck;
+  /** By rule name. Each is made when it is first needed. */
+  private readonly reconcilers = new Map<string, Reconciler>();
+  /** By its receipt: who holds a charge that the store does not. */
+  private readonly keptHere = new WeakMap<Receipt, { inFallback: boolean; isReconciled: boolean }>();
+  private closed = false;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly afterWriteBack: AfterWriteBack,
+  ) {
+    super();
+    const { store, settings, events } = kernel;
+    const { monitorKey, warnOnce } = new RuleWarnings(events, 'fallback rule');
+    const ruleSettings = { ...settings, monitorKey, warnOnce, overridesInForce: undefined };
+    this.standIns = settings.fallbackRules && new RuleSet(settings.fallbackRules, ruleSettings);
+    [this.store, this.timeout] = [store, settings.storeTimeout];
+    this.fallback = new Fallback(store.clock, events.emit);
+    this.definitions = new DefinitionCheck(store, this.timeout, events.emit);
+  }
+
+  override decide(request: DecisionRequest): MaybePromise<Outcome> {
+    const { charges, mode } = request;
+    if (request.isStoreSilent)
+      return this.degrade(
+        request,
+        charges.map(() => undefined),
+      );
+    return after(this.store.decide(charges, mode, this.timeout), (answers) =>
+      this.outcomeOf(request, answers),
+    );
+  }
+
+  /** Sends each amendment to where its charge was taken. */
+  override async amend(amendments: readonly Amendment[]): Promise<number[]> {
+    const remote = amendments.filter((amendment) => !this.amendHere(amendment));
+    for (const amendment of remote) {
+      if (amendment.action === 'reset')
+        this.reconcilers.get(amendment.charge.rule.name)?.forget(amendment.charge);
+      this.fallback.noteSent(amendment);
+    }
+    const blockedMs = remote.length === 0 ? [] : await this.send(remote);
+    remote.forEach((amendment, i) => this.fallback.noteAmended(amendment, blockedMs[i]!));
+    return remote.length === amendments.length
+      ? blockedMs
+      : amendments.map((amendment) => blockedMs[remote.indexOf(amendment)] ?? 0);
+  }
+
+  override async forget(rules: readonly StoreRule[]): Promise<void> {
+    for (const reconciler of this.reconcilers.values()) reconciler.forgetAll();
+    this.fallback.forgetAll();
+    await this.store.forget(rules, this.timeout);
+  }
+
+  stats(): Stats {
+    const [stats, own] = [this.store.stats(), this.fallback.memory.stats()];
+    return { ...stats, keys: stats.keys + own.keys, evictions: stats.evictions + own.evictions };
+  }
+
+  /** It writes back the last usage. */
+  override async close(): Promise<void> {
+    this.closed = true;
+    this.fallback.close();
+    await Promise.all([this.definitions, ...this.reconcilers.values()].map((each) => each.close()));
+  }
+
+  private outcomeOf(request: DecisionRequest, answers: Answers): MaybePromise<Outcome> {
+    if (answers.includes(undefined)) return this.degrade(request, answers);
+    const results = answers as ChargeResult[];
+    if (this.reconcilers.size === 0 || !this.refusesForOwedUnits(request.charges, results))
+      return this.accept(request, request.charges, results);
+    // The fallback knows better, but it answers only until the outage is over.
+    const unanswered = results.map(() => undefined);
+    return this.store.stats().healthy ? answerContention(request) : this.degrade(request, unanswered);
+  }
+
+  /** Answers whether the charge is one that the store never took. */
+  private amendHere(amendment: Amendment): boolean {
+    const kept = 'receipt' in amendment ? this.keptHere.get(amendment.receipt) : undefined;
+    if (kept?.inFallback) this.fallback.memory.amend([amendment]);
+    if (kept?.isReconciled) this.reconcilerOf(amendment.charge).amend(amendment);
+    return kept !== undefined;
+  }
+
+  /** Whether the store refuses only because our refunds have yet to reach it. */
+  private refusesForOwedUnits(charges: readonly Charge[], results: readonly ChargeResult[]): boolean {
+    let refused = false;
+    for (let i = 0; i < charges.length; i++) {
+      const [charge, { allowed, blockedMs, used }] = [charges[i]!, results[i]!];
+      if (allowed || charge.rule.shadow) continue;
+      const owed = this.reconcilers.get(charge.rule.name)?.corrections.owed(charge) ?? 0;
+      if (owed === 0 || blockedMs > 0 || used - owed + charge.cost > charge.capacity) return false;
+      refused = true;
+    }
+    return refused;
+  }
+
+  private reconcilerOf({ rule: { name } }: Target): Reconciler {
+    let reconciler = this.reconcilers.get(name);
+    if (reconciler !== undefined) return reconciler;
+    reconciler = new Reconciler(name, this.store, this.timeout, this.afterWriteBack, this.kernel.events.emit);
+    this.reconcilers.set(name, reconciler);
+    if (this.closed) void reconciler.close();
+    return reconciler;
+  }
+
+  private send(amendments: readonly Amendment[]): MaybePromise<number[]> {
+    const { store, timeout } = this;
+    if (!amendments.some(({ charge }) => reconciles(charge))) return store.amend(amendments, timeout);
+    // One by one, to learn which of them failed. They still share a batch.
+    const sendOne = async (amendment: Amendment): Promise<number> =>
+      reconciles(amendment.charge)
+        ? this.reconcilerOf(amendment.charge).sendOrKeep(amendment)
+        : (await store.amend([amendment], timeout))[0]!;
+    return Promise.all(amendments.map(sendOne));
+  }
+
+  /** Makes a decision of the store's results, and remembers what they tell for a later outage. */
+  private accept(
+    { context, rules, mode }: DecisionRequest,
+    charges: readonly Charge[],
+    chargeResults: readonly ChargeResult[],
+  ): Outcome {
+    const outcome = new Outcome(
+      context,
+      rules,
+      charges,
+      chargeResults,
+      mode === 'peek' ? undefined : this.kernel.resets.amendCharges,
+    );
+    for (let i = 0; i < charges.length; i++) {
+      this.fallback.noteResult(charges[i]!, chargeResults[i]!, outcome.allowed, mode);
+      if (mode !== 'peek') this.definitions.noteDecision(charges[i]!.rule, chargeResults[i]!.decidedAt);
+    }
+    return outcome;
+  }
+
+  private degrade(request: DecisionRequest, answers: Answers): MaybePromise<Outcome> {
+    if (answers.contended) return answerContention(request);
+    const { charges, mode } = request;
+    const judged = charges.filter((_, i) => answers[i] !== undefined);
+    const unjudged = charges.filter((_, i) => answers[i] === undefined);
+    const chargeResults = answers.filter((chargeResult) => chargeResult !== undefined);
+    const known = this.accept(request, judged, chargeResults);
+    if (mode !== 'peek')
+      for (const charge of unjudged.filter(reconciles))
+        this.reconcilerOf(charge).corrections.undoIfTaken(charge, charge, charge.cost);
+    const slots = mode === 'peek' ? [] : unjudged.filter(takesSlot);
+    const receipt = { chargedAt: this.fallback.memory.now(), soft: false };
+    const releases = slots.map((charge): Amendment => ({
+      action: 'refund',
+      charge,
+      amount: charge.cost,
+      receipt,
+    }));
+
+    // Undoing wakes nobody, or a refused waiter would wake itself and ask again without a pause.
+    const undo = (): void => {
+      const amendCharges: AmendFn = (amendments) => this.amend(amendments).then(ignore, ignore);
+      if (known.allowed && mode !== 'peek') void new Settlement(judged, chargeResults, amendCharges).refund();
+      if (releases.length > 0) void amendCharges(releases);
+    };
+    const finish = (outcome: Outcome): Outcome => {
+      if (!outcome.allowed) undo();
+      else if (slots.length > 0)
+        outcome.alsoRelease({
+          charges: slots,
+          release: () => void this.kernel.resets.amendCharges(releases),
+        });
+      return outcome;
+    };
+    // The callbacks of `fallbackRules` may throw.
+    const fail = (error: unknown): never => {
+      undo();
+      throw error;
+    };
+    try {
+      const outcome = this.decideWithoutStore(request, known, chargeResults, unjudged);
+      return outcome instanceof Promise ? outcome.then(finish, fail) : finish(outcome);
+    } catch (error) {
+      return fail(error);
+    }
+  }
+
+  /** `known` and `results` are the part of the question that the store did answer. */
+  private decideWithoutStore(
+    request: DecisionRequest,
+    known: Outcome,
+    chargeResults: readonly ChargeResult[],
+    unjudged: readonly Charge[],
+  ): MaybePromise<Outcome> {
+    // A healthy store's "no" is final.
+    if (!known.allowed) return known;
+
+    const { context, rules, mode } = request;
+    if (unjudged.some(({ rule }) => !rule.shadow && rule.onStoreError === 'refuse'))
+      return Outcome.refusal(context, rules, 'store', UNAVAILABLE_RETRY_MS, request.charges);
+    const counted = unjudged.filter(
+      ({ rule }) => rule.onStoreError !== 'allow' && rule.onStoreError !== 'refuse',
+    );
+    if (counted.every((charge) => charge.rule.shadow && !reconciles(charge)))
+      return Object.assign(known, { degraded: true });
+
+    const answer = this.fallback.decide(counted, () => this.withStandIns(request, counted), mode);
+    return after(answer, ({ charges: local, results: localResults }) => {
+      const reconciled = counted.filter(reconciles);
+      const outcome = new Outcome(
+        context,
+        rules,
+        [...known.charges, ...local],
+        [...chargeResults, ...localResults],
+        mode === 'peek' ? undefined : this.kernel.resets.amendCharges,
+      );
+      for (const result of localResults) this.keptHere.set(result, { inFallback: true, isReconciled: false });
+      for (const charge of outcome.allowed && mode !== 'peek' ? reconciled : []) {
+        // A stand-in decided for a charge that the fallback lacks, and its usage is kept all the same.
+        const replaced = !local.includes(charge);
+        const result = replaced ? this.fallback.admission() : localResults[local.indexOf(charge)]!;
+        this.keptHere.set(result, { inFallback: !replaced, isReconciled: true });
+        if (replaced) outcome.alsoCharge([charge], [result]);
+        if (result.allowed && !result.soft) this.reconcilerOf(charge).add(charge, charge.cost, result);
+      }
+      return Object.assign(outcome, { degraded: true });
+    });
+  }
+
+  /** Puts the charges of `fallbackRules` in the place of those whose rules are set to `'fallback'`, or to nothing. */
+  private withStandIns(
+    { context, costs, charges }: DecisionRequest,
+    counted: Charge[],
+  ): MaybePromise<Charge[]> {
+    // An override stays in force, so no stand-in replaces it.
+    const fallsBack = ({ rule, overridden }: Charge): boolean =>
+      (rule.onStoreError ?? 'fallback') === 'fallback' && !overridden;
+    if (this.standIns === undefined || !counted.some((charge) => fallsBack(charge) && !charge.rule.shadow))
+      return counted;
+    const notReplaced = charges.filter((charge) => !fallsBack(charge)).map(({ rule }) => rule.name);
+    return after(this.standIns.chargesFor(context, costs), (standIns) => [
+      ...counted.filter((charge) => !fallsBack(charge)),
+      ...standIns.filter(({ rule }) => !notReplaced.includes(rule.name)),
+    ]);
+  }
+}

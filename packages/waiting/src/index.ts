@@ -1,0 +1,2 @@
+export { waitsForSlot } from './slot-queue';
+export { Waiting } from './waiting';

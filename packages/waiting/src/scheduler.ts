@@ -1,0 +1,142 @@
+import { type Amendment, counterId, LinkedSet, type MaybePromise } from 'rate-limiter-core';
+import { platform } from 'rate-limiter-core/platform';
+import { Line, type Sleeper } from './line';
+
+/** Why a queue stops for now. */
+export interface Pause extends Pick<Sleeper, 'ticket' | 'cost'> {
+  /** What has no room for its first waiter, by `counterId`. */
+  readonly counter: string;
+  /** When the front of that counter's line should try again. */
+  readonly sleepMs: number;
+  readonly first: unknown;
+}
+
+/** Waiters that charge the same counters, in order of arrival. */
+export abstract class Queue<Waiter> {
+  readonly waiters = new LinkedSet<Waiter>();
+  /** Ends the queue's sleep, if it sleeps. */
+  wake: (() => void) | undefined;
+
+  constructor(readonly counters: readonly string[]) {}
+
+  /** Serves its first waiters. It is called again until none is left. */
+  abstract step(): MaybePromise<Pause | undefined>;
+
+  /** When it must step again, whoever is ahead of it in the line. */
+  get deadlineMs(): number {
+    return Infinity;
+  }
+
+  /** Whether its last step left room for several more under the counter. */
+  leftRoomIn(_counter: string): boolean {
+    return false;
+  }
+
+  remove(waiter: Waiter): void {
+    // The next may have a smaller cost, which fits.
+    if (waiter === this.waiters.first) this.wake?.();
+    this.waiters.delete(waiter);
+  }
+}
+
+/** Runs every queue of one limiter, and lets each sleep in the line of the counter that holds it up. */
+export class Scheduler {
+  readonly queues = new Map<string, Queue<unknown>>();
+  private readonly lines = new Map<string, Line>();
+  private tickets = 0;
+
+  /** Lower tickets are called first. */
+  takeTicket(): number {
+    return this.tickets++;
+  }
+
+  lineOf(counter: string): Line | undefined {
+    return this.lines.get(counter);
+  }
+
+  /** Gives the queue of that name to `add`, and starts it if it is new. */
+  join<Q extends Queue<unknown>, T>(id: string, create: () => Q, add: (queue: Q) => T): T {
+    const known = this.queues.get(id) as Q | undefined;
+    if (known !== undefined) return add(known);
+    const queue = create();
+    this.queues.set(id, queue);
+    const result = add(queue);
+    void platform.outsideRequest(() => this.run(id, queue));
+    return result;
+  }
+
+  wakeFor(amendments: readonly Amendment[]): void {
+    if (this.lines.size === 0) return;
+    for (const { action, charge } of amendments)
+      if (action === 'refund' || action === 'forgive' || action === 'reset')
+        this.lines.get(counterId(charge.rule.name, charge.key))?.noteRoom();
+  }
+
+  wakeAll(): void {
+    for (const line of this.lines.values()) line.noteRoom();
+  }
+
+  private async run(id: string, queue: Queue<unknown>): Promise<void> {
+    const own = queue.counters.map((counter) => this.use(counter));
+    let [heldUpBy, caller]: (Line | undefined)[] = [];
+    while (queue.waiters.size > 0) {
+      const step = await queue.step();
+      const pause = step?.first === queue.waiters.first ? step : undefined;
+      if (caller?.counter !== pause?.counter) passOn(caller, queue);
+      caller = undefined;
+      if (pause === undefined) continue;
+      const line = this.use(pause.counter);
+      line.heldUp++;
+      this.leave(heldUpBy);
+      caller = await sleepIn((heldUpBy = line), queue, pause);
+    }
+    passOn(caller, queue);
+    this.leave(heldUpBy);
+    for (const line of own) this.release(line);
+    this.queues.delete(id);
+  }
+
+  private use(counter: string): Line {
+    const line = this.lines.get(counter) ?? new Line(counter);
+    if (line.users++ === 0) this.lines.set(counter, line);
+    return line;
+  }
+
+  private leave(line: Line | undefined): void {
+    if (line === undefined) return;
+    line.heldUp--;
+    this.release(line);
+  }
+
+  private release(line: Line): void {
+    if (--line.users === 0) this.lines.delete(line.counter);
+  }
+}
+
+/** Calling two each time reaches many in few steps. */
+function passOn(caller: Line | undefined, queue: Queue<unknown>): void {
+  caller?.callNext();
+  if (caller !== undefined && queue.leftRoomIn(caller.counter)) caller.callNext();
+}
+
+/** Answers the line if that is what ended the sleep. */
+function sleepIn(
+  line: Line,
+  queue: Queue<unknown>,
+  { ticket, cost, sleepMs }: Pause,
+): Promise<Line | undefined> {
+  const { appClock } = platform;
+  return new Promise((resolve) => {
+    const wake = (caller?: Line): void => {
+      queue.wake = undefined;
+      cancel?.();
+      line.remove(sleeper);
+      resolve(caller);
+    };
+    const sleeper = { ticket, cost, wake, turnIndex: 0, costIndex: 0 };
+    const leftMs = Math.ceil(queue.deadlineMs - appClock.nowMs());
+    const cancel = leftMs === Infinity ? undefined : appClock.after(Math.max(0, leftMs), wake);
+    queue.wake = wake;
+    line.add(sleeper, sleepMs);
+  });
+}

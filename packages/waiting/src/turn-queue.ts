@@ -1,0 +1,58 @@
+import { type Outcome, takesTurn } from 'rate-limiter-core/kernel';
+import { platform } from 'rate-limiter-core/platform';
+import { type Pause, Queue } from './scheduler';
+
+/** Every timer is a little late. To push the queue back for that would slow its pace. */
+const TIMER_SLACK_MS = 20;
+
+/** Admitted work that has booked a turn in a leaky bucket. */
+export interface Turn {
+  readonly outcome: Outcome;
+  /** By the app's clock. */
+  readonly dueMs: number;
+  readonly start: () => void;
+}
+
+/** How long the work's turn lasts. */
+function turnMsOf({ charges }: Outcome): number {
+  return Math.max(
+    0,
+    ...charges.filter(takesTurn).map(({ cost, windowMs, limit }) => (cost * windowMs) / limit),
+  );
+}
+
+/** Starts admitted work in order and at its rule's pace, also after the process has stalled. */
+export class TurnQueue extends Queue<Turn> {
+  /** The work that started last. */
+  private last = { dueMs: -Infinity, lagMs: 0, turnMs: 0 };
+  /** The part of the lag that the store has been told of. */
+  private rebookedMs = 0;
+
+  /** Its turns are booked, so it waits for no counter, and sleeps in a line of its own. */
+  constructor(private readonly id: string) {
+    super([]);
+  }
+
+  step(): Pause | undefined {
+    const { last, waiters } = this;
+    const first = waiters.first!;
+    const { outcome, dueMs } = first;
+    // Work inherits the lag of the work before it, less any idle time between their turns.
+    let lagMs = Math.max(0, last.lagMs - Math.max(0, dueMs - last.dueMs - last.turnMs));
+    const lateMs = platform.appClock.nowMs() - dueMs;
+    if (lateMs < lagMs)
+      return { first, counter: this.id, sleepMs: Math.ceil(lagMs - lateMs), ticket: 0, cost: 0 };
+    if (lateMs > lagMs + TIMER_SLACK_MS) lagMs = lateMs;
+    const turnMs = turnMsOf(outcome);
+    this.last = { dueMs, lagMs, turnMs };
+
+    // The store takes missed turns for served. It would admit more in their place, and each stall would lengthen the queue.
+    this.rebookedMs = Math.min(this.rebookedMs, lagMs);
+    const missed = turnMs === 0 ? 0 : Math.floor((lagMs - this.rebookedMs) / turnMs);
+    this.rebookedMs += missed * turnMs;
+    if (missed > 0) void outcome.settlement.rebook(Math.min(missed, waiters.size));
+    waiters.delete(first);
+    first.start();
+    return undefined;
+  }
+}

@@ -1,0 +1,194 @@
+import {
+  after,
+  type Amendment,
+  type Charge,
+  type Cost,
+  counterId,
+  type MaybePromise,
+  RateLimiterError,
+  type StoreRule,
+} from 'rate-limiter-core';
+import {
+  closedError,
+  type DecisionRequest,
+  DENIED,
+  type Kernel,
+  type Outcome,
+  Stage,
+  takesTurn,
+} from 'rate-limiter-core/kernel';
+import type { RequestContext } from 'rate-limiter-core/keys';
+import { platform } from 'rate-limiter-core/platform';
+import { Scheduler } from './scheduler';
+import { SharedSignals } from './shared-signals';
+import { fullCounterOf, slotCharges, SlotQueue, SlotWaiter, waitsForSlot } from './slot-queue';
+import { TurnQueue } from './turn-queue';
+import { Call, planWait, WaitQueue } from './wait-queue';
+
+const MOST_CALLS = 100_000;
+/** Beyond this, a request that finds no free slot is refused at once. */
+const MOST_SLOT_WAITERS = 10_000;
+
+function countersOf(charges: readonly Charge[]): string[] {
+  return charges.map(({ rule, key }) => counterId(rule.name, key));
+}
+
+function queueId(kind: 'wait' | 'slots' | 'turns', charges: readonly Charge[]): string {
+  return [kind, ...countersOf(charges)].join('\t');
+}
+
+/** The three ways to wait: `wait`, a queue for slots, and a turn in a leaky bucket. One scheduler runs them all. */
+export class Waiting extends Stage {
+  private readonly scheduler = new Scheduler();
+  private readonly calls = new Set<AbortController>();
+  private readonly signals = new SharedSignals();
+  /** For each request that waits for a slot: ends its wait. */
+  private readonly slotWaits = new Set<() => void>();
+  private hasWaited = false;
+  private closed = false;
+
+  constructor(private readonly kernel: Kernel) {
+    super();
+  }
+
+  /** Those who wait must hear of refunds, whatever the rules have become. */
+  override isUsedBy(rules: readonly StoreRule[]): boolean {
+    return (this.hasWaited ||= rules.some(waitsForSlot));
+  }
+
+  override decide(request: DecisionRequest): MaybePromise<Outcome> {
+    const slots = request.mode === 'consume' ? slotCharges(request) : [];
+    const hasRoom = (): boolean => this.slotWaits.size < MOST_SLOT_WAITERS && !this.closed;
+    if (slots.length === 0 || !hasRoom()) return this.next.decide(request);
+    if (countersOf(slots).some((counter) => this.scheduler.lineOf(counter)?.heldUp))
+      return this.waitForSlots(request, slots, false);
+    return after(this.next.decide(request), (outcome) =>
+      fullCounterOf(outcome) !== undefined && hasRoom() ? this.waitForSlots(request, slots, true) : outcome,
+    );
+  }
+
+  override amend(amendments: readonly Amendment[]): Promise<number[]> {
+    return this.next.amend(amendments).finally(() => this.scheduler.wakeFor(amendments));
+  }
+
+  override async forget(rules: readonly StoreRule[]): Promise<void> {
+    await this.next.forget(rules);
+    this.wakeAll();
+  }
+
+  /** For a change of the limits. */
+  readonly wakeAll = (): void => this.scheduler.wakeAll();
+
+  override close(): void {
+    this.closed = true;
+    for (const call of this.calls) call.abort(closedError());
+    for (const expire of this.slotWaits) expire();
+  }
+
+  async wait(
+    context: RequestContext,
+    cost: Cost | undefined,
+    signal: AbortSignal | undefined,
+    maxWaitMs: number,
+  ): Promise<Outcome> {
+    const deadlineMs = platform.appClock.nowMs() + maxWaitMs;
+    signal?.throwIfAborted();
+    this.kernel.activeRules.checkOpen();
+    if (this.calls.size >= MOST_CALLS) {
+      const message = `${MOST_CALLS.toLocaleString('en-US')} calls are already waiting.`;
+      throw new RateLimiterError('TOO_MANY_WAITING', message);
+    }
+    const own = new AbortController();
+    const unfollow = signal && this.signals.follow(signal, own);
+    this.calls.add(own);
+    try {
+      const request = await planWait(this.kernel, context, cost);
+      own.signal.throwIfAborted();
+      const outcome = this.kernel.announce(await this.admit(new Call(request, own.signal, cost, deadlineMs)));
+      if (!outcome.allowed) throw neverAdmitted(outcome);
+      if (this.holds(outcome)) await this.hold(outcome, own.signal);
+      if (own.signal.aborted) await outcome.refund();
+      own.signal.throwIfAborted();
+      return outcome;
+    } finally {
+      this.calls.delete(own);
+      unfollow?.();
+    }
+  }
+
+  /** Whether admitted work must wait for its turn. With no delay of its own, it stays behind work whose timer is late. */
+  holds({ delayMs, charges }: Outcome): boolean {
+    const { queues } = this.scheduler;
+    return delayMs > 0 || (queues.size > 0 && queues.has(queueId('turns', charges.filter(takesTurn))));
+  }
+
+  /** Resolves at the work's turn, or as soon as `signal` aborts. */
+  async hold(outcome: Outcome, signal: AbortSignal): Promise<void> {
+    if (signal.aborted) return;
+    const id = queueId('turns', outcome.charges.filter(takesTurn));
+    const dueMs = platform.appClock.nowMs() + outcome.delayMs;
+    await new Promise<void>((start) => {
+      const turn = { outcome, dueMs, start };
+      const add = (queue: TurnQueue): void => {
+        queue.waiters.add(turn);
+        signal.addEventListener('abort', () => start(queue.remove(turn)));
+      };
+      this.scheduler.join(id, () => new TurnQueue(id), add);
+    });
+  }
+
+  private admit(call: Call): MaybePromise<Outcome> {
+    const { kernel, scheduler } = this;
+    const { charges } = call.request;
+    if (!this.hasWaited) {
+      this.hasWaited = true;
+      kernel.linkStages();
+    }
+    const create = (): WaitQueue => new WaitQueue(countersOf(charges), kernel, scheduler);
+    // Hopeless work is refused now, not after those ahead of it.
+    const id = isHopeless(charges) ? `${scheduler.takeTicket()}` : queueId('wait', charges);
+    return scheduler.join(id, create, (queue) => queue.add(call));
+  }
+
+  private async waitForSlots(
+    request: DecisionRequest,
+    slots: Charge[],
+    wasRefused: boolean,
+  ): Promise<Outcome> {
+    const { scheduler } = this;
+    const waiter = new SlotWaiter(request, scheduler.takeTicket());
+    const create = (): SlotQueue => new SlotQueue(countersOf(slots), this, scheduler);
+    const [queue, decided] = scheduler.join(
+      queueId('slots', slots),
+      create,
+      (own) => [own, own.add(waiter)] as const,
+    );
+    const expire = (): void => queue.expire(waiter);
+    const cancel = platform.appClock.after(Math.min(...slots.map(({ rule }) => rule.maxWaitMs)), expire);
+    this.slotWaits.add(expire);
+    if (!wasRefused) void queue.checkOtherRules(waiter);
+    try {
+      const outcome = await decided;
+      if (waiter.signal?.aborted) await outcome.refund();
+      waiter.signal?.throwIfAborted();
+      return outcome;
+    } finally {
+      cancel();
+      this.slotWaits.delete(expire);
+    }
+  }
+}
+
+function isHopeless(charges: readonly Charge[]): boolean {
+  const neverFits = ({ rule, cost, capacity }: Charge): boolean =>
+    !rule.shadow && (capacity === 0 || cost > Math.max(capacity, rule.overdraft?.capacity ?? 0));
+  return charges === DENIED || charges.some(neverFits);
+}
+
+function neverAdmitted({ tightest }: Outcome): RateLimiterError {
+  const message =
+    tightest === undefined
+      ? 'The address is on the deny list.'
+      : `A cost of ${tightest.cost} can never fit rule "${tightest.rule}", whose limit is ${tightest.limit}.`;
+  return new RateLimiterError('NEVER_ADMITTED', message);
+}
