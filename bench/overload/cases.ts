@@ -117,7 +117,7 @@ export const MAIN_CASES: Case[] = [
     capacity: 320,
     deadlineMs: 3000,
     stages: steady(0.25, 15_000),
-    targets: [NO_REFUSALS],
+    targets: [served(100, 'all')],
   },
   {
     name: 'hang',

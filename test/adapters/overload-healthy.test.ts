@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { partsOf } from '../../packages/limiter/src/limiter';
 import { startApp, targets } from '../support/app';
 import { openRequest } from '../support/open-request';
 
@@ -19,6 +20,20 @@ test('a cold service with routes of 1 ms and 2 s refuses nothing', async () => {
   for (let i = 0; i < 150; i++, await setTimeout(15))
     statuses.push(openRequest(app, i % 3 ? '/' : '/slow').status);
   expect(await Promise.all(statuses)).toEqual(Array(150).fill(200));
+});
+
+test('a dependency that has become slower is not taken for a queue', async () => {
+  let latencyMs = 20;
+  const handler = ({ send }) => setTimeout(latencyMs).then(() => send('ok'));
+  const app = await startApp(express, { overload: true }, { handler });
+  const [controller] = partsOf(app.limiter)!.overloadControllers;
+  const limits = new Set<number>();
+  for (let round = 0; round < 10; round++) {
+    if (round === 4) latencyMs = 200;
+    await Promise.all(Array.from({ length: 10 }, () => app.get().expect(200)));
+    limits.add(controller!.stats().limit);
+  }
+  expect([...limits]).toEqual([Infinity]);
 });
 
 test.each([

@@ -41,8 +41,11 @@ export interface ResponseAccess<Req, Res> {
   callbackArguments(request: Req, response: Res): unknown[];
 }
 
-/** `ended` is false if the handler has not been seen to end, and is no longer waited for. */
-export type OnHandlerEnd = (ended: boolean) => void;
+/**
+ * `ended` is false if the handler has not been seen to end, and is no longer waited for. `wasDelivered` says that the
+ * response is over, and that its client stayed for it. `hasLeft` cannot tell that any more.
+ */
+export type OnHandlerEnd = (ended: boolean, wasDelivered?: boolean) => void;
 
 /** How to learn that a response is over. */
 export interface ResponseLifecycle<Req, Res> {

@@ -76,7 +76,7 @@ function onHandlerEnd(
 ): void {
   const onClose = (): void => {
     // Whoever takes an upgrade never ends its response, and is done when the connection closes.
-    if (Reflect.get(response, 'writableEnded') || isUpgrade(request)) callback(true);
+    if (Reflect.get(response, 'writableEnded') || isUpgrade(request)) callback(true, true);
     else whenAppEnds(response, callback, afterLeavingMs, quietMs);
   };
   // Under "overload" every request comes here, so one listener must do where it can. See the Express adapter on `Reflect`.
@@ -84,7 +84,7 @@ function onHandlerEnd(
   // A cancelled HTTP/2 stream emits `finish` first, and a piped source is let go at that.
   if (hasOpenSocket && Reflect.get(response, 'stream') === undefined)
     Reflect.get(response, 'on').call(response, 'close', onClose);
-  else onEnd(request, response, (status) => (status === undefined ? onClose() : callback(true)));
+  else onEnd(request, response, (status) => (status === undefined ? onClose() : callback(true, true)));
 }
 
 const WRITERS = ['setHeader', 'setHeaders', 'appendHeader', 'removeHeader', 'writeHead', 'write', 'end'];

@@ -22,6 +22,7 @@ export interface PermitSource extends Admission {
 export class OverloadPermit<Req, Res> implements Permit, Work {
   private slot: Slot | undefined = undefined;
   isPaused = false;
+  private wasDelivered = false;
 
   constructor(
     readonly admission: PermitSource,
@@ -39,7 +40,7 @@ export class OverloadPermit<Req, Res> implements Permit, Work {
   }
 
   isAbandoned(): boolean {
-    return this.lifecycle.hasLeft(this.request, this.response);
+    return !this.wasDelivered && this.lifecycle.hasLeft(this.request, this.response);
   }
 
   hasLeft(): boolean {
@@ -121,7 +122,11 @@ export class OverloadPermit<Req, Res> implements Permit, Work {
 
   private follow(passed: boolean): void {
     if (!passed) return this.cancel();
-    this.lifecycle.onHandlerEnd(this.request, this.response, (ended) => this.end(ended), AFTER_LEAVING_MS);
+    const onEnd = (ended: boolean, wasDelivered = false): void => {
+      this.wasDelivered = wasDelivered;
+      this.end(ended);
+    };
+    this.lifecycle.onHandlerEnd(this.request, this.response, onEnd, AFTER_LEAVING_MS);
   }
 
   private end(finished: boolean): void {

@@ -47,6 +47,7 @@ class Round {
 export class QueueDetector {
   private round: Round;
   private baselineMs = 0;
+  private trustsFromMs = -Infinity;
   private steps = 0;
   private stepAhead = 0;
   private stepMs = 0;
@@ -62,6 +63,10 @@ export class QueueDetector {
 
   noteFinished(slot: Slot, nowMs: number): QueueSighting | undefined {
     const { round, inFlight } = this;
+    // The first answers of a process may all come from a cache. Slower requests then seem to have queued behind them.
+    if (this.steps === 0 && this.baselineMs > 0 && inFlight.isQuick(this.baselineMs))
+      [this.baselineMs, this.trustsFromMs] = [0, nowMs];
+    if (slot.startMs < this.trustsFromMs) return undefined;
     const latencyMs = nowMs - slot.startMs;
     round.requests++;
     round.latencyMs += latencyMs;
@@ -95,8 +100,6 @@ export class QueueDetector {
     const grows = count >= STEP * ahead + LEAST_STEP_REQUESTS;
     const inOrder = round.finishedMeanwhile >= LEAST_SHARE_IN_ORDER * round.ahead;
     if (this.baselineMs === 0) [this.baselineMs, this.stepAhead, this.stepMs] = [typicalMs, ahead, latencyMs];
-    // The first answers of a process may all come from a cache.
-    if (this.steps === 0 && this.inFlight.isQuick(this.baselineMs)) this.baselineMs = typicalMs;
     if (!inOrder && grows) return false;
     if (!inOrder || ahead * STEP < this.stepAhead) this.steps = 0;
     else if (ahead >= STEP * this.stepAhead + LEAST_STEP_REQUESTS && latencyMs >= STEP * this.stepMs)
