@@ -25,8 +25,11 @@ const NOT_UNIT = [
 ];
 const unitPattern = `(?!${NOT_UNIT.join('|')})(${UNIT.join('|')})`;
 
+/** `npm run test:slow` runs the wide matrices and the real failovers, and `npm test` all the rest. */
+const SLOW = '**/*.slow.test.ts';
+
 const common: Config = {
-  testMatch: ['**/*.test.ts'],
+  testMatch: ['**/*.test.ts', `!${SLOW}`],
   modulePathIgnorePatterns: ['<rootDir>/dist'],
   transform: {
     '\\.[jt]s$': ['@swc/jest', { jsc }],
@@ -59,6 +62,7 @@ const config: Config = {
       globalSetup: '<rootDir>/test/support/install-early.ts',
       testPathIgnorePatterns: ['/node_modules/', `<rootDir>/${unitPattern}`, '<rootDir>/test/consumers/'],
     },
+    { ...common, displayName: 'slow', testMatch: [SLOW] },
   ],
   testTimeout: 30_000,
   // Many suites mostly wait for a timeout or a server, so two cores have room for more than two workers.
