@@ -48,6 +48,12 @@ const common: Config = {
   sandboxInjectedGlobals: ['Math', 'BigInt', 'Number', 'Object', 'Array', 'Symbol'],
 };
 
+const withServers: Config = {
+  ...common,
+  globalSetup: '<rootDir>/test/support/global-setup.ts',
+  globalTeardown: '<rootDir>/test/support/global-teardown.ts',
+};
+
 const config: Config = {
   projects: [
     {
@@ -57,12 +63,11 @@ const config: Config = {
       setupFiles: ['<rootDir>/test/support/no-programs.ts'],
     },
     {
-      ...common,
+      ...withServers,
       displayName: 'integration',
-      globalSetup: '<rootDir>/test/support/install-early.ts',
       testPathIgnorePatterns: ['/node_modules/', `<rootDir>/${unitPattern}`, '<rootDir>/test/consumers/'],
     },
-    { ...common, displayName: 'slow', testMatch: [SLOW] },
+    { ...withServers, displayName: 'slow', testMatch: [SLOW] },
   ],
   testTimeout: 30_000,
   // Many suites mostly wait for a timeout or a server, so two cores have room for more than two workers.

@@ -1,4 +1,4 @@
-// Jest runs this before the integration suites. In a full run, missing programs are then installed beside the first suites.
+// In a full run, missing programs are installed beside the first suites.
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { type Program, SOURCES } from '../../scripts/program-sources';
@@ -14,7 +14,7 @@ function install(programs: Program[]) {
   }).on('exit', () => install(later));
 }
 
-export default function installEarly({ testPathPatterns, onlyChanged, onlyFailures }) {
+export function installEarly({ testPathPatterns, onlyChanged, onlyFailures }) {
   if (testPathPatterns.isSet() || onlyChanged || onlyFailures) return;
   const missing = (Object.keys(SOURCES) as Program[]).filter((program) => !SOURCES[program].find());
   install(missing.filter((program) => program === 'better-sqlite3'));

@@ -8,8 +8,7 @@ import { memoryStore, type Store } from 'rate-limiter-kit';
 import { postgresStore } from 'rate-limiter-kit/postgres';
 import { redisStore } from 'rate-limiter-kit/redis';
 import { sqliteStore } from 'rate-limiter-kit/sqlite';
-import { PostgresServer } from '../../scripts/postgres-server';
-import { RedisServer } from '../../scripts/redis-server';
+import { postgresDatabase, redisDatabase } from './shared-servers';
 
 export interface StoreUnderTest {
   name: string;
@@ -19,21 +18,17 @@ export interface StoreUnderTest {
   create(clock: () => number): Store;
 }
 
-let server: RedisServer;
 let client: Redis;
-let postgresServer: PostgresServer;
 let pool: Pool;
 let directory: string;
 let database: Database.Database;
 let made = 0;
 
-// Importing this file gives a test file a Redis, a PostgreSQL and an SQLite file of its own.
+// Importing this file gives a test file a database of its own in Redis, PostgreSQL and SQLite.
 beforeAll(async () => {
-  server = await RedisServer.start();
-  client = new Redis(server.port, '127.0.0.1');
+  client = new Redis((await redisDatabase()).url);
   await client.ping();
-  postgresServer = await PostgresServer.start();
-  pool = new Pool({ connectionString: postgresServer.url }).on('error', () => undefined);
+  pool = new Pool({ connectionString: (await postgresDatabase()).url }).on('error', () => undefined);
   directory = mkdtempSync(join(tmpdir(), 'sqlite-'));
   database = new Database(join(directory, 'limits.db'));
   database.exec('PRAGMA synchronous = OFF');
@@ -44,7 +39,6 @@ afterAll(async () => {
   database.close();
   rmSync(directory, { recursive: true });
   await pool.end();
-  await Promise.all([server.stop(), postgresServer.stop()]);
 });
 
 export const memory: StoreUnderTest = { name: 'memory', create: (clock) => memoryStore({ clock }) };
