@@ -15,7 +15,10 @@ interface Database {
 }
 
 async function ask(server: 'redis' | 'postgres') {
-  const [response] = await once(get(`${process.env.SHARED_SERVERS_URL}/${server}`, { agent: false }), 'response');
+  const [response] = await once(
+    get(`${process.env.SHARED_SERVERS_URL}/${server}`, { agent: false }),
+    'response',
+  );
   const body = await text(response);
   if (response.statusCode !== 200) throw new Error(body);
   return JSON.parse(body);
