@@ -1,5 +1,6 @@
 import type { Documents, DocumentWrite, Override, Timeout } from 'rate-limiter-core';
 import { platform } from 'rate-limiter-core/platform';
+import { StoreClock } from 'rate-limiter-store';
 import { decodeIndex, decodePage, encodeIndex, encodePage, INDEX, pageName, SPACE, VERSION } from './format';
 import { EMPTY_PAGE, OverrideTable } from './table';
 
@@ -18,7 +19,7 @@ export class Replica {
   readonly table: OverrideTable;
   /** The store's version when the table last equalled it. A store that was never written has none. */
   version: string | undefined;
-  private aheadMs = 0;
+  private readonly storeClock = new StoreClock(() => platform.epochMs());
   private queue: Promise<unknown> = Promise.resolve();
 
   /** `clock` is the store's injected one. Without it, overrides end by the store's own time. */
@@ -27,7 +28,7 @@ export class Replica {
     clock: (() => number) | undefined,
     private readonly listener: ReplicaListener = {},
   ) {
-    this.table = new OverrideTable(() => Math.floor(clock?.() ?? platform.epochMs() + this.aheadMs));
+    this.table = new OverrideTable(() => Math.floor(clock?.() ?? this.storeClock.nowMs()));
   }
 
   exclusive<T>(work: () => Promise<T>): Promise<T> {
@@ -102,13 +103,10 @@ export class Replica {
     names: readonly string[],
     timeout: Timeout,
   ): Promise<{ version: string | undefined; texts: (string | undefined)[] }> {
-    const sentMs = platform.epochMs();
-    const {
-      texts: [version, ...texts],
-      nowMs,
-    } = await this.documents.read(SPACE, [VERSION, ...names], timeout);
-    // The store read its clock at some moment of the call, so the estimate moves only as far as it must.
-    this.aheadMs = Math.min(Math.max(this.aheadMs, nowMs - platform.epochMs()), nowMs - sentMs);
+    const answer = await this.storeClock.follow(() =>
+      this.documents.read(SPACE, [VERSION, ...names], timeout),
+    );
+    const [version, ...texts] = answer.texts;
     this.listener.onAnswer?.();
     return { version, texts };
   }

@@ -3,6 +3,7 @@ import { performance } from 'node:perf_hooks';
 import { setImmediate, setTimeout } from 'node:timers';
 import { type BlockedKey, MOST_RECENT_BLOCKS, type StoreRule, type Timeout } from 'rate-limiter-core';
 import { platform } from 'rate-limiter-core/platform';
+import { blocksUnder } from 'rate-limiter-store';
 import type { KeyScan } from './key-scan';
 import { SUFFIXES } from './layout';
 import { BLOCK_INDEX_SCRIPT } from './scripts';
@@ -46,13 +47,10 @@ export class BlockIndex {
   async list(rules: readonly StoreRule[], scan: KeyScan, timeout: Timeout): Promise<BlockedKey[]> {
     await this.scanIfDue(rules, scan, timeout);
     await this.flush();
-    const { layout } = this.store;
-    const names = ((await this.run([], timeout)) as unknown[]).map(String);
-    const own = names.filter((name) => layout.targetOf(name, rules) !== undefined);
-    return scan.readBlocks(
-      own.map((name) => name + SUFFIXES.BLOCK_SUFFIX),
-      this.store.now(),
+    const names = ((await this.run([], timeout)) as unknown[]).map(
+      (name) => String(name) + SUFFIXES.BLOCK_SUFFIX,
     );
+    return blocksUnder(rules, scan.readBlocks(names, this.store.now()));
   }
 
   /** Adds what a scan has found. */
@@ -70,7 +68,7 @@ export class BlockIndex {
     const claim = [{ name, text: '1', lifeMs: SCAN_EVERY_MS }];
     if (!(await documents.write(SPACE, claim, timeout, { name, text: undefined }))) return;
     try {
-      this.addAll(rules, await scan.blocks(this.store.now()));
+      this.addAll(rules, await blocksUnder(rules, scan.blocks(this.store.now())));
     } catch (error) {
       // The failure of the scan is the one to report.
       await documents.write(SPACE, [{ name, text: undefined }], timeout).catch(() => false);

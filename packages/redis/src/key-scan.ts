@@ -1,14 +1,12 @@
 import calculateSlot from 'cluster-key-slot';
-import { type BlockedKey, type StoreRule, type Target, type Timeout, toError } from 'rate-limiter-core';
-import { type Layout, SUFFIXES } from './layout';
+import { type Timeout, toError } from 'rate-limiter-core';
+import type { Pages, StoredBlock, StoredKey } from 'rate-limiter-store';
+import { type Layout, parseKeyName, SUFFIXES } from './layout';
 import type { ScriptRunner } from './script-runner';
 import { BLOCKED_SCRIPT } from './scripts';
 import type { ShardedConnection } from './sharding';
 
-/** Takes the names of one page of keys, without the prefix. SCAN may give a key twice. */
-type OnPage = (names: string[]) => Promise<void> | void;
-
-const SLOTS = 16_384;
+const HASH_SLOTS = 16_384;
 /** Requests share the connection, and must not queue behind more calls than this. */
 const CALLS_AT_ONCE = 256;
 const NAMES_PER_STEP = 2000;
@@ -17,7 +15,7 @@ const NAMES_PER_STEP = 2000;
 function tagForEach<T>(places: readonly T[], placeOf: (tag: string) => T): string[] {
   const unmet = new Set(places);
   const tags: string[] = [];
-  // The numbers below 110,000 reach every slot.
+  // The numbers below 110,000 reach every hash slot.
   for (let n = 0; unmet.size > 0 && n < 110_000; n++)
     if (unmet.delete(placeOf(`{${n}}`))) tags.push(`{${n}}`);
   return tags;
@@ -28,76 +26,71 @@ async function inGroups<T>(items: readonly T[], call: (item: T) => Promise<void>
     await Promise.all(items.slice(at, at + CALLS_AT_ONCE).map(call));
 }
 
-/** Scans every shard, a page at a time. A script does it, because that goes the same way in every client. */
+/**
+ * Scans every shard, a page at a time. A script does it, because that goes the same way in every client. A name is a key
+ * without the prefix.
+ */
 export class KeyScan {
   constructor(
     private readonly connection: ShardedConnection,
     private readonly layout: Layout,
     private readonly scripts: ScriptRunner,
-    private readonly rules: readonly StoreRule[],
     private readonly timeout: Timeout,
   ) {}
 
-  async targets(): Promise<Target[]> {
-    const found: Target[] = [];
-    await this.scanAll('', (names) => {
-      found.push(...names.flatMap((name) => this.layout.targetOf(name, this.rules) ?? []));
-    });
-    return found;
+  async *keys(): Pages<StoredKey> {
+    for await (const names of this.names('')) yield names.flatMap((name) => parseKeyName(name) ?? []);
   }
 
   /** `atMs` is the injected clock, if there is one. */
-  async blocks(atMs: number | undefined): Promise<BlockedKey[]> {
-    const found = new Map<string, BlockedKey>();
-    await this.scanAll(SUFFIXES.BLOCK_SUFFIX, async (names) => {
-      for (const block of await this.readBlocks(names, atMs)) found.set(`${block.rule}\n${block.key}`, block);
-    });
-    return [...found.values()];
+  async *blocks(atMs: number | undefined): Pages<StoredBlock> {
+    for await (const names of this.names(SUFFIXES.BLOCK_SUFFIX)) yield* this.readBlocks(names, atMs);
   }
 
   /** Those of these block keys that are in force. */
-  async readBlocks(names: readonly string[], atMs: number | undefined): Promise<BlockedKey[]> {
-    const found: BlockedKey[] = [];
-    const slot = this.slotOf('{0}');
+  async *readBlocks(names: readonly string[], atMs: number | undefined): Pages<StoredBlock> {
+    const found: StoredBlock[] = [];
+    const hashSlot = this.hashSlotOf('{0}');
     const read = async (group: readonly string[]): Promise<void> => {
       const leftMs = await this.run(group, ['read', `${atMs ?? ''}`]);
       group.forEach((name, i) => {
-        const block = this.layout.targetOf(name, this.rules);
-        const retryAfterMs = Number(leftMs[i]);
-        if (block && retryAfterMs > 0) found.push({ rule: block.rule.name, key: block.key, retryAfterMs });
+        const [stored, blockedMs] = [parseKeyName(name), Number(leftMs[i])];
+        if (stored !== undefined && blockedMs > 0) found.push({ ...stored, blockedMs });
       });
     };
     try {
       for (let at = 0; at < names.length; at += NAMES_PER_STEP)
-        await inGroups(this.bySlot(names.slice(at, at + NAMES_PER_STEP)), read);
-      return found;
+        await inGroups(this.byHashSlot(names.slice(at, at + NAMES_PER_STEP)), read);
+      yield found;
     } catch (error) {
-      if (!this.connection.splitsOn(toError(error), slot)) throw error;
-      return this.readBlocks(names, atMs);
+      if (!this.connection.splitsOn(toError(error), hashSlot)) throw error;
+      yield* this.readBlocks(names, atMs);
     }
   }
 
-  private async scanAll(suffix: string, onPage: OnPage): Promise<void> {
+  private async *names(suffix: string): Pages<string> {
     await this.scripts.connected(this.timeout);
-    const slot = this.slotOf('{0}');
+    const hashSlot = this.hashSlotOf('{0}');
     try {
-      await this.scanShards(suffix, onPage);
+      for (const tags of await this.tagsOfShards()) yield* this.scan(tags, suffix);
     } catch (error) {
-      if (!this.connection.splitsOn(toError(error), slot)) throw error;
-      await this.scanShards(suffix, onPage);
+      if (!this.connection.splitsOn(toError(error), hashSlot)) throw error;
+      yield* this.names(suffix);
     }
   }
 
-  private async scanShards(suffix: string, onPage: OnPage): Promise<void> {
+  /** For each shard, the hash tags to name in its scan. */
+  private async tagsOfShards(): Promise<string[][]> {
     // This is one server, or a prefix with a tag of its own. If the server has shards after all, naming two tags
     // makes it say so, where one tag would scan a single shard.
-    if (this.slotOf('{0}') === this.slotOf('{1}')) return this.scan(['{0}', '{1}'], suffix, onPage);
+    if (this.hashSlotOf('{0}') === this.hashSlotOf('{1}')) return [['{0}', '{1}']];
     const { connection } = this;
-    const slots = [...Array(SLOTS).keys()];
+    const hashSlots = [...Array(HASH_SLOTS).keys()];
+    const nodeOf = (hashSlot: number): string => connection.nodeOf(hashSlot);
     const tags = connection.hidesShards()
-      ? await this.oneForEachShard(tagForEach(slots, calculateSlot))
-      : tagForEach(slots.map(connection.nodeOf), (tag) => connection.nodeOf(this.slotOf(tag)));
-    for (const tag of tags) await this.scan([tag], suffix, onPage);
+      ? await this.oneForEachShard(tagForEach(hashSlots, calculateSlot))
+      : tagForEach(hashSlots.map(nodeOf), (tag) => nodeOf(this.hashSlotOf(tag)));
+    return tags.map((tag) => [tag]);
   }
 
   /** Asks where each tag leads. A shard with no keys needs no scan, and one that is scanned twice does no harm. */
@@ -112,33 +105,31 @@ export class KeyScan {
     return chosen;
   }
 
-  private async scan(tags: [string, ...string[]], suffix: string, onPage: OnPage): Promise<void> {
+  private async *scan(tags: readonly string[], suffix: string): Pages<string> {
     let cursor = '0';
     do {
-      const [next, ...names] = (await this.run(tags, ['scan', cursor, `${tags[0].length}`, suffix])).map(
-        String,
-      );
-      cursor = next!;
-      await onPage(names);
+      const reply = await this.run(tags, ['scan', cursor, `${tags[0]!.length}`, suffix]);
+      cursor = String(reply[0]);
+      yield reply.slice(1).map(String);
     } while (cursor !== '0');
   }
 
-  private bySlot(names: readonly string[]): string[][] {
+  private byHashSlot(names: readonly string[]): string[][] {
     const groups = new Map<number, string[]>();
     for (const name of names) {
-      const slot = this.slotOf(name);
-      if (groups.get(slot)?.push(name) === undefined) groups.set(slot, [name]);
+      const hashSlot = this.hashSlotOf(name);
+      if (groups.get(hashSlot)?.push(name) === undefined) groups.set(hashSlot, [name]);
     }
     return [...groups.values()];
   }
 
-  /** `names` are keys of one slot, without the prefix. */
+  /** `names` share a hash slot. */
   private run(names: readonly string[], args: string[]): Promise<unknown[]> {
     const keys = names.map((name) => this.layout.prefix + name);
     return this.scripts.run(BLOCKED_SCRIPT, { keys, args }, this.timeout) as Promise<unknown[]>;
   }
 
-  private slotOf(name: string): number {
+  private hashSlotOf(name: string): number {
     return this.connection.slotOf(this.layout.prefix + name);
   }
 }

@@ -1,4 +1,5 @@
 import type { StoreRule, Target } from 'rate-limiter-core';
+import { isAlgorithm, type StoredKey } from 'rate-limiter-store';
 
 const FORMAT = 1;
 
@@ -25,6 +26,7 @@ const {
   PAGES_SUFFIX,
 } = SUFFIXES;
 
+const RECORD_NAME = /^\{([^}]+)\}:([^:]+):([^:]+)/;
 const RESERVED = /[%{}\p{Cs}]/u;
 const RESERVED_IN_KEY = /[%{}\p{Cs}]/gu;
 const RESERVED_IN_RULE = /[%{}:]/g;
@@ -38,9 +40,16 @@ function escape(text: string, reserved: RegExp): string {
 }
 
 function unescape(text: string): string {
-  return text.replace(/%(25|7B|7D)|%u(D[\dA-F]{3})/g, (_, byte?: string, half?: string) =>
+  return text.replace(/%(25|3A|7B|7D)|%u(D[\dA-F]{3})/g, (_, byte?: string, half?: string) =>
     String.fromCharCode(parseInt(byte ?? half!, 16)),
   );
+}
+
+/** Reads the name of a record's key, or of a key that belongs to a record, without the prefix. */
+export function parseKeyName(name: string): StoredKey | undefined {
+  const [, tag = '', algorithm = '', rule = ''] = RECORD_NAME.exec(name) ?? [];
+  if (!isAlgorithm(algorithm)) return undefined;
+  return { rule: unescape(rule), algorithm, key: tag === '%' ? '' : unescape(tag) };
 }
 
 /** The sorted sets that an algorithm keeps beside a record. */
@@ -101,14 +110,6 @@ export class Layout {
   /** No client's key has such a tag, because its `%` would be escaped. */
   documentKey(space: string, name: string): string {
     return `${this.prefix}{%${space}}:${escape(name, RESERVED_IN_RULE)}`;
-  }
-
-  /** Reads the name of a record's key, or of a key that belongs to a record, without the prefix. */
-  targetOf(name: string, rules: readonly StoreRule[]): Target | undefined {
-    const end = name.indexOf('}');
-    const rule = rules.find((each) => `${name.slice(end)}:`.startsWith(`${this.namesOf(each).suffix}:`));
-    const tag = name.slice(1, end);
-    return rule && { rule, key: tag === '%' ? '' : unescape(tag) };
   }
 
   private namesOf(rule: StoreRule): RuleNames {

@@ -7,8 +7,8 @@ import {
   Deadline,
   type NodeContext,
   RemoteNode,
-  ServerClock,
   sharedQuestion,
+  StoreClock,
   TimeoutError,
 } from 'rate-limiter-store';
 import { Batch } from './batch';
@@ -44,7 +44,7 @@ function keepMsOf({ retried, recallable, timeout }: Batch): number | undefined {
 
 /** Sends batches to one Redis node, and sees to it that each is answered in time. */
 export class Shard extends RemoteNode<Batch> {
-  private readonly clock = new ServerClock();
+  private readonly clock = new StoreClock(() => performance.now());
   private readonly id = randomBytes(9).toString('base64url');
   private readonly connection: ShardedConnection;
   private sent = 0;
@@ -149,7 +149,8 @@ export class Shard extends RemoteNode<Batch> {
 
   /** The keys and arguments that lua/request.lua describes. */
   private callOf({ batch, deadline, payload, replyKey }: Flight): ScriptCall {
-    const args = [`${this.clock.at(deadline.atMs)}`, payload];
+    // Before the first reply the deadline is 0: the script refuses the call as late, and tells its time.
+    const args = [`${this.clock.known ? this.clock.at(deadline.atMs) : 0}`, payload];
     const keepMs = keepMsOf(batch);
     if (keepMs !== undefined) args.push(`${keepMs}`);
     if (replyKey?.turn) args.push(`${replyKey.turn}`);
@@ -184,7 +185,7 @@ export class Shard extends RemoteNode<Batch> {
     const status = Number(reply[1]);
     // A kept reply has the time of an earlier copy.
     const mayBeKept = status !== STATUS.LATE && (flight.sends > 1 || flight.batch.retried !== undefined);
-    if (!mayBeKept) this.clock.observe(Number(reply[0]), sentMs, receivedMs, waitedMs);
+    if (!mayBeKept) this.clock.observe(Number(reply[0]), sentMs, waitedMs);
     if (!flight.deadline.open) return;
     // Late by a clock that we misjudged, or because we were slow to send it. Nothing was charged.
     if (status === STATUS.LATE) {

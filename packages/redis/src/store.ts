@@ -7,7 +7,13 @@ import {
   type Timeout,
   toError,
 } from 'rate-limiter-core';
-import { type NodeContext, RemoteStore } from 'rate-limiter-store';
+import {
+  type NodeContext,
+  type Pages,
+  RemoteStore,
+  type StoredBlock,
+  type StoredKey,
+} from 'rate-limiter-store';
 import { adviceOn } from './advice';
 import { Batch, MOST_CHARGES } from './batch';
 import { BlockIndex } from './block-index';
@@ -68,7 +74,7 @@ export class RedisStore extends RemoteStore<Batch> {
   ): Promise<BlockedKey[]> {
     try {
       this.blockIndex.addAll(rules, found);
-      return await this.blockIndex.list(rules, this.scanOf(rules, timeout), timeout);
+      return await this.blockIndex.list(rules, this.scanOf(timeout), timeout);
     } catch (error) {
       throw error instanceof RateLimiterError ? error : this.unavailable(toError(error));
     }
@@ -98,19 +104,19 @@ export class RedisStore extends RemoteStore<Batch> {
     this.blockIndex.add(key, blockedMs);
   }
 
-  protected async listBlocked(rules: readonly StoreRule[], timeout: Timeout): Promise<BlockedKey[]> {
-    return this.scanOf(rules, timeout).blocks(this.now());
+  protected listBlocks(timeout: Timeout): Pages<StoredBlock> {
+    return this.scanOf(timeout).blocks(this.now());
   }
 
-  protected async listKeys(rules: readonly StoreRule[], timeout: Timeout): Promise<Target[]> {
-    return this.scanOf(rules, timeout).targets();
+  protected listKeys(timeout: Timeout): Pages<StoredKey> {
+    return this.scanOf(timeout).keys();
   }
 
   protected adviceOn(cause: Error): string | undefined {
     return adviceOn(cause);
   }
 
-  private scanOf(rules: readonly StoreRule[], timeout: Timeout): KeyScan {
-    return new KeyScan(this.connection, this.layout, this.scripts, rules, timeout);
+  private scanOf(timeout: Timeout): KeyScan {
+    return new KeyScan(this.connection, this.layout, this.scripts, timeout);
   }
 }

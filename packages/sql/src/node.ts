@@ -5,8 +5,8 @@ import {
   Deadline,
   type NodeContext,
   RemoteNode,
-  ServerClock,
   sharedQuestion,
+  StoreClock,
   TimeoutError,
 } from 'rate-limiter-store';
 import { SqlBatch } from './batch';
@@ -31,7 +31,7 @@ const PING_AFTER_MS = 30;
  * A wait for a lock is as silent as a frozen server, so meanwhile the main lane keeps asking for signs of life.
  */
 export class SqlNode extends RemoteNode<SqlBatch> {
-  private readonly clock = new ServerClock();
+  private readonly clock = new StoreClock(() => performance.now());
   private readonly main: Lane;
   private readonly queues: LockQueues;
   /** By `performance.now`: the last reply, and the last that was `LOCKED`. */
@@ -118,7 +118,7 @@ export class SqlNode extends RemoteNode<SqlBatch> {
     const [sentMs, waitMarkMs] = [performance.now(), this.waitClock.read()];
     const progress = queue === undefined ? this.progress : this.queueProgress;
     const decide = (reading: Reading): Changes => {
-      this.clock.observe(reading.nowMs, sentMs, performance.now(), this.waitClock.read() - waitMarkMs);
+      this.clock.observe(reading.nowMs, sentMs, this.waitClock.read() - waitMarkMs);
       return this.decide(round, batches, reading);
     };
     try {

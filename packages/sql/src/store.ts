@@ -1,15 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
-  type BlockedKey,
   DEFAULT_TIMEOUT,
   type Notify,
-  type StoreRule,
   type Target,
   targetId,
   type Timeout,
   toError,
 } from 'rate-limiter-core';
-import { type NodeContext, RemoteStore } from 'rate-limiter-store';
+import {
+  isAlgorithm,
+  type NodeContext,
+  type Pages,
+  RemoteStore,
+  type StoredBlock,
+  type StoredKey,
+} from 'rate-limiter-store';
 import { SqlBatch } from './batch';
 import { type DocumentTransaction, NO_CHANGES, SqlDocuments } from './documents';
 import { type Changes, type Driver, type ListedRow, LOCKED, type Reading } from './driver';
@@ -73,39 +78,12 @@ export class SqlStore extends RemoteStore<SqlBatch> {
     return new SqlNode(this.driver, context, (rows) => this.sweeper.noteWrite(rows));
   }
 
-  /** The rows that have not expired by `atMs` or by now, a page at a time. Each `key` is a result's key. */
-  async *pages(timeout: Timeout, onlyBlocked = false, atMs?: number): AsyncGenerator<ListedRow[]> {
-    for (let afterId: string | undefined = '0'.repeat(32); afterId !== undefined;) {
-      const listing = { afterId, onlyBlocked, most: ROWS_PER_PAGE, atMs: atMs ?? this.now() };
-      const rows: ListedRow[] = await this.node.call(timeout, (attempt) =>
-        this.driver.list({ ...attempt, ...listing }),
-      );
-      yield rows.map((row) => ({ ...row, key: JSON.parse(row.key) as string }));
-      afterId = rows[ROWS_PER_PAGE - 1]?.id;
-    }
+  protected listBlocks(timeout: Timeout): Pages<StoredBlock> {
+    return this.pages(timeout, true, this.now());
   }
 
-  protected async listBlocked(rules: readonly StoreRule[], timeout: Timeout): Promise<BlockedKey[]> {
-    const wanted = new Set(rules.map(({ algorithm, name }) => `${algorithm} ${name}`));
-    const blocked: BlockedKey[] = [];
-    for await (const page of this.pages(timeout, true)) {
-      for (const { rule, algorithm, key, blockedMs } of page)
-        if (wanted.has(`${algorithm} ${rule}`)) blocked.push({ rule, key, retryAfterMs: blockedMs });
-    }
-    return blocked;
-  }
-
-  protected async listKeys(rules: readonly StoreRule[], timeout: Timeout): Promise<Target[]> {
-    const byName = new Map(rules.map((rule) => [`${rule.algorithm} ${rule.name}`, rule]));
-    const targets: Target[] = [];
-    // Expired rows too, because the next test may set its clock back.
-    for await (const page of this.pages(timeout, false, 0)) {
-      for (const { algorithm, rule: name, key } of page) {
-        const rule = byName.get(`${algorithm} ${name}`);
-        if (rule !== undefined) targets.push({ rule, key });
-      }
-    }
-    return targets;
+  protected listKeys(timeout: Timeout, expiredToo: boolean): Pages<StoredKey> {
+    return this.pages(timeout, false, expiredToo ? 0 : this.now());
   }
 
   protected adviceOn(cause: Error): string | undefined {
@@ -114,6 +92,24 @@ export class SqlStore extends RemoteStore<SqlBatch> {
 
   private get node(): SqlNode {
     return this.dispatcher.nodeFor(0) as SqlNode;
+  }
+
+  /** The counters' rows that have not expired by `atMs`, or by the database's time. */
+  async *pages(
+    timeout: Timeout,
+    onlyBlocked: boolean = false,
+    atMs: number | undefined = this.now(),
+  ): Pages<StoredBlock> {
+    for (let afterId: string | undefined = '0'.repeat(32); afterId !== undefined;) {
+      const listing = { afterId, onlyBlocked, most: ROWS_PER_PAGE, atMs };
+      const rows: ListedRow[] = await this.node.call(timeout, (attempt) =>
+        this.driver.list({ ...attempt, ...listing }),
+      );
+      yield rows.flatMap(({ rule, algorithm, key, blockedMs }) =>
+        isAlgorithm(algorithm) ? { rule, algorithm, key: JSON.parse(key) as string, blockedMs } : [],
+      );
+      afterId = rows[ROWS_PER_PAGE - 1]?.id;
+    }
   }
 
   private async transact(transaction: DocumentTransaction, timeout: Timeout): Promise<void> {

@@ -4,6 +4,7 @@ export { Deadline, TimeoutError } from './deadline';
 export { type NodeContext, RemoteNode } from './node';
 export { Failover } from './outage/failover';
 export { type Recall, receiptsOf, sharedQuestion } from './recall';
-export { ServerClock } from './server-clock';
+export { StoreClock } from './store-clock';
 export { RemoteStore } from './store';
+export { blocksUnder, isAlgorithm, type Pages, type StoredBlock, type StoredKey } from './stored-keys';
 export { WaitClock } from './wait-clock';

@@ -26,6 +26,7 @@ import type { NodeContext, RemoteNode } from './node';
 import { PendingAmendments } from './pending-amendments';
 import type { Recall } from './recall';
 import { RefusalCache } from './refusal-cache';
+import { blocksUnder, type Pages, ruleFinder, type StoredBlock, type StoredKey } from './stored-keys';
 import { waitClocksOf } from './wait-clock';
 
 /** Stores on one client and namespace share counters, so they share the names that are taken. */
@@ -76,9 +77,9 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
   abstract nodeOf(slot: number): string;
   abstract createBatch(slot: number, timeout: Timeout): Batch;
   abstract createNode(name: string, context: NodeContext): RemoteNode<Batch>;
-  protected abstract listBlocked(rules: readonly StoreRule[], timeout: Timeout): Promise<BlockedKey[]>;
-  /** The keys that have any state under these rules. One may come twice. */
-  protected abstract listKeys(rules: readonly StoreRule[], timeout: Timeout): Promise<Target[]>;
+  protected abstract listBlocks(timeout: Timeout): Pages<StoredBlock>;
+  /** `expiredToo` asks also for the state that has expired, and has yet to be deleted. */
+  protected abstract listKeys(timeout: Timeout, expiredToo: boolean): Pages<StoredKey>;
   /** What to do about a failure, if its cause is known. */
   protected abstract adviceOn(cause: Error): string | undefined;
 
@@ -151,12 +152,13 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     return lostReply;
   }
 
-  async blocked(rules: readonly StoreRule[], timeout: Timeout): Promise<BlockedKey[]> {
-    try {
-      return await this.listBlocked(rules, timeout);
-    } catch (error) {
-      throw this.unavailable(toError(error));
-    }
+  blocked(rules: readonly StoreRule[], timeout: Timeout): Promise<BlockedKey[]> {
+    return blocksUnder(rules, this.explained(this.listBlocks(timeout)));
+  }
+
+  /** Every key that has state, under any rule, markers included. */
+  storedKeys(timeout: Timeout): Pages<StoredKey> {
+    return this.explained(this.listKeys(timeout, false));
   }
 
   /** `onEnd` hears of each key's reset. */
@@ -167,10 +169,12 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
   ): Promise<void> {
     // A settlement that is on its way may make a key that the listing would miss.
     await Promise.allSettled(this.amending);
-    const targets = await this.listKeys(rules, timeout).catch((error: unknown) => {
-      throw this.unavailable(toError(error));
-    });
-    const resets = targets.map((charge): Amendment => ({ action: 'reset', charge, amount: 0 }));
+    const ruleOf = ruleFinder(rules);
+    const resets: Amendment[] = [];
+    // Expired keys too, because the next test may set its clock back.
+    for await (const page of this.explained(this.listKeys(timeout, true)))
+      for (const stored of page.filter(ruleOf))
+        resets.push({ action: 'reset', charge: { rule: ruleOf(stored)!, key: stored.key }, amount: 0 });
     for (let at = 0; at < resets.length; at += this.mostCharges)
       await this.amend(resets.slice(at, at + this.mostCharges), timeout, onEnd);
     this.refusals.clear();
@@ -192,6 +196,14 @@ export abstract class RemoteStore<Batch extends CallBatch> implements StoreContr
     const reason = cause.message || String((cause as NodeJS.ErrnoException).code);
     const message = advice === undefined ? reason : `${reason.replace(/\.?$/, '.')} ${advice}`;
     return new RateLimiterError('STORE_UNAVAILABLE', message, { cause });
+  }
+
+  private async *explained<T>(pages: Pages<T>): Pages<T> {
+    try {
+      yield* pages;
+    } catch (error) {
+      throw this.unavailable(toError(error));
+    }
   }
 
   private route(

@@ -1,0 +1,1 @@
+export { DEFAULT_TABLE, quoted, tableSchema } from './table-name';
