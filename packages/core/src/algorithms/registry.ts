@@ -4,8 +4,7 @@ import { concurrency } from './concurrency';
 import { fixedWindow } from './fixed-window';
 import { leakyBucket } from './leaky-bucket';
 import { slidingCounter } from './sliding-counter';
-import { slidingLog } from './sliding-log';
-import { slidingWindow } from './sliding-window';
+import { slidingLog, slidingWindow } from './sliding-window';
 import { tokenBucket } from './token-bucket';
 
 export const ALGORITHMS: Record<AlgorithmName, Algorithm> = {

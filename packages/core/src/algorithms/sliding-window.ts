@@ -22,7 +22,7 @@ export function sliceOf(windowMs: number): number {
 }
 
 /** A log in which the hits of one slice form one entry, stamped with the latest of them. */
-export function slicedLog(history: 'hits' | 'slices'): Algorithm<HitLog> {
+function slicedLog(history: 'hits' | 'slices'): Algorithm<HitLog> {
   // Time is whole milliseconds, so slices of one millisecond lose nothing.
   const sliceMsOf = history === 'slices' ? sliceOf : (): number => 1;
   return {
@@ -73,3 +73,4 @@ export function slicedLog(history: 'hits' | 'slices'): Algorithm<HitLog> {
 }
 
 export const slidingWindow: Algorithm<HitLog> = slicedLog('slices');
+export const slidingLog: Algorithm<HitLog> = slicedLog('hits');

@@ -58,13 +58,9 @@ export class TableCursor implements RecordCursor, Position {
     this.rule = undefined;
   }
 
-  moveTo({ rule, key }: Target, part: Part): Fingerprint {
+  load({ rule, key }: Target, part: Part, into: CounterRecord, now: number): void {
     if (rule !== this.rule) this.partSeeds = this.seeds.of((this.rule = rule));
-    return fingerprint(key, part === 'main' ? this.partSeeds.main : this.partSeeds[part], this);
-  }
-
-  load(target: Target, part: Part, into: CounterRecord, now: number): void {
-    this.moveTo(target, part);
+    fingerprint(key, part === 'main' ? this.partSeeds.main : this.partSeeds[part], this);
     this.records.load(this, into, now);
   }
 
