@@ -18,6 +18,7 @@ import { postgres, sqlite } from './sections/sql';
 import { stacked } from './sections/stacked';
 import { startUp } from './sections/start-up';
 import { stores } from './sections/stores';
+import { waiting } from './sections/waiting';
 
 /** Each section measures, then prints its own Markdown. */
 const SECTIONS = new Map<string, () => Promise<void>>(
@@ -36,6 +37,7 @@ const SECTIONS = new Map<string, () => Promise<void>>(
     lists,
     overrides,
     expiry,
+    waiting,
     sockets,
     redis,
     cluster,

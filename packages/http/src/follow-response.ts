@@ -5,7 +5,7 @@ import type { Waiting } from 'rate-limiter-waiting';
 import type { ResponseLifecycle } from './framework';
 
 const RENEWALS_PER_LEASE = 3;
-const LONGEST_SLEEP_MS = 3_600_000;
+const LONGEST_RENEWAL_MS = 3_600_000;
 /** An event stream that writes nothing for this long after its client has left is taken to have stopped. */
 const QUIET_MS = 1000;
 
@@ -31,7 +31,7 @@ export function followResponse<Req, Res>(
 ): MaybePromise<boolean> {
   const { settlement } = outcome;
   const { leaseMs } = settlement;
-  const renewalMs = Math.min(leaseMs / RENEWALS_PER_LEASE, LONGEST_SLEEP_MS);
+  const renewalMs = Math.min(leaseMs / RENEWALS_PER_LEASE, LONGEST_RENEWAL_MS);
   const stopRenewing =
     leaseMs === Infinity ? undefined : platform.appClock.every(renewalMs, () => void settlement.renew());
   const ended = waiting.holds(outcome) ? new AbortController() : undefined;
@@ -50,8 +50,7 @@ export function followResponse<Req, Res>(
   const releaseAbandoned = (goneMs: number): Promise<void> => {
     const nextMs = Math.min(...settlement.afterLeavingMs.filter((ms) => ms > goneMs));
     if (nextMs === Infinity) return release();
-    const sleepMs = Math.min(nextMs - goneMs, LONGEST_SLEEP_MS);
-    cancelDeadline = platform.appClock.inBackground(sleepMs, () => void releaseAbandoned(goneMs + sleepMs));
+    cancelDeadline = platform.appClock.inBackground(nextMs - goneMs, () => void releaseAbandoned(nextMs));
     return settlement.releaseAbandoned(goneMs);
   };
   const onEnd = (status?: number): Promise<unknown> => {

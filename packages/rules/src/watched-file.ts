@@ -1,6 +1,6 @@
 import { type Notify, toError } from 'rate-limiter-core';
 import type { Policy, RulesFeed } from 'rate-limiter-core/kernel';
-import { platform } from 'rate-limiter-core/platform';
+import { type Cancel, platform } from 'rate-limiter-core/platform';
 import { FileChanges } from './changes';
 import { readRulesFile } from './read';
 
@@ -21,7 +21,7 @@ export class WatchedFile implements RulesFeed {
   private readonly followers = new Set<Follower>();
   private policy: Policy;
   private lastFault: string | undefined;
-  private timer: NodeJS.Timeout | undefined;
+  private stopLooking: Cancel | undefined;
   private looking = false;
 
   constructor(readonly path: string) {
@@ -37,12 +37,12 @@ export class WatchedFile implements RulesFeed {
   watch(apply: (policy: Policy) => void, notify: Notify): () => void {
     const follower = { apply, notify };
     this.followers.add(follower);
-    this.timer ??= platform.outsideRequest(() => setInterval(() => void this.look(), LOOK_EVERY_MS).unref());
+    this.stopLooking ??= platform.appClock.every(LOOK_EVERY_MS, () => void this.look());
     return () => {
       this.followers.delete(follower);
       if (this.followers.size > 0) return;
-      clearInterval(this.timer);
-      this.timer = undefined;
+      this.stopLooking?.();
+      this.stopLooking = undefined;
     };
   }
 

@@ -35,7 +35,7 @@ export class Line {
     this.byTurn.add(sleeper);
     this.byCost.add(sleeper);
     const dueMs = platform.appClock.nowMs() + sleepMs;
-    if (this.timer === undefined || dueMs < this.timer.dueMs) {
+    if (dueMs < (this.timer?.dueMs ?? Infinity)) {
       this.timer?.cancel();
       this.timer = { dueMs, cancel: platform.appClock.after(sleepMs, this.onDue) };
     }

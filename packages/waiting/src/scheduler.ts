@@ -80,7 +80,9 @@ export class Scheduler {
     const own = queue.counters.map((counter) => this.use(counter));
     let [heldUpBy, caller]: (Line | undefined)[] = [];
     while (queue.waiters.size > 0) {
-      const step = await queue.step();
+      const stepped = queue.step();
+      // A wake-up between a step and its sleep would be lost.
+      const step = stepped instanceof Promise ? await stepped : stepped;
       const pause = step?.first === queue.waiters.first ? step : undefined;
       if (caller?.counter !== pause?.counter) passOn(caller, queue);
       caller = undefined;

@@ -1,15 +1,17 @@
 import { type Outcome, takesTurn } from 'rate-limiter-core/kernel';
-import { platform } from 'rate-limiter-core/platform';
+import { type Cancel, platform } from 'rate-limiter-core/platform';
 import { type Pause, Queue } from './scheduler';
 
 /** Every timer is a little late. To push the queue back for that would slow its pace. */
 const TIMER_SLACK_MS = 20;
 
 /** Admitted work that has booked a turn in a leaky bucket. */
-export interface Turn {
+interface Turn {
   readonly outcome: Outcome;
   /** By the app's clock. */
   readonly dueMs: number;
+  /** Its timer says so. Some fake timers do not move the clock. */
+  isDue: boolean;
   readonly start: () => void;
 }
 
@@ -33,6 +35,23 @@ export class TurnQueue extends Queue<Turn> {
     super([]);
   }
 
+  /** Resolves at the work's turn, or as soon as `signal` aborts. */
+  add(outcome: Outcome, signal: AbortSignal): Promise<void> {
+    const { appClock } = platform;
+    const { delayMs } = outcome;
+    let cancel: Cancel | undefined;
+    return new Promise<void>((start) => {
+      const turn = { outcome, dueMs: appClock.nowMs() + delayMs, isDue: delayMs === 0, start };
+      const onDue = (): void => {
+        turn.isDue = true;
+        if (turn === this.waiters.first) this.wake?.();
+      };
+      if (!turn.isDue) cancel = appClock.after(delayMs, onDue);
+      this.waiters.add(turn);
+      signal.addEventListener('abort', () => start(this.remove(turn)));
+    }).finally(cancel);
+  }
+
   step(): Pause | undefined {
     const { last, waiters } = this;
     const first = waiters.first!;
@@ -40,8 +59,9 @@ export class TurnQueue extends Queue<Turn> {
     // Work inherits the lag of the work before it, less any idle time between their turns.
     let lagMs = Math.max(0, last.lagMs - Math.max(0, dueMs - last.dueMs - last.turnMs));
     const lateMs = platform.appClock.nowMs() - dueMs;
-    if (lateMs < lagMs)
-      return { first, counter: this.id, sleepMs: Math.ceil(lagMs - lateMs), ticket: 0, cost: 0 };
+    const sleepMs = first.isDue ? Math.ceil(lagMs - lateMs) : Infinity;
+    if (!first.isDue || (lagMs > 0 && sleepMs > 0))
+      return { first, counter: this.id, sleepMs, ticket: 0, cost: 0 };
     if (lateMs > lagMs + TIMER_SLACK_MS) lagMs = lateMs;
     const turnMs = turnMsOf(outcome);
     this.last = { dueMs, lagMs, turnMs };

@@ -126,15 +126,11 @@ export class Waiting extends Stage {
   async hold(outcome: Outcome, signal: AbortSignal): Promise<void> {
     if (signal.aborted) return;
     const id = queueId('turns', outcome.charges.filter(takesTurn));
-    const dueMs = platform.appClock.nowMs() + outcome.delayMs;
-    await new Promise<void>((start) => {
-      const turn = { outcome, dueMs, start };
-      const add = (queue: TurnQueue): void => {
-        queue.waiters.add(turn);
-        signal.addEventListener('abort', () => start(queue.remove(turn)));
-      };
-      this.scheduler.join(id, () => new TurnQueue(id), add);
-    });
+    await this.scheduler.join(
+      id,
+      () => new TurnQueue(id),
+      (queue) => queue.add(outcome, signal),
+    );
   }
 
   private admit(call: Call): MaybePromise<Outcome> {

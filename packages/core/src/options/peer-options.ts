@@ -114,7 +114,7 @@ function homeOf(option: string): string | undefined {
 export function peerAdvice(given: string, names: readonly string[]): string | undefined {
   const [, ours, advice] = ADVICE.find(([theirs]) => theirs.includes(given)) ?? [];
   if (ours !== undefined && names.includes(ours)) return advice;
-  // Only where a rule is written do their other names stand for ours.
+  // Suggest our option for a peer's option only inside a rule.
   if (!names.includes('algorithm')) return undefined;
   if (advice === undefined) return homeOf(given);
   return ours === undefined ? advice : `${advice} ${homeOf(ours)}`;

@@ -2,7 +2,7 @@ import { AsyncResource } from 'node:async_hooks';
 import crypto from 'node:crypto';
 import { performance } from 'node:perf_hooks';
 import timers from 'node:timers';
-import type { Clock, Platform, RunInContext } from './types';
+import type { Cancel, Clock, Platform, RunInContext } from './types';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -18,13 +18,18 @@ const outsideRequest = captureContext();
 type Timers = Pick<typeof timers, `${'set' | 'clear'}${'Timeout' | 'Interval'}` | 'setImmediate'>;
 
 function clockOver(source: Timers, nowMs: () => number): Clock {
-  const start = (delayMs: number, callback: () => void): NodeJS.Timeout =>
-    outsideRequest(() => source.setTimeout(callback, Math.min(delayMs, LONGEST_TIMER_MS)));
+  function start(delayMs: number, callback: () => void, keepsAlive: boolean): Cancel {
+    const restMs = delayMs - LONGEST_TIMER_MS;
+    let cancelRest: Cancel | undefined;
+    const onTime = restMs > 0 ? (): unknown => (cancelRest = start(restMs, callback, keepsAlive)) : callback;
+    const timer = outsideRequest(() => source.setTimeout(onTime, Math.min(delayMs, LONGEST_TIMER_MS)));
+    if (!keepsAlive) timer.unref();
+    return () => (cancelRest === undefined ? source.clearTimeout(timer) : cancelRest());
+  }
   return {
     nowMs,
-    after: (delayMs, callback) => source.clearTimeout.bind(undefined, start(delayMs, callback)),
-    inBackground: (delayMs, callback) =>
-      source.clearTimeout.bind(undefined, start(delayMs, callback).unref()),
+    after: (delayMs, callback) => start(delayMs, callback, true),
+    inBackground: (delayMs, callback) => start(delayMs, callback, false),
     every(periodMs, callback, options) {
       const timer = outsideRequest(() => source.setInterval(callback, periodMs));
       return source.clearInterval.bind(undefined, options?.keepsAlive ? timer : timer.unref());

@@ -5,7 +5,7 @@ export type Cancel = () => void;
 export interface Clock {
   /** Never goes back. Only the difference between two readings means anything. */
   nowMs(): number;
-  /** Keeps the process alive. After a delay of more than 24 days it calls back early. */
+  /** Keeps the process alive. */
   after(delayMs: number, callback: () => void): Cancel;
   /** As `after`, for work that the process need not stay alive for. */
   inBackground(delayMs: number, callback: () => void): Cancel;

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Cancel } from 'rate-limiter-core/platform';
 import { type Framework, HandlerEndListeners, type OnHandlerEnd, overNodeHttp } from 'rate-limiter-http';
 import type { PlatformObject } from '../options';
 import type { Platform } from '../platforms';
@@ -24,7 +25,7 @@ export class ResolverCall {
   private onEnd: OnEnd | undefined = undefined;
   private handlerEnd: HandlerEndListeners | undefined = undefined;
   private hasStarted = false;
-  private timer: NodeJS.Timeout | undefined = undefined;
+  private cancelTimer: Cancel | undefined = undefined;
 
   /** A subscription has no `response`. */
   constructor(
@@ -58,14 +59,15 @@ export class ResolverCall {
     if (this.onEnd === undefined && this.handlerEnd === undefined) return true;
     const calls = ResolverCall.followed.get(this.args) ?? [];
     if (!calls.includes(this)) ResolverCall.followed.set(this.args, [...calls, this]);
-    clearTimeout(this.timer);
-    if (this.response === undefined) this.timer = setTimeout(() => void this.end(), START_WITHIN_MS).unref();
+    this.cancelTimer?.();
+    if (this.response === undefined)
+      this.cancelTimer = platform.appClock.inBackground(START_WITHIN_MS, () => void this.end());
     return true;
   }
 
   started(): void {
     this.hasStarted = true;
-    clearTimeout(this.timer);
+    this.cancelTimer?.();
   }
 
   /** With no status, the call stays charged. */
