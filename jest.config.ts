@@ -20,13 +20,14 @@ const UNIT = ['packages/', 'test/soak/'];
 /** These need a program besides Node. */
 const NOT_UNIT = [
   'packages/cli/test/(html|keys|logs-servers|top)',
-  'packages/client/test/browser',
   'packages/monitor/test/(dashboard/(browser|stores)|metrics)',
 ];
 const unitPattern = `(?!${NOT_UNIT.join('|')})(${UNIT.join('|')})`;
 
 /** `npm run test:slow` runs the wide matrices and the real failovers, and `npm test` all the rest. */
 const SLOW = '**/*.slow.test.ts';
+/** Both commands run these, each on its own cases: see test/support/matrix.ts. */
+const WIDE = '**/*.wide.test.ts';
 
 const common: Config = {
   testMatch: ['**/*.test.ts', `!${SLOW}`],
@@ -67,7 +68,7 @@ const config: Config = {
       displayName: 'integration',
       testPathIgnorePatterns: ['/node_modules/', `<rootDir>/${unitPattern}`, '<rootDir>/test/consumers/'],
     },
-    { ...withServers, displayName: 'slow', testMatch: [SLOW] },
+    { ...withServers, displayName: 'slow', testMatch: [SLOW, WIDE], globals: { SLOW_SUITE: true } },
   ],
   testTimeout: 30_000,
   // Many suites mostly wait for a timeout or a server, so two cores have room for more than two workers.

@@ -2,7 +2,9 @@ import { setImmediate } from 'node:timers/promises';
 import fastify, { type FastifyInstance } from 'fastify';
 import { createLimiter, type Decision } from 'rate-limiter-kit';
 import { rateLimit } from 'rate-limiter-kit/fastify';
-import { stores } from '../support/stores';
+import { memory, useRedis } from '../support/store-kinds';
+
+const stores = [memory, useRedis()];
 
 const hourly = (limit, more = {}) => ({ limit, window: '1h', ...more });
 const key = (request) => request.user?.id;
@@ -102,7 +104,7 @@ test('a request that turns out to be skipped is still announced once', async () 
   expect(decisions.map(({ allowed }) => allowed)).toEqual([true, false]);
 });
 
-describe.each(stores.slice(0, 2))('on $name', (backend) => {
+describe.each(stores)('on $name', (backend) => {
   const both = (perAddress, perUser, more = {}) => ({
     store: backend.create(),
     rules: [hourly(perAddress, { name: 'address' }), hourly(perUser, { name: 'user', key, ...more })],

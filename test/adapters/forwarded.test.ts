@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { startApp, targets } from '../support/app';
-import { seed } from '../support/seed';
+import { oneTarget, startApp } from '../support/app';
+import { runsOf, seed } from '../support/seed';
 
 const SOCKET = '127.0.0.1';
 const PROXIES = ['127.0.0.0/8', '10.0.0.0/8', 'fd00::/8'];
@@ -61,7 +61,7 @@ describe.each([
   const hops = (minLength: number) => fc.array(written, { minLength, maxLength: 4 });
 
   async function check(trustProxy: unknown, chains: fc.Arbitrary<Hop[]>, clientIn: (chain: Hop[]) => Hop) {
-    const app = await startApp(targets[1]!, {
+    const app = await startApp(oneTarget, {
       limit: 1000,
       window: '1h',
       ipv6Subnet: 128,
@@ -73,7 +73,7 @@ describe.each([
       await app.statuses([{ [ipHeader]: [left, ...chain.map(({ node }) => node)].join(separator) }]);
       expect(app.handled.pop()!.decision!.results[0]!.key).toBe(clientIn(chain).key ?? SOCKET);
     });
-    await fc.assert(property, { seed, numRuns: 60 });
+    await fc.assert(property, { seed, numRuns: runsOf(60) });
   }
 
   test.each([1, 3])('with %d trusted hops, the client is that far from the right', (count) =>

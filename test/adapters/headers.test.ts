@@ -1,6 +1,6 @@
 import { memoryStore } from 'rate-limiter-kit';
 import { parseList } from 'structured-headers';
-import { startApp, targets } from '../support/app';
+import { matrixTargets, startApp } from '../support/app';
 
 const START_MS = Date.UTC(2030, 0, 1);
 const LEGACY = ['x-ratelimit-limit', 'x-ratelimit-remaining', 'x-ratelimit-reset'];
@@ -15,7 +15,7 @@ const limitHeaders = (headers: object) =>
 const members = (field: string) =>
   parseList(field).map(([name, parameters]) => ({ name, ...Object.fromEntries(parameters) }));
 
-describe.each(targets)('$name', (target) => {
+describe.each(matrixTargets)('$name', (target) => {
   test.each([
     [undefined, LEGACY],
     ['legacy', LEGACY],
@@ -88,6 +88,28 @@ describe.each(targets)('$name', (target) => {
   test('a cost that can never fit gets no Retry-After', async () => {
     const app = await startApp(target, { limit: 5, window: '1m', cost: 6 });
     expect((await app.get().expect(429)).headers).not.toHaveProperty('retry-after');
+  });
+
+  test('an override changes the answer and its headers, and text that is no address is refused', async () => {
+    const app = await startApp(target, {
+      name: 'api',
+      limit: 1,
+      window: '1h',
+      headers: 'both',
+      overrides: true,
+    });
+    await app.get().expect(200);
+    await app.get().expect(429);
+    await app.limiter.override({ rule: 'api', subject: app.handled[0]!.decision!.results[0], limit: 2 });
+    await app
+      .get()
+      .expect(200)
+      .expect('x-ratelimit-limit', '2')
+      .expect('ratelimit-policy', '"api";q=2;w=3600');
+    await app.get().expect(429);
+    await expect(app.limiter.override({ rule: 'api', subject: 'hunter2', limit: 2 })).rejects.toThrow(
+      'counts by address',
+    );
   });
 
   describe('IETF fields', () => {

@@ -25,7 +25,9 @@ import {
 } from 'rate-limiter-kit/nest';
 import supertest from 'supertest';
 import { AuthGuard, NEST_PLATFORMS, startNestApp, stopNestApps } from '../support/nest';
-import { stores } from '../support/stores';
+import { memory, useRedis } from '../support/store-kinds';
+
+const stores = [memory, useRedis()];
 
 const hourly = (limit: number, more = {}) => ({ limit, window: '1h', ...more });
 const byUser = { key: (request) => request.user?.id };
@@ -292,28 +294,25 @@ describe.each(NEST_PLATFORMS)('NestJS on %s', (platform) => {
       expect([...(await statuses(1, '/a', impostor)), ...(await statuses(1, '/a', ann))]).toEqual([401, 429]);
     });
 
-    test.each(stores.slice(0, 2))(
-      'on $name, refuses a flood that a guard answers, and no user',
-      async (backend) => {
-        const replies = {
-          canActivate(context) {
-            const [request, response] = context.getArgs();
-            if (request.headers['x-user']) return true;
-            response.status(401).send('Sign in first.');
-            return false;
-          },
-        };
-        @Controller()
-        class Replying {
-          @Get('a') @UseGuards(replies, AuthGuard) a() {}
-        }
-        const { get, statuses } = await start([Replying], hourly(2, { ...byUser, store: backend.create() }));
-        await get('/a').expect(401, 'Sign in first.').expect('x-ratelimit-remaining', '1');
-        expect(await statuses(2, '/a', impostor)).toEqual([401, 429]);
-        expect((await get('/a').expect(429)).body).toMatchObject({ 'violated-policies': ['default'] });
-        expect(await statuses(3, '/a', ann)).toEqual([200, 200, 429]);
-      },
-    );
+    test.each(stores)('on $name, refuses a flood that a guard answers, and no user', async (backend) => {
+      const replies = {
+        canActivate(context) {
+          const [request, response] = context.getArgs();
+          if (request.headers['x-user']) return true;
+          response.status(401).send('Sign in first.');
+          return false;
+        },
+      };
+      @Controller()
+      class Replying {
+        @Get('a') @UseGuards(replies, AuthGuard) a() {}
+      }
+      const { get, statuses } = await start([Replying], hourly(2, { ...byUser, store: backend.create() }));
+      await get('/a').expect(401, 'Sign in first.').expect('x-ratelimit-remaining', '1');
+      expect(await statuses(2, '/a', impostor)).toEqual([401, 429]);
+      expect((await get('/a').expect(429)).body).toMatchObject({ 'violated-policies': ['default'] });
+      expect(await statuses(3, '/a', ann)).toEqual([200, 200, 429]);
+    });
 
     test.each(['ip', 'header:x-api-key', (request) => request.headers.host])(
       'does not wait where the key is %p',

@@ -1,5 +1,5 @@
 import { memoryStore } from 'rate-limiter-kit';
-import { startApp, targets } from '../support/app';
+import { matrixTargets, startApp } from '../support/app';
 
 const NOW_MS = Date.parse('2025-02-26T21:00Z');
 const MONTHLY = {
@@ -17,7 +17,7 @@ const ACME = { org: 'acme', quota: 2, anchor: '2024-10-31T10:00', zone: 'Europe/
 const limitHeaders = ({ headers }) =>
   Object.keys(headers).filter((name) => /ratelimit|retry-after/.test(name));
 
-describe.each(targets)('$name', (target) => {
+describe.each(matrixTargets)('$name', (target) => {
   /** A request's `x-customer` header holds what differs from `ACME`. */
   const start = (rules: object[], handler?) =>
     startApp(

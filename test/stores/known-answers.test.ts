@@ -1,4 +1,4 @@
-import { stores } from '../support/stores';
+import { memory, useRedis } from '../support/store-kinds';
 import { ALGORITHMS, capacityOf, LONGEST_MS } from './model';
 import {
   answerOf,
@@ -14,7 +14,7 @@ import {
 
 afterEach(closeLimiters);
 
-describe.each(stores)('$name store', (store) => {
+describe.each([memory, useRedis()])('$name store', (store) => {
   test.each([undefined, ...ALGORITHMS.filter((name) => name !== 'leaky-bucket')])(
     '10 simultaneous messages at 3 per second refuse exactly 7 (algorithm: %s)',
     async (algorithm) => {

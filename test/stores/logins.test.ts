@@ -1,4 +1,4 @@
-import { memory, stores } from '../support/stores';
+import { memory, useRedis } from '../support/store-kinds';
 import { closeLimiters, freshStore, MINUTE, respond, SECOND, timeline } from './timeline';
 
 const HOUR = 60 * MINUTE;
@@ -12,7 +12,7 @@ const RECIPE = [
 
 afterEach(closeLimiters);
 
-describe.each(stores)('$name', (store) => {
+describe.each([memory, useRedis()])('$name', (store) => {
   test.each([{}, { lockout: '1h' }, { algorithm: 'fixed-window' }, { algorithm: 'sliding-log' }])(
     'logins in flight cause a short wait, and failures a long one: %j',
     async (more) => {

@@ -1,4 +1,4 @@
-import { stores } from '../support/stores';
+import { memory, useRedis } from '../support/store-kinds';
 import { closeLimiters, DAY, timeline } from './timeline';
 
 const on = (date: string) => Date.parse(`2026-${date}T12:00:00Z`);
@@ -13,7 +13,7 @@ const ACME = { attrs: { org: 'acme', from: '2025-01-20' } };
 
 afterEach(closeLimiters);
 
-describe.each(stores)('$name', (store) => {
+describe.each([memory, useRedis()])('$name', (store) => {
   function setUp(options = {}) {
     const { limiter, clock } = timeline(store, { ...QUOTA, ...options }, on('05-25'));
     limiter.on('warning', () => undefined);

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { capacityOf, type Algorithm, type ModelRule } from './model';
 import { closeLimiters, DAY, START_MS } from './timeline';
 import { runsOf, seed } from '../support/seed';
-import type { StoreUnderTest } from '../support/stores';
+import type { StoreUnderTest } from '../support/store-kinds';
 
 export interface Scenario {
   rule: ModelRule;

@@ -1,6 +1,6 @@
 import { createLimiter, type Decision, type Limiter } from 'rate-limiter-kit';
 import type { Outcome } from '../../packages/core/src/kernel/outcome';
-import type { StoreUnderTest } from '../support/stores';
+import type { StoreUnderTest } from '../support/store-kinds';
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;

@@ -3,18 +3,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import type { AddressInfo, NetConnectOpts, Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import express5 from 'express';
-import express4 from 'express4';
-import Koa3 from 'koa';
-import Koa2 from 'koa2';
 import request from 'supertest';
-import { expressFramework } from './express';
-import { fastifyFramework } from './fastify';
 import type { Blueprint, Exchange, Framework, LimitOptions } from './framework';
-import { koaFramework } from './koa';
-import { nestFramework } from './nest';
-import { nodeFramework } from './node';
-import { fetchFramework, honoFramework } from './web';
+import { matrix } from './matrix';
 
 export interface Target extends Required<Framework> {
   name: string;
@@ -25,33 +16,54 @@ export interface Target extends Required<Framework> {
   web: boolean;
 }
 
-const target = (name: string, framework: Framework, traits: Partial<Target> = {}): Target => ({
+/** A framework loads when a test first uses it. Loading them all takes longer than most files' tests do. */
+const target = (name: string, load: () => Framework, traits: Partial<Target> = {}): Target => ({
   name,
   http2: name.endsWith('HTTP/2'),
   hasProxySetting: true,
   web: false,
-  headersOf: (request) => (request as Exchange['req']).headers,
-  ...framework,
+  build: (blueprint) => load().build(blueprint),
+  onLimited: (callback) => load().onLimited(callback),
+  headersOf: (request) => load().headersOf?.(request) ?? (request as Exchange['req']).headers,
   ...traits,
 });
 
+const load = jest.requireActual;
+const express = (name: string) => () => load('./express').expressFramework(load(name));
+const koa = (name: string) => () => load('./koa').koaFramework(load(name));
+const nest = (platform: string) => () => load('./nest').nestFramework(platform);
+const fastify = () => load('./fastify').fastifyFramework;
+const node = () => load('./node').nodeFramework;
+
+/** For the logic of the HTTP layer, which no adapter has a part in. */
+export const oneTarget = target('Express 5', express('express'));
+const hono = target('Hono', () => load('./web').honoFramework, { hasProxySetting: false, web: true });
+
 /** Every framework and protocol that the adapters support, for `describe.each(targets)('$name', ...)`. */
 export const targets: Target[] = [
-  target('Express 4', expressFramework(express4)),
-  target('Express 5', expressFramework(express5)),
-  target('Fastify 5', fastifyFramework),
-  target('Fastify 5, HTTP/2', fastifyFramework),
-  target('Koa 2', koaFramework(Koa2)),
-  target('Koa 2, HTTP/2', koaFramework(Koa2)),
-  target('Koa 3', koaFramework(Koa3)),
-  target('Koa 3, HTTP/2', koaFramework(Koa3)),
-  target('Node', nodeFramework, { hasProxySetting: false }),
-  target('Node, HTTP/2', nodeFramework, { hasProxySetting: false }),
-  target('fetch', fetchFramework, { hasProxySetting: false, web: true }),
-  target('Hono', honoFramework, { hasProxySetting: false, web: true }),
-  target('NestJS on Express', nestFramework('express')),
-  target('NestJS on Fastify', nestFramework('fastify')),
+  target('Express 4', express('express4')),
+  oneTarget,
+  target('Fastify 5', fastify),
+  target('Fastify 5, HTTP/2', fastify),
+  target('Koa 2', koa('koa2')),
+  target('Koa 2, HTTP/2', koa('koa2')),
+  target('Koa 3', koa('koa')),
+  target('Koa 3, HTTP/2', koa('koa')),
+  target('Node', node, { hasProxySetting: false }),
+  target('Node, HTTP/2', node, { hasProxySetting: false }),
+  target('fetch', () => load('./web').fetchFramework, { hasProxySetting: false, web: true }),
+  hono,
+  target('NestJS on Express', nest('express')),
+  target('NestJS on Fastify', nest('fastify')),
 ];
+
+const usual = [oneTarget, hono];
+
+/** For what an adapter has a part in. The usual ones answer with a Node response and with a Web `Response`. */
+export const matrixTargets = matrix(
+  usual,
+  targets.filter((each) => !usual.includes(each)),
+);
 
 export interface AppSetup extends Partial<Pick<Blueprint, 'before' | 'frameworkTrusts' | 'parseBodyFirst'>> {
   /** By default the app answers 200 `ok`. */

@@ -3,9 +3,9 @@ import { DateTime } from 'luxon';
 import { type Item, serializeDictionary, serializeList } from 'structured-headers';
 import { askedWaitMs, remainingOf } from '../src/headers';
 import { reply } from './rig';
-import { seed } from '../../../test/support/seed';
+import { runsOf, seed } from '../../../test/support/seed';
 
-const SEEDED = { seed, numRuns: 300 };
+const SEEDED = { seed, numRuns: runsOf(300) };
 const seconds = fc.integer({ min: 1, max: 400 * 86_400 });
 /** Up to 2048, since a two-digit year from 50 up is read as 19xx. */
 const serverSeconds = fc.integer({ min: 1.1e9, max: 2.4e9 });
@@ -42,7 +42,7 @@ test('a time is the same wait in every form, whatever the local clock says', () 
       expect(forms.filter(isMisread)).toEqual([]);
     },
   );
-  fc.assert(property, { ...SEEDED, numRuns: 100 });
+  fc.assert(property, { ...SEEDED, numRuns: runsOf(100) });
 });
 
 test('of the policies that an RFC 9651 library wrote, the one with least left and the longest wait decides', () => {

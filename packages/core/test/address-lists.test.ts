@@ -1,9 +1,9 @@
 import { BlockList, isIPv4 } from 'node:net';
 import fc from 'fast-check';
 import { closeLimiters, openLimiter } from './limiters';
-import { seed } from '../../../test/support/seed';
+import { runsOf, seed } from '../../../test/support/seed';
 
-const SEEDED = { seed, numRuns: 200 };
+const SEEDED = { seed, numRuns: runsOf(200) };
 
 function spelled(value: bigint, bits: 32 | 128) {
   const hex = BigInt.asUintN(bits, value)
@@ -52,6 +52,6 @@ test('a damaged IPv6 address is an address exactly when a URL takes it for one, 
     const key = keyOf();
     expect(hostOf(isIPv4(key) ? `::ffff:${key}` : key.replace('/128', ''))).toBe(hostOf(ip));
   });
-  fc.assert(property, { ...SEEDED, numRuns: 2000 });
+  fc.assert(property, { ...SEEDED, numRuns: runsOf(2000) });
   return closeLimiters();
 });

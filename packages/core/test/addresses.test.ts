@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import ipaddr from 'ipaddr.js';
 import { clientOf, embeddedIPv4, parseAddress } from '../src/keys/address';
 import { clockedLimiter, closeLimiters } from './limiters';
-import { seed } from '../../../test/support/seed';
+import { runsOf, seed } from '../../../test/support/seed';
 
 afterEach(closeLimiters);
 
@@ -13,7 +13,7 @@ async function sameClient(first: string | undefined, second: string | undefined,
 }
 
 function forAll<T>(source: fc.Arbitrary<T>, check: (value: T) => Promise<void>) {
-  return fc.assert(fc.asyncProperty(source, check).afterEach(closeLimiters), { seed, numRuns: 300 });
+  return fc.assert(fc.asyncProperty(source, check).afterEach(closeLimiters), { seed, numRuns: runsOf(300) });
 }
 
 function fields(value: bigint, count: number, bits: number) {
@@ -143,5 +143,5 @@ test('a prefix is written as the address library writes it, since stored keys de
       expect(clientOf(address, subnet)).toBe(`${network.toRFC5952String()}/${subnet}`);
     },
   );
-  fc.assert(property, { seed, numRuns: 1000 });
+  fc.assert(property, { seed, numRuns: runsOf(1000) });
 });

@@ -2,8 +2,9 @@ import fc from 'fast-check';
 import { DateTime, Duration, IANAZone } from 'luxon';
 import { timeZoneNamed } from '../src/algorithms/time-zone';
 import { isoDurationMs, readIsoDate } from '../src/options/iso-8601';
+import { runsOf, seed } from '../../../test/support/seed';
 
-const RUNS = { numRuns: 3000 };
+const RUNS = { seed, numRuns: runsOf(3000) };
 
 /** Text made of one choice from each list. */
 const spelled = (...lists: string[][]) =>

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { createLimiter, type Subject } from 'rate-limiter-kit';
-import { seed } from '../../../test/support/seed';
+import { runsOf, seed } from '../../../test/support/seed';
 
 const rule = { limit: 9, window: '1h', key: 'global' } as const;
 const applies = async (match, subject: Subject) =>
@@ -53,5 +53,5 @@ test('no target crashes the matcher or escapes a catch-all', () => {
   );
   const target = fc.array(piece).map((pieces) => `/api/${pieces.join('')}`);
   const check = async (path: string) => expect(await applies({ path: '/api/*' }, { path })).toBe(true);
-  return fc.assert(fc.asyncProperty(target, check), { seed, numRuns: 300 });
+  return fc.assert(fc.asyncProperty(target, check), { seed, numRuns: runsOf(300) });
 });

@@ -2,7 +2,7 @@ import { IncomingMessage } from 'node:http';
 import { Socket } from 'node:net';
 import fc from 'fast-check';
 import { clockedLimiter, closeLimiters } from './limiters';
-import { seed } from '../../../test/support/seed';
+import { runsOf, seed } from '../../../test/support/seed';
 
 afterEach(closeLimiters);
 
@@ -61,7 +61,7 @@ test('the parts of a combined key cannot run into each other', () => {
     const second = { ip, attrs: { a: left, b: middle + right } };
     expect(await shareCounter(['attr:a', 'attr:b'], first, second)).toBe(false);
   });
-  return fc.assert(property.afterEach(closeLimiters), { seed, numRuns: 300 });
+  return fc.assert(property.afterEach(closeLimiters), { seed, numRuns: runsOf(300) });
 });
 
 test("a value that copies another client's stored key does not reach its counter", async () => {

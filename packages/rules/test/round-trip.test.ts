@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { readRulesFile } from '../src/internal';
 import { saved } from './files';
-import { seed } from '../../../test/support/seed';
+import { runsOf, seed } from '../../../test/support/seed';
 
-const SEEDED = { seed, numRuns: 100 };
+const SEEDED = { seed, numRuns: runsOf(100) };
 const UNITS_MS = {
   ms: 1,
   s: 1000,

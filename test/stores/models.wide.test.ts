@@ -1,10 +1,12 @@
 import fc from 'fast-check';
-import { stores } from '../support/stores';
+import { matrix } from '../support/matrix';
+import { memory, useRedis } from '../support/store-kinds';
 import { ALGORITHMS, Model } from './model';
-import { everyday, extreme, forAll, rules, runsOn, scenarios, type Scenario } from './scenarios';
+import { everyday, extreme, forAll, rules, scenarios, type Scenario } from './scenarios';
 import { answerOf, timeline } from './timeline';
 
-describe.each(stores)('$name store against the BigInt models', (store) => {
+// The SQL stores run the memory store's algorithms. The parity suite holds them, and Redis, to its answers.
+describe.each([matrix(() => memory, useRedis)()])('$name store against the BigInt models', (store) => {
   async function agrees({ rule, startMs, steps }: Scenario) {
     const { limiter, clock } = timeline(store, rule, startMs);
     const model = new Model(rule);
@@ -15,20 +17,20 @@ describe.each(stores)('$name store against the BigInt models', (store) => {
   }
 
   describe.each(ALGORITHMS)('%s', (algorithm) => {
-    test('everyday limits', () => forAll(scenarios(rules(algorithm, everyday)), runsOn(store, 60), agrees));
+    test('everyday limits', () => forAll(scenarios(rules(algorithm, everyday)), 60, agrees));
 
     test('limits to 10^12, windows from 1 ms to 400 days', () =>
-      forAll(scenarios(rules(algorithm, extreme)), runsOn(store, 60), agrees));
+      forAll(scenarios(rules(algorithm, extreme)), 60, agrees));
 
     test('a clock that also steps back', () =>
-      forAll(scenarios(rules(algorithm, everyday), { stepsBack: true }), runsOn(store, 30), agrees));
+      forAll(scenarios(rules(algorithm, everyday), { stepsBack: true }), 30, agrees));
   });
 
   test('leaky-bucket with maxWait', () => {
     const withMaxWait = rules('leaky-bucket', fc.oneof(everyday, extreme)).chain((rule) =>
       fc.noBias(fc.integer({ min: 1, max: rule.window })).map((maxWait) => ({ ...rule, maxWait })),
     );
-    return forAll(scenarios(withMaxWait), runsOn(store, 60), agrees);
+    return forAll(scenarios(withMaxWait), 60, agrees);
   });
 
   test.each(['sliding-window', 'sliding-log'] as const)('%s with a hit in every slice', (algorithm) =>
@@ -45,7 +47,7 @@ describe.each(stores)('$name store against the BigInt models', (store) => {
   test('several rules of any algorithms are charged all or not at all', () => {
     const anyRule = fc.oneof(...ALGORITHMS.map((algorithm) => rules(algorithm, everyday)));
     const source = fc.tuple(scenarios(anyRule), fc.array(anyRule, { minLength: 1, maxLength: 2 }));
-    return forAll(source, runsOn(store, 60), async ([{ rule, startMs, steps }, others]) => {
+    return forAll(source, 60, async ([{ rule, startMs, steps }, others]) => {
       const named = [rule, ...others].map((each, index) => ({ ...each, name: `rule${index}` }));
       const { limiter, clock } = timeline(store, { rules: named }, startMs);
       const models = named.map((each) => new Model(each));

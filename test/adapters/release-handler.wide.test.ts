@@ -6,17 +6,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PassThrough, pipeline, Readable } from 'node:stream';
 import fastify from 'fastify';
-import { Redis } from 'ioredis';
 import { type Limiter, memoryStore } from 'rate-limiter-kit';
 import { rateLimit as forFastify } from 'rate-limiter-kit/fastify';
 import { rateLimit } from 'rate-limiter-kit/node';
-import { redisStore } from 'rate-limiter-kit/redis';
 import { rulesFile } from 'rate-limiter-kit/rules';
 import WebSocket, { WebSocketServer } from 'ws';
-import { RedisServer } from '../../scripts/redis-server';
-import { type App, startApp, type Target, targets } from '../support/app';
+import { type App, oneTarget, startApp, type Target, matrixTargets } from '../support/app';
 import { startHeldApp } from '../support/held-app';
 import { openRequest } from '../support/open-request';
+import { useRedis } from '../support/store-kinds';
 import { until } from '../support/until';
 
 const SLOTS = { algorithm: 'concurrency', key: 'global', limit: 1, window: '1h' } as const;
@@ -36,7 +34,7 @@ async function expectOneSlotToOutlastItsClient(target: Target, options: Record<s
   await reaches(app.limiter, 0);
 }
 
-describe.each(targets)('$name', (target) => {
+describe.each(matrixTargets)('$name', (target) => {
   test('a limit of 5 runs 5 handlers while their clients leave and retry', async () => {
     const app = await startHeldApp(target, { ...SLOTS, limit: 5 });
     for (let i = 0; i < 5; i++) await (await app.run(`/${i}`)).leave();
@@ -92,7 +90,7 @@ describe.each(targets)('$name', (target) => {
   });
 });
 
-describe.each(targets.filter(({ name }) => /^(Express 5|Fastify 5|Node.*)$/.test(name)))(
+describe.each(matrixTargets.filter(({ name }) => /^(Express 5|Fastify 5|Node.*)$/.test(name)))(
   '$name',
   (target) => {
     /** The client has left, and the handler has only been given the response. */
@@ -184,27 +182,20 @@ test('it works from a rules file', async () => {
   const file = join(directory, 'limits.json');
   writeFileSync(file, JSON.stringify({ rules: [{ name: 'work', ...HANDLER }] }));
   try {
-    await expectOneSlotToOutlastItsClient(targets[0]!, { rules: rulesFile(file) });
+    await expectOneSlotToOutlastItsClient(oneTarget, { rules: rulesFile(file) });
   } finally {
     rmSync(directory, { recursive: true });
   }
 });
 
 describe('on Redis', () => {
-  let server: RedisServer;
-  let client: Redis;
-  beforeAll(async () => {
-    server = await RedisServer.start();
-    client = new Redis(server.port, '127.0.0.1');
-    await client.ping();
-  });
-  afterAll(() => {
-    client.disconnect();
-    return server.stop();
-  });
+  const redis = useRedis();
 
-  test.each(targets)('$name keeps the slot until the handler is done', (target) => {
-    const store = redisStore({ client, prefix: `${targets.indexOf(target)}:` });
-    return expectOneSlotToOutlastItsClient(target, { ...HANDLER, store, storeTimeout: '10s' });
-  });
+  test.each(matrixTargets)('$name keeps the slot until the handler is done', (target) =>
+    expectOneSlotToOutlastItsClient(target, {
+      ...HANDLER,
+      store: redis.create(Date.now),
+      storeTimeout: '10s',
+    }),
+  );
 });

@@ -1,26 +1,10 @@
 import { createLimiter, memoryStore } from 'rate-limiter-kit';
-import { startApp, targets } from '../support/app';
+import { oneTarget, startApp, matrixTargets } from '../support/app';
 
 const START_MS = Date.UTC(2030, 0, 1);
 const one = { limit: 1, window: '1h' };
 
-describe.each(targets)('$name', (target) => {
-  test.each(['sliding-window', 'sliding-log', 'sliding-counter', 'fixed-window', 'token-bucket'])(
-    '%s admits the limit out of simultaneous requests, and recovers',
-    async (algorithm) => {
-      let nowMs = START_MS;
-      const store = memoryStore({ clock: () => nowMs });
-      const app = await startApp(target, { algorithm, limit: 3, window: '1s', store });
-
-      const responses = await Promise.all(Array.from({ length: 10 }, () => app.get()));
-      expect(responses.filter(({ status }) => status === 429)).toHaveLength(7);
-      expect(app.handled).toHaveLength(3);
-
-      nowMs += 2000;
-      expect(await app.statuses(4)).toEqual([200, 200, 200, 429]);
-    },
-  );
-
+describe.each(matrixTargets)('$name', (target) => {
   test('speaks the protocol under test', async () => {
     const app = await startApp(target, one);
     await app.get();
@@ -49,17 +33,6 @@ describe.each(targets)('$name', (target) => {
     await app.get().expect(200);
   });
 
-  test('a refusal by one rule charges no other', async () => {
-    const app = await startApp(target, {
-      rules: [
-        { name: 'user', ...one, key: 'header:x-user' },
-        { name: 'site', limit: 2, window: '1h', key: 'global' },
-      ],
-    });
-    const users = ['ann', 'ann', 'ann', 'bob', 'cy'].map((user) => ({ 'x-user': user }));
-    expect(await app.statuses(users)).toEqual([200, 429, 429, 200, 429]);
-  });
-
   test('apps given one limiter share its budget', async () => {
     const limiter = createLimiter({ limit: 2, window: '1h' });
     const [first, second] = [await startApp(target, { limiter }), await startApp(target, { limiter })];
@@ -79,13 +52,6 @@ describe.each(targets)('$name', (target) => {
     const limiter = createLimiter({ limit: 2, window: '1h' });
     const app = await startApp(target, [{ limiter }, { limit: 9, window: '1h' }, { limiter }]);
     expect(await app.statuses(3)).toEqual([200, 200, 429]);
-  });
-
-  test('an unknown option throws at start-up, with the nearest name', async () => {
-    await expect(startApp(target, { limit: 1, windowMs: 1000 })).rejects.toMatchObject({
-      code: expect.any(String),
-      message: expect.stringMatching(/windowMs.*\bwindow\b/s),
-    });
   });
 
   describe.each([
@@ -139,6 +105,44 @@ describe.each(targets)('$name', (target) => {
       const users = ['ann', 'ann', 'bob', 'cy'].map((user) => ({ 'x-user': user }));
       expect(await app.statuses(users)).toEqual([200, 429, 200, 429]);
       expect(attrs).toHaveBeenCalledTimes(4);
+    });
+  });
+});
+
+describe('in any framework', () => {
+  const target = oneTarget;
+
+  test.each(['sliding-window', 'sliding-log', 'sliding-counter', 'fixed-window', 'token-bucket'])(
+    '%s admits the limit out of simultaneous requests, and recovers',
+    async (algorithm) => {
+      let nowMs = START_MS;
+      const store = memoryStore({ clock: () => nowMs });
+      const app = await startApp(target, { algorithm, limit: 3, window: '1s', store });
+
+      const responses = await Promise.all(Array.from({ length: 10 }, () => app.get()));
+      expect(responses.filter(({ status }) => status === 429)).toHaveLength(7);
+      expect(app.handled).toHaveLength(3);
+
+      nowMs += 2000;
+      expect(await app.statuses(4)).toEqual([200, 200, 200, 429]);
+    },
+  );
+
+  test('a refusal by one rule charges no other', async () => {
+    const app = await startApp(target, {
+      rules: [
+        { name: 'user', ...one, key: 'header:x-user' },
+        { name: 'site', limit: 2, window: '1h', key: 'global' },
+      ],
+    });
+    const users = ['ann', 'ann', 'ann', 'bob', 'cy'].map((user) => ({ 'x-user': user }));
+    expect(await app.statuses(users)).toEqual([200, 429, 429, 200, 429]);
+  });
+
+  test('an unknown option throws at start-up, with the nearest name', async () => {
+    await expect(startApp(target, { limit: 1, windowMs: 1000 })).rejects.toMatchObject({
+      code: expect.any(String),
+      message: expect.stringMatching(/windowMs.*\bwindow\b/s),
     });
   });
 });

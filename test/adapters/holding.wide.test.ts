@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { memoryStore } from 'rate-limiter-kit';
-import { startApp, targets, type App, type AppSetup } from '../support/app';
+import { startApp, matrixTargets, type App, type AppSetup } from '../support/app';
 import { openRequest } from '../support/open-request';
 import { until } from '../support/until';
 
@@ -19,7 +19,7 @@ async function enqueue(app: App, path: string, json?: unknown) {
 
 afterEach(() => jest.useRealTimers());
 
-describe.each(targets)('$name', (target) => {
+describe.each(matrixTargets)('$name', (target) => {
   /** One request leaves every 100 ms, on a clock that only the test moves. The sockets are real. */
   async function startQueue(options: object = {}, setup: AppSetup = {}) {
     const store = memoryStore({ clock: () => Date.now() });

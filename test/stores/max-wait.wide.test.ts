@@ -1,5 +1,5 @@
 import type { Decision } from 'rate-limiter-kit';
-import { memory, stores, type StoreUnderTest } from '../support/stores';
+import { memory, type StoreUnderTest, useMatrixStores } from '../support/store-kinds';
 import { until } from '../support/until';
 import { closeLimiters, DAY, START_MS, timeline } from './timeline';
 
@@ -65,7 +65,7 @@ function setUp(subject: StoreUnderTest, options: object) {
   return { limiter, store, calls, events, ended, order, track, enter, release, advance, quiet };
 }
 
-describe.each(stores)('$name', (subject) => {
+describe.each(useMatrixStores())('$name', (subject) => {
   describe('wait with maxWait', () => {
     const SECONDLY = { algorithm: 'sliding-log', limit: 1, window: '1s' };
 

@@ -1,10 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { partsOf } from '../../packages/limiter/src/limiter';
-import { startApp, targets } from '../support/app';
+import { oneTarget, startApp } from '../support/app';
 import { openRequest } from '../support/open-request';
 
 // The controller reads the real event loop here, so these handlers take real time.
-const express = targets.find(({ name }) => name === 'Express 5')!;
 
 function useCpu(durationMs: number) {
   for (const endMs = performance.now() + durationMs; performance.now() < endMs;);
@@ -12,7 +11,7 @@ function useCpu(durationMs: number) {
 
 test('a cold service with routes of 1 ms and 2 s refuses nothing', async () => {
   const app = await startApp(
-    express,
+    oneTarget,
     { overload: true },
     { handler: ({ req, send }) => setTimeout(req.url === '/slow' ? 2000 : 1).then(() => send('ok')) },
   );
@@ -25,7 +24,7 @@ test('a cold service with routes of 1 ms and 2 s refuses nothing', async () => {
 test('a dependency that has become slower is not taken for a queue', async () => {
   let latencyMs = 20;
   const handler = ({ send }) => setTimeout(latencyMs).then(() => send('ok'));
-  const app = await startApp(express, { overload: true }, { handler });
+  const app = await startApp(oneTarget, { overload: true }, { handler });
   const [controller] = partsOf(app.limiter)!.overloadControllers;
   const limits = new Set<number>();
   for (let round = 0; round < 10; round++) {
@@ -42,7 +41,7 @@ test.each([
 ])('a page load of 50 requests that queue for %s is served whole', async (_, work) => {
   let last = Promise.resolve();
   const app = await startApp(
-    express,
+    oneTarget,
     { overload: true },
     { handler: ({ send }) => (last = last.then(work).then(() => send('ok'))) },
   );

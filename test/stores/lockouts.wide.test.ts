@@ -1,5 +1,5 @@
 import type { Decision } from 'rate-limiter-kit';
-import { memory, stores } from '../support/stores';
+import { memory, useMatrixStores } from '../support/store-kinds';
 import { closeLimiters, DAY, MINUTE, respond, SECOND, timeline } from './timeline';
 
 afterEach(closeLimiters);
@@ -37,7 +37,7 @@ function setUp(store, options: object, subject: object = ANN) {
   return { clock, limiter, warnings, begin, answer, used, lockOut };
 }
 
-describe.each(stores)('$name', (store) => {
+describe.each(useMatrixStores())('$name', (store) => {
   describe.each(COUNTING)('$algorithm', (rule) => {
     const start = (options = {}) => setUp(store, { ...GUARD, ...rule, ...options });
 

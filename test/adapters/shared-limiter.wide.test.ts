@@ -1,11 +1,11 @@
 import { createLimiter } from 'rate-limiter-kit';
-import { startApp, targets } from '../support/app';
+import { oneTarget, startApp, matrixTargets } from '../support/app';
 
 const hourly = { window: '1h' };
 const remainingOf = async (limiter, subject) =>
   (await limiter.peek(subject, { cost: { all: 0, user: 0 } })).results.map(({ remaining }) => remaining);
 
-describe.each(targets)('$name', (target) => {
+describe.each(matrixTargets)('$name', (target) => {
   describe('one limiter before authentication, and again after it', () => {
     const ann = { ip: '127.0.0.1', attrs: { user: 'ann', plan: 'free' } };
 
@@ -78,6 +78,10 @@ describe.each(targets)('$name', (target) => {
     const app = await startApp(target, { ...hourly, ...options }, { before });
     await app.get().expect(status).expect('cache-control', 'no-store');
   });
+});
+
+describe('in any framework', () => {
+  const target = oneTarget;
 
   describe("a trusted proxy's header", () => {
     const start = (ipHeader: string) =>

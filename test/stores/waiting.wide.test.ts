@@ -1,5 +1,5 @@
 import { createLimiter, type Limiter, type LimiterOptions } from 'rate-limiter-kit';
-import { stores } from '../support/stores';
+import { useMatrixStores } from '../support/store-kinds';
 import { until } from '../support/until';
 
 const limiters: Limiter[] = [];
@@ -15,7 +15,7 @@ afterEach(async () => {
   jest.useRealTimers();
 });
 
-describe.each(stores)('$name', ({ create }) => {
+describe.each(useMatrixStores())('$name', ({ create }) => {
   function setUp(options: object) {
     const store = create(() => Date.UTC(2025, 0, 29));
     const limiter = createLimiter({ ...options, store, storeTimeout: '20s' } as LimiterOptions);

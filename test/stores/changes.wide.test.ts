@@ -1,6 +1,6 @@
 // What happens to a count when something changes under it: the clock, the rule, or a reset.
 import type { Limiter } from 'rate-limiter-kit';
-import { stores } from '../support/stores';
+import { useMatrixStores } from '../support/store-kinds';
 import {
   closeLimiters,
   consumeAtOnce,
@@ -26,7 +26,7 @@ const REFUNDABLE = [
   { algorithm: 'calendar-window', window: 'day' },
 ];
 
-describe.each(stores)('$name store', (store) => {
+describe.each(useMatrixStores())('$name store', (store) => {
   describe('a clock that steps back by more than a window', () => {
     test.each([
       ...REFUNDABLE.filter(({ window }) => window === DAY),

@@ -1,13 +1,13 @@
 import { createLimiter, type Store } from 'rate-limiter-kit';
 import { ALGORITHM_NAMES } from '../../packages/core/src/algorithms/algorithm';
 import { closeLimiters, openLimiter } from '../../packages/core/test/limiters';
-import { stores } from '../support/stores';
+import { useMatrixStores } from '../support/store-kinds';
 import { until } from '../support/until';
 import { MINUTE, START_MS } from './timeline';
 
 afterEach(closeLimiters);
 
-describe.each(stores)('overrides on $name', ({ create }) => {
+describe.each(useMatrixStores())('overrides on $name', ({ create }) => {
   function start(...rules: object[]) {
     const time = { nowMs: START_MS };
     const store = create(() => time.nowMs);
@@ -236,19 +236,4 @@ test('consumeSync follows an override', async () => {
   const limiter = openLimiter({ limit: 1, window: '1h', overrides: true });
   await limiter.override({ rule: 'default', subject: 'ann', limit: 2 });
   expect([1, 2, 3].map(() => limiter.consumeSync('ann').allowed)).toEqual([true, true, false]);
-});
-
-test('a store takes 100,000 overrides, and a further one only in the place of one that has ended', async () => {
-  const time = { nowMs: START_MS };
-  const store = stores[0].create(() => time.nowMs);
-  const limiter = openLimiter({ limit: 1, window: '1h', store, overrides: true });
-  const set = (subject: string, duration?: string) =>
-    limiter.override({ rule: 'default', subject, limit: 5, duration });
-  await Promise.all(Array.from({ length: 100_000 }, (_, i) => set(`${i}`, i === 0 ? '1m' : undefined)));
-  await expect(set('more')).rejects.toMatchObject({ code: 'TOO_MANY_OVERRIDES' });
-  await set('5');
-  time.nowMs += MINUTE;
-  await set('more');
-  await expect(set('yet more')).rejects.toMatchObject({ code: 'TOO_MANY_OVERRIDES' });
-  expect(await limiter.overrides()).toHaveLength(100_000);
 });

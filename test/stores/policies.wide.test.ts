@@ -1,5 +1,5 @@
 import type { Limiter } from 'rate-limiter-kit';
-import { stores } from '../support/stores';
+import { useMatrixStores } from '../support/store-kinds';
 import { closeLimiters, DAY, MINUTE, SECOND, timeline } from './timeline';
 
 afterEach(closeLimiters);
@@ -12,7 +12,7 @@ const WINDOWED = [
   { algorithm: 'calendar-window', window: 'day' },
 ];
 
-describe.each(stores)('$name', (subject) => {
+describe.each(useMatrixStores())('$name', (subject) => {
   test.each([
     ['a day of 23 hours', 'day', 'America/New_York', '2025-03-09T05:00Z', '2025-03-10T04:00Z'],
     ['a day of 25 hours', 'day', 'America/New_York', '2025-11-02T04:00Z', '2025-11-03T05:00Z'],

@@ -4,7 +4,7 @@ import Koa from 'koa';
 import { rateLimit as forExpress } from 'rate-limiter-kit/express';
 import { rateLimit as forKoa } from 'rate-limiter-kit/koa';
 import request from 'supertest';
-import { startApp, targets, type App } from '../support/app';
+import { oneTarget, startApp, matrixTargets, type App } from '../support/app';
 import { openRequest } from '../support/open-request';
 
 const one = { limit: 1, window: '1h' };
@@ -13,7 +13,7 @@ const codes = (app: App) => app.warnings.map(({ code }) => code);
 
 afterEach(() => jest.restoreAllMocks());
 
-describe.each(targets)('$name', (target) => {
+describe.each(matrixTargets)('$name', (target) => {
   describe.each([
     ['trustProxy: 1', { trustProxy: 1 }, {}],
     ['trustProxy: CIDR list', { trustProxy: ['127.0.0.0/8'] }, {}],
@@ -38,56 +38,6 @@ describe.each(targets)('$name', (target) => {
       const app = await startApp(target, { ...one, ...options }, setup);
       const junk = from('junk', 'unknown', '999.1.1.1', '203.0.113.7, junk');
       expect(await app.statuses([{}, ...junk])).toEqual([200, 429, 429, 429, 429]);
-    });
-  });
-
-  describe('trustProxy', () => {
-    test('counts hops from the right', async () => {
-      const app = await startApp(target, { ...one, trustProxy: 2 });
-      const chains = from(
-        '203.0.113.7, 10.0.0.1',
-        '192.0.2.9, 203.0.113.7, 10.0.0.2',
-        '203.0.113.8, 10.0.0.1',
-      );
-      expect(await app.statuses(chains)).toEqual([200, 429, 200]);
-    });
-
-    test('0 ignores the header without a warning', async () => {
-      const app = await startApp(target, { ...one, trustProxy: 0 });
-      expect(await app.statuses(from('203.0.113.7', '203.0.113.8'))).toEqual([200, 429]);
-      expect(app.warnings).toEqual([]);
-    });
-
-    test('as a hop count trusts a proxy on a Unix socket', async () => {
-      const app = await startApp(target, { ...one, trustProxy: 1 }, { unixSocket: true });
-      const statuses = [];
-      for (const headers of from('203.0.113.7', '203.0.113.8', '203.0.113.7')) {
-        statuses.push(await openRequest(app, '/', undefined, headers).status);
-      }
-      expect(statuses).toEqual([200, 200, 429]);
-      expect(app.warnings).toEqual([]);
-    });
-
-    test('as a list takes the first untrusted address from the right', async () => {
-      const app = await startApp(target, { ...one, trustProxy: ['127.0.0.1', '10.0.0.0/8', 'fd00::/8'] });
-      const chains = from('203.0.113.7', '10.9.9.9, 203.0.113.7, fd00::1, 10.0.0.2', '203.0.113.8, 10.0.0.2');
-      expect(await app.statuses(chains)).toEqual([200, 429, 200]);
-    });
-
-    test.each([[0], [['10.0.0.0/8']]])("%j overrides the framework's setting", async (trustProxy) => {
-      const app = await startApp(target, { ...one, trustProxy }, { frameworkTrusts: 'all' });
-      expect(await app.statuses(from('203.0.113.7', '203.0.113.8'))).toEqual([200, 429]);
-    });
-
-    test.each([
-      [true],
-      [-1],
-      [['10.0.0.0/33']],
-      [['proxy.example']],
-      [['10.0.0.1', '0.0.0.0/0']],
-      [['::/0']],
-    ])('%j throws at start-up', async (trustProxy) => {
-      await expect(startApp(target, { ...one, trustProxy })).rejects.toThrow(/trustProxy/);
     });
   });
 
@@ -117,59 +67,6 @@ describe.each(targets)('$name', (target) => {
       expect(await app.statuses(from('192.0.2.1', '192.0.2.2'))).toEqual([200, 429]);
       expect(codes(app)).toEqual(['UNTRUSTED_PROXY']);
     });
-
-  describe('ipHeader', () => {
-    const viaCdn = (...values: string[]) => values.map((value) => ({ 'cf-connecting-ip': value }));
-
-    test('is believed from a trusted proxy, in place of X-Forwarded-For', async () => {
-      const app = await startApp(target, { ...one, trustProxy: ['127.0.0.1'], ipHeader: 'CF-Connecting-IP' });
-      expect(await app.statuses(viaCdn('203.0.113.7', '203.0.113.8'))).toEqual([200, 200]);
-      await app.get({ 'cf-connecting-ip': '203.0.113.7', 'x-forwarded-for': '192.0.2.1' }).expect(429);
-    });
-
-    test('is ignored from anyone else', async () => {
-      const app = await startApp(target, {
-        ...one,
-        trustProxy: ['10.0.0.0/8'],
-        ipHeader: 'cf-connecting-ip',
-      });
-      expect(await app.statuses(viaCdn('203.0.113.7', '203.0.113.8'))).toEqual([200, 429]);
-    });
-
-    test("falls back to the socket's address when missing or no address", async () => {
-      const app = await startApp(target, { ...one, trustProxy: 1, ipHeader: 'cf-connecting-ip' });
-      expect(await app.statuses([{}, ...viaCdn('junk'), ...from('203.0.113.7')])).toEqual([200, 429, 429]);
-    });
-
-    test('reads the Forwarded syntax from the right', async () => {
-      const app = await startApp(target, { ...one, trustProxy: 1, ipHeader: 'forwarded' });
-      const cases = [
-        ['for=203.0.113.7;proto=https', 200],
-        ['for=192.0.2.1, For="203.0.113.7:4711"', 429],
-        ['for="[2001:db8::1]:4711"', 200],
-        ['by=10.0.0.1;for="[2001:db8::2]"', 429],
-        ['for=_hidden', 200],
-        ['for="unclosed', 429],
-        ['for=192.0.2.1, proto=https', 429],
-      ] as const;
-      expect(await app.statuses(cases.map(([forwarded]) => ({ forwarded })))).toEqual(
-        cases.map(([, status]) => status),
-      );
-    });
-
-    test('without trustProxy throws at start-up', async () => {
-      await expect(startApp(target, { ...one, ipHeader: 'cf-connecting-ip' })).rejects.toThrow(/trustProxy/);
-    });
-  });
-
-  test.each([
-    [48, '2001:db8:0:ffff::1', '2001:db8:1::1'],
-    [64, '2001:db8::ffff:0:0:2', '2001:db8:0:1::1'],
-    [128, '2001:0db8:0:0:0:0:0:1', '2001:db8::2'],
-  ])('with ipv6Subnet: %i, 2001:db8::1 is %s but not %s', async (ipv6Subnet, same, other) => {
-    const app = await startApp(target, { ...one, trustProxy: 1, ipv6Subnet });
-    expect(await app.statuses(from('2001:db8::1', same, other))).toEqual([200, 429, 200]);
-  });
 
   describe('warnings', () => {
     test('a request with no address is still limited, with one warning', async () => {
@@ -257,6 +154,113 @@ describe.each(targets)('$name', (target) => {
       await app.limiter.reset({ key: results[0]!.key }, { rule: 'token' });
       await app.get({ 'x-api-key': 'open-sesame' }).expect(200);
     });
+  });
+});
+
+describe('in any framework', () => {
+  const target = oneTarget;
+
+  describe('trustProxy', () => {
+    test('counts hops from the right', async () => {
+      const app = await startApp(target, { ...one, trustProxy: 2 });
+      const chains = from(
+        '203.0.113.7, 10.0.0.1',
+        '192.0.2.9, 203.0.113.7, 10.0.0.2',
+        '203.0.113.8, 10.0.0.1',
+      );
+      expect(await app.statuses(chains)).toEqual([200, 429, 200]);
+    });
+
+    test('0 ignores the header without a warning', async () => {
+      const app = await startApp(target, { ...one, trustProxy: 0 });
+      expect(await app.statuses(from('203.0.113.7', '203.0.113.8'))).toEqual([200, 429]);
+      expect(app.warnings).toEqual([]);
+    });
+
+    test('as a hop count trusts a proxy on a Unix socket', async () => {
+      const app = await startApp(target, { ...one, trustProxy: 1 }, { unixSocket: true });
+      const statuses = [];
+      for (const headers of from('203.0.113.7', '203.0.113.8', '203.0.113.7')) {
+        statuses.push(await openRequest(app, '/', undefined, headers).status);
+      }
+      expect(statuses).toEqual([200, 200, 429]);
+      expect(app.warnings).toEqual([]);
+    });
+
+    test('as a list takes the first untrusted address from the right', async () => {
+      const app = await startApp(target, { ...one, trustProxy: ['127.0.0.1', '10.0.0.0/8', 'fd00::/8'] });
+      const chains = from('203.0.113.7', '10.9.9.9, 203.0.113.7, fd00::1, 10.0.0.2', '203.0.113.8, 10.0.0.2');
+      expect(await app.statuses(chains)).toEqual([200, 429, 200]);
+    });
+
+    test.each([[0], [['10.0.0.0/8']]])("%j overrides the framework's setting", async (trustProxy) => {
+      const app = await startApp(target, { ...one, trustProxy }, { frameworkTrusts: 'all' });
+      expect(await app.statuses(from('203.0.113.7', '203.0.113.8'))).toEqual([200, 429]);
+    });
+
+    test.each([
+      [true],
+      [-1],
+      [['10.0.0.0/33']],
+      [['proxy.example']],
+      [['10.0.0.1', '0.0.0.0/0']],
+      [['::/0']],
+    ])('%j throws at start-up', async (trustProxy) => {
+      await expect(startApp(target, { ...one, trustProxy })).rejects.toThrow(/trustProxy/);
+    });
+  });
+
+  describe('ipHeader', () => {
+    const viaCdn = (...values: string[]) => values.map((value) => ({ 'cf-connecting-ip': value }));
+
+    test('is believed from a trusted proxy, in place of X-Forwarded-For', async () => {
+      const app = await startApp(target, { ...one, trustProxy: ['127.0.0.1'], ipHeader: 'CF-Connecting-IP' });
+      expect(await app.statuses(viaCdn('203.0.113.7', '203.0.113.8'))).toEqual([200, 200]);
+      await app.get({ 'cf-connecting-ip': '203.0.113.7', 'x-forwarded-for': '192.0.2.1' }).expect(429);
+    });
+
+    test('is ignored from anyone else', async () => {
+      const app = await startApp(target, {
+        ...one,
+        trustProxy: ['10.0.0.0/8'],
+        ipHeader: 'cf-connecting-ip',
+      });
+      expect(await app.statuses(viaCdn('203.0.113.7', '203.0.113.8'))).toEqual([200, 429]);
+    });
+
+    test("falls back to the socket's address when missing or no address", async () => {
+      const app = await startApp(target, { ...one, trustProxy: 1, ipHeader: 'cf-connecting-ip' });
+      expect(await app.statuses([{}, ...viaCdn('junk'), ...from('203.0.113.7')])).toEqual([200, 429, 429]);
+    });
+
+    test('reads the Forwarded syntax from the right', async () => {
+      const app = await startApp(target, { ...one, trustProxy: 1, ipHeader: 'forwarded' });
+      const cases = [
+        ['for=203.0.113.7;proto=https', 200],
+        ['for=192.0.2.1, For="203.0.113.7:4711"', 429],
+        ['for="[2001:db8::1]:4711"', 200],
+        ['by=10.0.0.1;for="[2001:db8::2]"', 429],
+        ['for=_hidden', 200],
+        ['for="unclosed', 429],
+        ['for=192.0.2.1, proto=https', 429],
+      ] as const;
+      expect(await app.statuses(cases.map(([forwarded]) => ({ forwarded })))).toEqual(
+        cases.map(([, status]) => status),
+      );
+    });
+
+    test('without trustProxy throws at start-up', async () => {
+      await expect(startApp(target, { ...one, ipHeader: 'cf-connecting-ip' })).rejects.toThrow(/trustProxy/);
+    });
+  });
+
+  test.each([
+    [48, '2001:db8:0:ffff::1', '2001:db8:1::1'],
+    [64, '2001:db8::ffff:0:0:2', '2001:db8:0:1::1'],
+    [128, '2001:0db8:0:0:0:0:0:1', '2001:db8::2'],
+  ])('with ipv6Subnet: %i, 2001:db8::1 is %s but not %s', async (ipv6Subnet, same, other) => {
+    const app = await startApp(target, { ...one, trustProxy: 1, ipv6Subnet });
+    expect(await app.statuses(from('2001:db8::1', same, other))).toEqual([200, 429, 200]);
   });
 });
 

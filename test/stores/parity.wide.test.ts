@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import type { Decision } from 'rate-limiter-kit';
-import { memory, remoteStores } from '../support/stores';
+import { memory, useMatrixStores } from '../support/store-kinds';
 import { forAll, runsOn } from './scenarios';
 import { DAY, respond, START_MS, timeline } from './timeline';
 
@@ -131,7 +131,7 @@ async function play(store, ruleList, plan) {
   return { decisions, blocked, usage: await Promise.all(usage) };
 }
 
-describe.each(remoteStores)('$name', (store) => {
+describe.each(useMatrixStores().filter((store) => store !== memory))('$name', (store) => {
   describe.each([
     ['everyday', 12, 2000],
     ['extreme', 1e12, 200 * DAY],

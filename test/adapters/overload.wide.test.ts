@@ -4,7 +4,7 @@ import { connect as connectHttp2 } from 'node:http2';
 import { connect } from 'node:net';
 import { createLimiter, type Decision, type Limiter } from 'rate-limiter-kit';
 import { partsOf } from '../../packages/limiter/src/limiter';
-import { startApp, type Target, targets } from '../support/app';
+import { oneTarget, startApp, type Target, matrixTargets } from '../support/app';
 import { seesHandlerEnd, startHeldApp } from '../support/held-app';
 import { until } from '../support/until';
 
@@ -45,7 +45,7 @@ async function orderOf(target: Target, options: object, requests: Record<string,
   return app.paths().slice(1);
 }
 
-describe.each(targets)('$name', (target) => {
+describe.each(matrixTargets)('$name', (target) => {
   const header = (name: string) => (request: unknown) => target.headersOf(request)[name];
 
   test('with no rules, a request that waits too long gets a 503', async () => {
@@ -69,23 +69,6 @@ describe.each(targets)('$name', (target) => {
     expect([statsOf(app.limiter).shed.normal, app.errors, app.warnings]).toEqual([1, [], []]);
   });
 
-  test('a higher priority starts first, and clients of one priority take turns', async () => {
-    const priority = { by: 'plan', values: { paid: 'high', bot: 'low' } };
-    const attrs = (request: unknown) => ({ plan: header('plan')(request), org: header('org')(request) });
-    const order = await orderOf(
-      target,
-      { attrs, overload: { ...ONE, key: 'attr:org', priority } },
-      {
-        '/bot': { plan: 'bot' },
-        '/a1': { org: 'a' },
-        '/a2': { org: 'a' },
-        '/b': { org: 'b' },
-        '/paid': { plan: 'paid' },
-      },
-    );
-    expect(order).toEqual(['/paid', '/a1', '/b', '/a2', '/bot']);
-  });
-
   test('match, skip, exempt and deny need no slot', async () => {
     const overload = { ...NO_QUEUE, match: { method: 'GET' } };
     const lists = { trustProxy: 1, exempt: ['192.0.2.1'], deny: ['192.0.2.2'] };
@@ -96,19 +79,6 @@ describe.each(targets)('$name', (target) => {
     await app.get({ skip: 'yes' }, '/now').expect(200);
     await app.get({ 'x-forwarded-for': '192.0.2.1' }, '/now').expect(200);
     await app.get({ 'x-forwarded-for': '192.0.2.2' }, '/now').expect(403);
-  });
-
-  test("a full queue drops the heaviest client's request, and closing answers the rest", async () => {
-    const app = await startHeldApp(target, { overload: { ...ONE, maxQueue: 3, key: header('org') } });
-    await app.run('/first');
-    const light = await app.send('/light', { org: 'light' });
-    const heavy = await app.send('/heavy1', { org: 'heavy' });
-    await app.send('/heavy2', { org: 'heavy' });
-    await app.send('/other', { org: 'other' });
-    expect(await heavy.status).toBe(503);
-    await reaches(app.limiter, 1, 3);
-    await app.limiter.close();
-    expect(await light.status).toBe(503);
   });
 
   test.each(['attrs', 'key', 'overload.key'])(
@@ -237,9 +207,44 @@ describe.each(targets)('$name', (target) => {
     });
 });
 
+describe('in any framework', () => {
+  const target = oneTarget;
+  const header = (name: string) => (request: unknown) => target.headersOf(request)[name];
+
+  test('a higher priority starts first, and clients of one priority take turns', async () => {
+    const priority = { by: 'plan', values: { paid: 'high', bot: 'low' } };
+    const attrs = (request: unknown) => ({ plan: header('plan')(request), org: header('org')(request) });
+    const order = await orderOf(
+      target,
+      { attrs, overload: { ...ONE, key: 'attr:org', priority } },
+      {
+        '/bot': { plan: 'bot' },
+        '/a1': { org: 'a' },
+        '/a2': { org: 'a' },
+        '/b': { org: 'b' },
+        '/paid': { plan: 'paid' },
+      },
+    );
+    expect(order).toEqual(['/paid', '/a1', '/b', '/a2', '/bot']);
+  });
+
+  test("a full queue drops the heaviest client's request, and closing answers the rest", async () => {
+    const app = await startHeldApp(target, { overload: { ...ONE, maxQueue: 3, key: header('org') } });
+    await app.run('/first');
+    const light = await app.send('/light', { org: 'light' });
+    const heavy = await app.send('/heavy1', { org: 'heavy' });
+    await app.send('/heavy2', { org: 'heavy' });
+    await app.send('/other', { org: 'other' });
+    expect(await heavy.status).toBe(503);
+    await reaches(app.limiter, 1, 3);
+    await app.limiter.close();
+    expect(await light.status).toBe(503);
+  });
+});
+
 // Each of these takes 250 ms, so all the targets run together.
 test('a response that has begun frees its slot', async () => {
-  const streaming = targets.filter(({ web }) => !web);
+  const streaming = matrixTargets.filter(({ web }) => !web);
   const handler = ({ res }) => new Promise(() => res.write('data'));
   await Promise.all(
     streaming.map(async (target) => {
@@ -254,7 +259,7 @@ test('a response that has begun frees its slot', async () => {
 
 test('a slow upload frees its slot', async () => {
   // A Web Request does not say whether its body has come.
-  const knowing = targets.filter(({ name }) => name !== 'fetch' && !name.startsWith('NestJS'));
+  const knowing = matrixTargets.filter(({ name }) => name !== 'fetch' && !name.startsWith('NestJS'));
   await Promise.all(
     knowing.map(async (target) => {
       const app = await startApp(target, { overload: ONE });
@@ -274,7 +279,7 @@ test('a slow upload frees its slot', async () => {
 });
 
 describe('priority and key', () => {
-  const [target] = targets as [Target];
+  const target = oneTarget;
 
   test('a priority may be a function, also an async one', async () => {
     const priority = async ({ headers }) => headers.priority;
@@ -317,7 +322,7 @@ describe('priority and key', () => {
   });
 });
 
-describe.each(targets.filter(seesHandlerEnd))('$name', (target) => {
+describe.each(matrixTargets.filter(seesHandlerEnd))('$name', (target) => {
   test('a slot outlasts its client, and a waiter that leaves never starts', async () => {
     const app = await startHeldApp(target, { ...HOURLY, overload: ONE });
     await (await app.run('/a')).leave();

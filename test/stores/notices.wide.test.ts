@@ -1,5 +1,5 @@
 import type { Limiter, LimiterEvents } from 'rate-limiter-kit';
-import { stores } from '../support/stores';
+import { useMatrixStores } from '../support/store-kinds';
 import { closeLimiters, DAY, freshStore, MINUTE, SECOND } from './timeline';
 
 afterEach(closeLimiters);
@@ -10,7 +10,7 @@ const WINDOWS = [
 ];
 const acme = (quota: unknown = 100) => ({ attrs: { org: 'acme', quota: quota as number } });
 
-describe.each(stores)('on $name', (subject) => {
+describe.each(useMatrixStores())('on $name', (subject) => {
   function start(rule: object, ...otherRules: object[]) {
     const { clock, limiterFor } = freshStore(subject);
     const events: LimiterEvents['threshold'][] = [];

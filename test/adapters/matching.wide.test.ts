@@ -16,7 +16,7 @@ import { rateLimit as honoLimit } from 'rate-limiter-kit/hono';
 import { rateLimit as koaLimit } from 'rate-limiter-kit/koa';
 import { RateLimitModule } from 'rate-limiter-kit/nest';
 import { rateLimit as nodeLimit } from 'rate-limiter-kit/node';
-import { startApp, targets } from '../support/app';
+import { matrix } from '../support/matrix';
 import { createNestApp, type NestPlatform } from '../support/nest';
 import { serve } from '../support/web';
 
@@ -127,10 +127,10 @@ async function statusesOf(server: Server, requests: string[]) {
   return statuses;
 }
 
-describe.each([
+const usual = [['Express 5', expressApp(express5, false)]];
+const others = [
   ['Express 4', expressApp(express4, false)],
   ['Express 4, inside a router', expressApp(express4, true)],
-  ['Express 5', expressApp(express5, false)],
   ['Express 5, inside a router', expressApp(express5, true)],
   ['Fastify', fastifyApp({})],
   ['Fastify, lenient', fastifyApp(lenient)],
@@ -141,7 +141,9 @@ describe.each([
   ['Hono, lenient and inside a sub-app', honoApp(true)],
   ['NestJS on Express', nestApp('express')],
   ['NestJS on Fastify', nestApp('fastify')],
-])('%s', (_name, build) => {
+];
+
+describe.each(matrix(usual, others))('%s', (_name, build) => {
   test('a path limit covers every spelling that reaches the handler, and crashes on none', async () => {
     const requests = ['HEAD /api/login', ...SPELLINGS.map((target) => `GET ${target}`)];
     const match = { method: 'get', path: ROUTES.map((route) => `/api${route}`) };
@@ -158,47 +160,5 @@ describe.each([
     const server = await build({ limit: 0, window: '1m', match: { method: 'GET', path: '/api/u/:id' } });
     const requests = ['GET /api/login', 'GET /api/u/7/posts', 'GET /api/login?/api/u/7', 'POST /api/u/7'];
     expect(await statusesOf(server, requests)).toEqual([200, 200, 200, 404]);
-  });
-});
-
-describe.each(targets)('$name', (target) => {
-  const from = (...addresses: string[]) => addresses.map((address) => ({ 'x-forwarded-for': address }));
-
-  test('an exempt address is never limited, and gets no headers', async () => {
-    const app = await startApp(target, {
-      limit: 0,
-      window: '1h',
-      trustProxy: 1,
-      exempt: ['10.0.0.0/8', '2001:db8::1'],
-    });
-    expect(
-      await app.statuses(from('10.9.9.9', '::ffff:10.0.0.1', '2001:DB8::1', '2001:db8::2', '11.0.0.1')),
-    ).toEqual([200, 200, 200, 429, 429]);
-    expect((await app.get(from('10.0.0.1')[0])).headers).not.toHaveProperty('x-ratelimit-limit');
-  });
-
-  test('a denied address gets 403 before anything else is asked', async () => {
-    const attrs = jest.fn();
-    const lists = { deny: ['10.1.0.0/16'], exempt: ['10.0.0.0/8'] };
-    const app = await startApp(target, {
-      limit: 1,
-      window: '1h',
-      trustProxy: 1,
-      ...lists,
-      attrs,
-      skip: () => true,
-    });
-    const { headers } = await app
-      .get(from('10.1.2.3')[0])
-      .expect(403)
-      .expect('content-type', /problem\+json/);
-    expect(headers).not.toHaveProperty('retry-after');
-    expect(attrs).not.toHaveBeenCalled();
-    expect(app.handled).toEqual([]);
-  });
-
-  test('a forged address gains no exemption', async () => {
-    const app = await startApp(target, { limit: 0, window: '1h', trustProxy: 1, exempt: ['10.0.0.0/8'] });
-    expect(await app.statuses(from('10.0.0.1, 203.0.113.7'))).toEqual([429]);
   });
 });

@@ -1,7 +1,8 @@
 // Large keys are stored in another way than small ones. Each is held to a plain list of its charges.
 import fc from 'fast-check';
 import type { Decision } from 'rate-limiter-kit';
-import { stores } from '../support/stores';
+import { matrix } from '../support/matrix';
+import { memory, useMatrixStores, useRedis } from '../support/store-kinds';
 import { forAll } from './scenarios';
 import { closeLimiters, consumeAtOnce, timeline } from './timeline';
 
@@ -9,6 +10,9 @@ afterEach(closeLimiters);
 
 const upTo = (max: number, min = 0) => fc.noBias(fc.integer({ min, max }));
 const WINDOW_MS = 3000;
+// The usual sizes are just large enough for a key to change its form.
+const [CHARGES, HOLDERS] = matrix([400, 600], [1500, 10_000]);
+const stores = matrix(useMatrixStores, () => [memory, useRedis(), ...useMatrixStores()])();
 
 interface Held {
   endMs: number;
@@ -32,9 +36,9 @@ const rounds = (mostCost: number, mostCharges: number) =>
 
 describe.each(stores)('$name store', (store) => {
   test.each([
-    ['sliding-log', 1, 1500],
-    ['sliding-log', 9, 1500],
-    ['concurrency', 1, 1500],
+    ['sliding-log', 1, CHARGES],
+    ['sliding-log', 9, CHARGES],
+    ['concurrency', 1, CHARGES],
     // Redis counts dead holders of several slots each a page at a time, so these are fewer.
     ['concurrency', 9, 120],
   ])('%s is exact with costs up to %d and up to %d charges in a round', (algorithm, mostCost, mostCharges) =>
@@ -69,14 +73,14 @@ describe.each(stores)('$name store', (store) => {
     }),
   );
 
-  test('10,000 holders fill a limit of 10,000, and each frees its own slot', async () => {
-    const { limiter } = timeline(store, { algorithm: 'concurrency', limit: 10_000, window: '1m' });
-    const decisions = await consumeAtOnce(limiter, 10_001);
-    expect(decisions.map(({ allowed }) => allowed).indexOf(false)).toBe(10_000);
+  test(`${HOLDERS} holders fill a limit of as many, and each frees its own slot`, async () => {
+    const { limiter } = timeline(store, { algorithm: 'concurrency', limit: HOLDERS, window: '1m' });
+    const decisions = await consumeAtOnce(limiter, HOLDERS + 1);
+    expect(decisions.map(({ allowed }) => allowed).indexOf(false)).toBe(HOLDERS);
     await Promise.all(decisions.slice(1).map((decision) => decision.release()));
-    expect(await limiter.peek('client', { cost: 0 })).toMatchObject({ remaining: 9999 });
+    expect(await limiter.peek('client', { cost: 0 })).toMatchObject({ remaining: HOLDERS - 1 });
     await decisions[0]!.release();
-    expect(await limiter.peek('client', { cost: 0 })).toMatchObject({ remaining: 10_000, resetAfterMs: 0 });
+    expect(await limiter.peek('client', { cost: 0 })).toMatchObject({ remaining: HOLDERS, resetAfterMs: 0 });
   });
 
   test('the slots of many dead holders all come free, and never too many', async () => {

@@ -1,4 +1,4 @@
-import { stores } from '../support/stores';
+import { useMatrixStores } from '../support/store-kinds';
 import {
   closeLimiters,
   consumeAtOnce,
@@ -11,7 +11,7 @@ import {
 
 afterEach(closeLimiters);
 
-describe.each(stores)('$name store', (store) => {
+describe.each(useMatrixStores())('$name store', (store) => {
   const perSecond = { name: 'second', limit: 2, window: '1s' };
   const perMinute = { name: 'minute', limit: 5, window: '1m' };
   const everyone = { name: 'everyone', limit: 3, window: '1m', key: 'global' };

@@ -1,5 +1,5 @@
 import { memoryStore } from 'rate-limiter-kit';
-import { type App, startApp, targets } from '../support/app';
+import { type App, oneTarget, startApp, matrixTargets } from '../support/app';
 import type { Exchange } from '../support/framework';
 import { openRequest } from '../support/open-request';
 import { until } from '../support/until';
@@ -21,7 +21,7 @@ function gated() {
 
 afterEach(() => jest.useRealTimers());
 
-describe.each(targets)('$name', (target) => {
+describe.each(matrixTargets)('$name', (target) => {
   test.each([
     ['all', 3],
     ['failed', 7],
@@ -35,30 +35,6 @@ describe.each(targets)('$name', (target) => {
     );
     for (const status of [200, 200, 201, 399, 400, 401, 500]) await app.get({}, `/${status}`).expect(status);
     expect(await left(app)).toBe(remaining);
-  });
-
-  test('a success clears the failures, and lockouts grow', async () => {
-    const clock = { nowMs: 1e12 };
-    const guard = { key: () => 'ann', limit: 2, lockout: ['1m', '15m'], resetOnSuccess: true };
-    const store = memoryStore({ clock: () => clock.nowMs });
-    const app = await startApp(
-      target,
-      { ...LOGIN, blockFor: undefined, ...guard, store },
-      { handler: answerByPath },
-    );
-    for (const status of [401, 200, 401, 200]) await app.get({}, `/${status}`).expect(status);
-    for (const seconds of [60, 900]) {
-      for (const status of [401, 401]) await app.get({}, `/${status}`).expect(status);
-      await app.get({}, '/200').expect(429).expect('retry-after', `${seconds}`);
-      clock.nowMs += seconds * 1000;
-    }
-  });
-
-  test('a count function that throws keeps the charge and warns', async () => {
-    const app = await startApp(target, { ...LOGIN, count: () => Promise.reject(new Error('broken')) });
-    await app.get().expect(200);
-    await until(() => app.warnings.length > 0);
-    expect([app.warnings[0]!.code, await left(app)]).toEqual(['COUNT_FAILED', 4]);
   });
 
   test.each([
@@ -122,6 +98,45 @@ describe.each(targets)('$name', (target) => {
     expect(await left(app)).toBe(1);
   });
 
+  test.each(['all', 'successful'])(
+    'settle works after the response has ended, with count: %s',
+    async (count) => {
+      const app = await startApp(target, { key: 'global', limit: 100, window: '1h', cost: 10, count });
+      await app.statuses(2);
+      await app.handled[0]!.decision!.settle(3);
+      await app.handled[1]!.decision!.settle(40);
+      expect(await left(app)).toBe(57);
+    },
+  );
+});
+
+describe('in any framework', () => {
+  const target = oneTarget;
+
+  test('a success clears the failures, and lockouts grow', async () => {
+    const clock = { nowMs: 1e12 };
+    const guard = { key: () => 'ann', limit: 2, lockout: ['1m', '15m'], resetOnSuccess: true };
+    const store = memoryStore({ clock: () => clock.nowMs });
+    const app = await startApp(
+      target,
+      { ...LOGIN, blockFor: undefined, ...guard, store },
+      { handler: answerByPath },
+    );
+    for (const status of [401, 200, 401, 200]) await app.get({}, `/${status}`).expect(status);
+    for (const seconds of [60, 900]) {
+      for (const status of [401, 401]) await app.get({}, `/${status}`).expect(status);
+      await app.get({}, '/200').expect(429).expect('retry-after', `${seconds}`);
+      clock.nowMs += seconds * 1000;
+    }
+  });
+
+  test('a count function that throws keeps the charge and warns', async () => {
+    const app = await startApp(target, { ...LOGIN, count: () => Promise.reject(new Error('broken')) });
+    await app.get().expect(200);
+    await until(() => app.warnings.length > 0);
+    expect([app.warnings[0]!.code, await left(app)]).toEqual(['COUNT_FAILED', 4]);
+  });
+
   test('a shadow rule is in no header and no refusal', async () => {
     const trial = { name: 'trial', limit: 0, window: '1m', mode: 'shadow' };
     const app = await startApp(target, {
@@ -135,15 +150,4 @@ describe.each(targets)('$name', (target) => {
     const alone = await startApp(target, { headers: 'both', ...trial });
     expect(Object.keys((await alone.get().expect(200)).headers).join()).not.toMatch(/ratelimit|retry/);
   });
-
-  test.each(['all', 'successful'])(
-    'settle works after the response has ended, with count: %s',
-    async (count) => {
-      const app = await startApp(target, { key: 'global', limit: 100, window: '1h', cost: 10, count });
-      await app.statuses(2);
-      await app.handled[0]!.decision!.settle(3);
-      await app.handled[1]!.decision!.settle(40);
-      expect(await left(app)).toBe(57);
-    },
-  );
 });

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { startApp, targets, type Target } from '../support/app';
+import { oneTarget, startApp, matrixTargets, type Target } from '../support/app';
 import { openRequest } from '../support/open-request';
 import { until } from '../support/until';
 
@@ -43,7 +43,7 @@ async function startQueue(target: Target, slots: object = {}) {
   return { app, seen, send, finishNext, leave, paths, used };
 }
 
-describe.each(targets)('$name', (target) => {
+describe.each(matrixTargets)('$name', (target) => {
   test('requests wait for a slot in order, and one that leaves gives up its turn uncharged', async () => {
     const { app, seen, send, finishNext, leave, paths, used } = await startQueue(target);
     const [a, first, b, later, c] = [
@@ -85,7 +85,7 @@ describe.each(targets)('$name', (target) => {
 });
 
 test('10,000 may wait, and a client that leaves gives up its place among them', async () => {
-  const { app, send, leave } = await startQueue(targets[0]!);
+  const { app, send, leave } = await startQueue(oneTarget);
   await send('/a');
   await send('/b');
   const leaver = await send('/gone');

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { memoryStore } from 'rate-limiter-kit';
-import { startApp, targets } from '../support/app';
+import { startApp, matrixTargets } from '../support/app';
 import { openRequest } from '../support/open-request';
 import { until } from '../support/until';
 
@@ -12,7 +12,7 @@ const throwing = () => {
 };
 const rejecting = () => Promise.reject(failure);
 
-describe.each(targets)('$name', (target) => {
+describe.each(matrixTargets)('$name', (target) => {
   describe('a refusal', () => {
     test("is a problem document that says when to retry, and bypasses the app's error handler", async () => {
       const app = await startApp(target, {

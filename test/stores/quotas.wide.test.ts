@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { ALGORITHM_NAMES } from '../../packages/core/src/algorithms/algorithm';
-import { stores } from '../support/stores';
+import { useMatrixStores } from '../support/store-kinds';
 import { closeLimiters, countAdmitted, DAY, freshStore, MINUTE, timeline } from './timeline';
 
 afterEach(closeLimiters);
@@ -44,7 +44,7 @@ const RENEWALS: [string, string, unknown, string | null, string, string[]][] = [
   ['no anchor', 'week', null, 'Asia/Kathmandu', '2025-01-29T00:00Z', ['2025-02-03T00:00+05:45']],
 ];
 
-describe.each(stores)('on $name', (subject) => {
+describe.each(useMatrixStores())('on $name', (subject) => {
   describe('an anchor', () => {
     test.each(RENEWALS)('renews on time: %s', async (_, window, anchor, zone, start, renewals) => {
       const { limiter, clock } = timeline(subject, { ...PERSONAL, window }, Date.parse(start));
