@@ -21,6 +21,23 @@ module.exports = {
       from: { path: '^packages/([^/]+)/' },
       to: { path: '^packages/', pathNot: '^packages/$1/', dependencyTypesNot: ['aliased'] },
     },
+    {
+      name: 'operators-use-admin',
+      comment:
+        'The dashboard, the metrics and the store commands ask Admin. Replay is a caller, and may drive a Kernel.',
+      severity: 'error',
+      from: { path: '^packages/(monitor/src|cli/src/(keys|overrides|top))/' },
+      to: {
+        path: '^packages/',
+        pathNot: [
+          '^packages/(monitor|cli|report)/',
+          '^packages/limiter/src/admin/index\\.ts$',
+          '^packages/core/src/((algorithms|options|platform)/)?index\\.ts$',
+          // The command reads a rules file, and opens the store that its flags name.
+          '^packages/(rules|redis|sql)/',
+        ],
+      },
+    },
   ],
   options: {
     includeOnly: '^packages/[^/]+/src/',

@@ -354,12 +354,15 @@ importers:
       rate-limiter-monitor:
         specifier: workspace:*
         version: link:../monitor
-      rate-limiter-overrides:
+      rate-limiter-report:
         specifier: workspace:*
-        version: link:../overrides
+        version: link:../report
       rate-limiter-rules:
         specifier: workspace:*
         version: link:../rules
+      rate-limiter-sql:
+        specifier: workspace:*
+        version: link:../sql
 
   packages/client: {}
 
@@ -466,9 +469,9 @@ importers:
       rate-limiter-limiter:
         specifier: workspace:*
         version: link:../limiter
-      rate-limiter-overload:
+      rate-limiter-report:
         specifier: workspace:*
-        version: link:../overload
+        version: link:../report
 
   packages/nest:
     dependencies:
@@ -535,6 +538,12 @@ importers:
       rate-limiter-store:
         specifier: workspace:*
         version: link:../store
+
+  packages/report:
+    dependencies:
+      rate-limiter-core:
+        specifier: workspace:*
+        version: link:../core
 
   packages/rules:
     dependencies:

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { createLimiter, type Limiter, type Rule, type Store } from 'rate-limiter-kit';
 import { redisStore } from 'rate-limiter-kit/redis';
+import { adminOf } from '../packages/limiter/src/admin/admin';
 import { watchFigures } from '../packages/monitor/src/dashboard/figures';
 import type { Fleet } from '../packages/monitor/src/dashboard/figures/fleet';
 import { decodeHead } from '../packages/monitor/src/dashboard/figures/fleet/head';
@@ -23,12 +24,12 @@ function subject(clients: number): { attrs: { user: string; name: string } } {
 
 function member(store: Store): { limiter: Limiter<unknown>; fleet: Fleet } {
   const limiter = createLimiter<unknown>({ rules: RULES, store, storeTimeout: '10s' });
-  return { limiter, fleet: watchFigures(limiter, { fleet: true, label: 'attr:name' }) as Fleet };
+  return { limiter, fleet: watchFigures(adminOf(limiter), { fleet: true, label: 'attr:name' }) as Fleet };
 }
 
 function nanosecondsPerRequest(clients: number, watched: boolean): number {
   const limiter = createLimiter<unknown>({ rules: RULES });
-  if (watched) watchFigures(limiter, { label: 'attr:name' });
+  if (watched) watchFigures(adminOf(limiter), { label: 'attr:name' });
   const rounds = Array.from({ length: 5 }, () => {
     const start = process.cpuUsage();
     for (let i = 0; i < 200_000; i++) limiter.consumeSync(subject(clients));

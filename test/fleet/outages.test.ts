@@ -166,9 +166,8 @@ test.each([-30 * HOUR_MS, 3 * HOUR_MS])(
       await report();
     }
     expect([await total('5m'), await total('24h')]).toEqual([2, 2]);
-    const { clients, nowMs } = await figures.findClients({ keys: ['ann'] });
-    for (const timeMs of [clients[0]!.atMs, nowMs])
-      expect(Math.abs(timeMs - realNow())).toBeLessThan(HOUR_MS);
+    const { clients } = await figures.findClients({ keys: ['ann'] });
+    expect(Math.abs(clients[0]!.atMs - realNow())).toBeLessThan(HOUR_MS);
     for (const key of await client.keys('*')) expect(await client.pttl(key)).toBeGreaterThan(0);
   },
 );

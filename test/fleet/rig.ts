@@ -1,5 +1,6 @@
 import { createLimiter, type LimiterOptions, type Store } from 'rate-limiter-kit';
 import type { StoreContract } from '../../packages/core/src/store';
+import { adminOf } from '../../packages/limiter/src/admin/admin';
 import { type FiguresOptions, watchFigures } from '../../packages/monitor/src/dashboard/figures';
 import type { Fleet } from '../../packages/monitor/src/dashboard/figures/fleet';
 import type { Period } from '../../packages/monitor/src/dashboard/figures/types';
@@ -24,7 +25,7 @@ export function member(store: Store, options: object = {}, label?: FiguresOption
   const warnings: { code: string; message: string }[] = [];
   limiter.on('warning', (warning) => warnings.push(warning));
   limiter.on('storeError', () => undefined);
-  const figures = watchFigures(limiter, { fleet: true, label }) as Fleet;
+  const figures = watchFigures(adminOf(limiter), { fleet: true, label }) as Fleet;
   return {
     limiter,
     figures,

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Store } from 'rate-limiter-kit';
+import { adminOf } from '../../packages/limiter/src/admin/admin';
 import { watchFigures } from '../../packages/monitor/src/dashboard/figures';
 import { MOST_SILENT } from '../../packages/monitor/src/dashboard/figures/fleet/head';
 import { FILED_BOUNDS, OPEN_BOUNDS } from '../../packages/monitor/src/dashboard/figures/fleet/slice-format';
-import { remoteStores } from '../support/stores';
+import { remoteStores, type StoreUnderTest } from '../support/stores';
 import { documentsOf, HOUR_MS, member, MINUTE_MS, START_MS } from './rig';
 
 const PLANS = {
@@ -26,22 +27,25 @@ const rulesNamed = (...names: string[]) => ({
   rules: names.map((name) => ({ name, limit: 9, window: '1h' })),
 });
 
-describe.each(remoteStores)('$name', ({ name: storeName, create }) => {
-  let nowMs: number;
-  let store: Store;
+let nowMs: number;
+let store: Store;
+const startOn = ({ create }: StoreUnderTest) =>
   beforeEach(() => {
     nowMs = START_MS;
     store = create(() => nowMs);
   });
 
-  const read = async (...names: string[]) => (await documentsOf(store).read('fleet', names, 5000)).texts;
-  const write = (name: string, text?: string) => documentsOf(store).write('fleet', [{ name, text }], 5000);
-  async function stored() {
-    const { id } = JSON.parse((await read('limiters'))[0]!).limiters[0];
-    const head = JSON.parse((await read(`${id}:head`))[0]!);
-    const slices: string[] = head.slices.map(({ kind, startMs }) => `${id}:${kind}:${startMs}`);
-    return { id, head, slices };
-  }
+const read = async (...names: string[]) => (await documentsOf(store).read('fleet', names, 5000)).texts;
+const write = (name: string, text?: string) => documentsOf(store).write('fleet', [{ name, text }], 5000);
+async function stored() {
+  const { id } = JSON.parse((await read('limiters'))[0]!).limiters[0];
+  const head = JSON.parse((await read(`${id}:head`))[0]!);
+  const slices: string[] = head.slices.map(({ kind, startMs }) => `${id}:${kind}:${startMs}`);
+  return { id, head, slices };
+}
+
+describe.each(remoteStores)('$name', (each) => {
+  startOn(each);
 
   test('adds up processes that report at the same moment, and says which report', async () => {
     const members = [member(store), member(store), member(store)];
@@ -60,76 +64,6 @@ describe.each(remoteStores)('$name', ({ name: storeName, create }) => {
 
     await members[2]!.limiter.close();
     expect((await members[0]!.figures.read('5m')).coverage.processes).toHaveLength(2);
-  });
-
-  test('each period holds its own span, in totals and lists alike', async () => {
-    const [a, b] = [member(store), member(store)];
-    for (const agoMs of [30 * HOUR_MS, 20 * HOUR_MS, 2 * HOUR_MS, 50 * MINUTE_MS, 4 * MINUTE_MS, 40_000, 0]) {
-      nowMs = START_MS + 30 * HOUR_MS - agoMs;
-      await a.send('ann');
-      await a.report();
-      // This one reports only at the end, unless its timer comes first.
-      await b.send('bob');
-    }
-    await b.report();
-    for (const [period, each] of [
-      ['5m', 3],
-      ['1h', 4],
-      ['24h', 6],
-    ] as const) {
-      const { traffic, clients } = await a.figures.read(period);
-      expect(traffic.totals.admitted + traffic.totals.refused).toBe(2 * each);
-      expect(clients.heaviest.rows.map(({ count }) => count)).toEqual([each, each]);
-      expect(traffic.rules[0]!.series.admitted!.reduce((sum, count) => sum + count)).toBe(
-        traffic.totals.admitted,
-      );
-    }
-  });
-
-  test('keeps the history over deploys that change the rules, and keeps two limiters apart', async () => {
-    const other = member(store, rulesNamed('login'));
-    await other.send('eve', 7);
-    await other.report();
-    for (const names of [['a'], ['a', 'b'], ['b', 'c']]) {
-      const { send, limiter } = member(store, rulesNamed(...names));
-      await send('ann');
-      await limiter.close();
-    }
-    expect([await member(store, rulesNamed('c')).total(), await other.total()]).toEqual([3, 7]);
-  });
-
-  test('counts a request once, however many dashboards the limiter has', async () => {
-    const { limiter, send, report, total } = member(store);
-    const local = watchFigures(limiter);
-    watchFigures(limiter, { fleet: true });
-    await send('ann', 2);
-    await limiter.close();
-    await report();
-    expect([await total(), (await local.read('5m')).traffic.totals.admitted]).toEqual([2, 2]);
-  });
-
-  test("tells another process a client's label, keys and terms, and stores no secret", async () => {
-    const [a, b] = [member(store, PLANS, 'attr:name'), member(store, PLANS)];
-    await a.send(customer('acme', 'paid'));
-    await a.send(customer('tiny', 'free'), 3);
-    await a.report();
-    expect((await b.figures.read('1h')).clients.refused.rows).toMatchObject([
-      { label: 'tiny Inc.', rule: 'burst' },
-    ]);
-    const { clients } = await b.figures.findClients({ label: 'ACME' });
-    expect(clients).toMatchObject([
-      {
-        label: 'acme Inc.',
-        atMs: nowMs,
-        refused: false,
-        counters: [
-          { rule: 'burst', key: expect.stringMatching(/^~h:/), limit: 50, capacity: 50, windowMs: HOUR_MS },
-          { rule: 'daily', key: 'acme', cost: 7, calendar: { period: 'day' } },
-        ],
-      },
-    ]);
-    expect((await b.figures.findClients({ keys: [clients[0]!.counters[0]!.key] })).clients).toEqual(clients);
-    expect((await read(...(await stored()).slices)).join()).not.toContain('secret');
   });
 
   test('everything that it writes expires', async () => {
@@ -169,9 +103,81 @@ describe.each(remoteStores)('$name', ({ name: storeName, create }) => {
     await report();
     expect([await total('5m'), await total('24h'), warnings]).toEqual([6, 6, []]);
   });
+});
 
-  // What follows does not depend on the store.
-  if (storeName !== 'Redis') return;
+// A store gives the fleet only its documents, so the rest is the same on each.
+describe('on one store', () => {
+  startOn(remoteStores.find(({ name }) => name === 'SQLite')!);
+
+  test('each period holds its own span, in totals and lists alike', async () => {
+    const [a, b] = [member(store), member(store)];
+    for (const agoMs of [30 * HOUR_MS, 20 * HOUR_MS, 2 * HOUR_MS, 50 * MINUTE_MS, 4 * MINUTE_MS, 40_000, 0]) {
+      nowMs = START_MS + 30 * HOUR_MS - agoMs;
+      await a.send('ann');
+      await a.report();
+      // This one reports only at the end, unless its timer comes first.
+      await b.send('bob');
+    }
+    await b.report();
+    for (const [period, each] of [
+      ['5m', 3],
+      ['1h', 4],
+      ['24h', 6],
+    ] as const) {
+      const { traffic, clients } = await a.figures.read(period);
+      expect(traffic.totals.admitted + traffic.totals.refused).toBe(2 * each);
+      expect(clients.heaviest.rows.map(({ count }) => count)).toEqual([each, each]);
+      expect(traffic.rules[0]!.series.admitted!.reduce((sum, count) => sum + count)).toBe(
+        traffic.totals.admitted,
+      );
+    }
+  });
+
+  test('keeps the history over deploys that change the rules, and keeps two limiters apart', async () => {
+    const other = member(store, rulesNamed('login'));
+    await other.send('eve', 7);
+    await other.report();
+    for (const names of [['a'], ['a', 'b'], ['b', 'c']]) {
+      const { send, limiter } = member(store, rulesNamed(...names));
+      await send('ann');
+      await limiter.close();
+    }
+    expect([await member(store, rulesNamed('c')).total(), await other.total()]).toEqual([3, 7]);
+  });
+
+  test('counts a request once, however many dashboards the limiter has', async () => {
+    const { limiter, send, report, total } = member(store);
+    const local = watchFigures(adminOf(limiter));
+    watchFigures(adminOf(limiter), { fleet: true });
+    await send('ann', 2);
+    await limiter.close();
+    await report();
+    expect([await total(), (await local.read('5m')).traffic.totals.admitted]).toEqual([2, 2]);
+  });
+
+  test("tells another process a client's label, keys and terms, and stores no secret", async () => {
+    const [a, b] = [member(store, PLANS, 'attr:name'), member(store, PLANS)];
+    await a.send(customer('acme', 'paid'));
+    await a.send(customer('tiny', 'free'), 3);
+    await a.report();
+    expect((await b.figures.read('1h')).clients.refused.rows).toMatchObject([
+      { label: 'tiny Inc.', rule: 'burst' },
+    ]);
+    const { clients } = await b.figures.findClients({ label: 'ACME' });
+    expect(clients).toMatchObject([
+      {
+        label: 'acme Inc.',
+        atMs: nowMs,
+        refused: false,
+        counters: [
+          { rule: 'burst', key: expect.stringMatching(/^~h:/), limit: 50, capacity: 50, windowMs: HOUR_MS },
+          { rule: 'daily', key: 'acme', cost: 7, calendar: { period: 'day' } },
+        ],
+      },
+    ]);
+    expect((await b.figures.findClients({ keys: [clients[0]!.counters[0]!.key] })).clients).toEqual(clients);
+    expect((await read(...(await stored()).slices)).join()).not.toContain('secret');
+  });
 
   test('a crash loop leaves a bounded list of processes, and every request', async () => {
     for (let i = 0; i < MOST_SILENT + 20; i++) {

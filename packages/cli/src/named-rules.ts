@@ -1,8 +1,8 @@
-import type { Policy } from 'rate-limiter-core/kernel';
-import type { ParsedRule } from 'rate-limiter-core/rules';
+import type { NamedRule } from 'rate-limiter-limiter/admin';
+import type { readRulesFile } from 'rate-limiter-rules/internal';
 
-export type NamedRule = ParsedRule & { readonly name: string };
+export type RulesFile = ReturnType<typeof readRulesFile>;
 
-export function namedRules({ rules }: Policy): NamedRule[] {
+export function namedRules({ rules }: RulesFile): NamedRule[] {
   return rules.map((rule) => ({ ...rule, name: rule.name ?? 'default' }));
 }

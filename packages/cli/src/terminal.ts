@@ -1,4 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
+import { formatCount } from 'rate-limiter-report/format';
 
 /** The command's streams: `process`, or a test's own. */
 export interface Io {
@@ -33,7 +34,7 @@ const NUMERIC = /^(-|[\d,.]+ ?(%|[kKMG]?i?B)?)$/;
 /** Aligned lines, each with its newline. Every cell is made printable; columns of numbers stand to the right. */
 export function table(head: readonly string[], rows: readonly (readonly (string | number)[])[]): string {
   const body = rows.map((row) =>
-    row.map((cell) => (typeof cell === 'number' ? cell.toLocaleString('en-US') : printable(cell))),
+    row.map((cell) => (typeof cell === 'number' ? formatCount(cell) : printable(cell))),
   );
   const lines = [head.map(printable), ...body];
   const pads = head.map((_, i) => {

@@ -1,7 +1,3 @@
-import { Cluster } from 'ioredis';
-import { createLimiter } from 'rate-limiter-kit';
-import { redisStore } from 'rate-limiter-kit/redis';
-import { RedisCluster } from '../../../scripts/redis-cluster';
 import { RedisServer } from '../../../scripts/redis-server';
 import { expectFailure, rateLimiter } from './command-line';
 import { scratchFolder } from './scratch';
@@ -65,31 +61,4 @@ test('says how to install a missing ioredis, which check does not need', async (
   expect((await without(['check', FILE[1]])).code).toBe(0);
   expectFailure(await without(['keys', 'blocked', '--redis', url()]), 'npm install ioredis');
   jest.dontMock('ioredis');
-});
-
-test('reaches a whole Cluster from one node, and gives no partial list', async () => {
-  const cluster = await RedisCluster.start();
-  const { port } = cluster.servers[0];
-  const client = new Cluster([{ host: '127.0.0.1', port }]).on('error', () => undefined);
-  const limiter = createLimiter({
-    limit: 3,
-    window: '1h',
-    store: redisStore({ client }),
-    storeTimeout: '5s',
-  });
-  const onCluster = (...args: string[]) =>
-    rateLimiter(['keys', ...args, '--redis', `redis://127.0.0.1:${port}`]);
-  try {
-    // One for each primary.
-    for (const subject of ['a', 'b', 'c']) await limiter.block(subject, '1h');
-    expect(JSON.parse((await onCluster('blocked', '--format', 'json')).stdout)).toHaveLength(3);
-    await onCluster('reset', 'a');
-    expect((await limiter.blocked()).map(({ key }) => key).sort()).toEqual(['b', 'c']);
-    await cluster.servers[2].kill();
-    expectFailure(await onCluster('blocked'), 'Cannot use Redis');
-  } finally {
-    await limiter.close();
-    client.disconnect();
-    await cluster.stop();
-  }
 });

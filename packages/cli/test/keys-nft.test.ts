@@ -2,11 +2,11 @@ import { spawnSync } from 'node:child_process';
 import type { Rule } from 'rate-limiter-kit';
 import { ensureProgram } from '../../../scripts/programs';
 import { scratchFolder } from './scratch';
-import { redis, storeApp } from './store-app';
+import { sqlite, storeApp } from './store-app';
 
 const nftPath = ensureProgram('nft');
 
-const { app, keys } = storeApp(redis());
+const { app, keys } = storeApp(sqlite());
 const save = scratchFolder();
 
 const HOURLY = { limit: 3, window: '1h' };

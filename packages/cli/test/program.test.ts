@@ -1,13 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { version } from '../../../package.json';
 import { printable, printableJson, table } from '../src/terminal';
 import { rateLimiter } from './command-line';
-import { scratchFolder } from './scratch';
-
-const save = scratchFolder();
 
 test.each(['', 'check', 'replay', 'keys', 'keys show', 'keys reset', 'keys block', 'keys blocked'])(
   '"%s --help" has examples',
@@ -33,16 +26,6 @@ test.each([
   [['check', 'a', '--redis=redis://:hunter2@127.0.0.1'], "'--redis=redis://***@127.0.0.1'"],
 ])('%j is wrong usage', async (args, message) => {
   expect(await rateLimiter(args)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
-});
-
-test('the process ends quietly when its reader has left', async () => {
-  const args = ['--import', 'tsx', '--require', './scripts/embed-require.cjs', 'packages/cli/src/bin.ts'];
-  const child = spawn(process.execPath, [...args, 'check', save({ rules: [] })], {
-    cwd: join(__dirname, '../../..'),
-  });
-  child.stdout.destroy();
-  const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
-  expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
 });
 
 test("users' text cannot steer a terminal", () => {

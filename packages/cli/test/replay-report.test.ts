@@ -50,9 +50,9 @@ test('a summary has the match and the block, and a rule that matched nothing is 
   const match = { method: ['POST', 'PUT'], path: '/login', attrs: { user: null } };
   const { json, text } = await replay(at([0]), { rules: [{ ...TWO, match, blockFor: '15m' }] });
   expect(json.rules[0]!.summary).toBe(
-    '2 per 10s by ip, for POST or PUT /login where user is absent, blocking for 15m',
+    'Counts POST or PUT requests to /login where user is absent by client address, and allows 2 requests in any 10 seconds; a refusal starts a block of 15 minutes.',
   );
-  expect(text).toMatch(/warning: Rule "default" matched no request.*POST or PUT \/login/);
+  expect(text).toMatch(/warning: Rule "default" matched no request.*POST or PUT requests to \/login/);
 });
 
 describe('the comparison', () => {

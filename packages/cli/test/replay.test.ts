@@ -54,7 +54,7 @@ describe('the report', () => {
       toMs: START + 10_000,
     });
     expect(found.rules[0]).toMatchObject({
-      summary: '2 per 10s by ip',
+      summary: 'Counts all requests by client address, and allows 2 requests in any 10 seconds.',
       clients: { count: 2, approximate: false },
       clientsAffected: { count: 1 },
       topRefused: { clients: [{ key: '10.0.0.1', count: 1 }] },
@@ -134,8 +134,8 @@ describe('the report', () => {
       requests: 6,
       refused: 2,
       rules: [
-        { summary: 'a limit by quota per month by ip', admitted: 3 },
-        { summary: 'unlimited per 1h by ip', refused: 0 },
+        { summary: expect.stringContaining('in the quota attribute'), admitted: 3 },
+        { summary: expect.stringContaining('any number of requests in any hour'), refused: 0 },
       ],
       warnings: [expect.stringMatching(/^1 request had an invalid attribute.*"quota"/)],
     });

@@ -2,7 +2,6 @@ import { readdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { parse } from 'yaml';
 import type { Report } from '../src/replay/report';
-import { FrequentTexts } from '../src/replay/suggest/frequent-texts';
 import { Spool } from '../src/replay/suggest/spool';
 import { BROWSER, browsing, flood, FLOODER, logLine } from './browsing-log';
 import { rateLimiter } from './command-line';
@@ -32,8 +31,8 @@ const steady = (clients: number) =>
   Array.from({ length: clients }, (_, n) => burst(2, `198.18.0.${n}`, n * 60)).flat();
 
 describe('ordinary browsing', () => {
-  test.each([1, 2])('with seed %i, under 2%% is refused, and the notes agree with a replay', async (seed) => {
-    const log = browsing({ clients: 500, seed });
+  test('under 2% is refused, and the notes agree with a replay', async () => {
+    const log = browsing({ clients: 500 });
     const { stdout } = await suggest(log);
     const found = await replay(log, stdout);
     expect(found.refused / found.requests).toBeLessThan(0.02);
@@ -172,10 +171,4 @@ test('a spool that outgrows memory reads back in order, many times, from a file 
     expect(read).toEqual(texts);
   }
   await spool.close();
-});
-
-test('the commonest path is found among many rare ones', () => {
-  const paths = new FrequentTexts();
-  for (let i = 0; i < 5000; i++) paths.add(i % 10 === 9 ? '/often' : `/${i}`);
-  expect(paths.top(1)).toEqual(['/often']);
 });

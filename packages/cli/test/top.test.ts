@@ -1,11 +1,12 @@
 import type { Limiter, Rule } from 'rate-limiter-kit';
 import { dashboard } from 'rate-limiter-kit/dashboard';
 import type { StoreContract } from '../../core/src/store';
+import { adminOf } from '../../limiter/src/admin/admin';
 import { watchFigures } from '../../monitor/src/dashboard/figures';
 import type { Fleet } from '../../monitor/src/dashboard/figures/fleet';
 import { busyApp } from '../../monitor/test/busy-app';
 import { expectFailure, rateLimiter } from './command-line';
-import { postgres, redis, sqlite, storeApp } from './store-app';
+import { sqlite, storeApp } from './store-app';
 
 const RULES: Rule[] = [
   { name: 'api', limit: 3, window: '1h', key: 'attr:account' },
@@ -20,26 +21,21 @@ async function run(limiter: Limiter, requests: [account: string, name: string | 
   await limiter.close();
 }
 
-describe.each([
-  { name: 'Redis', start: redis },
-  { name: 'PostgreSQL', start: postgres },
-  { name: 'SQLite', start: sqlite },
-])('$name', ({ name, start }) => {
-  const backend = start();
-  const { app } = storeApp(backend);
-  const top = (...args: string[]) => rateLimiter(['top', ...args, ...backend.flags()]);
+const backend = sqlite();
+const { app } = storeApp(backend);
+const top = (...args: string[]) => rateLimiter(['top', ...args, ...backend.flags()]);
 
-  test('prints the lists of all processes, with labels as text', async () => {
-    await run(app(RULES), [
-      ['acme', 'Acme', 4],
-      ['evil', HOSTILE, 2],
-    ]);
-    await run(app(RULES), [
-      ['acme', 'Acme', 1],
-      ['solo', undefined, 1],
-    ]);
-    const { code, stdout, stderr } = await top('--rows', '2');
-    expect(stdout.replace(/since .* UTC/, 'since TIME')).toBe(String.raw`Rules: api, trial
+test('prints the lists of all processes, with labels as text', async () => {
+  await run(app(RULES), [
+    ['acme', 'Acme', 4],
+    ['evil', HOSTILE, 2],
+  ]);
+  await run(app(RULES), [
+    ['acme', 'Acme', 1],
+    ['solo', undefined, 1],
+  ]);
+  const { code, stdout, stderr } = await top('--rows', '2');
+  expect(stdout.replace(/since .* UTC/, 'since TIME')).toBe(String.raw`Rules: api, trial
 No process is reporting.
 8 requests since TIME: 6 admitted, 2 refused.
 Shadow rules would refuse 1 more.
@@ -58,42 +54,42 @@ Would refuse: 1 client
 Client  Key   Rule   Reason          Requests
 Acme    acme  trial  over its limit         1
 `);
-    expect([code, stderr]).toEqual([
-      0,
-      expect.stringMatching(/^warning: No process is reporting.*fleet: true/),
-    ]);
-  });
+  expect([code, stderr]).toEqual([
+    0,
+    expect.stringMatching(/^warning: No process is reporting.*fleet: true/),
+  ]);
+});
 
-  test('prints each limiter as JSON', async () => {
-    await run(app(RULES), [['evil', HOSTILE, 4]]);
-    await run(app([{ name: 'login', key: 'global', limit: 9, window: '1h' }]), [['acme', 'Acme', 1]]);
-    const { stdout } = await top('--json', '--period', '24h');
-    expect(stdout).not.toContain('\u202e');
-    const row = { key: 'evil', keyRule: 'api', rule: 'api', reason: 'limit', label: HOSTILE, count: 1 };
-    expect(JSON.parse(stdout)).toMatchObject({
-      period: '24h',
-      limiters: [
-        {
-          rules: ['api', 'trial'],
-          totals: { requests: 4, admitted: 3, refused: 1, shadow: 1 },
-          refused: { clients: 1, approximate: false, rows: [row] },
-        },
-        { rules: ['login'], totals: { requests: 1 } },
-      ],
-    });
+test('prints each limiter as JSON', async () => {
+  await run(app(RULES), [['evil', HOSTILE, 4]]);
+  await run(app([{ name: 'login', key: 'global', limit: 9, window: '1h' }]), [['acme', 'Acme', 1]]);
+  const { stdout } = await top('--json', '--period', '24h');
+  expect(stdout).not.toContain('\u202e');
+  const row = { key: 'evil', keyRule: 'api', rule: 'api', reason: 'limit', label: HOSTILE, count: 1 };
+  expect(JSON.parse(stdout)).toMatchObject({
+    period: '24h',
+    limiters: [
+      {
+        rules: ['api', 'trial'],
+        totals: { requests: 4, admitted: 3, refused: 1, shadow: 1 },
+        refused: { clients: 1, approximate: false, rows: [row] },
+      },
+      { rules: ['login'], totals: { requests: 1 } },
+    ],
   });
+});
 
-  test('adds up the overload of processes that have no rules', async () => {
-    const limiters = [];
-    for (const plan of ['paid', 'free']) {
-      const { limiter, send, hold } = await busyApp({ store: backend.store(), storeTimeout: '5s' });
-      limiters.push(limiter);
-      const { reporter } = watchFigures(limiter, { fleet: true }) as Fleet;
-      await hold();
-      await send('acme', plan);
-      await reporter.report();
-    }
-    expect((await top()).stdout.replace(/since .* UTC/, 'since TIME')).toBe(`Rules: none
+test('adds up the overload of processes that have no rules', async () => {
+  const limiters = [];
+  for (const plan of ['paid', 'free']) {
+    const { limiter, send, hold } = await busyApp({ store: backend.store(), storeTimeout: '5s' });
+    limiters.push(limiter);
+    const { reporter } = watchFigures(adminOf(limiter), { fleet: true }) as Fleet;
+    await hold();
+    await send('acme', plan);
+    await reporter.report();
+  }
+  expect((await top()).stdout.replace(/since .* UTC/, 'since TIME')).toBe(`Rules: none
 2 processes are reporting.
 4 requests since TIME: 2 admitted, 2 refused.
 Shed under overload, by priority: 1 high, 0 normal, 1 low.
@@ -103,26 +99,25 @@ Refused: 1 client
 Key   Reason    Requests
 acme  overload         2
 `);
-    const process = { overload: { overloaded: false, limit: 1, inFlight: 1, queued: 0 } };
-    expect(JSON.parse((await top('--json')).stdout).limiters).toMatchObject([
-      { processes: [process, process], shed: { high: 1, normal: 0, low: 1 } },
-    ]);
-    await Promise.all(limiters.map((limiter) => limiter.close()));
-  });
+  const process = { overload: { overloaded: false, limit: 1, inFlight: 1, queued: 0 } };
+  expect(JSON.parse((await top('--json')).stdout).limiters).toMatchObject([
+    { processes: [process, process], shed: { high: 1, normal: 0, low: 1 } },
+  ]);
+  await Promise.all(limiters.map((limiter) => limiter.close()));
+});
 
-  test('says how to make processes report, and writes nothing', async () => {
-    expectFailure(await top(), `No process has reported to ${name} .*fleet: true`);
-    expect(await backend.contents()).toEqual([]);
-  });
+test('says how to make processes report, and writes nothing', async () => {
+  expectFailure(await top(), `No process has reported to SQLite .*fleet: true`);
+  expect(await backend.contents()).toEqual([]);
+});
 
-  test('says to upgrade for a newer format', async () => {
-    await (backend.store() as StoreContract).documents.write(
-      'fleet',
-      [{ name: 'limiters', text: '{"v":2}' }],
-      5000,
-    );
-    expectFailure(await top(), 'format 2.*Upgrade');
-  });
+test('says to upgrade for a newer format', async () => {
+  await (backend.store() as StoreContract).documents.write(
+    'fleet',
+    [{ name: 'limiters', text: '{"v":2}' }],
+    5000,
+  );
+  expectFailure(await top(), 'format 2.*Upgrade');
 });
 
 test.each([

@@ -1,3 +1,2 @@
-export type { Parts } from './assemble';
-export { createLimiter, limiterSchema, partsOf } from './limiter';
+export { createLimiter, partsOf } from './limiter';
 export { createHttpLimiter, type HttpOptions } from './mount';

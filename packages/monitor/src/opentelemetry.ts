@@ -1,12 +1,11 @@
 import type { Attributes, Meter, ObservableResult } from '@opentelemetry/api';
 import * as api from '@opentelemetry/api';
-import { type Attrs, type Limiter, RateLimiterError } from 'rate-limiter-core';
+import { type Attrs, type Limiter, RateLimiterError, shared } from 'rate-limiter-core';
 import { fields, validate } from 'rate-limiter-core/options';
-import { checkLimiter } from './limiter';
+import { adminOf } from 'rate-limiter-limiter/admin';
 import { type Reading, READINGS } from './metrics/catalogue';
 import { defaultName, ExportedLimiters } from './metrics/exported-limiters';
 import { hasMethod, nameSchema } from './metrics/options';
-import { sharedWeakMap } from './metrics/shared-map';
 import type { Labels } from './metrics/tally';
 // With an old version, importing `metrics` by name would fail before `checkVersion` could say why.
 
@@ -24,7 +23,7 @@ const optionsSchema = fields({
 
 const exportedByMeter = new WeakMap<Meter, ExportedLimiters>();
 /** A meter takes the same instruments from several copies of the package, so each copy keeps its own list of limiters. */
-const exportedByAllCopies = sharedWeakMap<Set<ExportedLimiters>>('opentelemetry');
+const exportedByAllCopies = shared('opentelemetry', () => new WeakMap<object, Set<ExportedLimiters>>());
 
 function attributesOf(labels: Labels): Attributes {
   return Object.fromEntries(
@@ -86,8 +85,8 @@ export function openTelemetry<Req, A = Attrs>(
   options: OpenTelemetryOptions = {},
 ): () => void {
   checkVersion();
-  const checked = checkLimiter(limiter);
-  const { meter = api.metrics.getMeter('rate-limiter-kit'), name = defaultName(checked) } = validate(
+  const admin = adminOf(limiter);
+  const { meter = api.metrics.getMeter('rate-limiter-kit'), name = defaultName(admin) } = validate(
     optionsSchema,
     options,
   );
@@ -98,5 +97,5 @@ export function openTelemetry<Req, A = Attrs>(
     const message = `Another copy of this package exports a limiter named ${JSON.stringify(name)} on this meter, and their numbers would get mixed up. Give each its own "name", or stop the first.`;
     throw new RateLimiterError('INVALID_OPTION', message, { option: 'name' });
   }
-  return (own ?? createInstruments(meter)).add(checked, name);
+  return (own ?? createInstruments(meter)).add(admin, name);
 }

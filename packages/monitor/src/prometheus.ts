@@ -1,12 +1,11 @@
 import type { Histogram, Registry } from 'prom-client';
-import type { Attrs, Limiter } from 'rate-limiter-core';
+import { type Attrs, type Limiter, shared } from 'rate-limiter-core';
 import { fields, validate } from 'rate-limiter-core/options';
-import { checkLimiter } from './limiter';
+import { adminOf } from 'rate-limiter-limiter/admin';
 import { type Metric, type Reading, READINGS, type Timing, TIMINGS } from './metrics/catalogue';
 import { defaultName, ExportedLimiters } from './metrics/exported-limiters';
 import { hasMethod, nameSchema } from './metrics/options';
 import installed from './metrics/prometheus-clients.cjs';
-import { sharedWeakMap } from './metrics/shared-map';
 
 type PrometheusOptions = {
   /** A `Registry` of prom-client or `@prometheus-io/client`. Default: the global registry of each that is installed. */
@@ -30,7 +29,7 @@ const optionsSchema = fields({
 });
 
 /** By a registry's first metric and not by the registry, so that one that was cleared starts afresh. */
-const exportedByMetric = sharedWeakMap<ExportedLimiters>('prometheus');
+const exportedByMetric = shared('prometheus', () => new WeakMap<object, ExportedLimiters>());
 
 function nameOf(metric: Metric & { kind?: Reading['kind'] }): string {
   const unit = metric.unit === 's' ? '_seconds' : '';
@@ -121,14 +120,14 @@ export function prometheus<Req, A = Attrs>(
   limiter: Limiter<Req, A>,
   options: PrometheusOptions = {},
 ): () => void {
-  const checked = checkLimiter(limiter);
-  const { registry, name = defaultName(checked) } = validate(optionsSchema, options);
+  const admin = adminOf(limiter);
+  const { registry, name = defaultName(admin) } = validate(optionsSchema, options);
   const targets = clientsFor(registry).map((client) => {
     const target = registry ?? client.register;
     return exportedIn(target) ?? registerAll(client, target);
   });
   // An app clears only the registry that it serves, so a name is taken only if all have it. Then `add` says so.
   const free = targets.filter((exported) => !exported.has(name));
-  const stops = (free.length > 0 ? free : targets).map((exported) => exported.add(checked, name));
+  const stops = (free.length > 0 ? free : targets).map((exported) => exported.add(admin, name));
   return () => stops.forEach((stop) => stop());
 }

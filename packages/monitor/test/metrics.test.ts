@@ -360,7 +360,8 @@ describe.each([
     expect(await by('remote', 'region_dropped')).toEqual({ 0: 3 });
   });
 
-  test.each(failingStores)(
+  // The metrics hear of an outage from the limiter, whichever store it has.
+  test.each(failingStores.filter(({ name }) => name === 'SQLite'))(
     'follows an outage of $name, and leaves its warning in place',
     async ({ start }) => {
       allowOutage();

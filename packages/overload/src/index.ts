@@ -2,4 +2,3 @@ export { claimOf } from './claims';
 export { OverloadController, type OverloadStats } from './controller';
 export { OverloadGuard } from './guard';
 export { overloadSchema } from './options';
-export { PRIORITIES } from './priority';

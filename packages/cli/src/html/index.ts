@@ -1,17 +1,12 @@
-import { createHash } from 'node:crypto';
-import { counted } from '../numbers';
+import { inlineSource } from 'rate-limiter-report';
+import { counted, formatCount, formatTime } from 'rate-limiter-report/format';
 import type { FileReport, Report } from '../replay/report';
-import { timeText } from '../replay/wording';
 import script from './browser/entry.browser';
 import style from './browser/report.css';
 import { html, Markup } from './markup';
 import { figure, percent, timeChart } from './parts';
 import { refusedList } from './refused';
 import { ruleSection } from './rule';
-
-function allowed(source: string): string {
-  return `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
-}
 
 function nameOf({ name }: FileReport): string {
   return name === '-' ? 'standard input' : name;
@@ -33,7 +28,7 @@ function cautions({ gaps, warnings }: Report): Markup | false {
 function totals(report: Report): Markup {
   const { requests, admitted, refused, delayed, denied, exempt, series, rules } = report;
   const note = (part: number, listed = 0, list = ''): string =>
-    percent(part, requests) + (listed > 0 ? `, with ${listed.toLocaleString('en-US')} ${list}` : '');
+    percent(part, requests) + (listed > 0 ? `, with ${formatCount(listed)} ${list}` : '');
   // A lone rule that sees every request has the same chart.
   const repeated = rules.length === 1 && !rules[0]!.shadow && rules[0]!.requests === requests;
   return html`<section class="card stack totals">
@@ -50,7 +45,7 @@ function totals(report: Report): Markup {
 
 /** One page that loads nothing. Its policy lets only its own style and script run. */
 export function htmlReport(report: Report): string {
-  const policy = `default-src 'none'; base-uri 'none'; style-src ${allowed(style)}; script-src ${allowed(script)}`;
+  const policy = `default-src 'none'; base-uri 'none'; style-src ${inlineSource(style)}; script-src ${inlineSource(script)}`;
   return html`<!doctype html>
     <html lang="en">
       <head>
@@ -64,7 +59,7 @@ export function htmlReport(report: Report): string {
         <header>
           <h1>Rate limit replay</h1>
           <p class="muted">
-            ${timeText(report.fromMs)} to ${timeText(report.toMs)} UTC, from
+            ${formatTime(report.fromMs)} to ${formatTime(report.toMs)} UTC, from
             ${report.files.map(nameOf).join(', ')}
           </p>
         </header>

@@ -1,3 +1,4 @@
+import { formatCount } from 'rate-limiter-report/format';
 import { printable } from '../terminal';
 
 /** Text that is already HTML. */
@@ -10,7 +11,7 @@ export type Content = Markup | string | number | false | undefined | readonly Co
 function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (content === false || content === undefined) return '';
-  if (typeof content === 'number') return content.toLocaleString('en-US');
+  if (typeof content === 'number') return formatCount(content);
   if (typeof content !== 'string') return content.map(sourceOf).join('');
   return printable(content).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }

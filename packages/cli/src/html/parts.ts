@@ -1,12 +1,9 @@
+import { formatDuration, formatPercent } from 'rate-limiter-report/format';
 import type { Series } from '../replay/report';
-import { durationInWords } from '../duration';
 import { type Content, html, type Markup } from './markup';
 
 export function percent(part: number, whole = 1): string {
-  const share = whole === 0 ? 0 : (part / whole) * 100;
-  // Rounding must not turn "a few" into "none", or "most" into "all".
-  if (share > 0 && share < 0.1) return '<0.1%';
-  return share > 99.9 && share < 100 ? '>99.9%' : `${Number(share.toFixed(1))}%`;
+  return formatPercent(whole === 0 ? 0 : part / whole);
 }
 
 export function figure(label: string, value: Content, note: Content, tone?: string): Markup {
@@ -50,7 +47,7 @@ export function dataTable(head: readonly string[], rows: readonly (readonly Cont
 /** browser/report.ts draws it from the data attributes. */
 export function timeChart(series: Series, shadow = false): Markup {
   const [label, tone] = shadow ? ['Would be refused', 'shadow'] : ['Refused', 'refused'];
-  const caption = `Requests in steps of ${durationInWords(series.stepMs)}, UTC`;
+  const caption = `Requests in steps of ${formatDuration(series.stepMs)}, UTC`;
   return html`<div>
     <p class="row muted">
       <span class="wide">${caption}</span>

@@ -1,5 +1,6 @@
+import { formatTime } from 'rate-limiter-report/format';
 import type { RefusedClients } from '../replay/report';
-import { listedText, timeText } from '../replay/wording';
+import { listedText } from '../replay/wording';
 import { html, type Markup } from './markup';
 import { dataTable, measured } from './parts';
 
@@ -7,7 +8,7 @@ const MOST_ROWS_UNFOLDED = 30;
 
 /** The date and the time of day are apart, so that a narrow screen can stack them. */
 function moment(timeMs: number): Markup {
-  const [date, clock] = timeText(timeMs).split(' ');
+  const [date, clock] = formatTime(timeMs).split(' ');
   return html`<time>${date} <span>${clock}</span></time>`;
 }
 

@@ -1,17 +1,9 @@
-import { timeLeft } from '../duration';
-import type { AlgorithmReport, Count, RuleReport, TopClients } from '../replay/report';
+import { formatCount, timeLeft } from 'rate-limiter-report/format';
+import type { AlgorithmReport, RuleReport, TopClients } from '../replay/report';
+import { countText, sizeText } from '../replay/wording';
 import { html, type Markup } from './markup';
 import { dataTable, figure, measured, percent, timeChart } from './parts';
 import { refusedList } from './refused';
-
-function about({ count, approximate }: Count): string {
-  return `${approximate ? '≈' : ''}${count.toLocaleString('en-US')}`;
-}
-
-function size(bytes: number): string {
-  const [unit, unitBytes] = bytes >= 1e6 ? (['MB', 1e6] as const) : (['kB', 1e3] as const);
-  return `${(bytes / unitBytes).toFixed(1)} ${unit}`;
-}
 
 function topClients(
   title: string,
@@ -38,7 +30,7 @@ function comparison(rule: RuleReport, algorithms: readonly AlgorithmReport[]): M
     admitted,
     measured(peak, highest, 'admitted'),
     percent(differingShare),
-    size(estimatedBytes),
+    sizeText(estimatedBytes),
   ]);
   return html`<div class="comparison">
     <h3>Every algorithm on the same traffic</h3>
@@ -55,7 +47,7 @@ export function ruleSection(rule: RuleReport): Markup {
   const { shadow, requests, admitted, refused, refusedByOthers, delayed, soft, clients, clientsAffected } =
     rule;
   const [refusal, tone] = shadow ? ['Would be refused', 'shadow'] : ['Refused', 'refused'];
-  const share = (part: number): string => `${percent(part, requests)} of ${requests.toLocaleString('en-US')}`;
+  const share = (part: number): string => `${percent(part, requests)} of ${formatCount(requests)}`;
   const figures = [
     figure('Admitted', admitted, share(admitted), 'admitted'),
     figure(refusal, refused, share(refused), tone),
@@ -70,8 +62,8 @@ export function ruleSection(rule: RuleReport): Markup {
     soft > 0 && figure('On the overdraft', soft, share(soft)),
     figure(
       'Clients affected',
-      about(clientsAffected),
-      `${percent(clientsAffected.count, clients.count)} of ${about(clients)}`,
+      countText(clientsAffected),
+      `${percent(clientsAffected.count, clients.count)} of ${countText(clients)}`,
     ),
   ];
   const details = html`<div class="grid figures">${figures}</div>

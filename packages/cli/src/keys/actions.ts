@@ -1,13 +1,11 @@
 import { isIP } from 'node:net';
-import { createLimiter } from 'rate-limiter-limiter';
-import { durationInWords, timeLeft } from '../duration';
+import { isForeignRange, keyPartsOf, shapeOf, type StoredCounter } from 'rate-limiter-limiter/admin';
+import { counted, formatDuration, timeLeft } from 'rate-limiter-report/format';
 import { Failure, UsageError } from '../failure';
-import { counted } from '../numbers';
 import { type Io, printableJson, say, table } from '../terminal';
-import { type Counters, keyParts, type Target } from './counters';
+import type { Counters } from './counters';
 import { nftScript } from './nft';
 import { presenceTable, usageTable } from './show';
-import { isForeignRange, shapeOf } from './subject';
 
 export const FORMATS = ['text', 'json', 'nft'] as const;
 
@@ -17,7 +15,12 @@ function nothingStored({ connection, selection: { names } }: Counters, what: str
 }
 
 /** Empty only without a rules file. */
-async function find(io: Io, counters: Counters, subject: string, reach: 'held' | 'alike'): Promise<Target[]> {
+async function find(
+  io: Io,
+  counters: Counters,
+  subject: string,
+  reach: 'held' | 'alike',
+): Promise<StoredCounter[]> {
   const targets = await counters.targetsOf(subject, reach);
   const { policy } = counters.selection;
   if (policy === undefined) return targets;
@@ -27,11 +30,8 @@ async function find(io: Io, counters: Counters, subject: string, reach: 'held' |
         '\'["alice","192.0.2.1"]\'. A global rule takes the subject "global", with --rule.',
     );
   }
-  const lists = createLimiter({ limit: 1, window: 1, exempt: policy.exempt, deny: policy.deny });
-  const { denied, rule } = await lists.peek(subject);
-  await lists.close();
-  if (rule === null)
-    say(io.stderr, `This address is on the ${denied ? 'deny' : 'exempt'} list, which overrides every rule.`);
+  const list = await counters.connection.admin.listOf(subject, policy);
+  if (list !== undefined) say(io.stderr, `This address is on the ${list} list, which overrides every rule.`);
   return targets;
 }
 
@@ -39,8 +39,8 @@ export async function show(io: Io, counters: Counters, subject: string): Promise
   const targets = await find(io, counters, subject, 'held');
   if (targets.length === 0) return say(io.stdout, nothingStored(counters, 'nothing of this subject'));
   if (counters.selection.policy !== undefined)
-    return void io.stdout.write(await usageTable(counters, targets));
-  io.stdout.write(await presenceTable(counters, targets));
+    return void io.stdout.write(await usageTable(counters.connection.admin, targets));
+  io.stdout.write(await presenceTable(counters.connection.admin, targets));
   say(
     io.stderr,
     `To see what is left of each limit, give --rules FILE: ${counters.connection.name} holds no limits or windows.`,
@@ -51,17 +51,20 @@ export async function reset(io: Io, counters: Counters, subject: string): Promis
   const targets = await find(io, counters, subject, 'held');
   if (targets.length === 0) say(io.stdout, nothingStored(counters, 'nothing of this subject'));
   for (const { rule, key } of targets) {
-    await counters.using([rule], (limiter) => limiter.reset({ key }, { rule: rule.name }));
+    await counters.connection.admin.reset({ rule, key });
     say(io.stdout, `Reset ${key} in rule "${rule.name}".`);
   }
 }
 
 /** A header's value is often a secret. A block in a rule that does not hash it would store it as it is. */
-function keepingSecrets(targets: Target[], { selection: { policy, names } }: Counters): Target[] {
+function keepingSecrets(
+  targets: StoredCounter[],
+  { selection: { policy, names } }: Counters,
+): StoredCounter[] {
   const plain = targets.filter(({ key }) => shapeOf(key) === 'text');
   const hashed = targets.filter(({ key }) => shapeOf(key) === 'digest');
   if (names.length > 0 || plain.length === 0 || hashed.length === 0) return targets;
-  if (policy !== undefined && plain.every(({ rule }) => keyParts(rule).join() === 'ip')) return hashed;
+  if (policy !== undefined && plain.every(({ rule }) => keyPartsOf(rule).join() === 'ip')) return hashed;
   throw new UsageError(
     `Nothing was blocked. Rule "${hashed[0]!.rule.name}" hashes this value, and rule "${plain[0]!.rule.name}" ` +
       'would store it as it is. Name the rules that you mean with --rule.',
@@ -69,7 +72,7 @@ function keepingSecrets(targets: Target[], { selection: { policy, names } }: Cou
 }
 
 export async function block(io: Io, counters: Counters, subject: string, durationMs: number): Promise<void> {
-  if (await isForeignRange(subject, counters.selection.ipv6Subnet)) {
+  if (isForeignRange(subject, counters.selection.ipv6Subnet)) {
     throw new UsageError(
       `A block is for one client: give its address. To refuse all of ${subject}, put it on the deny list.`,
     );
@@ -83,15 +86,15 @@ export async function block(io: Io, counters: Counters, subject: string, duratio
     );
   }
   for (const { rule, key } of targets) {
-    await counters.using([rule], (limiter) => limiter.block({ key }, durationMs, { rule: rule.name }));
+    await counters.connection.admin.block({ rule, key }, durationMs);
     const shadow = rule.mode === 'shadow' ? ', a shadow rule that refuses nobody' : '';
-    say(io.stdout, `Blocked ${key} for ${durationInWords(durationMs)} in rule "${rule.name}"${shadow}.`);
+    say(io.stdout, `Blocked ${key} for ${formatDuration(durationMs)} in rule "${rule.name}"${shadow}.`);
   }
 }
 
 export async function blocked(io: Io, counters: Counters, format: (typeof FORMATS)[number]): Promise<void> {
   const rules = await counters.rules();
-  const blocks = await counters.blocked(rules);
+  const blocks = await counters.connection.admin.blocks(rules);
   const { policy } = counters.selection;
   if (rules.length === 0 && policy === undefined) say(io.stderr, nothingStored(counters, 'no keys'));
   if (format === 'nft') {

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { durationAdvice, readDuration } from 'rate-limiter-core/options';
-import type { KeySettings } from './subject';
+import type { KeyOptions } from 'rate-limiter-limiter/admin';
 
 export interface KeyFlags {
   readonly ipv6Subnet: number;
@@ -22,7 +22,7 @@ export function addKeyFlags(command: Command): Command {
     );
 }
 
-export function keySettingsOf({ ipv6Subnet, hashKeys }: KeyFlags): KeySettings {
+export function keySettingsOf({ ipv6Subnet, hashKeys }: KeyFlags): KeyOptions {
   return { ipv6Subnet, hashKeys: hashKeys === 'headers' ? hashKeys : hashKeys === 'true' };
 }
 

@@ -1,13 +1,8 @@
-import { type Store, toError } from 'rate-limiter-core';
+import { toError } from 'rate-limiter-core';
+import type { StoreAdmin } from 'rate-limiter-limiter/admin';
 import { Failure } from '../failure';
 
 export const TIMEOUT_MS = 2000;
-
-export interface StoredKey {
-  readonly rule: string;
-  readonly algorithm: string;
-  readonly key: string;
-}
 
 /** An open connection to the place where an app keeps its counters. */
 export interface Connection {
@@ -15,9 +10,7 @@ export interface Connection {
   readonly name: string;
   /** The app's part of it, such as `in the table "rate_limits"`. */
   readonly scope: string;
-  createStore(): Store;
-  /** Every key that has not expired, a page at a time. A key may come more than once. */
-  storedKeys(): AsyncIterable<readonly StoredKey[]>;
+  readonly admin: StoreAdmin;
 }
 
 export type Work = (connection: Connection) => Promise<void>;

@@ -1,10 +1,8 @@
 import { isIPv4 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import type { BlockedKey } from 'rate-limiter-core';
-import { parseRange } from 'rate-limiter-core/keys';
-import type { NamedRule } from '../named-rules';
-import { keyParts, type Selection } from './counters';
-import { FALLBACK_MARK } from './subject';
+import { FALLBACK_MARK, keyPartsOf, type NamedRule, rangeOf } from 'rate-limiter-limiter/admin';
+import type { Selection } from './counters';
 
 interface Element {
   readonly text: string;
@@ -30,14 +28,14 @@ function elementOf({ key, retryAfterMs }: BlockedKey, rule: NamedRule, ipv6Subne
   if (rule.mode === 'shadow') return 'of a shadow rule';
   // A client can write anyone's address in a header, but cannot forge the mark.
   const marked = key.startsWith(FALLBACK_MARK);
-  if (!marked && keyParts(rule).join() !== 'ip') return 'not counted by address';
+  if (!marked && keyPartsOf(rule).join() !== 'ip') return 'not counted by address';
   const text = marked ? key.slice(FALLBACK_MARK.length) : key;
   if (!isIPv4(text)) {
     const length = prefixLengthOf(text);
     if (length === undefined) return 'with no address for a key';
     if (length < ipv6Subnet) return `wider than --ipv6-subnet ${ipv6Subnet}`;
   }
-  const [first, last] = parseRange(text)!;
+  const [first, last] = rangeOf(text)!;
   return { text, first, last, leftMs: retryAfterMs };
 }
 
@@ -69,7 +67,7 @@ export function nftScript(
   { policy, ipv6Subnet }: Pick<Selection, 'policy' | 'ipv6Subnet'>,
 ): { script: string; leftOut: Map<string, number> } {
   const byName = new Map(rules.map((rule) => [rule.name, rule]));
-  const exempt = (policy?.exempt ?? []).map((text) => parseRange(text)!);
+  const exempt = (policy?.exempt ?? []).map((text) => rangeOf(text)!);
   const isExempt = ({ first, last }: Element): boolean =>
     exempt.some(([from, to]) => from <= last && first <= to);
   const v4: Element[] = [];

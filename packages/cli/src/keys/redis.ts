@@ -1,13 +1,11 @@
 import { checkServerIdentity, type ConnectionOptions } from 'node:tls';
 import type { Cluster, Redis, RedisOptions } from 'ioredis';
 import { redisStore } from 'rate-limiter-kit/redis';
+import { StoreAdmin } from 'rate-limiter-limiter/admin';
 import { Failure, UsageError } from '../failure';
-import { isStoreFault, loadDriver, type StoredKey, storeFault, TIMEOUT_MS, type Work } from './connection';
+import { isStoreFault, loadDriver, storeFault, TIMEOUT_MS, type Work } from './connection';
 
 type Client = Redis | Cluster;
-
-/** Format 1 of docs/redis.md, after the prefix. */
-const KEY_NAME = /^\{([^}]+)\}:([^:]+):([^:]+)/;
 
 /** Never quotes the URL, which may hold a password. */
 function optionsOf(text: string): RedisOptions & { host: string; port: number } {
@@ -63,28 +61,6 @@ function tlsForNodes(urlHost: string): ConnectionOptions {
   };
 }
 
-function unescaped(text: string): string {
-  return text.replace(/%(25|3A|7B|7D)/g, decodeURIComponent);
-}
-
-function parseKeyName(name: string): StoredKey[] {
-  const [, tag, algorithm = '', rule = ''] = KEY_NAME.exec(name) ?? [];
-  if (tag === undefined) return [];
-  return [{ rule: unescaped(rule), algorithm, key: tag === '%' ? '' : unescaped(tag) }];
-}
-
-async function* keysUnder(client: Client, start: string): AsyncGenerator<StoredKey[]> {
-  const pattern = `${start.replace(/[*?[\]\\]/g, '\\$&')}*`;
-  for (const node of 'nodes' in client ? client.nodes('master') : [client]) {
-    let cursor = '0';
-    do {
-      const [next, names] = await node.scan(cursor, 'MATCH', pattern, 'COUNT', 2000).catch(storeFault);
-      yield names.flatMap((name) => parseKeyName(name.slice(start.length)));
-      cursor = next;
-    } while (cursor !== '0');
-  }
-}
-
 /** Connects once, with no retries, to a server or to the Cluster that it is a node of. */
 export async function withRedis(url: string, prefix: string, work: Work): Promise<void> {
   const { host, port, ...access } = optionsOf(url);
@@ -110,8 +86,7 @@ export async function withRedis(url: string, prefix: string, work: Work): Promis
     await work({
       name: 'Redis',
       scope: `under the prefix "${prefix}"`,
-      createStore: () => redisStore({ client, prefix }),
-      storedKeys: () => keysUnder(client, `${prefix}v1:`),
+      admin: new StoreAdmin(redisStore({ client, prefix }), TIMEOUT_MS),
     });
   } catch (error) {
     if (!isStoreFault(error)) throw error;

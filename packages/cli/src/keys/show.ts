@@ -1,30 +1,7 @@
-import { type Limiter, RateLimiterError, type RuleResult, type Usage } from 'rate-limiter-core';
 import { traitsOf } from 'rate-limiter-core/algorithms';
-import { attrNamedBy, attrsOfLimit } from 'rate-limiter-core/rules';
-import { timeLeft } from '../duration';
-import type { NamedRule } from '../named-rules';
-import { figure } from '../numbers';
+import type { CounterStatus, NamedRule, StoreAdmin, StoredCounter } from 'rate-limiter-limiter/admin';
+import { formatCount, formatLimit, timeLeft } from 'rate-limiter-report/format';
 import { table } from '../terminal';
-import { StoreFault } from './connection';
-import type { Counters, Target } from './counters';
-
-const NO_ANSWER = 'it did not answer the look-up, or refused it';
-
-async function peek(limiter: Limiter, key: string, cost?: number): Promise<RuleResult> {
-  const { degraded, results } = await limiter.peek({ key }, { cost });
-  if (degraded) throw new StoreFault(NO_ANSWER);
-  return results[0]!;
-}
-
-async function usageOf(limiter: Limiter, key: string): Promise<Usage> {
-  try {
-    return (await limiter.usage({ key }))[0]!;
-  } catch (error) {
-    throw error instanceof RateLimiterError && error.code === 'STORE_UNAVAILABLE'
-      ? new StoreFault(NO_ANSWER)
-      : error;
-  }
-}
 
 /** The rule as it is for a client whose attribute `by` has this value, and who has no other. */
 function tierOf(rule: NamedRule, by?: string, value = ''): NamedRule {
@@ -45,66 +22,65 @@ function tiersOf(rule: NamedRule): [label: string, rule: NamedRule][] {
   return [...tiers, [tables.length > 0 ? ' (otherwise)' : '', tierOf(rule)]];
 }
 
-type Next = Pick<RuleResult, 'blocked' | 'retryAfterMs'> & Partial<Pick<RuleResult, 'soft' | 'delayMs'>>;
-
-function outlook(rule: NamedRule, { blocked, soft, retryAfterMs, delayMs = 0 }: Next): string {
+function outlook(rule: NamedRule, { blockedMs, limit }: CounterStatus): string {
+  if (limit?.retryAfterMs === Infinity) return 'always refused';
+  if (blockedMs > 0) return `blocked for ${timeLeft(Math.max(blockedMs, limit?.retryAfterMs ?? 0))}`;
+  if (limit === undefined) return 'depends on the limit';
+  const { retryAfterMs, delayMs, soft } = limit;
   if (retryAfterMs === 0 && delayMs > 0) return `delayed by ${timeLeft(delayMs)}`;
   if (retryAfterMs === 0) return `admitted${soft ? ' on the overdraft' : ''}`;
-  if (retryAfterMs === Infinity) return 'always refused';
-  if (blocked) return `blocked for ${timeLeft(retryAfterMs)}`;
   if (traitsOf(rule.algorithm).holdsSlots && rule.maxWait)
     return `waits up to ${timeLeft(rule.maxWait)} for a slot`;
   return `refused for ${timeLeft(retryAfterMs)}`;
 }
 
 /** It also says how much is used where what is left does not show that. */
-function remainingCell({ limit, used, remaining }: Usage): string | number {
-  if (limit === null) return `unknown (${figure(used)} used)`;
-  if (remaining === Infinity) return `unlimited (${figure(used)} used)`;
-  return used > limit && limit > 0 && remaining === 0 ? `0 (${figure(used)} used)` : remaining!;
+function remainingCell({ limit, used, blockedMs }: CounterStatus): string | number {
+  if (limit === undefined) return `unknown (${formatCount(used)} used)`;
+  const remaining = blockedMs > 0 ? 0 : limit.remaining;
+  const isOverdrawn = used > limit.amount && limit.amount > 0 && remaining === 0;
+  return remaining === Infinity || isOverdrawn
+    ? `${formatLimit(remaining)} (${formatCount(used)} used)`
+    : remaining;
 }
 
-function fullIn({ algorithm }: NamedRule, { limit, used, resetAfterMs }: Usage): string {
-  // A bucket refills at the pace of its limit.
-  if (limit === null && used > 0 && traitsOf(algorithm).refills) return 'unknown';
+function limitCell(rule: NamedRule, { limit }: CounterStatus): string {
+  if (limit !== undefined) return formatLimit(limit.amount);
+  const attr = [rule.burst, rule.limit].map(String).find((amount) => amount.startsWith('attr:'));
+  return `by ${attr?.slice('attr:'.length)}`;
+}
+
+function fullIn({ used, usedKnown, resetAfterMs }: CounterStatus): string {
+  if (used > 0 && !usedKnown) return 'unknown';
   return resetAfterMs > 0 ? timeLeft(resetAfterMs) : 'now';
 }
 
-async function usageCells(limiter: Limiter, rule: NamedRule, key: string): Promise<(string | number)[]> {
-  const usage = await usageOf(limiter, key);
-  // A peek with a bare key would take an absent limit for 0, and an absent anchor for the calendar.
-  const next = attrsOfLimit(rule).length > 0 ? usage : await peek(limiter, key);
-  const { limit, blocked } = usage;
-  return [
-    remainingCell(usage),
-    limit === Infinity ? 'unlimited' : (limit ?? `by ${attrNamedBy(rule.burst) ?? attrNamedBy(rule.limit)}`),
-    fullIn(rule, usage),
-    (limit === null && !blocked ? 'depends on the limit' : outlook(rule, next)) +
-      (rule.mode === 'shadow' ? ' (shadow)' : ''),
-  ];
-}
-
 /** What is left of each limit, and what the next request would meet. */
-export async function usageTable(counters: Counters, targets: readonly Target[]): Promise<string> {
+export async function usageTable(admin: StoreAdmin, targets: readonly StoredCounter[]): Promise<string> {
   const rows: (string | number)[][] = [];
   for (const { rule, key } of targets) {
     for (const [label, tier] of tiersOf(rule)) {
-      // With `blockFor`, a peek would also report a block that only the next request starts.
-      const cells = await counters.using([{ ...tier, blockFor: undefined }], (limiter) =>
-        usageCells(limiter, tier, key),
-      );
-      rows.push([rule.name + label, key, ...cells]);
+      const status = await admin.status({ rule: tier, key });
+      const next = outlook(tier, status) + (rule.mode === 'shadow' ? ' (shadow)' : '');
+      rows.push([
+        rule.name + label,
+        key,
+        remainingCell(status),
+        limitCell(tier, status),
+        fullIn(status),
+        next,
+      ]);
     }
   }
   return table(['Rule', 'Key', 'Remaining', 'Limit', 'Full in', 'Next request'], rows);
 }
 
 /** All that can be said without the rules' limits and windows. */
-export async function presenceTable(counters: Counters, targets: readonly Target[]): Promise<string> {
+export async function presenceTable(admin: StoreAdmin, targets: readonly StoredCounter[]): Promise<string> {
   const rows: string[][] = [];
   for (const { rule, key } of targets) {
-    const { blocked, retryAfterMs } = await counters.using([rule], (limiter) => peek(limiter, key, 0));
-    rows.push([rule.name, rule.algorithm, key, blocked ? `for ${timeLeft(retryAfterMs)}` : 'no']);
+    const { blockedMs } = await admin.status({ rule, key });
+    rows.push([rule.name, rule.algorithm, key, blockedMs > 0 ? `for ${timeLeft(blockedMs)}` : 'no']);
   }
   return table(['Rule', 'Algorithm', 'Key', 'Blocked'], rows);
 }

@@ -1,10 +1,8 @@
 import type { Store } from 'rate-limiter-core';
-import type { SqlStore } from '../../../sql/src/store';
-import { quoted, tableSchema } from '../../../sql/src/table-name';
+import { StoreAdmin } from 'rate-limiter-limiter/admin';
+import { quoted, tableSchema } from 'rate-limiter-sql/internal';
 import { UsageError } from '../failure';
-import { type Connection, type StoredKey, StoreFault, storeFault, TIMEOUT_MS } from './connection';
-
-export { DEFAULT_TABLE } from '../../../sql/src/table-name';
+import { type Connection, StoreFault, storeFault, TIMEOUT_MS } from './connection';
 
 interface SqlDatabase {
   readonly name: string;
@@ -37,14 +35,6 @@ async function checkTable({ table, query, missing }: SqlDatabase): Promise<void>
   }
 }
 
-async function* keysIn(store: SqlStore): AsyncGenerator<StoredKey[]> {
-  try {
-    yield* store.pages(TIMEOUT_MS);
-  } catch (error) {
-    throw store.unavailable(error as Error);
-  }
-}
-
 /** Rejects unless the table exists and is a store's. */
 export async function sqlConnection(database: SqlDatabase): Promise<Connection> {
   await checkTable(database);
@@ -52,7 +42,6 @@ export async function sqlConnection(database: SqlDatabase): Promise<Connection> 
   return {
     name,
     scope: `in the table "${table}"`,
-    createStore,
-    storedKeys: () => keysIn(createStore() as SqlStore),
+    admin: new StoreAdmin(createStore(), TIMEOUT_MS),
   };
 }

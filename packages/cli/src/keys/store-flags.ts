@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_TABLE } from 'rate-limiter-sql/internal';
 import { UsageError } from '../failure';
 import type { Connect } from './connection';
 import { withPostgres } from './postgres';
 import { withRedis } from './redis';
-import { DEFAULT_TABLE } from './sql';
 import { withSqlite } from './sqlite';
 
 interface StoreFlags {

@@ -1,4 +1,4 @@
-import { counted, figure } from '../numbers';
+import { counted, formatCount } from 'rate-limiter-report/format';
 import type { LineParser, LogRecord, Need } from './entry';
 import { factOf, type Fields, type Getter, namedGetter, usualGetter } from './fields';
 
@@ -72,7 +72,7 @@ export class FlagUse {
         );
       } else if (what === 'ip' && found < this.requests) {
         warnings.push(
-          `${flag} found no value in ${figure(this.requests - found)} of ${counted(this.requests, 'request')}, which were counted by the address that they connected from.`,
+          `${flag} found no value in ${formatCount(this.requests - found)} of ${counted(this.requests, 'request')}, which were counted by the address that they connected from.`,
         );
       }
     }

@@ -1,8 +1,8 @@
 import { createReadStream, statSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { toError } from 'rate-limiter-core';
+import { formatCount } from 'rate-limiter-report/format';
 import { Failure } from '../failure';
-import { figure } from '../numbers';
 import { columnsOf } from './cloudfront';
 import { ContainerLines } from './containers';
 import type { Entry, LineParser, LineReader } from './entry';
@@ -65,7 +65,7 @@ export class LogFile {
     const line = this.firstUnreadable;
     const cause =
       line.length > LONGEST_LINE
-        ? `It is longer than ${figure(LONGEST_LINE)} characters.`
+        ? `It is longer than ${formatCount(LONGEST_LINE)} characters.`
         : read.explain(line.trim(), this.columns);
     throw new Failure(
       `${this.label}: No line is readable. Line ${this.firstUnreadableLine} is shown below. ${cause}\n  ${excerpt(line.trim())}`,

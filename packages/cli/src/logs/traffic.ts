@@ -1,4 +1,4 @@
-import { counted } from '../numbers';
+import { counted } from 'rate-limiter-report/format';
 import { ClientAudit } from './client-audit';
 import type { LineReader, Need } from './entry';
 import { FlagUse, type ReadOptions } from './flag-use';

@@ -1,19 +1,14 @@
 import { isIP } from 'node:net';
 import type { Override } from 'rate-limiter-core';
 import { traitsOf } from 'rate-limiter-core/algorithms';
-import type { OverrideChange } from 'rate-limiter-overrides';
-import { durationInWords } from '../duration';
+import type { OverrideTerms } from 'rate-limiter-limiter/admin';
+import { formatDuration, formatLimit } from 'rate-limiter-report/format';
 import { Failure, UsageError } from '../failure';
-import { figure } from '../numbers';
 import { type Io, printableJson, say, table } from '../terminal';
 import { keyUnder } from './key';
-import type { StoredOverrides } from './stored-overrides';
+import { knownRule, type Place } from './known-rules';
 
-function amountText(amount: number): string {
-  return amount === Infinity ? 'unlimited' : figure(amount);
-}
-
-function timeText(atMs: number): string {
+function isoTime(atMs: number): string {
   return new Date(atMs).toISOString().replace(/\.\d+/, '');
 }
 
@@ -23,23 +18,23 @@ function clientText(key: string | null): string {
 
 export async function set(
   io: Io,
-  stored: StoredOverrides,
+  place: Place,
   name: string,
   subject: string | undefined,
-  terms: NonNullable<OverrideChange['terms']>,
+  terms: OverrideTerms,
 ): Promise<void> {
-  const rule = await stored.rule(name);
+  const rule = await knownRule(place, name);
   if (terms.burst !== null && !traitsOf(rule.algorithm).ownFields.includes('burst'))
     throw new UsageError(`Rule "${name}" uses ${rule.algorithm}, which has no burst. Leave out --burst.`);
-  const key = subject === undefined ? null : await keyUnder(rule, subject);
-  await stored.overrides.change({ rule: name, key, terms });
+  const key = subject === undefined ? null : keyUnder(rule, subject);
+  await place.admin.setOverride(name, key, terms);
 
-  const burst = terms.burst === null ? '' : ` with a burst of ${amountText(terms.burst)}`;
+  const burst = terms.burst === null ? '' : ` with a burst of ${formatLimit(terms.burst)}`;
   const span =
-    terms.durationMs === undefined ? 'until it is removed' : `for ${durationInWords(terms.durationMs)}`;
+    terms.durationMs === undefined ? 'until it is removed' : `for ${formatDuration(terms.durationMs)}`;
   say(
     io.stdout,
-    `Set the limit of rule "${name}" to ${amountText(terms.limit)}${burst} for ${clientText(key)}, ${span}.`,
+    `Set the limit of rule "${name}" to ${formatLimit(terms.limit)}${burst} for ${clientText(key)}, ${span}.`,
   );
   if (isIP(subject ?? '') && rule.key.join() !== 'ip')
     say(
@@ -50,19 +45,14 @@ export async function set(
     say(io.stderr, 'It has no effect until an app with this rule starts with the option overrides: true.');
 }
 
-export async function remove(
-  io: Io,
-  stored: StoredOverrides,
-  name: string,
-  subject: string | undefined,
-): Promise<void> {
+export async function remove(io: Io, place: Place, name: string, subject: string | undefined): Promise<void> {
   // As listed, a key also removes an override whose rule is gone.
-  const listed = (await stored.overrides.list()).find(
+  const listed = (await place.admin.overrides()).find(
     ({ rule, key }) => rule === name && key === (subject ?? null),
   );
-  const rule = listed === undefined ? await stored.rule(name) : undefined;
-  const key = rule === undefined || subject === undefined ? (subject ?? null) : await keyUnder(rule, subject);
-  if ((await stored.overrides.change({ rule: name, key })) === undefined)
+  const rule = listed === undefined ? await knownRule(place, name) : undefined;
+  const key = rule === undefined || subject === undefined ? (subject ?? null) : keyUnder(rule, subject);
+  if (!(await place.admin.removeOverride(name, key)))
     throw new Failure(
       `Nothing was removed, because rule "${name}" has no override for ${key === null ? 'all clients' : 'that subject'}.`,
     );
@@ -74,20 +64,16 @@ function toJson(override: Override): object {
   return { ...override, limit: amount(override.limit), burst: amount(override.burst) };
 }
 
-export async function list(
-  io: Io,
-  stored: StoredOverrides,
-  flags: { rule?: string; json?: true },
-): Promise<void> {
-  const overrides = (await stored.overrides.list())
-    .filter(({ rule }) => flags.rule === undefined || rule === flags.rule)
-    .sort((a, b) => b.createdAt - a.createdAt);
+export async function list(io: Io, place: Place, flags: { rule?: string; json?: true }): Promise<void> {
+  const overrides = (await place.admin.overrides()).filter(
+    ({ rule }) => flags.rule === undefined || rule === flags.rule,
+  );
   // An empty list must not hide a misspelt rule.
-  if (overrides.length === 0 && flags.rule !== undefined) await stored.rule(flags.rule);
-  const known = new Set((await stored.appRules()).map(({ name }) => name));
+  if (overrides.length === 0 && flags.rule !== undefined) await knownRule(place, flags.rule);
+  const known = new Set((await place.admin.appRules()).map(({ name }) => name));
   for (const rule of new Set(overrides.map((override) => override.rule)))
     if (!known.has(rule)) say(io.stderr, `No app reads the overrides of rule "${rule}".`);
-  const { name, scope } = stored.connection;
+  const { name, scope } = place;
   // Nor must it hide a wrong prefix, table or database.
   if (overrides.length === 0 && known.size === 0)
     say(
@@ -100,9 +86,9 @@ export async function list(
   const rows = overrides.map(({ rule, key, limit, burst, expiresAt, note }) => [
     rule,
     key ?? '(all clients)',
-    amountText(limit),
-    burst === null ? '-' : amountText(burst),
-    expiresAt === null ? 'never' : timeText(expiresAt),
+    formatLimit(limit),
+    burst === null ? '-' : formatLimit(burst),
+    expiresAt === null ? 'never' : isoTime(expiresAt),
     note ?? '',
   ]);
   io.stdout.write(table(['Rule', 'Key', 'Limit', 'Burst', 'Ends', 'Note'], rows));

@@ -1,13 +1,13 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { LIMIT_ADVICE, readLimit } from 'rate-limiter-core/options';
-import { LONGEST_NOTE } from 'rate-limiter-overrides';
+import { LONGEST_OVERRIDE_NOTE } from 'rate-limiter-limiter/admin';
 import { readRulesFile } from 'rate-limiter-rules/internal';
 import { UsageError } from '../failure';
 import { addKeyFlags, durationWithUnit, type KeyFlags, keySettingsOf, subjectText } from '../keys/arguments';
 import { addStoreFlags, chosenStore } from '../keys/store-flags';
 import type { Io } from '../terminal';
 import { list, remove, set } from './actions';
-import { StoredOverrides } from './stored-overrides';
+import { type Place, rulesIn } from './known-rules';
 
 interface TargetFlags extends KeyFlags {
   readonly rule: string;
@@ -47,8 +47,8 @@ function amount(text: string): number {
 }
 
 function noteText(text: string): string {
-  if (text.length > LONGEST_NOTE)
-    throw new InvalidArgumentError(`It must have at most ${LONGEST_NOTE} characters.`);
+  if (text.length > LONGEST_OVERRIDE_NOTE)
+    throw new InvalidArgumentError(`It must have at most ${LONGEST_OVERRIDE_NOTE} characters.`);
   return text;
 }
 
@@ -76,12 +76,12 @@ function checkTarget(subject: string | undefined, { allClients }: TargetFlags): 
     throw new UsageError('Give a subject. To mean every client of the rule, give --all-clients.');
 }
 
-function withOverrides(command: Command, work: (overrides: StoredOverrides) => Promise<void>): Promise<void> {
+function withOverrides(command: Command, work: (place: Place) => Promise<void>): Promise<void> {
   const connect = chosenStore(command);
   const flags = command.opts<TargetFlags>();
-  const file =
-    flags.rules === undefined ? undefined : { policy: readRulesFile(flags.rules), ...keySettingsOf(flags) };
-  return connect((connection) => work(new StoredOverrides(connection, file)));
+  const fileRules =
+    flags.rules === undefined ? [] : rulesIn(readRulesFile(flags.rules), keySettingsOf(flags));
+  return connect((connection) => work({ ...connection, fileRules }));
 }
 
 export function overridesCommand(io: Io): Command {
@@ -97,18 +97,18 @@ export function overridesCommand(io: Io): Command {
       checkTarget(subject, flags);
       const { rule, limit, burst = null, duration: durationMs, note } = flags;
       const terms = { limit, burst, durationMs, note: note || null };
-      return withOverrides(command, (stored) => set(io, stored, rule, subject, terms));
+      return withOverrides(command, (place) => set(io, place, rule, subject, terms));
     });
   subcommand(overrides, 'list', 'list the overrides in force')
     .option('--rule <name>', 'only this rule')
     .option('--json', 'print JSON')
     .action((flags: { rule?: string; json?: true }, command: Command) =>
-      withOverrides(command, (stored) => list(io, stored, flags)),
+      withOverrides(command, (place) => list(io, place, flags)),
     );
   withTarget(subcommand(overrides, 'remove', 'go back to the configured limit')).action(
     (subject: string | undefined, flags: TargetFlags, command: Command) => {
       checkTarget(subject, flags);
-      return withOverrides(command, (stored) => remove(io, stored, flags.rule, subject));
+      return withOverrides(command, (place) => remove(io, place, flags.rule, subject));
     },
   );
   return overrides;

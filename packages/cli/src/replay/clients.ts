@@ -1,4 +1,5 @@
 import { fingerprint } from 'rate-limiter-core/memory';
+import { Counted, HeavyHitters } from 'rate-limiter-report';
 import type { Count, TopClients } from './report';
 
 /** Fixed, so that two replays of one log give the same estimates. */
@@ -29,29 +30,28 @@ class Distinct {
   }
 }
 
-interface Client<Detail> {
-  count: number;
-  credit: number;
+class Client<Detail> extends Counted {
   /** Whatever the caller keeps on the client. It is forgotten with the count. */
-  detail: Detail | undefined;
+  detail: Detail | undefined = undefined;
 }
 
-/** Counts by client: exactly up to `capacity` clients, and past that for the frequent ones (Misra-Gries). */
+/** Counts by client: exactly up to `capacity` clients, and past that for the frequent ones. */
 export class ClientCounts<Detail = never> {
-  private clients = new Map<string, Client<Detail>>();
+  private readonly clients: HeavyHitters<Client<Detail>>;
   private distinct: Distinct | undefined;
 
-  constructor(private readonly capacity: number) {}
+  constructor(capacity: number) {
+    this.clients = new HeavyHitters(capacity, Client<Detail>);
+  }
 
   add(key: string): Client<Detail> {
-    let client = this.clients.get(key);
-    if (client === undefined) {
-      if (this.clients.size >= this.capacity) this.forgetRareHalf();
-      this.distinct?.add(key);
-      this.clients.set(key, (client = { count: 0, credit: 0, detail: undefined }));
+    const { clients } = this;
+    if (this.distinct === undefined && clients.isFull && clients.get(key) === undefined) {
+      this.distinct = new Distinct();
+      for (const known of clients.all()) this.distinct.add(known.key);
     }
-    client.count++;
-    client.credit++;
+    const client = clients.add(key);
+    if (client.count === 1) this.distinct?.add(key);
     return client;
   }
 
@@ -67,30 +67,12 @@ export class ClientCounts<Detail = never> {
   }
 
   /** The highest counts first. */
-  ranked(most: number): { key: string; count: number; detail: Detail | undefined }[] {
-    const clients = Array.from(this.clients, ([key, { count, detail }]) => ({ key, count, detail }));
-    return clients.sort((a, b) => b.count - a.count).slice(0, most);
+  ranked(most: number): Client<Detail>[] {
+    return this.clients.ranked(most);
   }
 
   top(): TopClients {
     const clients = this.ranked(TOP).map(({ key, count }) => ({ key, count }));
     return { clients, approximate: this.distinct !== undefined };
-  }
-
-  private forgetRareHalf(): void {
-    if (this.distinct === undefined) {
-      this.distinct = new Distinct();
-      for (const key of this.clients.keys()) this.distinct.add(key);
-    }
-    const credits = new Float64Array(this.clients.size);
-    let filled = 0;
-    this.clients.forEach(({ credit }) => (credits[filled++] = credit));
-    const median = credits.sort()[filled >> 1]!;
-    const kept: typeof this.clients = new Map();
-    this.clients.forEach((client, key) => {
-      client.credit -= median;
-      if (client.credit > 0) kept.set(key, client);
-    });
-    this.clients = kept;
   }
 }

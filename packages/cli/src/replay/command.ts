@@ -9,7 +9,6 @@ import { logFormatOf } from '../logs/log-format';
 import { trafficOf } from '../logs/traffic';
 import type { Io } from '../terminal';
 import { DEFAULT_PERCENT, type OutputFlags, printReport, printSuggestion } from './print';
-import { marginOption } from './suggest/margin-option';
 
 interface Flags extends OutputFlags {
   rules?: string;
@@ -32,14 +31,29 @@ Examples:
   rate-limiter replay access.log --rules limits.yaml --log-format '%a %t "%r" %>s'
   rate-limiter replay - --rules limits.yaml --field attr:plan=account.plan < app.log`;
 
+const PERCENT = /^\s*(\d*\.?\d+)\s*(%?)\s*$/;
+
 function readPercent(text: string): number {
-  const [, digits, sign] = /^\s*(\d*\.?\d+)\s*(%?)\s*$/.exec(text) ?? [];
+  const [, digits, sign] = PERCENT.exec(text) ?? [];
   const percent = Number(digits);
   if (!(percent > 0 && percent <= 100))
     throw new InvalidArgumentError('Give a percentage above 0 and up to 100, such as 99.9.');
   if (percent <= 1 && sign === '')
     throw new InvalidArgumentError(
       `Write ${percent}% or ${Number((percent * 100).toFixed(8))}%, whichever you mean.`,
+    );
+  return percent;
+}
+
+function readMargin(text: string): number {
+  const [, digits, sign] = PERCENT.exec(text) ?? [];
+  const percent = Number(digits);
+  if (!(percent <= 100_000))
+    throw new InvalidArgumentError('Give a percentage from 0 to 100,000, such as 50.');
+  // A small number is more likely a factor or a fraction than a percentage.
+  if (percent > 0 && percent < 5 && sign === '')
+    throw new InvalidArgumentError(
+      `A margin is a percentage, and 100 doubles the limits. Write ${percent}% if you mean that.`,
     );
   return percent;
 }
@@ -111,7 +125,11 @@ export function replayCommand(io: Io): Command {
       `the clients that --suggest leaves untouched (default: ${DEFAULT_PERCENT}%)`,
       readPercent,
     )
-    .addOption(marginOption())
+    .option(
+      '--margin <percent>',
+      'what --suggest adds to each limit (default: 50%, or more if page loads need it)',
+      readMargin,
+    )
     .option(
       '--field <what=field>',
       'the JSON field or log variable that holds ip, time, method, path, status, header:NAME or attr:NAME (repeatable)',

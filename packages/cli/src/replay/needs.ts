@@ -1,8 +1,8 @@
 import { traitsOf } from 'rate-limiter-core/algorithms';
 import { attrsOfLimit, type ParsedRule } from 'rate-limiter-core/rules';
+import type { NamedRule } from 'rate-limiter-limiter/admin';
+import { formatCount } from 'rate-limiter-report/format';
 import type { Entry, Need } from '../logs/entry';
-import type { NamedRule } from '../named-rules';
-import { figure } from '../numbers';
 import type { Gap } from './report';
 
 interface Subject {
@@ -117,7 +117,7 @@ export class Needs {
     if (unknown === this.requests)
       return `Rule "${rule}" was left out: it needs ${need}, which the log does not record. ${advice}`;
     if (unknown > 0)
-      return `Rule "${rule}" needs ${need}, which is missing or redacted in ${figure(unknown)} of ${figure(this.requests)} lines. It was not applied to those.`;
+      return `Rule "${rule}" needs ${need}, which is missing or redacted in ${formatCount(unknown)} of ${formatCount(this.requests)} lines. It was not applied to those.`;
     return `Rule "${rule}" needs ${need}, which no request has. It ran as the limiter does without one (a key falls back to the address). ${advice}`;
   }
 }

@@ -4,9 +4,9 @@ import { DecisionRequest, type Kernel, type Outcome, type Policy } from 'rate-li
 import { contextOf, type RequestContext } from 'rate-limiter-core/keys';
 import { memoryStore } from 'rate-limiter-core/memory';
 import { createLimiter, partsOf } from 'rate-limiter-limiter';
+import { counted, formatCount } from 'rate-limiter-report/format';
 import type { Entry } from '../logs/entry';
 import { namedRules } from '../named-rules';
-import { counted, figure } from '../numbers';
 import { Needs } from './needs';
 import type { Requests } from './requests';
 
@@ -76,7 +76,7 @@ export class Player {
     const warnings: string[] = [];
     if (this.late > 0) {
       warnings.push(
-        `${figure(this.late)} of the lines came too far out of order, and were decided at the latest time seen, which can add refusals. Name each log on the command line instead of joining them.`,
+        `${formatCount(this.late)} of the lines came too far out of order, and were decided at the latest time seen, which can add refusals. Name each log on the command line instead of joining them.`,
       );
     }
     warnings.push(...this.missing);
@@ -88,7 +88,7 @@ export class Player {
     const { evictions } = this.kernel.stats();
     if (evictions > 0) {
       warnings.push(
-        `More than ${figure(MOST_KEYS)} counters were live at once, so ${figure(evictions)} were forgotten, which can hide refusals.`,
+        `More than ${formatCount(MOST_KEYS)} counters were live at once, so ${formatCount(evictions)} were forgotten, which can hide refusals.`,
       );
     }
     return warnings;

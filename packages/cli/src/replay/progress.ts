@@ -1,6 +1,6 @@
 import { Presets, SingleBar } from 'cli-progress';
+import { formatCount } from 'rate-limiter-report/format';
 import type { LogFile } from '../logs/log-file';
-import { figure } from '../numbers';
 import type { Io } from '../terminal';
 
 const REDRAW_MS = 100;
@@ -22,7 +22,7 @@ export async function withProgress<T>(
     { stream: io.stderr, format, clearOnComplete: true, linewrap: true },
     Presets.shades_classic,
   );
-  const done = (): Record<string, string> => ({ requests: figure(sum((file) => file.requests)), stage });
+  const done = (): Record<string, string> => ({ requests: formatCount(sum((file) => file.requests)), stage });
   bar.start(
     Math.max(
       1,

@@ -58,7 +58,7 @@ export interface AlgorithmReport {
 export interface RuleReport {
   readonly name: string;
   readonly algorithm: string;
-  /** Such as `20 per 1m by ip, for POST /login, blocking for 10m`. */
+  /** The rule in one sentence, as `check` gives it. */
   readonly summary: string;
   /** A shadow rule refuses and delays nobody: its figures say what it would have done. */
   readonly shadow: boolean;

@@ -1,11 +1,11 @@
 import type { RuleResult } from 'rate-limiter-core';
 import { traitsOf } from 'rate-limiter-core/algorithms';
-import type { NamedRule } from '../named-rules';
+import type { NamedRule } from 'rate-limiter-limiter/admin';
+import { sentenceOf } from 'rate-limiter-report';
 import { ClientCounts } from './clients';
 import { countRefusal, type RefusalCounts, refusedClients } from './refusals';
 import type { RuleReport } from './report';
 import type { Timeline } from './timeline';
-import { summaryOf } from './wording';
 
 /** What one rule did. */
 export class RuleTally {
@@ -59,7 +59,8 @@ export class RuleTally {
     return {
       name: rule.name,
       algorithm: rule.algorithm,
-      summary: summaryOf(rule),
+      // The report marks a shadow rule by itself.
+      summary: sentenceOf({ ...rule, mode: undefined }),
       shadow: rule.mode === 'shadow',
       requests: counts.admitted + counts.refused + counts.refusedByOthers,
       ...counts,

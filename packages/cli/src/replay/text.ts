@@ -1,8 +1,7 @@
-import { durationText } from '../duration';
-import { figure } from '../numbers';
+import { durationText, formatCount, formatPercent, formatTime } from 'rate-limiter-report/format';
 import { printable, table } from '../terminal';
 import type { RefusedClients, Report, RuleReport, TopClients } from './report';
-import { countText, listedText, percentText, timeText } from './wording';
+import { countText, listedText, sizeText } from './wording';
 
 function indented(text: string): string {
   return text.replace(/^(?=.)/gm, '  ');
@@ -10,7 +9,7 @@ function indented(text: string): string {
 
 function asides(counts: Record<string, number>): string {
   const parts = Object.entries(counts).filter(([, count]) => count > 0);
-  return parts.map(([what, count]) => `, ${figure(count)} ${what}`).join('');
+  return parts.map(([what, count]) => `, ${formatCount(count)} ${what}`).join('');
 }
 
 function topText(title: string, unit: string, { clients, approximate }: TopClients): string {
@@ -24,8 +23,8 @@ function refusedText(title: string, refused: RefusedClients): string {
   const rows = refused.clients.map(({ key, count, firstMs, lastMs }) => [
     key,
     count,
-    timeText(firstMs),
-    timeText(lastMs),
+    formatTime(firstMs),
+    formatTime(lastMs),
   ]);
   return `\n${table([title, 'Refused', 'First (UTC)', 'Last (UTC)'], rows)}${listedText(refused)}\n`;
 }
@@ -34,13 +33,7 @@ function comparisonText({ comparison, comparisonNotes = [] }: RuleReport): strin
   if (comparison === undefined) return '';
   const head = ['Algorithm', 'Admitted', 'Peak in a window', 'Differs from exact log', 'Memory (estimated)'];
   const rows = comparison.map(({ algorithm, admitted, peak, differingShare, estimatedBytes }) => {
-    return [
-      algorithm,
-      admitted,
-      peak,
-      percentText(differingShare),
-      `${figure(Math.ceil(estimatedBytes / 100) / 10)} kB`,
-    ];
+    return [algorithm, admitted, peak, formatPercent(differingShare), sizeText(estimatedBytes)];
   });
   return `\n${table(head, rows)}${comparisonNotes.map((note) => `${printable(note)}\n`).join('')}`;
 }
@@ -50,15 +43,15 @@ function ruleText(rule: RuleReport): string {
   const mode = shadow ? ' (shadow: what it would do; it refuses nobody)' : '';
   const longest = delayed > 0 ? ` (up to ${durationText(rule.longestDelayMs)})` : '';
   const body = [
-    `${figure(requests)} requests: ${figure(admitted)} admitted, ${figure(refused)} refused`,
+    `${formatCount(requests)} requests: ${formatCount(admitted)} admitted, ${formatCount(refused)} refused`,
     asides({ 'refused by other rules': rule.refusedByOthers }),
-    `\nOf the admitted: ${figure(delayed)} delayed${longest}${asides({ 'on the soft limit': rule.soft })}`,
+    `\nOf the admitted: ${formatCount(delayed)} delayed${longest}${asides({ 'on the soft limit': rule.soft })}`,
     `\n${countText(rule.clientsAffected)} of ${countText(rule.clients)} clients affected\n`,
     refusedText('Most refused', rule.refusedClients),
     topText('Busiest', 'Requests', rule.topRequested),
     comparisonText(rule),
   ];
-  return `\n${printable(`Rule "${rule.name}": ${rule.summary}, ${rule.algorithm}${mode}`)}\n${indented(requests > 0 ? body.join('') : 'It applied to no request in the log.\n')}`;
+  return `\n${printable(`Rule "${rule.name}", ${rule.algorithm}${mode}: ${rule.summary}`)}\n${indented(requests > 0 ? body.join('') : 'It applied to no request in the log.\n')}`;
 }
 
 export function warningLines(warnings: readonly string[]): string {
@@ -70,9 +63,9 @@ export function reportText(report: Report): string {
   const { requests, admitted, refused, delayed, exempt, denied } = report;
   const warnings = [...report.gaps.map(({ message }) => message), ...report.warnings];
   return [
-    `${figure(requests)} requests from ${timeText(report.fromMs)} to ${timeText(report.toMs)} UTC\n`,
-    `${figure(admitted)} admitted${asides({ 'of them delayed': delayed, 'of them exempt': exempt })}\n`,
-    `${figure(refused)} refused (${percentText(refused / requests)})${asides({ 'of them by the deny list': denied })}\n`,
+    `${formatCount(requests)} requests from ${formatTime(report.fromMs)} to ${formatTime(report.toMs)} UTC\n`,
+    `${formatCount(admitted)} admitted${asides({ 'of them delayed': delayed, 'of them exempt': exempt })}\n`,
+    `${formatCount(refused)} refused (${formatPercent(refused / requests)})${asides({ 'of them by the deny list': denied })}\n`,
     indented(refusedText('Denied', report.deniedClients)),
     ...report.rules.map(ruleText),
     warnings.length > 0 ? `\n${warningLines(warnings)}` : '',

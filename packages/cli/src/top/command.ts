@@ -1,5 +1,4 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import type { StoreContract } from 'rate-limiter-core';
 import {
   DEFAULT_ROWS,
   type LimiterSnapshot,
@@ -10,7 +9,7 @@ import {
   readEveryLimiter,
 } from 'rate-limiter-monitor/internal';
 import { Failure } from '../failure';
-import { type Connection, TIMEOUT_MS } from '../keys/connection';
+import type { Connection } from '../keys/connection';
 import { addStoreFlags, chosenStore } from '../keys/store-flags';
 import { type Io, printable, printableJson } from '../terminal';
 import { topJson } from './json';
@@ -37,10 +36,9 @@ function rowCount(text: string): number {
   throw new InvalidArgumentError(`It must be a whole number from 1 to ${MOST_ROWS}.`);
 }
 
-async function read(connection: Connection, { period, rows }: Flags): Promise<LimiterSnapshot[]> {
-  const { documents } = connection.createStore() as StoreContract;
+async function read({ admin }: Connection, { period, rows }: Flags): Promise<LimiterSnapshot[]> {
   try {
-    return await readEveryLimiter(documents, TIMEOUT_MS, period, rows);
+    return await readEveryLimiter(admin.documents, admin.timeoutMs, period, rows);
   } catch (error) {
     throw error instanceof NewerFormatError ? new Failure(error.message) : error;
   }

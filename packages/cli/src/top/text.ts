@@ -7,7 +7,7 @@ import {
   type Reason,
   summarizeOverload,
 } from 'rate-limiter-monitor/internal';
-import { counted, figure } from '../numbers';
+import { counted, formatCount, formatTime } from 'rate-limiter-report/format';
 import { printable, table } from '../terminal';
 
 const TITLES: Record<ListName, string> = { heaviest: 'Heaviest', refused: 'Refused', shadow: 'Would refuse' };
@@ -21,7 +21,7 @@ const REASONS: Record<Reason, string> = {
   overload: 'overload',
 };
 
-function listText(name: ListName, { rows, available, clients, approximate }: Ranking): string {
+function rankingText(name: ListName, { rows, available, clients, approximate }: Ranking): string {
   if (rows.length === 0) return `${TITLES[name]}: ${approximate ? 'too many clients to list' : 'nobody'}\n`;
   const hasLabels = rows.some(({ label }) => label !== null);
   const hasRules = rows.some(({ rule }) => rule !== null);
@@ -49,18 +49,18 @@ function listText(name: ListName, { rows, available, clients, approximate }: Ran
 
 function reportingText(count: number): string {
   if (count === 0) return 'No process is reporting.';
-  return count === 1 ? '1 process is reporting.' : `${figure(count)} processes are reporting.`;
+  return count === 1 ? '1 process is reporting.' : `${formatCount(count)} processes are reporting.`;
 }
 
 function overloadLines({ now, processes, shed, shedTotal }: OverloadSummary): string[] {
-  const priorities = Object.entries(shed).map(([priority, count]) => `${figure(count)} ${priority}`);
+  const priorities = Object.entries(shed).map(([priority, count]) => `${formatCount(count)} ${priority}`);
   const lines = shedTotal > 0 ? [`Shed under overload, by priority: ${priorities.join(', ')}.`] : [];
   if (now === undefined) return lines;
-  const limit = now.limit > 0 ? `a limit of ${figure(now.limit)} at once` : 'no concurrency limit';
+  const limit = now.limit > 0 ? `a limit of ${formatCount(now.limit)} at once` : 'no concurrency limit';
   return [
     ...lines,
-    `Overloaded processes: ${figure(processes.overloaded)} of ${figure(processes.all)}, with ` +
-      `${figure(now.inFlight)} in flight, ${figure(now.queued)} queued and ${limit}.`,
+    `Overloaded processes: ${formatCount(processes.overloaded)} of ${formatCount(processes.all)}, with ` +
+      `${formatCount(now.inFlight)} in flight, ${formatCount(now.queued)} queued and ${limit}.`,
   ];
 }
 
@@ -68,20 +68,20 @@ function limiterText(snapshot: LimiterSnapshot): string {
   const { rules, coverage, traffic, clients } = snapshot;
   const overload = summarizeOverload(snapshot);
   const { admitted, delayed, refused, shadow } = traffic.totals;
-  const since = `${new Date(traffic.startMs).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
+  const since = `${formatTime(traffic.startMs)} UTC`;
   const lines = [
     `Rules: ${rules.join(', ') || 'none'}`,
     reportingText(coverage.processes.length),
-    `${counted(admitted + delayed + refused, 'request')} since ${since}: ${figure(admitted)} admitted, ` +
-      `${delayed > 0 ? `${figure(delayed)} delayed, ` : ''}${figure(refused)} refused.`,
-    ...(shadow > 0 ? [`Shadow rules would refuse ${figure(shadow)} more.`] : []),
+    `${counted(admitted + delayed + refused, 'request')} since ${since}: ${formatCount(admitted)} admitted, ` +
+      `${delayed > 0 ? `${formatCount(delayed)} delayed, ` : ''}${formatCount(refused)} refused.`,
+    ...(shadow > 0 ? [`Shadow rules would refuse ${formatCount(shadow)} more.`] : []),
     ...(overload === undefined ? [] : overloadLines(overload)),
     ...coverage.notes,
   ];
   const lists = (Object.keys(TITLES) as ListName[])
     // Only rules fill the other two lists.
     .filter((name) => name === 'refused' || rules.length > 0 || clients[name].rows.length > 0)
-    .map((name) => listText(name, clients[name]));
+    .map((name) => rankingText(name, clients[name]));
   return [`${lines.map(printable).join('\n')}\n`, ...lists].join('\n');
 }
 

@@ -1,8 +1,11 @@
 import { hostname } from 'node:os';
-import type { Limiter } from 'rate-limiter-core';
-import { partsOf } from 'rate-limiter-limiter';
+import { traitsOf } from 'rate-limiter-core/algorithms';
+import { platform } from 'rate-limiter-core/platform';
+import type { Admin, RuleInfo } from 'rate-limiter-limiter/admin';
+import { describeRule } from 'rate-limiter-report';
 import { BlockList } from './blocks';
 import { Actions } from './clients/actions';
+import { coverageOf } from './clients/counter-row';
 import { type LookupFunction, LookupOption } from './clients/lookup-option';
 import { notesOf } from './clients/notes';
 import { OverrideActions } from './clients/override-actions';
@@ -11,51 +14,63 @@ import { recentlyShed, verdictWithShed } from './clients/shed';
 import { type FiguresOptions, watchFigures } from './figures';
 import { type Labeller, labelsOf } from './labels';
 import { OverrideList } from './override-list';
-import { type Answers, type Call, type Client, type Lookup, MOST_COUNTERS, type Overview } from './protocol';
-import { summarize } from './rule-summary';
-import { isStoreHealthy } from './store-health';
+import {
+  type Answers,
+  type Call,
+  type Client,
+  type Lookup,
+  MOST_COUNTERS,
+  type Overview,
+  type RuleSummary,
+} from './protocol';
 
 interface WatchOptions extends FiguresOptions {
   readonly lookup?: LookupFunction | undefined;
 }
 
+function summarize({ name, definition, shadow, global }: RuleInfo): RuleSummary {
+  const { algorithm } = definition;
+  const takesBurst = traitsOf(algorithm).ownFields.includes('burst');
+  const match = coverageOf(definition) ?? 'all requests';
+  return { name, algorithm, shadow, global, takesBurst, ...describeRule(definition), match };
+}
+
 /** Starts to watch the limiter, and gives the function that answers the page's calls. */
 export function watch(
-  limiter: Limiter<unknown>,
+  admin: Admin,
   { fleet, label, lookup }: WatchOptions,
 ): (call: Call) => Promise<Answers[Call['action']]> {
-  const sinceMs = Date.now();
-  const engine = partsOf(limiter)!;
-  const { remote } = engine.kernel.store;
-  const figures = watchFigures(limiter, { fleet, label });
+  const sinceMs = platform.epochMs();
+  const { remote } = admin.store;
+  const figures = watchFigures(admin, { fleet, label });
   const labeller: Labeller = (keys) => labelsOf(figures, label === undefined ? [] : keys);
-  const blocks = new BlockList(engine, labeller);
-  const overrides = new OverrideList(limiter, engine, figures, labeller);
-  const resolver = new Resolver(engine, figures, blocks, lookup && new LookupOption(engine, lookup));
-  const actions = new Actions(limiter, engine, resolver);
-  const overrideActions = new OverrideActions(limiter, engine, resolver);
+  const blocks = new BlockList(admin, labeller);
+  const overrides = new OverrideList(admin, figures, labeller);
+  const resolver = new Resolver(admin, figures, blocks, lookup && new LookupOption(admin, lookup));
+  const actions = new Actions(admin, resolver);
+  const overrideActions = new OverrideActions(admin, resolver);
   const sources = { seesAll: fleet === true || !remote, hasLookup: lookup !== undefined };
 
   async function overview({ period, rows }: Extract<Call, { action: 'overview' }>): Promise<Overview> {
-    const [snapshot, healthy] = await Promise.all([figures.read(period, rows), isStoreHealthy(engine)]);
+    const [snapshot, stats] = await Promise.all([figures.read(period, rows), admin.checkHealth()]);
     return {
       ...snapshot,
       process: { host: hostname(), pid: process.pid, sinceMs },
-      store: { ...limiter.stats(), remote, healthy },
-      rules: engine.kernel.activeRules.all.map(({ definition }) => summarize(definition)),
-      overridesEnabled: engine.overrides !== undefined,
+      store: { ...stats, remote },
+      rules: admin.rules().map(summarize),
+      overridesEnabled: admin.hasOverrides,
     };
   }
 
   async function lookUp(client: Client): Promise<Lookup> {
     const [resolution, shed] = await Promise.all([
       resolver.resolve(client),
-      recentlyShed(engine, figures, client),
+      recentlyShed(admin, figures, client),
     ]);
     const rows = resolution.isRange ? [] : resolution.readings.slice(0, MOST_COUNTERS).map(({ row }) => row);
     return {
-      verdict: verdictWithShed(engine, resolution, shed),
-      notes: notesOf(engine, resolution, sources, shed > 0),
+      verdict: verdictWithShed(admin, resolution, shed),
+      notes: notesOf(admin, resolution, sources, shed > 0),
       rows,
     };
   }

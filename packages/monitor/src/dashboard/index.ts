@@ -3,8 +3,7 @@ import { types } from 'node:util';
 import * as z from 'zod/mini';
 import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
 import { callback, fields, validate } from 'rate-limiter-core/options';
-import { partsOf } from 'rate-limiter-limiter';
-import { checkLimiter } from '../limiter';
+import { adminOf } from 'rate-limiter-limiter/admin';
 import { watch } from './calls';
 import type { LookupFunction } from './clients/lookup-option';
 import type { Label } from './figures/labels';
@@ -84,17 +83,16 @@ export function dashboard<Subject, Req extends IncomingMessage = IncomingMessage
   limiter: Limiter<Subject, A>,
   options: DashboardOptions<Req, A>,
 ): (req: Req, res: ServerResponse) => Promise<void> {
-  const checked = checkLimiter(limiter);
+  const admin = adminOf(limiter);
   const { authorize, ...sources } = validate(optionsSchema, options ?? {});
-  const answer = watch(checked, sources);
-  const { events } = partsOf(checked)!.kernel;
+  const answer = watch(admin, sources);
 
   async function isAuthorized(req: Req, res: ServerResponse): Promise<boolean> {
     try {
       return (await authorize(req, res)) === true;
     } catch (error) {
       const message = `The dashboard's "authorize" threw, so the request was refused: ${String(error)}`;
-      events.warnOnce('AUTHORIZE_FAILED', message);
+      admin.warnOnce('AUTHORIZE_FAILED', message);
       return false;
     }
   }

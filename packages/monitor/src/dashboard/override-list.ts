@@ -1,7 +1,7 @@
-import type { Limiter, Override } from 'rate-limiter-core';
-import type { Parts } from 'rate-limiter-limiter';
+import type { Override } from 'rate-limiter-core';
+import { platform } from 'rate-limiter-core/platform';
+import { type Admin, partsOfKey } from 'rate-limiter-limiter/admin';
 import { candidatesOfText } from './clients/candidates';
-import { partsOfKey } from './clients/stored-key';
 import type { Figures } from './figures/types';
 import type { Labeller } from './labels';
 import { overrideRow } from './override-row';
@@ -16,8 +16,7 @@ export class OverrideList {
   private latest: { all: Override[]; untilMs: number } | undefined;
 
   constructor(
-    private readonly limiter: Limiter<unknown>,
-    private readonly engine: Parts,
+    private readonly admin: Admin,
     private readonly figures: Figures,
     private readonly labelsOf: Labeller,
   ) {}
@@ -36,22 +35,22 @@ export class OverrideList {
     ].slice(0, MOST_SHOWN);
     const labels = await this.labelsOf(shown.flatMap(({ key }) => key ?? []));
     const rows = shown.map((override) => ({
-      ...overrideRow(this.engine, override),
+      ...overrideRow(this.admin, override),
       label: override.key === null ? undefined : labels.get(override.key),
     }));
     return { total: all.length, matched: matched.length, rows, byRule: this.byRule(all) };
   }
 
   private async list(): Promise<Override[]> {
-    if (this.latest !== undefined && performance.now() < this.latest.untilMs) return this.latest.all;
-    const all = await this.limiter.overrides();
-    this.latest = { all, untilMs: performance.now() + all.length * REUSE_MS_EACH };
+    if (this.latest !== undefined && platform.clock.nowMs() < this.latest.untilMs) return this.latest.all;
+    const all = await this.admin.overrides();
+    this.latest = { all, untilMs: platform.clock.nowMs() + all.length * REUSE_MS_EACH };
     return all;
   }
 
   /** A secret is found by its hash, and a name by the keys of its recent requests. */
   private async matcherOf(search: string): Promise<(override: Override) => boolean> {
-    const { counters, parts } = await candidatesOfText(this.engine, search);
+    const { counters, parts } = candidatesOfText(this.admin, search);
     const { clients } = await this.figures.findClients({ label: search });
     const keys = new Set(
       [...counters, ...clients.flatMap((client) => client.counters)].map(({ key }) => key),
@@ -65,11 +64,11 @@ export class OverrideList {
 
   private byRule(all: readonly Override[]): Overrides['byRule'] {
     const byRule = new Map<string, Overrides['byRule'][number]>();
-    for (const { name } of this.engine.kernel.activeRules.all) byRule.set(name, { rule: name, clients: 0 });
+    for (const { name } of this.admin.rules()) byRule.set(name, { rule: name, clients: 0 });
     for (const override of all) {
       const entry = byRule.get(override.rule);
       if (entry === undefined) continue;
-      if (override.key === null) entry.allClients = overrideRow(this.engine, override);
+      if (override.key === null) entry.allClients = overrideRow(this.admin, override);
       else entry.clients++;
     }
     return [...byRule.values()];

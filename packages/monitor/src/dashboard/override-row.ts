@@ -1,5 +1,5 @@
 import type { Override } from 'rate-limiter-core';
-import type { Parts } from 'rate-limiter-limiter';
+import type { Admin } from 'rate-limiter-limiter/admin';
 import type { Limit, OverrideRow } from './clients/types';
 
 export function toLimit(amount: number): Limit {
@@ -7,9 +7,9 @@ export function toLimit(amount: number): Limit {
 }
 
 export function overrideRow(
-  { kernel: { store } }: Parts,
+  { store }: Admin,
   { rule, key, limit, burst, expiresAt, note }: Override,
 ): OverrideRow {
-  const endsInMs = expiresAt === null ? null : Math.max(0, expiresAt - (store.clock?.() ?? Date.now()));
+  const endsInMs = expiresAt === null ? null : Math.max(0, expiresAt - store.nowMs());
   return { rule, key, limit: toLimit(limit), burst: burst === null ? null : toLimit(burst), endsInMs, note };
 }

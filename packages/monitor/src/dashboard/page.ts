@@ -1,13 +1,11 @@
-import { createHash } from 'node:crypto';
+import { inlineSource } from 'rate-limiter-report';
 import script from './browser/page.browser';
 import style from './browser/page.css';
 
-const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
-
 export const POLICY = [
   "default-src 'none'",
-  `script-src ${hashOf(script)}`,
-  `style-src ${hashOf(style)}`,
+  `script-src ${inlineSource(script)}`,
+  `style-src ${inlineSource(style)}`,
   "connect-src 'self'",
   'img-src data:',
   "base-uri 'none'",

@@ -1,16 +1,13 @@
 // Every metric, once. Both exporters make their names and instruments from these two lists.
-import type { Limiter } from 'rate-limiter-core';
-import { partsOf } from 'rate-limiter-limiter';
-import { PRIORITIES } from 'rate-limiter-overload';
-import { overloadStats } from '../limiter';
+import type { Admin } from 'rate-limiter-limiter/admin';
 import { type OverloadState, sumOverload } from '../overload-state';
 import type { Sample, Tally } from './tally';
 
 export interface Source {
-  readonly limiter: Limiter<unknown>;
+  readonly admin: Admin;
   readonly tally: Tally;
-  /** `limiter.on`, until the export is stopped. */
-  readonly on: Limiter<unknown>['on'];
+  /** `admin.on`, until the export is stopped. */
+  readonly on: Admin['on'];
 }
 
 export interface Metric {
@@ -48,17 +45,17 @@ function byRemote(
 
 /** A limiter without the `overload` option has no series. */
 function overloadGauge(field: keyof OverloadState): Reading['watch'] {
-  return ({ limiter }) =>
+  return ({ admin }) =>
     () => {
-      const state = sumOverload(overloadStats(partsOf(limiter)!));
+      const state = sumOverload(admin.overload());
       return state === undefined ? [] : Number(state[field]);
     };
 }
 
-function shedByPriority({ limiter }: Source): Sample[] {
-  const stats = overloadStats(partsOf(limiter)!);
+function shedByPriority({ admin }: Source): Sample[] {
+  const stats = admin.overload();
   if (stats.length === 0) return [];
-  return PRIORITIES.map((priority) => [
+  return (['high', 'normal', 'low'] as const).map((priority) => [
     { priority },
     stats.reduce((sum, { shed }) => sum + shed[priority], 0),
   ]);
@@ -103,7 +100,7 @@ export const READINGS: readonly Reading[] = [
     unit: '{store}',
     help: '1 while the store answers, 0 while it or a part of it is out.',
     acrossWorkers: 'min',
-    watch: (source) => () => Number(source.limiter.stats().healthy),
+    watch: (source) => () => Number(source.admin.stats().healthy),
   },
   {
     name: 'rate_limiter.store.outages',
@@ -111,11 +108,11 @@ export const READINGS: readonly Reading[] = [
     unit: '{outage}',
     help: 'Outages of the store, the present one included.',
     // Not by 'storeError': a listener to that would silence the process warning of an outage.
-    watch({ limiter, on }) {
+    watch({ admin, on }) {
       let ended = 0;
       let seen = 0;
       on('storeRecovered', () => ended++);
-      return () => (seen = Math.max(seen, ended + Number(!limiter.stats().healthy)));
+      return () => (seen = Math.max(seen, ended + Number(!admin.stats().healthy)));
     },
   },
   {
@@ -123,14 +120,14 @@ export const READINGS: readonly Reading[] = [
     kind: 'gauge',
     unit: '{key}',
     help: "Counters and blocks that the limiter's store holds in this process's memory.",
-    watch: (source) => () => source.limiter.stats().keys,
+    watch: (source) => () => source.admin.stats().keys,
   },
   {
     name: 'rate_limiter.store.evictions',
     kind: 'counter',
     unit: '{key}',
     help: 'Live counts forgotten because the memory store was full.',
-    watch: (source) => () => source.limiter.stats().evictions,
+    watch: (source) => () => source.admin.stats().evictions,
   },
   {
     name: 'rate_limiter.region.lag',

@@ -1,4 +1,5 @@
-import { type Limiter, RateLimiterError } from 'rate-limiter-core';
+import { RateLimiterError } from 'rate-limiter-core';
+import type { Admin } from 'rate-limiter-limiter/admin';
 import { type Reading, READINGS, type Source, type Timing, TIMINGS } from './catalogue';
 import { type Sample, Tally } from './tally';
 
@@ -10,8 +11,8 @@ interface Instruments {
   remove(name: string, last: boolean): void;
 }
 
-export function defaultName(limiter: Limiter<unknown>): string {
-  return limiter.rules[0]?.name ?? 'default';
+export function defaultName(admin: Admin): string {
+  return admin.rules()[0]?.name ?? 'default';
 }
 
 /** The limiters that share one registry or meter, each under its own name. */
@@ -25,18 +26,18 @@ export class ExportedLimiters {
   }
 
   /** Returns a function that stops the limiter's export. */
-  add(limiter: Limiter<unknown>, name: string = defaultName(limiter)): () => void {
+  add(admin: Admin, name: string): () => void {
     if (this.readersByName.has(name)) {
       const message = `The metrics of a limiter named ${JSON.stringify(name)} are exported here already. Give each its own "name", or stop the first.`;
       throw new RateLimiterError('INVALID_OPTION', message, { option: 'name' });
     }
     const removers: (() => void)[] = [];
     const on: Source['on'] = (event, listener) => {
-      const remove = limiter.on(event, listener);
+      const remove = admin.on(event, listener);
       removers.push(remove);
       return remove;
     };
-    const source = { limiter, tally: new Tally(limiter), on };
+    const source = { admin, tally: new Tally(admin), on };
     on('decision', source.tally.count);
     for (const timing of TIMINGS) timing.watch(source, this.instruments.recorder(timing, name));
     const readers = new Map(READINGS.map((reading) => [reading, reading.watch(source)]));

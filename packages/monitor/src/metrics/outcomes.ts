@@ -1,6 +1,6 @@
 import type { Decision, RuleResult } from 'rate-limiter-core';
 import { traitsOf } from 'rate-limiter-core/algorithms';
-import type { RuleInForce } from '../limiter';
+import type { NamedRule } from 'rate-limiter-limiter/admin';
 
 const REQUEST_OUTCOMES = [
   'allowed',
@@ -42,7 +42,7 @@ export function possibleRequestOutcomes(degraded: boolean): RequestOutcome[] {
   return REQUEST_OUTCOMES.filter((outcome) => !impossible.includes(outcome));
 }
 
-export function possibleRuleOutcomes({ mode, algorithm, soft }: RuleInForce): RuleOutcome[] {
+export function possibleRuleOutcomes({ mode, algorithm, soft }: NamedRule): RuleOutcome[] {
   const outcomes: RuleOutcome[] = ['allowed', 'refused-elsewhere'];
   outcomes.push(mode === 'shadow' ? 'shadow-refused' : 'refused');
   if (traitsOf(algorithm).delays) outcomes.push('delayed');

@@ -1,6 +1,5 @@
-import type { Decision, Limiter } from 'rate-limiter-core';
-import { partsOf } from 'rate-limiter-limiter';
-import { hasRemoteStore } from '../limiter';
+import type { Decision } from 'rate-limiter-core';
+import type { Admin } from 'rate-limiter-limiter/admin';
 import {
   isNearLimit,
   possibleRequestOutcomes,
@@ -44,12 +43,12 @@ export class Tally {
   private readonly requests = new Counts();
   private readonly refusals = new Map(['limit', 'blocked', 'denied', 'store'].map((reason) => [reason, 0]));
   private readonly rules = new Map<string, RuleCounts>();
-  /** `limiter.rules` leaves these out, so they are known only once they have decided. */
+  /** The list of rules leaves these out, so they are known only once they have decided. */
   private readonly fallbackRules = new Set<string>();
   private readonly degradedValues: readonly boolean[];
 
-  constructor(private readonly limiter: Limiter<unknown>) {
-    this.degradedValues = hasRemoteStore(limiter) ? [false, true] : [false];
+  constructor(private readonly admin: Admin) {
+    this.degradedValues = admin.store.remote ? [false, true] : [false];
     for (const degraded of this.degradedValues)
       for (const outcome of possibleRequestOutcomes(degraded)) this.requests.add(outcome, degraded, 0);
   }
@@ -98,7 +97,7 @@ export class Tally {
 
   /** Starts the series of shed requests at zero. A middleware with the option may be made after the export starts. */
   private followOverload(): void {
-    if (this.refusals.has('overload') || partsOf(this.limiter)!.overloadControllers.length === 0) return;
+    if (this.refusals.has('overload') || this.admin.overload().length === 0) return;
     this.refusals.set('overload', 0);
     this.requests.add('shed', false, 0);
   }
@@ -106,7 +105,7 @@ export class Tally {
   /** No event tells of new rules, so this runs at each reading and at each unknown name. */
   private followRules(): void {
     const inForce = new Set<string>();
-    for (const rule of this.limiter.rules) {
+    for (const { definition: rule } of this.admin.rules()) {
       const counts = this.rules.get(rule.name) ?? new RuleCounts();
       this.rules.set(rule.name, counts);
       inForce.add(rule.name);

@@ -1,5 +1,6 @@
 import { createLimiter, type LimiterOptions } from 'rate-limiter-kit';
 import { dashboard } from 'rate-limiter-kit/dashboard';
+import { adminOf } from '../../../limiter/src/admin/admin';
 import { type FiguresOptions, watchFigures } from '../../src/dashboard/figures';
 import { LONGEST_LABEL } from '../../src/dashboard/figures/labels';
 import { MOST_LABELS } from '../../src/dashboard/figures/recorder';
@@ -17,7 +18,7 @@ function watch(options: LimiterOptions, figuresOptions?: FiguresOptions) {
   const limiter = createLimiter(options);
   const warnings: { code: string; message: string }[] = [];
   limiter.on('warning', (warning) => warnings.push(warning));
-  const figures = watchFigures(limiter, figuresOptions);
+  const figures = watchFigures(adminOf(limiter), figuresOptions);
   const send = (subject: Parameters<typeof limiter.consumeSync>[0], times = 1) => {
     for (let i = 0; i < times; i++) limiter.consumeSync(subject);
   };
@@ -152,8 +153,8 @@ test('finds a client by a part of its key, with its latest terms, and not under 
 
 test('refuses options that cannot do what was meant', () => {
   const { limiter } = watch({ limit: 1, ...HOURLY }, { label: 'attr:name' });
-  expect(() => watchFigures(limiter, { fleet: true })).toThrow(/"fleet" needs .*redisStore/);
-  expect(() => watchFigures(limiter, { label: 'attr:other' })).toThrow(/different "label"/);
+  expect(() => watchFigures(adminOf(limiter), { fleet: true })).toThrow(/"fleet" needs .*redisStore/);
+  expect(() => watchFigures(adminOf(limiter), { label: 'attr:other' })).toThrow(/different "label"/);
   const label = (async () => 'Ann') as never;
   expect(() => dashboard(limiter, { authorize: () => true, label })).toThrow(/not async/);
 });

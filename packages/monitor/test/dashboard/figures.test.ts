@@ -1,5 +1,3 @@
-import { CAPACITY, FrequentKeys } from '../../src/dashboard/figures/frequent-keys';
-import { memoryStore } from 'rate-limiter-kit';
 import { serve } from './rig';
 
 const MINUTE_MS = 60_000;
@@ -61,21 +59,6 @@ test('each period holds its own span of traffic, and forgets the rest', async ()
   expect([idle.traffic.rules, idle.clients.heaviest.rows]).toEqual([[], []]);
 });
 
-test('a flood of one-off keys stays bounded, and hides neither an early nor a late heavy client', () => {
-  const keys = new FrequentKeys();
-  const add = (key: string) => keys.add('r', key);
-  for (let i = 0; i < 500; i++) add('early');
-  for (let i = 0; i < 100_000; i++) {
-    add(`once-${i}`);
-    if (i >= 80_000 && i % 100 === 0) add('late');
-  }
-  expect(keys.all().length).toBeLessThanOrEqual(CAPACITY);
-  expect(keys.floor).toBeGreaterThan(0);
-  expect(keys.get('r', 'early')?.count).toBe(500);
-  expect(keys.get('r', 'late')?.count).toBeGreaterThan(180);
-  expect(keys.get('r', 'late')?.count).toBeLessThanOrEqual(200);
-});
-
 test('puts rules in words, and follows an update', async () => {
   const { limiter, ask } = await serve({ limit: 1, window: '1s' });
   limiter.update([
@@ -94,59 +77,37 @@ test('puts rules in words, and follows an update', async () => {
       blockFor: '1h',
       match: { method: 'POST', path: '/in', attrs: { user: null } },
     },
-  ]);
-  expect((await ask({ action: 'overview', period: '5m' })).rules).toMatchObject([
-    { limit: 'limit by plan, per 1 h 30 min', key: 'address + user', notes: ['paid 5,000, otherwise 9'] },
-    { limit: 'limit computed, per computed window', key: 'computed key', match: 'chosen by a function' },
     {
-      limit: '5 per minute',
-      match: 'POST /in, user is absent',
-      notes: ['counts failed responses', 'blocks for 1 h'],
+      name: 'd',
+      algorithm: 'calendar-window',
+      limit: 1,
+      window: 'day',
+      anchor: () => 'secret',
+      cost: () => 2,
     },
   ]);
-});
-
-test('puts quotas and lockouts in words', async () => {
-  const monthly = { algorithm: 'calendar-window', window: 'month' } as const;
-  const { ask } = await serve({
-    store: memoryStore(),
-    rules: [
-      {
-        ...monthly,
-        name: 'a',
-        limit: 'attr:quota',
-        anchor: 'attr:since',
-        timeZone: 'attr:zone',
-        notifyAt: [0.8, 1],
-      },
-      { ...monthly, name: 'b', limit: Infinity, anchor: () => 'secret', onStoreError: 'reconcile' },
-      {
-        name: 'c',
-        limit: { by: 'plan', values: { top: Infinity, low: 1 } },
-        window: '1h',
-        key: 'attr:user',
-        count: 'failed',
-        lockout: ['1m', '1h'],
-        resetOnSuccess: true,
-      },
-    ],
-  });
   expect((await ask({ action: 'overview', period: '5m' })).rules).toMatchObject([
     {
-      limit: 'limit by quota, per month',
-      notes: ['periods from since', 'time zone by zone', 'notices at 80%, 100%'],
+      limit: 'a number of requests set by plan (5,000 for "paid", otherwise 9) in any 90 minutes',
+      key: 'client address and user attribute',
+      match: 'all requests',
     },
     {
-      limit: 'unlimited, counted per month',
-      notes: ['periods from a computed date', 'on a store error: reconcile'],
+      limit: 'a computed number of requests in any computed window',
+      key: 'computed key',
+      match: 'requests that a function chooses',
     },
     {
+      limit: '5 requests in any minute',
+      match: 'POST requests to /in where user is absent',
       notes: [
-        'top unlimited, low 1',
-        'counts failed responses',
-        'locks out for 1 min, then 1 h',
-        'a success clears the failures',
+        expect.stringContaining('only failed responses'),
+        'reaching the limit starts a block of 1 hour',
       ],
+    },
+    {
+      limit: '1 unit in each day counted from a computed date, UTC time',
+      notes: ['a function sets the cost'],
     },
   ]);
 });

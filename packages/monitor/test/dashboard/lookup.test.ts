@@ -85,7 +85,7 @@ test("survives a rule's functions that need a request", async () => {
   limiter.consumeSync({ attrs: { user: 'ann', quota: 4 } });
   expect((await lookUp('ann')).rows).toMatchObject([{ limit: 4, remaining: 3 }]);
   await limiter.block('ann', '1h');
-  expect(await (await restart()).verdict('ann')).toMatch(/The block ends in 1 h/);
+  expect(await (await restart()).verdict('ann')).toMatch(/The block ends in 1h/);
 });
 
 describe('a block that would not work', () => {
@@ -120,7 +120,7 @@ test('blocks an address or a key that it has not seen, and says so', async () =>
     ],
   });
   expect(await verdict(SECRET)).toBe('No counter matches this text.');
-  expect((await act('block', SECRET)).text).toMatch(/under "key".*exactly this header x-api-key/);
+  expect((await act('block', SECRET)).text).toMatch(/under "key".*exactly this x-api-key header/);
   expect((await act('block', '192.0.2.1')).text).toMatch(/under "address"/);
   expect(await limiter.consume({ ip: '192.0.2.2', headers: { 'x-api-key': SECRET } })).toMatchObject({
     reason: 'blocked',

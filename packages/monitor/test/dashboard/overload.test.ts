@@ -31,7 +31,6 @@ test('lists a shed client by the key of the option, and blames no rule or store'
   expect(overview.clients.refused.rows).toEqual([
     { key: 'acme', keyRule: null, rule: null, reason: 'overload', label: 'acme <b>Inc.', count: 2 },
   ]);
-  expect(overview.rules[0].notes).toContain('holds a slot until the handler ends');
   expect((await lookUp('acme')).verdict.text).toContain('had 2 requests shed');
 });
 

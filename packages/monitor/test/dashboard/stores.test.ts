@@ -25,7 +25,7 @@ describe.each(stores)('$name', ({ create }) => {
     for (let i = 0; i < 6; i++) await limiter.consume(withKey('paid'));
     nowMs += 20_000;
     expect(await lookUp(SECRET)).toMatchObject({
-      verdict: { tone: 'refused', text: 'Refused by "api". A request passes in 40 s.' },
+      verdict: { tone: 'refused', text: 'Refused by "api". A request passes in 40s.' },
       rows: [{ limit: 5, remaining: 0, waitMs: 40_000 }],
     });
     nowMs += 40_000;
@@ -36,14 +36,14 @@ describe.each(stores)('$name', ({ create }) => {
     const { limiter, restart } = await start(API);
     for (let i = 0; i < 3; i++) await limiter.consume(withKey('free'));
     const informed = await restart({ lookup: async () => withKey('free') });
-    expect(await informed.verdict(SECRET)).toBe('Refused by "api". A request passes in 1 min.');
+    expect(await informed.verdict(SECRET)).toBe('Refused by "api". A request passes in 1m.');
 
     const { verdict, notes, rows } = await (await informed.restart()).lookUp(SECRET);
     expect(verdict).toMatchObject({ tone: 'delayed', text: expect.stringContaining('cannot tell') });
     expect(notes.join()).toMatch(/holds counts but not limits.*a lookup function/);
     expect(rows).toMatchObject([{ used: 2, state: 'unknown' }]);
     expect(rows[0]!.details.slice(1)).toEqual([
-      'With plan free (2), it is refused for 1 min.',
+      'With plan free (2), it is refused for 1m.',
       'With plan paid (5), it is within the limit.',
     ]);
   });
@@ -99,14 +99,14 @@ describe.each(stores)('$name', ({ create }) => {
       ],
     });
     for (let i = 0; i < 3; i++) await limiter.consume(withKey('paid'));
-    expect(await act('block', SECRET)).toEqual({ tone: 'good', text: 'Blocked for 1 h under "api".' });
+    expect(await act('block', SECRET)).toEqual({ tone: 'good', text: 'Blocked for 1 hour under "api".' });
     expect((await limiter.consume(withKey('paid'))).reason).toBe('blocked');
     expect((await ask({ action: 'blocks' })).rows).toMatchObject([
       { rule: 'api', key: expect.stringMatching(/^~h:/) },
     ]);
     for (const { verdict, rows } of [await lookUp(SECRET), await (await restart()).lookUp(SECRET)]) {
       expect(rows[0]).toMatchObject({ blockedMs: 3_600_000, waitMs: 3_600_000 });
-      expect(verdict.text).toMatch(/ in 1 h\.$/);
+      expect(verdict.text).toMatch(/ in 1h\.$/);
     }
     expect(JSON.stringify(answers)).not.toContain(SECRET);
   });
@@ -128,7 +128,7 @@ describe.each(stores)('$name', ({ create }) => {
 
     await limiter.consume('ann');
     expect((await act('unblock', 'ann')).text).toMatch(
-      /is lifted.*still refused.*passes in 1 min.*starts a new block/,
+      /is lifted.*still refused.*passes in 1m.*starts a new block/,
     );
     expect((await lookUp('ann')).rows).toMatchObject([{ state: 'refused', blockedMs: 0, used: 2 }]);
   });
@@ -143,7 +143,7 @@ describe.each(stores)('$name', ({ create }) => {
     });
     await (await limiter.consume({ ip: '192.0.2.1', attrs: { user: 'ann' } })).settle(1);
     expect(await (await restart()).verdict('ann')).toBe(
-      'Refused by a block under "default". A request passes in 1 min.',
+      'Refused by a block under "default". A request passes in 1m.',
     );
   });
 
@@ -158,7 +158,7 @@ describe.each(stores)('$name', ({ create }) => {
     );
     expect(await override(SECRET, { limit: 9, duration: '7d', note: 'Trial' })).toEqual({
       tone: 'good',
-      text: 'The limit of "api" is 9 for this client for 7 d.',
+      text: 'The limit of "api" is 9 for this client for 7 days.',
     });
     expect(await limiter.consume(withKey('free'))).toMatchObject({ allowed: true, limit: 9 });
     await ask({ action: 'override', rule: 'api', key: null, limit: 'unlimited' });

@@ -1,4 +1,4 @@
-import { barChart, type Tone } from '../../../../monitor/src/browser/charts';
+import { barChart, type Tone } from 'rate-limiter-report/charts';
 import type { Series } from '../../replay/report';
 
 const DAY_MS = 86_400_000;

@@ -1,6 +1,4 @@
-import { durationText, timeLeft } from '../../duration';
-import { counted, figure } from '../../numbers';
-import { percentText } from '../wording';
+import { counted, durationText, formatCount, formatPercent, timeLeft } from 'rate-limiter-report/format';
 import { type Fit, type FittedGroup, type Goal, heavyAndAdmitted } from './fit';
 
 const DAY_MS = 86_400_000;
@@ -18,7 +16,7 @@ function fewClients({ kind, peaks }: FittedGroup, percent: number): string[] {
   if (percent === 100 || peaks.spare(percent / 100) > 0) return [];
   const enough = Math.ceil(100 / (100 - percent) - 1e-6);
   return [
-    `By ${kind}, the log has ${counted(peaks.size, 'client')}, too few for a share of ${percent}%, which takes ${figure(enough)}. The limits rest on the busiest ones alone. Use a longer log, or a lower --share.`,
+    `By ${kind}, the log has ${counted(peaks.size, 'client')}, too few for a share of ${percent}%, which takes ${formatCount(enough)}. The limits rest on the busiest ones alone. Use a longer log, or a lower --share.`,
   ];
 }
 
@@ -37,7 +35,7 @@ function admittedFloods(fit: Fit): string[] {
   const { requests: all, clients } = fit.trial;
   return heavyAndAdmitted(fit).map(
     ({ key, requests }) =>
-      `${key} sent ${percentText(requests / all)} of the requests, and these rules refuse only ${figure(clients.countOf(key))} of its ${figure(requests)}. If it is a flood, lower --share or --margin, or put it on the deny list.`,
+      `${key} sent ${formatPercent(requests / all)} of the requests, and these rules refuse only ${formatCount(clients.countOf(key))} of its ${formatCount(requests)}. If it is a flood, lower --share or --margin, or put it on the deny list.`,
   );
 }
 
@@ -47,7 +45,7 @@ function manyRefusals({ groups, trial }: Fit): string[] {
     .reduce((sum, { key }) => sum + trial.clients.countOf(key), 0);
   if (trial.refused - trial.refusedAnyway - heavy < MOST_REFUSED * trial.requests) return [];
   return [
-    `These rules refuse ${percentText(trial.refused / trial.requests)} of the requests. Read the list of refused clients before you deploy them, and raise --share or --margin if those are customers.`,
+    `These rules refuse ${formatPercent(trial.refused / trial.requests)} of the requests. Read the list of refused clients before you deploy them, and raise --share or --margin if those are customers.`,
   ];
 }
 

@@ -1,5 +1,5 @@
-import { counted, figure } from '../../numbers';
-import { countText, listText, percentText } from '../wording';
+import { allOf, counted, formatCount, formatPercent } from 'rate-limiter-report/format';
+import { countText } from '../wording';
 import { type Fit, type FittedGroup, type Goal, MARGINS, MOST_STATIC_FILES_REFUSED } from './fit';
 import { whyFixed, withMargin } from './rules';
 import type { Trial } from './trial';
@@ -17,9 +17,9 @@ function refusalText({ requests, refused, staticFiles, hasPaths, clients }: Tria
   const count = clients.count();
   const whom = `${countText(count)} client${count.count === 1 ? '' : 's'}`;
   const files = hasPaths
-    ? `Static files are ${figure(staticFiles)} of those (${percentText(staticFiles / refused)})`
+    ? `Static files are ${formatCount(staticFiles)} of those (${formatPercent(staticFiles / refused)})`
     : 'The log has no paths to tell static files by';
-  return `${figure(refused)} of ${counted(requests, 'request')} (${percentText(refused / requests)}), from ${whom}. ${files}`;
+  return `${formatCount(refused)} of ${counted(requests, 'request')} (${formatPercent(refused / requests)}), from ${whom}. ${files}`;
 }
 
 function marginNotes({ marginPercent, fittedRules }: Fit, goal: Goal): string[] {
@@ -38,10 +38,10 @@ function groupNotes({ kind, peaks, heavy, leftOut, needed }: FittedGroup, fit: F
   const whole = peaks.sampled < 1 ? `a sample of ${clients} (1 in ${1 / peaks.sampled})` : clients;
   const floods = heavy.filter(({ key }) => leftOut.includes(key));
   return [
-    `By ${kind}, the new limits leave at least ${figure(peaks.size - peaks.countAbove(limits))} of ${whole} untouched.`,
+    `By ${kind}, the new limits leave at least ${formatCount(peaks.size - peaks.countAbove(limits))} of ${whole} untouched.`,
     ...floods.map(
       ({ key, requests }) =>
-        `${key} sent ${percentText(requests / fit.trial.requests)} of the requests, at least twice as fast as any ordinary client, so it was left out of the fit as a flood.`,
+        `${key} sent ${formatPercent(requests / fit.trial.requests)} of the requests, at least twice as fast as any ordinary client, so it was left out of the fit as a flood.`,
     ),
   ];
 }
@@ -52,9 +52,9 @@ function backtestNotes(backtest: Backtest | undefined): string[] {
   const { policy, fittedRules, marginPercent, trial } = backtest.earlier;
   const tested = policy.rules
     .filter(({ name }) => fittedRules.has(name))
-    .map((rule) => `"${rule.name}" at ${figure(Number(rule.limit))}`);
+    .map((rule) => `"${rule.name}" at ${formatCount(Number(rule.limit))}`);
   return [
-    `As a test, limits were fitted to the first ${counted(trial.requests, 'request')} alone: ${listText(tested)} (margin ${marginPercent}%).`,
+    `As a test, limits were fitted to the first ${counted(trial.requests, 'request')} alone: ${allOf(tested)} (margin ${marginPercent}%).`,
     `In the rest of the log, those refuse ${refusalText(backtest.later)}.`,
     'The limits printed here are fitted to the whole log, so that result tests the method and not these numbers.',
   ];
@@ -99,9 +99,9 @@ export function clientNotes({ clients, hasPaths }: Trial): string[] {
       ? `The ${listed.length} most refused of ${countText(total)} clients (replay with --rules lists more):`
       : 'The refused clients:',
     ...listed.flatMap(({ key, count, detail }) => [
-      `  ${key}: ${total.approximate ? 'at least ' : ''}${figure(count)} refused${hasPaths ? `, ${figure(detail!.staticFiles)} of them static files` : ''}`,
-      `    User agent: ${quoted(detail!.agents.top(2))}`,
-      `    Top paths: ${quoted(detail!.paths.top(3))}`,
+      `  ${key}: ${total.approximate ? 'at least ' : ''}${formatCount(count)} refused${hasPaths ? `, ${formatCount(detail!.staticFiles)} of them static files` : ''}`,
+      `    User agent: ${quoted(detail!.agents.ranked(2).map(({ key }) => key))}`,
+      `    Top paths: ${quoted(detail!.paths.ranked(3).map(({ key }) => key))}`,
     ]),
   ];
 }

@@ -1,8 +1,8 @@
 import { traitsOf } from 'rate-limiter-core/algorithms';
 import { MAX_LIMIT } from 'rate-limiter-core/options';
 import type { ParsedRule } from 'rate-limiter-core/rules';
-import { durationText } from '../../duration';
-import type { NamedRule } from '../../named-rules';
+import type { NamedRule } from 'rate-limiter-limiter/admin';
+import { durationText } from 'rate-limiter-report/format';
 
 /** Why the rule's limit cannot be fitted, if it cannot. */
 export function whyFixed({ algorithm, limit }: NamedRule): string | undefined {

@@ -1,5 +1,6 @@
 import type { Policy } from 'rate-limiter-core/kernel';
-import { type NamedRule, namedRules } from '../../named-rules';
+import type { NamedRule } from 'rate-limiter-limiter/admin';
+import { namedRules } from '../../named-rules';
 import { ClientCounts } from '../clients';
 import { Player } from '../player';
 import type { Requests } from '../requests';

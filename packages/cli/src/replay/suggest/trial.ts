@@ -1,18 +1,20 @@
 import type { Policy } from 'rate-limiter-core/kernel';
+import { Counted, HeavyHitters } from 'rate-limiter-report';
 import { ClientCounts } from '../clients';
 import { Player } from '../player';
 import type { Gap } from '../report';
 import type { Requests } from '../requests';
-import { FrequentTexts } from './frequent-texts';
 import { isStaticFile } from './static-files';
 
 const MOST_CLIENTS = 5000;
+const MOST_TEXTS = 32;
+const LONGEST_TEXT = 160;
 
 /** Of one client's refused requests. */
 export interface RefusalDetail {
   staticFiles: number;
-  readonly agents: FrequentTexts;
-  readonly paths: FrequentTexts;
+  readonly agents: HeavyHitters<Counted>;
+  readonly paths: HeavyHitters<Counted>;
 }
 
 /** What a policy refused. */
@@ -37,6 +39,11 @@ interface TrialOptions {
   readonly setAside?: ReadonlySet<string>;
   /** So many requests at the start only fill the counters. */
   readonly warmUp?: number;
+}
+
+function shortened(text: string): string {
+  // Joining makes a copy, where a slice would keep the whole text alive.
+  return text.length > LONGEST_TEXT ? [text.slice(0, LONGEST_TEXT), '...'].join('') : text;
 }
 
 /** Runs the requests through the limiter. Shadow rules are enforced, to show what they will do once they are. */
@@ -70,10 +77,14 @@ export async function trial(
     const refusals = results.filter((result) => !result.allowed);
     const fitted = refusals.find(({ rule }) => fittedRules.has(rule));
     const client = clients.add((fitted ?? refusals[0])?.key ?? ip);
-    client.detail ??= { staticFiles: 0, agents: new FrequentTexts(), paths: new FrequentTexts() };
+    client.detail ??= {
+      staticFiles: 0,
+      agents: new HeavyHitters(MOST_TEXTS, Counted),
+      paths: new HeavyHitters(MOST_TEXTS, Counted),
+    };
     const agent = facts[agentPlace];
-    if (agent) client.detail.agents.add(agent);
-    if (path) client.detail.paths.add(path);
+    if (agent) client.detail.agents.add(shortened(agent));
+    if (path) client.detail.paths.add(shortened(path));
     totals.refused++;
     if (fitted === undefined) totals.refusedAnyway++;
     if (!isStaticFile(path)) return;

@@ -1,5 +1,5 @@
+import { counted, formatCount, roughly } from 'rate-limiter-report/format';
 import type { CounterId, Report } from '../clients/types';
-import { counted, formatCount, roughly } from '../format';
 import type { Blocks } from '../protocol';
 import { actionButton, byId, clockTime, element, empty, muted, onAction, ruleName, table } from './elements';
 import { fill } from './fill';

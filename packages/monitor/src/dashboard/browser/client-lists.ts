@@ -1,4 +1,4 @@
-import { counted, formatCount } from '../format';
+import { counted, formatCount } from 'rate-limiter-report/format';
 import {
   type ClientRow,
   DEFAULT_ROWS,

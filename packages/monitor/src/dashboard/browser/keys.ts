@@ -1,16 +1,21 @@
-import { isHash, partsOfKey } from '../clients/stored-key';
 import { actionButton, type Content, element, userText } from './elements';
 
 type Named = { rule: string | null; key: string; label?: string | null | undefined };
 
 function shortPart(part: string): string {
-  if (isHash(part)) return `${part.slice(0, 13)}…`;
+  if (/^~h:[\w-]{22}$/.test(part)) return `${part.slice(0, 13)}…`;
   return part.startsWith('~ip:') ? `${part.slice('~ip:'.length)} (no key)` : part;
 }
 
 /** A stored key as a person would read it. */
 export function shortKey(key: string): string {
-  return partsOfKey(key).map(shortPart).join(' + ');
+  try {
+    const parts = key.startsWith('["') ? (JSON.parse(key) as string[]) : [];
+    if (parts.length > 1) return parts.map(shortPart).join(' + ');
+  } catch {
+    // A client's own text can start as a combined key does.
+  }
+  return shortPart(key);
 }
 
 /** The label, if there is one, beside the key. */

@@ -1,4 +1,4 @@
-import { type Client, type CounterId, MOST_COUNTERS, type Standing } from '../clients/types';
+import { type Client, type CounterId, type CounterRow, MOST_COUNTERS } from '../clients/types';
 import { byId, onAction } from './elements';
 import { fill } from './fill';
 import { shortKey } from './keys';
@@ -18,7 +18,7 @@ export class LookupPanel {
   private readonly choice = byId<HTMLSelectElement>('rule');
   private client: Client | undefined;
   /** The buttons act on the counters that are shown, never on those of a look-up that is still under way. */
-  private rows: readonly Standing[] = [];
+  private rows: readonly CounterRow[] = [];
   private scope = OWN;
   private latestCall = 0;
   private loading = false;
@@ -90,7 +90,7 @@ export class LookupPanel {
     this.offer(rows);
   }
 
-  private offer(rows: readonly Standing[]): void {
+  private offer(rows: readonly CounterRow[]): void {
     const own = rows.filter(({ relation }) => relation === 'own');
     this.rows = own.length === 0 ? [] : rows;
     const option = (text: string, id: string): HTMLOptionElement => {
@@ -108,7 +108,7 @@ export class LookupPanel {
     byId('actions').hidden = this.rows.length === 0;
   }
 
-  private chosen(): Standing[] {
+  private chosen(): CounterRow[] {
     return this.rows.filter((row) =>
       this.scope === OWN ? row.relation === 'own' : idOf(row) === this.scope,
     );
@@ -120,7 +120,11 @@ export class LookupPanel {
     if (client === undefined) return;
     if (chosen.length === 0) return this.outcome.show({ tone: 'delayed', text: 'Choose a counter first.' });
     const isEveryone = chosen.some(({ global }) => global);
-    if (action === 'block' && isEveryone && !confirm('This rule counts everyone together. Block everyone?'))
+    if (
+      action === 'block' &&
+      isEveryone &&
+      !window.confirm('This rule counts everyone together. Block everyone?')
+    )
       return;
     const counters = chosen.map(({ rule, key }) => ({ rule, key }));
     const change = { client, counters, allOwn: this.scope === OWN && this.rows.length === MOST_COUNTERS };

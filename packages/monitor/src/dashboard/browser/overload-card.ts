@@ -1,4 +1,4 @@
-import { counted, formatCount } from '../format';
+import { counted, formatCount } from 'rate-limiter-report/format';
 import { type OverloadSummary, summarizeOverload } from '../overload-summary';
 import type { Overview } from '../protocol';
 import { badge, byId, element, muted } from './elements';

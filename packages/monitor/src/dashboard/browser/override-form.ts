@@ -1,5 +1,5 @@
-import type { Client, Limit, Report, Standing } from '../clients/types';
-import { formatLimit } from '../format';
+import { formatLimit } from 'rate-limiter-report/format';
+import type { Client, Limit, Report, CounterRow } from '../clients/types';
 import type { RuleSummary } from '../protocol';
 import { byId } from './elements';
 import { shortKey } from './keys';
@@ -44,8 +44,8 @@ export class OverrideForm {
 
   openForClient(
     client: Client,
-    rows: readonly Standing[],
-    chosen: readonly Standing[],
+    rows: readonly CounterRow[],
+    chosen: readonly CounterRow[],
     outcome: Outcome,
   ): void {
     const targets = rows.map(({ rule, key, label, global, limit }) =>

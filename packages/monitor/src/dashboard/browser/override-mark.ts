@@ -1,5 +1,5 @@
+import { formatLimit, roughly } from 'rate-limiter-report/format';
 import type { OverrideRow } from '../clients/types';
-import { formatLimit, roughly } from '../format';
 import { badge, type Content, userText } from './elements';
 
 export function overrideAmount({ limit, burst }: OverrideRow): string {

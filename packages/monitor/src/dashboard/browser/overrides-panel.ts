@@ -1,5 +1,5 @@
+import { formatCount, roughly } from 'rate-limiter-report/format';
 import type { OverrideRow } from '../clients/types';
-import { formatCount, roughly } from '../format';
 import type { Overrides } from '../protocol';
 import { actionButton, byId, element, empty, muted, onAction, type Row, table, userText } from './elements';
 import { fill } from './fill';

@@ -1,4 +1,4 @@
-import { counted } from '../format';
+import { counted } from 'rate-limiter-report/format';
 import type { Overrides, RuleSummary } from '../protocol';
 import { badge, byId, element, empty, muted, ruleName, table } from './elements';
 import { fill } from './fill';

@@ -1,4 +1,4 @@
-import { counted } from '../format';
+import { counted } from 'rate-limiter-report/format';
 import type { Overview } from '../protocol';
 import { byId, clockTime, element } from './elements';
 import { fill } from './fill';

@@ -1,5 +1,5 @@
-import type { Lookup, Standing, State } from '../clients/types';
-import { formatCount, roughly } from '../format';
+import { formatCount, roughly } from 'rate-limiter-report/format';
+import type { Lookup, CounterRow, State } from '../clients/types';
 import { actionButton, badge, byId, type Content, element, meter, muted, ruleName, table } from './elements';
 import { fill } from './fill';
 import { clientName } from './keys';
@@ -13,7 +13,7 @@ const BADGES: Record<State, [text: string, tone: string]> = {
   unused: ['No counter', ''],
 };
 
-function amounts({ used, limit, remaining }: Standing): Content[] {
+function amounts({ used, limit, remaining }: CounterRow): Content[] {
   const usedText = used === undefined ? '' : `${formatCount(used)} used`;
   if (limit === 'unlimited') return [`${usedText}, unlimited`];
   if (limit === undefined || remaining === undefined) return [usedText];
@@ -22,7 +22,7 @@ function amounts({ used, limit, remaining }: Standing): Content[] {
   return [left, meter(limit === 0 ? 0 : remaining / limit, 'admitted')];
 }
 
-function allowance(row: Standing): HTMLElement {
+function allowance(row: CounterRow): HTMLElement {
   const { override, details } = row;
   const cell = element('div', '', ...amounts(row), ...details.map((detail) => muted(detail)));
   if (override === undefined) return cell;
@@ -33,7 +33,7 @@ function allowance(row: Standing): HTMLElement {
   return cell;
 }
 
-function status({ state, shadow, blockedMs, waitMs }: Standing): HTMLElement {
+function status({ state, shadow, blockedMs, waitMs }: CounterRow): HTMLElement {
   const refuses = state === 'blocked' || state === 'refused';
   const cell = element(
     'div',
@@ -46,7 +46,7 @@ function status({ state, shadow, blockedMs, waitMs }: Standing): HTMLElement {
   return cell;
 }
 
-function counter(row: Standing): HTMLElement {
+function counter(row: CounterRow): HTMLElement {
   if (row.global) return muted('Everyone together');
   const origin = row.relation === 'request' ? ', from its last request' : '';
   return element('div', '', ...clientName(row), muted(`by ${row.by}${origin}`));

@@ -1,4 +1,4 @@
-import { formatCount } from '../format';
+import { formatCount } from 'rate-limiter-report/format';
 import { summarizeOverload } from '../overload-summary';
 import type { Overview } from '../protocol';
 import { byId, element, muted } from './elements';

@@ -1,5 +1,5 @@
-import { barChart, type BarChart } from '../../browser/charts';
-import { formatCount } from '../format';
+import { barChart, type BarChart } from 'rate-limiter-report/charts';
+import { formatCount } from 'rate-limiter-report/format';
 import type { Outcome, Overview, RuleSummary, Series, Traffic } from '../protocol';
 import { byId, clockTime, element, muted, ruleName } from './elements';
 import { fill } from './fill';

@@ -1,29 +1,26 @@
 import { hostname } from 'node:os';
-import { type Limiter, RateLimiterError } from 'rate-limiter-core';
+import { RateLimiterError } from 'rate-limiter-core';
 import { readDuration } from 'rate-limiter-core/options';
-import { ruleNamed } from 'rate-limiter-core/rules';
-import type { Parts } from 'rate-limiter-limiter';
-import { formatDuration, quoted, roughly } from '../format';
+import type { Admin } from 'rate-limiter-limiter/admin';
+import { formatDuration, quoted, roughly } from 'rate-limiter-report/format';
 import type { Change } from '../protocol';
-import { LEAST_BLOCK_MS } from './peek';
 import { isOutage, sentences, stillRefused, unchanged } from './report';
 import type { Resolution, Resolver } from './resolve';
-import type { Report, Standing } from './types';
+import type { CounterRow, Report } from './types';
 
-type Rows = readonly Standing[];
+type Rows = readonly CounterRow[];
 
 const names = (rows: Rows): string => quoted(rows.map(({ rule }) => rule));
 
 /** Resets, blocks and unblocks. They act on resolved counters and never on typed text, so they cannot store a secret. */
 export class Actions {
   constructor(
-    private readonly limiter: Limiter<unknown>,
-    private readonly engine: Parts,
+    private readonly admin: Admin,
     private readonly resolver: Resolver,
   ) {}
 
   async run(change: Change): Promise<Report> {
-    for (const { rule } of change.counters) ruleNamed(this.engine.kernel.activeRules.all, rule);
+    for (const { rule } of change.counters) this.admin.rule(rule);
     const before = await this.resolver.resolve(change.client, change.counters);
     const rows = before.readings
       .map(({ row }) => row)
@@ -70,17 +67,15 @@ export class Actions {
     return { tone: unseen ? 'delayed' : 'good', text };
   }
 
-  /** A block of the least length replaces the one in force, and leaves the counts alone. */
   private async unblock(chosen: Rows, { storeDown }: Resolution, change: Change): Promise<Report> {
     const rows = storeDown ? chosen : chosen.filter(({ blockedMs }) => blockedMs > 0);
     if (rows.length === 0)
       return this.withState(unchanged(`The client is not blocked under ${names(chosen)}.`), change);
-    const failed = await this.amend('unblock', rows, LEAST_BLOCK_MS);
+    const failed = await this.amend('unblock', rows);
     if (failed !== undefined) return failed;
     const text = sentences(
       `The block under ${names(rows)} is lifted, and the counts are kept.`,
-      // So short a block ends before it can be sent on.
-      (this.engine.kernel.store.otherRegions?.length ?? 0) > 0 &&
+      this.admin.store.otherRegions.length > 0 &&
         'Other regions keep their block. Unblock there too, or use Reset, which reaches every region.',
     );
     return this.withState({ tone: 'good', text }, change);
@@ -88,7 +83,7 @@ export class Actions {
 
   private async reset(rows: Rows, change: Change): Promise<Report> {
     // A counter with no usage may still hold an overdraft or past lockouts, so each is reset.
-    const failed = await this.amend('reset', rows, 0);
+    const failed = await this.amend('reset', rows);
     if (failed !== undefined) return failed;
     const blocked = rows.filter(({ blockedMs }) => blockedMs > 0);
     const counted = rows.filter(({ used, state }) => (used === undefined ? state !== 'unused' : used > 0));
@@ -103,18 +98,13 @@ export class Actions {
   }
 
   private async withState(report: Report, { client, counters }: Change): Promise<Report> {
-    const warning = stillRefused(this.engine, await this.resolver.resolve(client, counters));
+    const warning = stillRefused(this.admin, await this.resolver.resolve(client, counters));
     return warning ? { tone: 'delayed', text: `${report.text} ${warning}` } : report;
   }
 
   /** Gives a report only if the store did not confirm the change. */
-  private async amend(action: Change['action'], rows: Rows, durationMs: number): Promise<Report | undefined> {
-    const { limiter } = this;
-    const results = await Promise.allSettled(
-      rows.map(({ rule, key }) =>
-        action === 'reset' ? limiter.reset({ key }, { rule }) : limiter.block({ key }, durationMs, { rule }),
-      ),
-    );
+  private async amend(action: Change['action'], rows: Rows, durationMs = 0): Promise<Report | undefined> {
+    const results = await Promise.allSettled(rows.map((row) => this.admin[action](row, durationMs)));
     const failed = rows.filter((_, i) => results[i]!.status === 'rejected');
     const error: unknown = results.find((result) => result.status === 'rejected')?.reason;
     if (failed.length === 0) return undefined;
@@ -124,20 +114,12 @@ export class Actions {
     const text = sentences(
       `The store did not confirm the ${action} under ${names(failed)}.`,
       done.length > 0 && `It did under ${names(done)}.`,
-      this.holdsLocally(failed)
+      failed.some(({ rule }) => this.admin.rule(rule).countsInOutage)
         ? `The ${action} holds only on this process (pid ${process.pid} on ${hostname()}), and only until the store is back.`
         : 'It has no effect now, because onStoreError decides these requests without counts or blocks.',
       `Repeat it once the store is back. The store's error: ${error.message}`,
     );
     const afterRecovery = `The store is back. It did not confirm the ${action} under ${names(failed)} during the outage, so check the client and repeat the ${action} if it is still needed.`;
     return { tone: 'delayed', text, afterRecovery };
-  }
-
-  private holdsLocally(rows: Rows): boolean {
-    const { activeRules } = this.engine.kernel;
-    return rows.some(({ rule }) => {
-      const { onStoreError = 'fallback' } = ruleNamed(activeRules.all, rule).stored;
-      return onStoreError === 'fallback' || onStoreError === 'reconcile';
-    });
   }
 }

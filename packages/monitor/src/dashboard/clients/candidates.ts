@@ -1,120 +1,74 @@
-import type { Subject } from 'rate-limiter-core';
-import { compileKey, type RequestContext } from 'rate-limiter-core/keys';
-import type { CompiledRule, ParsedRule } from 'rate-limiter-core/rules';
-import type { Parts } from 'rate-limiter-limiter';
-import { keyParts } from '../rule-summary';
-import { addressIn, isRange } from './address';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  addressIn,
+  type Admin,
+  type CandidateKey,
+  candidateKeys,
+  isWideRange,
+  type RuleInfo,
+  shapeOf,
+  type SubjectKeys,
+} from 'rate-limiter-limiter/admin';
 import type { Counter } from './counter';
-import { isHash } from './stored-key';
 
 /** The counters that a client may have. No store is asked. */
 export interface Candidates {
   readonly counters: Counter[];
   /** The forms in which the client would stand in a combined key. */
-  readonly parts: string[];
+  readonly parts: readonly string[];
 }
 
-type Key = ParsedRule['key'];
-
-/** A key that is missing from every subject, so that it falls back to the address. */
-const ABSENT: Key = 'attr:';
-
-function clientRules({ kernel: { activeRules } }: Parts): CompiledRule[] {
-  return activeRules.all.filter((rule) => !rule.global);
+function clientRules(admin: Admin): RuleInfo[] {
+  return admin.rules().filter((rule) => !rule.global);
 }
 
-/** Unlike a rule's own `key`, it does not count towards the warning about requests that lack their key. */
-export async function storedKey(
-  {
-    kernel: {
-      settings: { ipv6Subnet, hashKeys },
-    },
-  }: Parts,
-  key: Key,
-  context: RequestContext,
-  fellBack?: WeakSet<RequestContext>,
-): Promise<string> {
-  return compileKey(key, { ipv6Subnet, hashKeys }, '', fellBack)(context);
+function countsAddresses({ keyParts }: RuleInfo): boolean {
+  return keyParts.join() === 'ip';
 }
 
 /** `isKey` says that the text is known to be a client's key, and no secret. */
-export async function candidatesOfText(engine: Parts, text: string, isKey = false): Promise<Candidates> {
-  const address = addressIn(text, engine);
-  const isOther = address === undefined && !isRange(text, engine);
-  const keyOf = (key: Key, subject: Subject): Promise<string> =>
-    storedKey(engine, key, engine.kernel.subjects.contextOf(subject));
-  const found: Candidates = { counters: [], parts: [] };
-  const rules = clientRules(engine);
-  const countsAddresses = rules.some(({ definition }) => (definition.key ?? 'ip') === 'ip');
-  const countsOthers = rules.some(({ definition }) => (definition.key ?? 'ip') !== 'ip');
+export function candidatesOfText(admin: Admin, text: string, isKey = false): Candidates {
+  const rules = clientRules(admin);
+  const isOther =
+    addressIn(text, admin.keyOptions.ipv6Subnet) === undefined &&
+    !isWideRange(text, admin.keyOptions.ipv6Subnet);
+  function basisOf(rule: RuleInfo, { kind, key }: CandidateKey): Counter['basis'] {
+    if (kind === 'address') return 'possible';
+    if (kind === 'fallback') return rules.some(countsAddresses) ? undefined : 'possible';
+    if (kind !== 'value' || rule.keyParts.length > 1) return undefined;
+    if (countsAddresses(rule)) return isKey && rules.every(countsAddresses) ? 'known' : undefined;
+    if (!isOther) return undefined;
+    return isKey ? 'known' : shapeOf(key) === 'digest' ? 'possible' : undefined;
+  }
 
+  const counters: Counter[] = [];
+  const parts: string[] = [];
   for (const rule of rules) {
-    const add = (key: string, basis?: Counter['basis']): number =>
-      found.counters.push({ rule, key, relation: 'own', basis });
-    const parts = keyParts(rule.definition) as Key[];
-    // A stored key may be pasted from a log.
-    if (/^[~[]/.test(text)) add(text);
-    if (parts.length > 1) add(await keyOf(rule.definition.key, text));
-    for (const part of parts) {
-      if (part === 'global') continue;
-      const offer = (key: string, basis?: Counter['basis']): number =>
-        parts.length > 1 ? found.parts.push(key) : add(key, basis);
-      if (part === 'ip') {
-        const basis = address !== undefined ? 'possible' : isKey && !countsOthers ? 'known' : undefined;
-        offer(await keyOf(part, address ?? text), basis);
-        continue;
-      }
-      const key = await keyOf(part, text);
-      offer(key, !isOther ? undefined : isKey ? 'known' : isHash(key) ? 'possible' : undefined);
-      if (address !== undefined)
-        offer(await keyOf(ABSENT, { ip: address }), countsAddresses ? undefined : 'possible');
-      else if (/^header:(proxy-)?authorization$/i.test(String(part)))
-        offer(await keyOf(part, `Bearer ${text}`));
+    for (const candidate of candidateKeys(text, rule.keyParts, admin.keyOptions)) {
+      if (candidate.isPart) parts.push(candidate.key);
+      else counters.push({ rule, key: candidate.key, relation: 'own', basis: basisOf(rule, candidate) });
     }
   }
-  return found;
+  return { counters, parts };
 }
 
 /** The same key under every rule that counts by the same thing as `origin`. Without one, it may be any rule's. */
-export function candidatesOfKey(engine: Parts, key: string, origin: CompiledRule | undefined): Candidates {
-  const wanted = origin && keyParts(origin.definition);
-  const isAlike = ({ definition }: CompiledRule): boolean => {
-    const parts = keyParts(definition);
-    return parts.length === wanted?.length && parts.every((part, i) => part === wanted[i]);
-  };
-  const rules = origin?.global ? [origin] : clientRules(engine);
-  const counters = rules
-    .filter((rule) => origin === undefined || isAlike(rule))
+export function candidatesOfKey(admin: Admin, key: string, origin: RuleInfo | undefined): Candidates {
+  // Two functions count by the same thing only if they are the same function.
+  const partsOf = ({ definition }: RuleInfo): unknown[] => [definition.key ?? 'ip'].flat();
+  const counters = (origin?.global ? [origin] : clientRules(admin))
+    .filter((rule) => origin === undefined || isDeepStrictEqual(partsOf(rule), partsOf(origin)))
     .map((rule): Counter => ({ rule, key, relation: 'own', basis: origin && 'known' }));
   return { counters, parts: [key] };
 }
 
-/** For a subject with attributes. A part that it lacks, such as its address, is not guessed. */
-export async function candidatesOfSubject(engine: Parts, subject: RequestContext): Promise<Candidates> {
-  const { main } = engine.kernel.activeRules;
-  // A `match` function may need a real request.
-  const matching = await Promise.resolve()
-    .then(() => main.matching(subject))
-    .catch(() => main.rules.filter(({ definition }) => definition.match === undefined));
-  async function keyIfKnown(key: Key): Promise<string | undefined> {
-    const fellBack = new WeakSet<RequestContext>();
-    if ([key ?? 'ip'].flat().includes('ip') && subject.address === undefined) return undefined;
-    const stored = await storedKey(engine, key, subject, fellBack);
-    return fellBack.has(subject) ? undefined : stored;
-  }
-  // A `key` function may need a real request.
-  const tryKey = (key: Key): Promise<string | undefined> => keyIfKnown(key).catch(() => undefined);
-
-  const found: Candidates = { counters: [], parts: [] };
-  for (const rule of clientRules(engine)) {
-    const key = await tryKey(rule.definition.key);
-    const basis = matching.includes(rule) ? 'known' : undefined;
-    if (key !== undefined) found.counters.push({ rule, key, relation: 'own', basis, subject });
-    else
-      for (const part of keyParts(rule.definition) as Key[]) {
-        const stored = part === 'global' ? undefined : await tryKey(part);
-        if (stored !== undefined) found.parts.push(stored);
-      }
-  }
-  return found;
+export function candidatesOfSubject(admin: Admin, subject: SubjectKeys): Candidates {
+  if (subject.text !== undefined) return candidatesOfText(admin, subject.text, true);
+  if (subject.storedKey !== undefined) return candidatesOfKey(admin, subject.storedKey, undefined);
+  const counters = subject.counters.map(({ matches, ...counter }): Counter => ({
+    ...counter,
+    relation: 'own',
+    basis: matches ? 'known' : undefined,
+  }));
+  return { counters, parts: subject.parts };
 }

@@ -1,11 +1,10 @@
-import type { RequestContext } from 'rate-limiter-core/keys';
-import type { CompiledRule } from 'rate-limiter-core/rules';
+import type { RuleInfo, Terms } from 'rate-limiter-limiter/admin';
 import type { KnownCounter } from '../figures/types';
 import type { Relation } from './types';
 
 /** One stored key under one rule, with what is known of it besides its count. */
 export interface Counter {
-  readonly rule: CompiledRule;
+  readonly rule: RuleInfo;
   readonly key: string;
   relation: Relation;
   /**
@@ -13,14 +12,9 @@ export interface Counter {
    * an address or a hash. Any other key may be a typed secret, and is dropped unless the store already holds it.
    */
   basis?: 'known' | 'possible' | undefined;
-  /** The subject that the `lookup` option gave. */
-  subject?: RequestContext | undefined;
+  /** Those of the subject that the `lookup` option gave. */
+  terms?: Terms | undefined;
   /** The terms of its last request. */
   last?: KnownCounter | undefined;
   label?: string | undefined;
-}
-
-/** Rule names hold no line break. */
-export function idOf(rule: string, key: string): string {
-  return `${rule}\n${key}`;
 }

@@ -1,6 +1,6 @@
-import type { Parts } from 'rate-limiter-limiter';
-import { quoted } from '../format';
-import { keyParts, summarize } from '../rule-summary';
+import type { Admin } from 'rate-limiter-limiter/admin';
+import { describeRule } from 'rate-limiter-report';
+import { quoted } from 'rate-limiter-report/format';
 import type { Resolution } from './resolve';
 import { MOST_COUNTERS } from './types';
 import { undecided } from './verdict';
@@ -15,14 +15,14 @@ export interface Sources {
 }
 
 function onNoMatch(
-  engine: Parts,
+  admin: Admin,
   { readings, found }: Resolution,
   { hasLookup }: Sources,
   wasShed: boolean,
 ): (string | false)[] {
-  const rules = engine.kernel.activeRules.all.filter((rule) => !rule.global);
+  const rules = admin.rules().filter((rule) => !rule.global);
   if (rules.length === 0) return ['No rule counts single clients.'];
-  const kinds = new Set(rules.map(({ definition }) => summarize(definition).key));
+  const kinds = new Set(rules.map(({ definition }) => describeRule(definition).key));
   const labels = [...new Set(found.clients.flatMap(({ label }) => label ?? []))].slice(0, MOST_SUGGESTIONS);
   const canAct = readings.some(({ row }) => row.relation === 'own');
   return [
@@ -31,25 +31,22 @@ function onNoMatch(
     canAct &&
       'You can still block it or override its limit. That applies to the counters below, if a request ever has such a key.',
     !hasLookup &&
-      rules.some(({ definition }) =>
-        keyParts(definition).some((part) => part !== 'ip' && !String(part).startsWith('header:')),
-      ) &&
+      rules.some(({ keyParts }) => keyParts.some((part) => part !== 'ip' && !part.startsWith('header:'))) &&
       'Text that no request has used is never stored in clear, because it may be a secret. To find an idle account, or an account by its API key, give the dashboard a lookup function.',
   ];
 }
 
 /** What a look-up could not find out, and what would help. */
-export function notesOf(engine: Parts, resolution: Resolution, sources: Sources, wasShed: boolean): string[] {
+export function notesOf(admin: Admin, resolution: Resolution, sources: Sources, wasShed: boolean): string[] {
   const { readings, list, isRange, storeDown, lookupFailed, more, found } = resolution;
   if (isRange || list !== undefined) return [];
-  if (engine.kernel.activeRules.all.length === 0)
+  if (admin.rules().length === 0)
     return ['The limiter has no rules, so a client cannot be blocked, reset or given another limit here.'];
   const rows = readings.map(({ row }) => row);
   const isUnmatched = rows.every(({ relation, state }) => relation !== 'own' || state === 'unused');
-  const unseen = engine.kernel.activeRules.all
-    .filter(
-      ({ definition, name }) => keyParts(definition).length > 1 && !rows.some(({ rule }) => rule === name),
-    )
+  const unseen = admin
+    .rules()
+    .filter(({ keyParts, name }) => keyParts.length > 1 && !rows.some(({ rule }) => rule === name))
     .map(({ name }) => name);
   const lacksLimit = undecided(readings).some(({ limit }) => limit === undefined);
   const remedies = [!sources.seesAll && 'fleet: true', !sources.hasLookup && 'a lookup function'].filter(
@@ -64,7 +61,7 @@ export function notesOf(engine: Parts, resolution: Resolution, sources: Sources,
   ];
   if (!storeDown)
     notes.push(
-      ...(isUnmatched ? onNoMatch(engine, resolution, sources, wasShed) : []),
+      ...(isUnmatched ? onNoMatch(admin, resolution, sources, wasShed) : []),
       found.partial &&
         "The other processes' recent requests could not be read, so some counters may be missing.",
       lacksLimit &&

@@ -1,18 +1,11 @@
-import type { Limiter } from 'rate-limiter-core';
 import { readDuration } from 'rate-limiter-core/options';
-import { ruleNamed } from 'rate-limiter-core/rules';
-import type { Parts } from 'rate-limiter-limiter';
-import { formatDuration, formatLimit } from '../format';
-import { toLimit } from '../override-row';
+import type { Admin } from 'rate-limiter-limiter/admin';
+import { formatDuration, formatLimit } from 'rate-limiter-report/format';
 import type { OverrideTarget, SetOverride } from '../protocol';
 import { isOutage, sentences, stillRefused, unchanged } from './report';
 import type { Resolver } from './resolve';
 import type { Report } from './types';
 import { refusing } from './verdict';
-
-function subjectOf(key: string | null): { allClients: true } | { subject: { key: string } } {
-  return key === null ? { allClients: true } : { subject: { key } };
-}
 
 function unconfirmed(error: unknown): Report {
   if (!isOutage(error)) throw error;
@@ -27,13 +20,12 @@ function unconfirmed(error: unknown): Report {
 /** Sets and removes overrides. As the other actions do, they take stored keys and never typed text. */
 export class OverrideActions {
   constructor(
-    private readonly limiter: Limiter<unknown>,
-    private readonly engine: Parts,
+    private readonly admin: Admin,
     private readonly resolver: Resolver,
   ) {}
 
   async set({ client, rule, key, limit, burst, duration, note }: SetOverride): Promise<Report> {
-    const { shadow } = ruleNamed(this.engine.kernel.activeRules.all, rule).stored;
+    const { shadow } = this.admin.rule(rule);
     const counters = key === null ? [] : [{ rule, key }];
     const before = client && (await this.resolver.resolve(client, counters));
     const rows = before?.readings.map(({ row }) => row) ?? [];
@@ -46,10 +38,9 @@ export class OverrideActions {
         };
     }
     const row = rows.find((each) => each.rule === rule && each.key === key);
-    // No client has the empty key, so it finds the override for all clients.
-    const old = this.engine.overrides?.find(rule, key ?? '');
+    const old = this.admin.overrideOf({ rule, key });
     try {
-      await this.limiter.override({ rule, ...subjectOf(key), limit, burst, duration, note });
+      await this.admin.setOverride({ rule, key }, { limit, burst, duration, note });
     } catch (error) {
       return unconfirmed(error);
     }
@@ -65,14 +56,14 @@ export class OverrideActions {
         `No such client has been seen lately, so it applies only to requests with exactly this ${row.by}.`,
       client !== undefined &&
         stillRefused(
-          this.engine,
+          this.admin,
           await this.resolver.resolve(client, counters),
           refusing(rows).length === 0 ? 'now' : 'still',
         ),
     );
     const text = sentences(
       `The limit of "${rule}" is ${formatLimit(limit)} for ${key === null ? 'all clients' : 'this client'} ${end}.`,
-      old?.key === key && `This replaces an override of ${formatLimit(toLimit(old.limit))}.`,
+      old?.key === key && `This replaces an override of ${formatLimit(old.limit)}.`,
       key === null && 'A client that has an override of its own keeps it.',
       caveats,
     );
@@ -81,16 +72,16 @@ export class OverrideActions {
 
   async remove({ rule, key }: OverrideTarget): Promise<Report> {
     try {
-      if (!(await this.limiter.removeOverride({ rule, ...subjectOf(key) })))
+      if (!(await this.admin.removeOverride({ rule, key })))
         return unchanged('That override had already ended or been removed.');
     } catch (error) {
       return unconfirmed(error);
     }
-    const next = this.engine.overrides?.find(rule, key ?? '');
+    const next = this.admin.overrideOf({ rule, key });
     const limit =
       next === undefined
         ? 'The configured limit'
-        : `The override for all clients, ${formatLimit(toLimit(next.limit))},`;
+        : `The override for all clients, ${formatLimit(next.limit)},`;
     return { tone: 'good', text: `The override of "${rule}" is removed. ${limit} applies again.` };
   }
 }

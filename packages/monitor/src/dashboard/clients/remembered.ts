@@ -1,15 +1,14 @@
-import type { CompiledRule } from 'rate-limiter-core/rules';
+import { counterId } from 'rate-limiter-core';
+import { partsOfKey, type RuleInfo } from 'rate-limiter-limiter/admin';
 import type { KnownClient, KnownCounter } from '../figures/types';
-import { keyParts } from '../rule-summary';
 import type { Candidates } from './candidates';
-import { type Counter, idOf } from './counter';
-import { partsOfKey } from './stored-key';
+import type { Counter } from './counter';
 
-type Seen = readonly [rule: CompiledRule, last: KnownCounter];
+type Seen = readonly [rule: RuleInfo, last: KnownCounter];
 
 /** Many clients can share an address, so it is not part of who a client is. */
 function isAddress([rule, { key }]: Seen): boolean {
-  return key.startsWith('~ip:') || keyParts(rule.definition).every((part) => part === 'ip');
+  return key.startsWith('~ip:') || rule.keyParts.every((part) => part === 'ip');
 }
 
 /**
@@ -19,25 +18,25 @@ function isAddress([rule, { key }]: Seen): boolean {
 export function withRemembered(
   { counters: candidates, parts }: Candidates,
   clients: readonly KnownClient[],
-  rules: readonly CompiledRule[],
+  rules: readonly RuleInfo[],
   label: string | undefined,
 ): Counter[] {
-  const counters = new Map(candidates.map((counter) => [idOf(counter.rule.name, counter.key), counter]));
+  const counters = new Map(candidates.map((counter) => [counterId(counter.rule.name, counter.key), counter]));
   const requests = [...clients]
     .sort((a, b) => b.atMs - a.atMs)
     .map((client) => ({
       label: client.label ?? undefined,
       seen: client.counters.flatMap((last): Seen[] => {
         const rule = rules.find(
-          ({ name, stored }) => name === last.rule && stored.algorithm === last.algorithm,
+          ({ name, definition }) => name === last.rule && definition.algorithm === last.algorithm,
         );
         return rule === undefined ? [] : [[rule, last]];
       }),
     }));
   const ids = new Set(counters.keys());
   const hasKey = ([rule, { key }]: Seen): boolean =>
-    ids.has(idOf(rule.name, key)) ||
-    (keyParts(rule.definition).length > 1 && partsOfKey(key).some((part) => parts.includes(part)));
+    ids.has(counterId(rule.name, key)) ||
+    (rule.keyParts.length > 1 && partsOfKey(key).some((part) => parts.includes(part)));
   const byKey = requests.filter(({ seen }) => seen.some(hasKey));
   const byLabel = requests.filter(
     (each) => label !== undefined && each.label?.toLowerCase() === label.toLowerCase(),
@@ -54,7 +53,7 @@ export function withRemembered(
     for (const seen of request.seen) {
       const [rule, last] = seen;
       if (!own.includes(seen) && !bringsOthers) continue;
-      const id = idOf(rule.name, last.key);
+      const id = counterId(rule.name, last.key);
       const counter = counters.get(id) ?? {
         rule,
         key: last.key,

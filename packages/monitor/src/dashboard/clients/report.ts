@@ -1,6 +1,5 @@
 import type { RateLimiterError } from 'rate-limiter-core';
-import { ruleNamed } from 'rate-limiter-core/rules';
-import type { Parts } from 'rate-limiter-limiter';
+import type { Admin } from 'rate-limiter-limiter/admin';
 import type { Resolution } from './resolve';
 import type { Report } from './types';
 import { refusalOf, refusing } from './verdict';
@@ -19,16 +18,15 @@ export function isOutage(error: unknown): error is Error {
 
 /** An operator who lets a client in needs to know if it still cannot get in. It is empty if nothing refuses it. */
 export function stillRefused(
-  { kernel: { activeRules } }: Parts,
+  admin: Admin,
   { readings, list }: Resolution,
   when: 'still' | 'now' = 'still',
 ): string {
   if (list === 'deny') return 'The address is still refused, because it is on the deny list.';
   const refusals = list === 'exempt' ? [] : refusing(readings.map(({ row }) => row));
-  const blocksAgain = refusals.some(({ rule, state }) => {
-    const { blockMs, confirms } = ruleNamed(activeRules.all, rule).stored;
-    return state === 'refused' && blockMs > 0 && !confirms;
-  });
+  const blocksAgain = refusals.some(
+    ({ rule, state }) => state === 'refused' && admin.rule(rule).blocksOnRefusal,
+  );
   return sentences(
     refusals.length > 0 && `The client is ${when} refused ${refusalOf(refusals)}`,
     blocksAgain && 'A request before then starts a new block. Reset the counter to prevent that.',

@@ -1,25 +1,20 @@
-import type { Parts } from 'rate-limiter-limiter';
+import { type Admin, candidateKeys, KINDS_OF_KEY } from 'rate-limiter-limiter/admin';
+import { counted } from 'rate-limiter-report/format';
 import { type Figures, MOST_ROWS } from '../figures/types';
-import { counted } from '../format';
-import { addressIn } from './address';
-import { storedKey } from './candidates';
 import type { Resolution } from './resolve';
 import type { Client, Statement } from './types';
 import { verdictOf } from './verdict';
 
-/** Between them, these give every form in which a single key is stored. */
-const KINDS_OF_KEY = ['ip', 'attr:any', 'header:any'] as const;
-
-async function keysOf(engine: Parts, client: Client): Promise<string[]> {
+function keysOf({ keyOptions }: Admin, client: Client): string[] {
   if ('key' in client) return [client.key];
-  const subject = engine.kernel.subjects.contextOf(addressIn(client.text, engine) ?? client.text);
-  return [client.text, ...(await Promise.all(KINDS_OF_KEY.map((kind) => storedKey(engine, kind, subject))))];
+  const candidates = KINDS_OF_KEY.flatMap((part) => candidateKeys(client.text, [part], keyOptions));
+  return [client.text, ...candidates.map(({ key }) => key)];
 }
 
 /** A shed request leaves no count in the store, so only the list of the refused knows of it. */
-export async function recentlyShed(engine: Parts, figures: Figures, client: Client): Promise<number> {
-  if (engine.overloadControllers.length === 0) return 0;
-  const keys = await keysOf(engine, client);
+export async function recentlyShed(admin: Admin, figures: Figures, client: Client): Promise<number> {
+  if (admin.overload().length === 0) return 0;
+  const keys = keysOf(admin, client);
   const name = 'text' in client ? client.text.toLowerCase() : null;
   const { rows } = (await figures.read('5m', { refused: MOST_ROWS })).clients.refused;
   return rows
@@ -29,12 +24,12 @@ export async function recentlyShed(engine: Parts, figures: Figures, client: Clie
 }
 
 /** A client can be within every limit and still be shed, so the rules' verdict alone would mislead. */
-export function verdictWithShed(engine: Parts, resolution: Resolution, shed: number): Statement {
+export function verdictWithShed(admin: Admin, resolution: Resolution, shed: number): Statement {
   const verdict = verdictOf(resolution);
   if (resolution.isRange || resolution.list !== undefined) return verdict;
-  const hasRules = engine.kernel.activeRules.all.length > 0;
+  const hasRules = admin.rules().length > 0;
   if (shed === 0) {
-    return hasRules || engine.overloadControllers.length === 0
+    return hasRules || admin.overload().length === 0
       ? verdict
       : { tone: 'good', text: 'No request of this client is listed as shed in the last 5 minutes.' };
   }

@@ -32,7 +32,7 @@ export type Relation = 'own' | 'request' | 'global';
 /** An `unused` counter is one that the client would have, if it is what the text looks like. */
 export type State = 'blocked' | 'refused' | 'within' | 'unknown' | 'unused';
 
-export interface Standing extends CounterId {
+export interface CounterRow extends CounterId {
   label?: string | undefined;
   relation: Relation;
   /** What the rule counts by, in words. */
@@ -63,7 +63,7 @@ export interface Statement {
 export interface Lookup {
   verdict: Statement;
   notes: string[];
-  rows: Standing[];
+  rows: CounterRow[];
 }
 
 /** What an action did. */

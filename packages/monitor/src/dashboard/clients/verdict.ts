@@ -1,25 +1,25 @@
-import { quoted, roughly } from '../format';
+import { quoted, roughly } from 'rate-limiter-report/format';
 import type { Resolution } from './resolve';
-import type { Standing, Statement } from './types';
+import type { CounterRow, Statement } from './types';
 
-export function refusing(rows: readonly Standing[]): Standing[] {
+export function refusing(rows: readonly CounterRow[]): CounterRow[] {
   return rows.filter(({ state, shadow }) => !shadow && (state === 'blocked' || state === 'refused'));
 }
 
 /** A rule for only some requests, of which the client has sent none, says nothing about it. */
-export function undecided(readings: Resolution['readings']): Standing[] {
+export function undecided(readings: Resolution['readings']): CounterRow[] {
   return readings
     .filter(({ row, exists }) => row.state === 'unknown' && (exists || row.match === undefined))
     .map(({ row }) => row);
 }
 
-function causeOf({ rule, state, relation, match }: Standing): string {
+function causeOf({ rule, state, relation, match }: CounterRow): string {
   const scope = [relation === 'global' && 'shared by everyone', match].filter(Boolean).join('; ');
   return `${state === 'blocked' ? 'a block under ' : ''}"${rule}"${scope ? ` (${scope})` : ''}`;
 }
 
 /** Such as `by "api". A request passes in 40 s.` */
-export function refusalOf(rows: readonly Standing[]): string {
+export function refusalOf(rows: readonly CounterRow[]): string {
   const waitMs = Math.max(...rows.map((row) => (row.waitMs === 'never' ? Infinity : row.waitMs)));
   const isKnown = rows.every(({ limit }) => limit !== undefined);
   const wait =

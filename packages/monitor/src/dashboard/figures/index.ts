@@ -1,5 +1,5 @@
-import { type Limiter, RateLimiterError } from 'rate-limiter-core';
-import { type Parts, partsOf } from 'rate-limiter-limiter';
+import { RateLimiterError, shared } from 'rate-limiter-core';
+import type { Admin } from 'rate-limiter-limiter/admin';
 import { Fleet } from './fleet';
 import { type Label, labelReader } from './labels';
 import { ProcessFigures } from './process-figures';
@@ -18,26 +18,21 @@ interface Watch {
   label?: Label;
 }
 
-/** A registered symbol, so that the ESM and CommonJS builds share a watch too. */
-const WATCH = Symbol.for('rate-limiter-kit.figures');
-
-function watchOf(engine: Parts & { [WATCH]?: Watch }): Watch {
-  return (engine[WATCH] ??= { own: new ProcessFigures(engine) });
-}
+const watches = shared('figures', () => new WeakMap<Admin, Watch>());
 
 /** Starts to count the limiter's decisions, unless an earlier call has. */
-export function watchFigures(limiter: Limiter<unknown>, { fleet, label }: FiguresOptions = {}): Figures {
-  const engine = partsOf(limiter)!;
-  if (fleet === true && !engine.kernel.store.remote) {
+export function watchFigures(admin: Admin, { fleet, label }: FiguresOptions = {}): Figures {
+  if (fleet === true && !admin.store.remote) {
     const message =
       '"fleet" needs a store that other processes can read, but the limiter counts in memory. Give it a redisStore, ' +
       'a postgresStore or a sqliteStore, or set "fleet" only where it has one.';
     throw new RateLimiterError('INVALID_OPTION', message, { option: 'fleet' });
   }
-  const watch = watchOf(engine);
+  const watch: Watch = watches.get(admin) ?? { own: new ProcessFigures(admin) };
+  watches.set(admin, watch);
   if (label !== undefined && watch.label === undefined) {
     watch.label = label;
-    watch.own.recorder.readLabel = labelReader(label, engine.kernel.events);
+    watch.own.recorder.readLabel = labelReader(label, admin);
   } else if (label !== undefined && String(label) !== String(watch.label)) {
     const message =
       'Another dashboard of this limiter has a different "label", and they share their figures. Give both the same, ' +
@@ -45,6 +40,6 @@ export function watchFigures(limiter: Limiter<unknown>, { fleet, label }: Figure
     throw new RateLimiterError('INVALID_OPTION', message, { option: 'label' });
   }
   if (fleet !== true) return watch.own;
-  engine.kernel.activeRules.checkOpen();
-  return (watch.fleet ??= new Fleet(engine, watch.own));
+  admin.checkOpen();
+  return (watch.fleet ??= new Fleet(admin, watch.own));
 }

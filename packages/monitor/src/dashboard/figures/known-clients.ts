@@ -1,3 +1,4 @@
+import { partsOfKey } from 'rate-limiter-limiter/admin';
 import type { ClientQuery, FoundClients, KnownClient } from './types';
 
 const MOST_FOUND = 50;
@@ -51,10 +52,10 @@ export function searchClients(
 ): Pick<FoundClients, 'clients' | 'more'> {
   const wanted = label.trim().toLowerCase();
   const parts = keys.map((key) => JSON.stringify(key));
-  // A combined key is a JSON array of its parts.
+  // Searching the text first spares most keys the parsing.
   const hasPart = (key: string): boolean =>
-    key.startsWith('["') && parts.some((part) => key.includes(part)) && partsOf(key).some(isWanted);
-  const isWanted = (key: unknown): boolean => keys.includes(key as string);
+    key.startsWith('["') && parts.some((part) => key.includes(part)) && partsOfKey(key).some(isWanted);
+  const isWanted = (key: string): boolean => keys.includes(key);
   const closeness = (client: KnownClient): number => {
     if (client.counters.some(({ key }) => isWanted(key) || hasPart(key))) return 2;
     const own = client.label?.toLowerCase();
@@ -70,13 +71,4 @@ export function searchClients(
       .map(({ label, atMs, refused, counters }) => ({ label, atMs, refused, counters })),
     more: found.length > MOST_FOUND,
   };
-}
-
-function partsOf(key: string): unknown[] {
-  try {
-    return JSON.parse(key) as unknown[];
-  } catch {
-    // A client's own text can start as a combined key does.
-    return [];
-  }
 }

@@ -1,6 +1,5 @@
 import { type Decision, toError } from 'rate-limiter-core';
-import type { Events } from 'rate-limiter-core/kernel';
-import { attrNamedBy } from 'rate-limiter-core/rules';
+import type { Admin } from 'rate-limiter-limiter/admin';
 
 export const LONGEST_LABEL = 80;
 
@@ -16,11 +15,11 @@ function shortened(text: string): string {
   return [...text.slice(0, LONGEST_LABEL - 1).replace(/\p{Cs}$/u, ''), '…'].join('');
 }
 
-export function labelReader(label: Label, events: Events): LabelReader {
-  const attr = attrNamedBy(label);
-  const read = typeof label === 'function' ? label : ({ attrs }: Decision): unknown => attrs[attr!];
+export function labelReader(label: Label, admin: Admin): LabelReader {
+  const attr = String(label).slice('attr:'.length);
+  const read = typeof label === 'function' ? label : ({ attrs }: Decision): unknown => attrs[attr];
   const fail = (cause: string): null => {
-    events.warnOnce('LABEL_FAILED', `The dashboard's "label" ${cause} The client is shown by its key alone.`);
+    admin.warnOnce('LABEL_FAILED', `The dashboard's "label" ${cause} The client is shown by its key alone.`);
     return null;
   };
   return (decision) => {

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
-import type { Parts } from 'rate-limiter-limiter';
-import { overloadStats } from '../../limiter';
+import { platform } from 'rate-limiter-core/platform';
+import type { Admin } from 'rate-limiter-limiter/admin';
 import { sumOverload } from '../../overload-state';
 import { History } from './history';
 import { type RememberedClient, searchClients } from './known-clients';
@@ -14,12 +14,12 @@ export class ProcessFigures implements Figures {
   readonly recorder: Recorder;
   private readonly history = new History();
   private readonly histories = [this.history];
-  private now = (): number => Date.now();
+  private now = (): number => platform.epochMs();
   private startedMs = this.now();
 
-  constructor(private readonly engine: Parts) {
+  constructor(private readonly admin: Admin) {
     this.recorder = new Recorder(
-      engine,
+      admin,
       () => this.now(),
       (slice) => this.histories.forEach((history) => history.add(slice)),
     );
@@ -42,7 +42,7 @@ export class ProcessFigures implements Figures {
   read(period: Period, rows?: RowCounts): Promise<Snapshot> {
     this.recorder.flush();
     const nowMs = this.now();
-    const overload = sumOverload(overloadStats(this.engine));
+    const overload = sumOverload(this.admin.overload());
     const processes = [
       { host: hostname(), pid: process.pid, startedMs: this.startedMs, reportedMs: nowMs, overload },
     ];
@@ -53,7 +53,7 @@ export class ProcessFigures implements Figures {
   }
 
   findClients(query: ClientQuery): Promise<FoundClients> {
-    return Promise.resolve({ ...searchClients(this.clients(), query), partial: false, nowMs: this.now() });
+    return Promise.resolve({ ...searchClients(this.clients(), query), partial: false });
   }
 
   clients(): (readonly RememberedClient[])[] {

@@ -1,5 +1,5 @@
-import type { Outcome as Decision } from 'rate-limiter-core/kernel';
-import { claimOf } from 'rate-limiter-overload';
+import type { Decision } from 'rate-limiter-core';
+import { shedOf } from 'rate-limiter-limiter/admin';
 import type { Outcome, Totals } from './types';
 
 export type Counts = Record<Outcome, number>;
@@ -48,7 +48,7 @@ export class Step {
     if (decision.denied) totals.denied++;
     if (decision.reason === 'blocked') totals.blocked++;
     if (decision.reason === 'store') totals.unavailable++;
-    if (decision.reason === 'overload') totals[SHED_TOTALS[claimOf(decision)!.priority]]++;
+    if (decision.reason === 'overload') totals[SHED_TOTALS[shedOf(decision)!.priority]]++;
     if (decision.degraded) totals.degraded++;
   }
 

@@ -146,8 +146,6 @@ export interface FoundClients {
   more: boolean;
   /** Whether the other processes' clients could not be read. */
   partial: boolean;
-  /** The present, by the clock of `atMs`. */
-  nowMs: number;
 }
 
 /** Neither call rejects when the store is out. */

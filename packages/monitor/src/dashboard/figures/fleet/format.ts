@@ -1,6 +1,6 @@
 // What all of the fleet's documents have in common. docs/dashboard.md describes the format.
-import { randomBytes } from 'node:crypto';
 import * as z from 'zod/mini';
+import { platform } from 'rate-limiter-core/platform';
 
 export const SPACE = 'fleet';
 export const VERSION = 1;
@@ -20,7 +20,7 @@ export class NewerFormatError extends Error {
 }
 
 export function newId(): string {
-  return randomBytes(9).toString('base64url');
+  return platform.randomText(9, 'base64url');
 }
 
 export function encode(content: object): string {

@@ -1,12 +1,13 @@
 import { hostname } from 'node:os';
-import type { Documents, DocumentTexts, Timeout } from 'rate-limiter-core';
-import type { OverloadState } from '../../../overload-state';
+import type { DocumentTexts, Timeout } from 'rate-limiter-core';
+import { platform } from 'rate-limiter-core/platform';
+import type { Admin, FollowingClock } from 'rate-limiter-limiter/admin';
+import { sumOverload } from '../../../overload-state';
 import type { Batch } from '../history';
 import { addBatch } from './add-batch';
 import { encode, LIFE_MS, newId, SPACE } from './format';
 import { decodeHead, EMPTY_HEAD, headName, reporting, withProcess } from './head';
 import { closestLimiter, decodeRegistry, REGISTRY, registryWith } from './registry';
-import type { StoreClock } from './store-clock';
 
 export const LEAST_INTERVAL_MS = 2000;
 /** A larger fleet reports less often, so that the store gets about ten reports a second at most. */
@@ -14,6 +15,13 @@ const INTERVAL_PER_PROCESS_MS = 100;
 /** A process counts as reporting for this many intervals after a report. */
 const INTERVALS_OF_GRACE = 5;
 const REGISTER_EVERY_MS = 1_800_000;
+const LOST =
+  "Some of the fleet's figures were lost or damaged in the store, so its totals may be too low. " +
+  'Check that the store does not evict keys, and that nothing else writes to them.';
+
+export function ruleNamesOf(admin: Admin): string[] {
+  return [...new Set(admin.rules().map(({ name }) => name))].sort();
+}
 
 /** A batch is sent unchanged until it is known to be stored, and its number keeps it from being added twice. */
 export interface NumberedBatch extends Batch {
@@ -27,16 +35,13 @@ export class Publisher {
   limiterId: string | undefined;
   intervalMs = LEAST_INTERVAL_MS;
   private readonly processId = newId();
-  private readonly startedMs = performance.now();
+  private readonly startedMs = platform.clock.nowMs();
   private registeredRules: string | undefined;
 
   constructor(
-    private readonly documents: Documents,
+    private readonly admin: Admin,
     private readonly timeout: Timeout,
-    private readonly clock: StoreClock,
-    private readonly ruleNames: () => readonly string[],
-    private readonly overloadState: () => OverloadState | undefined,
-    private readonly onLoss: () => void,
+    private readonly clock: FollowingClock,
   ) {}
 
   /** Finds the limiter's figures in the store, or starts them. It answers and rejects as `publish` does. */
@@ -73,11 +78,11 @@ export class Publisher {
       id: this.processId,
       host: hostname(),
       pid: process.pid,
-      startedMs: own?.startedMs ?? Math.max(0, Math.round(nowMs - (performance.now() - this.startedMs))),
+      startedMs: own?.startedMs ?? Math.max(0, Math.round(nowMs - (platform.clock.nowMs() - this.startedMs))),
       reportedMs: nowMs,
       untilMs: isLast ? 0 : nowMs + INTERVALS_OF_GRACE * this.intervalMs,
       batch: batch.number,
-      overload: this.overloadState(),
+      overload: sumOverload(this.admin.overload()),
     });
     const newHead = { ...processes, slices: changes.slices, lostMs: lost ? nowMs : head.lostMs };
     const writes = [
@@ -87,8 +92,8 @@ export class Publisher {
     ];
     const expected = { name: revisionName(limiterId), text: storedRevision };
     try {
-      const written = await this.documents.write(SPACE, writes, this.timeout, expected);
-      if (written && lost) this.onLoss();
+      const written = await this.admin.store.documents.write(SPACE, writes, this.timeout, expected);
+      if (written && lost) this.admin.warnOnce('FLEET_FIGURES_LOST', LOST);
       return written;
     } catch (error) {
       batch.unansweredMs ??= nowMs;
@@ -103,7 +108,7 @@ export class Publisher {
     const found = await readFor(this.limiterId);
     const { nowMs, texts } = found;
     const limiters = decodeRegistry(texts[0]);
-    const rules = this.ruleNames();
+    const rules = ruleNamesOf(this.admin);
     const names = JSON.stringify(rules);
     const own = limiters.find(({ id }) => id === this.limiterId);
     const isFresh = (atMs: number): boolean => Math.abs(nowMs - atMs) < REGISTER_EVERY_MS;
@@ -117,7 +122,7 @@ export class Publisher {
       const text = registryWith(limiters, { id, rules: isUnchanged ? own.rules : rules, atMs: nowMs });
       const writes = [{ name: REGISTRY, text, lifeMs: LIFE_MS }];
       const expected = { name: REGISTRY, text: texts[0] };
-      if (!(await this.documents.write(SPACE, writes, this.timeout, expected))) return undefined;
+      if (!(await this.admin.store.documents.write(SPACE, writes, this.timeout, expected))) return undefined;
     }
     this.limiterId = id;
     this.registeredRules = names;
@@ -125,7 +130,7 @@ export class Publisher {
   }
 
   private read(names: readonly string[]): Promise<DocumentTexts> {
-    return this.clock.follow(() => this.documents.read(SPACE, names, this.timeout));
+    return this.clock.follow(() => this.admin.store.documents.read(SPACE, names, this.timeout));
   }
 }
 

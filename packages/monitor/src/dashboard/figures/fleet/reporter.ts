@@ -1,7 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { toError } from 'rate-limiter-core';
-import type { Events } from 'rate-limiter-core/kernel';
-import { platform } from 'rate-limiter-core/platform';
+import { type Cancel, platform, sleep } from 'rate-limiter-core/platform';
+import type { Admin } from 'rate-limiter-limiter/admin';
 import { History } from '../history';
 import { trimSlice } from '../slice';
 import type { NumberedBatch, Publisher } from './publisher';
@@ -26,13 +25,13 @@ export class Reporter {
   private batches = 0;
   private failures = 0;
   private closed = false;
-  private timer: NodeJS.Timeout | undefined;
+  private cancelTimer: Cancel | undefined;
   private running = Promise.resolve();
 
   /** `collect` moves what has been counted into `unsent`. */
   constructor(
     private readonly publisher: Publisher,
-    private readonly events: Events,
+    private readonly admin: Admin,
     private readonly collect: () => void,
   ) {
     this.schedule(FIRST_REPORT_MS);
@@ -45,11 +44,11 @@ export class Reporter {
 
   async close(): Promise<void> {
     this.closed = true;
-    clearTimeout(this.timer);
+    this.cancelTimer?.();
     await this.report();
     const { batch, fault, unsent } = this;
     if (fault === undefined || (unsent.isEmpty && !batch?.open.length && !batch?.filed.length)) return;
-    this.events.warnOnce(
+    this.admin.warnOnce(
       'FLEET_FIGURES_LOST',
       `The limiter was closed before its last figures reached the store, so the fleet's totals lack them. ${fault}`,
     );
@@ -59,7 +58,10 @@ export class Reporter {
     if (this.closed) return;
     const run = (): void => void this.report().then(() => this.schedule(this.publisher.intervalMs));
     // Processes that start together must not keep colliding.
-    this.timer = platform.outsideRequest(() => setTimeout(run, delayMs * (0.75 + Math.random() / 2)).unref());
+    this.cancelTimer = platform.clock.inBackground(
+      0.75 * delayMs + platform.randomInt(Math.ceil(delayMs / 2)),
+      run,
+    );
   }
 
   private async reportOrWarn(): Promise<void> {
@@ -70,7 +72,7 @@ export class Reporter {
     } catch (error) {
       this.fault = toError(error).message.replace(/\.?$/, '.');
       if (++this.failures < FAILURES_BEFORE_WARNING) return;
-      this.events.warnOnce(
+      this.admin.warnOnce(
         'FLEET_REPORT_FAILED',
         `This process cannot add its figures to the fleet's. It keeps them and tries again. ${this.fault} ` +
           "If the store is up, check that the limiter's user may read and write the fleet's documents.",
@@ -107,7 +109,7 @@ export class Reporter {
       if (conflicts >= (this.closed ? MOST_CONFLICTS_AT_CLOSE : MOST_CONFLICTS))
         throw new Error('Other processes kept writing first.');
       // This timer holds the process, because `close` may be waiting for it.
-      await sleep(Math.random() * Math.min(LONGEST_BACKOFF_MS, 10 * 2 ** conflicts));
+      await sleep(platform.randomInt(Math.min(LONGEST_BACKOFF_MS, 10 * 2 ** conflicts)));
     }
   }
 }

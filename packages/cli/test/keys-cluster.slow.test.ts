@@ -1,11 +1,14 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { Cluster } from 'ioredis';
+import { createLimiter } from 'rate-limiter-kit';
+import { redisStore } from 'rate-limiter-kit/redis';
 import { Certificate } from '../../../scripts/certificate';
 import { command, RedisCluster } from '../../../scripts/redis-cluster';
 import { RedisServer } from '../../../scripts/redis-server';
 import { until } from '../../../test/support/until';
-import { rateLimiter } from './command-line';
+import { expectFailure, rateLimiter } from './command-line';
 import { scratchFolder } from './scratch';
 
 const ROOT = join(__dirname, '../../..');
@@ -85,5 +88,32 @@ test('every command works on one cluster-enabled node that holds all slots', asy
     expect(keysIn(await keys('blocked', '--format', 'json', ...FILE))).toEqual(['b', 'c']);
   } finally {
     await server.stop();
+  }
+});
+
+test('reaches a whole Cluster from one node, and gives no partial list', async () => {
+  const cluster = await RedisCluster.start();
+  const { port } = cluster.servers[0];
+  const client = new Cluster([{ host: '127.0.0.1', port }]).on('error', () => undefined);
+  const limiter = createLimiter({
+    limit: 3,
+    window: '1h',
+    store: redisStore({ client }),
+    storeTimeout: '5s',
+  });
+  const onCluster = (...args: string[]) =>
+    rateLimiter(['keys', ...args, '--redis', `redis://127.0.0.1:${port}`]);
+  try {
+    // One for each primary.
+    for (const subject of ['a', 'b', 'c']) await limiter.block(subject, '1h');
+    expect(JSON.parse((await onCluster('blocked', '--format', 'json')).stdout)).toHaveLength(3);
+    await onCluster('reset', 'a');
+    expect((await limiter.blocked()).map(({ key }) => key).sort()).toEqual(['b', 'c']);
+    await cluster.servers[2].kill();
+    expectFailure(await onCluster('blocked'), 'Cannot use Redis');
+  } finally {
+    await limiter.close();
+    client.disconnect();
+    await cluster.stop();
   }
 });

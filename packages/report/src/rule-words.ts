@@ -1,12 +1,20 @@
 import { traitsOf } from 'rate-limiter-core/algorithms';
-import type { Policy } from 'rate-limiter-core/kernel';
-import { attrNamedBy } from 'rate-limiter-core/rules';
-import { durationInWords } from '../duration';
-import { counted, figure } from '../numbers';
+import { attrNamedBy, type ParsedRule as Rule } from 'rate-limiter-core/rules';
+import { allOf, anyOf, counted, formatDuration, formatLimit } from './format';
 
-type Rule = Policy['rules'][number];
+/** A rule in words. A function's source is never shown, since it may hold a secret. */
+export interface RuleWords {
+  /** Such as `5 requests in any minute`. */
+  readonly limit: string;
+  /** What it counts by, such as `client address`. */
+  readonly key: string;
+  /** Such as `POST requests to /login`. It is absent if the rule applies to all requests. */
+  readonly match: string | undefined;
+  /** A clause for each of its other fields but `mode`. */
+  readonly notes: string[];
+}
 
-const MOST_LISTED = 10;
+const EVERYONE = 'everyone together';
 const COUNTED = {
   failed: 'only failed responses (status 400 or more) stay counted',
   successful: 'only successful responses (status under 400) stay counted',
@@ -18,66 +26,50 @@ const IN_AN_OUTAGE = {
   refuse: 'it refuses every request',
 };
 
-function list(items: readonly string[], type: Intl.ListFormatType): string {
-  return new Intl.ListFormat('en-GB', { type }).format(items);
-}
-
-const anyOf = (items: readonly string[]): string => list(items, 'disjunction');
-
-/** A file holds no functions. */
-function data<T>(field: T): Exclude<T, (...args: never[]) => unknown> {
-  return field as Exclude<T, (...args: never[]) => unknown>;
-}
-
-function amount(field: Rule['limit'], noun: string): string {
-  const value = data(field);
+function amount(value: Rule['limit'], noun: string): string {
+  if (typeof value === 'function') return `a computed number of ${noun}s`;
   if (typeof value === 'number') return counted(value, noun);
   if (value === 'unlimited') return `any number of ${noun}s`;
   if (typeof value === 'string')
     return `the number of ${noun}s in the ${attrNamedBy(value)} attribute (none if it is absent)`;
-  const text = (each: number | 'unlimited'): string => (each === 'unlimited' ? each : figure(each));
   const tiers = Object.entries(value.values).map(
-    ([name, each]) => `${text(each)} for ${JSON.stringify(name)}`,
+    ([name, each]) => `${formatLimit(each)} for ${JSON.stringify(name)}`,
   );
   const otherwise =
     value.default ?? Math.min(...Object.values(value.values).filter((each) => each !== 'unlimited'));
-  return `a number of ${noun}s set by ${value.by} (${tiers.join(', ')}, otherwise ${text(otherwise)})`;
+  return `a number of ${noun}s set by ${value.by} (${tiers.join(', ')}, otherwise ${formatLimit(otherwise)})`;
 }
 
 function periods({ anchor, timeZone = 'UTC' }: Rule, period: string): string {
   const zoneAttr = attrNamedBy(timeZone);
   const zone = zoneAttr === undefined ? `${timeZone} time` : `in the time zone of the ${zoneAttr} attribute`;
   if (anchor === undefined) return `calendar ${period}${period === 'week' ? ' from Monday' : ''}, ${zone}`;
+  if (typeof anchor === 'function') return `${period} counted from a computed date, ${zone}`;
   const anchorAttr = attrNamedBy(anchor);
-  const moment = typeof anchor === 'number' ? new Date(anchor).toISOString() : data(anchor);
+  const moment = typeof anchor === 'number' ? new Date(anchor).toISOString() : anchor;
   return `${period} counted from ${anchorAttr === undefined ? moment : `the date in the ${anchorAttr} attribute`}, ${zone}`;
 }
 
 function lockouts(lockout: number | number[]): string {
-  const durations = [lockout].flat().map(durationInWords);
+  const durations = [lockout].flat().map(formatDuration);
   const growth = durations.length > 1 ? ' if each starts within 24 hours of the end of the last' : '';
   return `reaching the limit starts a lockout of ${durations.join(', then ')}${growth}, after which the count starts from zero`;
 }
 
 function notices(notifyAt: number | number[]): string {
   const shares = [notifyAt].flat().map((share) => `${Number((share * 100).toPrecision(12))}%`);
-  return `the 'threshold' event fires at ${list(shares, 'conjunction')} of the limit`;
+  return `the 'threshold' event fires at ${allOf(shares)} of the limit`;
 }
 
-function whom({ key = 'ip' }: Rule): string {
-  const parts = ([key].flat() as string[]).filter((part) => part !== 'global');
-  if (parts.length === 0) return 'in one count for all clients';
-  const names = parts.map((part) =>
-    part === 'ip'
-      ? 'client address'
-      : part.replace(/^header:(.*)/, '$1 header').replace(/^attr:(.*)/s, '$1 attribute'),
-  );
-  const each = `by ${list(names, 'conjunction')}`;
-  return parts.every((part) => part === 'ip') ? each : `${each} (the address stands in for a missing one)`;
+function keyPart(part: unknown): string {
+  if (typeof part !== 'string') return 'computed key';
+  if (part === 'ip') return 'client address';
+  return part.replace(/^header:(.*)/, '$1 header').replace(/^attr:(.*)/s, '$1 attribute');
 }
 
-function scope(rule: Rule): string {
-  const { method = [], path = [], attrs = {} } = data(rule.match) ?? {};
+function scope({ match = {} }: Rule): string | undefined {
+  if (typeof match === 'function') return 'requests that a function chooses';
+  const { method = [], path = [], attrs = {} } = match;
   const methods = [method].flat().flatMap((name) => (name === 'GET' ? [name, 'HEAD'] : [name]));
   const paths = [path].flat();
   const conditions = Object.entries(attrs).map(([name, values]) => {
@@ -86,8 +78,8 @@ function scope(rule: Rule): string {
       .map((value) => (value === null || value === '' ? 'absent' : JSON.stringify(value)));
     return `${name} is ${anyOf(texts)}`;
   });
+  if (methods.length + paths.length + conditions.length === 0) return undefined;
   return [
-    methods.length + paths.length + conditions.length === 0 && 'all',
     anyOf([...new Set(methods)]),
     'requests',
     paths.length > 0 && `to ${anyOf(paths)}`,
@@ -115,7 +107,7 @@ const ALLOWANCES: Record<Rule['algorithm'], (wording: Wording) => string> = {
   'token-bucket': ({ rule, noun, limit, span }) =>
     `${limit} every ${span}, in bursts of up to ${amount(rule.burst ?? rule.limit, noun)}`,
   'leaky-bucket': ({ rule, noun, limit, span }) => {
-    const longest = rule.maxWait === undefined ? '' : ` for at most ${durationInWords(rule.maxWait)}`;
+    const longest = rule.maxWait === undefined ? '' : ` for at most ${formatDuration(rule.maxWait)}`;
     return `${limit} every ${span}, evenly spaced, with up to ${amount(rule.queue ?? rule.limit, noun)} waiting${longest}`;
   },
   'calendar-window': ({ rule, limit, window }) => `${limit} in each ${periods(rule, window)}`,
@@ -124,51 +116,67 @@ const ALLOWANCES: Record<Rule['algorithm'], (wording: Wording) => string> = {
 
 function allowance(rule: Rule, noun: string): string {
   const limit = amount(rule.limit, noun);
-  const window = typeof rule.window === 'number' ? durationInWords(rule.window) : String(rule.window);
+  if (typeof rule.window === 'function')
+    return ALLOWANCES[rule.algorithm]({
+      rule,
+      noun,
+      limit,
+      window: 'a computed time',
+      span: 'computed window',
+    });
+  const window = typeof rule.window === 'number' ? formatDuration(rule.window) : rule.window;
   return ALLOWANCES[rule.algorithm]({ rule, noun, limit, window, span: window.replace(/^1 /, '') });
 }
 
-/** What a rule from a file does, in one sentence. */
-export function sentenceOf(rule: Rule): string {
-  const { soft, blockFor, limit, lockout, notifyAt, maxWait, onStoreError } = rule;
-  const cost = data(rule.cost) ?? 1;
-  const count = data(rule.count) ?? 'all';
-  const noun = cost === 1 ? 'request' : 'unit';
-  const main =
-    limit === 0
-      ? `Refuses ${scope(rule)}, since its limit is 0`
-      : `Counts ${scope(rule)} ${whom(rule)}, and allows ${allowance(rule, noun)}`;
+function notesOf(rule: Rule, noun: string): string[] {
+  const { soft, blockFor, limit, lockout, notifyAt, maxWait, onStoreError, cost = 1, count = 'all' } = rule;
   const waits = traitsOf(rule.algorithm).holdsSlots && maxWait;
   const clauses = [
-    main,
-    cost !== 1 && `a request costs ${counted(cost, noun)}`,
-    count !== 'all' && COUNTED[count],
+    typeof cost === 'function'
+      ? 'a function sets the cost'
+      : cost !== 1 && `a request costs ${counted(cost, noun)}`,
+    typeof count === 'function'
+      ? 'a function chooses the responses that stay counted'
+      : count !== 'all' && COUNTED[count],
     soft &&
       limit !== 0 &&
-      `an overdraft admits another ${counted(soft.limit, noun)} in any ${durationInWords(soft.window).replace(/^1 /, '')}`,
+      `an overdraft admits another ${counted(soft.limit, noun)} in any ${formatDuration(soft.window).replace(/^1 /, '')}`,
     blockFor &&
-      `${count === 'all' ? 'a refusal' : 'reaching the limit'} starts a block of ${durationInWords(blockFor)}`,
+      `${count === 'all' ? 'a refusal' : 'reaching the limit'} starts a block of ${formatDuration(blockFor)}`,
     lockout && lockouts(lockout),
     rule.release === 'handler' && 'a slot stays taken after its client has left, until the handler is done',
     rule.resetOnSuccess && 'a successful response clears the failures',
-    waits && `a request waits up to ${durationInWords(waits)} for a free slot`,
+    waits && `a request waits up to ${formatDuration(waits)} for a free slot`,
     notifyAt && notices(notifyAt),
     onStoreError && `while the store is out, ${IN_AN_OUTAGE[onStoreError]}`,
-    rule.mode === 'shadow' && 'as a shadow rule, it only reports this, and refuses and delays nobody',
   ];
-  return `${clauses.filter(Boolean).join('; ')}.`;
+  return clauses.filter((clause) => typeof clause === 'string');
 }
 
-function addresses(ranges: readonly string[]): string {
-  const more = ranges.length - MOST_LISTED;
-  return anyOf(more > 0 ? [...ranges.slice(0, MOST_LISTED), `${more.toLocaleString('en-US')} more`] : ranges);
+export function describeRule(rule: Rule): RuleWords {
+  const noun = (rule.cost ?? 1) === 1 ? 'request' : 'unit';
+  const parts = [rule.key ?? 'ip'].flat().filter((part) => part !== 'global');
+  return {
+    limit: allowance(rule, noun),
+    key: parts.length === 0 ? EVERYONE : allOf(parts.map(keyPart)),
+    match: scope(rule),
+    notes: notesOf(rule, noun),
+  };
 }
 
-/** A sentence for each address list that is not empty. */
-export function listSentences({ deny = [], exempt = [] }: Policy): string[] {
-  const unlessDenied = deny.length > 0 ? ', unless they are denied' : '';
-  return [
-    ...(deny.length > 0 ? [`Requests from ${addresses(deny)} are always denied, with status 403.`] : []),
-    ...(exempt.length > 0 ? [`Requests from ${addresses(exempt)} are never limited${unlessDenied}.`] : []),
+/** What a rule does, in one sentence. */
+export function sentenceOf(rule: Rule): string {
+  const { limit, key, match = 'all requests', notes } = describeRule(rule);
+  const mayBeMissing = [rule.key ?? 'ip'].flat().some((part) => part !== 'ip' && part !== 'global');
+  const standIn = mayBeMissing ? ' (the address stands in for a missing one)' : '';
+  const whom = key === EVERYONE ? 'in one count for all clients' : `by ${key}${standIn}`;
+  const clauses = [
+    rule.limit === 0
+      ? `Refuses ${match}, since its limit is 0`
+      : `Counts ${match} ${whom}, and allows ${limit}`,
+    ...notes,
   ];
+  if (rule.mode === 'shadow')
+    clauses.push('as a shadow rule, it only reports this, and refuses and delays nobody');
+  return `${clauses.join('; ')}.`;
 }

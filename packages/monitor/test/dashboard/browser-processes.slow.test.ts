@@ -111,9 +111,9 @@ test("blocks a paid customer's key for an hour, only as its hash, and unblocks i
   await page.click('#block');
   await sees(page, '#outcome.busy', 'Blocking…');
   answer();
-  await sees(page, '#outcome.good', 'Blocked for 1 h under "daily".');
-  await sees(page, '.verdict', /A request passes in (1 h|59 min \d+ s)\.$/);
-  await sees(page, '#blocks', /daily(1 h|59 min)/);
+  await sees(page, '#outcome.good', 'Blocked for 1 hour under "daily".');
+  await sees(page, '.verdict', /A request passes in (1h|59m \d+s)\.$/);
+  await sees(page, '#blocks', /daily(1h|59m)/);
   expect(await send('/daily', { key })).toBe(429);
   await expectNowhere(page, key);
   expect([...urls].join()).not.toContain(key);
@@ -172,7 +172,7 @@ test("finds an API key's plan and wait on another process, and overrides its lim
   await page.fill('#override-note', '<img src=x> Trial');
   await page.selectOption('#override-duration', '7d');
   await page.click('#override-save');
-  await sees(page, '#outcome.good', 'The limit of "api" is 1,000 for this client for 7 d.');
+  await sees(page, '#outcome.good', 'The limit of "api" is 1,000 for this client for 7 days.');
   await sees(page, '#standing', /Within its limits.*995 of 1,000 left.*Overridden/);
   await sees(page, '#overrides', /<i>acme.*<img src=x> Trial/);
   await sees(page, '#rules', 'Overridden for 1 client');
