@@ -4,6 +4,8 @@ import tseslint from 'typescript-eslint';
 
 const tests = ['**/test/**', '**/*.test.ts'];
 
+const USE_PLATFORM = 'Use "platform", from rate-limiter-core/platform.';
+
 const ALGORITHM = '/^(sliding-|fixed-window|token-bucket|leaky-bucket|calendar-window|concurrency$)/';
 const STORE_KIND = '/^(memory|redis|multi-region|postgres|sqlite)$/';
 const COMPARISON = 'BinaryExpression[operator=/^[!=]==?$/]';
@@ -65,6 +67,29 @@ export default defineConfig(
       '@typescript-eslint/await-thenable': 'error',
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-misused-promises': 'error',
+    },
+  },
+  {
+    // The command runs only on Node, and the client and the pages run in browsers.
+    files: ['packages/*/src/**/*.ts'],
+    ignores: ['packages/core/src/platform/**', 'packages/{cli,client}/**', '**/browser/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '^node:(timers|crypto|perf_hooks)', message: USE_PLATFORM }] },
+      ],
+      'no-restricted-globals': [
+        'error',
+        ...['setTimeout', 'setInterval', 'setImmediate', 'performance', 'crypto'].map((name) => ({
+          name,
+          message: USE_PLATFORM,
+        })),
+      ],
+      'no-restricted-properties': [
+        'error',
+        { object: 'Date', property: 'now', message: USE_PLATFORM },
+        { object: 'Math', property: 'random', message: USE_PLATFORM },
+      ],
     },
   },
   {

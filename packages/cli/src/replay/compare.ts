@@ -15,9 +15,6 @@ const EXACT = ALGORITHMS.findIndex((name) => traitsOf(name).history === 'hits');
 // The memory store's layout: a record with its two links, and a stamp and a count for each further entry of a log.
 const COUNTER_BYTES = 76;
 const ENTRY_BYTES = 16;
-/** A log of up to 64 small hits is packed. */
-const PACKED_ENTRY_BYTES = 4;
-const MOST_PACKED_ENTRIES = 64;
 
 class Contender {
   admitted = 0;
@@ -41,8 +38,7 @@ class Contender {
     const { history } = traitsOf(algorithm);
     this.lastWindow = new LastWindow(windowMs, history === 'slices' ? sliceOf(windowMs) : 1);
     this.cost = typeof cost === 'number' ? cost : 1;
-    const isPacked = history === 'slices' || (typeof limit === 'number' && limit <= MOST_PACKED_ENTRIES);
-    this.entryBytes = history === 'counts' ? 0 : isPacked ? PACKED_ENTRY_BYTES : ENTRY_BYTES;
+    this.entryBytes = history === 'counts' ? 0 : ENTRY_BYTES;
   }
 
   decide(context: RequestContext, staysCharged: boolean): Outcome {

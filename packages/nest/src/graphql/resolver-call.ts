@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { Cancel } from 'rate-limiter-core/platform';
+import { type Cancel, platform } from 'rate-limiter-core/platform';
 import { type Framework, HandlerEndListeners, type OnHandlerEnd, overNodeHttp } from 'rate-limiter-http';
 import type { PlatformObject } from '../options';
 import type { Platform } from '../platforms';
@@ -92,14 +92,14 @@ function whenOver(response: ServerResponse, call: ResolverCall): void {
   rawResponse.onEnd(response, response, () => Promise.all(calls.map((each) => each.end())), false);
 }
 
-/** The platform, with a resolver's call in place of the response. Its request is a view of the real one. */
-export function overResolver(platform: Platform): Framework<PlatformObject, ResolverCall> {
+/** The framework, with a resolver's call in place of the response. Its request is a view of the real one. */
+export function overResolver(framework: Platform): Framework<PlatformObject, ResolverCall> {
   return {
-    ...platform,
+    ...framework,
     isRequest: () => false,
     // One operation can call a resolver many times under aliases, and each call is charged.
     identity: (view: object) => view,
-    attach: (view, decision) => platform.attach(Object.getPrototypeOf(view), decision),
+    attach: (view, decision) => framework.attach(Object.getPrototypeOf(view), decision),
     headersSent: () => false,
     setHeader: (call, name, value) => call.setHeader(name, value),
     setStatus(call, status): void {
