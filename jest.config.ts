@@ -44,7 +44,7 @@ const common: Config = {
     ),
     '^better-sqlite3$': '<rootDir>/test/support/better-sqlite3.ts',
   },
-  setupFilesAfterEnv: ['<rootDir>/test/support/outages.ts'],
+  setupFilesAfterEnv: ['<rootDir>/test/support/async-storages.ts', '<rootDir>/test/support/outages.ts'],
   // A global is slow to reach from Jest's sandbox, and the models and algorithms use these in every step.
   sandboxInjectedGlobals: ['Math', 'BigInt', 'Number', 'Object', 'Array', 'Symbol'],
 };
