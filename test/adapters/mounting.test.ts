@@ -128,6 +128,18 @@ describe.each([
   ['Koa 2', Koa2],
   ['Koa 3', Koa3],
 ])('%s', (_name, Koa) => {
+  test.each(['/api/login', '/login'])(
+    'a rule for %s applies to /login under the mount point /api',
+    async (path) => {
+      const app = new Koa();
+      // As koa-mount does.
+      app.use((ctx, next) => ((ctx.path = ctx.path.slice('/api'.length)), next()));
+      app.use(koaLimit({ limit: 0, window: '1h', match: { path } }));
+      await request(app.callback()).get('/api/login').expect(429);
+      await request(app.callback()).get('/api/other').expect(404);
+    },
+  );
+
   test('earlier middleware sees the refusal on its way out', async () => {
     const app = new Koa();
     app.use(async (ctx, next) => {

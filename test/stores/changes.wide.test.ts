@@ -88,6 +88,31 @@ describe.each(useMatrixStores())('$name store', (store) => {
     expect(admitted).toBe(5);
   });
 
+  test.each([
+    [MINUTE - 1, 4],
+    [MINUTE, 0],
+  ])('a bucket that was never full since a charge %d ms ago refunds %d of its 4', async (ageMs, refunded) => {
+    const rule = { algorithm: 'token-bucket', limit: 10, window: '1m', burst: 100 };
+    const { limiter, clock } = timeline(store, rule);
+    const old = await limiter.consume('client', { cost: 4 });
+    await limiter.consume('client', { cost: 50 });
+    clock.nowMs += ageMs;
+    const before = await left(limiter);
+    await old.refund();
+    expect(await left(limiter)).toBe(before + refunded);
+  });
+
+  test('a fixed window that is shortened ends at its new length, to the millisecond', async () => {
+    const rule = { algorithm: 'fixed-window', limit: 5, window: '1h' } as const;
+    const { limiter, clock } = timeline(store, rule);
+    await limiter.consume('client', { cost: 5 });
+    limiter.update([{ ...rule, window: '1m' }]);
+    clock.nowMs += MINUTE - 1;
+    expect(await left(limiter)).toBe(0);
+    clock.nowMs += 1;
+    expect(await left(limiter)).toBe(5);
+  });
+
   describe.each(['elsewhere, a millisecond earlier', 'here, in the same millisecond'])(
     'after a reset made %s',
     (when) => {
