@@ -1,15 +1,5 @@
-import {
-  type Amendment,
-  type Answers,
-  type Charge,
-  type ChargeResult,
-  type Mode,
-  type Receipt,
-  reconciles,
-  type Target,
-  type Timeout,
-} from 'rate-limiter-core';
-import { type CallBatch, type NotRun, type Recall, receiptsOf } from 'rate-limiter-store';
+import type { Amendment, Charge, ChargeResult, Mode, Receipt, Target } from 'rate-limiter-core';
+import type { AmendCall, BatchReply, DecideCall, StoreCall } from 'rate-limiter-store';
 import { LONG_WINDOW_MS } from './eviction';
 import { suffixesFor } from './layout';
 import { OPCODES, RESULT_FLAGS } from './protocol';
@@ -56,53 +46,30 @@ const { SOFT, USED_FOLLOWS } = RESULT_FLAGS;
 /** A block or a reset needs no quota but the algorithm. */
 const NO_QUOTA = { limit: 0, capacity: 0, windowMs: 1, cost: 0 };
 
-/** A class for the same reason as the core's `ChargeData`. */
-class Deciding {
-  constructor(
-    readonly charges: readonly Charge[],
-    readonly atMs: number | undefined,
-    readonly done: (chargeResults: Answers, recall?: Recall) => void,
-  ) {}
-}
-
-interface Amending {
-  /** The injected clock, if there is one. */
-  readonly clockMs: number | undefined;
-  readonly done: (blockedMs: number | Error, recall?: Recall) => void;
-}
-
-type Step = Deciding | Amending;
-
 /** Calls in a row that differ only in their keys. */
 interface Run {
-  readonly charges: readonly Charge[];
-  readonly mode: Mode;
-  readonly atMs: number | undefined;
+  readonly first: DecideCall;
   /** Where its number of calls stands. */
   readonly countAt: number;
   /** For each charge, what `suffixesFor` gives. */
   readonly suffixes: readonly (readonly string[])[];
 }
 
-function continues(run: Run, charges: readonly Charge[], mode: Mode, atMs: number | undefined): boolean {
-  if (run.mode !== mode || run.atMs !== atMs || run.charges.length !== charges.length) return false;
+function continues({ first }: Run, { charges, mode, atMs }: DecideCall): boolean {
+  if (first.mode !== mode || first.atMs !== atMs || first.charges.length !== charges.length) return false;
   for (let i = 0; i < charges.length; i++) {
-    const a = run.charges[i]!;
+    const a = first.charges[i]!;
     const b = charges[i]!;
     if (a.rule !== b.rule || a.cost !== b.cost || !sameQuota(a, b)) return false;
   }
   return true;
 }
 
-/** Calls that go to Redis as one script call. Each key and each quota is sent once. */
-export class Batch implements CallBatch {
-  /** The first is the batch's own key, set when it is sent. */
+/** A batch's calls, as one script call. Each key and each quota is sent once. */
+export class EncodedBatch {
+  /** The first is the batch's own key, which the sender sets. */
   readonly keys: string[] = [''];
-  /** How many charges and amendments it holds. */
-  size = 0;
-  notRun: NotRun | undefined;
-  /** Whether it may change the count of a rule that reconciles, so that Redis must keep its reply. */
-  recallable = false;
+  readonly payload: string;
   /** The name of a rule in it whose counters are meant to last. */
   longRule: string | undefined;
   // In a Cluster most batches hold one charge, so the two maps are made only for a second one.
@@ -111,149 +78,49 @@ export class Batch implements CallBatch {
   /** The JSON of the quotas, with commas between them. */
   private quotas = '';
   private readonly numbers: number[] = [];
-  private readonly steps: Step[] = [];
-  private run: Run | undefined;
-  private clockIsInjected = false;
 
-  constructor(
-    readonly slot: number,
-    readonly timeout: Timeout,
-    /** For a batch that its sender may try again after its deadline: its name, and how long its reply is kept. */
-    readonly retried?: { readonly name: string; readonly keepMs: number },
-  ) {}
-
-  /** `atMs` is the injected clock, if there is one. */
-  decide(
-    charges: readonly Charge[],
-    keys: readonly string[],
-    mode: Mode,
-    atMs: number | undefined,
-    done: (chargeResults: Answers, recall?: Recall) => void,
-  ): void {
-    const { numbers } = this;
-    if (this.run === undefined || !continues(this.run, charges, mode, atMs)) {
-      this.run = {
-        charges,
-        mode,
-        atMs,
-        countAt: numbers.push(MODES[mode], atMs ?? 0, charges.length, 0) - 1,
-        suffixes: charges.map(({ rule }) => suffixesFor(rule, mode)),
-      };
-      for (const charge of charges) {
-        numbers.push(this.quotaIndex(charge, atMs), charge.cost);
-        if (reconciles(charge) && mode !== 'peek') this.recallable = true;
-        if (charge.windowMs >= LONG_WINDOW_MS) this.longRule = charge.rule.name;
+  constructor(calls: readonly StoreCall[]) {
+    let run: Run | undefined;
+    for (const call of calls) {
+      if ('charges' in call)
+        this.addDecision(call, (run = run && continues(run, call) ? run : this.startRun(call)));
+      else {
+        this.addChange(call.amendment, call);
+        run = undefined;
       }
     }
-    numbers[this.run.countAt]!++;
-    for (let i = 0; i < keys.length; i++) numbers.push(this.keyIndex(keys[i]!, this.run.suffixes[i]!));
-    this.steps.push(new Deciding(charges, atMs, done));
+    this.payload = `[[${this.quotas}],${JSON.stringify(this.numbers)},${calls[0]?.atMs !== undefined}]`;
   }
 
-  amend(
-    amendment: Change,
-    key: string,
-    atMs: number | undefined,
-    done: (blockedMs: number | Error, recall?: Recall) => void,
-  ): void {
-    const receipt = amendment.receipt;
-    const action = (receipt?.soft && OVERDRAFT_ACTIONS[amendment.action]) || ACTIONS[amendment.action];
-    const quota = this.quotaIndex({ ...NO_QUOTA, ...amendment.charge }, atMs);
+  private startRun(first: DecideCall): Run {
+    const { charges, mode, atMs } = first;
+    const countAt = this.numbers.push(MODES[mode], atMs ?? 0, charges.length, 0) - 1;
+    for (const charge of charges) {
+      this.numbers.push(this.quotaIndex(charge, atMs), charge.cost);
+      if (charge.windowMs >= LONG_WINDOW_MS) this.longRule = charge.rule.name;
+    }
+    return { first, countAt, suffixes: charges.map(({ rule }) => suffixesFor(rule, mode)) };
+  }
+
+  private addDecision({ keys }: DecideCall, { countAt, suffixes }: Run): void {
+    this.numbers[countAt]!++;
+    for (let i = 0; i < keys.length; i++) this.numbers.push(this.keyIndex(keys[i]!, suffixes[i]!));
+  }
+
+  private addChange({ action, charge, amount, receipt }: Change, { keys, atMs }: AmendCall): void {
     this.numbers.push(
-      action,
+      (receipt?.soft && OVERDRAFT_ACTIONS[action]) || ACTIONS[action],
       atMs ?? 0,
       receipt?.chargedAt ?? 0,
-      quota,
-      amendment.amount,
-      this.keyIndex(key, suffixesFor(amendment.charge.rule, amendment.action)),
+      this.quotaIndex({ ...NO_QUOTA, ...charge }, atMs),
+      amount,
+      this.keyIndex(keys[0], suffixesFor(charge.rule, action)),
     );
-    this.run = undefined;
-    if (receipt !== undefined && reconciles(amendment.charge) && !this.retried) this.recallable = true;
-    this.steps.push({ clockMs: atMs, done });
-  }
-
-  encode(): string {
-    return `[[${this.quotas}],${JSON.stringify(this.numbers)},${this.clockIsInjected}]`;
-  }
-
-  resolve(reply: readonly unknown[]): void {
-    this.answer(this.steps, reply);
-    // A batch that has reached old space would keep its calls alive until the next full collection.
-    this.steps.length = 0;
-  }
-
-  /** `readReply` is given if the batch may have run. It answers an empty reply if it has not. */
-  fail(error: Error, readReply?: () => Promise<unknown[]>): void {
-    this.steps.forEach((step, i) => {
-      const recall: Recall | undefined =
-        readReply && (async (): ReturnType<Recall> => this.receiptsIn(await readReply())[i] ?? []);
-      if ('atMs' in step)
-        step.done(
-          Array.from({ length: step.charges.length }, () => undefined),
-          recall,
-        );
-      else step.done(error, recall);
-    });
-  }
-
-  /** For each step, what a `Recall` answers. */
-  private receiptsIn(reply: readonly unknown[]): (Receipt | undefined)[][] {
-    const receipts: (Receipt | undefined)[][] = [];
-    const collect = (step: Step): Step =>
-      'atMs' in step
-        ? new Deciding(step.charges, step.atMs, (results) => receipts.push(receiptsOf(step.charges, results)))
-        : {
-            ...step,
-            done: () => receipts.push([{ soft: false, chargedAt: step.clockMs ?? Number(reply[0]) }]),
-          };
-    if (reply.length > 0) this.answer(this.steps.map(collect), reply);
-    return receipts;
-  }
-
-  private answer(steps: readonly Step[], reply: readonly unknown[]): void {
-    const serverMs = Number(reply[0]);
-    let at = 2;
-    const next = (): number => Number(reply[at++]);
-    for (const step of steps) {
-      if (!('atMs' in step)) {
-        step.done(next());
-        continue;
-      }
-      const decidedAt = step.atMs ?? serverMs;
-      const chargeResults = new Array<ChargeResult>(step.charges.length);
-      for (let i = 0; i < step.charges.length; i++) {
-        const first = next();
-        const long = first < 0;
-        const remaining = long ? -1 - first : first;
-        const second = next();
-        const resetAfterMs = second < 0 ? -1 - second : second;
-        const waitMs = long ? next() : 0;
-        const delayMs = long ? next() : 0;
-        const blockedMs = long ? next() : 0;
-        const flags = long ? next() : 0;
-        const chargedAt = long ? next() : decidedAt;
-        chargeResults[i] = {
-          allowed: waitMs === 0,
-          soft: (flags & SOFT) !== 0,
-          used: flags & USED_FOLLOWS ? next() : step.charges[i]!.capacity - remaining,
-          remaining,
-          retryAfterMs: waitMs < 0 ? Infinity : waitMs,
-          resetAfterMs,
-          refillAfterMs: second < 0 ? next() : resetAfterMs,
-          delayMs,
-          blockedMs,
-          decidedAt,
-          chargedAt,
-        };
-      }
-      step.done(chargeResults);
-    }
   }
 
   private keyIndex(key: string, suffixes: readonly string[]): number {
     const index = this.declare(key);
     for (const suffix of suffixes) this.declare(key + suffix);
-    this.size++;
     return index;
   }
 
@@ -266,7 +133,6 @@ export class Batch implements CallBatch {
   }
 
   private quotaIndex(charge: Charge, atMs: number | undefined): number {
-    this.clockIsInjected = atMs !== undefined;
     const { overdraft } = charge.rule;
     return this.declareQuota(
       quotaText(charge, overdraft && this.declareQuota(overdraftText(overdraft)), atMs),
@@ -286,4 +152,46 @@ export class Batch implements CallBatch {
     }
     return index;
   }
+}
+
+export function decodeReply(calls: readonly StoreCall[], numbers: readonly unknown[]): BatchReply {
+  const nowMs = Number(numbers[0]);
+  let at = 2;
+  const next = (): number => Number(numbers[at++]);
+  const results = new Array<ChargeResult[] | number>(calls.length);
+  for (let i = 0; i < calls.length; i++) {
+    const call = calls[i]!;
+    results[i] = 'charges' in call ? decodeResults(call.charges, call.atMs ?? nowMs, next) : next();
+  }
+  return { nowMs, results };
+}
+
+function decodeResults(charges: readonly Charge[], decidedAt: number, next: () => number): ChargeResult[] {
+  const results = new Array<ChargeResult>(charges.length);
+  for (let i = 0; i < charges.length; i++) {
+    const first = next();
+    const long = first < 0;
+    const remaining = long ? -1 - first : first;
+    const second = next();
+    const resetAfterMs = second < 0 ? -1 - second : second;
+    const waitMs = long ? next() : 0;
+    const delayMs = long ? next() : 0;
+    const blockedMs = long ? next() : 0;
+    const flags = long ? next() : 0;
+    const chargedAt = long ? next() : decidedAt;
+    results[i] = {
+      allowed: waitMs === 0,
+      soft: (flags & SOFT) !== 0,
+      used: flags & USED_FOLLOWS ? next() : charges[i]!.capacity - remaining,
+      remaining,
+      retryAfterMs: waitMs < 0 ? Infinity : waitMs,
+      resetAfterMs,
+      refillAfterMs: second < 0 ? next() : resetAfterMs,
+      delayMs,
+      blockedMs,
+      decidedAt,
+      chargedAt,
+    };
+  }
+  return results;
 }

@@ -1,4 +1,3 @@
-import { performance } from 'node:perf_hooks';
 import {
   type Documents,
   type DocumentTexts,
@@ -7,9 +6,10 @@ import {
   type Timeout,
   toError,
 } from 'rate-limiter-core';
+import { platform } from 'rate-limiter-core/platform';
 import { TimeoutError } from 'rate-limiter-store';
+import type { RedisContext } from './context';
 import { DOCUMENTS_SCRIPT } from './scripts';
-import type { RedisStore } from './store';
 
 // Calls to a frozen server wait in the client's memory. So after a few timeouts in a row, calls go out only rarely, until
 // the client is done with any of them or has been replaced.
@@ -22,13 +22,13 @@ export class RedisDocuments implements Documents {
   private sentMs = 0;
   private generation = 0;
 
-  constructor(private readonly store: RedisStore) {}
+  constructor(private readonly redis: RedisContext) {}
 
   async read(space: string, names: readonly string[], timeout: Timeout): Promise<DocumentTexts> {
     const [serverMs, ...texts] = (await this.run(space, names, ['read'], timeout)) as unknown[];
     return {
       texts: texts.map((text) => String(text) || undefined),
-      nowMs: this.store.now() ?? Number(serverMs),
+      nowMs: this.redis.now() ?? Number(serverMs),
     };
   }
 
@@ -53,19 +53,19 @@ export class RedisDocuments implements Documents {
     args: string[],
     timeout: Timeout,
   ): Promise<unknown> {
-    const { store } = this;
-    const keys = names.map((name) => store.layout.documentKey(space, name));
+    const { redis } = this;
+    const keys = names.map((name) => redis.layout.documentKey(space, name));
     try {
-      await store.scripts.connected(timeout);
-      const generation = store.connection.generation();
+      await redis.scripts.connected(timeout);
+      const { generation } = redis.connection;
       if (generation !== this.generation) [this.generation, this.timeouts] = [generation, 0];
-      if (this.timeouts >= MOST_TIMEOUTS && performance.now() - this.sentMs < RETRY_MS)
+      if (this.timeouts >= MOST_TIMEOUTS && platform.clock.nowMs() - this.sentMs < RETRY_MS)
         throw new TimeoutError('Redis', silenceMsOf(timeout));
-      this.sentMs = performance.now();
-      return await store.scripts.run(DOCUMENTS_SCRIPT, { keys, args }, timeout, () => (this.timeouts = 0));
+      this.sentMs = platform.clock.nowMs();
+      return await redis.scripts.run(DOCUMENTS_SCRIPT, { keys, args }, timeout, () => (this.timeouts = 0));
     } catch (error) {
       if (error instanceof TimeoutError) this.timeouts++;
-      throw store.unavailable(toError(error));
+      throw redis.unavailable(toError(error));
     }
   }
 }

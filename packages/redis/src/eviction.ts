@@ -1,5 +1,4 @@
-import type { Notify } from 'rate-limiter-core';
-import type { Connection } from './connection';
+import type { RedisContext } from './context';
 import { EVICTION_SCRIPT } from './scripts';
 
 /** The loss of a shorter window's counter is soon over. */
@@ -10,16 +9,13 @@ export class EvictionCheck {
   private readonly asked = new Set<string>();
   private warned = false;
 
-  constructor(
-    private readonly connection: Connection,
-    private readonly notify: Notify,
-  ) {}
+  constructor(private readonly redis: RedisContext) {}
 
   /** `node` has just charged `rule`, and holds `key`. No request waits for the answer. */
   check(node: string, key: string, rule: string): void {
     if (this.warned || this.asked.has(node)) return;
     this.asked.add(node);
-    this.connection.run(EVICTION_SCRIPT, { keys: [key], args: [] }).then(
+    this.redis.connection.client.run(EVICTION_SCRIPT, { keys: [key], args: [] }).then(
       (policy) => this.warn(String(policy), rule),
       () => undefined,
     );
@@ -32,6 +28,6 @@ export class EvictionCheck {
       `Redis has a maxmemory and the policy ${policy}, so when it is full it may evict the counters of rule ` +
       `${JSON.stringify(rule)}, and a spent limit comes back whole. Set maxmemory-policy to noeviction, or give the ` +
       'limiter a Redis of its own.';
-    this.notify('warning', { code: 'STORE_MAY_EVICT', message });
+    this.redis.health.notify('warning', { code: 'STORE_MAY_EVICT', message });
   }
 }

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
-import { RateLimiterError, type Store } from 'rate-limiter-core';
+import type { Store } from 'rate-limiter-core';
 import { callback, duration, fields, validate } from 'rate-limiter-core/options';
-import { clientFault } from './client-support';
-import { isClient } from './connection';
+import { clientSchema } from './clients/supported';
 import { MultiRegionStore } from './regions/store';
 import { RedisStore } from './store';
 
@@ -18,7 +17,7 @@ type RedisStoreOptions = {
 };
 
 const optionsSchema = fields({
-  client: z.custom<object>(isClient, 'must be an ioredis or node-redis client'),
+  client: clientSchema,
   prefix: z._default(
     z
       .string('must be text')
@@ -34,9 +33,6 @@ const optionsSchema = fields({
 /** Counts in Redis or Valkey, so that every process shares one limit. */
 export function redisStore(options: RedisStoreOptions): Store {
   const { client, prefix, clock, sharded } = validate(optionsSchema, options);
-  const fault = clientFault(client);
-  if (fault !== undefined)
-    throw new RateLimiterError('INVALID_OPTION', `"client" ${fault}.`, { option: 'client' });
   return new RedisStore(client, prefix, clock, sharded);
 }
 
@@ -56,7 +52,8 @@ const regionSchema = z.custom<RedisStore>(
 );
 
 /** Where the server cannot be told, stores on one client and prefix still share their `names`. */
-function identityOf({ connection: { endpoint }, layout, names }: RedisStore): unknown {
+function identityOf({ connection, layout, names }: RedisStore): unknown {
+  const { endpoint } = connection.client;
   return endpoint === undefined ? names : `${endpoint} ${layout.prefix}`;
 }
 

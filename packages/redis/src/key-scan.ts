@@ -1,10 +1,9 @@
 import calculateSlot from 'cluster-key-slot';
 import { type Timeout, toError } from 'rate-limiter-core';
-import type { Pages, StoredBlock, StoredKey } from 'rate-limiter-store';
-import { type Layout, parseKeyName, SUFFIXES } from './layout';
-import type { ScriptRunner } from './script-runner';
+import { groupBy, type Pages, type StoredBlock, type StoredKey } from 'rate-limiter-store';
+import type { RedisContext } from './context';
+import { parseKeyName, SUFFIXES } from './layout';
 import { BLOCKED_SCRIPT } from './scripts';
-import type { ShardedConnection } from './sharding';
 
 const HASH_SLOTS = 16_384;
 /** Requests share the connection, and must not queue behind more calls than this. */
@@ -32,9 +31,7 @@ async function inGroups<T>(items: readonly T[], call: (item: T) => Promise<void>
  */
 export class KeyScan {
   constructor(
-    private readonly connection: ShardedConnection,
-    private readonly layout: Layout,
-    private readonly scripts: ScriptRunner,
+    private readonly redis: RedisContext,
     private readonly timeout: Timeout,
   ) {}
 
@@ -42,17 +39,16 @@ export class KeyScan {
     for await (const names of this.names('')) yield names.flatMap((name) => parseKeyName(name) ?? []);
   }
 
-  /** `atMs` is the injected clock, if there is one. */
-  async *blocks(atMs: number | undefined): Pages<StoredBlock> {
-    for await (const names of this.names(SUFFIXES.BLOCK_SUFFIX)) yield* this.readBlocks(names, atMs);
+  async *blocks(): Pages<StoredBlock> {
+    for await (const names of this.names(SUFFIXES.BLOCK_SUFFIX)) yield* this.readBlocks(names);
   }
 
   /** Those of these block keys that are in force. */
-  async *readBlocks(names: readonly string[], atMs: number | undefined): Pages<StoredBlock> {
+  async *readBlocks(names: readonly string[]): Pages<StoredBlock> {
     const found: StoredBlock[] = [];
     const hashSlot = this.hashSlotOf('{0}');
     const read = async (group: readonly string[]): Promise<void> => {
-      const leftMs = await this.run(group, ['read', `${atMs ?? ''}`]);
+      const leftMs = await this.run(group, ['read', `${this.redis.now() ?? ''}`]);
       group.forEach((name, i) => {
         const [stored, blockedMs] = [parseKeyName(name), Number(leftMs[i])];
         if (stored !== undefined && blockedMs > 0) found.push({ ...stored, blockedMs });
@@ -60,21 +56,24 @@ export class KeyScan {
     };
     try {
       for (let at = 0; at < names.length; at += NAMES_PER_STEP)
-        await inGroups(this.byHashSlot(names.slice(at, at + NAMES_PER_STEP)), read);
+        await inGroups(
+          [...groupBy(names.slice(at, at + NAMES_PER_STEP), (name) => this.hashSlotOf(name)).values()],
+          read,
+        );
       yield found;
     } catch (error) {
-      if (!this.connection.splitsOn(toError(error), hashSlot)) throw error;
-      yield* this.readBlocks(names, atMs);
+      if (!this.redis.shards.splitsOn(toError(error), hashSlot)) throw error;
+      yield* this.readBlocks(names);
     }
   }
 
   private async *names(suffix: string): Pages<string> {
-    await this.scripts.connected(this.timeout);
+    await this.redis.scripts.connected(this.timeout);
     const hashSlot = this.hashSlotOf('{0}');
     try {
       for (const tags of await this.tagsOfShards()) yield* this.scan(tags, suffix);
     } catch (error) {
-      if (!this.connection.splitsOn(toError(error), hashSlot)) throw error;
+      if (!this.redis.shards.splitsOn(toError(error), hashSlot)) throw error;
       yield* this.names(suffix);
     }
   }
@@ -84,10 +83,10 @@ export class KeyScan {
     // This is one server, or a prefix with a tag of its own. If the server has shards after all, naming two tags
     // makes it say so, where one tag would scan a single shard.
     if (this.hashSlotOf('{0}') === this.hashSlotOf('{1}')) return [['{0}', '{1}']];
-    const { connection } = this;
+    const { shards } = this.redis;
     const hashSlots = [...Array(HASH_SLOTS).keys()];
-    const nodeOf = (hashSlot: number): string => connection.nodeOf(hashSlot);
-    const tags = connection.hidesShards()
+    const nodeOf = (hashSlot: number): string => shards.nodeOf(hashSlot);
+    const tags = shards.hidden
       ? await this.oneForEachShard(tagForEach(hashSlots, calculateSlot))
       : tagForEach(hashSlots.map(nodeOf), (tag) => nodeOf(this.hashSlotOf(tag)));
     return tags.map((tag) => [tag]);
@@ -114,22 +113,13 @@ export class KeyScan {
     } while (cursor !== '0');
   }
 
-  private byHashSlot(names: readonly string[]): string[][] {
-    const groups = new Map<number, string[]>();
-    for (const name of names) {
-      const hashSlot = this.hashSlotOf(name);
-      if (groups.get(hashSlot)?.push(name) === undefined) groups.set(hashSlot, [name]);
-    }
-    return [...groups.values()];
-  }
-
   /** `names` share a hash slot. */
   private run(names: readonly string[], args: string[]): Promise<unknown[]> {
-    const keys = names.map((name) => this.layout.prefix + name);
-    return this.scripts.run(BLOCKED_SCRIPT, { keys, args }, this.timeout) as Promise<unknown[]>;
+    const keys = names.map((name) => this.redis.layout.prefix + name);
+    return this.redis.scripts.run(BLOCKED_SCRIPT, { keys, args }, this.timeout) as Promise<unknown[]>;
   }
 
   private hashSlotOf(name: string): number {
-    return this.connection.slotOf(this.layout.prefix + name);
+    return this.redis.shards.hashSlotOf(this.redis.layout.prefix + name);
   }
 }

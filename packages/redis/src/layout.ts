@@ -83,7 +83,7 @@ interface RuleNames {
   lastName: string;
 }
 
-/** The names of our keys, as docs/redis.md gives them. The client's key is the hash tag, so its rules share a slot. */
+/** The names of our keys, as docs/redis.md gives them. The client's key is the hash tag, so its rules share a hash slot. */
 export class Layout {
   readonly prefix: string;
   private readonly names = new WeakMap<StoreRule, RuleNames>();
@@ -102,7 +102,7 @@ export class Layout {
     return (names.lastName = `${this.prefix}{${tag}${names.suffix}`);
   }
 
-  /** Where a batch's reply is kept, in the slot of `key`. */
+  /** Where a batch's reply is kept, in the hash slot of `key`. */
   callKey(key: string, id: string): string {
     return `${key.slice(0, key.indexOf('}', this.prefix.length))}}:call:${id}`;
   }

@@ -1,5 +1,6 @@
 import type { Charge, StoreRule } from 'rate-limiter-core';
 import { boundariesAround, longestPeriodMs, OVERDRAFT_ALGORITHM } from 'rate-limiter-core/algorithms';
+import { platform } from 'rate-limiter-core/platform';
 
 // Writes a charge's quota as the JSON that lua/batch.lua reads.
 
@@ -35,7 +36,7 @@ function rareTermsOf(
     maxWaitMs: rule.maxWaitMs === Infinity ? undefined : rule.maxWaitMs,
     aligned: aligned || undefined,
     holder: holder || undefined,
-    boundaries: calendar && boundariesAround(calendar, atMs ?? Date.now()),
+    boundaries: calendar && boundariesAround(calendar, atMs ?? platform.epochMs()),
     assumed: calendar?.assumed || undefined,
     longestMs: calendar?.unknown && longestPeriodMs(windowMs),
   };

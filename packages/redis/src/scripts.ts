@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import {
   type ALGORITHM_NAMES,
   CEILING,
@@ -7,6 +6,7 @@ import {
   UNLIMITED,
 } from 'rate-limiter-core/algorithms';
 import { IN_FLIGHT_FOR_MS, IN_FLIGHT_HINT_MS, LOCKOUT_MEMORY_MS } from 'rate-limiter-core/evaluator';
+import { platform } from 'rate-limiter-core/platform';
 import { RECORD, SUFFIXES } from './layout';
 import { link, withConstants } from './link';
 import calendarWindow from './lua/algorithms/calendar-window.lua';
@@ -83,7 +83,7 @@ function script(modules: Record<string, string>): Script {
   const source = link(
     Object.fromEntries(Object.entries(modules).map(([name, text]) => [name, withConstants(text, CONSTANTS)])),
   );
-  return { source, sha: createHash('sha1').update(source).digest('hex') };
+  return { source, sha: platform.hash('sha1', source, 'hex') };
 }
 
 // The shortcut comes as early as it can: when it answers, the modules after it never run.

@@ -15,30 +15,31 @@ import {
   type StoredKey,
 } from 'rate-limiter-store';
 import { adviceOn } from './advice';
-import { Batch, MOST_CHARGES } from './batch';
+import { MOST_CHARGES } from './batch';
 import { BlockIndex } from './block-index';
-import { clientWarning } from './client-support';
-import { connectionOver } from './connection';
+import { clientWarning } from './clients/supported';
+import { type Connection, connectionOver } from './connection/connection';
+import { ScriptRunner } from './connection/script-runner';
+import { Shards } from './connection/shards';
+import type { RedisContext } from './context';
 import { RedisDocuments } from './documents';
 import { EvictionCheck } from './eviction';
 import { KeptReplies } from './kept-replies';
 import { KeyScan } from './key-scan';
 import { Layout } from './layout';
-import { ScriptRunner } from './script-runner';
-import { Shard } from './shard';
-import { type ShardedConnection, withSharding } from './sharding';
+import { RedisNode } from './node';
 
 /** A store in Redis, where a Lua script decides. */
-export class RedisStore extends RemoteStore<Batch> {
+export class RedisStore extends RemoteStore implements RedisContext {
   readonly kind = 'redis';
-  readonly mostCharges = MOST_CHARGES;
-  readonly connection: ShardedConnection;
   readonly layout: Layout;
-  readonly keptReplies: KeptReplies;
-  readonly eviction: EvictionCheck;
+  readonly connection: Connection;
+  readonly shards: Shards;
   readonly scripts: ScriptRunner;
-  readonly blockIndex = new BlockIndex(this);
   readonly documents = new RedisDocuments(this);
+  readonly blockIndex = new BlockIndex(this, this.documents);
+  private readonly keptReplies = new KeptReplies(this);
+  private readonly eviction = new EvictionCheck(this);
 
   constructor(
     private readonly client: object,
@@ -46,12 +47,15 @@ export class RedisStore extends RemoteStore<Batch> {
     clock: (() => number) | undefined,
     sharded: boolean,
   ) {
-    super(client, prefix, clock);
+    super({ client, namespace: prefix, clock, mostCharges: MOST_CHARGES });
     this.layout = new Layout(prefix);
-    this.connection = withSharding(connectionOver(client), this.layout, sharded);
-    this.scripts = new ScriptRunner(this.connection, this.waitClockOf);
-    this.keptReplies = new KeptReplies(this.connection, this.scripts, this.health);
-    this.eviction = new EvictionCheck(this.connection, this.health.notify);
+    this.connection = connectionOver(client);
+    this.shards = new Shards(this.connection, this.layout, sharded);
+    this.scripts = new ScriptRunner(
+      this.connection,
+      this.shards,
+      (hashSlot) => this.nodeOf(hashSlot).waitClock,
+    );
   }
 
   override open(notify: Notify): () => Promise<void> {
@@ -74,30 +78,26 @@ export class RedisStore extends RemoteStore<Batch> {
   ): Promise<BlockedKey[]> {
     try {
       this.blockIndex.addAll(rules, found);
-      return await this.blockIndex.list(rules, this.scanOf(timeout), timeout);
+      return await this.blockIndex.list(rules, timeout);
     } catch (error) {
       throw error instanceof RateLimiterError ? error : this.unavailable(toError(error));
     }
   }
 
-  keyOf(target: Target): string {
+  protected keyOf(target: Target): string {
     return this.layout.keyOf(target);
   }
 
-  slotOf(key: string): number {
-    return this.connection.slotOf(key);
+  protected hashSlotOf(key: string): number {
+    return this.shards.hashSlotOf(key);
   }
 
-  nodeOf(slot: number): string {
-    return this.connection.nodeOf(slot);
+  protected nodeNameOf(hashSlot: number): string {
+    return this.shards.nodeOf(hashSlot);
   }
 
-  createBatch(slot: number, timeout: Timeout): Batch {
-    return new Batch(slot, timeout);
-  }
-
-  createNode(name: string, context: NodeContext): Shard {
-    return new Shard(name, context, this);
+  protected createNode(context: NodeContext): RedisNode {
+    return new RedisNode(context, this, this.keptReplies, this.eviction);
   }
 
   protected override noteBlock(key: string, blockedMs: number): void {
@@ -105,18 +105,14 @@ export class RedisStore extends RemoteStore<Batch> {
   }
 
   protected listBlocks(timeout: Timeout): Pages<StoredBlock> {
-    return this.scanOf(timeout).blocks(this.now());
+    return new KeyScan(this, timeout).blocks();
   }
 
   protected listKeys(timeout: Timeout): Pages<StoredKey> {
-    return this.scanOf(timeout).keys();
+    return new KeyScan(this, timeout).keys();
   }
 
   protected adviceOn(cause: Error): string | undefined {
     return adviceOn(cause);
-  }
-
-  private scanOf(timeout: Timeout): KeyScan {
-    return new KeyScan(this.connection, this.layout, this.scripts, timeout);
   }
 }

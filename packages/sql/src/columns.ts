@@ -1,6 +1,6 @@
 // Columns are read by position, because a connection may rename them. A row that cannot be read is an error: if it
 // were passed over, its key would start again from zero.
-import type { ListedRow, RowValues } from './driver';
+import type { ListedRow, RowValues } from 'rate-limiter-store';
 
 const ID = /^[0-9a-f]{32}$/;
 

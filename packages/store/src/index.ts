@@ -1,10 +1,36 @@
-export type { CallBatch, NotRun } from './backend';
-export { ContentionError, noAnswers } from './contention';
-export { Deadline, TimeoutError } from './deadline';
-export { type NodeContext, RemoteNode } from './node';
 export { Failover } from './outage/failover';
-export { type Recall, receiptsOf, sharedQuestion } from './recall';
-export { StoreClock } from './store-clock';
-export { RemoteStore } from './store';
-export { blocksUnder, isAlgorithm, type Pages, type StoredBlock, type StoredKey } from './stored-keys';
-export { WaitClock } from './wait-clock';
+export {
+  type AmendCall,
+  Batch,
+  type BatchReply,
+  type CallFailure,
+  DecideCall,
+  type FindReply,
+  type StoreCall,
+} from './remote/batch';
+export { TimeoutError } from './remote/errors';
+export { groupBy } from './remote/group-by';
+export { type Flight, isOpen, type NodeContext, RemoteNode } from './remote/node';
+export { RemoteStore } from './remote/store';
+export { blocksUnder, isAlgorithm, type Pages, type StoredBlock, type StoredKey } from './remote/stored-keys';
+export {
+  type Attempt,
+  type Changes,
+  type Deletion,
+  type Driver,
+  type ListedRow,
+  type Listing,
+  LOCKED,
+  type LockWait,
+  type Row,
+  type RowName,
+  type RowValues,
+  type Transaction,
+  type Tried,
+  TRY_AGAIN,
+} from './rows/driver';
+export { ROW_FORMAT } from './rows/row-storage';
+export { RowStore } from './rows/store';
+export { Deadline } from './time/deadline';
+export { StoreClock } from './time/store-clock';
+export { WaitClock } from './time/wait-clock';

@@ -1,9 +1,9 @@
 import type { EventEmitter } from 'node:events';
 import type { Writable } from 'node:stream';
 import { platform } from 'rate-limiter-core/platform';
-import type { ClientConnection, Connection, Duplicate } from '../connection';
 import { Attempts } from './attempts';
-import { awaitingMigration, loadingScripts, type Send, slotsUnder } from './commands';
+import type { Client, Duplicate } from './client';
+import { awaitingMigration, hashSlotsUnder, loadingScripts, type Send } from './commands';
 
 const CONNECTING = ['wait', 'connecting', 'connect', 'close', 'reconnecting'];
 
@@ -18,7 +18,7 @@ interface ClusterNode extends Pick<Ioredis, 'status' | 'options' | 'evalsha'> {
   readonly stream: Pick<Writable, 'cork' | 'uncork'>;
 }
 
-export interface Ioredis extends Partial<EventEmitter> {
+export interface Ioredis extends EventEmitter {
   readonly status: string;
   readonly isCluster?: boolean;
   readonly slots?: string[][];
@@ -32,11 +32,11 @@ export interface Ioredis extends Partial<EventEmitter> {
     sentinels?: unknown;
     Connector?: unknown;
   };
-  /** Private. It holds the database that SELECT chose, and the test of a moved address fails if it moves. */
+  /** Private. It holds the database that SELECT chose, and the test of a duplicate's database fails if it moves. */
   readonly condition?: { select?: number } | null;
   connect(): Promise<void>;
   disconnect(): void;
-  duplicate?(options: object): Ioredis;
+  duplicate(options: object): Ioredis;
   nodes?(role: 'master'): ClusterNode[];
   refreshSlotsCache?(): void;
   evalsha(sha: string, keyCount: number, rest: string[]): Promise<unknown>;
@@ -60,7 +60,7 @@ function readyNode(client: Ioredis, address: string): ClusterNode | undefined {
 /** Tells whether a Cluster's connection to a node is still to be made. It opens one for a call, and forgets a lost one. */
 function watchNodes(cluster: Ioredis): (address: string) => boolean {
   const unreachable = new Set<string>();
-  cluster.on?.('node error', (_: unknown, address: string) => {
+  cluster.on('node error', (_: unknown, address: string) => {
     if (readyNode(cluster, address) === undefined) unreachable.add(address);
   });
   return (address) => {
@@ -75,15 +75,15 @@ function duplicateOf(client: Ioredis): Duplicate | undefined {
   if (client.isCluster || !['connecting', 'connect', 'ready'].includes(client.status)) return undefined;
   const db = client.condition?.select ?? client.options.db;
   // A frozen server does not answer the end of a connection, and waiting for that would keep the process alive.
-  const duplicate = client.duplicate?.({ db, lazyConnect: false, disconnectTimeout: 0 });
+  const duplicate = client.duplicate({ db, lazyConnect: false, disconnectTimeout: 0 });
   // The calls that fail report the outage.
-  duplicate?.on?.('error', () => undefined);
-  return duplicate && { ...overIoredis(duplicate), close: () => duplicate.disconnect() };
+  duplicate.on('error', () => undefined);
+  return { ...overIoredis(duplicate), close: () => duplicate.disconnect() };
 }
 
-export function overIoredis(client: Ioredis): ClientConnection {
-  const slotOf = slotsUnder(client.options.keyPrefix ?? '', client.isCluster);
-  const nodeOf = (slot: number): string => client.slots?.[slot]?.[0] ?? '';
+export function overIoredis(client: Ioredis): Client {
+  const hashSlotOf = hashSlotsUnder(client.options.keyPrefix ?? '', client.isCluster);
+  const nodeOf = (hashSlot: number): string => client.slots?.[hashSlot]?.[0] ?? '';
   const direct: Send = (command, script, { keys, args }) =>
     client[command](script, keys.length, keys.concat(args));
   // Auto-pipelining takes a script's hash for its key, and so mixes the calls of different nodes.
@@ -95,11 +95,11 @@ export function overIoredis(client: Ioredis): ClientConnection {
     return reply;
   };
   const send = client.isCluster && client.options.enableAutoPipelining ? awaitingMigration(alone) : direct;
-  const run = loadingScripts(send, (key) => nodeOf(slotOf(key)));
+  const run = loadingScripts(send, (key) => nodeOf(hashSlotOf(key)));
   const { host, port, path, db, keyPrefix, sentinels, Connector } = client.options;
   const attempts = new Attempts(client, 'close', () => client.status === 'ready');
   const opensNode = client.isCluster ? watchNodes(client) : undefined;
-  const state: Connection['state'] = () => {
+  const state: Client['state'] = () => {
     if (client.status === 'ready') return 'ready';
     // With lazyConnect, nothing else may ever start the connection. The client reports its own failure.
     if (client.status === 'wait') void platform.outsideRequest(() => client.connect().catch(() => undefined));
@@ -112,34 +112,28 @@ export function overIoredis(client: Ioredis): ClientConnection {
     isConnecting: (node) => (state() === 'ready' ? (opensNode?.(node) ?? false) : state() === 'connecting'),
     duplicate: () => duplicateOf(client),
     onChange: (listener) => void (attempts.onChange = listener),
-    slotOf,
+    hashSlotOf,
     nodeOf,
     refresh: () => client.refreshSlotsCache?.(),
     run,
     runAll(script, calls): Promise<unknown>[] {
-      if (!client.isCluster || calls.length === 1) return calls.map((call) => run(script, call));
-      const node = readyNode(client, nodeOf(slotOf(calls[0]!.keys[0]!)));
-      if (node !== undefined && (node.options.keyPrefix ?? '') === (keyPrefix ?? '')) {
-        // This makes one write, as a pipeline does, without working out the slot of every key again.
-        node.stream.cork();
-        try {
+      const node =
+        calls.length > 1 && client.isCluster && readyNode(client, nodeOf(hashSlotOf(calls[0]!.keys[0]!)));
+      const nodePrefix = node && node.options.keyPrefix;
+      if (!node || (nodePrefix && nodePrefix !== keyPrefix)) return calls.map((call) => run(script, call));
+      // A node adds the prefix only if it was given in `redisOptions`.
+      const missing = nodePrefix ? undefined : keyPrefix;
+      // This makes one write, as a pipeline does, without working out the hash slot of every key again.
+      node.stream.cork();
+      try {
+        return calls.map((call) => {
+          const keys = missing ? call.keys.map((key) => missing + key) : call.keys;
           // The Cluster client follows a redirection or loads the script. Sending a call again is safe.
-          return calls.map((call) =>
-            node
-              .evalsha(script.sha, call.keys.length, call.keys.concat(call.args))
-              .catch(() => run(script, call)),
-          );
-        } finally {
-          node.stream.uncork();
-        }
+          return node.evalsha(script.sha, keys.length, keys.concat(call.args)).catch(() => run(script, call));
+        });
+      } finally {
+        node.stream.uncork();
       }
-      const pipeline = client.pipeline();
-      for (const { keys, args } of calls) pipeline.evalsha(script.sha, keys.length, keys.concat(args));
-      const results = pipeline.exec().catch(() => undefined);
-      // A pipeline does not follow a redirection of only some of its commands. Sending one again is safe.
-      return calls.map((call, i) =>
-        results.then((all) => (all?.[i]?.[0] === null ? all[i][1] : run(script, call))),
-      );
     },
   };
 }

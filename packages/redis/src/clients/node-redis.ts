@@ -1,9 +1,9 @@
 import { errorMonitor, type EventEmitter } from 'node:events';
-import { performance } from 'node:perf_hooks';
 import { promisify } from 'node:util';
-import type { ClientConnection, Connection, Duplicate } from '../connection';
+import { platform } from 'rate-limiter-core/platform';
 import { Attempts } from './attempts';
-import { awaitingMigration, loadingScripts, type Send, slotsUnder } from './commands';
+import type { Client, Duplicate } from './client';
+import { awaitingMigration, hashSlotsUnder, loadingScripts, type Send } from './commands';
 
 type Command = (shaOrSource: string, call: { keys: string[]; arguments: string[] }) => Promise<unknown>;
 type Commands = Record<'eval' | 'evalSha', Command>;
@@ -36,7 +36,7 @@ interface PlainClient extends NodeRedis {
 }
 
 interface NodeRedisCluster extends NodeRedis {
-  readonly slots?: ({ master: ClusterNode } | undefined)[];
+  readonly slots: ({ master: ClusterNode } | undefined)[];
   readonly masters: ClusterNode[];
   nodeClient(node: ClusterNode): unknown;
   // These two are private. The tests of clients and of Cluster failures fail if either moves.
@@ -49,7 +49,7 @@ export function isNodeRedis(client: object): client is NodeRedis {
 }
 
 function isCluster(client: NodeRedis): client is NodeRedisCluster {
-  return 'slots' in client || 'getSlotMaster' in client;
+  return 'slots' in client;
 }
 
 /** Whether this is a Cluster that cannot be asked to look for a new primary. */
@@ -62,7 +62,7 @@ async function rediscover(cluster: NodeRedisCluster, failing: string | undefined
   if (missesFailovers(cluster)) return;
   // Version 5 must be told which node to ask.
   const others = cluster.masters.filter(({ address }) => address !== failing);
-  const node = others[Math.floor(Math.random() * others.length)];
+  const node = others[platform.randomInt(Math.max(1, others.length))];
   await cluster._slots!.rediscover!(node && (await cluster.nodeClient(node)), new Set([failing]));
 }
 
@@ -102,11 +102,11 @@ const RECONNECT_MS = 3000;
 function watchPrimary(sentinel: NodeRedis): { reconnects(): boolean; noteReply(): void } {
   let errors = 0;
   let droppedAtMs = -Infinity;
-  const isRecent = (): boolean => performance.now() - droppedAtMs < RECONNECT_MS;
+  const isRecent = (): boolean => platform.clock.nowMs() - droppedAtMs < RECONNECT_MS;
   sentinel.on?.('client-error', ({ type }: { type: string }) => {
     if (type !== 'MASTER') return;
     errors = isRecent() ? errors + 1 : 1;
-    droppedAtMs = performance.now();
+    droppedAtMs = platform.clock.nowMs();
   });
   return { reconnects: () => errors === 1 && isRecent(), noteReply: () => void (errors = 0) };
 }
@@ -128,13 +128,13 @@ function duplicateOf(client: NodeRedis): Duplicate | undefined {
   return { ...overNodeRedis(duplicate), close: () => void close().catch(() => undefined) };
 }
 
-export function overNodeRedis(client: NodeRedis): ClientConnection {
+export function overNodeRedis(client: NodeRedis): Client {
   const cluster = isCluster(client) ? client : undefined;
-  const slotOf = slotsUnder(String(cluster?._keyPrefix ?? ''), cluster !== undefined);
-  const nodeOf = (slot: number): string => cluster?.slots?.[slot]?.master.address ?? '';
+  const hashSlotOf = hashSlotsUnder(String(cluster?._keyPrefix ?? ''), cluster !== undefined);
+  const nodeOf = (hashSlot: number): string => cluster?.slots[hashSlot]?.master.address ?? '';
   const primary = 'getMasterNode' in client ? watchPrimary(client) : undefined;
-  const plainRun = loadingScripts(awaitingMigration(senderOf(client)), (key) => nodeOf(slotOf(key)));
-  const run: Connection['run'] =
+  const plainRun = loadingScripts(awaitingMigration(senderOf(client)), (key) => nodeOf(hashSlotOf(key)));
+  const run: Client['run'] =
     primary === undefined
       ? plainRun
       : async (script, call): Promise<unknown> => {
@@ -144,7 +144,7 @@ export function overNodeRedis(client: NodeRedis): ClientConnection {
         };
   const { url, database, keyPrefix } = client.options ?? {};
   const attempts = attemptsOf(client);
-  const state: Connection['state'] = () => {
+  const state: Client['state'] = () => {
     if (client.isOpen === false) return 'down';
     // Before version 6, a Cluster does not say whether it is ready.
     if (client.isReady ?? cluster?.masters.length !== 0) return 'ready';
@@ -159,7 +159,7 @@ export function overNodeRedis(client: NodeRedis): ClientConnection {
     },
     duplicate: () => duplicateOf(client),
     onChange: (listener) => void (attempts.onChange = listener),
-    slotOf,
+    hashSlotOf,
     nodeOf,
     // The outage is already reported, and the next tick asks again.
     refresh: (failing) => void (cluster && rediscover(cluster, failing).catch(() => undefined)),

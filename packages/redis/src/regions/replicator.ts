@@ -1,7 +1,6 @@
-import { performance } from 'node:perf_hooks';
-import { setTimeout } from 'node:timers';
-import { platform } from 'rate-limiter-core/platform';
-import { type Batch, MOST_CHARGES } from '../batch';
+import { type Cancel, platform } from 'rate-limiter-core/platform';
+import type { Batch } from 'rate-limiter-store';
+import { MOST_CHARGES } from '../batch';
 import type { RedisStore } from '../store';
 import { Backlog } from './backlog';
 import { Delivery } from './delivery';
@@ -20,7 +19,7 @@ export class Replicator {
   /** With the try that is under way, if any, which tells whether it made progress. */
   private readonly unconfirmed = new Map<Delivery, Promise<boolean> | undefined>();
   private readonly busyKeys = new Set<string>();
-  private timer: NodeJS.Timeout | undefined;
+  private cancelTimer: Cancel | undefined;
   private behind = false;
 
   constructor(
@@ -43,8 +42,8 @@ export class Replicator {
 
   /** Delivers what is held now, or stops trying when the region takes none of it. */
   async flush(): Promise<void> {
-    const startMs = performance.now();
-    while (this.round() <= startMs && performance.now() - startMs < LONGEST_FLUSH_MS) {
+    const startMs = platform.clock.nowMs();
+    while (this.round() <= startMs && platform.clock.nowMs() - startMs < LONGEST_FLUSH_MS) {
       const confirmed = await Promise.all(
         [...this.unconfirmed.values()].filter((each) => each !== undefined),
       );
@@ -60,14 +59,14 @@ export class Replicator {
   }
 
   private schedule(): void {
-    if (this.timer !== undefined) return;
+    if (this.cancelTimer !== undefined) return;
     const dueMs = Math.min(this.intervalMs, this.behind ? CATCH_UP_MS : Infinity);
     const waitMs = Math.max(dueMs, this.remote.health.healthy ? 0 : OUTAGE_INTERVAL_MS);
-    this.timer = platform.outsideRequest(() => setTimeout(this.tick, waitMs).unref());
+    this.cancelTimer = platform.clock.inBackground(waitMs, this.tick);
   }
 
   private readonly tick = (): void => {
-    this.timer = undefined;
+    this.cancelTimer = undefined;
     const sinceMs = this.round();
     // What comes in after the last limiter has closed gets one try.
     if (this.tell(sinceMs) && sinceMs !== Infinity) this.schedule();
@@ -76,7 +75,7 @@ export class Replicator {
   private tell(sinceMs: number): boolean {
     const { dropped } = this.backlog;
     this.backlog.dropped = 0;
-    return this.report(Math.max(0, Math.ceil(performance.now() - sinceMs)), dropped);
+    return this.report(Math.max(0, Math.ceil(platform.clock.nowMs() - sinceMs)), dropped);
   }
 
   /** Sends what can be sent. Answers since when the oldest unconfirmed news has been held. */
@@ -90,7 +89,7 @@ export class Replicator {
         continue;
       }
       sinceMs = Math.min(sinceMs, ...delivery.updates.map((merged) => merged.sinceMs));
-      if (underWay === undefined && this.remote.dispatcher.reaches(delivery.slot))
+      if (underWay === undefined && this.remote.dispatcher.reaches(delivery.hashSlot))
         batches.push(this.attempt(delivery, nowMs));
     }
     this.remote.dispatcher.send(batches);
@@ -100,25 +99,25 @@ export class Replicator {
   /** Moves merged updates from the backlog into deliveries. Answers since when the oldest of the rest has been held. */
   private pack(nowMs: number): number {
     const { backlog, busyKeys } = this;
-    const { connection, dispatcher } = this.remote;
+    const { shards, dispatcher } = this.remote;
     const filling = new Map<number, Delivery>();
     // What waits for a dead node of a Cluster must not hold up the others.
     let room = MOST_UNDER_WAY;
-    for (const { slot, updates } of this.unconfirmed.keys())
-      if (dispatcher.reaches(slot)) room -= updates.length;
+    for (const { hashSlot, updates } of this.unconfirmed.keys())
+      if (dispatcher.reaches(hashSlot)) room -= updates.length;
     let sinceMs = Infinity;
     for (const key of backlog.lines.keys()) {
       backlog.expire(key, nowMs);
-      const slot = connection.slotOf(key);
-      if (room > 0 && !busyKeys.has(key) && dispatcher.reaches(slot)) {
+      const hashSlot = shards.hashSlotOf(key);
+      if (room > 0 && !busyKeys.has(key) && dispatcher.reaches(hashSlot)) {
         // All of a charge may have been refunded while it waited.
         const updates = backlog
           .take(key, MOST_CHARGES)
           .filter(({ update, amount }) => amount > 0 || !update.amount);
         if (updates.length > 0) {
-          let delivery = filling.get(slot);
+          let delivery = filling.get(hashSlot);
           if (delivery === undefined || delivery.updates.length + updates.length > MOST_CHARGES) {
-            filling.set(slot, (delivery = new Delivery(slot)));
+            filling.set(hashSlot, (delivery = new Delivery(hashSlot)));
             this.unconfirmed.set(delivery, undefined);
           }
           for (const merged of updates) delivery.add(key, merged);
@@ -135,21 +134,23 @@ export class Replicator {
   private attempt(delivery: Delivery, nowMs: number): Batch {
     let settle!: (confirmed: boolean) => void;
     this.unconfirmed.set(delivery, new Promise((resolve) => (settle = resolve)));
-    const batch = delivery.attempt(this.remote, nowMs, (missed) => {
-      const mixed = batch.notRun === 'mixed';
-      if (mixed) this.sendBySlot(delivery);
-      else if (missed !== undefined) this.end(delivery, missed);
+    return delivery.attempt(this.remote, nowMs, (outcome) => {
+      const landed = Array.isArray(outcome);
+      const mixed = !landed && outcome.notRun === 'mixed';
+      if (mixed) this.sendByHashSlot(delivery);
+      else if (landed) this.end(delivery, outcome);
       else if (this.unconfirmed.has(delivery)) this.unconfirmed.set(delivery, undefined);
-      settle(mixed || missed !== undefined);
+      settle(mixed || landed);
     });
-    return batch;
   }
 
-  /** The region has turned out to be sharded, and refused the delivery for mixing slots. */
-  private sendBySlot(delivery: Delivery): void {
+  /** The region has turned out to be sharded, and refused the delivery for mixing hash slots. */
+  private sendByHashSlot(delivery: Delivery): void {
     if (!this.unconfirmed.delete(delivery)) return;
-    const { connection, dispatcher } = this.remote;
-    dispatcher.send(delivery.split(connection.slotOf).map((part) => this.attempt(part, this.now())));
+    const { shards, dispatcher } = this.remote;
+    dispatcher.send(
+      delivery.split((key) => shards.hashSlotOf(key)).map((part) => this.attempt(part, this.now())),
+    );
   }
 
   private end(delivery: Delivery, lost: readonly MergedUpdate[]): void {

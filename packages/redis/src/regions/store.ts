@@ -1,4 +1,3 @@
-import { performance } from 'node:perf_hooks';
 import {
   type Amendment,
   type Answers,
@@ -17,6 +16,7 @@ import {
   type Target,
   type Timeout,
 } from 'rate-limiter-core';
+import { platform } from 'rate-limiter-core/platform';
 import type { RedisStore } from '../store';
 import { Replicator } from './replicator';
 import { lifeMs, type MergedUpdate, type Update } from './update';
@@ -48,7 +48,7 @@ export class MultiRegionStore implements StoreContract {
     this.clock = local.clock;
     this.documents = local.documents;
     this.otherRegions = remotes.map(({ documents }) => documents);
-    this.now = local.clock ?? ((): number => performance.now());
+    this.now = local.clock ?? ((): number => platform.clock.nowMs());
     this.replicators = remotes.map(
       (store, remote) =>
         new Replicator(store, intervalMs, this.now, (lagMs, dropped) => {
@@ -205,11 +205,11 @@ export class MultiRegionStore implements StoreContract {
   ): (MergedUpdate | undefined)[] {
     const update = { action, charge, amount, soft, endMs: this.now() + forMs, openedAt };
     if (action === 'block' || action === 'blockOnce')
-      for (const { remote } of this.replicators) remote.blockIndex.add(remote.keyOf(charge), forMs);
+      for (const { remote } of this.replicators) remote.blockIndex.add(remote.layout.keyOf(charge), forMs);
     return this.replicators.map((replicator) => replicator.post(update));
   }
 
   private lifeMs(charge: Charge, amount: number, soft: boolean): number {
-    return lifeMs(charge, amount, soft, this.clock?.() ?? Date.now());
+    return lifeMs(charge, amount, soft, this.clock?.() ?? platform.epochMs());
   }
 }

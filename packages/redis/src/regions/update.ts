@@ -1,6 +1,6 @@
-import { performance } from 'node:perf_hooks';
 import type { Charge, Target } from 'rate-limiter-core';
 import { boundariesAround, SLICES_PER_WINDOW } from 'rate-limiter-core/algorithms';
+import { platform } from 'rate-limiter-core/platform';
 
 /** Something that happened in this region, to be repeated in the others. */
 export interface Update {
@@ -20,7 +20,7 @@ const LONGEST_LIFE_MS = 400 * 86_400_000;
 
 /** Update of one kind and key, summed, on its way to one region. */
 export class MergedUpdate {
-  readonly sinceMs = performance.now();
+  readonly sinceMs = platform.clock.nowMs();
   amount: number;
   endMs: number;
   /** How many pieces of news it holds. */

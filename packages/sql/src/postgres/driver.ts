@@ -1,5 +1,3 @@
-import { TimeoutError } from 'rate-limiter-store';
-import { listedRowOf, numberOf, rowValuesOf } from '../columns';
 import {
   type Attempt,
   type Changes,
@@ -7,10 +5,12 @@ import {
   type Driver,
   type ListedRow,
   type Listing,
+  TimeoutError,
   type Transaction,
   type Tried,
   TRY_AGAIN,
-} from '../driver';
+} from 'rate-limiter-store';
+import { listedRowOf, numberOf, rowValuesOf } from '../columns';
 import { type Pool, type Result, spareConnections } from './pool';
 import { codeOf, type Session, Sessions } from './session';
 import * as sql from './statements';

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Store } from 'rate-limiter-core';
 import { callback, fields, validate } from 'rate-limiter-core/options';
-import { SqlStore } from '../store';
+import { RowStore } from 'rate-limiter-store';
 import { tableSchema } from '../table-name';
 import { PostgresDriver } from './driver';
 import type { Pool } from './pool';
@@ -28,5 +28,5 @@ const optionsSchema = fields({
 /** Counts in a PostgreSQL table, so that every process shares one limit. */
 export function postgresStore(options: PostgresStoreOptions): Store {
   const { pool, table, clock } = validate(optionsSchema, options);
-  return new SqlStore('postgres', new PostgresDriver(pool, table), pool, table, clock);
+  return new RowStore('postgres', new PostgresDriver(pool, table), pool, table, clock);
 }

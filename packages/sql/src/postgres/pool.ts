@@ -1,4 +1,4 @@
-import { performance } from 'node:perf_hooks';
+import { platform } from 'rate-limiter-core/platform';
 
 export interface Result {
   readonly rows: (string | null)[][];
@@ -12,7 +12,7 @@ interface Query {
 }
 
 interface Client {
-  /** What the other end gave as its process id. A pooler makes one up. */
+  /** What the other end gave as its process id. A pooler makes one up. It is private, and a test fails if it moves. */
   readonly processID?: number;
   /** Several statements in one text give a result each. */
   query(query: Query): Promise<Result | Result[]>;
@@ -126,14 +126,14 @@ export class Borrower {
     const unwanted = [...this.requests].filter(({ wanted }) => !wanted);
     const latest = unwanted.at(-1);
     if (latest === undefined || this.pool.waitingCount > 0) return latest;
-    const lost = performance.now() - latest.sinceMs > LOST_AFTER_MS * 2 ** (unwanted.length - 1);
+    const lost = platform.clock.nowMs() - latest.sinceMs > LOST_AFTER_MS * 2 ** (unwanted.length - 1);
     return this.pool.idleCount > 0 || (lost && unwanted.length <= spareConnections(this.pool))
       ? undefined
       : latest;
   }
 
   private request(): Request {
-    const request = { loan: borrow(this.pool), sinceMs: performance.now(), wanted: true };
+    const request = { loan: borrow(this.pool), sinceMs: platform.clock.nowMs(), wanted: true };
     this.requests.add(request);
     request.loan.then(
       (loan) => {

@@ -1,6 +1,6 @@
-import { performance } from 'node:perf_hooks';
 import { silenceMsOf } from 'rate-limiter-core';
-import { type Attempt, LOCKED, type Tried, TRY_AGAIN } from '../driver';
+import { platform } from 'rate-limiter-core/platform';
+import { type Attempt, LOCKED, type Tried, TRY_AGAIN } from 'rate-limiter-store';
 import { Borrower, type Loan, type Pool, query, type Result } from './pool';
 
 /** How long a process that freezes in a transaction can hold its locks, besides the time that messages travel. */
@@ -52,11 +52,11 @@ export class Session {
 
   /** Sends the statements in one round trip, with no named statement or other state that PgBouncer would lose. */
   async run(...statements: string[]): Promise<Result[]> {
-    const sentMs = performance.now();
+    const sentMs = platform.clock.nowMs();
     try {
       const results = await query(this.loan.client, statements);
       this.replied = true;
-      this.roundTrip.ms = Math.min(this.roundTrip.ms ?? Infinity, performance.now() - sentMs);
+      this.roundTrip.ms = Math.min(this.roundTrip.ms ?? Infinity, platform.clock.nowMs() - sentMs);
       this.attempt.progress.noteReply();
       return results;
     } catch (error) {

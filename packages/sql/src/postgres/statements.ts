@@ -1,5 +1,11 @@
-import type { Changes, Deletion, Listing, LockWait, RowName } from '../driver';
-import { FORMAT } from '../rows';
+import {
+  type Changes,
+  type Deletion,
+  type Listing,
+  type LockWait,
+  ROW_FORMAT,
+  type RowName,
+} from 'rate-limiter-store';
 import type { Table } from './table';
 import { jsonLiteral, textLiteral, toStored } from './text';
 
@@ -53,7 +59,7 @@ function insertEmpty({ name, unicode }: Table, names: readonly RowName[]): strin
     key: toStored(key, unicode),
   }));
   return `INSERT INTO ${name} AS stored (id, format, rule, algorithm, key, state, blocked_until, expires_at)
-    SELECT id, ${FORMAT}, rule, algorithm, key, '{}', 0, 0
+    SELECT id, ${ROW_FORMAT}, rule, algorithm, key, '{}', 0, 0
     FROM json_to_recordset(${jsonLiteral(wanted)}) AS wanted (id uuid, rule text, algorithm text, key text)`;
 }
 

@@ -1,16 +1,16 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { listedRowOf, rowValuesOf } from '../columns';
+import { platform, sleep } from 'rate-limiter-core/platform';
 import {
   type Deletion,
   type Driver,
   type ListedRow,
   type Listing,
+  LOCKED,
   type Row,
   type RowName,
   type Transaction,
   type Tried,
-  LOCKED,
-} from '../driver';
+} from 'rate-limiter-store';
+import { listedRowOf, rowValuesOf } from '../columns';
 import { type Database, prepareStatements, rowsOf, type Statements } from './statements';
 import { walBugWarning } from './wal-bug';
 
@@ -74,7 +74,7 @@ export class SqliteDriver implements Driver {
           .flatMap(({ id }) => rowsOf(statements.read, id))
           .map((columns) => rowValuesOf(columns));
         // No timer can fire before the commit, so no call can be given up on in between.
-        access.rows = decide({ rows, held: NONE_HELD, nowMs: Date.now() }).rows;
+        access.rows = decide({ rows, held: NONE_HELD, nowMs: platform.epochMs() }).rows;
         writeRows(statements, access.rows);
       });
     } catch (error) {
@@ -84,13 +84,13 @@ export class SqliteDriver implements Driver {
     }
   }
 
-  list({ afterId, onlyBlocked, most, atMs = Date.now() }: Listing): Tried<ListedRow[]> {
+  list({ afterId, onlyBlocked, most, atMs = platform.epochMs() }: Listing): Tried<ListedRow[]> {
     return this.inTransaction(false, ({ list, listBlocked }) =>
       rowsOf(onlyBlocked ? listBlocked : list, atMs, afterId, atMs, most).map(listedRowOf),
     );
   }
 
-  deleteExpired({ most, atMs = Date.now() }: Pick<Deletion, 'most' | 'atMs'>): Tried<number> {
+  deleteExpired({ most, atMs = platform.epochMs() }: Pick<Deletion, 'most' | 'atMs'>): Tried<number> {
     return this.inTransaction(true, ({ deleteExpired }) => Number(deleteExpired.run(atMs, most).changes));
   }
 
@@ -130,7 +130,7 @@ export class SqliteDriver implements Driver {
         throw error;
       }
     } catch (error) {
-      if (BUSY.test((error as Error).message)) return sleep(RETRY_MS, LOCKED);
+      if (BUSY.test((error as Error).message)) return sleep(RETRY_MS).then((): typeof LOCKED => LOCKED);
       // The table may have been dropped, so the next attempt sets everything up again.
       this.statements = undefined;
       // Empties the page cache, which would keep a damaged page after the file is repaired.

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import type { Store } from 'rate-limiter-core';
 import { callback, fields, validate } from 'rate-limiter-core/options';
-import { SqlStore } from '../store';
+import { platform } from 'rate-limiter-core/platform';
+import { RowStore } from 'rate-limiter-store';
 import { tableSchema } from '../table-name';
 import { SqliteDriver } from './driver';
 import { type Database, rowsOf } from './statements';
@@ -64,7 +65,7 @@ const optionsSchema = fields({
 export function sqliteStore(options: SqliteStoreOptions): Store {
   const { database, table, clock } = validate(optionsSchema, options);
   const warn = (code: string, message: string): void => store.health.notify('warning', { code, message });
-  const driver = new SqliteDriver(database, table, clock ?? Date.now, warn);
-  const store: SqlStore = new SqlStore('sqlite', driver, database, table, clock);
+  const driver = new SqliteDriver(database, table, () => clock?.() ?? platform.epochMs(), warn);
+  const store: RowStore = new RowStore('sqlite', driver, database, table, clock);
   return store;
 }

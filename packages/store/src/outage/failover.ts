@@ -25,9 +25,9 @@ import {
   takesSlot,
 } from 'rate-limiter-core/kernel';
 import { RuleSet } from 'rate-limiter-core/rules';
-import { DefinitionCheck } from '../definition-check';
-import { Fallback } from './fallback';
-import { type AfterWriteBack, Reconciler } from './reconciler';
+import { DefinitionCheck } from './definition-check';
+import { Fallback } from './fallback/fallback';
+import { type AfterWriteBack, Reconciler } from './reconcile/reconciler';
 
 const UNAVAILABLE_RETRY_MS = 1000;
 

@@ -1,0 +1,281 @@
+import {
+  type Amendment,
+  type Charge,
+  type ChargeResult,
+  type Notify,
+  type Receipt,
+  type StoreContract,
+  type Target,
+  targetId,
+  type Timeout,
+} from 'rate-limiter-core';
+import { UNLIMITED, type Usage } from 'rate-limiter-core/algorithms';
+import { MemoryStore } from 'rate-limiter-core/memory';
+import { type Cancel, nextTurn, platform, sleep } from 'rate-limiter-core/platform';
+import { clear, measure } from '../fallback/restore';
+import { Corrections } from './corrections';
+import { nextOf } from './in-turns';
+import { reaches, WriteBack } from './write-back';
+
+const MOST_PENDING = 100_000;
+const RETRY_MS = 100;
+/** Long enough for a probe to find that the store is back. */
+const CLOSE_PATIENCE_MS = 1000;
+
+/** Hears of usage that the store has taken late, with the store's answer. */
+export type AfterWriteBack = (charge: Charge, result: ChargeResult) => Promise<unknown>;
+
+/** One key's usage that the store has not been told of. */
+interface Unwritten {
+  /** The latest one, whose limit and attributes are the newest. */
+  charge: Charge;
+  /** The part that counts toward a block or a lockout. */
+  confirmed: number;
+  /** When its amount was fixed, or it was dropped. */
+  sealedAtMs?: number;
+  /** The store's answer to the write-back, which a refund must quote. */
+  written?: Receipt;
+  /** Refunds that came while the write-back was on its way. */
+  lateRefund: number;
+}
+
+function unlimited(charge: Charge): Charge {
+  return { ...charge, capacity: UNLIMITED };
+}
+
+/**
+ * Keeps what one rule used during an outage, and adds it to the store when that is back. Each rule has its own, so that
+ * a flood on one rule pushes out no other's usage.
+ */
+export class Reconciler {
+  readonly corrections: Corrections;
+  /** Counts the unwritten usage by each rule's own algorithm, so that what has expired is not written. */
+  private readonly counts: MemoryStore;
+  /** By `targetId`. */
+  private readonly unwritten = new Map<string, Unwritten>();
+  /** By `targetId`. A key's further usage waits for its write, or a failing store would get ever more writes. */
+  private readonly writes = new Map<string, { readonly write: WriteBack; readonly usage: Unwritten }>();
+  /** By the fallback's result: where its charge went. */
+  private readonly origins = new WeakMap<object, { usage: Unwritten; receipt: ChargeResult }>();
+  /** Settlements that the store has yet to answer. */
+  private readonly sending = new Set<Promise<unknown>>();
+  private cancelTimer: Cancel | undefined;
+  private running: Promise<void> | undefined;
+  private closing: Promise<void> | undefined;
+  private closed = false;
+  private warnedOfBound = false;
+
+  constructor(
+    private readonly ruleName: string,
+    private readonly store: StoreContract,
+    private readonly timeout: Timeout,
+    private readonly afterWriteBack: AfterWriteBack,
+    private readonly notify: Notify,
+  ) {
+    this.counts = new MemoryStore(MOST_PENDING * 2, store.clock);
+    this.corrections = new Corrections(store, timeout, {
+      now: (): number => this.counts.now(),
+      admit: (): boolean => this.admit(),
+    });
+  }
+
+  /** `admission` is the fallback's result, which a later refund quotes. */
+  add(charge: Charge, amount: number, admission?: ChargeResult): void {
+    const id = targetId(charge);
+    if (amount === 0 || (!this.unwritten.has(id) && !this.admit())) return;
+    const usage = this.unwritten.get(id) ?? { charge, confirmed: 0, lateRefund: 0 };
+    this.unwritten.set(id, Object.assign(usage, { charge }));
+    const receipt = this.counts.decideAt(
+      { ...unlimited(charge), cost: amount },
+      'attempt',
+      this.counts.now(),
+    );
+    if (admission !== undefined) this.origins.set(admission, { usage, receipt });
+  }
+
+  /** Takes the settlement of a charge that the fallback admitted. */
+  amend(amendment: Amendment): void {
+    if (!('receipt' in amendment)) return;
+    const { action, charge, amount, receipt } = amendment;
+    if (action === 'force') return this.add(charge, amount);
+    if (action === 'confirm') return this.confirm(charge, amount, receipt);
+    // The store may hold failures from before the outage.
+    if (action === 'forgive') this.corrections.send({ ...amendment, amount: 0 });
+    const origin = this.origins.get(receipt);
+    if (origin === undefined) return;
+    const { usage } = origin;
+    if (usage.sealedAtMs === undefined) {
+      if (action === 'forgive') usage.confirmed = 0;
+      const local = { action, charge: unlimited(charge), amount, receipt: origin.receipt };
+      return this.counts.amendAt(local, this.counts.now());
+    }
+    // The charge had expired by then, so it was never written.
+    if (origin.receipt.chargedAt + origin.receipt.resetAfterMs <= usage.sealedAtMs) return;
+    if (usage.written === undefined) usage.lateRefund += amount;
+    else this.corrections.refund(charge, amount, usage.written);
+  }
+
+  /** Sends an amendment to the store, and keeps it if that fails. Answers as `amend` of a store does. */
+  async sendOrKeep(amendment: Amendment): Promise<number> {
+    const own = { ...amendment, keptOnFailure: true };
+    const sent = Promise.resolve(this.store.amend([own], this.timeout));
+    this.sending.add(sent);
+    try {
+      return (await sent)[0]!;
+    } catch (error) {
+      this.keep(own);
+      throw error;
+    } finally {
+      this.sending.delete(sent);
+    }
+  }
+
+  /** For a key that is being reset. A write-back that is on its way reaches the store before the reset does. */
+  forget(target: Target): void {
+    const id = targetId(target);
+    this.seal(id);
+    this.writes.delete(id);
+  }
+
+  forgetAll(): void {
+    for (const pending of [this.unwritten, this.writes, this.corrections, this.counts]) pending.clear();
+  }
+
+  /** Writes what the store takes, and says what is lost. */
+  close(): Promise<void> {
+    this.closed = true;
+    this.cancelTimer?.();
+    return (this.closing ??= this.flush());
+  }
+
+  private get size(): number {
+    return this.unwritten.size + this.writes.size + this.corrections.size;
+  }
+
+  private async flush(): Promise<void> {
+    await Promise.allSettled([...this.sending, this.running]);
+    const endMs = platform.clock.nowMs() + CLOSE_PATIENCE_MS;
+    await this.run();
+    while (this.size > 0 && platform.clock.nowMs() < endMs) await sleep(RETRY_MS).then(() => this.run());
+    this.closing = undefined;
+    if (this.size === 0) return;
+    const message = `The limiter was closed while its store was out, so up to ${this.size} counts of rule ${JSON.stringify(this.ruleName)} lack the usage or the refunds of the outage.`;
+    this.forgetAll();
+    this.notify('warning', { code: 'USAGE_LOST', message });
+  }
+
+  private keep(failed: Amendment): void {
+    if (!('receipt' in failed)) return;
+    if (failed.action !== 'force') return this.corrections.repeat(failed);
+    this.add(failed.charge, failed.amount);
+    this.corrections.undoIfTaken(failed, failed.charge, failed.amount);
+  }
+
+  /** Answers whether one more key or correction may wait, and sees to it that it is sent. */
+  private admit(): boolean {
+    if (this.size < MOST_PENDING) {
+      this.schedule();
+      return true;
+    }
+    const message =
+      `The usage of ${MOST_PENDING.toLocaleString('en-US')} keys of rule ${JSON.stringify(this.ruleName)} is waiting for the store, ` +
+      'which is the most that is kept. Further keys are still limited, but their usage will not be written back.';
+    if (!this.warnedOfBound) this.notify('warning', { code: 'USAGE_LOST', message });
+    this.warnedOfBound = true;
+    return false;
+  }
+
+  /** The store must hear of it after the charge, because a lockout clears the charges that it finds. */
+  private confirm(charge: Charge, amount: number, receipt: Receipt): void {
+    const id = targetId(charge);
+    const unsealed = this.unwritten.get(id);
+    if (unsealed !== undefined)
+      this.counts.amendAt(
+        { action: 'confirm', charge: unlimited(charge), amount, receipt },
+        this.counts.now(),
+      );
+    const usage = unsealed ?? this.writes.get(id)?.usage;
+    if (usage !== undefined) usage.confirmed += amount;
+    else if (this.origins.get(receipt)?.usage.written) this.confirmInStore(charge, amount, receipt);
+  }
+
+  private confirmInStore(charge: Charge, amount: number, receipt: Receipt): void {
+    if (amount > 0)
+      this.corrections.send({ action: 'confirm', charge, amount, receipt, keptOnFailure: true });
+  }
+
+  private schedule(): void {
+    // A request that was in flight at `close` can still be settled.
+    if (this.closed) return void this.close();
+    if (this.cancelTimer !== undefined) return;
+    const tick = async (): Promise<void> => {
+      await (this.running = this.run());
+      this.cancelTimer = undefined;
+      if (this.size > 0) this.schedule();
+      else this.warnedOfBound = false;
+    };
+    this.cancelTimer = platform.clock.inBackground(RETRY_MS, () => void tick());
+  }
+
+  /** Goes on for as long as anything is written or dropped. */
+  private async run(): Promise<void> {
+    while (this.size > 0) {
+      // Corrections go first, so that no notice fires for units that are about to be given back.
+      if (!(await this.corrections.run())) {
+        const steps = [
+          ...nextOf(this.writes).map(([id]) => this.send(id)),
+          ...nextOf(this.unwritten).map(([id, usage]) => this.start(id, usage)),
+        ];
+        if (!(await Promise.all(steps)).includes(true)) return;
+      }
+      // Dropping what has expired takes no I/O, and must not hold up requests.
+      await nextTurn();
+    }
+  }
+
+  /** The amount is fixed only once the store answers, because until then some of it may expire. */
+  private async start(id: string, usage: Unwritten): Promise<boolean> {
+    if (this.writes.has(id)) return false;
+    const left = (): Usage => measure(this.counts, unlimited(usage.charge), this.counts.now());
+    // In a long outage, usage that has expired makes room for other keys.
+    if (
+      left().used > 0 &&
+      (!(await reaches(this.store, usage.charge, this.timeout)) || this.unwritten.get(id) !== usage)
+    )
+      return false;
+    const { used, seenAtMs, endsAtMs } = left();
+    this.seal(id, seenAtMs);
+    if (used === 0) return true;
+    usage.confirmed = Math.min(usage.confirmed, used);
+    const write = new WriteBack(usage.charge, used, endsAtMs, seenAtMs);
+    this.writes.set(id, { write, usage });
+    return this.send(id);
+  }
+
+  /** Takes a key's usage out of the unwritten counts. */
+  private seal(id: string, nowMs: number = this.counts.now()): void {
+    const usage = this.unwritten.get(id);
+    if (usage === undefined) return;
+    this.unwritten.delete(id);
+    clear(this.counts, usage.charge, nowMs);
+    usage.sealedAtMs = nowMs;
+  }
+
+  private async send(id: string): Promise<boolean> {
+    const { store, timeout } = this;
+    const { write, usage } = this.writes.get(id)!;
+    const { charge } = write;
+    if (write.endMs <= this.counts.now()) return this.writes.delete(id);
+    const result = await write.send(store, timeout);
+    if (result === undefined) return false;
+    const rest: Promise<unknown>[] = [write.deleteMarker(store, timeout)];
+    // A reset may have dropped it meanwhile.
+    if (this.writes.delete(id)) {
+      this.corrections.refund(charge, usage.lateRefund, (usage.written = result));
+      this.confirmInStore(charge, usage.confirmed, result);
+      rest.push(this.afterWriteBack(charge, result));
+    }
+    await Promise.all(rest);
+    return true;
+  }
+}

@@ -1,0 +1,87 @@
+import { nextTurn, platform } from 'rate-limiter-core/platform';
+import { isOpen } from '../remote/node';
+import type { Deadline } from '../time/deadline';
+import type { RowFlight } from './flight';
+
+export interface WaitingTask {
+  readonly deadline: Deadline;
+  /** Answers whether it has to be tried again. */
+  run(signal: AbortSignal): Promise<boolean>;
+}
+
+interface LaneOwner {
+  /** How many charges may share one transaction. */
+  readonly mostCharges: number;
+  /** If it splits a batch, it adds the parts to `batches`. */
+  transact(batches: RowFlight[], signal: AbortSignal): Promise<void>;
+  onIdle?(): void;
+}
+
+/**
+ * Runs one transaction at a time, so it takes one connection however busy it is. The batches that arrive meanwhile share
+ * the next transaction.
+ */
+export class Lane {
+  working = false;
+  private batches: RowFlight[] = [];
+  private tasks: WaitingTask[] = [];
+  private current:
+    { readonly calls: readonly (RowFlight | WaitingTask)[]; readonly abort: AbortController } | undefined;
+
+  constructor(private readonly owner: LaneOwner) {}
+
+  add(flight: RowFlight): void {
+    this.batches.push(flight);
+    this.start();
+  }
+
+  /** For batches that have already had a turn. */
+  addFirst(batches: readonly RowFlight[]): void {
+    if (batches.length === 0) return;
+    this.batches = batches.concat(this.batches);
+    this.start();
+  }
+
+  /** A task runs between two transactions. */
+  addTask(task: WaitingTask): void {
+    this.tasks.push(task);
+    this.start();
+  }
+
+  abortIfUnwanted(): void {
+    if (this.current?.calls.some(isOpen) === false) this.current.abort.abort();
+  }
+
+  private start(): void {
+    // The loop can go on for as long as calls keep coming, and may open a connection.
+    if (!this.working) void platform.outsideRequest(() => this.work());
+  }
+
+  private async work(): Promise<void> {
+    this.working = true;
+    do {
+      // The callers that were just answered may have more calls, which can then share the transaction.
+      await nextTurn();
+      const batches = this.takeBatches();
+      if (batches.length > 0) await this.owner.transact(batches, this.signalFor(batches));
+      const [task, ...rest] = this.tasks.filter(isOpen);
+      this.tasks = rest;
+      if (task !== undefined && (await task.run(this.signalFor([task])))) this.tasks.push(task);
+    } while (this.batches.length + this.tasks.length > 0);
+    this.current = undefined;
+    this.working = false;
+    this.owner.onIdle?.();
+  }
+
+  private signalFor(calls: readonly (RowFlight | WaitingTask)[]): AbortSignal {
+    this.current = { calls, abort: new AbortController() };
+    return this.current.abort.signal;
+  }
+
+  private takeBatches(): RowFlight[] {
+    let next = 0;
+    for (let size = 0; next < this.batches.length && size < this.owner.mostCharges; next++)
+      if (isOpen(this.batches[next]!)) size += this.batches[next]!.batch.size;
+    return this.batches.splice(0, next).filter(isOpen);
+  }
+}
