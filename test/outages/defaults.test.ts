@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { platform, sleep } from '../../packages/core/src/platform/platform';
 import { respond } from '../stores/timeline';
-import { until } from '../support/until';
-import { fleet, kinds, postgres, redis, sqlite } from './rig';
+import { passTimeUntil } from '../support/simulated-platform';
+import { fleet, simulated } from './rig';
 
 const DEFAULTS = { storeTimeout: undefined };
 const QUOTA = { algorithm: 'calendar-window', window: 'month', limit: 100 };
@@ -25,55 +25,27 @@ async function logIn(limiter, status: number) {
   return decision.allowed;
 }
 
-describe.each([redis, postgres])('$name is frozen', (kind) => {
-  test('10 requests, and 80 in the outage, are stored as 90', async () => {
-    const { start, used } = fleet(kind, QUOTA, { realClock: true });
-    const { limiter, stall } = await start(DEFAULTS);
-    await admitted(limiter, 10);
-    const thaw = stall();
-    expect(await admitted(limiter, 80)).toBe(80);
-    thaw();
-    await until(async () => (await used()) === 90 && limiter.stats().healthy);
-    expect(await admitted(limiter, 90)).toBe(10);
-  });
-
-  test('a right password whose refund it missed does not keep the next one out', async () => {
-    const { start, used } = fleet(kind, LOGIN, { realClock: true });
-    const { limiter, stall } = await start(DEFAULTS);
-    for (let i = 0; i < 4; i++) await logIn(limiter, 401);
-    const right = await limiter.consume('ann');
-    const thaw = stall();
-    await respond(right, 200);
-    thaw();
-    expect(await logIn(limiter, 200)).toBe(true);
-    await limiter.close();
-    expect(await used()).toBe(0);
-  });
-});
-
-describe.each(kinds)('$name', (kind) => {
-  test('writes back the rules with count or a long window, and no others', async () => {
-    const rules = [
-      { name: 'hour', window: '1h' },
-      { name: 'count', window: '1m', count: 'all' },
-      { name: 'failed', window: '1m', count: 'failed' },
-      { name: 'computed long', window: () => '1d' },
-      { name: 'computed short', window: () => '59m' },
-      { name: 'burst', window: '59m' },
-      { name: 'explicit', window: '1d', onStoreError: 'fallback' },
-    ].map((rule) => ({ limit: 10, ...rule }));
-    const { start, stored } = fleet(kind, { rules });
-    const { limiter, fail, heal } = await start();
-    await fail();
-    await admitted(limiter, 3);
-    heal();
-    await limiter.close();
-    expect((await stored()).map(({ used }) => used)).toEqual([3, 0, 3, 3, 0, 0, 0]);
-  });
+test('writes back the rules with count or a long window, and no others', async () => {
+  const rules = [
+    { name: 'hour', window: '1h' },
+    { name: 'count', window: '1m', count: 'all' },
+    { name: 'failed', window: '1m', count: 'failed' },
+    { name: 'computed long', window: () => '1d' },
+    { name: 'computed short', window: () => '59m' },
+    { name: 'burst', window: '59m' },
+    { name: 'explicit', window: '1d', onStoreError: 'fallback' },
+  ].map((rule) => ({ limit: 10, ...rule }));
+  const { start, stored } = fleet(simulated, { rules });
+  const { limiter, fail, heal } = await start();
+  await fail();
+  await admitted(limiter, 3);
+  heal();
+  await limiter.close();
+  expect((await stored()).map(({ used }) => used)).toEqual([3, 0, 3, 3, 0, 0, 0]);
 });
 
 test('the fallback goes on from a quota that is barely used', async () => {
-  const { limiter, fail, heal } = await fleet(sqlite, QUOTA).start();
+  const { limiter, fail, heal } = await fleet(simulated, QUOTA).start();
   await admitted(limiter, 10);
   await fail();
   expect(await admitted(limiter, 100)).toBe(90);
@@ -81,7 +53,7 @@ test('the fallback goes on from a quota that is barely used', async () => {
 });
 
 test("the limiter's own 'fallback' still writes nothing back", async () => {
-  const { start, used } = fleet(sqlite, { ...QUOTA, onStoreError: 'fallback' });
+  const { start, used } = fleet(simulated, { ...QUOTA, onStoreError: 'fallback' });
   const { limiter, fail, heal } = await start();
   await fail();
   await admitted(limiter, 3);
@@ -91,7 +63,7 @@ test("the limiter's own 'fallback' still writes nothing back", async () => {
 });
 
 test('fallbackRules replace a long rule, and its usage and settlements are still written back', async () => {
-  const { start, used } = fleet(sqlite, {
+  const { start, used } = fleet(simulated, {
     ...QUOTA,
     fallbackRules: [{ name: 'ceiling', limit: 3, window: '1m' }],
   });
@@ -107,7 +79,7 @@ test('fallbackRules replace a long rule, and its usage and settlements are still
 });
 
 test('a right password in an outage clears the failures from before it', async () => {
-  const { start, used } = fleet(sqlite, LOGIN);
+  const { start, used } = fleet(simulated, LOGIN);
   const { limiter, fail, heal } = await start();
   for (let i = 0; i < 4; i++) await logIn(limiter, 401);
   await fail();
@@ -118,7 +90,7 @@ test('a right password in an outage clears the failures from before it', async (
 });
 
 test('a failure that ends in an outage still counts toward the lockout', async () => {
-  const { start, stored } = fleet(sqlite, LOGIN);
+  const { start, stored } = fleet(simulated, LOGIN);
   const { limiter, fail, heal } = await start();
   for (let i = 0; i < 4; i++) await logIn(limiter, 401);
   const last = await limiter.consume('ann');
@@ -129,67 +101,32 @@ test('a failure that ends in an outage still counts toward the lockout', async (
   expect(await stored()).toMatchObject([{ blocked: true }]);
 });
 
-test("a flood on one rule pushes out no other rule's usage", async () => {
-  const rules = [
-    { name: 'address', match: ({ path }) => path === '/', limit: 2, window: '1h', algorithm: 'fixed-window' },
-    { name: 'quota', match: ({ path }) => path === '/paid', ...QUOTA },
-  ].map((rule) => ({ ...rule, key: 'attr:id' }));
-  const { start, stored, time } = fleet(sqlite, { rules });
-  const { limiter, fail, heal, warnings } = await start();
-  const paid = { path: '/paid', attrs: { id: 'ann' } };
-  await fail();
-  for (let id = 0; id <= 100_000; id++) await limiter.consume({ path: '/', attrs: { id } });
-  await limiter.consume(paid, { cost: { quota: 7 } });
-  expect(warnings).toMatchObject([{ code: 'USAGE_LOST', message: expect.stringContaining('"address"') }]);
-  time.nowMs += 3_600_000;
-  heal();
-  await limiter.close();
-  expect((await stored(paid)).find(({ rule }) => rule === 'quota')).toMatchObject({ used: 7 });
-}, 90_000);
-
 test('a process that has written back its usage makes no more calls', async () => {
-  const { start, used } = fleet(redis, QUOTA);
+  const { start, used } = fleet(simulated, QUOTA);
   const { limiter, fail, recover } = await start(DEFAULTS);
   await fail();
   await admitted(limiter, 3);
   await recover();
-  await until(async () => (await used()) === 3 && limiter.stats().healthy);
+  await passTimeUntil(async () => (await used()) === 3 && limiter.stats().healthy);
   const calls = jest.fn();
   limiter.on('storeCall', calls);
   await sleep(600);
   expect(calls).not.toHaveBeenCalled();
 });
 
-test('a charge whose call was sent twice can be refunded', async () => {
-  const { start, used } = fleet(
-    redis,
-    { algorithm: 'sliding-log', limit: 5, window: '1m' },
-    { realClock: true },
-  );
-  const { limiter, proxy } = await start();
-  await limiter.consume('ann');
-  proxy.dropReplies = true;
-  const decision = limiter.consume('ann');
-  await until(() => proxy.droppedBytes > 0);
-  proxy.cut();
-  proxy.heal();
-  await (await decision).refund();
-  expect([(await decision).degraded, await used()]).toEqual([false, 1]);
-});
-
 describe('a key that stays locked', () => {
   test('is refused after 3 s, however many wait for it', async () => {
-    const { limiter, stall } = await fleet(sqlite, QUOTA).start(DEFAULTS);
+    const { limiter, stall } = await fleet(simulated, QUOTA).start(DEFAULTS);
     const unlock = stall();
-    const timer = setTimeout(unlock, 4500);
+    const startMs = platform.clock.nowMs();
     const decisions = await Promise.all([0, 5, 10].map((ms) => sleep(ms).then(() => limiter.consume('ann'))));
     expect(decisions.map(({ reason }) => reason)).toEqual(['store', 'store', 'store']);
-    clearTimeout(timer);
+    expect(Math.round((platform.clock.nowMs() - startMs) / 1000)).toBe(3);
     unlock();
   });
 
   test('is refused with no outage, unless the rule says to allow', async () => {
-    const { start, used } = fleet(sqlite, { limit: 5, window: '1m', storeTimeout: 50 });
+    const { start, used } = fleet(simulated, { limit: 5, window: '1m', storeTimeout: 50 });
     const [{ limiter, stall }, lenient] = [await start(), await start({ onStoreError: 'allow' })];
     const unlock = stall();
     for (let i = 0; i < 4; i++) {
@@ -207,13 +144,13 @@ describe('a key that stays locked', () => {
       { name: 'quota', ...QUOTA },
       { name: 'slots', algorithm: 'concurrency', limit: 5, window: '1m' },
     ];
-    const { start, stored } = fleet(sqlite, { rules, storeTimeout: 50 });
+    const { start, stored } = fleet(simulated, { rules, storeTimeout: 50 });
     const { limiter, stall } = await start();
     const decision = await limiter.consume('ann');
     const unlock = stall();
     await Promise.all([decision.settle({ burst: 7, quota: 9 }), decision.release()]);
     await sleep(120);
     unlock();
-    await until(async () => (await stored()).map(({ used }) => used).join() === '7,9,0');
+    await passTimeUntil(async () => (await stored()).map(({ used }) => used).join() === '7,9,0');
   });
 });

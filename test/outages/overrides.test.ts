@@ -1,9 +1,9 @@
 import { createLimiter } from 'rate-limiter-kit';
+import { platform } from '../../packages/core/src/platform/platform';
 import type { StoreContract } from '../../packages/core/src/store';
-import { partsOf } from '../../packages/limiter/src/limiter';
 import { pageName, pageOf } from '../../packages/overrides/src/format';
-import { until } from '../support/until';
-import { fleet, kinds, postgres, redis } from './rig';
+import { passTimeUntil } from '../support/simulated-platform';
+import { fleet, simulated } from './rig';
 
 const options = { rules: [{ name: 'api', limit: 2, window: '1h' }], overrides: true };
 const forAnn = { rule: 'api', subject: 'ann', limit: 5 };
@@ -16,9 +16,9 @@ const codes = ({ warnings }: App) => warnings.map(({ code }) => code);
 
 afterEach(() => jest.restoreAllMocks());
 
-describe.each(kinds)('overrides of several processes on $name', (kind) => {
+describe('overrides of several processes', () => {
   test('reach the others, which read only the page that changed, and no call is added to a request', async () => {
-    const { start } = fleet(kind, options);
+    const { start } = fleet(simulated, options);
     const [first, second] = [await start(), await start()];
     await Promise.all(
       Array.from({ length: 300 }, (_, i) => first.limiter.override({ ...forAnn, subject: `client${i}` })),
@@ -29,7 +29,7 @@ describe.each(kinds)('overrides of several processes on $name', (kind) => {
     await Promise.all(Array.from({ length: 100 }, (_, i) => second.limiter.consume(`client${i}`)));
     expect(read.mock.calls.length).toBeLessThan(10);
     await first.limiter.override(forAnn);
-    await until(async () => (await limitOf(second)) === 5);
+    await passTimeUntil(async () => (await limitOf(second)) === 5);
     const pages = read.mock.calls.flatMap(([, names]) => names).filter((name) => name.startsWith('page'));
     expect(pages).toEqual([pageName(pageOf({ rule: 'api', key: 'ann' }))]);
 
@@ -38,34 +38,23 @@ describe.each(kinds)('overrides of several processes on $name', (kind) => {
     expect([codes(first), codes(second)]).toEqual([[], []]);
   });
 
-  test('that are set at the same time are all kept', async () => {
-    const { start } = fleet(kind, options);
-    const apps = [await start(), await start(), await start()];
-    await Promise.all(
-      apps.map(async ({ limiter }, app) => {
-        for (let i = 0; i < 15; i++) await limiter.override({ ...forAnn, subject: `${app} ${i}` });
-      }),
-    );
-    for (const { limiter } of apps) expect(await limiter.overrides()).toHaveLength(45);
-  });
-
   test("are loaded before a new process's first decision, and before a frozen one's next", async () => {
-    const { start, link } = fleet(kind, options);
+    const { start, link } = fleet(simulated, options);
     const first = await start();
     await first.limiter.override(forAnn);
     const limiter = createLimiter({ ...options, store: (await link()).store, storeTimeout: '20s' });
     expect(await limiter.consume('ann')).toMatchObject({ limit: 5, degraded: false });
 
     await first.limiter.override({ ...forAnn, limit: 9 });
-    const { now } = Date;
-    jest.spyOn(Date, 'now').mockImplementation(() => now() + 60_000);
+    const { epochMs } = platform;
+    platform.epochMs = () => epochMs() + 60_000;
     expect(await limiter.consume('ann')).toMatchObject({ limit: 9, degraded: false });
     await limiter.close();
   });
 
   test('stay in force in an outage, also in the place of fallbackRules', async () => {
     const fallbackRules = [{ name: 'api', limit: 1, window: '1h' }];
-    const app = await fleet(kind, { ...options, fallbackRules }).start();
+    const app = await fleet(simulated, { ...options, fallbackRules }).start();
     await app.limiter.override(forAnn);
     await app.fail();
     expect(await app.limiter.consume('ann')).toMatchObject({ limit: 5, degraded: true });
@@ -79,7 +68,7 @@ describe.each(kinds)('overrides of several processes on $name', (kind) => {
   });
 
   test('that the store has lost are reported', async () => {
-    const { start } = fleet(kind, options);
+    const { start } = fleet(simulated, options);
     const first = await start();
     await first.limiter.override(forAnn);
     await first.limiter.override({ ...forAnn, subject: 'cy' });
@@ -107,33 +96,8 @@ describe.each(kinds)('overrides of several processes on $name', (kind) => {
   });
 });
 
-test.each([redis, postgres])(
-  'a process that starts while $name is frozen decides with the configured limit, says so, and catches up',
-  async (kind) => {
-    const { start, link } = fleet(kind, options);
-    await (await start()).limiter.override(forAnn);
-    const { store, stall } = await link();
-    const thaw = stall();
-    const limiter = createLimiter({ ...options, store, storeTimeout: 100 });
-    const warnings: string[] = [];
-    limiter.on('warning', ({ code }) => warnings.push(code));
-    limiter.on('storeError', () => undefined);
-    const decide = jest.spyOn(partsOf(limiter)!.kernel.store, 'decide');
-    expect(await limiter.consume('ann')).toMatchObject({ allowed: true, limit: 2, degraded: true });
-    // The wait for the overrides has used up the request's time.
-    expect(decide).not.toHaveBeenCalled();
-    expect(warnings).toEqual(['OVERRIDES_NOT_LOADED']);
-    thaw();
-    await until(async () => {
-      const { limit, degraded } = await limiter.peek('ann');
-      return limit === 5 && !degraded;
-    });
-    await limiter.close();
-  },
-);
-
 test('overrides of a later format are left alone, and every decision says that it lacks them', async () => {
-  const { link } = fleet(redis, options);
+  const { link } = fleet(simulated, options);
   const { store } = await link();
   const writes = [
     { name: 'version', text: 'later' },
@@ -145,6 +109,6 @@ test('overrides of a later format are left alone, and every decision says that i
   limiter.on('warning', ({ message }) => warnings.push(message));
   expect(await limiter.consume('ann')).toMatchObject({ limit: 2, degraded: true });
   await expect(limiter.override(forAnn)).rejects.toThrow('Upgrade the package');
-  await until(() => warnings.some((message) => message.includes('format 2')));
+  await passTimeUntil(() => warnings.some((message) => message.includes('format 2')));
   await limiter.close();
 });

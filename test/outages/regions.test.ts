@@ -1,13 +1,13 @@
 import type { Store } from 'rate-limiter-kit';
 import { multiRegionStore } from 'rate-limiter-kit/redis';
 import { until } from '../support/until';
-import { fleet, redis } from './rig';
+import { fleet, sharedRedis } from './rig';
 
 const QUOTA = { algorithm: 'calendar-window', window: 'month', limit: 100, onStoreError: 'reconcile' };
 
 /** A process in `home`, whose link to its own region can fail, and a process in `away`. */
 async function regions(options: object) {
-  const [home, away] = [0, 1].map(() => fleet(redis, { ...QUOTA, storeTimeout: 250, ...options }));
+  const [home, away] = [0, 1].map(() => fleet(sharedRedis, { ...QUOTA, storeTimeout: 250, ...options }));
   const join = async (own: typeof home, other: typeof home) => {
     const remotes = [(await other.link()).store];
     return own.start({}, (local: Store) => multiRegionStore({ local, remotes, syncInterval: 5 }));
@@ -53,4 +53,11 @@ test('resetAll reaches the other regions before it resolves', async () => {
   ]);
   await other.limiter.consume('ann', { cost: 80 });
   expect(other.notices).toHaveLength(1);
+});
+
+test('a spent quota stays spent in an outage', async () => {
+  const { app } = await regions({ onStoreError: 'fallback' });
+  await app.limiter.consume('ann', { cost: 99 });
+  await app.fail();
+  expect(await app.limiter.consume('ann')).toMatchObject({ allowed: true, degraded: true, remaining: 0 });
 });

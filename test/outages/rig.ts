@@ -12,7 +12,8 @@ import { PostgresServer } from '../../scripts/postgres-server';
 import { RedisServer } from '../../scripts/redis-server';
 import { TcpProxy } from '../../scripts/tcp-proxy';
 import { allowOutagesInSuite } from '../support/outages';
-import { until } from '../support/until';
+import { postgresDatabase, redisDatabase } from '../support/shared-servers';
+import { passTimeUntil, simulatePlatform } from '../support/simulated-platform';
 
 allowOutagesInSuite();
 
@@ -45,39 +46,59 @@ afterAll(async () => {
   await Promise.all([redisServer, postgresServer].map(async (server) => (await server)?.stop()));
 });
 
-async function through(server: RedisServer | PostgresServer) {
-  const proxy = await TcpProxy.start(server.port);
-  cleanUps.push(() => proxy.stop());
-  const stall = () => {
-    const thaw = () => server.thaw();
-    cleanUps.push(thaw);
-    server.freeze();
-    return thaw;
-  };
-  return { proxy, cut: () => proxy.cut(), heal: () => proxy.heal(), stall };
+interface Server {
+  url: string;
+  port: number;
+  /** Only a server of this file's own can be frozen. */
+  own?: RedisServer | PostgresServer;
 }
 
-export const redis = {
-  name: 'Redis',
-  async link(prefix: string, clock: Clock): Promise<Link> {
-    const faults = await through(await (redisServer ??= RedisServer.start()));
-    const client = new Redis(faults.proxy.port, '127.0.0.1', { retryStrategy: () => 10 });
+async function through({ url, port, own }: Server) {
+  const proxy = await TcpProxy.start(port);
+  cleanUps.push(() => proxy.stop());
+  const stall = () => {
+    const thaw = () => own.thaw();
+    cleanUps.push(thaw);
+    own.freeze();
+    return thaw;
+  };
+  const faults = { proxy, cut: () => proxy.cut(), heal: () => proxy.heal(), stall };
+  return { faults, url: url.replace(`:${port}`, `:${proxy.port}`) };
+}
+
+function redisOn(start: () => Promise<Server>) {
+  let server: Promise<Server> | undefined;
+  async function link(prefix: string, clock: Clock): Promise<Link> {
+    const { faults, url } = await through(await (server ??= start()));
+    const client = new Redis(url, { retryStrategy: () => 10 });
     cleanUps.push(() => client.disconnect());
     await client.on('error', () => undefined).ping();
     return { ...faults, client, store: redisStore({ client, prefix, clock }) };
-  },
-};
+  }
+  return { name: 'Redis', link };
+}
 
-export const postgres = {
-  name: 'PostgreSQL',
-  async link(table: string, clock: Clock): Promise<Link> {
-    const faults = await through(await (postgresServer ??= PostgresServer.start()));
-    const connectionString = `postgres://postgres@127.0.0.1:${faults.proxy.port}/postgres`;
-    const pool = new Pool({ connectionString }).on('error', () => undefined);
+function postgresOn(start: () => Promise<Server>) {
+  let server: Promise<Server> | undefined;
+  async function link(table: string, clock: Clock): Promise<Link> {
+    const { faults, url } = await through(await (server ??= start()));
+    const pool = new Pool({ connectionString: url }).on('error', () => undefined);
     cleanUps.push(() => pool.end());
     return { ...faults, store: postgresStore({ pool, table, clock }) };
-  },
-};
+  }
+  return { name: 'PostgreSQL', link };
+}
+
+export const redis = redisOn(async () => {
+  const own = await (redisServer = RedisServer.start());
+  return { url: `redis://127.0.0.1:${own.port}`, port: own.port, own };
+});
+export const postgres = postgresOn(async () => {
+  const own = await (postgresServer = PostgresServer.start());
+  return { url: own.url, port: own.port, own };
+});
+export const sharedRedis = redisOn(redisDatabase);
+export const onSharedServers = [sharedRedis, postgresOn(postgresDatabase)];
 
 export const sqlite = {
   name: 'SQLite',
@@ -86,6 +107,8 @@ export const sqlite = {
     cleanUps.push(() => [database, other].map((each) => each.close()));
     database.exec('PRAGMA synchronous = OFF');
     const stall = () => {
+      // Each try would otherwise wait for a real millisecond.
+      database.exec('PRAGMA busy_timeout = 0');
       other.exec('BEGIN EXCLUSIVE');
       return () => void other.exec('COMMIT');
     };
@@ -98,7 +121,17 @@ export const sqlite = {
   },
 };
 
-export const kinds = [redis, postgres, sqlite];
+let simulating = false;
+
+/** SQLite, with no real time for the rest of the test. Wait with `passTimeUntil`, or the platform's `sleep`. */
+export const simulated = {
+  name: 'SQLite',
+  link(file: string, clock: Clock): Promise<Link> {
+    if (!simulating) cleanUps.push(simulatePlatform(), () => (simulating = false));
+    simulating = true;
+    return sqlite.link(file, clock);
+  },
+};
 
 /** Processes that share one store and one clock, which starts at noon on 15 January. */
 export function fleet(kind: typeof redis, options: object, { realClock = false } = {}) {
@@ -119,7 +152,7 @@ export function fleet(kind: typeof redis, options: object, { realClock = false }
     const write = async () =>
       (await Promise.allSettled([limiter.reset('nobody', { rule: limiter.rules[0].name })]))[0].status ===
       'fulfilled';
-    const reaches = () => until(write);
+    const reaches = () => passTimeUntil(write);
     await reaches();
     return {
       ...faults,
@@ -132,7 +165,7 @@ export function fleet(kind: typeof redis, options: object, { realClock = false }
       async fail() {
         faults.cut();
         // A call that ioredis has already sent would wait for its whole timeout.
-        await until(() => faults.client?.status !== 'ready');
+        await passTimeUntil(() => faults.client?.status !== 'ready');
         for (let failures = 0; failures < 3; failures++) await write();
       },
       async recover() {
@@ -156,4 +189,18 @@ export function fleet(kind: typeof redis, options: object, { realClock = false }
     stored,
     used: async (subject?: string | object) => (await stored(subject))[0]!.used,
   };
+}
+
+/** Calls `fault` once, just before the first write-back is sent. The result lets time pass until then. */
+export function beforeWriteBack({ store }: Pick<Link, 'store'>, fault: () => void) {
+  const contract = store as unknown as { decide(charges: object[], ...rest): unknown };
+  const { decide } = contract;
+  contract.decide = (charges, ...rest) => {
+    if (charges.some((charge) => 'writeBack' in charge)) {
+      contract.decide = decide;
+      fault();
+    }
+    return decide.call(store, charges, ...rest);
+  };
+  return passTimeUntil(() => contract.decide === decide);
 }

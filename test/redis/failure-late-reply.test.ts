@@ -1,9 +1,8 @@
 import type { LimiterOptions } from 'rate-limiter-kit';
 import { redisStore } from 'rate-limiter-kit/redis';
-import { startApp, targets } from '../support/app';
 import { allowOutagesInSuite } from '../support/outages';
 import { until } from '../support/until';
-import { comesAtOnce, limiterOn, PATIENT, readyClientOf, startServer } from './failure-rig';
+import { comesAtOnce, limiterOn, PATIENT, readyClientOf, startProxy, startServer } from './failure-rig';
 
 allowOutagesInSuite();
 
@@ -81,19 +80,21 @@ test('a waiter that was refused for a late reply holds its next slot under anoth
   expect(await free()).toBe(0);
 });
 
-test.each(targets)("$name frees such a slot when the response ends, under 'allow'", async (target) => {
-  const { client, free, holdReplies } = await setUp();
-  const app = await startApp(target, {
-    ...rule,
-    store: redisStore({ client }),
-    storeTimeout,
-    onStoreError: 'allow',
-  });
-  app.limiter.on('storeError', () => undefined);
-  await until(async () => !(await app.limiter.peek('a')).degraded);
-  holdReplies();
-  const response = app.get().then(({ status }) => status);
-  await until(async () => (await free()) === 0);
-  expect(await response).toBe(200);
-  await until(async () => (await free()) === 1);
+test('a charge whose reply is lost gives up its slot, though it is released during the outage', async () => {
+  const server = await startServer();
+  const proxy = await startProxy(server);
+  const client = await readyClientOf(proxy);
+  const { limiter } = limiterOn(client, { ...rule, storeTimeout: 500 });
+  const other = limiterOn(await readyClientOf(server), { ...rule, ...PATIENT }).limiter;
+  await until(async () => !(await limiter.peek('a')).degraded);
+  proxy.dropReplies = true;
+  const held = await limiter.consume('a');
+  expect(held).toMatchObject({ allowed: true, degraded: true });
+  expect(await other.peek('a')).toMatchObject({ allowed: false });
+  proxy.cut();
+  await until(() => client.status !== 'ready');
+  await held.release();
+  proxy.heal();
+  await until(() => limiter.stats().healthy);
+  expect(await other.peek('a')).toMatchObject({ allowed: true, degraded: false });
 });

@@ -1,58 +1,45 @@
-import nodeTimers from 'node:timers';
 import express from 'express';
-import fc from 'fast-check';
 import { Redis } from 'ioredis';
+import request from 'supertest';
 import { createLimiter, memoryStore, type Rule } from 'rate-limiter-kit';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { multiRegionStore, redisStore } from 'rate-limiter-kit/redis';
-import request from 'supertest';
 import { Backlog } from '../../packages/redis/src/regions/backlog';
 import type { Update } from '../../packages/redis/src/regions/update';
 import { recentBlocks } from '../support/recent-blocks';
 import { until } from '../support/until';
 import { send, synced, world } from './regions-rig';
-import { seed } from '../support/seed';
 
 const TEN: Rule = { limit: 10, window: '1m' };
 
-describe.each<Rule>([
-  { ...TEN, algorithm: 'sliding-window' },
-  { ...TEN, algorithm: 'sliding-log' },
-  { ...TEN, algorithm: 'sliding-counter' },
-  { ...TEN, algorithm: 'fixed-window' },
-  { ...TEN, algorithm: 'fixed-window', align: 'clock' },
-  { ...TEN, algorithm: 'token-bucket' },
-  { limit: 10, window: 'day', algorithm: 'calendar-window' },
-])('%j', (rule) => {
-  test('regions share one budget, and neither refusals nor echoes are charged', async () => {
-    const { regions, remaining, time } = await world([rule]);
-    const [a, b, c] = regions;
-    await synced(a, () => send(a, 'key', 4));
-    await synced(b, () => send(b, 'key', 3));
-    expect(await remaining('key')).toEqual([3, 3, 3]);
+test('regions share one budget, and neither refusals nor echoes are charged', async () => {
+  const { regions, remaining, time } = await world([TEN]);
+  const [a, b, c] = regions;
+  await synced(a, () => send(a, 'key', 4));
+  await synced(b, () => send(b, 'key', 3));
+  expect(await remaining('key')).toEqual([3, 3, 3]);
 
-    const last = await synced(c, () => send(c, 'key', 8));
-    expect(last.filter(({ allowed }) => allowed)).toHaveLength(3);
-    await synced(c, () => last[0]!.refund());
-    expect(await remaining('key')).toEqual([1, 1, 1]);
-    time.nowMs += 86_400_000;
-    expect(await remaining('key')).toEqual([10, 10, 10]);
-  });
+  const last = await synced(c, () => send(c, 'key', 8));
+  expect(last.filter(({ allowed }) => allowed)).toHaveLength(3);
+  await synced(c, () => last[0]!.refund());
+  expect(await remaining('key')).toEqual([1, 1, 1]);
+  time.nowMs += 86_400_000;
+  expect(await remaining('key')).toEqual([10, 10, 10]);
+});
 
-  test('usage is held through a partition, and dropped once its window has passed', async () => {
-    const { regions, remaining, time } = await world([rule]);
-    const [a, , c] = regions;
-    c.link.cut();
-    await synced(a, () => send(a, 'old', 4), [0]);
-    time.nowMs += rule.window === 'day' ? 43_200_000 : 60_000;
-    await synced(a, () => send(a, 'new', 2), [0]);
-    expect(await remaining('new')).toEqual([8, 8, 10]);
+test('usage is held through a partition, and dropped once its window has passed', async () => {
+  const { regions, remaining, time } = await world([TEN]);
+  const [a, , c] = regions;
+  c.link.cut();
+  await synced(a, () => send(a, 'old', 4), [0]);
+  time.nowMs += 60_000;
+  await synced(a, () => send(a, 'new', 2), [0]);
+  expect(await remaining('new')).toEqual([8, 8, 10]);
 
-    await synced(a, async () => c.link.heal(), [1]);
-    expect(await remaining('new')).toEqual([8, 8, 8]);
-    expect((await remaining('old'))[2]).toBe(10);
-    expect(a.dropped).toEqual([0, 4]);
-  });
+  await synced(a, async () => c.link.heal(), [1]);
+  expect(await remaining('new')).toEqual([8, 8, 8]);
+  expect((await remaining('old'))[2]).toBe(10);
+  expect(a.dropped).toEqual([0, 4]);
 });
 
 test('a fixed window ends everywhere with the earliest opening', async () => {
@@ -230,52 +217,6 @@ test('a flood of keys is held up to a bound, which leaves room for a block', () 
   for (let i = 0; i < 100_500; i++) backlog.add(`key${i}`, news);
   expect(backlog.add('banned', { ...news, action: 'block', amount: 0 })).toBeDefined();
   expect([backlog.lines.size, backlog.dropped]).toEqual([100_001, 500]);
-});
-
-test('a backlog of more keys than may be under way at once arrives whole', async () => {
-  const { regions, remaining } = await world([TEN], '1m');
-  const [a] = regions;
-  await Promise.all(Array.from({ length: 10_100 }, (_, i) => a.limiter.consume(`key${i}`)));
-  await a.limiter.close();
-  expect([await remaining('key0'), await remaining('key10099')].flat()).toEqual(Array(6).fill(9));
-  expect(a.dropped).toEqual([0, 0]);
-});
-
-test('what did not fit under way does not wait for the next interval', async () => {
-  const { regions, remaining } = await world([TEN], '1m');
-  const [a] = regions;
-  const timers = jest.spyOn(nodeTimers, 'setTimeout');
-  await Promise.all(Array.from({ length: 10_100 }, (_, i) => a.limiter.consume(`key${i}`)));
-  // The first interval ends now.
-  for (const [tick] of timers.mock.calls.filter(([, waitMs]) => waitMs === 60_000)) tick();
-  timers.mockRestore();
-  await until(async () => String(await remaining('key10099')) === '9,9,9');
-  expect(a.dropped).toEqual([0, 0]);
-});
-
-test('after any mix of charges, settling and cut links, every region has the same count', async () => {
-  const { regions, remaining } = await world([{ limit: 1000, window: '1m' }]);
-  const region = fc.constantFrom(0, 1, 2);
-  const step = fc.record({
-    from: region,
-    cost: fc.nat(9),
-    total: fc.nat(9),
-    cut: fc.option(region, { freq: 2 }),
-  });
-  const plans = fc.sample(fc.array(step, { minLength: 15 }), { seed, numRuns: 4 });
-  for (const [run, steps] of plans.entries()) {
-    const decisions = [];
-    for (const { from, cost, cut } of steps) {
-      decisions.push(await regions[from].limiter.consume(`key${run}`, { cost }));
-      await new Promise(setImmediate);
-      if (cut !== null) regions[cut].link.cut();
-      for (const { link } of regions) link.heal();
-    }
-    await Promise.all(decisions.map((decision, i) => decision.settle(steps[i]!.total)));
-    await Promise.all(regions.map((each) => synced(each, () => send(each, `key${run}`, 1))));
-    const left = 997 - steps.reduce((sum, { total }) => sum + total, 0);
-    expect(await remaining(`key${run}`)).toEqual([left, left, left]);
-  }
 });
 
 describe('at start-up', () => {

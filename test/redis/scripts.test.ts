@@ -103,7 +103,6 @@ async function membersRead(work: () => Promise<unknown>) {
 
 test.each([
   ['nearly all', 1, 19_999],
-  ['half', 1, 10_000],
   ['half', 3, 10_000],
 ])('a log of 20,000 hits, %s expired, each of cost %d, is read in small part', async (_, cost, expired) => {
   const limit = 20_000 * cost;

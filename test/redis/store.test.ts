@@ -1,8 +1,9 @@
 import { Redis } from 'ioredis';
 import { createLimiter, type Limiter } from 'rate-limiter-kit';
 import { redisStore } from 'rate-limiter-kit/redis';
-import { RedisServer } from '../../scripts/redis-server';
 import { ALGORITHM_NAMES } from '../../packages/core/src/algorithms/algorithm';
+import type { RemoteStore } from '../../packages/store/src/remote/store';
+import { RedisServer } from '../../scripts/redis-server';
 
 let server: RedisServer;
 let admin: Redis;
@@ -260,4 +261,28 @@ describe('start-up', () => {
     const limiter = await limiterWith(hourly);
     expect(() => limiter.consumeSync('client')).toThrow(expect.objectContaining({ code: 'NOT_SYNCHRONOUS' }));
   });
+});
+
+describe('rules whose keys are in different hash slots', () => {
+  test.each(['sliding-window', 'leaky-bucket'])('charge all or none, with a %s rule', async (algorithm) => {
+    const rules = [
+      { name: 'each', algorithm, limit: 1, window: '1h', ...(algorithm === 'leaky-bucket' && { queue: 0 }) },
+      { name: 'all', limit: 2, window: '1h', key: 'global' },
+    ];
+    const limiter = await limiterWith({ rules }, { sharded: true });
+    const allowed = [];
+    for (const key of ['ann', 'ann', 'bob', 'cy']) allowed.push((await limiter.consume(key)).allowed);
+    expect(allowed).toEqual([true, false, true, false]);
+    expect(await limiter.usage('cy')).toMatchObject([{ used: 0 }, { used: 2 }]);
+  });
+});
+
+test('the stored keys are listed with their rules, and without documents or kept replies', async () => {
+  const store = redisStore({ client: admin });
+  const limiter = createLimiter({ name: 'a:%3A{b}', ...hourly, store, overrides: true, storeTimeout: '10s' });
+  await limiter.consume('{ann}:%25');
+  await limiter.close();
+  const found = [];
+  for await (const page of (store as RemoteStore).storedKeys(10_000)) found.push(...page);
+  expect(found).toEqual([{ rule: 'a:%3A{b}', algorithm: 'sliding-window', key: '{ann}:%25' }]);
 });

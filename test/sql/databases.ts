@@ -5,7 +5,7 @@ import Database from 'better-sqlite3';
 import type { Store } from 'rate-limiter-kit';
 import { postgresStore } from 'rate-limiter-kit/postgres';
 import { sqliteStore } from 'rate-limiter-kit/sqlite';
-import { PostgresServer } from '../../scripts/postgres-server';
+import { postgresDatabase } from '../support/shared-servers';
 import { afterTest, poolOn } from './rig';
 
 export interface Connection {
@@ -22,37 +22,31 @@ export interface SqlDatabase {
   address(): string;
   /** It is closed after the test. */
   connect(): Connection;
-  /** Crashes the server and starts it again, if there is one. */
-  restart(): Promise<void>;
 }
 
-// Importing this file gives a test file a PostgreSQL and an SQLite file of its own.
-export let server: PostgresServer;
+// Importing this file gives a test file a PostgreSQL database and an SQLite file of its own.
+let url: string;
 let directory: string;
 
 beforeAll(async () => {
   directory = mkdtempSync(join(tmpdir(), 'sqlite-'));
-  server = await PostgresServer.start();
+  ({ url } = await postgresDatabase());
 });
 
-afterAll(async () => {
-  await server.stop();
-  rmSync(directory, { recursive: true });
-});
+afterAll(() => rmSync(directory, { recursive: true }));
 
 export const postgres: SqlDatabase = {
   name: 'PostgreSQL',
   kind: 'postgres',
-  address: () => server.url,
+  address: () => url,
   connect() {
-    const pool = poolOn(server.url);
+    const pool = poolOn(url);
     return {
       store: (options) => postgresStore({ pool, ...options }),
       query: async (sql) => (await pool.query(sql)).rows,
       exec: (sql) => pool.query(sql),
     };
   },
-  restart: () => server.restart(),
 };
 
 const sqlite: SqlDatabase = {
@@ -68,7 +62,6 @@ const sqlite: SqlDatabase = {
       exec: async (sql) => database.exec(sql),
     };
   },
-  restart: async () => undefined,
 };
 
 export const databases = [postgres, sqlite];

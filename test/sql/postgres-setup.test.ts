@@ -189,3 +189,10 @@ describe('a user who may not create tables', () => {
     expect(await describeTable()).toEqual(created);
   });
 });
+
+test("the private field that holds a connection's process id has not moved", async () => {
+  const client = await poolOn(server.url).connect();
+  const { rows } = await client.query('SELECT pg_backend_pid() AS id');
+  client.release();
+  expect(client).toHaveProperty('processID', rows[0].id);
+});

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { sleep } from '../../packages/core/src/platform/platform';
 import { allowOutagesInSuite } from '../support/outages';
-import { until } from '../support/until';
-import { connect, limiterOn, newPath } from './sqlite-rig';
+import { passTimeUntil } from '../support/simulated-platform';
+import { connect, limiterOn, newPath, simulate } from './sqlite-rig';
 
 allowOutagesInSuite();
 
@@ -49,13 +49,14 @@ describe('a locked file', () => {
   });
 
   test('is waited for by default, for longer than a silent store', async () => {
+    simulate();
     const path = await usedFile();
     const other = connect(path);
     const { limiter, events } = limiterOn(connect(path), { storeTimeout: undefined });
     other.exec('BEGIN IMMEDIATE');
 
     const decision = limiter.consume('a');
-    expect(await Promise.race([decision, sleep(600, 'waiting')])).toBe('waiting');
+    expect(await Promise.race([decision, sleep(600).then(() => 'waiting')])).toBe('waiting');
     other.exec('COMMIT');
 
     expect(await decision).toMatchObject({ degraded: false, remaining: 8 });
@@ -71,6 +72,8 @@ test('a long read by another connection holds up no decision', async () => {
 });
 
 describe('a full file', () => {
+  beforeEach(simulate);
+
   // These need pages of their own, while the row of a probe still fits.
   const newKeys = (limiter, start = 'new') =>
     Promise.all(Array.from({ length: 100 }, (_, i) => limiter.consume(`${start}${i}`)));
@@ -88,7 +91,7 @@ describe('a full file', () => {
     expect(decision).toMatchObject({ allowed: true, degraded: true });
     expect(events).toEqual([expect.stringMatching(/disk is full\. Free some space/)]);
     database.exec('PRAGMA max_page_count = 10000');
-    await until(() => events.includes('recovered'));
+    await passTimeUntil(() => events.includes('recovered'));
     expect(await limiter.consume('a')).toMatchObject({ degraded: false, remaining: 8 });
     expect(await limiter.consume('new0')).toMatchObject({ degraded: false, remaining: 9 });
   });
@@ -99,13 +102,15 @@ describe('a full file', () => {
     database.exec(FILL);
 
     expect((await newKeys(limiter))[0]).toMatchObject({ degraded: true });
-    await until(() => events.includes('recovered'));
+    await passTimeUntil(() => events.includes('recovered'));
 
     expect((await newKeys(limiter)).filter(({ degraded }) => degraded)).toEqual([]);
   });
 });
 
 describe('a damaged file', () => {
+  beforeEach(simulate);
+
   const PAGE = 4096;
   const pageOfRow = (file: Buffer) => Math.floor(file.lastIndexOf('"a"') / PAGE) * PAGE;
 
@@ -128,7 +133,7 @@ describe('a damaged file', () => {
     expect(events).toEqual([expect.stringMatching(cause)]);
     expect(events[0]).toContain('The file is damaged.');
     writeFileSync(path, whole, { flag: 'r+' });
-    await until(() => events.includes('recovered'));
+    await passTimeUntil(() => events.includes('recovered'));
     expect(await limiter.consume('a')).toMatchObject({ degraded: false, remaining: 8 });
   });
 });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { createLimiter } from 'rate-limiter-kit';
 import { sqliteStore } from 'rate-limiter-kit/sqlite';
+import { simulatePlatform } from '../support/simulated-platform';
 
 let directory: string;
 let files = 0;
@@ -14,6 +15,9 @@ afterAll(() => rmSync(directory, { recursive: true }));
 afterEach(async () => {
   for (const close of closers.splice(0).reverse()) await close();
 });
+
+/** No real time passes for the rest of the test. */
+export const simulate = () => void closers.push(simulatePlatform());
 
 export const newPath = () => join(directory, `${files++}.db`);
 

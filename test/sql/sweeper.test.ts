@@ -1,5 +1,9 @@
-import { Sweeper } from '../../packages/sql/src/sweeper';
-import { until } from '../support/until';
+import { sleep } from '../../packages/core/src/platform/platform';
+import { Sweeper } from '../../packages/store/src/rows/sweeper';
+import { passTimeUntil } from '../support/simulated-platform';
+import { connect, limiterOn, newPath, simulate } from './sqlite-rig';
+
+beforeEach(simulate);
 
 test('while it is behind, each step deletes more rows than were written since the last', async () => {
   const writtenInStep = [4000, 2000, 0];
@@ -14,7 +18,21 @@ test('while it is behind, each step deletes more rows than were written since th
   sweeper.start();
   sweeper.noteWrite(100_000);
 
-  await until(() => steps.length === 4);
+  await passTimeUntil(() => steps.length === 4);
   sweeper.stop();
   expect({ steps, errors }).toEqual({ steps: [500, 4500, 2500, 500], errors: [] });
+});
+
+test('a write sets off one step a second later, and an idle process leaves expired rows alone', async () => {
+  const database = connect(newPath());
+  const { limiter } = limiterOn(database, { window: '5s' });
+  const keys = () =>
+    database.prepare("SELECT key FROM rate_limits WHERE algorithm <> 'document'").pluck().all();
+  await limiter.consume('ann');
+  await sleep(60_000);
+  await limiter.consume('bob');
+  await sleep(999);
+  expect(keys()).toHaveLength(2);
+  await sleep(2);
+  expect(keys()).toEqual(['"bob"']);
 });

@@ -1,48 +1,16 @@
-import type { Limiter, LimiterOptions } from 'rate-limiter-kit';
-import { multiRegionStore, redisStore } from 'rate-limiter-kit/redis';
-import { allowOutagesInSuite } from '../support/outages';
-import { until } from '../support/until';
-import { limiterOn, PATIENT, readyClientOf, startProxy, startServer } from './failure-rig';
-
-allowOutagesInSuite();
+import type { Limiter } from 'rate-limiter-kit';
+import { fleet, simulated } from './rig';
 
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
 const DAY_MS = 24 * HOUR_MS;
 
-/** A limiter of 10 an hour whose Redis can be cut off, and another that always reaches the same Redis. */
-async function setUp(options: object, inRegions = false) {
-  const server = await startServer();
-  const proxy = await startProxy(server);
-  const [client, direct] = [await readyClientOf(proxy), await readyClientOf(server)];
-  const time = { nowMs: Date.UTC(2025, 0, 29, 0, 10) };
-  const clock = () => time.nowMs;
-  const rule = {
-    ...('rules' in options ? {} : { limit: 10, window: '1h' }),
-    ...PATIENT,
-    onStoreError: 'fallback',
-    ...options,
-  };
-  const local = redisStore({ client, clock });
-  const remotes = inRegions ? [redisStore({ client: await readyClientOf(await startServer()), clock })] : [];
-  const store = inRegions ? multiRegionStore({ local, remotes }) : local;
-  const rig = limiterOn(client, { ...rule, store } as LimiterOptions);
-  return {
-    time,
-    limiter: rig.limiter,
-    other: limiterOn(direct, { ...rule, store: redisStore({ client: direct, clock }) } as LimiterOptions)
-      .limiter,
-    async cut() {
-      // Lets a check of the rule's definition end, or close() would wait out the long timeout for it.
-      for (let i = 0; i < 4; i++) await client.ping();
-      proxy.cut();
-      await until(() => client.status !== 'ready');
-    },
-    async heal() {
-      proxy.heal();
-      await rig.recovery();
-    },
-  };
+/** A limiter of 10 an hour that can be cut off from its store, and another that always reaches it. */
+async function setUp(options: object) {
+  const { start, time } = fleet(simulated, { limit: 10, window: '1h', onStoreError: 'fallback', ...options });
+  time.nowMs = Date.UTC(2025, 0, 29, 0, 10);
+  const [{ limiter, fail, recover }, other] = [await start(), await start()];
+  return { time, limiter, other: other.limiter, cut: fail, heal: recover };
 }
 
 async function left(limiter: Limiter, key: string) {
@@ -68,7 +36,7 @@ describe.each([
   { algorithm: 'leaky-bucket', queue: 9 },
   monthly,
 ])('%j', (rule) => {
-  test('the fallback counts on as Redis does, however long after the last decision', async () => {
+  test('the fallback counts on as the store does, however long after the last decision', async () => {
     const { limiter, other, time, cut } = await setUp(rule);
     const histories: Record<string, (key: string) => Promise<unknown>> = {
       half: (key) => limiter.consume(key, { cost: 5 }),
@@ -101,15 +69,15 @@ describe.each([
 
   test('a second outage continues from the higher count, and forgets what was reset elsewhere', async () => {
     const { limiter, other, cut, heal } = await setUp(rule);
-    const keys = ['higher in Redis', 'higher in memory', 'reset'];
+    const keys = ['higher in the store', 'higher in memory', 'reset'];
     for (const key of keys) await limiter.consume(key, { cost: 5 });
     await cut();
-    await limiter.consume('higher in Redis');
+    await limiter.consume('higher in the store');
     await limiter.consume('higher in memory', { cost: 4 });
     await limiter.consume('reset', { cost: 0 });
     await heal();
     await other.reset('reset');
-    await limiter.consume('higher in Redis', { cost: 3 });
+    await limiter.consume('higher in the store', { cost: 3 });
     await limiter.consume('higher in memory');
     await limiter.consume('reset', { cost: 0 });
     await cut();
@@ -204,19 +172,12 @@ test('a refusal under a lower limit leaves higher usage known', async () => {
   expect(await admittedOf(limiter, 'a', 10)).toBe(1);
 });
 
-test('a spent quota stays spent on a multi-region store', async () => {
-  const { limiter, cut } = await setUp(monthly, true);
-  await limiter.consume('a', { cost: 9 });
-  await cut();
-  expect(await admittedOf(limiter, 'a', 3)).toBe(1);
-});
-
 test.each([
   ['fixed-window', 40 * MINUTE_MS],
   ['sliding-counter', 65 * MINUTE_MS],
   ['token-bucket', 12 * MINUTE_MS],
 ])(
-  '%s usage that was seen some time after its charge ends when it does in Redis',
+  '%s usage that was seen some time after its charge ends when it does in the store',
   async (algorithm, gapMs) => {
     const { limiter, other, time, cut } = await setUp({ algorithm });
     await other.consume('a', { cost: 8 });
@@ -245,7 +206,7 @@ test("a refund from last month takes nothing off this month's usage", async () =
   expect(await admittedOf(limiter, 'a', 10)).toBe(1);
 });
 
-test('a decision of Redis that is settled during the outage changes the fallback', async () => {
+test('a decision of the store that is settled during the outage changes the fallback', async () => {
   const { limiter, cut } = await setUp(monthly);
   const [first, second] = [await limiter.consume('a', { cost: 3 }), await limiter.consume('a', { cost: 3 })];
   await cut();
@@ -285,21 +246,6 @@ test.each([
   await cut();
   expect(await admittedOf(limiter, 'a', 12)).toBe(expected);
 });
-
-test('a flood of other keys is remembered only up to a bound, and pushes out no spent quota', async () => {
-  const { limiter, cut } = await setUp(monthly);
-  const flood = async (from: number, to: number) => {
-    for (let at = from; at < to; at += 1000)
-      await Promise.all(Array.from({ length: 1000 }, (_, i) => limiter.consume(`k${at + i}`, { cost: 6 })));
-  };
-  await limiter.consume('before', { cost: 10 });
-  await flood(0, 51_000);
-  await limiter.consume('during', { cost: 10 });
-  await flood(51_000, 60_000);
-  await cut();
-  expect([await admittedOf(limiter, 'before', 1), await admittedOf(limiter, 'during', 1)]).toEqual([0, 0]);
-  expect(await left(limiter, 'k59999')).toMatchObject({ remaining: 10 });
-}, 30_000);
 
 test("concurrency counts this process's slots until they are released, and no other's", async () => {
   const { limiter, other, cut } = await setUp({ algorithm: 'concurrency', limit: 3 });

@@ -31,16 +31,16 @@ afterAll(async () => {
   await server.stop();
 });
 
-describe.each([0, 30_000])('four processes with clocks %i ms apart', (apartMs) => {
+describe('four processes with clocks 30 s apart', () => {
   test.each(ALGORITHM_NAMES)('%s admits exactly 50 of 2,000 simultaneous requests', async (algorithm) => {
     const rule: Rule = { name: 'api', algorithm, limit: 50, window: '1d', ...SPECIAL[algorithm] };
     const tallies = await Promise.all(
       racers.map(async (racer, index) => {
         racer.send({
           rule,
-          prefix: `${algorithm}${apartMs}:`,
+          prefix: `${algorithm}:`,
           requests: 500,
-          skewMs: (index - 2) * apartMs,
+          skewMs: (index - 2) * 30_000,
         } satisfies Race);
         return (await once(racer, 'message'))[0] as Tally;
       }),

@@ -3,22 +3,18 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { performance } from 'node:perf_hooks';
 import type { Rule } from 'rate-limiter-kit';
-import { ALGORITHM_NAMES } from '../../packages/core/src/algorithms/algorithm';
 import { PgBouncer } from '../../scripts/pgbouncer';
-import { databases, postgres, server } from './databases';
+import { PostgresServer } from '../../scripts/postgres-server';
+import { databases, postgres } from './databases';
 import type { Race, Tally } from './racer';
 import { limiterIn, newTable } from './rig';
 
-const SPECIAL: Record<string, Partial<Rule>> = {
-  // One goes at once, and 49 wait.
-  'leaky-bucket': { queue: 49 },
-  'calendar-window': { window: 'month' },
-};
-
 let racers: ChildProcess[];
+let server: PostgresServer;
 let bouncer: PgBouncer;
 
 beforeAll(async () => {
+  server = await PostgresServer.start();
   bouncer = await PgBouncer.start(server);
   racers = Array.from({ length: 4 }, () =>
     fork(join(__dirname, 'racer.ts'), {
@@ -33,6 +29,7 @@ beforeAll(async () => {
 afterAll(async () => {
   await Promise.all(racers.map((racer) => racer.kill('SIGKILL') && once(racer, 'exit')));
   await bouncer.stop();
+  await server.stop();
 });
 
 async function runIn(racer: ChildProcess, race: Race) {
@@ -49,10 +46,11 @@ async function runInAll(raceOf: (index: number) => Race): Promise<Tally> {
 const behindBouncer = { ...postgres, name: 'PostgreSQL behind PgBouncer', address: () => bouncer.url };
 
 describe.each([...databases, behindBouncer])('four processes on $name', ({ kind, address }) => {
-  test.each(ALGORITHM_NAMES)(
+  // One evaluator runs every algorithm, so these stand for a small row and a growing one.
+  test.each(['fixed-window', 'sliding-log'] as const)(
     '%s creates its table and admits exactly 50 of 2,000 simultaneous requests',
     async (algorithm) => {
-      const rules: Rule[] = [{ name: 'api', algorithm, limit: 50, window: '1d', ...SPECIAL[algorithm] }];
+      const rules: Rule[] = [{ name: 'api', algorithm, limit: 50, window: '1d' }];
       const race = { kind, address: address(), table: newTable(), rules, rounds: [Array(500).fill('ann')] };
       expect(await runInAll(() => race)).toEqual({ admitted: 50, degraded: 0 });
     },
@@ -72,7 +70,7 @@ describe.each([...databases, behindBouncer])('four processes on $name', ({ kind,
 
 describe('on PostgreSQL', () => {
   const rules: Rule[] = [{ name: 'api', limit: 50, window: '1h' }];
-  const newRace = () => ({ kind: postgres.kind, address: server.url, table: newTable(), rules });
+  const newRace = () => ({ kind: postgres.kind, address: postgres.address(), table: newTable(), rules });
 
   test("processes whose clocks are hours apart go by the database's", async () => {
     const race = { ...newRace(), rounds: Array(10).fill(Array(10).fill('ann')) };

@@ -46,6 +46,9 @@ const CASES: Record<string, Case> = {
   'many holders': { rule: { algorithm: 'concurrency', limit: 132 }, holders: 128 },
 };
 
+/** Between them, these use every command. */
+const FEW_CASES = ['sliding-window', 'lockout', 'a long log', 'many holders'];
+
 /** Makes a call on one limiter. `earlier` is that limiter's answer to the first call of the step. */
 type Call = (limiter: Limiter, cost: number, earlier: Decision) => Promise<unknown>;
 const consume: Call = (limiter, cost) => limiter.consume('ann', { cost });
@@ -106,9 +109,14 @@ async function createUser(servers: RedisServer[], ...more: string[]) {
  * Runs every step through `client`, and repeats each call that reported no failure as the administrator, under
  * another prefix. The two answers must be the same. Returns the messages of the failures.
  */
-async function failuresThrough(client: OpenClient['client'], owner = client): Promise<string[]> {
+async function failuresThrough(
+  client: OpenClient['client'],
+  owner = client,
+  cases = Object.keys(CASES),
+): Promise<string[]> {
   const failures: string[] = [];
-  for (const [name, { rule, cost = 1, holders = 0 }] of Object.entries(CASES)) {
+  for (const name of cases) {
+    const { rule, cost = 1, holders = 0 } = CASES[name];
     nowMs = Date.UTC(2030, 0, 1);
     const prefixes = [`rl:${made++}:`, `rl:${made++}:`];
     const limitersOn = (...clients: OpenClient['client'][]) =>
@@ -173,11 +181,12 @@ test('the ACL lists the commands that the scripts send, and no others', () => {
 });
 
 test.each([
-  ['ioredis', () => ioredis(new Redis(server.port, host, LOGIN))],
-  ['node-redis', () => nodeRedis(createClient({ socket: { host, port: server.port }, ...LOGIN }))],
-])('everything works under the ACL through %s', async (_, open) => {
+  ['ioredis', () => ioredis(new Redis(server.port, host, LOGIN)), undefined],
+  ['node-redis', () => nodeRedis(createClient({ socket: { host, port: server.port }, ...LOGIN })), FEW_CASES],
+])('everything works under the ACL through %s', async (_, open, cases) => {
   await createUser([server]);
-  expect(await failuresThrough(await open())).toEqual([]);
+  const client = await open();
+  expect(await failuresThrough(client, client, cases)).toEqual([]);
 });
 
 test.each([
@@ -188,7 +197,8 @@ test.each([
   ],
 ])('everything works under the ACL on a Cluster through %s', async (_, open) => {
   await createUser(cluster.servers, ...CLUSTER_ACL);
-  expect(await failuresThrough(await open(cluster.servers[0].port))).toEqual([]);
+  const client = await open(cluster.servers[0].port);
+  expect(await failuresThrough(client, client, FEW_CASES)).toEqual([]);
 });
 
 test('overrides and the index of blocks work under the ACL', async () => {
@@ -212,7 +222,7 @@ test('overrides and the index of blocks work under the ACL', async () => {
 test.each(COMMANDS)('without %s, each answer is right or a failure that names the command', async (name) => {
   allowOutage();
   await createUser([server], `-${name}`);
-  const failures = await failuresThrough(ioredis(new Redis(server.port, host, LOGIN)), admin);
+  const failures = await failuresThrough(ioredis(new Redis(server.port, host, LOGIN)), admin, FEW_CASES);
   expect(failures).not.toEqual([]);
   expect(failures.filter((message) => !RegExp(`\\b${name}\\b`, 'i').test(message))).toEqual([]);
 });

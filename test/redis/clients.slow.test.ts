@@ -2,8 +2,7 @@ import calculateSlot from 'cluster-key-slot';
 import RedisMock from 'ioredis-mock';
 import { createLimiter } from 'rate-limiter-kit';
 import { redisStore } from 'rate-limiter-kit/redis';
-import { clientWarning } from '../../packages/redis/src/client-support';
-import { connectionOver } from '../../packages/redis/src/connection';
+import { clientOver, clientWarning } from '../../packages/redis/src/clients/supported';
 import { command, RedisCluster } from '../../scripts/redis-cluster';
 import { RedisServer } from '../../scripts/redis-server';
 import { recentBlocks } from '../support/recent-blocks';
@@ -112,7 +111,7 @@ test("the private field that holds a node-redis Cluster's keyPrefix has not move
     keyPrefix: '{app}:',
   });
   closers.push(close);
-  expect(connectionOver(client).slotOf('{ann}')).toBe(calculateSlot('app'));
+  expect(clientOver(client).hashSlotOf('{ann}')).toBe(calculateSlot('app'));
 });
 
 test.each([
