@@ -56,14 +56,14 @@ function forInspection(rule: NamedRule): Rule {
 /** What an operator can ask and do with only an app's store. A call rejects with `STORE_UNAVAILABLE` if it is out. */
 export class StoreAdmin {
   readonly documents: Documents;
-  private readonly store: RemoteStore<never>;
+  private readonly store: RemoteStore;
   private lastError: Error | undefined;
 
   constructor(
     store: Store,
     readonly timeoutMs: number,
   ) {
-    this.store = store as RemoteStore<never>;
+    this.store = store as RemoteStore;
     this.documents = this.store.documents;
   }
 
