@@ -102,6 +102,17 @@ describe.each(useMatrixStores())('$name store', (store) => {
     expect(await left(limiter)).toBe(before + refunded);
   });
 
+  test('a sliding counter takes a refund from the window that was charged', async () => {
+    const { limiter, clock } = timeline(store, { algorithm: 'sliding-counter', limit: 100, window: '1m' });
+    clock.nowMs += MINUTE - SECOND;
+    const earlier = await limiter.consume('client', { cost: 40 });
+    clock.nowMs += 31 * SECOND;
+    await limiter.consume('client', { cost: 10 });
+    expect(await left(limiter)).toBe(70);
+    await earlier.refund();
+    expect(await left(limiter)).toBe(90);
+  });
+
   test('a fixed window that is shortened ends at its new length, to the millisecond', async () => {
     const rule = { algorithm: 'fixed-window', limit: 5, window: '1h' } as const;
     const { limiter, clock } = timeline(store, rule);

@@ -81,5 +81,8 @@ export function forAll<T>(source: fc.Arbitrary<T>, numRuns: number, check: (valu
   return fc.assert(fc.asyncProperty(source, check).afterEach(closeLimiters), {
     seed,
     numRuns: runsOf(numRuns),
+    // Shrinking a failure can take many minutes, and would go on after Jest's timeout with no case reported.
+    interruptAfterTimeLimit: 28_000,
+    markInterruptAsFailure: true,
   });
 }
