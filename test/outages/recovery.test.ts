@@ -112,3 +112,36 @@ describe('the release of a slot', () => {
     expect(await used('a')).toBe(1);
   });
 });
+
+test('a key for which the store stays out holds up the wait of no other', async () => {
+  const { limiter, store } = await fleet(simulated, {
+    limit: 10,
+    window: '1m',
+    onStoreError: 'refuse',
+  }).start();
+  const contract = store as unknown as { decide(charges: { key: string }[], ...rest): unknown };
+  const decide = contract.decide.bind(store);
+  const out = new Set(['a', 'b']);
+  const asked = jest
+    .spyOn(contract, 'decide')
+    .mockImplementation((charges, ...rest) =>
+      out.has(charges[0].key) ? [undefined] : decide(charges, ...rest),
+    );
+  const admitted: string[] = [];
+  for (const key of out) void limiter.wait(key).then(() => admitted.push(key), String);
+  await passTimeUntil(() => asked.mock.calls.length >= 2);
+  out.delete('b');
+  await passTimeUntil(() => admitted.length > 0);
+  expect(admitted).toEqual(['b']);
+});
+
+test('settling what the fallback admitted does not ask the store', async () => {
+  const options = { limit: 10, window: '1m', notifyAt: [0.5], algorithm: 'fixed-window' };
+  const { limiter, store, fail } = await fleet(simulated, options).start();
+  await fail();
+  const decision = await limiter.consume('ann');
+  const asked = jest.spyOn(store as unknown as { decide(): unknown }, 'decide');
+  await decision.settle(6);
+  expect(asked).not.toHaveBeenCalled();
+  expect(await limiter.peek('ann')).toMatchObject({ degraded: true, remaining: 3 });
+});

@@ -120,7 +120,10 @@ export function targetId({ rule, key }: Target): string {
   return `${rule.algorithm}\n${rule.name}\n${key}`;
 }
 
-export type Receipt = Pick<ChargeResult, 'chargedAt' | 'soft'>;
+export interface Receipt extends Pick<ChargeResult, 'chargedAt' | 'soft'> {
+  /** For a charge that the store never took: who holds it in this process. */
+  readonly keptHere?: { readonly inFallback: boolean; readonly isReconciled: boolean };
+}
 
 /** Answers a receipt if the store made a change whose reply was lost. Rejects while that cannot be known. */
 export type LostReply = () => Promise<Receipt | undefined>;

@@ -173,9 +173,8 @@ export class HttpLimiter<Req, Res> {
     if (earlier === undefined || outcome.results.length > 0 || !outcome.allowed) framework.attach(raw, whole);
 
     if (!outcome.allowed) return this.refuse(request, whole);
-    const isHeld = this.setup.waiting.holds(outcome);
-    if (isHeld) request.pausePermits();
-    if (isHeld || followsResponse(outcome)) return this.follow(request, outcome);
+    if (this.setup.waiting.holds(outcome)) request.pausePermits();
+    if (request.hasPaused || followsResponse(outcome)) return this.follow(request, outcome);
     return !started || !framework.hasEnded(response);
   }
 
@@ -203,7 +202,6 @@ export class HttpLimiter<Req, Res> {
     return after(writeRefusal(this.framework, this.settings, outcome, raw, request.response), () => false);
   }
 
-  /** A request that a rule has made wait comes here too, since it holds slots or has a turn. */
   private follow(request: MountRequest<Req, Res>, outcome: Outcome): MaybePromise<boolean> {
     const raw = request.context.request as Req;
     return after(followResponse(this.framework, this.setup, outcome, raw, request.response), (passed) => {

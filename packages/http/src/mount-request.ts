@@ -23,6 +23,7 @@ export class MountRequest<Req = unknown, Res = unknown> extends DecisionRequest 
   /** The last mount before this one. */
   readonly earlier: MountRequest | undefined;
   permit: Permit | undefined = undefined;
+  hasPaused = false;
   outcome: Outcome | undefined = undefined;
   /** The result that the headers show so far. */
   shown: RuleResult | undefined;
@@ -69,6 +70,7 @@ export class MountRequest<Req = unknown, Res = unknown> extends DecisionRequest 
 
   /** A request uses none of its permits while a rule makes it wait. */
   pausePermits(): void {
+    this.hasPaused = true;
     for (const { permit } of this.mounts) permit?.pause();
   }
 

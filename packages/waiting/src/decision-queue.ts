@@ -7,19 +7,38 @@ import { type Pause, Queue } from './scheduler';
 const MOST_AT_ONCE = 1000;
 
 export class Waiter {
+  /** The decision that ends the wait. If the signal has aborted, the caller must refund an admission. */
   readonly result: Promise<Outcome>;
-  resolve!: (outcome: MaybePromise<Outcome>) => void;
-  reject!: (error: unknown) => void;
   /** A queue runs outside any request, but callbacks and listeners must see this waiter's context. */
   readonly inContext: RunInContext = platform.captureContext();
+  /** None once its wait has ended. */
+  queue: Queue<Waiter> | undefined = undefined;
   /** The store is being asked, so the wait cannot end before the answer. */
   isAsking = false;
+  private resolve!: (outcome: MaybePromise<Outcome>) => void;
+  private reject!: (error: unknown) => void;
 
   constructor(
     public request: DecisionRequest,
     readonly signal: AbortSignal | undefined,
   ) {
-    this.result = new Promise((resolve, reject) => Object.assign(this, { resolve, reject }));
+    this.result = new Promise((resolve, reject) => ([this.resolve, this.reject] = [resolve, reject]));
+    signal?.addEventListener('abort', () => this.isAsking || this.fail(signal.reason));
+  }
+
+  end(outcome: MaybePromise<Outcome>): void {
+    this.leaveQueue();
+    this.resolve(outcome);
+  }
+
+  fail(error: unknown): void {
+    this.leaveQueue();
+    this.reject(error);
+  }
+
+  private leaveQueue(): void {
+    this.queue?.remove(this);
+    this.queue = undefined;
   }
 }
 
@@ -28,13 +47,10 @@ export abstract class DecisionQueue<W extends Waiter> extends Queue<W> {
   /** The last decision, if all of its batch were admitted. */
   private admitted: Outcome | undefined;
 
-  /** Resolves with the decision that ends the wait. If the signal has aborted, the caller must refund an admission. */
-  add(waiter: W): Promise<Outcome> {
-    const { signal } = waiter;
-    if (signal?.aborted) return Promise.reject(signal.reason as Error);
+  add(waiter: W): void {
+    if (waiter.signal?.aborted) return waiter.fail(waiter.signal.reason);
+    waiter.queue = this;
     this.waiters.add(waiter);
-    signal?.addEventListener('abort', () => waiter.isAsking || this.fail(waiter, signal.reason));
-    return waiter.result;
   }
 
   override leftRoomIn(counter: string): boolean {
@@ -53,9 +69,14 @@ export abstract class DecisionQueue<W extends Waiter> extends Queue<W> {
   /** The charges of a waiter that must fit for it to ask in a batch. It has none if it must not. */
   protected abstract chargesToFit(waiter: W): readonly Charge[] | undefined;
 
+  /** Whether a waiter whose decision was not final stays in this queue. */
+  protected keeps(_waiter: W, _outcome: Outcome): boolean {
+    return true;
+  }
+
   protected async askFirst(): Promise<Pause | undefined> {
     const batch = this.nextBatch();
-    const outcomes = await Promise.all(batch.map((waiter) => waiter.inContext(() => this.attempt(waiter))));
+    const outcomes = await Promise.all(batch.map((waiter) => this.attempt(waiter)));
     this.admitted = outcomes.every((outcome) => outcome?.allowed) ? outcomes.at(-1) : undefined;
 
     const refunds: Promise<void>[] = [];
@@ -63,11 +84,11 @@ export abstract class DecisionQueue<W extends Waiter> extends Queue<W> {
     batch.forEach((waiter, i) => {
       const outcome = outcomes[i];
       if (outcome === undefined) return;
-      if (this.isFinal(waiter, outcome, refused !== undefined)) return this.end(waiter, outcome);
+      if (this.isFinal(waiter, outcome, refused !== undefined)) return waiter.end(outcome);
       if (outcome.allowed) refunds.push(outcome.refund());
       waiter.isAsking = false;
-      if (waiter.signal?.aborted) this.fail(waiter, waiter.signal.reason);
-      else refused ??= [waiter, outcome];
+      if (waiter.signal?.aborted) waiter.fail(waiter.signal.reason);
+      else if (this.keeps(waiter, outcome)) refused ??= [waiter, outcome];
     });
     if (refunds.length === 0) return refused && this.pauseAfter(...refused);
     await Promise.all(refunds);
@@ -87,16 +108,6 @@ export abstract class DecisionQueue<W extends Waiter> extends Queue<W> {
     return front;
   }
 
-  protected end(waiter: W, outcome: MaybePromise<Outcome>): void {
-    this.remove(waiter);
-    waiter.resolve(outcome);
-  }
-
-  protected fail(waiter: W, error: unknown): void {
-    this.remove(waiter);
-    waiter.reject(error);
-  }
-
   private nextBatch(): W[] {
     const headroom = new Headroom(this.admitted);
     const fitting = this.front((waiter) => {
@@ -113,7 +124,7 @@ export abstract class DecisionQueue<W extends Waiter> extends Queue<W> {
     try {
       return await this.ask(waiter);
     } catch (error) {
-      return void this.fail(waiter, error);
+      return void waiter.fail(error);
     }
   }
 }

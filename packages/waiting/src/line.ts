@@ -4,11 +4,11 @@ import { type Cancel, platform } from 'rate-limiter-core/platform';
 /** A queue that sleeps until a counter has room. */
 export interface Sleeper {
   readonly ticket: number;
-  /** The units of the counter that its first waiter needs. */
-  readonly cost: number;
+  /** Its first waiter's cost less its limit. The least is the first to fit. */
+  readonly need: number;
   readonly wake: (caller: Line) => void;
   turnIndex: number;
-  costIndex: number;
+  needIndex: number;
 }
 
 /**
@@ -16,24 +16,19 @@ export interface Sleeper {
  * admission does not grow with their number. A queue that was called and found room calls the next.
  */
 export class Line {
-  /** The queues that charge the counter, and those of them that it held up last. */
+  /** The queues that charge the counter, or sleep here. */
   users = 0;
-  heldUp = 0;
   /** Room appeared while nobody slept, so a refusal that was on its way may be out of date. */
   private missed = false;
   private readonly byTurn = new IndexedHeap<'turnIndex', Sleeper>('turnIndex', (a, b) => a.ticket < b.ticket);
-  private readonly byCost = new IndexedHeap<'costIndex', Sleeper>('costIndex', (a, b) => a.cost < b.cost);
+  private readonly byNeed = new IndexedHeap<'needIndex', Sleeper>('needIndex', (a, b) => a.need < b.need);
   private timer: { readonly dueMs: number; readonly cancel: Cancel } | undefined;
 
   constructor(readonly counter: string) {}
 
-  get firstTicket(): number {
-    return this.byTurn.top?.ticket ?? Infinity;
-  }
-
   add(sleeper: Sleeper, sleepMs: number): void {
     this.byTurn.add(sleeper);
-    this.byCost.add(sleeper);
+    this.byNeed.add(sleeper);
     const dueMs = platform.appClock.nowMs() + sleepMs;
     if (dueMs < (this.timer?.dueMs ?? Infinity)) {
       this.timer?.cancel();
@@ -44,7 +39,7 @@ export class Line {
 
   remove(sleeper: Sleeper): void {
     this.byTurn.remove(sleeper);
-    this.byCost.remove(sleeper);
+    this.byNeed.remove(sleeper);
     if (this.byTurn.top !== undefined) return;
     this.timer?.cancel();
     this.timer = undefined;
@@ -55,11 +50,11 @@ export class Line {
     this.callNext();
   }
 
-  /** The cheapest is called too, because it may fit where the front does not. */
+  /** The one that needs least is called too, because it may fit where the front does not. */
   callNext(): void {
-    const [front, cheapest] = [this.byTurn.top, this.byCost.top];
+    const [front, least] = [this.byTurn.top, this.byNeed.top];
     front?.wake(this);
-    if (front !== undefined && cheapest!.cost < front.cost) cheapest!.wake(this);
+    if (front !== undefined && least!.need < front.need) least!.wake(this);
   }
 
   private readonly onDue = (): void => {

@@ -3,7 +3,7 @@ import { platform } from 'rate-limiter-core/platform';
 import { Line, type Sleeper } from './line';
 
 /** Why a queue stops for now. */
-export interface Pause extends Pick<Sleeper, 'ticket' | 'cost'> {
+export interface Pause extends Pick<Sleeper, 'ticket' | 'need'> {
   /** What has no room for its first waiter, by `counterId`. */
   readonly counter: string;
   /** When the front of that counter's line should try again. */
@@ -50,10 +50,6 @@ export class Scheduler {
     return this.tickets++;
   }
 
-  lineOf(counter: string): Line | undefined {
-    return this.lines.get(counter);
-  }
-
   /** Gives the queue of that name to `add`, and starts it if it is new. */
   join<Q extends Queue<unknown>, T>(id: string, create: () => Q, add: (queue: Q) => T): T {
     const known = this.queues.get(id) as Q | undefined;
@@ -72,13 +68,15 @@ export class Scheduler {
         this.lines.get(counterId(charge.rule.name, charge.key))?.noteRoom();
   }
 
+  /** What each queue has learnt from its last refusal no longer holds. */
   wakeAll(): void {
+    for (const queue of this.queues.values()) queue.wake?.();
     for (const line of this.lines.values()) line.noteRoom();
   }
 
   private async run(id: string, queue: Queue<unknown>): Promise<void> {
     const own = queue.counters.map((counter) => this.use(counter));
-    let [heldUpBy, caller]: (Line | undefined)[] = [];
+    let caller: Line | undefined;
     while (queue.waiters.size > 0) {
       const stepped = queue.step();
       // A wake-up between a step and its sleep would be lost.
@@ -88,12 +86,10 @@ export class Scheduler {
       caller = undefined;
       if (pause === undefined) continue;
       const line = this.use(pause.counter);
-      line.heldUp++;
-      this.leave(heldUpBy);
-      caller = await sleepIn((heldUpBy = line), queue, pause);
+      caller = await sleepIn(line, queue, pause);
+      this.release(line);
     }
     passOn(caller, queue);
-    this.leave(heldUpBy);
     for (const line of own) this.release(line);
     this.queues.delete(id);
   }
@@ -102,12 +98,6 @@ export class Scheduler {
     const line = this.lines.get(counter) ?? new Line(counter);
     if (line.users++ === 0) this.lines.set(counter, line);
     return line;
-  }
-
-  private leave(line: Line | undefined): void {
-    if (line === undefined) return;
-    line.heldUp--;
-    this.release(line);
   }
 
   private release(line: Line): void {
@@ -125,7 +115,7 @@ function passOn(caller: Line | undefined, queue: Queue<unknown>): void {
 function sleepIn(
   line: Line,
   queue: Queue<unknown>,
-  { ticket, cost, sleepMs }: Pause,
+  { ticket, need, sleepMs }: Pause,
 ): Promise<Line | undefined> {
   const { appClock } = platform;
   return new Promise((resolve) => {
@@ -135,7 +125,7 @@ function sleepIn(
       line.remove(sleeper);
       resolve(caller);
     };
-    const sleeper = { ticket, cost, wake, turnIndex: 0, costIndex: 0 };
+    const sleeper = { ticket, need, wake, turnIndex: 0, needIndex: 0 };
     const leftMs = Math.ceil(queue.deadlineMs - appClock.nowMs());
     const cancel = leftMs === Infinity ? undefined : appClock.after(Math.max(0, leftMs), wake);
     queue.wake = wake;

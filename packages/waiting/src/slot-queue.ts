@@ -1,11 +1,4 @@
-import {
-  type Charge,
-  counterId,
-  type MaybePromise,
-  type Mode,
-  type RuleResult,
-  type StoreRule,
-} from 'rate-limiter-core';
+import { type Charge, counterId, type MaybePromise, type Mode, type StoreRule } from 'rate-limiter-core';
 import type { DecisionRequest, Outcome, Stage } from 'rate-limiter-core/kernel';
 import { withNewHolder } from 'rate-limiter-core/rules';
 import { DecisionQueue, Waiter } from './decision-queue';
@@ -19,90 +12,122 @@ export function waitsForSlot({ traits, maxWaitMs, shadow }: StoreRule): boolean 
   return traits.holdsSlots && !shadow && maxWaitMs > 0 && maxWaitMs !== Infinity;
 }
 
-export function slotCharges({ charges }: DecisionRequest): Charge[] {
-  return charges.filter(({ rule }) => waitsForSlot(rule));
+export function counterOf({ rule, key }: Charge): string {
+  return counterId(rule.name, key);
 }
 
-/** A counter that has no free slot, if such counters are the only reason for a refusal. */
-export function fullCounterOf({ results, charges }: Outcome): string | undefined {
-  const refusing = results.filter(({ allowed, shadow }) => !allowed && !shadow);
-  const isFull = (result: RuleResult): boolean =>
-    waitsForSlot(charges[results.indexOf(result)]!.rule) &&
-    !result.blocked &&
-    result.retryAfterMs !== Infinity;
-  return refusing.length > 0 && refusing.every(isFull)
-    ? counterId(refusing[0]!.rule, refusing[0]!.key)
-    : undefined;
+/** The counters that have no free slot, if that is the only reason for a refusal. Otherwise none. */
+export function fullCounters({ results, charges }: Outcome): string[] {
+  const counters: string[] = [];
+  for (const [i, { allowed, shadow, blocked, retryAfterMs }] of results.entries()) {
+    if (allowed || shadow) continue;
+    if (!waitsForSlot(charges[i]!.rule) || blocked || retryAfterMs === Infinity) return [];
+    counters.push(counterOf(charges[i]!));
+  }
+  return counters;
 }
 
+function queueIdOf(counter: string): string {
+  return `slots\t${counter}`;
+}
+
+/** Who is first to wait for the counter's slots. */
+export function firstFor(counter: string, scheduler: Scheduler): SlotWaiter | undefined {
+  return (scheduler.queues.get(queueIdOf(counter)) as SlotQueue | undefined)?.waiters.first;
+}
+
+/** A request that waits under `maxWait` on a `concurrency` rule. */
 export class SlotWaiter extends Waiter {
   isOverdue = false;
+  /** Its position in the order of arrival. */
+  readonly ticket: number;
 
+  /** `counters` are those whose slots it may wait for. */
   constructor(
     request: DecisionRequest,
-    readonly ticket: number,
+    readonly counters: readonly string[],
+    private readonly stage: Stage,
+    private readonly scheduler: Scheduler,
   ) {
     super(request, request.onWait?.());
+    this.ticket = scheduler.takeTicket();
+  }
+
+  waitFor(counter: string): void {
+    const { scheduler } = this;
+    this.queue?.remove(this);
+    scheduler.join(
+      queueIdOf(counter),
+      () => new SlotQueue(counter, scheduler),
+      (queue) => queue.add(this),
+    );
+  }
+
+  /** Rejects if a callback of `fallbackRules` throws. */
+  async ask(mode?: Mode): Promise<Outcome> {
+    const { request, stage } = this;
+    return this.inContext(() => stage.next.decide(request.with(request.charges.map(withNewHolder), mode)));
+  }
+
+  /** Ends the wait with one last try. */
+  readonly expire = (): void => {
+    this.isOverdue = true;
+    if (this.queue !== undefined && !this.isAsking) this.end(this.ask());
+  };
+
+  /** A request that would be refused even with a free slot does not wait for one. */
+  async checkOtherRules(): Promise<void> {
+    const seen = await this.ask('peek').catch(() => undefined);
+    if (seen === undefined || (!seen.allowed && fullCounters(seen).length === 0)) this.expire();
   }
 }
 
 /**
- * Requests that wait for the same slots, under `maxWait` on a `concurrency` rule. None passes an earlier one that waits
- * for one of its counters. A client that is at its own limit waits for that, so it holds up nobody on a shared counter.
+ * Those who wait for the slots of one counter. A request moves to the queue of the counter that has no slot for it, so a
+ * client that is at its own limit holds up nobody who waits for a shared slot.
  */
-export class SlotQueue extends DecisionQueue<SlotWaiter> {
+class SlotQueue extends DecisionQueue<SlotWaiter> {
   constructor(
-    counters: readonly string[],
-    private readonly stage: Stage,
+    private readonly counter: string,
     private readonly scheduler: Scheduler,
   ) {
-    super(counters);
+    super([counter]);
   }
 
   step(): MaybePromise<Pause | undefined> {
     const first = this.waiters.first!;
-    const counter = this.counterWithEarlier(first);
-    return counter === undefined ? this.askFirst() : pauseOf(first, counter);
+    const other = this.counterWithEarlier(first);
+    return other === undefined ? this.askFirst() : void first.waitFor(other);
   }
 
-  /** Ends a wait with one last try. */
-  expire(waiter: SlotWaiter): void {
-    waiter.isOverdue = true;
-    if (this.waiters.has(waiter) && !waiter.isAsking) this.end(waiter, this.askFor(waiter, 'consume'));
-  }
-
-  /** A request that would be refused even with a free slot does not wait for one. */
-  async checkOtherRules(waiter: SlotWaiter): Promise<void> {
-    const seen = await this.askFor(waiter, 'peek').catch(() => undefined);
-    if (seen === undefined || (!seen.allowed && fullCounterOf(seen) === undefined)) this.expire(waiter);
-  }
-
-  protected ask({ request }: SlotWaiter, mode?: Mode): MaybePromise<Outcome> {
-    return this.stage.next.decide(request.with(request.charges.map(withNewHolder), mode));
+  protected ask(waiter: SlotWaiter): Promise<Outcome> {
+    return waiter.ask();
   }
 
   protected chargesToFit(waiter: SlotWaiter): Charge[] | undefined {
-    return this.counterWithEarlier(waiter) === undefined ? slotCharges(waiter.request) : undefined;
+    if (this.counterWithEarlier(waiter) !== undefined) return undefined;
+    return waiter.request.charges.filter((charge) => counterOf(charge) === this.counter);
   }
 
   protected isFinal({ isOverdue }: SlotWaiter, outcome: Outcome): boolean {
-    return isOverdue || fullCounterOf(outcome) === undefined;
+    return isOverdue || fullCounters(outcome).length === 0;
   }
 
-  protected pauseAfter(first: SlotWaiter, refusal: Outcome): Pause {
-    return pauseOf(first, fullCounterOf(refusal)!);
+  protected override keeps(waiter: SlotWaiter, refusal: Outcome): boolean {
+    const full = fullCounters(refusal);
+    if (!full.includes(this.counter)) waiter.waitFor(full[0]!);
+    return waiter.queue === this;
   }
 
-  private async askFor(waiter: SlotWaiter, mode: Mode): Promise<Outcome> {
-    return waiter.inContext(() => this.ask(waiter, mode));
+  /** It is called whenever its line is, since calls of `wait` in that line look again less often. */
+  protected pauseAfter(first: SlotWaiter): Pause {
+    return { first, counter: this.counter, ticket: first.ticket, need: -Infinity, sleepMs: RECHECK_MS };
   }
 
-  private counterWithEarlier({ ticket }: SlotWaiter): string | undefined {
-    return this.counters.find((counter) => this.scheduler.lineOf(counter)!.firstTicket < ticket);
+  private counterWithEarlier({ counters, ticket }: SlotWaiter): string | undefined {
+    return counters.find(
+      (counter) =>
+        counter !== this.counter && (firstFor(counter, this.scheduler)?.ticket ?? Infinity) < ticket,
+    );
   }
-}
-
-/** All have the same cost in the line, so that none is called out of turn. */
-function pauseOf(first: SlotWaiter, counter: string): Pause {
-  return { first, counter, ticket: first.ticket, cost: Infinity, sleepMs: RECHECK_MS };
 }

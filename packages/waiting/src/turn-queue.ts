@@ -61,7 +61,7 @@ export class TurnQueue extends Queue<Turn> {
     const lateMs = platform.appClock.nowMs() - dueMs;
     const sleepMs = first.isDue ? Math.ceil(lagMs - lateMs) : Infinity;
     if (!first.isDue || (lagMs > 0 && sleepMs > 0))
-      return { first, counter: this.id, sleepMs, ticket: 0, cost: 0 };
+      return { first, counter: this.id, sleepMs, ticket: 0, need: 0 };
     if (lateMs > lagMs + TIMER_SLACK_MS) lagMs = lateMs;
     const turnMs = turnMsOf(outcome);
     this.last = { dueMs, lagMs, turnMs };

@@ -1,11 +1,4 @@
-import {
-  type Charge,
-  type Cost,
-  counterId,
-  IndexedHeap,
-  type MaybePromise,
-  type RateLimiterError,
-} from 'rate-limiter-core';
+import { type Charge, type Cost, counterId, IndexedHeap, type MaybePromise } from 'rate-limiter-core';
 import { DecisionRequest, type Kernel, type Outcome } from 'rate-limiter-core/kernel';
 import type { RequestContext } from 'rate-limiter-core/keys';
 import { withNewHolder } from 'rate-limiter-core/rules';
@@ -15,8 +8,6 @@ import { KnownWait, withinDeadline } from './wait-deadline';
 
 /** A reset, a refund or a new limit can end a wait early, and another process does not announce it. */
 const RECHECK_MS = 1000;
-/** The line of those whom an outage holds up. */
-const STORE = 'store';
 
 /** One call of `wait`. */
 export class Call extends Waiter {
@@ -56,12 +47,11 @@ export class WaitQueue extends DecisionQueue<Call> {
     return this.deadlines.top?.deadlineMs ?? Infinity;
   }
 
-  override add(call: Call): Promise<Outcome> {
-    if (this.wake !== undefined && this.wait!.outlasts(call.deadlineMs))
-      return Promise.reject(this.refuse(call));
+  override add(call: Call): void {
+    if (this.wake !== undefined && this.wait!.outlasts(call.deadlineMs)) return this.giveUp(call);
     if (call.deadlineMs < this.deadlineMs) this.wake?.();
     if (call.deadlineMs !== Infinity) this.deadlines.add(call);
-    return super.add(call);
+    super.add(call);
   }
 
   override remove(call: Call): void {
@@ -73,9 +63,9 @@ export class WaitQueue extends DecisionQueue<Call> {
     return this.isStale(this.waiters.first!) ? this.replan() : this.askFirst();
   }
 
-  protected ask({ request, deadlineMs }: Call): MaybePromise<Outcome> {
+  protected ask({ request, deadlineMs, inContext }: Call): MaybePromise<Outcome> {
     const charges = request.charges.map((charge) => withinDeadline(withNewHolder(charge), deadlineMs));
-    return this.kernel.decide(charges.length === 0 ? request : request.with(charges));
+    return inContext(() => this.kernel.decide(charges.length === 0 ? request : request.with(charges)));
   }
 
   protected chargesToFit(call: Call): readonly Charge[] | undefined {
@@ -100,8 +90,12 @@ export class WaitQueue extends DecisionQueue<Call> {
     const { tightest } = refusal;
     return {
       first,
-      counter: tightest === undefined ? STORE : counterId(tightest.rule, tightest.key),
-      cost: tightest?.cost ?? 0,
+      // A store may be out for some keys only, so each queue asks for itself.
+      counter:
+        tightest === undefined
+          ? ['store', ...this.counters].join('\t')
+          : counterId(tightest.rule, tightest.key),
+      need: tightest === undefined ? 0 : tightest.cost - tightest.limit,
       sleepMs: Math.min(refusal.retryAfterMs, RECHECK_MS),
       ticket: (first.ticket ??= this.scheduler.takeTicket()),
     };
@@ -118,20 +112,15 @@ export class WaitQueue extends DecisionQueue<Call> {
     };
     await Promise.all(
       this.front((call) => this.isStale(call)).map((call) =>
-        call.inContext(() => update(call)).catch((error: unknown) => this.fail(call, error)),
+        call.inContext(() => update(call)).catch((error: unknown) => call.fail(error)),
       ),
     );
   }
 
   private giveUp(call: Call): void {
-    this.remove(call);
-    call.reject(call.inContext(() => this.refuse(call)));
-  }
-
-  /** Announces the refusal that ends a wait, and answers the error to reject it with. */
-  private refuse({ request }: Call): RateLimiterError {
-    this.kernel.announce(this.wait!.refusalOf(request));
-    return this.wait!.error();
+    const wait = this.wait!;
+    call.fail(wait.error());
+    call.inContext(() => this.kernel.announce(wait.refusalOf(call.request)));
   }
 }
 

@@ -3,7 +3,6 @@ import {
   type Amendment,
   type Charge,
   type Cost,
-  counterId,
   type MaybePromise,
   RateLimiterError,
   type StoreRule,
@@ -21,7 +20,7 @@ import type { RequestContext } from 'rate-limiter-core/keys';
 import { platform } from 'rate-limiter-core/platform';
 import { Scheduler } from './scheduler';
 import { SharedSignals } from './shared-signals';
-import { fullCounterOf, slotCharges, SlotQueue, SlotWaiter, waitsForSlot } from './slot-queue';
+import { counterOf, firstFor, fullCounters, SlotWaiter, waitsForSlot } from './slot-queue';
 import { TurnQueue } from './turn-queue';
 import { Call, planWait, WaitQueue } from './wait-queue';
 
@@ -29,12 +28,8 @@ const MOST_CALLS = 100_000;
 /** Beyond this, a request that finds no free slot is refused at once. */
 const MOST_SLOT_WAITERS = 10_000;
 
-function countersOf(charges: readonly Charge[]): string[] {
-  return charges.map(({ rule, key }) => counterId(rule.name, key));
-}
-
-function queueId(kind: 'wait' | 'slots' | 'turns', charges: readonly Charge[]): string {
-  return [kind, ...countersOf(charges)].join('\t');
+function queueId(kind: 'wait' | 'turns', charges: readonly Charge[]): string {
+  return [kind, ...charges.map(counterOf)].join('\t');
 }
 
 /** The three ways to wait: `wait`, a queue for slots, and a turn in a leaky bucket. One scheduler runs them all. */
@@ -42,8 +37,7 @@ export class Waiting extends Stage {
   private readonly scheduler = new Scheduler();
   private readonly calls = new Set<AbortController>();
   private readonly signals = new SharedSignals();
-  /** For each request that waits for a slot: ends its wait. */
-  private readonly slotWaits = new Set<() => void>();
+  private readonly slotWaiters = new Set<SlotWaiter>();
   private hasWaited = false;
   private closed = false;
 
@@ -57,14 +51,16 @@ export class Waiting extends Stage {
   }
 
   override decide(request: DecisionRequest): MaybePromise<Outcome> {
-    const slots = request.mode === 'consume' ? slotCharges(request) : [];
-    const hasRoom = (): boolean => this.slotWaits.size < MOST_SLOT_WAITERS && !this.closed;
+    const slots = request.mode === 'consume' ? request.charges.filter(({ rule }) => waitsForSlot(rule)) : [];
+    const hasRoom = (): boolean => this.slotWaiters.size < MOST_SLOT_WAITERS && !this.closed;
     if (slots.length === 0 || !hasRoom()) return this.next.decide(request);
-    if (countersOf(slots).some((counter) => this.scheduler.lineOf(counter)?.heldUp))
-      return this.waitForSlots(request, slots, false);
-    return after(this.next.decide(request), (outcome) =>
-      fullCounterOf(outcome) !== undefined && hasRoom() ? this.waitForSlots(request, slots, true) : outcome,
-    );
+    // It must not take a slot ahead of those who wait for it.
+    const awaited = slots.map(counterOf).find((counter) => firstFor(counter, this.scheduler) !== undefined);
+    if (awaited !== undefined) return this.waitForSlot(request, slots, awaited, false);
+    return after(this.next.decide(request), (outcome) => {
+      const [full] = fullCounters(outcome);
+      return full !== undefined && hasRoom() ? this.waitForSlot(request, slots, full, true) : outcome;
+    });
   }
 
   override amend(amendments: readonly Amendment[]): Promise<number[]> {
@@ -82,7 +78,7 @@ export class Waiting extends Stage {
   override close(): void {
     this.closed = true;
     for (const call of this.calls) call.abort(closedError());
-    for (const expire of this.slotWaits) expire();
+    for (const waiter of this.slotWaiters) waiter.expire();
   }
 
   async wait(
@@ -133,44 +129,42 @@ export class Waiting extends Stage {
     );
   }
 
-  private admit(call: Call): MaybePromise<Outcome> {
+  private admit(call: Call): Promise<Outcome> {
     const { kernel, scheduler } = this;
     const { charges } = call.request;
     if (!this.hasWaited) {
       this.hasWaited = true;
       kernel.linkStages();
     }
-    const create = (): WaitQueue => new WaitQueue(countersOf(charges), kernel, scheduler);
+    const create = (): WaitQueue => new WaitQueue(charges.map(counterOf), kernel, scheduler);
     // Hopeless work is refused now, not after those ahead of it.
     const id = isHopeless(charges) ? `${scheduler.takeTicket()}` : queueId('wait', charges);
-    return scheduler.join(id, create, (queue) => queue.add(call));
+    scheduler.join(id, create, (queue) => queue.add(call));
+    return call.result;
   }
 
-  private async waitForSlots(
+  private async waitForSlot(
     request: DecisionRequest,
     slots: Charge[],
+    counter: string,
     wasRefused: boolean,
   ): Promise<Outcome> {
-    const { scheduler } = this;
-    const waiter = new SlotWaiter(request, scheduler.takeTicket());
-    const create = (): SlotQueue => new SlotQueue(countersOf(slots), this, scheduler);
-    const [queue, decided] = scheduler.join(
-      queueId('slots', slots),
-      create,
-      (own) => [own, own.add(waiter)] as const,
+    const waiter = new SlotWaiter(request, slots.map(counterOf), this, this.scheduler);
+    const cancel = platform.appClock.after(
+      Math.min(...slots.map(({ rule }) => rule.maxWaitMs)),
+      waiter.expire,
     );
-    const expire = (): void => queue.expire(waiter);
-    const cancel = platform.appClock.after(Math.min(...slots.map(({ rule }) => rule.maxWaitMs)), expire);
-    this.slotWaits.add(expire);
-    if (!wasRefused) void queue.checkOtherRules(waiter);
+    this.slotWaiters.add(waiter);
+    waiter.waitFor(counter);
+    if (!wasRefused) void waiter.checkOtherRules();
     try {
-      const outcome = await decided;
+      const outcome = await waiter.result;
       if (waiter.signal?.aborted) await outcome.refund();
       waiter.signal?.throwIfAborted();
       return outcome;
     } finally {
       cancel();
-      this.slotWaits.delete(expire);
+      this.slotWaiters.delete(waiter);
     }
   }
 }

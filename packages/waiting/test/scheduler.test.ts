@@ -66,3 +66,49 @@ test('a turn in a leaky bucket comes with its timer, also where fake timers leav
   await jest.advanceTimersByTimeAsync(1);
   expect(started).toBe(3);
 });
+
+test('a client with a higher limit does not wait behind one with a lower limit on the same counter', async () => {
+  jest.useFakeTimers({ now: 0 });
+  const limit = (_subject, { plan }) => (plan === 'pro' ? 10 : 1);
+  const all = { name: 'all', key: 'global', algorithm: 'sliding-log', limit, window: '10s' } as const;
+  limiter = createLimiter({ rules: [all, { name: 'each', key: 'attr:plan', limit: 100, window: '1m' }] });
+  for (let i = 0; i < 10; i++, await jest.advanceTimersByTimeAsync(500))
+    await limiter.consume({ attrs: { plan: 'pro' } });
+  const admitted: string[] = [];
+  for (const plan of ['free', 'pro'])
+    void limiter.wait({ attrs: { plan } }).then(() => admitted.push(plan), String);
+  await jest.advanceTimersByTimeAsync(5000);
+  expect(admitted).toEqual(['pro']);
+});
+
+test('after new rules, no queue rejects a call for what it learnt under the old ones', async () => {
+  jest.useFakeTimers({ now: 0 });
+  const rules = (limit: number) => [
+    { name: 'all', key: 'global' as const, limit, window: '1h' as const },
+    { name: 'each', limit: 100, window: '1h' as const },
+  ];
+  limiter = createLimiter({ rules: rules(1) });
+  for (const key of 'abcdefg') void limiter.wait(key);
+  await jest.advanceTimersByTimeAsync(0);
+  limiter.update(rules(100));
+  await expect(limiter.wait('g', { maxWait: '5s' })).resolves.toMatchObject({ allowed: true });
+});
+
+test('requests of several clients get a shared slot in the order of their arrival', async () => {
+  const slots = { algorithm: 'concurrency', window: '1m', maxWait: '1m' } as const;
+  limiter = createLimiter({
+    rules: [
+      { ...slots, name: 'all', key: 'global', limit: 2 },
+      { ...slots, name: 'each', limit: 10 },
+    ],
+  });
+  const running = [await limiter.consume('x'), await limiter.consume('y')];
+  const order: number[] = [];
+  const served = [...'aabcabbcca'].map(async (key, i) => {
+    const decision = await limiter.consume(key);
+    order.push(i);
+    await decision.release();
+  });
+  await Promise.all([...running.map((decision) => decision.release()), ...served]);
+  expect(order).toEqual([0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
+});

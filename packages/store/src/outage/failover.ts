@@ -5,7 +5,6 @@ import {
   type Charge,
   type ChargeResult,
   type MaybePromise,
-  type Receipt,
   reconciles,
   type Stats,
   type StoreContract,
@@ -51,8 +50,6 @@ export class Failover extends Stage implements StoreStage {
   private readonly definitions: DefinitionCheck;
   /** By rule name. Each is made when it is first needed. */
   private readonly reconcilers = new Map<string, Reconciler>();
-  /** By its receipt: who holds a charge that the store does not. */
-  private readonly keptHere = new WeakMap<Receipt, { inFallback: boolean; isReconciled: boolean }>();
   private closed = false;
 
   constructor(
@@ -126,7 +123,7 @@ export class Failover extends Stage implements StoreStage {
 
   /** Answers whether the charge is one that the store never took. */
   private amendHere(amendment: Amendment): boolean {
-    const kept = 'receipt' in amendment ? this.keptHere.get(amendment.receipt) : undefined;
+    const kept = 'receipt' in amendment ? amendment.receipt.keptHere : undefined;
     if (kept?.inFallback) this.fallback.memory.amend([amendment]);
     if (kept?.isReconciled) this.reconcilerOf(amendment.charge).amend(amendment);
     return kept !== undefined;
@@ -261,12 +258,13 @@ export class Failover extends Stage implements StoreStage {
         [...chargeResults, ...localResults],
         mode === 'peek' ? undefined : this.kernel.resets.amendCharges,
       );
-      for (const result of localResults) this.keptHere.set(result, { inFallback: true, isReconciled: false });
+      for (const result of localResults)
+        Object.assign(result, { keptHere: { inFallback: true, isReconciled: false } });
       for (const charge of outcome.allowed && mode !== 'peek' ? reconciled : []) {
         // A stand-in decided for a charge that the fallback lacks, and its usage is kept all the same.
         const replaced = !local.includes(charge);
         const result = replaced ? this.fallback.admission() : localResults[local.indexOf(charge)]!;
-        this.keptHere.set(result, { inFallback: !replaced, isReconciled: true });
+        Object.assign(result, { keptHere: { inFallback: !replaced, isReconciled: true } });
         if (replaced) outcome.alsoCharge([charge], [result]);
         if (result.allowed && !result.soft) this.reconcilerOf(charge).add(charge, charge.cost, result);
       }
