@@ -195,6 +195,23 @@ describe.each(useMatrixStores())('$name', (subject) => {
       expect(order()).toBe('a1 b1 c1 d1 b2 a2');
     });
 
+    test('a client whose own slot comes free does not pass an earlier waiter for the shared ones', async () => {
+      const rules = [
+        { ...SLOTS, name: 'own', key: 'ip' },
+        { ...SLOTS, limit: 3 },
+      ];
+      const { enter, release, order } = setUp(subject, { rules });
+      for (const label of ['a1', 'b1', 'a2']) await enter(label, label[0]);
+      await enter('large', 'c', { slots: 3 });
+      await enter('a3', 'a');
+      await release('a1');
+      await release('a2');
+      expect(order()).toBe('a1 b1 a2');
+      await release('b1');
+      await release('large');
+      expect(order()).toBe('a1 b1 a2 large a3');
+    });
+
     test('waiters that fit ask the store together', async () => {
       const { limiter, enter, release, calls, quiet } = setUp(subject, { ...SLOTS, limit: 50 });
       await enter('all', 'key', 50);
