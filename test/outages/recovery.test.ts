@@ -1,5 +1,6 @@
 import { platform, sleep } from '../../packages/core/src/platform/platform';
 import type { Charge, StoreContract } from '../../packages/core/src/store';
+import { passTimeUntil } from '../support/simulated-platform';
 import { fleet, simulated } from './rig';
 
 /** A process on the simulated clock, with the time of each of its outage events. */
