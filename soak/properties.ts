@@ -17,7 +17,7 @@ export function runPropertyTests(): boolean {
   if (error) throw error;
   if (status !== 0)
     console.log(
-      `FAILED property tests. Repeat them with: PROPERTY_SEED=${seed} npm test -- ${SELECTION.join(' ')}`,
+      `FAILED property tests. Repeat them with: PROPERTY_SEED=${seed} npx jest ${SELECTION.join(' ')}`,
     );
   return status === 0;
 }

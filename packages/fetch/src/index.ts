@@ -57,7 +57,7 @@ const web: Framework<NotedRequest, PendingResponse> = {
 /** A limiter for handlers that take a Web `Request`: Next.js, `Bun.serve`, `Deno.serve`. */
 export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): Limit<A & Attrs> {
   const httpLimiter = createHttpLimiter(web, options, webShape);
-  const { limiter, settings } = httpLimiter;
+  const { limiter } = httpLimiter;
   const { peerAddress } = options;
   const fault = peerAddress === undefined ? faultWithoutPeer(httpLimiter.setup) : undefined;
   if (fault !== undefined) {
