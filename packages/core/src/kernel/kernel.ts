@@ -102,7 +102,7 @@ export class Kernel {
     if (closeStore === undefined) return;
     this.closeStore = undefined;
     this.activeRules.close();
-    const closers = [...this.stages, this.last].map((stage) => () => stage.close());
+    const closers = [...this.stages, this.last].map((stage) => stage.close.bind(stage));
     await after(
       mapAll([...closers, ...this.closeHooks], (close) => close()),
       closeStore,

@@ -30,7 +30,7 @@ function clockOver(source: Timers, nowMs: () => number): Clock {
     nowMs,
     after: (delayMs, callback) => start(delayMs, callback, true),
     inBackground: (delayMs, callback) => start(delayMs, callback, false),
-    every(periodMs, callback, options) {
+    every(periodMs, callback, options): Cancel {
       const timer = outsideRequest(() => source.setInterval(callback, periodMs));
       return source.clearInterval.bind(undefined, options?.keepsAlive ? timer : timer.unref());
     },
