@@ -350,7 +350,7 @@ describe('--compare', () => {
     const log = lines(...Array(600).keys());
     const { rules } = await report(log, rulesFile([{ limit: 1000, window: '10m' }]), '--compare');
     expect(rules[0]!.comparison!.map(({ estimatedBytes }) => estimatedBytes)).toEqual([
-      76 + 59 * 4,
+      76 + 59 * 16,
       76 + 599 * 16,
       76,
       76,
