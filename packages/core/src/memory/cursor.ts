@@ -58,9 +58,13 @@ export class TableCursor implements RecordCursor, Position {
     this.rule = undefined;
   }
 
-  load({ rule, key }: Target, part: Part, into: CounterRecord, now: number): void {
+  moveTo({ rule, key }: Target, part: Part): Fingerprint {
     if (rule !== this.rule) this.partSeeds = this.seeds.of((this.rule = rule));
-    fingerprint(key, part === 'main' ? this.partSeeds.main : this.partSeeds[part], this);
+    return fingerprint(key, part === 'main' ? this.partSeeds.main : this.partSeeds[part], this);
+  }
+
+  load(target: Target, part: Part, into: CounterRecord, now: number): void {
+    this.moveTo(target, part);
     this.records.load(this, into, now);
   }
 

@@ -3,14 +3,14 @@ import type { Fingerprint } from './fingerprint';
 import { NONE, Table } from './table';
 
 // A record's rank says how much its eviction would forgive: its share of the limit in use, or that it is pinned.
-const PINNED = 255;
+export const PINNED = 255;
 /** The rest of a full store keeps turning over, so that new clients are still counted. */
 const MOST_PINNED_SHARE = 0.75;
 const EVICTION_SAMPLE = 16;
 /** A prime above any size: steps of it visit every record before any twice. */
 const SAMPLE_STRIDE = 2_654_435_761;
 
-function rankOf(usedShare: number): number {
+export function rankOf(usedShare: number): number {
   return usedShare < 1 ? usedShare * (PINNED - 1) : PINNED - 1;
 }
 

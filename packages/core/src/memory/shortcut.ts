@@ -1,61 +1,56 @@
-import type { HitLog } from '../algorithms/hit-log';
-import { slidingWindow } from '../algorithms/sliding-window';
-import type { CounterRecord } from '../evaluator/storage';
+import { gridStart } from '../algorithms/exact';
+import { append, dropUpTo, type HitLog, oldestStamp } from '../algorithms/hit-log';
+import { sliceOf } from '../algorithms/sliding-window';
 import type { Charge, ChargeResult } from '../store';
-import type { Blocks } from './blocks';
-import type { TableCursor } from './cursor';
+import type { Fingerprint } from './fingerprint';
+import { DOUBLES, EXPIRES_AT, EXTRA, IN_PAGE, OLDEST, RANK, STAMP, USED } from './page';
+import { PINNED, rankOf } from './records';
+import { NONE, type Table } from './table';
 
-// Most requests are a known key, within its limits, under rules of the default algorithm. Passing the evaluator by makes
-// a whole Fastify request a tenth quicker. test/stores/models.test.ts holds both ways to one model.
+// Most requests are a known key, within its limits, under rules of the default algorithm. This takes the steps of `charge`
+// on the record itself, with no copy into a state. That makes a whole Fastify request under three rules a tenth quicker.
+// test/stores/models.wide.test.ts holds both ways to one model.
 
-/** One record on its way through the shortcut. It is used again for each request. */
-class Draft implements CounterRecord {
-  expiresAt = NaN;
-  since = NaN;
-  stamp = NaN;
-  oldest = NaN;
-  used = 0;
-  extra = 0;
-  entries: HitLog | undefined = undefined;
-
-  constructor(readonly cursor: TableCursor) {}
+/** The key's record if it plainly has room for the charge. Otherwise `NONE`, and the evaluator must decide. */
+export function recordWithRoom(table: Table, key: Fingerprint, charge: Charge, now: number): number {
+  const record = table.find(key);
+  if (record === NONE || charge.refundOf !== undefined) return NONE;
+  const { capacity, windowMs, cost } = charge;
+  const { numbers, integers } = table.pageOf(record);
+  const at = (record & IN_PAGE) * DOUBLES;
+  const stamp = numbers[at + STAMP]!;
+  if (numbers[at + EXPIRES_AT]! <= now || stamp > now || stamp + windowMs <= now) return NONE;
+  return cost === 0 || numbers[at + USED]! + cost > capacity || integers[at * 2 + RANK] === PINNED
+    ? NONE
+    : record;
 }
 
-export class Shortcut {
-  /** One for each position in a request. */
-  private readonly drafts: Draft[] = [];
-
-  constructor(
-    private readonly createCursor: () => TableCursor,
-    private readonly blocks: Blocks,
-  ) {}
-
-  /** Admits all of the charges if they plainly fit. Otherwise it changes nothing, and the evaluator must decide. */
-  admit(charges: readonly Charge[], now: number): ChargeResult[] | undefined {
-    const { drafts } = this;
-    for (let i = 0; i < charges.length; i++)
-      if (!this.fits(charges[i]!, (drafts[i] ??= new Draft(this.createCursor())), now)) return undefined;
-    const results = new Array<ChargeResult>(charges.length);
-    for (let i = 0; i < charges.length; i++) results[i] = commit(charges[i]!, drafts[i]!, now);
-    return results;
+/** Charges a record that `recordWithRoom` gave. */
+export function admitInPlace(table: Table, record: number, charge: Charge, now: number): ChargeResult {
+  const { capacity, windowMs, cost } = charge;
+  const { numbers, integers, entries } = table.pageOf(record);
+  const slot = record & IN_PAGE;
+  const at = slot * DOUBLES;
+  const stamp = numbers[at + STAMP]!;
+  let used = numbers[at + USED]!;
+  let extra = numbers[at + EXTRA]!;
+  if (used > extra && numbers[at + OLDEST]! + windowMs <= now) {
+    const older = entries[slot] as HitLog;
+    used -= dropUpTo(older, now - windowMs);
+    numbers[at + OLDEST] = oldestStamp(older) ?? stamp;
   }
-
-  private fits(charge: Charge, draft: Draft, now: number): boolean {
-    const { rule, cost, capacity, windowMs } = charge;
-    if (rule.traits.history !== 'slices' || cost === 0 || charge.refundOf !== undefined) return false;
-    draft.stamp = NaN;
-    draft.cursor.load(charge, 'main', draft, now);
-    const isLive = draft.stamp <= now && draft.stamp + windowMs > now;
-    return isLive && draft.used + cost <= capacity && this.blocks.leftMs(charge, now) === 0;
+  if (extra > 0 && stamp < gridStart(now, sliceOf(windowMs))) {
+    if (entries[slot] === undefined) numbers[at + OLDEST] = stamp;
+    entries[slot] = append(entries[slot] as HitLog | undefined, stamp, extra);
+    extra = 0;
   }
-}
-
-function commit(charge: Charge, draft: Draft, now: number): ChargeResult {
-  const { capacity, windowMs } = charge;
-  slidingWindow.charge(draft, charge, charge.cost, now);
-  const { used, extra, oldest } = draft;
-  draft.expiresAt = now + windowMs;
-  draft.cursor.save(draft, used / capacity, now);
+  const oldestMs = used > extra ? numbers[at + OLDEST]! : now;
+  used += cost;
+  numbers[at + EXPIRES_AT] = now + windowMs;
+  numbers[at + STAMP] = now;
+  numbers[at + USED] = used;
+  numbers[at + EXTRA] = extra + cost;
+  integers[at * 2 + RANK] = rankOf(used / capacity);
   return {
     allowed: true,
     soft: false,
@@ -63,7 +58,7 @@ function commit(charge: Charge, draft: Draft, now: number): ChargeResult {
     remaining: capacity - used,
     retryAfterMs: 0,
     resetAfterMs: windowMs,
-    refillAfterMs: (used > extra ? oldest : now) + windowMs - now,
+    refillAfterMs: oldestMs + windowMs - now,
     delayMs: 0,
     blockedMs: 0,
     decidedAt: now,

@@ -77,7 +77,7 @@ export class Table {
     if (this.pages.length > (last >> PAGE_BITS) + 2) this.pages.pop();
   }
 
-  private pageOf(record: number): Page {
+  pageOf(record: number): Page {
     return this.pages[record >> PAGE_BITS]!;
   }
 

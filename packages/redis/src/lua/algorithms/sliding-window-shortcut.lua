@@ -1,7 +1,7 @@
 -- Most batches consume under one plain rule of this algorithm. For them, building the functions and tables of the later
 -- modules would cost more than the work, so this takes the same steps in one loop and ends the script. It writes only at
 -- its end, so it can leave a batch to the later modules as soon as it meets anything unusual.
--- test/stores/parity.test.ts holds the two to the same answers.
+-- test/stores/parity.wide.test.ts holds the two to the same answers.
 
 local CONSUME, READ, WROTE, USED_FOLLOWS = import('constants')
 local HEADER, HEADER_BYTES, PAIR_BYTES, MARK, CEILING, SLICES_PER_WINDOW = import('constants')
