@@ -4,13 +4,14 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { json } from 'node:stream/consumers';
+import { json, text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import { figure, printHeading, printTable } from '../harness/report';
 
 const COMMAND = fileURLToPath(new URL('../../dist/cli.mjs', import.meta.url));
 const TARGET_LINES_PER_S = 200_000;
+const TARGET_SUGGEST_LINES_PER_S = 1e6 / 15;
 const LINES_PER_LOG_SECOND = 200;
 const AGENT =
   'Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/126.0 Safari/537.36';
@@ -43,6 +44,13 @@ const CASES: Case[] = [
   { name: 'Caddy JSON, 10,000 clients', lines: 1e6, format: 'caddy' },
   { name: 'Combined, three rules with match and count', lines: 1e6, rules: THREE_RULES },
   { name: 'Combined, --compare', lines: 1e6, flags: ['--compare'] },
+  { name: 'Combined, --suggest', lines: 1e6, flags: ['--suggest'] },
+  {
+    name: 'Combined, --suggest, a new client on 3 lines in 4',
+    lines: 1e6,
+    churn: true,
+    flags: ['--suggest'],
+  },
 ];
 
 /** One second of the log at a time. One line in ten is written 30 s late. */
@@ -72,30 +80,24 @@ function* log({ lines, format, churn }: Case): Generator<string> {
 
 async function measure(setup: Case, rulesPath: string): Promise<string[]> {
   writeFileSync(rulesPath, JSON.stringify({ rules: setup.rules ?? ONE_RULE }));
-  const args = [
-    '--import',
-    METER,
-    COMMAND,
-    'replay',
-    '-',
-    '--rules',
-    rulesPath,
-    '--json',
-    ...(setup.flags ?? []),
-  ];
+  const isSuggesting = setup.flags?.includes('--suggest') === true;
+  const rules = isSuggesting ? [] : ['--rules', rulesPath];
+  const args = ['--import', METER, COMMAND, 'replay', '-', ...rules, ...(setup.flags ?? [])];
   const startMs = performance.now();
-  const child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit', 'pipe'] });
-  const [report, usage] = await Promise.all([
-    json(child.stdout!) as Promise<{ requests: number }>,
+  const child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
+  const [output, errors, usage] = await Promise.all([
+    text(child.stdout!),
+    text(child.stderr!),
     json(child.stdio[3] as Readable) as Promise<NodeJS.ResourceUsage>,
     pipeline(Readable.from(log(setup)), child.stdin!),
     once(child, 'exit'),
   ]);
-  if (report.requests !== setup.lines)
-    throw new Error(`Replay read ${report.requests} of ${setup.lines} lines.`);
+  if (!output.includes(`${setup.lines.toLocaleString('en-US')} requests`))
+    throw new Error(`Replay did not read all ${setup.lines} lines. ${errors}`);
   const perWallS = setup.lines / ((performance.now() - startMs) / 1000);
   const perCpuS = setup.lines / ((usage.userCPUTime + usage.systemCPUTime) / 1e6);
-  const verdict = perCpuS >= TARGET_LINES_PER_S ? 'met' : 'MISSED';
+  const verdict =
+    perCpuS >= (isSuggesting ? TARGET_SUGGEST_LINES_PER_S : TARGET_LINES_PER_S) ? 'met' : 'MISSED';
   return [
     setup.name,
     ...[setup.lines, perWallS, perCpuS, usage.maxRSS / 1024].map((value) => figure(value)),
@@ -112,7 +114,7 @@ export async function replay(): Promise<void> {
   try {
     const rows: string[][] = [];
     for (const setup of CASES) rows.push(await measure(setup, join(directory, 'rules.json')));
-    const target = `≥ ${figure(TARGET_LINES_PER_S)} per CPU second`;
+    const target = `≥ ${figure(TARGET_LINES_PER_S)} per CPU second (--suggest: ${figure(TARGET_SUGGEST_LINES_PER_S)})`;
     printTable(['Log', 'Lines', 'Lines per second', 'Lines per CPU second', 'Peak RSS, MiB', target], rows);
   } finally {
     rmSync(directory, { recursive: true });

@@ -19,7 +19,7 @@ async function requestsIn(log: string, options: Partial<ReadOptions> = {}, unrea
   const file = new LogFile('-', () => Readable.from([log]));
   const read = lineReader(NEEDS, { fields, ...options });
   const found = [];
-  for (let entries; (entries = await file.next(read));) found.push(...entries);
+  for await (const entries of file.batches(read)) found.push(...entries);
   expect(file.unreadable).toBe(unreadable);
   return found.map(({ timeMs, ip, facts }) => [timeMs, ip, ...facts]);
 }

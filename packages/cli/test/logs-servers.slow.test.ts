@@ -62,8 +62,10 @@ async function expectThreeClients(log: () => string, directive?: string) {
   const fields = new Map<string, string>();
   const format = directive === undefined ? undefined : logFormatOf(directive, fields);
   const file = new LogFile('-', () => Readable.from([log()]));
-  const [first] = (await file.next(lineReader(['header:user-agent'], { fields, format })))!;
-  expect(first!.facts).toEqual([AGENT]);
+  const found = [];
+  for await (const entries of file.batches(lineReader(['header:user-agent'], { fields, format })))
+    found.push(...entries);
+  expect(found[0]!.facts).toEqual([AGENT]);
 
   const flags = directive === undefined ? [] : ['--log-format', directive];
   const replay = async (...more: string[]) =>

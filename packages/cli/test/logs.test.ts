@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
+import type { Entry } from '../src/logs/entry';
 import { linesOf, LONGEST_LINE } from '../src/logs/lines';
 import { LogFile } from '../src/logs/log-file';
-import { inTimeOrder } from '../src/logs/merge';
 import { lineReader } from '../src/logs/reader';
 import { readTime } from '../src/logs/time';
 import { seed } from '../../../test/support/seed';
@@ -15,7 +15,7 @@ const STAMP = '[29/Jan/2025:00:00:13 +0000]';
 const read = lineReader(NEEDS, { fields: new Map() });
 
 function flat(line: string, reader = read) {
-  const entry = reader(line);
+  const entry = reader(line) as Entry | undefined;
   return entry && [entry.timeMs, entry.ip, ...entry.facts];
 }
 
@@ -103,12 +103,12 @@ describe('JSON lines', () => {
   });
 
   test.each([[['REDACTED']], [[]], ['[Redacted]']])('a header logged as %j is unknown', (value) => {
-    expect(read(caddy({ 'X-Api-Key': value }))!.facts.at(-1)).toBeUndefined();
+    expect(flat(caddy({ 'X-Api-Key': value }))!.at(-1)).toBeUndefined();
   });
 
   test('other lines about a request are not requests', () => {
-    expect(read(JSON.stringify({ time: AT, req, msg: 'from a handler' }))).toBeUndefined();
-    expect(read(caddy({}, 'http.log.error'))).toBeUndefined();
+    expect(read(JSON.stringify({ time: AT, req, msg: 'from a handler' }))).toMatch(/handlers logged/);
+    expect(read(caddy({}, 'http.log.error'))).toMatch(/Caddy's errors/);
   });
 
   test('named fields may be nested or dotted, and a forwarded list gives its last address', () => {
@@ -191,7 +191,9 @@ describe('properties', () => {
       .dictionary(names, fc.jsonValue({ maxDepth: 2 }))
       .map((record) => JSON.stringify({ ip: '10.0.0.1', time: AT, ...record }));
     const property = fc.property(fc.oneof(damaged, misshapen, fc.string({ unit: 'binary' })), (line) => {
-      expect(new Date(read(line)?.timeMs ?? 0).getTime()).toBeGreaterThanOrEqual(-86_400_000);
+      expect(new Date((read(line) as Entry | undefined)?.timeMs ?? 0).getTime()).toBeGreaterThanOrEqual(
+        -86_400_000,
+      );
     });
     fc.assert(property, { ...SEEDED, numRuns: 1500 });
   });
@@ -212,55 +214,10 @@ describe('properties', () => {
   });
 });
 
-describe('files', () => {
-  const lineAt = (seconds: number, path = '/') =>
-    `${JSON.stringify({ ip: '10.0.0.1', time: AT + seconds * 1000, path })}\n`;
-  const fileOf = (chunks: string[]) => new LogFile('-', () => Readable.from(chunks));
-  const holding = { spanMs: 300_000, leastRequests: 1, mostBytes: Infinity };
-
-  async function batches(files: LogFile[], limits = holding) {
-    const found = [];
-    for await (const batch of inTimeOrder(files, read, limits)) found.push(batch);
-    return found;
-  }
-
-  test('a line past the longest is unreadable, and the next is read', async () => {
-    const file = fileOf([
-      lineAt(0),
-      ...Array<string>(8).fill('x'.repeat(LONGEST_LINE / 2)),
-      lineAt(1),
-      lineAt(2),
-    ]);
-    await batches([file]);
-    expect(file).toMatchObject({ requests: 2, unreadable: 1, firstUnreadableLine: 2 });
-  });
-
-  test('logs that are up to five minutes out of order merge as a stable sort does', async () => {
-    const log = fc
-      .tuple(fc.nat(2000), fc.array(fc.nat(10), { minLength: 1, maxLength: 60, size: 'max' }))
-      .map(([start, lags]) => lags.map((lag, i) => start - (start % 30) + (i - lag) * 30));
-    const property = fc.asyncProperty(fc.array(log, { minLength: 1, maxLength: 3 }), async (logs) => {
-      const named = logs.map((times, file) =>
-        times.map((seconds, i) => ({ seconds, path: `/${file}/${i}` })),
-      );
-      const found = await batches(
-        named.map((lines) => fileOf(lines.map(({ seconds, path }) => lineAt(seconds, path)))),
-      );
-      const sorted = named.flat().sort((a, b) => a.seconds - b.seconds);
-      expect(found.flat().map(({ facts }) => facts[1])).toEqual(sorted.map(({ path }) => path));
-    });
-    await fc.assert(property, { ...SEEDED, numRuns: 60 });
-  });
-
-  test.each([
-    ['span', 60, holding],
-    ['size', 0, { ...holding, mostBytes: 5000 }],
-  ])('what is held back is bounded by its %s', async (_, stepSeconds, limits) => {
-    const found = await batches(
-      [fileOf(Array.from({ length: 500 }, (_, i) => lineAt(i * stepSeconds)))],
-      limits,
-    );
-    expect(found.flat()).toHaveLength(500);
-    expect(Math.max(...found.map(({ length }) => length))).toBeLessThan(20);
-  });
+test('a line past the longest is unreadable, and the next is read', async () => {
+  const line = `${JSON.stringify({ ip: '10.0.0.1', time: AT })}\n`;
+  const chunks = [line, ...Array<string>(8).fill('x'.repeat(LONGEST_LINE / 2)), line, line];
+  const file = new LogFile('-', () => Readable.from(chunks));
+  await Readable.from(file.batches(read)).toArray();
+  expect(file).toMatchObject({ requests: 2, unreadable: 1, firstUnreadableLine: 2 });
 });

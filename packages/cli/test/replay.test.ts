@@ -49,7 +49,6 @@ describe('the report', () => {
       requests: 5,
       admitted: 4,
       refused: 1,
-      late: 0,
       fromMs: START,
       toMs: START + 10_000,
     });
@@ -293,16 +292,10 @@ describe('input', () => {
     expect(found.warnings).toEqual(['standard input: 2 unreadable lines, the first at line 3.']);
   });
 
-  test('a line too late to be put in order still counts, and is reported', async () => {
-    const log = Array.from({ length: 45_000 }, (_, i) => line(i + 1)).join('') + line(0);
-    const { stdout } = await rateLimiter(['replay', save(log), '--rules', TWO]);
-    expect(stdout).toMatch(/^45,001 requests[^]*warning: 1 of the lines came too far out of order/);
-  });
-
   const log = save(lines(0));
   test.each([
     [[join(directory, 'missing')], 1, /missing: There is no such file/],
-    [[directory], 1, /is a directory/],
+    [[mkdtempSync(join(directory, 'empty-'))], 1, /directory has no files/],
     [[save(gzipSync(lines(0, 1, 2)).subarray(0, -12))], 1, /gzip data is cut short/],
     [[log, save('junk\n')], 1, /No line is readable.*Apache.*nginx.*Caddy.*pino-http/],
     [[save('')], 1, /is empty.*Apache/],

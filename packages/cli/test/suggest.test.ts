@@ -1,8 +1,5 @@
-import { readdirSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { parse } from 'yaml';
 import type { Report } from '../src/replay/report';
-import { Spool } from '../src/replay/suggest/spool';
 import { BROWSER, browsing, flood, FLOODER, logLine } from './browsing-log';
 import { rateLimiter } from './command-line';
 import { scratchFolder } from './scratch';
@@ -160,15 +157,31 @@ test.each([
   });
 });
 
-test('a spool that outgrows memory reads back in order, many times, from a file with no name', async () => {
-  const spool = new Spool(5);
-  const texts = ['abc', 'é'.repeat(50_000), 'd'];
-  for (const text of texts) await spool.add(text);
-  expect(readdirSync(tmpdir()).filter((name) => /^rate-limiter-[\da-f-]{36}$/.test(name))).toEqual([]);
-  for (let pass = 0; pass < 2; pass++) {
-    const read: string[] = [];
-    for await (const text of spool.texts()) read.push(text);
-    expect(read).toEqual(texts);
-  }
-  await spool.close();
+test.each<[string, object[]]>([
+  ['several keys', [{ name: 'ip' }, { name: 'agent', key: 'header:user-agent', window: '10s' }]],
+  [
+    'a block and a match',
+    [
+      { name: 'ip', blockFor: '1h' },
+      { name: 'images', match: { path: '/images/*' } },
+    ],
+  ],
+  [
+    'a bucket and a fixed window',
+    [
+      { name: 'a', algorithm: 'token-bucket' },
+      { name: 'b', algorithm: 'fixed-window', window: '5s' },
+    ],
+  ],
+  ['a rule that is not fitted', [{ name: 'ip' }, { name: 'closed', limit: 0, match: { path: '/feed' } }]],
+])('with %s, the refusals in the notes are those of a replay of every request', async (_, given) => {
+  const log = browsing({ clients: 300 });
+  const rules = save({
+    rules: given.map((rule) => ({ limit: 1, window: '1m', ...rule })),
+    deny: ['198.18.0.9'],
+  });
+  const { stdout } = await suggest(log, '--rules', rules, '--share', '90', '--margin', '0');
+  const { refused } = await replay(log, stdout);
+  expect(refused).toBeGreaterThan(20);
+  expect(stdout).toContain(`these rules refuse ${refused.toLocaleString('en-US')} of`);
 });

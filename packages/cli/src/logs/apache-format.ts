@@ -23,6 +23,19 @@ const PREFIXES: Readonly<Record<string, string>> = {
   n: '',
 };
 
+const DURATIONS: Readonly<Record<string, string>> = {
+  s: 'request_time',
+  ms: 'request_time_ms',
+  us: 'request_time_us',
+};
+
+/** Apache's times are those of the arrival, unless they start with `end`. */
+function logsOnlyEnd(text: string): boolean {
+  return [...text.matchAll(DIRECTIVE)].every(
+    ([, argument = '', letter]) => letter !== 't' || /^end|_frac$|^%z$/.test(argument),
+  );
+}
+
 /** The parts of a strftime format become variables, which `joinTime` puts together again. */
 function timeTemplate(argument: string | undefined): Template {
   const format = argument?.replace(/^(begin|end)(:|$)/, '') ?? '';
@@ -48,11 +61,18 @@ export function apacheTemplate(text: string): Template {
   function append([literal, ...rest]: Template): void {
     template.push(template.pop()! + literal!, ...rest);
   }
+  const isEnd = logsOnlyEnd(text);
   let from = 0;
   for (const { 0: all, 1: argument, 2: letter, index } of text.matchAll(DIRECTIVE)) {
     append([text.slice(from, index)]);
     if (letter === undefined) append(['%']);
-    else append(letter === 't' ? timeTemplate(argument) : ['', variableOf(letter, argument), '']);
+    else if (letter === 't') {
+      const isSpare = !isEnd && argument?.startsWith('end') === true;
+      append(timeTemplate(argument).map((part, i) => (isSpare && i % 2 === 1 ? `end_${part}` : part)));
+    } else {
+      const unit = letter === 'D' ? 'us' : letter === 'T' ? (argument ?? 's') : '';
+      append(['', (isEnd ? DURATIONS[unit] : undefined) ?? variableOf(letter, argument), '']);
+    }
     from = index + all.length;
   }
   append([text.slice(from)]);

@@ -1,8 +1,16 @@
 import { parseAddress } from 'rate-limiter-core/keys';
 import { looksForwarded } from './addresses';
-import { Entry, type Fact, type LogRecord, type Need, NO_FACTS, requestParts } from './entry';
+import { arrivalOf, readDuration } from './arrival';
+import {
+  detachedEntry,
+  type Entry,
+  type Fact,
+  type LogRecord,
+  type Need,
+  NO_FACTS,
+  requestParts,
+} from './entry';
 import { UNESCAPE } from './escapes';
-import { readTime } from './time';
 
 // [vhost or forwarded list] address identity user [time] "request" status bytes ["referer" "user agent"] [anything]
 // A client picks its user name, which may hold spaces and brackets but no colon.
@@ -12,6 +20,10 @@ const COMMON_TAIL = new RegExp(String.raw`\s+${QUOTED}(?:\s+(\d{3}|-))?`, 'ys');
 const COMBINED_TAIL = new RegExp(String.raw`${COMMON_TAIL.source}(?:\s+\S+\s+${QUOTED}\s+${QUOTED})?`, 'ys');
 /** nginx's stock `main` format ends with X-Forwarded-For. */
 const MAIN_TAIL = new RegExp(String.raw`\s+${QUOTED}`, 'ys');
+/** Traefik's lines end with a count, the router, the server and the duration. */
+const TRAEFIK_END = /" \d+ (?:"[^"]*"|-) (?:"[^"]*"|-) \d+ms$/;
+/** nginx's `$request_time` behind a combined line, where ingress-nginx puts it or as `rt=`. */
+const REQUEST_TIME = /(?:^ \d+ (?=\S+ \[)| rt=)(\d+\.\d{3})/;
 const LEADING_LIST = /^(?:[^\s,]*, ?)+/;
 /** A log collector's prefix of one word, which must not pass for a virtual host. */
 const PREFIX = /^(?:\d{4}-\d\d-\d\dT|\[pod\/|<)|\]:$/;
@@ -51,7 +63,8 @@ export function combinedRecord(whole: string): LogRecord | undefined {
   const extra = tail?.[4] === undefined ? undefined : MAIN_TAIL.exec(line)?.[1];
   const behind = extra !== undefined && looksForwarded(extra) ? extra : undefined;
   const before = extra !== '-' && (list !== '' || looksForwarded(front)) ? front : undefined;
-  return {
+  const unnamed = line.slice(end);
+  const record: LogRecord = {
     remote_addr: second ?? head[1],
     remote_user: factOf(userOf(head, second !== undefined)),
     time_local: head[4],
@@ -62,7 +75,17 @@ export function combinedRecord(whole: string): LogRecord | undefined {
     http_x_forwarded_for:
       behind ?? before ?? (list ? front : extra === '-' || front === '-' ? null : undefined),
     mayBeHost: behind === undefined && before !== undefined && list === '',
-    unnamed: line.slice(end),
+    request_time: REQUEST_TIME.exec(unnamed)?.[1],
+    unnamed,
+  };
+  if (!line.endsWith('ms') || !TRAEFIK_END.test(line)) return record;
+  // Traefik writes the forwarded list in place of its peer, which is a hop all the same.
+  return {
+    ...record,
+    remote_addr: null,
+    http_x_forwarded_for: list + head[1]!,
+    mayBeHost: false,
+    unnamed: '',
   };
 }
 
@@ -78,12 +101,18 @@ export function combinedReader(needs: readonly Need[]): (line: string) => Entry 
     const second = secondAddress(head);
     if (second !== undefined && (head[1]!.includes(',') || PREFIX.test(head[1]!))) return undefined;
     const ip = second ?? head[1]!;
-    const timeMs = readTime(head[4]);
+    const from = head[0].length;
+    const mayHaveDuration = line.includes(' [', from) || line.includes(' rt=', from);
+    const pattern = mayHaveDuration ? COMBINED_TAIL : tailPattern;
+    pattern.lastIndex = from;
+    const tail = mayHaveDuration || needs.length > 0 ? pattern.exec(line) : null;
+    const seconds = mayHaveDuration
+      ? REQUEST_TIME.exec(line.slice(from + (tail?.[0].length ?? 0)))?.[1]
+      : undefined;
+    const timeMs = arrivalOf(head[4], readDuration(seconds, 1000));
     if (timeMs === undefined || parseAddress(ip) === undefined) return undefined;
-    if (needs.length === 0) return new Entry(timeMs, ip, NO_FACTS);
+    if (needs.length === 0) return detachedEntry(timeMs, ip, NO_FACTS);
 
-    tailPattern.lastIndex = head[0].length;
-    const tail = tailPattern.exec(line);
     const request = requestParts(unescaped(tail?.[1] ?? ''));
     const facts = needs.map((need): Fact => {
       switch (need) {
@@ -102,6 +131,6 @@ export function combinedReader(needs: readonly Need[]): (line: string) => Entry 
           return undefined;
       }
     });
-    return new Entry(timeMs, ip, facts);
+    return detachedEntry(timeMs, ip, facts);
   };
 }

@@ -5,20 +5,18 @@ export type Need = string;
 export type Fact = string | null | undefined;
 
 /** One logged request. */
-export class Entry {
-  /** The place of its log among those given. */
-  file = 0;
+export interface Entry {
+  /** When it arrived. */
+  readonly timeMs: number;
   readonly ip: string;
+  /** One for each need that the reader was made with. */
+  readonly facts: readonly Fact[];
+}
 
-  constructor(
-    readonly timeMs: number,
-    ip: string,
-    /** One for each need that the reader was made with. */
-    readonly facts: Fact[],
-  ) {
-    this.ip = detached(ip);
-    for (let i = 0; i < facts.length; i++) facts[i] &&= detached(facts[i]!);
-  }
+/** An entry that does not keep its line alive. */
+export function detachedEntry(timeMs: number, ip: string, facts: Fact[]): Entry {
+  for (let i = 0; i < facts.length; i++) facts[i] &&= detached(facts[i]!);
+  return { timeMs, ip: detached(ip), facts };
 }
 
 /** The fields of one line by name. Every format gives nginx's names to those that replay uses. */
@@ -29,8 +27,8 @@ export type LineParser = (line: string) => LogRecord | undefined;
 
 /** `columns` is the format that the log's own header declared. Neither function throws. */
 export interface LineReader {
-  /** Answers `undefined` for a line with no address or no time. */
-  (line: string, columns?: LineParser): Entry | undefined;
+  /** Answers `undefined` for a line with no address or no time. For one that is no client's request, it says what it is. */
+  (line: string, columns?: LineParser): Entry | string | undefined;
   /** Says what an unreadable line lacks, and what to do about it. */
   explain(line: string, columns?: LineParser): string;
 }

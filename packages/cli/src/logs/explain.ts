@@ -2,8 +2,8 @@ import { printable } from '../terminal';
 import { addressText } from './addresses';
 
 export const FORMATS_ADVICE =
-  'Replay reads the logs of Apache, nginx, Caddy, pino-http, HAProxy, Envoy, Istio, Traefik, AWS ALB, CloudFront ' +
-  'and Cloudflare, in UTF-8, plain or gzipped. Describe other text with --log-format, and name the fields of ' +
+  'Replay reads the logs of Apache, nginx, Caddy, pino-http, HAProxy, Envoy, Istio, Traefik, IIS, AWS ALB, ' +
+  'CloudFront and Cloudflare, in UTF-8, plain or gzipped. Describe other text with --log-format, and name the fields of ' +
   'other JSON with --field ip=NAME --field time=NAME.';
 
 const SHOWN_CHARACTERS = 240;

@@ -25,7 +25,7 @@ export class FlagUse {
   followed = 0;
   badHops = 0;
   private requests = 0;
-  private readonly needed = new Set<Need>(['ip', 'time']);
+  private readonly needed = new Set<Need>(['ip', 'time', 'duration', 'duration_ms']);
   private readonly named = new Map<string, NamedField>();
 
   constructor(private readonly options: ReadOptions) {

@@ -1,5 +1,5 @@
 import { addressText, splitOffPeer } from './addresses';
-import { adaptCloudFront } from './cloudfront';
+import { adaptCloudFrontJson } from './w3c';
 import type { LogRecord } from './entry';
 import { isObject } from './fields';
 
@@ -15,7 +15,7 @@ interface Dialect {
 const TRAEFIK_HEADER = /^request_(?=[A-Z])/;
 
 const DIALECTS: readonly Dialect[] = [
-  { marks: ['c-ip'], adapt: adaptCloudFront },
+  { marks: ['c-ip'], adapt: adaptCloudFrontJson },
   // Cloudflare Logpush
   {
     marks: ['ClientIP', 'EdgeStartTimestamp'],
@@ -72,14 +72,33 @@ const DIALECTS: readonly Dialect[] = [
   },
 ];
 
-/**
- * pino-http repeats the request in whatever a handler logs, and Caddy in its errors. Each has an access line too.
- * Envoy also logs TCP connections.
- */
-export function isAside({ req, res, logger, method, response_code: code }: LogRecord): boolean {
-  if (isObject(req)) return req.id !== undefined && res === undefined;
-  if ((code === 0 || code === '0') && (method === null || method === '-')) return true;
-  return typeof logger === 'string' && logger.startsWith('http.') && !logger.startsWith('http.log.access');
+/** A Logpush job has only the fields that its owner chose, so any of three may tell. */
+function cloudflareAside({
+  ClientRequestSource: source,
+  WorkerSubrequest,
+  ParentRayID,
+}: LogRecord): string | undefined {
+  const subrequests = 'subrequests of Cloudflare Workers';
+  if (typeof source === 'string' && source !== '') {
+    if (source === 'eyeball') return undefined;
+    return source.startsWith('edgeWorker')
+      ? subrequests
+      : `Cloudflare's own requests, whose ClientRequestSource is not "eyeball"`;
+  }
+  // A request with no parent has the ID 00.
+  const hasParent = typeof ParentRayID === 'string' && /[1-9a-f]/.test(ParentRayID);
+  return WorkerSubrequest === true || hasParent ? subrequests : undefined;
+}
+
+/** Says what a line is, if it looks like a client's request but is none, or repeats one. */
+export function asideOf(record: LogRecord): string | undefined {
+  const { req, res, logger, method, response_code: code } = record;
+  if (isObject(req))
+    return req.id !== undefined && res === undefined ? 'what handlers logged through pino-http' : undefined;
+  if ((code === 0 || code === '0') && (method === null || method === '-')) return "Envoy's TCP connections";
+  if (typeof logger === 'string' && logger.startsWith('http.') && !logger.startsWith('http.log.access'))
+    return "Caddy's errors and other messages";
+  return cloudflareAside(record);
 }
 
 export function parseObject(line: string): LogRecord | undefined {

@@ -1,130 +1,130 @@
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { toError } from 'rate-limiter-core';
 import { formatCount } from 'rate-limiter-report/format';
 import { Failure } from '../failure';
-import { columnsOf } from './cloudfront';
 import { ContainerLines } from './containers';
-import type { Entry, LineParser, LineReader } from './entry';
+import { detached, type Entry, type LineReader } from './entry';
 import { ARRAY_ADVICE, excerpt, startsJsonArray } from './explain';
 import { linesOf, LONGEST_LINE } from './lines';
 import { MOST_PREFIXES, withoutPrefix } from './prefixes';
+import { W3cHeader } from './w3c';
 
 const CAUSES: Record<string, string> = {
-  ENOENT: 'There is no such file.',
-  EISDIR: 'This is a directory. Name the logs in it.',
   EACCES: 'You may not read this file.',
   Z_BUF_ERROR: 'The gzip data is cut short.',
   Z_DATA_ERROR: 'The gzip data is damaged.',
 };
+/** All that is in the file with which AWS tests a bucket for logs. */
+const AWS_TEST_LINE = 'Enable AccessLog for ELB:';
 
-/** One log, read a chunk at a time. */
+export function readFailure(label: string, cause: unknown): Failure {
+  const { code = '', message } = toError(cause) as NodeJS.ErrnoException;
+  return new Failure(`${label}: ${CAUSES[code] ?? `It cannot be read (${message}).`}`, { cause });
+}
+
+/** One log and its counts. It is open only while it is being read. */
 export class LogFile {
   requests = 0;
   unreadable = 0;
   firstUnreadableLine: number | null = null;
+  /** The lines that are no client's request, by what they are. */
+  readonly leftOut: Record<string, number> = {};
   bytesRead = 0;
-  /** Unknown for a pipe. */
-  readonly bytes: number | undefined;
   readonly label: string;
   private lineNumber = 0;
-  private firstUnreadable = '';
-  private columns: LineParser | undefined;
-  private readonly containers = new ContainerLines();
-  private stream: Readable | undefined;
-  private readonly lines = linesOf(this.chunks());
+  /** What to say if no line turns out to be readable. */
+  private complaint = '';
 
   /** The name `-` stands for `stdin`. */
   constructor(
     readonly name: string,
     private readonly stdin: () => Readable,
+    /** Unknown for a pipe. */
+    readonly bytes?: number,
+    /** A file that was only found in a directory need not be a log. */
+    readonly isNamed = true,
   ) {
     this.label = name === '-' ? 'standard input' : name;
-    try {
-      const stats = name === '-' ? undefined : statSync(name);
-      this.bytes = stats?.isFile() ? stats.size : undefined;
-    } catch (cause) {
-      throw this.failure(cause);
-    }
   }
 
-  /** The next requests in file order, or `undefined` at the end. */
-  async next(read: LineReader): Promise<Entry[] | undefined> {
-    const next = await this.lines.next().catch((cause: unknown) => {
-      throw this.failure(cause);
-    });
-    if (!next.done) return this.entriesOf(next.value, read);
-    const unfinished = this.containers.flush();
-    if (unfinished.length > 0) {
+  /** An empty file is no fault: rotation leaves them. */
+  get isUnreadable(): boolean {
+    return this.requests === 0 && this.unreadable > 0;
+  }
+
+  failure(): Failure {
+    return new Failure(`${this.label}: ${this.complaint}`);
+  }
+
+  /** The requests in the order of their lines, a chunk at a time. */
+  async *batches(read: LineReader): AsyncGenerator<Entry[]> {
+    const containers = new ContainerLines();
+    const header = new W3cHeader();
+    for await (const lines of this.lines()) {
       const entries: Entry[] = [];
-      for (const line of unfinished) this.take(line, read, entries);
-      return entries;
+      for (const raw of lines) {
+        this.lineNumber++;
+        const line = raw.length > LONGEST_LINE ? raw : containers.unwrap(raw);
+        if (line !== undefined) this.take(line, read, header, entries);
+        // At once, since the array's last item may be readable, and would pass for the whole log.
+        if (this.complaint === ARRAY_ADVICE) return;
+      }
+      yield entries;
     }
-    // An empty file is no fault: rotation leaves them.
-    if (this.requests > 0 || this.unreadable === 0) return undefined;
-    const line = this.firstUnreadable;
-    const cause =
-      line.length > LONGEST_LINE
-        ? `It is longer than ${formatCount(LONGEST_LINE)} characters.`
-        : read.explain(line.trim(), this.columns);
-    throw new Failure(
-      `${this.label}: No line is readable. Line ${this.firstUnreadableLine} is shown below. ${cause}\n  ${excerpt(line.trim())}`,
-    );
-  }
-
-  close(): void {
-    this.stream?.destroy();
-  }
-
-  private entriesOf(lines: readonly string[], read: LineReader): Entry[] {
     const entries: Entry[] = [];
-    for (const raw of lines) {
-      this.lineNumber++;
-      const line = raw.length > LONGEST_LINE ? raw : this.containers.unwrap(raw);
-      if (line !== undefined) this.take(line, read, entries);
-    }
-    return entries;
+    for (const line of containers.flush()) this.take(line, read, header, entries);
+    yield entries;
   }
 
-  private take(line: string, read: LineReader, entries: Entry[]): void {
+  private take(line: string, read: LineReader, header: W3cHeader, entries: Entry[]): void {
     // Trimming takes a BOM off too.
     let text = line.length > LONGEST_LINE ? undefined : line.trim();
     // The whole line is tried first, because a format's own first field can look like a prefix.
     for (let removed = 0; text !== undefined && removed <= MOST_PREFIXES; removed++) {
-      if (text === '' || (text[0] === '#' && this.takeHeader(text))) return;
-      const entry = read(text, this.columns);
-      if (entry !== undefined) {
+      if (text === '' || (text[0] === '#' && header.take(text))) return;
+      const found = read(text, header.parse);
+      if (typeof found === 'string') this.leftOut[found] = (this.leftOut[found] ?? 0) + 1;
+      else if (found !== undefined) {
         this.requests++;
-        entries.push(entry);
-        return;
+        entries.push(found);
       }
+      if (found !== undefined) return;
       text = withoutPrefix(text);
     }
-    if (this.unreadable++ > 0) return;
-    // At once, since the array's last item may be readable, and would pass for the whole log.
-    if (this.requests === 0 && startsJsonArray(line)) throw new Failure(`${this.label}: ${ARRAY_ADVICE}`);
+    if (line.startsWith(AWS_TEST_LINE) || this.unreadable++ > 0) return;
     this.firstUnreadableLine = this.lineNumber;
-    this.firstUnreadable = line;
+    if (this.requests === 0) this.complaint = this.complaintOf(line, read, header);
   }
 
-  /** Answers whether the line is one of CloudFront's two header lines. */
-  private takeHeader(line: string): boolean {
-    if (!line.startsWith('#Fields:')) return line.startsWith('#Version:');
-    this.columns = columnsOf(line);
-    return true;
+  private complaintOf(line: string, read: LineReader, header: W3cHeader): string {
+    if (startsJsonArray(line)) return ARRAY_ADVICE;
+    const cause =
+      line.length > LONGEST_LINE
+        ? `It is longer than ${formatCount(LONGEST_LINE)} characters.`
+        : read.explain(line.trim(), header.parse);
+    // A copy, because it is kept for as long as the file's counts.
+    return detached(
+      `No line is readable. Line ${this.lineNumber} is shown below. ${cause}\n  ${excerpt(line.trim())}`,
+    );
   }
 
-  private async *chunks(): AsyncGenerator<Buffer> {
-    this.stream = this.name === '-' ? this.stdin() : createReadStream(this.name);
-    for await (const chunk of this.stream as AsyncIterable<Buffer | string>) {
+  private async *lines(): AsyncGenerator<string[]> {
+    const stream = this.name === '-' ? this.stdin() : createReadStream(this.name);
+    try {
+      yield* linesOf(this.chunks(stream));
+    } catch (cause) {
+      throw readFailure(this.label, cause);
+    } finally {
+      stream.destroy();
+    }
+  }
+
+  private async *chunks(stream: AsyncIterable<Buffer | string>): AsyncGenerator<Buffer> {
+    for await (const chunk of stream) {
       const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
       this.bytesRead += bytes.length;
       yield bytes;
     }
-  }
-
-  private failure(cause: unknown): Failure {
-    const { code = '', message } = toError(cause) as NodeJS.ErrnoException;
-    return new Failure(`${this.label}: ${CAUSES[code] ?? `It cannot be read (${message}).`}`, { cause });
   }
 }

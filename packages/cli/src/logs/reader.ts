@@ -1,8 +1,10 @@
+import { arrivalFinder } from './arrival';
 import { clientFinder, FORWARDED_FOR } from './client';
 import { ClientAudit } from './client-audit';
 import { combinedReader, combinedRecord } from './combined';
 import {
-  Entry,
+  detachedEntry,
+  type Entry,
   type Fact,
   type LineParser,
   type LineReader,
@@ -13,10 +15,9 @@ import {
 import { explainUnknown, FORMATS_ADVICE, lacking } from './explain';
 import { factGetter } from './fields';
 import { FlagUse, type ReadOptions } from './flag-use';
-import { isAside, jsonRecord } from './json';
+import { asideOf, jsonRecord } from './json';
 import { withoutPrefix } from './prefixes';
 import { TEXT_FORMATS } from './text-formats';
-import { readTime } from './time';
 
 const TEXT_PARSERS: readonly LineParser[] = [combinedRecord, ...TEXT_FORMATS];
 
@@ -43,14 +44,14 @@ export function lineReader(
   const { fields, format, trustProxy } = options;
   use.noteNeeds(needs);
   const clientOf = clientFinder(options, use);
-  const timeOf = use.getter('time');
+  const timeOf = arrivalFinder(options, use);
   const factsOf = factsGetter(needs, use);
   const isPlain = fields.size === 0 && format === undefined && !trustProxy && !needs.includes(FORWARDED_FOR);
   const readPlain = isPlain ? combinedReader(needs) : undefined;
 
   function entryOf(record: LogRecord | undefined, isJson: boolean): Entry | undefined {
-    if (record === undefined || (isJson && isAside(record))) return undefined;
-    const timeMs = readTime(timeOf(record, isJson));
+    if (record === undefined) return undefined;
+    const timeMs = timeOf(record, isJson);
     const client = timeMs === undefined ? undefined : clientOf(record, isJson);
     if (timeMs === undefined || client === undefined) return undefined;
     use.noteRequest(record);
@@ -59,16 +60,19 @@ export function lineReader(
     if (client.isBadHop) use.badHops++;
     if (audit.isDue) audit.examine(record, client);
     else audit.skip();
-    return new Entry(timeMs, client.ip, factsOf(record, isJson));
+    return detachedEntry(timeMs, client.ip, factsOf(record, isJson));
   }
 
-  function read(line: string, columns?: LineParser): Entry | undefined {
+  function read(line: string, columns?: LineParser): Entry | string | undefined {
     let entry = format && entryOf(format(line), false);
     if (entry !== undefined) {
       use.formatted++;
       return entry;
     }
-    if (line.startsWith('{')) return entryOf(jsonRecord(line), true);
+    if (line.startsWith('{')) {
+      const record = jsonRecord(line);
+      return record && (asideOf(record) ?? entryOf(record, true));
+    }
     entry = columns && entryOf(columns(line), false);
     if (entry !== undefined) return entry;
     entry = audit.isDue ? undefined : readPlain?.(line);
@@ -88,11 +92,7 @@ export function lineReader(
     const mismatch = format !== undefined && declared === undefined ? 'It does not match --log-format. ' : '';
     const record = declared ?? (isJson ? jsonRecord(line) : combinedRecord(line));
     if (record === undefined) return mismatch + explainUnknown(line);
-    if (isJson && isAside(record)) return 'It is not the access line of an HTTP request.';
-    const missing = lacking(
-      clientOf(record, isJson) !== undefined,
-      readTime(timeOf(record, isJson)) !== undefined,
-    );
+    const missing = lacking(clientOf(record, isJson) !== undefined, timeOf(record, isJson) !== undefined);
     const named = ['ip', 'time']
       .filter((what) => fields.has(what))
       .map((what) => `--field ${what}=${fields.get(what)}`);

@@ -1,8 +1,8 @@
 import { looksForwarded, splitOffPeer } from './addresses';
-import { columnsOf, STANDARD_HEADER } from './cloudfront';
 import type { LineParser, LogRecord } from './entry';
 import { type Escape, UNESCAPE } from './escapes';
 import { templateOf, templateParser } from './template';
+import { cloudFrontRecord } from './w3c';
 
 interface TextFormat {
   /** The line in nginx's notation. */
@@ -13,6 +13,8 @@ interface TextFormat {
 }
 
 const ORIGIN = /^(\S+ )[a-z]+:\/\/([^/?\s]*)\/?/i;
+/** It follows the certificate and the rule's priority. The last match counts, since a client writes the trace ID. */
+const REQUEST_CREATION_TIME = /^.*" (?:-?\d+|-) (\d{4}-[\d-]{5}T[\d:.]{8,18}Z)(?= |$)/;
 const PRODUCT = /^[A-Za-z][\w.-]*\/\d/;
 
 /** Load balancers log a whole URL, where the server behind them sees a path. */
@@ -25,6 +27,25 @@ function dropOrigin(record: LogRecord, request: string): void {
 function adaptAws(record: Record<string, string>): boolean {
   dropOrigin(record, record.request!);
   return true;
+}
+
+/** The first time on an ALB line is the response's. A Classic ELB has the request's there. */
+function adaptAlb(record: Record<string, string>): boolean {
+  // A Classic line has no type, but a collector's timestamp may stand in its place.
+  if (!/^[a-z]/.test(record.type!)) return false;
+  const created = REQUEST_CREATION_TIME.exec(record.rest!)?.[1];
+  if (created !== undefined) record.time = created;
+  else {
+    // Older lines have only the three stages, with -1 for one that was not reached.
+    const stages = [
+      record.request_processing_time,
+      record.target_processing_time,
+      record.response_processing_time,
+    ];
+    record.request_time = String(stages.reduce((sum, stage) => sum + Math.max(0, Number(stage)), 0));
+  }
+  delete record.rest;
+  return adaptAws(record);
 }
 
 function adaptEnvoy(record: Record<string, string>): boolean {
@@ -75,7 +96,7 @@ const FORMATS: readonly TextFormat[] = [
     escape: 'none',
     adapt: (record) => adaptEnvoy(record) && / \d+ \d+ \d+ \S+$/.test(record.details!),
   },
-  { template: `$type ${AWS}`, escape: 'backslash', adapt: adaptAws },
+  { template: `$type ${AWS}$rest`, escape: 'backslash', adapt: adaptAlb },
   { template: AWS, escape: 'backslash', adapt: adaptAws },
 ];
 
@@ -88,4 +109,4 @@ function parserOf({ template, escape, adapt }: TextFormat): LineParser {
 }
 
 /** The text formats that need no flag, beside the common and combined ones. */
-export const TEXT_FORMATS: readonly LineParser[] = [...FORMATS.map(parserOf), columnsOf(STANDARD_HEADER)];
+export const TEXT_FORMATS: readonly LineParser[] = [...FORMATS.map(parserOf), cloudFrontRecord];

@@ -32,6 +32,11 @@ function fromText(text: string): number | undefined {
   return EPOCH.test(text) ? fromEpoch(Number(text)) : undefined;
 }
 
+/** Whether a value that `readTime` takes has no part of a second. */
+export function hasWholeSeconds(value: unknown): boolean {
+  return !/[.,]|^\d{12}/.test(String(value));
+}
+
 let lastText = '';
 let lastMs: number | undefined;
 

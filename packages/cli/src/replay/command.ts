@@ -1,12 +1,11 @@
-import { statSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { parseRange } from 'rate-limiter-core/keys';
 import { readRulesFile } from 'rate-limiter-rules/internal';
 import { UsageError } from '../failure';
 import type { Fields } from '../logs/fields';
-import { LogFile } from '../logs/log-file';
+import { findLogs, identityOf } from '../logs/find-logs';
 import { logFormatOf } from '../logs/log-format';
-import { trafficOf } from '../logs/traffic';
+import { Traffic } from '../logs/traffic';
 import type { Io } from '../terminal';
 import { DEFAULT_PERCENT, type OutputFlags, printReport, printSuggestion } from './print';
 
@@ -20,12 +19,12 @@ interface Flags extends OutputFlags {
 
 const HELP = `
 Reads the logs of Apache, nginx, Caddy, pino-http, HAProxy, Envoy, Istio,
-Traefik, AWS ALB, CloudFront and Cloudflare, plain or gzipped, also as Docker,
-Kubernetes or syslog wrap them.
+Traefik, IIS, AWS ALB, CloudFront and Cloudflare, plain or gzipped, also as
+Docker, Kubernetes or syslog wrap them.
 
 Examples:
   rate-limiter replay access.log access.log.*.gz --rules limits.yaml
-  rate-limiter replay access.log --rules limits.yaml --compare --html report.html
+  rate-limiter replay AWSLogs/ --rules limits.yaml --compare --html report.html
   rate-limiter replay access.log --suggest --share 99.9 > limits.yaml
   rate-limiter replay access.log --rules limits.yaml --trust-proxy 10.0.0.0/8
   rate-limiter replay access.log --rules limits.yaml --log-format '%a %t "%r" %>s'
@@ -59,10 +58,11 @@ function readMargin(text: string): number {
 }
 
 function addField(text: string, fields: Fields | undefined): Fields {
-  const [, what, path] = /^(ip|time|method|path|status|header:[^=]+|attr:[^=]+)=(.+)$/i.exec(text) ?? [];
+  const [, what, path] =
+    /^(ip|time|duration|duration_ms|method|path|status|header:[^=]+|attr:[^=]+)=(.+)$/i.exec(text) ?? [];
   if (what === undefined || path === undefined) {
     throw new InvalidArgumentError(
-      'Write WHAT=FIELD, such as ip=client.address. WHAT is ip, time, method, path, status, header:NAME or attr:NAME.',
+      'Write WHAT=FIELD, such as ip=client.address. WHAT is ip, time, duration, duration_ms, method, path, status, header:NAME or attr:NAME.',
     );
   }
   // Only an attribute's name has a letter case.
@@ -84,32 +84,16 @@ function addProxies(text: string, earlier: Flags['trustProxy']): number | string
   return [...(earlier ?? []), ...ranges];
 }
 
-/** Equal for two names of one file. */
-function identityOf(path: string): string {
-  try {
-    const { dev, ino } = statSync(path, { bigint: true });
-    return ino === 0n ? path : `${dev}:${ino}`;
-  } catch {
-    return path;
-  }
-}
-
-function checkUsage(logs: readonly string[], flags: Flags): void {
+function checkUsage(flags: Flags): void {
   if (flags.rules === undefined && !flags.suggest)
     throw new UsageError('Name a rules file with --rules FILE, or ask for one with --suggest.');
   if (flags.share !== undefined && !flags.suggest) throw new UsageError('--share goes with --suggest.');
-  const identities = logs.map(identityOf);
-  const repeated = logs.find((_, i) => identities.indexOf(identities[i]!) < i);
-  if (repeated !== undefined)
-    throw new UsageError(`${repeated} is named twice, so its requests would count twice.`);
-  if (flags.html !== undefined && [...identities, identityOf(flags.rules!)].includes(identityOf(flags.html)))
-    throw new UsageError(`--html would overwrite ${flags.html}, which is an input.`);
 }
 
 export function replayCommand(io: Io): Command {
   return new Command('replay')
     .description("run access logs through the limiter, on the logs' own clock")
-    .argument('<log...>', 'log files in any order, or - for standard input')
+    .argument('<log...>', 'log files or directories in any order, or - for standard input')
     .option('--rules <file>', 'a YAML or JSON rules file')
     .option('--json', 'print JSON')
     .option('--html <file>', 'also write a report with charts')
@@ -132,7 +116,7 @@ export function replayCommand(io: Io): Command {
     )
     .option(
       '--field <what=field>',
-      'the JSON field or log variable that holds ip, time, method, path, status, header:NAME or attr:NAME (repeatable)',
+      'the JSON field or log variable that holds ip, time, duration, duration_ms, method, path, status, header:NAME or attr:NAME (repeatable)',
       addField,
     )
     .option('--log-format <format>', 'an nginx log_format or an Apache LogFormat, as in its configuration')
@@ -142,13 +126,18 @@ export function replayCommand(io: Io): Command {
       addProxies,
     )
     .addHelpText('after', HELP)
-    .action(async (logs: string[], flags: Flags) => {
-      checkUsage(logs, flags);
+    .action(async (names: string[], flags: Flags) => {
+      checkUsage(flags);
       const policy = flags.rules === undefined ? undefined : readRulesFile(flags.rules);
-      const files = logs.map((name) => new LogFile(name, () => io.stdin));
+      const logs = findLogs(names, () => io.stdin);
+      if (
+        flags.html !== undefined &&
+        [...logs.keys(), identityOf(flags.rules!)].includes(identityOf(flags.html))
+      )
+        throw new UsageError(`--html would overwrite ${flags.html}, which is an input.`);
       const fields = flags.field ?? new Map<string, string>();
       const format = flags.logFormat === undefined ? undefined : logFormatOf(flags.logFormat, fields);
-      const traffic = trafficOf(files, { fields, format, trustProxy: flags.trustProxy });
+      const traffic = new Traffic([...logs.values()], { fields, format, trustProxy: flags.trustProxy });
       await (flags.suggest
         ? printSuggestion(io, policy, traffic, flags)
         : printReport(io, policy!, traffic, flags));

@@ -1,6 +1,6 @@
 import { type Charge, type LimiterOptions, RateLimiterError } from 'rate-limiter-core';
 import { traitsOf } from 'rate-limiter-core/algorithms';
-import { DecisionRequest, type Kernel, type Outcome, type Policy } from 'rate-limiter-core/kernel';
+import { DecisionRequest, DENIED, type Kernel, type Outcome, type Policy } from 'rate-limiter-core/kernel';
 import { contextOf, type RequestContext } from 'rate-limiter-core/keys';
 import { memoryStore } from 'rate-limiter-core/memory';
 import { createLimiter, partsOf } from 'rate-limiter-limiter';
@@ -8,7 +8,7 @@ import { counted, formatCount } from 'rate-limiter-report/format';
 import type { Entry } from '../logs/entry';
 import { namedRules } from '../named-rules';
 import { Needs } from './needs';
-import type { Requests } from './requests';
+import type { Recording } from './recording';
 
 /** Far above the store's default, because the rules may be meant for Redis, which forgets nobody. */
 const MOST_KEYS = 20_000_000;
@@ -28,7 +28,6 @@ export function kernelOn(clock: () => number, policy: Policy): Kernel {
 /** Puts logged requests to the limiter, on the log's clock. */
 export class Player {
   nowMs = -Infinity;
-  late = 0;
   readonly needs: Needs;
   readonly kernel: Kernel;
   /** The limiter's own warnings of a limit or a period that some request gave no value for. */
@@ -38,7 +37,7 @@ export class Player {
 
   constructor(
     policy: Policy,
-    private readonly requests: Requests,
+    private readonly requests: Recording,
   ) {
     const rules = namedRules(policy);
     this.needs = new Needs(rules, requests.needs);
@@ -56,12 +55,10 @@ export class Player {
     try {
       for await (const entries of this.requests.batches()) {
         for (const entry of entries) {
-          if (entry.timeMs < this.nowMs) this.late++;
-          else this.nowMs = entry.timeMs;
-          const context = contextOf(this.needs.take(entry));
-          const outcome = this.decide(entry, context);
+          const request = this.plan(entry);
+          const outcome = this.kernel.decide(request) as Outcome;
           const status = this.needs.statusOf(entry);
-          watch(outcome, context, status, entry);
+          watch(outcome, request.context, status, entry);
           if (outcome.allowed && outcome.charges.some(({ rule }) => rule.followsResponse))
             await outcome.settlement.conclude(status, rethrow);
         }
@@ -71,42 +68,51 @@ export class Player {
     }
   }
 
+  /** Records the requests that `keeps` picks by what they would be charged. It decides none. */
+  filter(
+    keeps: (charges: readonly Charge[], isDenied: boolean, entry: Entry) => boolean,
+  ): Promise<Recording> {
+    return this.requests
+      .filter((entry) => {
+        const { charges } = this.plan(entry);
+        return keeps(charges, charges === DENIED, entry);
+      })
+      .finally(() => this.kernel.close());
+  }
+
   /** What makes the figures less than exact, beside the rules' needs and the faults of the logs. */
   warnings(): string[] {
-    const warnings: string[] = [];
-    if (this.late > 0) {
-      warnings.push(
-        `${formatCount(this.late)} of the lines came too far out of order, and were decided at the latest time seen, which can add refusals. Name each log on the command line instead of joining them.`,
-      );
-    }
-    warnings.push(...this.missing);
+    const warnings = [...this.missing];
     if (this.invalid > 0) {
       warnings.push(
         `${counted(this.invalid, 'request')} had an invalid attribute, which in an app is an error that charges nothing. Here they count as admitted. The first: ${this.firstInvalid}`,
       );
     }
-    const { evictions } = this.kernel.stats();
-    if (evictions > 0) {
-      warnings.push(
-        `More than ${formatCount(MOST_KEYS)} counters were live at once, so ${formatCount(evictions)} were forgotten, which can hide refusals.`,
-      );
-    }
-    return warnings;
+    return [...warnings, ...this.storeWarnings()];
   }
 
-  /** `consumeSync` in its two steps, to leave out the rules that would have to guess. A file's rules are never async. */
-  private decide(entry: Entry, context: RequestContext): Outcome {
-    const { kernel } = this;
-    const rules = kernel.activeRules.main;
+  storeWarnings(): string[] {
+    const { evictions } = this.kernel.stats();
+    if (evictions === 0) return [];
+    return [
+      `More than ${formatCount(MOST_KEYS)} counters were live at once, so ${formatCount(evictions)} were forgotten, which can hide refusals.`,
+    ];
+  }
+
+  /** The first step of `consumeSync`, without the rules that would have to guess. A file's rules are never async. */
+  private plan(entry: Entry): DecisionRequest {
+    this.nowMs = entry.timeMs;
+    const context = contextOf(this.needs.take(entry));
+    const rules = this.kernel.activeRules.main;
     // The limiter leaves out the rules that an earlier mount has applied.
     if (entry.facts.includes(undefined))
       context.applied = { includes: ({ name }): boolean => !this.needs.areMet(name, entry) };
     const request = new DecisionRequest(context, rules, undefined, 'consume');
-    request.charges = this.plan(request);
-    return kernel.decide(request) as Outcome;
+    request.charges = this.chargesOf(request);
+    return request;
   }
 
-  private plan(request: DecisionRequest): readonly Charge[] {
+  private chargesOf(request: DecisionRequest): readonly Charge[] {
     try {
       return this.kernel.plan(request) as readonly Charge[];
     } catch (error) {

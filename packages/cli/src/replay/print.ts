@@ -4,11 +4,15 @@ import { toError } from 'rate-limiter-core';
 import type { Policy } from 'rate-limiter-core/kernel';
 import { Failure, UsageError } from '../failure';
 import { htmlReport } from '../html';
+import type { Need } from '../logs/entry';
 import type { Traffic } from '../logs/traffic';
 import { type Io, printable, printableJson } from '../terminal';
+import { needsOfAll } from './needs';
 import { withProgress } from './progress';
+import { Recording } from './recording';
 import { replay } from './replay';
-import { suggest } from './suggest';
+import { Spool } from './spool';
+import { needsToSuggest, suggest } from './suggest';
 import { reportText, warningLines } from './text';
 
 export interface OutputFlags {
@@ -28,6 +32,25 @@ function comment(lines: readonly string[]): string {
     .join('');
 }
 
+/** Reads and sorts the logs, and gives them to `work`. */
+function withRecording<T>(
+  io: Io,
+  traffic: Traffic,
+  needs: readonly Need[],
+  work: (recording: Recording) => Promise<T>,
+): Promise<T> {
+  return withProgress(io, traffic.files, async (announce) => {
+    const spool = new Spool();
+    try {
+      const recording = await Recording.of(needs, traffic.batches(needs), spool);
+      announce('replaying');
+      return await work(recording);
+    } finally {
+      await spool.close();
+    }
+  });
+}
+
 export async function printSuggestion(
   io: Io,
   policy: Policy | undefined,
@@ -39,10 +62,13 @@ export async function printSuggestion(
     isShareGiven: flags.share !== undefined,
     marginPercent: flags.margin,
   };
-  const work = (announce: (stage: string) => void): ReturnType<typeof suggest> =>
-    suggest(policy, traffic, goal, announce);
-  const { file, doubts, notes, clients, warnings } = await withProgress(io, traffic.files, work);
-  io.stderr.write(warningLines([...warnings, ...doubts]));
+  const { file, doubts, notes, clients, warnings } = await withRecording(
+    io,
+    traffic,
+    needsToSuggest(policy),
+    (recording) => suggest(policy, recording, goal),
+  );
+  io.stderr.write(warningLines([...traffic.warnings(), ...warnings, ...doubts]));
   if (flags.json) {
     io.stderr.write([...notes, ...clients].map((line) => `${printable(line)}\n`).join(''));
     io.stdout.write(printableJson(file));
@@ -60,7 +86,9 @@ export async function printReport(
   flags: OutputFlags,
 ): Promise<void> {
   if (flags.margin !== undefined) throw new UsageError('--margin goes with --suggest.');
-  const report = await withProgress(io, traffic.files, () => replay(policy, traffic, flags.compare ?? false));
+  const report = await withRecording(io, traffic, needsOfAll(policy.rules), (recording) =>
+    replay(policy, traffic, recording, flags.compare ?? false),
+  );
   io.stdout.write(flags.json ? printableJson(report) : reportText(report));
   if (flags.html === undefined) return;
   const page = htmlReport(report);

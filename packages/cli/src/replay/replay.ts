@@ -5,11 +5,10 @@ import { namedRules } from '../named-rules';
 import { ClientCounts } from './clients';
 import { Comparison } from './compare';
 import { comparisonNotes } from './comparison-notes';
-import { needsOfAll } from './needs';
 import { Player } from './player';
+import type { Recording } from './recording';
 import { countRefusal, type RefusalCounts, refusedClients } from './refusals';
 import type { Report, RuleReport } from './report';
-import { requestsOf } from './requests';
 import { RuleTally } from './rule-tally';
 import { Timeline } from './timeline';
 import { unmatchedWarning } from './wording';
@@ -19,8 +18,13 @@ const MOST_CLIENTS = 50_000;
 const MOST_CLIENTS_IN_ALL = 1_000_000;
 
 /** Runs the traffic through the policy, and with `compare` through every algorithm in each rule's place. */
-export async function replay(policy: Policy, traffic: Traffic, compare: boolean): Promise<Report> {
-  const player = new Player(policy, requestsOf(traffic, needsOfAll(policy.rules)));
+export async function replay(
+  policy: Policy,
+  traffic: Traffic,
+  recording: Recording,
+  compare: boolean,
+): Promise<Report> {
+  const player = new Player(policy, recording);
   const rules = namedRules(policy);
   const timeline = new Timeline(rules.length + 1);
   const mostClients = Math.min(MOST_CLIENTS, Math.floor(MOST_CLIENTS_IN_ALL / rules.length));
@@ -82,7 +86,10 @@ export async function replay(policy: Policy, traffic: Traffic, compare: boolean)
     ...totals,
     deniedClients: refusedClients(deniedClients),
     unreadable: files.reduce((sum, { unreadable }) => sum + unreadable, 0),
-    late: player.late,
+    leftOut: traffic.files
+      .flatMap(({ leftOut }) => Object.values(leftOut))
+      .reduce((sum, count) => sum + count, 0),
+    late: 0,
     fromMs,
     toMs: player.nowMs,
     files,

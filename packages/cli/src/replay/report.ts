@@ -120,7 +120,9 @@ export interface Report {
   readonly exempt: number;
   /** Lines that are not blank and have no address or no time, in all files. */
   readonly unreadable: number;
-  /** Lines too far out of order to be put in place, and so decided at a later time than their own. */
+  /** Lines that are no client's request, such as a Worker's subrequests. A warning says what they are. */
+  readonly leftOut: number;
+  /** Always 0: every line is put in order. */
   readonly late: number;
   /** The times of the first and last request, in epoch milliseconds. */
   readonly fromMs: number;

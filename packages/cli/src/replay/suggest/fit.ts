@@ -2,10 +2,9 @@ import type { Policy } from 'rate-limiter-core/kernel';
 import type { NamedRule } from 'rate-limiter-limiter/admin';
 import { namedRules } from '../../named-rules';
 import { type HeavyClient, heavyClients } from './heavy-clients';
-import type { Recording } from './recording';
 import { withLimit } from './rules';
-import { type Group, survey } from './survey';
-import { type Trial, trial } from './trial';
+import type { Group, Survey } from './survey';
+import { type Sample, type Trial, trial } from './trial';
 
 /** The margins that are tried in turn, in percent. */
 export const MARGINS = [50, 100, 200, 400, 900] as const;
@@ -29,12 +28,25 @@ export interface FittedGroup extends Group {
   readonly leftOut: readonly string[];
 }
 
-export interface Fit {
+/** What the clients needed, up to some point of the log. */
+export interface Demand {
+  readonly requests: number;
+  readonly spanMs: number;
+  readonly groups: readonly FittedGroup[];
+  /** For each rule that can be fitted, before the margin. */
+  readonly needed: ReadonlyMap<string, number>;
+}
+
+/** All that is known of the requests that a policy is to be fitted to. */
+export interface Part extends Demand {
+  readonly given: Policy;
+  readonly sample: Sample;
+}
+
+export interface Fit extends Part {
   readonly policy: Omit<Policy, 'rules'> & { readonly rules: readonly NamedRule[] };
   readonly fittedRules: ReadonlySet<string>;
   readonly marginPercent: number;
-  readonly groups: readonly FittedGroup[];
-  readonly spanMs: number;
   /** On the requests that it was fitted to. */
   readonly trial: Trial;
 }
@@ -46,32 +58,35 @@ function fitGroup(group: Group, requests: number, { percent, isShareGiven }: Goa
   return { ...group, heavy, leftOut, needed: group.peaks.limitsFor(percent / 100, leftOut) };
 }
 
+export function demandOf({ requests, spanMs, groups: surveyed }: Survey, goal: Goal): Demand {
+  const groups = surveyed.map((group) => fitGroup(group, requests, goal));
+  const peaks = groups.flatMap(({ rules, needed }) =>
+    needed.flatMap((peak, i) => (peak === undefined ? [] : [[rules[i]!.name, peak] as const])),
+  );
+  return { requests, spanMs, groups, needed: new Map(peaks) };
+}
+
 function sparesPageLoads({ trial: { ordinary } }: Fit): boolean {
   return ordinary.refusedStaticFiles <= MOST_STATIC_FILES_REFUSED * ordinary.requests;
 }
 
 /** The policy with limits that suit the requests. */
-export async function fit(given: Policy, recording: Recording, goal: Goal): Promise<Fit> {
-  const { groups: surveyed, spanMs } = await survey(given, recording);
-  const groups = surveyed.map((group) => fitGroup(group, recording.count, goal));
-  const peaks = new Map(
-    groups.flatMap(({ rules, needed }) => rules.map(({ name }, i) => [name, needed[i]] as const)),
-  );
-  const fittedRules = new Set([...peaks.keys()].filter((name) => peaks.get(name) !== undefined));
+export async function fit(part: Part, goal: Goal): Promise<Fit> {
+  const { given, groups, needed, sample } = part;
+  const fittedRules = new Set(needed.keys());
   const setAside = new Set(groups.flatMap(({ heavy }) => heavy.map(({ key }) => key)));
 
   async function attempt(marginPercent: number): Promise<Fit> {
     const rules = namedRules(given).map((rule) =>
-      fittedRules.has(rule.name) ? withLimit(rule, peaks.get(rule.name)!, marginPercent) : rule,
+      fittedRules.has(rule.name) ? withLimit(rule, needed.get(rule.name)!, marginPercent) : rule,
     );
     const policy = { ...given, rules };
     return {
+      ...part,
       policy,
       fittedRules,
       marginPercent,
-      groups,
-      spanMs,
-      trial: await trial(policy, recording, { fittedRules, setAside }),
+      trial: await trial(policy, sample, fittedRules, setAside),
     };
   }
 

@@ -1,18 +1,16 @@
 import type { Policy } from 'rate-limiter-core/kernel';
-import type { Traffic } from '../../logs/traffic';
+import type { Need } from '../../logs/entry';
 import { needsOfAll } from '../needs';
-import { requestsOf } from '../requests';
+import type { Recording } from '../recording';
 import { unmatchedWarning } from '../wording';
 import { doubtsOf } from './doubts';
 import { type Fit, fit, type Goal } from './fit';
 import { type Backtest, clientNotes, notesOf } from './notes';
-import { Recording } from './recording';
 import { written } from './rules';
-import { Spool } from './spool';
 import { fitStartingRules } from './starting-rules';
+import { type Study, study } from './study';
 import { trial } from './trial';
 
-const EARLIER_SHARE = 0.7;
 const LEAST_REQUESTS_TO_TEST = 100;
 
 interface Suggestion {
@@ -28,50 +26,54 @@ interface Suggestion {
   readonly warnings: readonly string[];
 }
 
-type Fitter = (recording: Recording) => Promise<Fit>;
-
-/** The whole method runs again on the earlier requests, so that nothing of the later ones shapes what is tested. */
-async function backtest(fitTo: Fitter, recording: Recording): Promise<Backtest | undefined> {
-  if (recording.count < LEAST_REQUESTS_TO_TEST) return undefined;
-  const warmUp = Math.round(recording.count * EARLIER_SHARE);
-  const earlier = await fitTo(recording.first(warmUp));
-  const { policy, fittedRules } = earlier;
-  if (fittedRules.size === 0) return undefined;
-  return { earlier, later: await trial(policy, recording, { fittedRules, warmUp }) };
-}
-
-function warningsOf({ policy, trial: { gaps, warnings, matchedRules } }: Fit): string[] {
+function warningsOf({ policy, trial }: Fit, { gaps, warnings, matchedRules }: Study): string[] {
   const unmatched = policy.rules.filter(
     ({ name }) => !matchedRules.has(name) && !gaps.some(({ rule, skipped }) => skipped && rule === name),
   );
-  return [...gaps.map(({ message }) => message), ...warnings, ...unmatched.map(unmatchedWarning)];
+  return [
+    ...gaps.map(({ message }) => message),
+    ...warnings,
+    ...trial.warnings,
+    ...unmatched.map(unmatchedWarning),
+  ];
+}
+
+export function needsToSuggest(given: Policy | undefined): Need[] {
+  return [...new Set([...needsOfAll(given?.rules ?? []), 'path', 'header:user-agent'])];
 }
 
 /** The given rules, or a few by address, with limits that suit the traffic. */
 export async function suggest(
   given: Policy | undefined,
-  traffic: Traffic,
+  recording: Recording,
   goal: Goal,
-  announce: (stage: string) => void,
 ): Promise<Suggestion> {
-  const needs = [...new Set([...needsOfAll(given?.rules ?? []), 'path', 'header:user-agent'])];
-  const fitTo: Fitter = (part) =>
-    given === undefined ? fitStartingRules(part, goal) : fit(given, part, goal);
-  const spool = new Spool();
-  try {
-    const recording = await Recording.of(requestsOf(traffic, needs), spool);
-    announce('fitting limits');
-    const whole = await fitTo(recording);
-    announce('testing on the later ones');
-    const { exempt, deny, rules } = whole.policy;
-    return {
-      file: { version: 1, exempt, deny, rules: rules.map(written) },
-      doubts: doubtsOf(whole, goal),
-      notes: notesOf(whole, await backtest(fitTo, recording), goal),
-      clients: clientNotes(whole.trial),
-      warnings: [...traffic.warnings(), ...warningsOf(whole)],
-    };
-  } finally {
-    await spool.close();
+  const studies = new Map<Policy, Study>();
+
+  function fitTo(part: 'whole' | 'earlier'): Promise<Fit> {
+    async function fitPolicy(policy: Policy): Promise<Fit> {
+      if (!studies.has(policy)) studies.set(policy, await study(policy, recording, goal));
+      return fit(studies.get(policy)![part], goal);
+    }
+    return given === undefined ? fitStartingRules(fitPolicy) : fitPolicy(given);
   }
+
+  /** The whole method runs again on the earlier requests, so that nothing of the later ones shapes what is tested. */
+  async function backtest(): Promise<Backtest | undefined> {
+    if (recording.count < LEAST_REQUESTS_TO_TEST) return undefined;
+    const earlier = await fitTo('earlier');
+    if (earlier.fittedRules.size === 0) return undefined;
+    const { later } = studies.get(earlier.given)!;
+    return { earlier, later: await trial(earlier.policy, later, earlier.fittedRules) };
+  }
+
+  const whole = await fitTo('whole');
+  const { exempt, deny, rules } = whole.policy;
+  return {
+    file: { version: 1, exempt, deny, rules: rules.map(written) },
+    doubts: doubtsOf(whole, goal),
+    notes: notesOf(whole, await backtest(), goal),
+    clients: clientNotes(whole.trial),
+    warnings: warningsOf(whole, studies.get(whole.given)!),
+  };
 }

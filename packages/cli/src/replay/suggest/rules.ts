@@ -14,6 +14,11 @@ export function whyFixed({ algorithm, limit }: NamedRule): string | undefined {
   return limit === 0 ? 'it refuses everything on purpose' : undefined;
 }
 
+/** Whether leaving requests out can only lower what a client has in use. It can shift a window, or lose a reset. */
+export function isMonotonic({ algorithm, resetOnSuccess }: NamedRule): boolean {
+  return algorithm !== 'fixed-window' && algorithm !== 'sliding-counter' && !resetOnSuccess;
+}
+
 /**
  * The rule with no limit, so that what it has in use is the least limit that admits the request. What a bucket uses
  * depends on its limit, but it admits all that a sliding window of the same limit does.

@@ -1,11 +1,10 @@
-import type { Policy } from 'rate-limiter-core/kernel';
+import type { RuleResult } from 'rate-limiter-core';
 import type { NamedRule } from 'rate-limiter-limiter/admin';
-import { namedRules } from '../../named-rules';
+import type { Fact } from '../../logs/entry';
 import { ClientCounts } from '../clients';
-import { Player } from '../player';
-import type { Requests } from '../requests';
+import { Ceilings } from './ceilings';
 import { Peaks } from './peaks';
-import { gauge, keyKind, whyFixed } from './rules';
+import { keyKind } from './rules';
 import { isStaticFile } from './static-files';
 
 /** Clients followed exactly, times the rules that follow them. */
@@ -23,45 +22,50 @@ export interface Group {
   readonly staticFiles: ClientCounts;
 }
 
-export interface Survey {
+/** How much each client has used so far, under rules that have no limits. */
+export class Survey {
+  requests = 0;
+  spanMs = 0;
+  readonly ceilings: Ceilings;
+  private fromMs: number | undefined;
+  private readonly all: readonly Group[];
+  private readonly places: ReadonlyMap<string, { group: Group; place: number }>;
+
+  constructor(rules: readonly NamedRule[]) {
+    const mostClients = Math.min(MOST_CLIENTS, MOST_PEAKS / rules.length);
+    this.all = [...new Set(rules.map(keyKind))].map((kind): Group => {
+      const own = rules.filter((rule) => keyKind(rule) === kind);
+      return {
+        kind,
+        rules: own,
+        peaks: new Peaks(own.length, mostClients),
+        requests: new ClientCounts(MOST_COUNTED),
+        staticFiles: new ClientCounts(MOST_COUNTED),
+      };
+    });
+    this.places = new Map(
+      this.all.flatMap((group) => group.rules.map(({ name }, place) => [name, { group, place }] as const)),
+    );
+    this.ceilings = new Ceilings(rules.map(({ name }) => name));
+  }
+
   /** Those that met a request. */
-  readonly groups: readonly Group[];
-  readonly spanMs: number;
-}
+  get groups(): Group[] {
+    return this.all.filter(({ peaks }) => peaks.size > 0);
+  }
 
-/** Plays the requests with no limits, to see how much each client uses under each rule that can be fitted. */
-export async function survey(policy: Policy, requests: Requests): Promise<Survey> {
-  const tunable = namedRules(policy).filter((rule) => whyFixed(rule) === undefined);
-  const mostClients = Math.min(MOST_CLIENTS, MOST_PEAKS / tunable.length);
-  const groups = [...new Set(tunable.map(keyKind))].map((kind): Group => {
-    const rules = tunable.filter((rule) => keyKind(rule) === kind);
-    const peaks = new Peaks(rules.length, mostClients);
-    return {
-      kind,
-      rules,
-      peaks,
-      requests: new ClientCounts(MOST_COUNTED),
-      staticFiles: new ClientCounts(MOST_COUNTED),
-    };
-  });
-  const places = new Map(
-    groups.flatMap((group) => group.rules.map(({ name }, place) => [name, { group, place }] as const)),
-  );
-  const pathPlace = requests.needs.indexOf('path');
-  const player = new Player({ ...policy, rules: tunable.map(gauge) }, requests);
-  let fromMs: number | undefined;
-
-  await player.play(({ results }, _context, _status, { facts }) => {
-    fromMs ??= player.nowMs;
+  add(results: readonly RuleResult[], timeMs: number, path: Fact): void {
+    this.requests++;
+    this.spanMs = timeMs - (this.fromMs ??= timeMs);
     const counted: Group[] = [];
     for (const { rule, key, limit, remaining } of results) {
-      const { group, place } = places.get(rule)!;
+      const { group, place } = this.places.get(rule)!;
       group.peaks.note(key, place, limit - remaining);
+      this.ceilings.note(rule, key, limit - remaining);
       if (counted.includes(group)) continue;
       counted.push(group);
       group.requests.add(key);
-      if (isStaticFile(facts[pathPlace])) group.staticFiles.add(key);
+      if (isStaticFile(path)) group.staticFiles.add(key);
     }
-  });
-  return { groups: groups.filter(({ peaks }) => peaks.size > 0), spanMs: player.nowMs - fromMs! };
+  }
 }

@@ -2,8 +2,7 @@ import type { Policy } from 'rate-limiter-core/kernel';
 import { Counted, HeavyHitters } from 'rate-limiter-report';
 import { ClientCounts } from '../clients';
 import { Player } from '../player';
-import type { Gap } from '../report';
-import type { Requests } from '../requests';
+import type { Recording } from '../recording';
 import { isStaticFile } from './static-files';
 
 const MOST_CLIENTS = 5000;
@@ -28,17 +27,18 @@ export interface Trial {
   /** The requests of the clients that were not set aside, and their static files that a fitted rule refused. */
   readonly ordinary: { readonly requests: number; readonly refusedStaticFiles: number };
   readonly hasPaths: boolean;
-  readonly matchedRules: ReadonlySet<string>;
-  readonly gaps: readonly Gap[];
+  /** Only of the store's limits, since those of the rules and the log are in the study. */
   readonly warnings: readonly string[];
 }
 
-interface TrialOptions {
-  readonly fittedRules: ReadonlySet<string>;
-  /** The keys of clients that are not ordinary. */
-  readonly setAside?: ReadonlySet<string>;
-  /** So many requests at the start only fill the counters. */
-  readonly warmUp?: number;
+/** A stretch of the log. */
+export interface Sample {
+  readonly requests: number;
+  /** The only ones that could be refused. */
+  readonly atRisk: Recording;
+  /** So many of those come before the stretch, and only fill the counters. */
+  readonly warmUp: number;
+  readonly hasPaths: boolean;
 }
 
 function shortened(text: string): string {
@@ -49,29 +49,27 @@ function shortened(text: string): string {
 /** Runs the requests through the limiter. Shadow rules are enforced, to show what they will do once they are. */
 export async function trial(
   policy: Policy,
-  requests: Requests,
-  { fittedRules, setAside, warmUp = 0 }: TrialOptions,
+  { requests, atRisk, warmUp, hasPaths }: Sample,
+  fittedRules: ReadonlySet<string>,
+  /** The keys of clients that are not ordinary. */
+  setAside?: ReadonlySet<string>,
 ): Promise<Trial> {
   const player = new Player(
     { ...policy, rules: policy.rules.map((rule) => ({ ...rule, mode: undefined })) },
-    requests,
+    atRisk,
   );
-  const pathPlace = requests.needs.indexOf('path');
-  const agentPlace = requests.needs.indexOf('header:user-agent');
-  const totals = { requests: 0, refused: 0, staticFiles: 0, refusedAnyway: 0, hasPaths: false };
-  const ordinary = { requests: 0, refusedStaticFiles: 0 };
+  const pathPlace = atRisk.needs.indexOf('path');
+  const agentPlace = atRisk.needs.indexOf('header:user-agent');
+  const totals = { requests, refused: 0, staticFiles: 0, refusedAnyway: 0, hasPaths };
+  const ordinary = { requests, refusedStaticFiles: 0 };
   const clients = new ClientCounts<RefusalDetail>(MOST_CLIENTS);
-  const matchedRules = new Set<string>();
   let played = 0;
 
   await player.play(({ allowed, results }, _context, _status, { ip, facts }) => {
     if (played++ < warmUp) return;
     const path = facts[pathPlace];
     const isOrdinary = !results.some(({ key }) => setAside?.has(key));
-    totals.requests++;
-    totals.hasPaths ||= typeof path === 'string';
-    if (isOrdinary) ordinary.requests++;
-    for (const { rule } of results) matchedRules.add(rule);
+    if (!isOrdinary) ordinary.requests--;
     if (allowed) return;
 
     const refusals = results.filter((result) => !result.allowed);
@@ -92,12 +90,5 @@ export async function trial(
     client.detail.staticFiles++;
     if (isOrdinary && fitted !== undefined) ordinary.refusedStaticFiles++;
   });
-  return {
-    ...totals,
-    clients,
-    ordinary,
-    matchedRules,
-    gaps: player.needs.gaps(),
-    warnings: player.warnings(),
-  };
+  return { ...totals, clients, ordinary, warnings: player.storeWarnings() };
 }
