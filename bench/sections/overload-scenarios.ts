@@ -4,7 +4,7 @@ import { LEAST_FAVOURED, MOST_HARM, quantile, summarise, type Summary } from '..
 
 const COUNT = 1000;
 /** The controller was tuned on lower seeds. */
-const FIRST_SEED = 10_000 + COUNT * SEED;
+const FIRST_SEED = 12_000 + COUNT * SEED;
 const MOST_SEEDS_SHOWN = 10;
 
 type Values = Summary[keyof Summary];
