@@ -49,7 +49,7 @@ export default defineConfig(
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     ignores: tests,
     rules: { '@typescript-eslint/explicit-function-return-type': 'error' },
   },
@@ -61,7 +61,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['packages/*/src/**/*.ts'],
+    files: ['packages/*/src/**/*.{ts,tsx}'],
     languageOptions: { parserOptions: { project: ['tsconfig.json', 'tsconfig.browser.json'] } },
     rules: {
       '@typescript-eslint/await-thenable': 'error',

@@ -10,10 +10,14 @@ export const BUNDLED = ['fastest-levenshtein', 'forwarded-parse', 'ipaddr.js', '
 
 export const NOTICES_FILE = 'THIRD-PARTY-NOTICES.txt';
 
-/** Chart.js and its one dependency go into the scripts of the HTML pages, which embed.cjs builds. */
+/** Preact, Chart.js and its one dependency go into the scripts of the HTML pages, which embed.cjs builds. */
 function embeddedDirectories(): string[] {
   const chart = realpathSync(join(root, 'node_modules/chart.js'));
-  return [chart, dirname(require.resolve('@kurkle/color', { paths: [chart] })).replace(/[\\/]dist$/, '')];
+  return [
+    join(root, 'node_modules/preact'),
+    chart,
+    dirname(require.resolve('@kurkle/color', { paths: [chart] })).replace(/[\\/]dist$/, ''),
+  ];
 }
 
 function noticeOf(directory: string): string {

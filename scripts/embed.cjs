@@ -15,6 +15,8 @@ exports.textOf = (path) => {
     stdin: { contents, resolveDir: dirname(path), loader: extname(path) === '.css' ? 'css' : 'ts' },
     bundle: true,
     minify: true,
+    // A page travels without the package's notices, and Preact's files have none of their own.
+    banner: { js: '/*! Preact | (c) Jason Miller | MIT License */' },
     target: 'es2022',
     write: false,
   });

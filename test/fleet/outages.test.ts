@@ -7,7 +7,7 @@ import { RedisServer } from '../../scripts/redis-server';
 import { TcpProxy } from '../../scripts/tcp-proxy';
 import { allowOutagesInSuite } from '../support/outages';
 import { until } from '../support/until';
-import { closeAll, documentsOf, HOUR_MS, member, START_MS } from './rig';
+import { closeAll, documentsOf, HOUR_MS, member, START_MS, sightingsOf } from './rig';
 
 allowOutagesInSuite();
 
@@ -78,13 +78,13 @@ test('an outage of hours loses nothing, and the page knows what it is shown', as
   const [, snapshot, found] = await Promise.all([
     cutOff.report(),
     cutOff.figures.read('24h'),
-    cutOff.figures.findClients({ keys: ['ann'] }),
+    cutOff.figures.seen(),
   ]);
   expect(snapshot).toMatchObject({
     coverage: { scope: 'outage', notes: [expect.stringMatching(/cannot be read/)] },
     traffic: { totals: { degraded: 20 } },
   });
-  expect([found.partial, found.clients.length]).toEqual([true, 1]);
+  expect([found.isWhole, found.sightings.length > 0]).toEqual([false, true]);
 
   await recover(cutOff);
   expect([await other.total('24h'), await other.total('5m')]).toEqual([22, 1]);
@@ -166,7 +166,7 @@ test.each([-30 * HOUR_MS, 3 * HOUR_MS])(
       await report();
     }
     expect([await total('5m'), await total('24h')]).toEqual([2, 2]);
-    const { clients } = await figures.findClients({ keys: ['ann'] });
+    const clients = await sightingsOf(figures, 'ann');
     expect(Math.abs(clients[0]!.atMs - realNow())).toBeLessThan(HOUR_MS);
     for (const key of await client.keys('*')) expect(await client.pttl(key)).toBeGreaterThan(0);
   },

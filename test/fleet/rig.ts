@@ -15,6 +15,9 @@ afterEach(closeAll);
 
 export const documentsOf = (store: Store) => (store as StoreContract).documents;
 
+export const sightingsOf = async (figures: Fleet, key: string) =>
+  (await figures.seen()).sightings.filter(({ counters }) => counters.some((each) => each.key === key));
+
 /** A limiter that stands for one process of a fleet. */
 export function member(store: Store, options: object = {}, label?: FiguresOptions['label']) {
   // Another process would not know which rule names this one holds.

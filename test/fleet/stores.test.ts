@@ -6,7 +6,7 @@ import { watchFigures } from '../../packages/monitor/src/dashboard/figures';
 import { MOST_SILENT } from '../../packages/monitor/src/dashboard/figures/fleet/head';
 import { FILED_BOUNDS, OPEN_BOUNDS } from '../../packages/monitor/src/dashboard/figures/fleet/slice-format';
 import { remoteStores, type StoreUnderTest } from '../support/stores';
-import { documentsOf, HOUR_MS, member, MINUTE_MS, START_MS } from './rig';
+import { documentsOf, HOUR_MS, member, MINUTE_MS, START_MS, sightingsOf } from './rig';
 
 const PLANS = {
   rules: [
@@ -98,10 +98,27 @@ describe.each(remoteStores)('$name', (each) => {
     ]);
     const overload = { limit: 12, inFlight: 11, queued: 4, overloaded: true };
     expect(coverage.processes).toContainEqual(expect.objectContaining({ host: 'web-1', pid: 41, overload }));
-    expect((await figures.findClients({ keys: ['acme'] })).clients[0]!.counters[0]!.limit).toBe(50);
+    expect((await sightingsOf(figures, 'acme'))[0]!.counters[0]!.limit).toBe(50);
     await send(customer('acme', 'paid'));
     await report();
     expect([await total('5m'), await total('24h'), warnings]).toEqual([6, 6, []]);
+  });
+
+  test('opens the refusals, shared rows and outages that format 1.1 wrote', async () => {
+    const fixture = JSON.parse(readFileSync(join(__dirname, 'format-1.1.json'), 'utf8'));
+    nowMs = fixture.nowMs;
+    for (const [name, content] of Object.entries(fixture.documents))
+      await write(name, typeof content === 'string' ? content : JSON.stringify(content));
+    const { figures } = member(store);
+    const { traffic, clients } = await figures.read('5m');
+    expect(traffic.spans.outage.at(-1)).toBe(true);
+    expect(clients.heaviest.rows).toMatchObject([{ key: '192.0.2.1', label: null, shared: true, count: 4 }]);
+    expect(await sightingsOf(figures, '192.0.2.1')).toContainEqual(
+      expect.objectContaining({
+        label: 'Ann',
+        refusal: { reason: 'limit', rule: 'default', key: '192.0.2.1' },
+      }),
+    );
   });
 });
 
@@ -163,8 +180,7 @@ describe('on one store', () => {
     expect((await b.figures.read('1h')).clients.refused.rows).toMatchObject([
       { label: 'tiny Inc.', rule: 'burst' },
     ]);
-    const { clients } = await b.figures.findClients({ label: 'ACME' });
-    expect(clients).toMatchObject([
+    expect(await sightingsOf(b.figures, 'acme')).toMatchObject([
       {
         label: 'acme Inc.',
         atMs: nowMs,
@@ -175,7 +191,6 @@ describe('on one store', () => {
         ],
       },
     ]);
-    expect((await b.figures.findClients({ keys: [clients[0]!.counters[0]!.key] })).clients).toEqual(clients);
     expect((await read(...(await stored()).slices)).join()).not.toContain('secret');
   });
 

@@ -66,7 +66,7 @@ test.each([
 
     expect(await page.locator('.totals .figure').allTextContents()).toEqual(['12', '5', '7', '0']);
     expect(await page.locator('.rule h2').allTextContents()).toEqual([MARKUP, 'trial', 'unused']);
-    expect(await page.locator('.key').first().textContent()).toBe(USER.replace('\u202e', '\\u202e'));
+    expect(await page.locator('.key').first().textContent()).toBe(USER.replace('\u202e', '\\u{202e}'));
     const cautions = await page.locator('.cautions li').allTextContents();
     expect(cautions.filter((text) => text.includes('unreadable'))).toEqual([
       expect.stringContaining('<b>.log: 1 unreadable line, the first at line 13.'),
@@ -79,7 +79,7 @@ test.each([
     expect(await page.locator('.comparison').first().textContent()).toContain('held the limit');
     expect(await page.locator('.rule').last().textContent()).toContain('applied to no request');
     expect(await page.locator('.comparison').first().locator('tbody tr').count()).toBe(6);
-    expect(await page.locator('img, b').count()).toBe(0);
+    expect(await page.locator('img, b:not(.legend b)').count()).toBe(0);
 
     expect(await painted(page, 'refused')).toEqual([true, true, false]);
     expect(await painted(page, 'shadow')).toEqual([false, false, true]);
@@ -91,3 +91,24 @@ test.each([
     expect(events).toEqual([address]);
   },
 );
+
+test('prints a long list of refused clients whole, though it scrolls on a screen', async () => {
+  const lines = Array.from({ length: 160 }, (_, i) =>
+    JSON.stringify({
+      time: 1_700_000_000_000 + i,
+      remote_addr: `192.0.2.${i >> 1}`,
+      request: 'GET / HTTP/1.1',
+    }),
+  );
+  const report = save('', 'long.html');
+  const rules = save({ rules: [{ name: 'one', limit: 1, window: '1m' }] });
+  expect(
+    await rateLimiter(['replay', save(lines.join('\n')), '--rules', rules, '--html', report]),
+  ).toMatchObject({ code: 0 });
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(report).href);
+  const isCut = () => page.$eval('.refusals .scroll', (list) => list.scrollHeight > list.clientHeight);
+  expect([await page.locator('.refusals tbody tr').count(), await isCut()]).toEqual([80, true]);
+  await page.emulateMedia({ media: 'print' });
+  expect(await isCut()).toBe(false);
+});

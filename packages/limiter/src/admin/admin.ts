@@ -29,6 +29,7 @@ import { chargeWithoutTerms, type KnownTerms, type Terms, termsFor } from './ter
 
 /** No client has this key, because a client's own `~` is doubled. */
 const PROBE_KEY = '~probe';
+const PROBE_SPACE = 'probe';
 
 /** One stored key under one rule. Actions take this and never typed text, so they cannot store a secret. */
 export interface CounterId {
@@ -66,6 +67,7 @@ export class Admin {
   readonly store: StoreInfo;
   readonly keyOptions: KeyOptions;
   readonly hasOverrides: boolean;
+  readonly hasFallbackRules: boolean;
   readonly decisions: Decisions;
   readonly on: Limiter<unknown>['on'];
   private readonly kernel: Kernel;
@@ -86,6 +88,7 @@ export class Admin {
     };
     this.keyOptions = { ipv6Subnet: settings.ipv6Subnet, hashKeys: settings.hashKeys };
     this.hasOverrides = parts.overrides !== undefined;
+    this.hasFallbackRules = settings.fallbackRules !== undefined;
     this.decisions = new Decisions(this.kernel);
     this.on = limiter.on;
   }
@@ -98,6 +101,10 @@ export class Admin {
   /** Throws if there is no such rule. */
   rule(name: string): RuleInfo {
     return infoOf(this.compiled(name));
+  }
+
+  hasDenyList(): boolean {
+    return this.kernel.activeRules.deny !== undefined;
   }
 
   /** The list that decides for this address in place of the rules. */
@@ -180,10 +187,8 @@ export class Admin {
 
   /** As `stats`, after a call to the store, since an idle limiter does not learn of an outage. */
   async checkHealth(): Promise<Stats> {
-    const [rule] = this.kernel.activeRules.all;
-    const probes = this.store.remote && rule !== undefined;
-    const isSilent = probes && (await peek(this.kernel, chargeWithoutTerms(rule, PROBE_KEY))) === undefined;
-    return isSilent ? { ...this.stats(), healthy: false } : this.stats();
+    const isUp = !this.store.remote || (await this.probe().catch(() => false));
+    return isUp ? this.stats() : { ...this.stats(), healthy: false };
   }
 
   /** One entry for each middleware with the `overload` option. More can be made at any time. */
@@ -203,6 +208,14 @@ export class Admin {
   /** The store stays open until `hook` is over. It must not reject. */
   beforeClose(hook: () => Promise<void>): void {
     this.kernel.closeHooks.push(hook);
+  }
+
+  private async probe(): Promise<boolean> {
+    const [rule] = this.kernel.activeRules.all;
+    if (rule !== undefined)
+      return (await peek(this.kernel, chargeWithoutTerms(rule, PROBE_KEY))) !== undefined;
+    await this.store.documents.read(PROBE_SPACE, [PROBE_KEY], this.store.timeout);
+    return true;
   }
 
   private compiled(name: string): CompiledRule {

@@ -29,4 +29,4 @@ export {
   shapeOf,
 } from './stored-key';
 export type { SubjectKeys } from './subject-keys';
-export { type Terms, termsOf } from './terms';
+export { type KnownTerms, type Terms, termsOf } from './terms';

@@ -12,8 +12,8 @@ export interface RuleInfo {
   readonly global: boolean;
   /** Whether a refusal starts a block. */
   readonly blocksOnRefusal: boolean;
-  /** Whether this process keeps its own counts and blocks in an outage. */
-  readonly countsInOutage: boolean;
+  /** What decides in an outage. Only under `'fallback'` and `'reconcile'` does a process keep counts and blocks. */
+  readonly onStoreError: NonNullable<CompiledRule['stored']['onStoreError']>;
 }
 
 export function keyPartsOf({ key = 'ip' }: ParsedRule): string[] {
@@ -29,6 +29,6 @@ export function infoOf({ name, definition, global, stored }: CompiledRule): Rule
     shadow,
     global,
     blocksOnRefusal: blockMs > 0 && !confirms,
-    countsInOutage: onStoreError === 'fallback' || onStoreError === 'reconcile',
+    onStoreError,
   };
 }

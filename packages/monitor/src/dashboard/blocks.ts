@@ -1,7 +1,9 @@
 import type { BlockedKey } from 'rate-limiter-core';
 import { platform } from 'rate-limiter-core/platform';
 import type { Admin } from 'rate-limiter-limiter/admin';
-import type { Labeller } from './labels';
+import { whomItCovers } from './clients/rows';
+import type { Figures } from './figures/types';
+import { withNames } from './naming';
 import type { Blocks } from './protocol';
 
 const MOST_SHOWN = 100;
@@ -14,7 +16,7 @@ export class BlockList {
 
   constructor(
     private readonly admin: Admin,
-    private readonly labelsOf: Labeller,
+    private readonly figures: Figures,
   ) {}
 
   /** `scan` goes past the index, which may lack some blocks. */
@@ -23,14 +25,8 @@ export class BlockList {
     const { blocks, isFull } = await this.list(scan);
     // So that the next refresh has them too.
     if (scan) await admin.indexBlocks(blocks);
-    const shown = blocks.slice(0, MOST_SHOWN);
-    const labels = await this.labelsOf(shown.map(({ key }) => key));
-    const shadows = admin.rules().filter(({ shadow }) => shadow);
-    const rows = shown.map((block) => ({
-      ...block,
-      label: labels.get(block.key),
-      shadow: shadows.some(({ name }) => name === block.rule),
-    }));
+    const shown = await withNames(admin, this.figures, blocks.slice(0, MOST_SHOWN));
+    const rows = shown.map((row) => ({ ...row, covers: whomItCovers(admin.rule(row.rule), row.key, row.shared) }));
     return { total: blocks.length, atLeast: isFull, rows, source: admin.store.blockSource };
   }
 

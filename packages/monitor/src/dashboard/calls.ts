@@ -5,34 +5,33 @@ import type { Admin, RuleInfo } from 'rate-limiter-limiter/admin';
 import { describeRule } from 'rate-limiter-report';
 import { BlockList } from './blocks';
 import { Actions } from './clients/actions';
-import { coverageOf } from './clients/counter-row';
+import { Inspector } from './clients/look-up';
 import { type LookupFunction, LookupOption } from './clients/lookup-option';
-import { notesOf } from './clients/notes';
-import { OverrideActions } from './clients/override-actions';
-import { Resolver } from './clients/resolve';
-import { recentlyShed, verdictWithShed } from './clients/shed';
+import { coverageOf } from './clients/stored';
 import { type FiguresOptions, watchFigures } from './figures';
-import { type Labeller, labelsOf } from './labels';
 import { OverrideList } from './override-list';
-import {
-  type Answers,
-  type Call,
-  type Client,
-  type Lookup,
-  MOST_COUNTERS,
-  type Overview,
-  type RuleSummary,
-} from './protocol';
+import type { Answers, Call, Overview, RuleSummary } from './protocol';
 
 interface WatchOptions extends FiguresOptions {
   readonly lookup?: LookupFunction | undefined;
 }
 
-function summarize({ name, definition, shadow, global }: RuleInfo): RuleSummary {
+const IN_OUTAGE: Record<RuleInfo['onStoreError'] | 'standIn' | 'shadow', string> = {
+  allow: 'admits every request, and counts none',
+  refuse: 'refuses every request that it applies to',
+  fallback: 'goes on limiting, but each process counts on its own',
+  reconcile: 'goes on limiting, but each process counts on its own, and adds its counts to the store later',
+  standIn: 'gives way to the fallback rules, which each process counts on its own',
+  shadow: 'is a shadow rule, and refuses nobody',
+};
+
+function summarize(admin: Admin, { name, definition, shadow, global, onStoreError }: RuleInfo): RuleSummary {
   const { algorithm } = definition;
   const takesBurst = traitsOf(algorithm).ownFields.includes('burst');
-  const match = coverageOf(definition) ?? 'all requests';
-  return { name, algorithm, shadow, global, takesBurst, ...describeRule(definition), match };
+  const isReplaced = onStoreError === 'fallback' && admin.hasFallbackRules;
+  const inOutage = IN_OUTAGE[shadow ? 'shadow' : isReplaced ? 'standIn' : onStoreError];
+  const words = { ...describeRule(definition), match: coverageOf(definition), inOutage };
+  return { name, algorithm, shadow, global, takesBurst, ...words };
 }
 
 /** Starts to watch the limiter, and gives the function that answers the page's calls. */
@@ -43,35 +42,21 @@ export function watch(
   const sinceMs = platform.epochMs();
   const { remote } = admin.store;
   const figures = watchFigures(admin, { fleet, label });
-  const labeller: Labeller = (keys) => labelsOf(figures, label === undefined ? [] : keys);
-  const blocks = new BlockList(admin, labeller);
-  const overrides = new OverrideList(admin, figures, labeller);
-  const resolver = new Resolver(admin, figures, blocks, lookup && new LookupOption(admin, lookup));
-  const actions = new Actions(admin, resolver);
-  const overrideActions = new OverrideActions(admin, resolver);
-  const sources = { seesAll: fleet === true || !remote, hasLookup: lookup !== undefined };
+  const blocks = new BlockList(admin, figures);
+  const overrides = new OverrideList(admin, figures);
+  const inspector = new Inspector(admin, figures, blocks, lookup && new LookupOption(admin, lookup));
+  const actions = new Actions(admin, inspector);
 
   async function overview({ period, rows }: Extract<Call, { action: 'overview' }>): Promise<Overview> {
-    const [snapshot, stats] = await Promise.all([figures.read(period, rows), admin.checkHealth()]);
+    const stats = await admin.checkHealth();
+    figures.noteHealth(stats.healthy);
+    const snapshot = await figures.read(period, rows);
     return {
       ...snapshot,
       process: { host: hostname(), pid: process.pid, sinceMs },
-      store: { ...stats, remote },
-      rules: admin.rules().map(summarize),
+      store: { ...stats, healthy: stats.healthy && admin.stats().healthy, remote },
+      rules: admin.rules().map((rule) => summarize(admin, rule)),
       overridesEnabled: admin.hasOverrides,
-    };
-  }
-
-  async function lookUp(client: Client): Promise<Lookup> {
-    const [resolution, shed] = await Promise.all([
-      resolver.resolve(client),
-      recentlyShed(admin, figures, client),
-    ]);
-    const rows = resolution.isRange ? [] : resolution.readings.slice(0, MOST_COUNTERS).map(({ row }) => row);
-    return {
-      verdict: verdictWithShed(admin, resolution, shed),
-      notes: notesOf(admin, resolution, sources, shed > 0),
-      rows,
     };
   }
 
@@ -83,14 +68,16 @@ export function watch(
         return blocks.read(call.scan === true);
       case 'overrides':
         return overrides.read(call.search);
-      case 'lookup':
-        return lookUp(call.client);
+      case 'lookup': {
+        const { list, readings, ...lookup } = await inspector.inspect(call.client);
+        return lookup;
+      }
       case 'override':
-        return overrideActions.set(call).finally(() => overrides.outdate());
+        return actions.setOverride(call).finally(() => overrides.outdate());
       case 'removeOverride':
-        return overrideActions.remove(call).finally(() => overrides.outdate());
+        return actions.removeOverride(call).finally(() => overrides.outdate());
       default:
-        return actions.run(call);
+        return actions.change(call);
     }
   };
 }

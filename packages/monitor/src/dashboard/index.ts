@@ -8,7 +8,7 @@ import { watch } from './calls';
 import type { LookupFunction } from './clients/lookup-option';
 import type { Label } from './figures/labels';
 import { PAGE, POLICY } from './page';
-import { CALL_HEADER, methodOf } from './protocol';
+import { CALL_HEADER, methodOf, PROTOCOL } from './protocol';
 import { readCall } from './read-call';
 
 type LookupResult = Parameters<Limiter['usage']>[0] | null | undefined;
@@ -61,6 +61,7 @@ function send(res: ServerResponse, status: number, body: string, type = 'text/pl
   res.writeHead(status, {
     'content-type': `${type}; charset=utf-8`,
     'content-length': Buffer.byteLength(body),
+    [CALL_HEADER]: PROTOCOL,
     'cache-control': 'no-store',
     'content-security-policy': POLICY,
     'cross-origin-resource-policy': 'same-origin',

@@ -1,9 +1,8 @@
 import type { Override } from 'rate-limiter-core';
 import { platform } from 'rate-limiter-core/platform';
-import { type Admin, partsOfKey } from 'rate-limiter-limiter/admin';
-import { candidatesOfText } from './clients/candidates';
+import { type Admin, candidateKeys, partsOfKey } from 'rate-limiter-limiter/admin';
 import type { Figures } from './figures/types';
-import type { Labeller } from './labels';
+import { withNames } from './naming';
 import { overrideRow } from './override-row';
 import type { Overrides } from './protocol';
 
@@ -18,7 +17,6 @@ export class OverrideList {
   constructor(
     private readonly admin: Admin,
     private readonly figures: Figures,
-    private readonly labelsOf: Labeller,
   ) {}
 
   outdate(): void {
@@ -33,11 +31,11 @@ export class OverrideList {
       ...matched.filter(({ key }) => key === null),
       ...matched.filter(({ key }) => key !== null),
     ].slice(0, MOST_SHOWN);
-    const labels = await this.labelsOf(shown.flatMap(({ key }) => key ?? []));
-    const rows = shown.map((override) => ({
-      ...overrideRow(this.admin, override),
-      label: override.key === null ? undefined : labels.get(override.key),
-    }));
+    const rows = await withNames(
+      this.admin,
+      this.figures,
+      shown.map((each) => overrideRow(this.admin, each)),
+    );
     return { total: all.length, matched: matched.length, rows, byRule: this.byRule(all) };
   }
 
@@ -50,15 +48,16 @@ export class OverrideList {
 
   /** A secret is found by its hash, and a name by the keys of its recent requests. */
   private async matcherOf(search: string): Promise<(override: Override) => boolean> {
-    const { counters, parts } = candidatesOfText(this.admin, search);
-    const { clients } = await this.figures.findClients({ label: search });
-    const keys = new Set(
-      [...counters, ...clients.flatMap((client) => client.counters)].map(({ key }) => key),
-    );
+    const { admin } = this;
     const wanted = search.toLowerCase();
+    const typed = admin.rules().flatMap(({ keyParts }) => candidateKeys(search, keyParts, admin.keyOptions));
+    const named = (await this.figures.seen()).sightings.filter(({ label }) =>
+      label?.toLowerCase().includes(wanted),
+    );
+    const keys = new Set([...typed, ...named.flatMap(({ counters }) => counters)].map(({ key }) => key));
     const has = (text: string | null): boolean => text?.toLowerCase().includes(wanted) === true;
     const hasKey = (key: string): boolean =>
-      keys.has(key) || has(key) || (parts.length > 0 && partsOfKey(key).some((part) => parts.includes(part)));
+      keys.has(key) || has(key) || partsOfKey(key).some((part) => keys.has(part));
     return ({ rule, key, note }) => has(rule) || has(note) || (key !== null && hasKey(key));
   }
 

@@ -1,6 +1,6 @@
 // What the page and the handler say to each other. Both sides import this file.
-import type { Client, CounterId, Limit, Lookup, OverrideRow, Report } from './clients/types';
-import type { ListName, Period, Snapshot } from './figures/types';
+import type { Client, Limit, Lookup, Naming, OverrideRow, Report } from './clients/types';
+import type { CounterId, ListName, Period, Snapshot } from './figures/types';
 
 export * from './clients/types';
 export * from './figures/types';
@@ -11,10 +11,13 @@ export * from './figures/types';
  */
 export const CALL_HEADER = 'x-rate-limiter-call';
 
-/** `counters` come from a look-up's answer. `allOwn` adds the client's own counters that the answer had no room for. */
-export type Change = { client: Client; counters: CounterId[]; allOwn?: boolean | undefined } & (
-  { action: 'reset' | 'unblock' } | { action: 'block'; duration: string }
-);
+/** An answer bears this value in the same header. During a deploy, a process that lacks it may answer. */
+export const PROTOCOL = '2';
+
+/** `client` is the open look-up, which the answer tells what still refuses. */
+export type Change = CounterId & { client?: Client | undefined } & (
+    { action: 'reset' | 'unblock' } | { action: 'block'; duration: string }
+  );
 
 export type OverrideTarget = Pick<OverrideRow, 'rule' | 'key'>;
 
@@ -49,7 +52,10 @@ export interface RuleSummary {
   global: boolean;
   limit: string;
   key: string;
-  match: string;
+  /** Absent if it applies to all requests. */
+  match?: string | undefined;
+  /** What it does with requests while the store is out. */
+  inOutage: string;
   notes: string[];
   takesBurst: boolean;
 }
@@ -65,7 +71,7 @@ export interface Blocks {
   total: number;
   /** Whether the index is full, so that there may be more. */
   atLeast: boolean;
-  rows: (CounterId & { label?: string | undefined; shadow: boolean; retryAfterMs: number })[];
+  rows: (CounterId & Naming & { covers: string; retryAfterMs: number })[];
   /** How the store lists its blocks, which tells how often the page may ask. */
   source: 'index' | 'memory' | 'scan';
 }

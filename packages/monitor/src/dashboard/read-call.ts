@@ -1,14 +1,11 @@
 import * as z from 'zod/mini';
-import { type Call, LISTS, MOST_COUNTERS, MOST_ROWS, type Period, PERIODS } from './protocol';
+import { type Call, LISTS, MOST_ROWS, type Period, PERIODS } from './protocol';
 
 const client = z.union([
   z.strictObject({ text: z.string().check(z.minLength(1)) }),
   z.strictObject({ key: z.string(), rule: z.nullable(z.string()) }),
 ]);
-const counters = z
-  .array(z.strictObject({ rule: z.string(), key: z.string() }))
-  .check(z.minLength(1), z.maxLength(MOST_COUNTERS));
-const change = { client, counters, allOwn: z.optional(z.boolean()) };
+const change = { client: z.optional(client), rule: z.string(), key: z.string().check(z.minLength(1)) };
 const target = { rule: z.string(), key: z.nullable(z.string()) };
 const limit = z.union([z.number(), z.literal('unlimited')]);
 

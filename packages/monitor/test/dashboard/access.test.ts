@@ -8,7 +8,8 @@ const RULE = { limit: 5, window: '1m' };
 const BLOCK = {
   action: 'block',
   client: { text: 'ann' },
-  counters: [{ rule: 'default', key: 'ann' }],
+  rule: 'default',
+  key: 'ann',
   duration: '1h',
 } satisfies Call;
 
@@ -81,13 +82,14 @@ test('names what is wrong with a call', async () => {
   const { url } = await serve(RULE);
   for (const junk of ['%', '{}', 'null']) await request(url).get('/').set(CALL_HEADER, junk).expect(400);
   await call(url, { ...BLOCK, duration: 'soon' }).expect(400, /duration/);
-  await call(url, { ...BLOCK, counters: [{ rule: 'gone', key: 'ann' }] }).expect(400, /no rule 'gone'/);
+  await call(url, { ...BLOCK, rule: 'gone' }).expect(400, /no rule 'gone'/);
 });
 
-test("the page is not cached or framed, and keeps its chart library's notice", async () => {
+test("the page is not cached or framed, and keeps its libraries' notices", async () => {
   const { headers, text } = await request((await serve(RULE)).url).get('/');
   expect(headers).toMatchObject({ 'cache-control': 'no-store', 'x-frame-options': 'DENY' });
   expect(headers['content-security-policy']).toMatch(/^default-src 'none'.*frame-ancestors 'none'/);
   expect(headers['content-security-policy']).not.toContain('unsafe');
   expect(text).toMatch(/Chart\.js Contributors\s+\* Released under the MIT License/);
+  expect(text).toMatch(/Preact.*MIT License/);
 });

@@ -3,7 +3,7 @@ import { dashboard } from 'rate-limiter-kit/dashboard';
 import { CALL_HEADER } from '../../src/dashboard/protocol';
 import { busyApp } from '../busy-app';
 import { failingStores } from '../failing-stores';
-import { open, sees } from './chromium';
+import { act, open, sees } from './chromium';
 import { cleanups, listen, serve } from './rig';
 import { allowOutage } from '../../../../test/support/outages';
 
@@ -21,7 +21,7 @@ test('shows unlimited and overdrawn quotas, and refusals by a block', async () =
   await sees(page, '#totals', '1 blocked or locked out');
   await page.fill('#client', 'acme');
   await page.keyboard.press('Enter');
-  await sees(page, '#standing tr', /open.*1,500 used, unlimited.*Within limit/);
+  await sees(page, '#standing tr', /open.*Has room 1,500 used, unlimited/);
   await sees(page, '#standing tr', /small.*0 of 10 left, 1,500 used/);
   expect(await page.innerText('main')).not.toMatch(/NaN|null|∞/);
   expect(errors).toEqual([]);
@@ -59,7 +59,8 @@ test('a page of another origin can neither change nor frame it', async () => {
   const block = JSON.stringify({
     action: 'block',
     client: { text: 'ann' },
-    counters: [{ rule: 'default', key: 'ann' }],
+    rule: 'default',
+    key: 'ann',
     duration: '1h',
   });
   for (const mode of ['cors', 'no-cors']) {
@@ -90,10 +91,10 @@ test.each(failingStores)(
     await sees(page, '#standing', '1 of 2 left');
 
     await sees(page, '#totals', `${name} storeHealthy`);
-    await page.click('#block');
+    await act(page, 'default', 'Block');
     await sees(page, '#blocks', 'ann');
     expect(await limiter.peek('ann')).toMatchObject({ allowed: false, degraded: false });
-    await page.click('#reset');
+    await act(page, 'default', 'Reset');
     await sees(page, '#standing', '2 of 2 left');
     expect(await limiter.blocked()).toEqual([]);
 
@@ -105,7 +106,7 @@ test.each(failingStores)(
     await sees(page, '#blocks', 'cannot be listed');
     await page.click('#heaviest button');
     await sees(page, '#standing', 'store is unreachable');
-    await page.click('#block');
+    await act(page, 'default', 'Block');
     await sees(page, '#outcome.delayed', cause);
     await sees(page, '#totals', `${name} storeDown`);
     expect(new Set((await page.innerText('body')).match(/Redis|PostgreSQL|SQLite/g))).toEqual(
@@ -115,6 +116,7 @@ test.each(failingStores)(
     server.close().closeAllConnections();
     await page.click('[value="5m"]');
     await sees(page, '#alert', 'The server does not answer');
+    await sees(page, '#totals', `${name} storeUnknown`);
     await sees(page, '#heaviest', 'ann');
   },
 );
@@ -129,7 +131,7 @@ test('shows the overload card and who was shed, for a limiter with no rules', as
   await sees(page, '#refused', 'acme <b>Inc. acmeshed under overload');
   for (const part of ['#heaviest', '#shadow', '#manage']) expect(await page.isVisible(part)).toBe(false);
   await page.click('#refused button');
-  await sees(page, '.verdict', 'This client had 3 requests shed');
+  await sees(page, '.verdict', 'Shed under overload');
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(390);
   expect(errors).toEqual([]);
 });

@@ -7,7 +7,7 @@ import request from 'supertest';
 import { RedisServer } from '../../../../scripts/redis-server';
 import { until } from '../../../../test/support/until';
 import { CALL_HEADER } from '../../src/dashboard/protocol';
-import { lookUp, open as openAt, sees } from './chromium';
+import { act, lookUp, open as openAt, poll, rowOf, sees, submit } from './chromium';
 import { call } from './rig';
 
 let redis: RedisServer;
@@ -52,9 +52,6 @@ async function sendMany(count: number, path: string, sender?: Sender) {
 const open = (app: string, process = 1, options = {}) =>
   openAt(`${origins[process]}/${app}/dashboard`, options);
 
-/** Polls at once, as the page does when its tab comes back, so that a test need not wait for the timer. */
-const poll = (page: Page) => page.evaluate("document.dispatchEvent(new Event('visibilitychange'))");
-
 async function expectNowhere(page: Page, secret: string) {
   const client = new Redis(redis.port, '127.0.0.1');
   const stored: unknown[] = [];
@@ -80,19 +77,19 @@ test('tells the true state under a cost, without a key, under a combined key and
     ['ann', 'login', { key: 'sk-free-ann-1' }],
   ] as const) {
     await lookUp(page, text);
-    await sees(page, '.verdict.refused', new RegExp(`Refused by "${rule}".*A request passes in`));
-    await page.click('#reset');
+    await sees(page, '.verdict.refused', new RegExp(`Refused by "${rule}".*for another`));
+    await act(page, rule, 'Reset');
     await sees(page, '#outcome', `The count under "${rule}" starts again from zero`);
     expect(await send(`/kinds/${rule}`, sender)).toBe(200);
   }
   await lookUp(page, 'nobody');
-  await sees(page, '.verdict', 'No counter matches this text');
-  await page.click('#reset');
-  await sees(page, '#outcome', 'Nothing changed');
+  await sees(page, '.verdict', 'Nothing is stored under this text');
+  await act(page, 'keyed', 'Reset');
+  await sees(page, '#outcome', 'Nothing was counted');
 
   // The open look-up follows the store by itself.
   await send('/kinds/everyone');
-  await sees(page, '.verdict.refused', /Every client is refused by "everyone".*A request passes in/);
+  await sees(page, '.verdict.refused', /Every client is refused by "everyone".*for another/);
   expect(errors).toEqual([]);
 });
 
@@ -108,42 +105,37 @@ test("blocks a paid customer's key for an hour, only as its hash, and unblocks i
   await page.route('**/*', (route) =>
     route.request().method() === 'POST' ? answered.then(() => route.continue()) : route.continue(),
   );
-  await page.click('#block');
-  await sees(page, '#outcome.busy', 'Blocking…');
+  await act(page, 'daily', 'Block');
+  await sees(page, '#outcome.busy', 'Working…');
   answer();
-  await sees(page, '#outcome.good', 'Blocked for 1 hour under "daily".');
-  await sees(page, '.verdict', /A request passes in (1h|59m \d+s)\.$/);
-  await sees(page, '#blocks', /daily(1h|59m)/);
+  await sees(page, '#outcome.good', 'for 1 hour under "daily".');
+  await sees(page, '.verdict', /for another (1h|59m \d+s)\.$/);
+  await sees(page, '#blocks', /daily.*(1h|59m)/);
   expect(await send('/daily', { key })).toBe(429);
   await expectNowhere(page, key);
   expect([...urls].join()).not.toContain(key);
 
-  await page.click('#scan');
+  await page.click('text=Search the whole store');
   await sees(page, '#blocks-outcome', 'found 1 block in the whole store');
-  await page.click('#blocks [data-unblock]');
+  await page.click('#blocks button.small');
   await sees(page, '#blocks-outcome.good', 'is lifted, and the counts are kept');
-  await sees(page, '#standing', /2 of 5 left.*Within limit/);
+  await sees(page, '#standing', /Has room 2 of 5 left/);
   await until(async () => (await send('/daily', { key })) === 200);
 });
 
 test('says why a block would not work', async () => {
   const { page } = await open('accounts');
   for (const [text, why] of [
-    ['sk-free-org1-9d2c', 'nothing to block'],
-    ['198.51.100.0/24', 'a range cannot be looked up or blocked'],
+    ['sk-free-org1-9d2c', 'Nothing is stored'],
+    ['198.51.100.0/24', 'a range of addresses'],
   ]) {
     await lookUp(page, text!);
     await sees(page, '.verdict', why!);
-    expect(await page.isVisible('#block')).toBe(false);
+    expect(await page.isVisible('#stored')).toBe(false);
   }
-  for (const [text, why] of [
-    ['198.51.100.1', 'A shadow rule refuses nobody'],
-    ['192.0.2.200', 'exempt list'],
-  ]) {
-    await lookUp(page, text!);
-    await page.click('#block');
-    await sees(page, '#outcome', new RegExp(`^Nothing changed.*${why}`));
-  }
+  await lookUp(page, '192.0.2.200');
+  await sees(page, '.verdict', 'exempt list');
+  expect(await rowOf(page, 'trial').locator('button').allInnerTexts()).toEqual(['Reset…']);
   await sees(page, '#blocks', 'Nobody is blocked');
   await expectNowhere(page, 'sk-free-org1-9d2c');
 });
@@ -151,11 +143,11 @@ test('says why a block would not work', async () => {
 test('counts the clients of a shadow rule over the fleet, and shows them all', async () => {
   const { page } = await open('accounts');
   await sees(page, '#scope', '2 processes are reporting');
-  await sees(page, '#shadow', '28 clients');
+  await sees(page, '#shadow', '28 keys');
   await sees(page, '#totals', 'Would refuse28');
   await sees(page, '#charts', 'Would refuse 28');
   expect(await page.locator('#shadow tbody tr').count()).toBe(10);
-  await page.click('#shadow [data-more]');
+  await page.click('#shadow button.link');
   await sees(page, '#shadow', 'Show fewer');
   expect(await page.locator('#shadow td.number').allInnerTexts()).toEqual(Array(28).fill('1'));
 });
@@ -164,28 +156,22 @@ test("finds an API key's plan and wait on another process, and overrides its lim
   const { page, errors } = await open('plans');
   await sees(page, '#refused', /<i>acme.*api · over the limit/);
   await lookUp(page, PAID);
-  await sees(page, '.verdict', /^Refused by "api". A request passes in/);
+  await sees(page, '.verdict', /^Refused by "api" for another/);
   await sees(page, '#standing', '0 of 5 left');
 
-  await page.click('#override');
-  await page.fill('#override-limit', '1,000');
-  await page.fill('#override-note', '<img src=x> Trial');
-  await page.selectOption('#override-duration', '7d');
-  await page.click('#override-save');
-  await sees(page, '#outcome.good', 'The limit of "api" is 1,000 for this client for 7 days.');
-  await sees(page, '#standing', /Within its limits.*995 of 1,000 left.*Overridden/);
+  await act(page, 'api', 'Override', { limit: '1,000', note: '<img src=x> Trial', duration: '7d' });
+  await sees(page, '#outcome.good', /The limit of "api" is 1,000 for every request with this.*for 7 days/);
+  await sees(page, '#standing', /Has room 995 of 1,000 left.*Overridden/);
   await sees(page, '#overrides', /<i>acme.*<img src=x> Trial/);
   await sees(page, '#rules', 'Overridden for 1 client');
   await until(async () => (await send('/plans', { key: PAID })) === 200);
 
-  await page.click('#override-all');
-  await page.fill('#override-limit', '3');
-  await page.selectOption('#override-duration', '');
-  await page.keyboard.press('Enter');
+  await page.click('text=Override for all clients…');
+  await submit(page, { limit: '3', duration: '' });
   await sees(page, '#rules', 'Overridden 3 for all clients, no end');
-  await page.fill('#override-search', 'acme');
+  await page.fill('#overrides [type=search]', 'acme');
   await sees(page, '#overrides', '2 in force, 1 found');
-  await page.click('#overrides [data-remove-override]');
+  await page.click('#overrides button.small');
   await sees(page, '#overrides-outcome', 'The override for all clients, 3, applies again');
   await sees(page, '#standing', '0 of 3 left');
   expect(await page.locator('main img, main i').count()).toBe(0);
@@ -209,6 +195,7 @@ test('keeps the focus when a list reorders, and the period over a reload', async
   await page.click('[value="24h"]');
   await page.reload();
   await sees(page, '#periods [aria-pressed="true"]', '24 hours');
+  await page.locator('#heaviest').waitFor();
   expect(await page.innerText('#heaviest > p')).not.toBe(caption);
 });
 
@@ -254,7 +241,7 @@ test('notices an outage while no requests arrive, and tells what a block in it d
   await redis.kill();
   await sees(page, '#totals', 'Redis storeDown');
   await lookUp(page, ip);
-  await page.click('#block');
+  await act(page, 'address', 'Block');
   await sees(page, '#outcome', /did not confirm the block.*holds only on this process/);
   expect([await send('/plain', { ip, process: 1 }), await send('/plain', { ip })]).toEqual([429, 200]);
 

@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import { open, sees } from './chromium';
+import { act, open, sees } from './chromium';
 import { serve } from './rig';
 
 /** Whether the first chart has a pixel of this colour. */
@@ -33,7 +33,7 @@ test('draws live traffic in light and dark, and looks up, blocks and resets, all
   expect(await paints(page, '59,111,224')).toBe(false);
 
   for (let i = 0; i < 5; i++) send();
-  await sees(page, '#totals', '40% of requests');
+  await sees(page, '#totals', '40.0% of requests');
   expect(await paints(page, '59,111,224')).toBe(true);
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
@@ -42,13 +42,13 @@ test('draws live traffic in light and dark, and looks up, blocks and resets, all
   await page.fill('#client', ' sk-secret ');
   await page.keyboard.press('Enter');
   await sees(page, '#standing', '0 of 3 left');
-  await page.click('#block');
-  await sees(page, '#standing', 'Blocked');
+  await act(page, 'api', 'Block');
+  await sees(page, '#stored', 'Blocked');
   expect(await limiter.blocked()).toMatchObject([{ rule: 'api', key: expect.stringMatching(/^~h:/) }]);
 
-  await page.click('#blocks button');
+  await page.click('#blocks td button');
   await sees(page, '#standing', '~h:');
-  await page.click('#reset');
+  await act(page, 'api', 'Reset');
   await sees(page, '#standing', '3 of 3 left');
   await sees(page, '#blocks', 'Nobody is blocked');
   expect(send().allowed).toBe(true);

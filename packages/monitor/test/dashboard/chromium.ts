@@ -32,3 +32,22 @@ export async function lookUp(page: Page, text: string) {
   await page.keyboard.press('Enter');
   await page.locator('.verdict').waitFor();
 }
+
+/** The first row of this rule among the look-up's counters. */
+export const rowOf = (page: Page, rule: string) =>
+  page.locator('#stored tbody tr', { has: page.locator(`td:first-child b bdi:text-is("${rule}")`) }).first();
+
+/** Takes an action on a rule's row, with the fields of its dialog. */
+export async function act(page: Page, rule: string, verb: string, fields: Record<string, string> = {}) {
+  await rowOf(page, rule).getByText(`${verb}…`).click();
+  await submit(page, fields);
+}
+
+export async function submit(page: Page, { duration, ...fields }: Record<string, string>) {
+  for (const [name, value] of Object.entries(fields)) await page.fill(`dialog [name=${name}]`, value);
+  if (duration !== undefined) await page.selectOption('dialog [name=duration]', duration);
+  await page.click('dialog button:not([type])');
+}
+
+/** Polls at once, as the page does when its tab comes back, so that a test need not wait for the timer. */
+export const poll = (page: Page) => page.evaluate("document.dispatchEvent(new Event('visibilitychange'))");

@@ -3,7 +3,6 @@ import { dashboard } from 'rate-limiter-kit/dashboard';
 import { adminOf } from '../../../limiter/src/admin/admin';
 import { type FiguresOptions, watchFigures } from '../../src/dashboard/figures';
 import { LONGEST_LABEL } from '../../src/dashboard/figures/labels';
-import { MOST_LABELS } from '../../src/dashboard/figures/recorder';
 import { MOST_ROWS } from '../../src/dashboard/figures/types';
 
 const HOURLY = { window: '1h' };
@@ -83,18 +82,18 @@ test('"would refuse" is the same in the total, the chart and the list, which can
   });
 });
 
-test('a flood is labelled sparingly, and hides neither a heavy client nor a refused one', async () => {
-  const label = jest.fn(({ attrs }) => `Name of ${attrs.user}`);
+test('a flood hides neither a heavy client nor a refused one', async () => {
+  const label = ({ attrs }) => `Name of ${attrs.user}`;
   const { figures, send } = watch({ limit: 50, key: 'attr:user', ...HOURLY }, { label });
   send({ attrs: { user: 'early' } }, 51);
-  expect(label).toHaveBeenCalledTimes(1);
   for (let i = 0; i < 20_000; i++) send({ attrs: { user: `once-${i}` } });
   send({ attrs: { user: 'late' } }, 40);
-  expect(label.mock.calls.length).toBeLessThanOrEqual(MOST_LABELS + 1);
   const { heaviest } = (await figures.read('5m', 9999)).clients;
   expect(heaviest).toMatchObject({ approximate: true, rows: { length: MOST_ROWS } });
   expect(heaviest.rows.slice(0, 2).map((row) => row.label)).toEqual(['Name of early', 'Name of late']);
-  expect((await figures.findClients({ label: 'name of early' })).clients).toMatchObject([{ refused: true }]);
+  const { sightings } = await figures.seen();
+  expect(sightings).toContainEqual(expect.objectContaining({ label: 'Name of early', refused: true }));
+  expect(sightings.length).toBeLessThanOrEqual(MOST_ROWS);
 });
 
 test.each([
@@ -116,12 +115,12 @@ test('keys that sent the same requests are one heavy client, and a shared one st
     limit: 9,
     ...HOURLY,
   }));
-  const { figures, send, lists } = watch({ rules } as LimiterOptions);
+  const { send, lists } = watch({ rules } as LimiterOptions);
   for (let i = 0; i < 60; i++)
     send({ ip: IP, headers: { 'x-api-key': `key${i}` }, attrs: { account: `a${i}` } });
   const { rows, clients } = (await lists()).heaviest;
   expect([clients, ...rows.slice(0, 3).map(({ key }) => key)]).toEqual([61, IP, 'a0', 'a1']);
-  expect(await figures.findClients({ keys: [IP] })).toMatchObject({ clients: { length: 50 }, more: true });
+  expect(rows.slice(0, 2).map(({ shared }) => shared)).toEqual([true, undefined]);
 });
 
 test('a long label is cut', async () => {
@@ -130,25 +129,41 @@ test('a long label is cut', async () => {
   expect((await lists()).heaviest.rows[0]!.label).toBe(`${'😀'.repeat(LONGEST_LABEL / 2 - 1)}…`);
 });
 
-test('finds a client by a part of its key, with its latest terms, and not under the label of its neighbour', async () => {
-  const limit = { by: 'plan', values: { free: 5, paid: 50 } };
-  const { figures, send } = watch(
-    {
-      rules: [
-        { name: 'address', limit: 99, ...HOURLY },
-        { name: 'pair', limit, key: ['ip', 'attr:user'], ...HOURLY },
-      ],
-    },
-    { label: 'attr:name' },
-  );
-  send({ ip: IP, attrs: { user: 'ann', name: 'Ann', plan: 'free' } });
-  send({ ip: IP, attrs: { user: 'anna', name: 'Bob', plan: 'free' } });
-  nowMs += 600_000;
-  send({ ip: IP, attrs: { user: 'ann', name: 'Ann', plan: 'paid' } });
-  const ann = { label: 'Ann', atMs: nowMs, counters: [{ key: IP }, { key: `["${IP}","ann"]`, limit: 50 }] };
-  expect((await figures.findClients({ keys: ['ann'] })).clients).toMatchObject([ann]);
-  expect((await figures.findClients({ keys: [IP] })).clients).toMatchObject([ann, { label: 'Bob' }]);
-  expect((await figures.findClients({ keys: ['an'], label: '' })).clients).toEqual([]);
+test.each([
+  ['in one step', 0],
+  ['minutes apart', 120_000],
+])('an address that two names use %s has neither, though no key tells them apart', async (_, apartMs) => {
+  const { send, lists } = watch({ limit: 99, ...HOURLY }, { label: 'attr:name' });
+  send({ ip: IP, attrs: { name: 'Bob' } });
+  expect((await lists()).heaviest.rows).toMatchObject([{ label: 'Bob' }]);
+  send({ ip: IP, attrs: { name: 'Bob' } });
+  nowMs += apartMs;
+  send({ ip: IP, attrs: { name: 'Ann' } }, 60);
+  expect((await lists()).heaviest.rows).toMatchObject([{ label: null, shared: true, count: 62 }]);
+});
+
+test('a key that moves between addresses is one client, and an account with two keys keeps its name', async () => {
+  const rules = ['header:x-api-key', 'attr:account', 'ip'].map((key) => ({
+    name: key,
+    key,
+    limit: 9,
+    ...HOURLY,
+  }));
+  const { send, lists } = watch({ rules } as LimiterOptions, { label: () => 'Acme' });
+  for (const [ip, key] of [
+    [IP, 'one'],
+    ['192.0.2.2', 'one'],
+    ['192.0.2.3', 'two'],
+  ] as const)
+    send({ ip, headers: { 'x-api-key': key }, attrs: { account: 'acme' } });
+  const [account, key] = (await lists()).heaviest.rows;
+  expect([account!.label, account!.shared, key!.count, key!.shared]).toEqual(['Acme', true, 2, undefined]);
+});
+
+test('remembers a bounded number of the names at one address', async () => {
+  const { send, figures } = watch({ limit: 1e6, ...HOURLY }, { label: 'attr:name' });
+  for (let i = 0; i < 5000; i++) send({ ip: IP, attrs: { name: `user ${i}` } });
+  expect((await figures.seen()).sightings).toHaveLength(9);
 });
 
 test('refuses options that cannot do what was meant', () => {

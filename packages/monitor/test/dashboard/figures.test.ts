@@ -25,6 +25,13 @@ test('counts each outcome under the rule that caused it', async () => {
     { name: 'trial', series: { admitted: last(2), shadow: last(2) } },
     { name: 'queue', series: { admitted: last(1), delayed: last(3) } },
   ]);
+  expect(traffic.all).toEqual({
+    admitted: last(4),
+    refused: last(1),
+    shed: last(0),
+    denied: last(1),
+    unavailable: last(0),
+  });
   expect(clients.heaviest).toMatchObject({
     approximate: false,
     rows: [
@@ -90,7 +97,6 @@ test('puts rules in words, and follows an update', async () => {
     {
       limit: 'a number of requests set by plan (5,000 for "paid", otherwise 9) in any 90 minutes',
       key: 'client address and user attribute',
-      match: 'all requests',
     },
     {
       limit: 'a computed number of requests in any computed window',

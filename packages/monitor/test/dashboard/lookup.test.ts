@@ -28,23 +28,12 @@ test.each(['headers', true] as const)(
       headers: { authorization: `Bearer ${SECRET}` },
       attrs: { user: 'ann' },
     });
-    const own = async (client: Client | string) =>
-      (await lookUp(client)).rows
-        .filter(({ relation, state }) => relation === 'own' && state !== 'unused')
-        .map(({ rule, used }) => `${rule} ${used}`);
-    for (const address of ['2001:DB8::2', '2001:db8::/56']) expect(await own(address)).toEqual(['address 1']);
-    for (const key of [SECRET, `bearer ${SECRET}`, { key: results[1]!.key, rule: 'key' }])
-      expect(await own(key)).toEqual(['key 1']);
-    expect(await own('ann')).toEqual(['user 1', 'export 0']);
-    expect(await own('ann ltd')).toEqual(['key 1', 'user 1', 'export 0']);
+    const rowsOf = async (client: Client | string) =>
+      (await lookUp(client)).rows.map(({ rule, used }) => `${rule} ${used}`);
+    const key = { key: results[1]!.key, rule: 'key' };
+    for (const client of ['2001:DB8::2', '2001:db8::/56', SECRET, `bearer ${SECRET}`, key, 'ann', 'ann ltd'])
+      expect((await rowsOf(client)).sort()).toEqual(['address 1', 'all 1', 'export 0', 'key 1', 'user 1']);
     expect((await lookUp('ltd')).notes[0]).toContain('"Ann Ltd"');
-    expect((await lookUp('ann')).rows.map(({ relation }) => relation)).toEqual([
-      'own',
-      'own',
-      'request',
-      'request',
-      'global',
-    ]);
   },
 );
 
@@ -85,13 +74,15 @@ test("survives a rule's functions that need a request", async () => {
   limiter.consumeSync({ attrs: { user: 'ann', quota: 4 } });
   expect((await lookUp('ann')).rows).toMatchObject([{ limit: 4, remaining: 3 }]);
   await limiter.block('ann', '1h');
-  expect(await (await restart()).verdict('ann')).toMatch(/The block ends in 1h/);
+  expect(await (await restart()).verdict('ann')).toMatch(
+    /^Refused by a block under "default" for another 1h/,
+  );
 });
 
 describe('a block that would not work', () => {
   test.each([
-    ['an API key where rules count by account', BY_ACCOUNT, SECRET, /No counter matches.*nothing to block/],
-    ['a range', HOURLY, '192.0.2.0/24', /range cannot be looked up or blocked.*deny list/],
+    ['an API key where rules count by account', BY_ACCOUNT, SECRET, /^Nothing is stored/],
+    ['a range', HOURLY, '192.0.2.0/24', /range of addresses.*deny list/],
   ])('is not offered for %s', async (_, options, text, why) => {
     const { limiter, lookUp, answers } = await operate(options);
     await limiter.consume({ ip: '192.0.2.1', headers: { 'x-api-key': SECRET }, attrs: { account: 'acme' } });
@@ -119,8 +110,8 @@ test('blocks an address or a key that it has not seen, and says so', async () =>
       { ...HOURLY, name: 'key', key: 'header:x-api-key' },
     ],
   });
-  expect(await verdict(SECRET)).toBe('No counter matches this text.');
-  expect((await act('block', SECRET)).text).toMatch(/under "key".*exactly this x-api-key header/);
+  expect(await verdict(SECRET)).toMatch(/^Nothing is stored/);
+  expect((await act('block', SECRET)).text).toMatch(/every request with this x-api-key header.*under "key"/);
   expect((await act('block', '192.0.2.1')).text).toMatch(/under "address"/);
   expect(await limiter.consume({ ip: '192.0.2.2', headers: { 'x-api-key': SECRET } })).toMatchObject({
     reason: 'blocked',
@@ -129,16 +120,26 @@ test('blocks an address or a key that it has not seen, and says so', async () =>
   expect(await limiter.blocked()).toHaveLength(2);
 });
 
-test('shows a bounded number of counters, and blocks them all', async () => {
-  const rules = Array.from({ length: 60 }, (_, i) => ({
-    ...HOURLY,
-    name: `r${i}`,
-    match: { path: `/${i}` },
-  }));
-  const { limiter, lookUp, act } = await operate({ rules });
-  expect((await lookUp('192.0.2.1')).rows).toHaveLength(40);
-  expect((await act('block', '192.0.2.1')).text).toContain('and 55 more');
-  expect(await limiter.blocked()).toHaveLength(60);
+test('shows a bounded number of the clients at an address, with the refused one first', async () => {
+  const rules = [
+    { name: 'address', limit: 999, window: '1h' },
+    { ...BY_ACCOUNT, name: 'account' },
+  ];
+  const { limiter, lookUp } = await operate({ rules });
+  const send = (account: string) => limiter.consumeSync({ ip: '192.0.2.1', attrs: { account } });
+  for (let i = 0; i < 6; i++) send('early');
+  for (let i = 0; i < 300; i++) send(`account${i}`);
+  const { verdict, seen, rows } = await lookUp('192.0.2.1');
+  expect(verdict.text).toMatch(/more than 10 clients.*early: Refused by "account"/);
+  expect([seen.length, rows.length, rows[0]!.key, rows.at(-1)!.users.length]).toEqual([10, 11, 'early', 6]);
+});
+
+test('finds a client by a part of a combined key, and not its neighbour', async () => {
+  const { limiter, lookUp } = await operate({ ...HOURLY, key: ['ip', 'attr:user'] });
+  for (const user of ['ann', 'anna']) limiter.consumeSync({ ip: '192.0.2.1', attrs: { user } });
+  expect((await lookUp('ann')).rows).toMatchObject([{ key: '["192.0.2.1","ann"]' }]);
+  expect((await lookUp('192.0.2.1')).seen).toHaveLength(2);
+  expect((await lookUp('an')).rows).toEqual([]);
 });
 
 describe('the lookup function', () => {
@@ -147,7 +148,12 @@ describe('the lookup function', () => {
     const { limiter, act, verdict } = await operate(BY_ACCOUNT, { lookup });
     expect(await act('block', SECRET)).toMatchObject({ tone: 'good' });
     expect(await limiter.blocked()).toMatchObject([{ key: 'acme' }]);
-    expect(await verdict('other')).toMatch(/^No counter matches/);
+    expect(await verdict('other')).toMatch(/^Nothing is stored/);
+  });
+
+  test('may give the key as a string', async () => {
+    const { lookUp } = await operate(BY_ACCOUNT, { lookup: () => 'acme' });
+    expect((await lookUp('ann@example.com')).rows).toMatchObject([{ key: 'acme', state: 'within' }]);
   });
 
   test.each([

@@ -15,10 +15,11 @@ function operatorAt(url: string) {
   const clientOf = (given: Client | string): Client => (typeof given === 'string' ? { text: given } : given);
   const lookUp = (client: Client | string): Promise<Lookup> =>
     ask({ action: 'lookup', client: clientOf(client) });
-  const ownCounters = async (client: Client | string) =>
-    (await lookUp(client)).rows
-      .filter(({ relation }) => relation === 'own')
-      .map(({ rule, key }) => ({ rule, key }));
+  /** The row that the page shows first. */
+  async function topCounter(client: Client | string) {
+    const { rule, key } = (await lookUp(client)).rows[0]!;
+    return { rule, key };
+  }
   return {
     url,
     answers,
@@ -29,15 +30,14 @@ function operatorAt(url: string) {
       ask({
         action,
         client: clientOf(client),
-        counters: await ownCounters(client),
-        allOwn: true,
+        ...(await topCounter(client)),
         duration: '1h',
       }),
     override: async (
       client: string,
       terms: Pick<SetOverride, 'limit' | 'burst' | 'duration' | 'note'>,
     ): Promise<Report> =>
-      ask({ action: 'override', client: clientOf(client), ...(await ownCounters(client))[0]!, ...terms }),
+      ask({ action: 'override', client: clientOf(client), ...(await topCounter(client)), ...terms }),
   };
 }
 

@@ -31,7 +31,8 @@ test('lists a shed client by the key of the option, and blames no rule or store'
   expect(overview.clients.refused.rows).toEqual([
     { key: 'acme', keyRule: null, rule: null, reason: 'overload', label: 'acme <b>Inc.', count: 2 },
   ]);
-  expect((await lookUp('acme')).verdict.text).toContain('had 2 requests shed');
+  expect((await lookUp('acme')).verdict.text).toMatch(/^Shed under overload/);
+  expect([overview.traffic.all.shed.at(-1), overview.traffic.spans.overload.at(-1)]).toEqual([2, true]);
 });
 
 test.each([
@@ -41,15 +42,11 @@ test.each([
   ['ip', '127.0.0.1'],
 ])('with no rules and the key %s, a look-up of %s finds what was shed', async (key, text) => {
   const { lookUp } = await afterShedding({}, { key });
-  expect(await lookUp(text)).toEqual({
-    verdict: {
-      tone: 'delayed',
-      text: 'This client had 2 requests shed under overload in the last 5 minutes.',
-    },
-    notes: [expect.stringContaining('has no rules')],
+  expect(await lookUp(text)).toMatchObject({
+    verdict: { tone: 'refused', text: expect.stringMatching(/^Shed under overload/) },
     rows: [],
   });
-  expect((await lookUp('other')).verdict.text).toMatch(/^No request of this client/);
+  expect((await lookUp('other')).verdict.text).toMatch(/no such request was seen/);
 });
 
 test('a shed request whose key failed is listed as an unknown client', async () => {

@@ -40,7 +40,7 @@ test.each([
   ['A port of its own', {}],
 ])('the recipe for %s %j asks for a password, serves the page and blocks', async (heading, aliases) => {
   const origin = await listen(await runRecipe(heading, aliases));
-  const order = { client: { text: '127.0.0.1' }, counters: [{ rule: 'default', key: '127.0.0.1' }] };
+  const order = { client: { text: '127.0.0.1' }, rule: 'default', key: '127.0.0.1' };
   for (const path of ['/admin/limits', '/admin/limits/']) {
     const url = origin + path;
     await request(origin)
@@ -76,7 +76,8 @@ test("works in a nested router, after body parsers, and drops the app's CORS hea
   const block = call(url, {
     action: 'block',
     client: { text: 'ann' },
-    counters: [{ rule: 'default', key: 'ann' }],
+    rule: 'default',
+    key: 'ann',
     duration: '1h',
   });
   expect((await block.expect(200)).headers).not.toHaveProperty('access-control-allow-origin');
@@ -94,7 +95,7 @@ test("shows, looks up, blocks and resets a Fastify route's own rule", async () =
   expect(body.rules[1]).toMatchObject({ name: 'POST /login', match: 'its route' });
   expect(body.clients.refused.rows).toMatchObject([{ rule: 'POST /login', key: '127.0.0.1', count: 1 }]);
 
-  const order = { client: { text: '127.0.0.1' }, counters: [{ rule: 'POST /login', key: '127.0.0.1' }] };
+  const order = { client: { text: '127.0.0.1' }, rule: 'POST /login', key: '127.0.0.1' };
   const rows = async () => (await call(url, { action: 'lookup', ...order })).body.rows;
   expect(await rows()).toMatchObject([{ limit: 2, remaining: 0 }, { remaining: 100 }]);
   await call(url, { action: 'block', ...order, duration: '1h' });

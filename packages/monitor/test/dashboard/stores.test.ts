@@ -25,22 +25,24 @@ describe.each(stores)('$name', ({ create }) => {
     for (let i = 0; i < 6; i++) await limiter.consume(withKey('paid'));
     nowMs += 20_000;
     expect(await lookUp(SECRET)).toMatchObject({
-      verdict: { tone: 'refused', text: 'Refused by "api". A request passes in 40s.' },
+      verdict: {
+        tone: 'refused',
+        text: expect.stringMatching(/^Refused by "api" for another 40s, unless its limit has changed/),
+      },
       rows: [{ limit: 5, remaining: 0, waitMs: 40_000 }],
     });
     nowMs += 40_000;
-    expect(await verdict(SECRET)).toBe('Within its limits. A request passes now.');
+    expect(await verdict(SECRET)).toMatch(/It has room now under "api". Unknown: whether its limit/);
   });
 
   test('a dashboard that saw no request asks the lookup function, or else tells what each plan would get', async () => {
     const { limiter, restart } = await start(API);
     for (let i = 0; i < 3; i++) await limiter.consume(withKey('free'));
     const informed = await restart({ lookup: async () => withKey('free') });
-    expect(await informed.verdict(SECRET)).toBe('Refused by "api". A request passes in 1m.');
+    expect(await informed.verdict(SECRET)).toBe('Refused by "api" for another 1m.');
 
-    const { verdict, notes, rows } = await (await informed.restart()).lookUp(SECRET);
-    expect(verdict).toMatchObject({ tone: 'delayed', text: expect.stringContaining('cannot tell') });
-    expect(notes.join()).toMatch(/holds counts but not limits.*a lookup function/);
+    const { verdict, rows } = await (await informed.restart()).lookUp(SECRET);
+    expect(verdict).toMatchObject({ tone: 'delayed', text: expect.stringContaining('Unknown: its limit') });
     expect(rows).toMatchObject([{ used: 2, state: 'unknown' }]);
     expect(rows[0]!.details.slice(1)).toEqual([
       'With plan free (2), it is refused for 1m.',
@@ -61,12 +63,11 @@ describe.each(stores)('$name', ({ create }) => {
     const send = async () =>
       (await limiter.consume({ ip: '192.0.2.1', attrs: { account: 'acme', quota: 1 } })).allowed;
     expect([await send(), await send()]).toEqual([true, false]);
-    expect(await verdict(text)).toMatch(/^Refused by "default". A request passes in/);
+    expect(await verdict(text)).toMatch(/^Refused by "default" for another/);
     expect(await act('reset', text)).toEqual({
       tone: 'good',
-      text: 'The count under "default" starts again from zero.',
+      text: expect.stringContaining('The count under "default" starts again from zero'),
     });
-    expect((await act('reset', text)).text).toMatch(/^Nothing changed/);
     expect(await send()).toBe(true);
   });
 
@@ -76,7 +77,7 @@ describe.each(stores)('$name', ({ create }) => {
   });
 
   test('names a global rule that is spent, also after a reset', async () => {
-    const { limiter, verdict, act } = await start({
+    const { limiter, verdict, ask } = await start({
       rules: [
         { name: 'own', limit: 5, window: '1h' },
         { name: 'all', key: 'global', limit: 1, window: '1h' },
@@ -84,8 +85,8 @@ describe.each(stores)('$name', ({ create }) => {
     });
     await limiter.consume('ann');
     expect(await verdict('ann')).toMatch(/^Refused by "all" \(shared by everyone\)/);
-    expect(await verdict('bob')).toMatch(/^No counter matches.*Every client is refused by "all"/);
-    expect(await act('reset', 'ann')).toMatchObject({
+    expect(await verdict('bob')).toMatch(/^Nothing is stored.*Every client is refused by "all"/);
+    expect(await ask({ action: 'reset', rule: 'own', key: 'ann' })).toMatchObject({
       tone: 'delayed',
       text: expect.stringContaining('still refused by "all"'),
     });
@@ -99,14 +100,17 @@ describe.each(stores)('$name', ({ create }) => {
       ],
     });
     for (let i = 0; i < 3; i++) await limiter.consume(withKey('paid'));
-    expect(await act('block', SECRET)).toEqual({ tone: 'good', text: 'Blocked for 1 hour under "api".' });
+    expect(await act('block', SECRET)).toEqual({
+      tone: 'good',
+      text: 'Blocked every request with this x-api-key header for 1 hour under "api".',
+    });
     expect((await limiter.consume(withKey('paid'))).reason).toBe('blocked');
     expect((await ask({ action: 'blocks' })).rows).toMatchObject([
       { rule: 'api', key: expect.stringMatching(/^~h:/) },
     ]);
     for (const { verdict, rows } of [await lookUp(SECRET), await (await restart()).lookUp(SECRET)]) {
       expect(rows[0]).toMatchObject({ blockedMs: 3_600_000, waitMs: 3_600_000 });
-      expect(verdict.text).toMatch(/ in 1h\.$/);
+      expect(verdict.text).toMatch(/ another 1h\.$/);
     }
     expect(JSON.stringify(answers)).not.toContain(SECRET);
   });
@@ -119,7 +123,7 @@ describe.each(stores)('$name', ({ create }) => {
       blockFor: '1d',
     });
     await limiter.consume('ann');
-    expect((await act('unblock', 'ann')).text).toMatch(/^Nothing changed. The client is not blocked/);
+    expect((await act('unblock', 'ann')).text).toMatch(/^Nothing changed. There is no block/);
     await act('block', 'ann');
     expect(await act('unblock', 'ann')).toMatchObject({ tone: 'good' });
     expect((await ask({ action: 'blocks' })).total).toBe(0);
@@ -128,7 +132,7 @@ describe.each(stores)('$name', ({ create }) => {
 
     await limiter.consume('ann');
     expect((await act('unblock', 'ann')).text).toMatch(
-      /is lifted.*still refused.*passes in 1m.*starts a new block/,
+      /is lifted.*still refused.*another 1m.*starts a new block/,
     );
     expect((await lookUp('ann')).rows).toMatchObject([{ state: 'refused', blockedMs: 0, used: 2 }]);
   });
@@ -142,9 +146,7 @@ describe.each(stores)('$name', ({ create }) => {
       lockout: '1m',
     });
     await (await limiter.consume({ ip: '192.0.2.1', attrs: { user: 'ann' } })).settle(1);
-    expect(await (await restart()).verdict('ann')).toBe(
-      'Refused by a block under "default". A request passes in 1m.',
-    );
+    expect(await (await restart()).verdict('ann')).toBe('Refused by a block under "default" for another 1m.');
   });
 
   test('sets, marks, finds and removes overrides, and keeps a secret out of them', async () => {
@@ -158,7 +160,7 @@ describe.each(stores)('$name', ({ create }) => {
     );
     expect(await override(SECRET, { limit: 9, duration: '7d', note: 'Trial' })).toEqual({
       tone: 'good',
-      text: 'The limit of "api" is 9 for this client for 7 days.',
+      text: 'The limit of "api" is 9 for every request with this x-api-key header, for 7 days.',
     });
     expect(await limiter.consume(withKey('free'))).toMatchObject({ allowed: true, limit: 9 });
     await ask({ action: 'override', rule: 'api', key: null, limit: 'unlimited' });

@@ -1,19 +1,11 @@
 import { BarController, BarElement, CategoryScale, Chart, LinearScale, Tooltip } from 'chart.js';
+import type { Plot } from '../plot';
 
 Chart.register(BarController, BarElement, CategoryScale, LinearScale, Tooltip);
 
-/** A colour of theme.css. */
-export type Tone = 'admitted' | 'refused' | 'delayed' | 'shadow' | 'good' | 'muted';
-
-export interface Series {
-  readonly label: string;
-  readonly tone: Tone;
-  readonly values: readonly number[];
-}
-
 export interface BarChart {
-  /** Replaces what is drawn: one bar for each label, with the series stacked in order. */
-  draw(labels: readonly string[], series: readonly Series[]): void;
+  /** Replaces what is drawn. */
+  draw(plot: Plot): void;
   destroy(): void;
 }
 
@@ -25,12 +17,31 @@ matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => {
   for (const chart of Object.values(Chart.instances)) chart.update();
 });
 
-/** Stacked bars of counts. The canvas stands alone in a `.chart` element; a legend is the page's own (`.dot`). */
+function shade(
+  { ctx, chartArea: { left, top, width, height }, data }: Chart,
+  spans: Plot['spans'] = [],
+): void {
+  const barWidth = width / data.labels!.length;
+  ctx.save();
+  for (const { tone, first, last } of spans) {
+    const [x, spanWidth] = [left + first * barWidth, (last - first + 1) * barWidth];
+    ctx.fillStyle = colour(tone)();
+    ctx.globalAlpha = 0.16;
+    ctx.fillRect(x, top, spanWidth, height);
+    ctx.globalAlpha = 1;
+    ctx.fillRect(x, top - 3, spanWidth, 3);
+  }
+  ctx.restore();
+}
+
+/** Stacked bars of counts. The canvas stands alone in a `.chart` element. */
 export function barChart(canvas: HTMLCanvasElement): BarChart {
   const ticks = { color: colour('muted'), font: { size: 11 } };
   Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
+  let spans: Plot['spans'];
   const chart = new Chart<'bar', number[], string>(canvas, {
     type: 'bar',
+    plugins: [{ id: 'spans', beforeDatasetsDraw: (each): void => shade(each as Chart, spans) }],
     data: { labels: [], datasets: [] },
     options: {
       animation: false,
@@ -56,7 +67,8 @@ export function barChart(canvas: HTMLCanvasElement): BarChart {
     },
   });
   return {
-    draw(labels, series): void {
+    draw({ labels, series, spans: shaded }): void {
+      spans = shaded;
       chart.data.labels = [...labels];
       // Datasets are changed in place, or an open tooltip would close.
       chart.data.datasets = series.map(({ label, tone, values }, index) =>

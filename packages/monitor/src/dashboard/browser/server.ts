@@ -1,4 +1,4 @@
-import { type Answers, type Call, CALL_HEADER, methodOf } from '../protocol';
+import { type Answers, type Call, CALL_HEADER, methodOf, PROTOCOL } from '../protocol';
 
 const TIMEOUT_MS = 15_000;
 /** A search of a whole store goes through every key in it. */
@@ -32,5 +32,9 @@ export async function ask<C extends Call>(call: C): Promise<Answers[C['action']]
   }).catch(noAnswer);
   if (!response.ok || !response.headers.get('content-type')?.startsWith('application/json'))
     throw new Error(await faultOf(response));
+  if (response.headers.get(CALL_HEADER) !== PROTOCOL)
+    throw new Error(
+      'A process with another version of the dashboard answered. Reload the page after the deploy.',
+    );
   return (await response.json().catch(noAnswer)) as Answers[C['action']];
 }

@@ -2,124 +2,153 @@ import { hostname } from 'node:os';
 import { RateLimiterError } from 'rate-limiter-core';
 import { readDuration } from 'rate-limiter-core/options';
 import type { Admin } from 'rate-limiter-limiter/admin';
-import { formatDuration, quoted, roughly } from 'rate-limiter-report/format';
-import type { Change } from '../protocol';
-import { isOutage, sentences, stillRefused, unchanged } from './report';
-import type { Resolution, Resolver } from './resolve';
-import type { CounterRow, Report } from './types';
+import { formatDuration, formatLimit, roughly } from 'rate-limiter-report/format';
+import type { Change, OverrideTarget, SetOverride } from '../protocol';
+import type { Inspection, Inspector } from './look-up';
+import { whomItCovers } from './rows';
+import { coverageOf } from './stored';
+import type { Client, Report } from './types';
+import { refusalOf, refuses } from './verdict';
+import { sentences } from './words';
 
-type Rows = readonly CounterRow[];
+function unchanged(why: string): Report {
+  return { tone: 'delayed', text: `Nothing changed. ${why}` };
+}
 
-const names = (rows: Rows): string => quoted(rows.map(({ rule }) => rule));
+function unconfirmed(error: unknown, action: string, effect: string, tone: Report['tone']): Report {
+  if ((error as RateLimiterError | undefined)?.code !== 'STORE_UNAVAILABLE') throw error;
+  return {
+    tone,
+    text: `The store did not confirm the ${action}. ${effect} Repeat it once the store is back. The store's error: ${(error as Error).message}`,
+    afterRecovery: `The store is back. It did not confirm the ${action} during the outage, so check the client and repeat the ${action} if it is still needed.`,
+  };
+}
 
-/** Resets, blocks and unblocks. They act on resolved counters and never on typed text, so they cannot store a secret. */
+/** Each action changes one counter. It takes a stored key and never typed text, so it cannot store a secret. */
 export class Actions {
   constructor(
     private readonly admin: Admin,
-    private readonly resolver: Resolver,
+    private readonly inspector: Inspector,
   ) {}
 
-  async run(change: Change): Promise<Report> {
-    for (const { rule } of change.counters) this.admin.rule(rule);
-    const before = await this.resolver.resolve(change.client, change.counters);
-    const rows = before.readings
-      .map(({ row }) => row)
-      .filter(
-        (row) =>
-          (change.allOwn && row.relation === 'own') ||
-          change.counters.some(({ rule, key }) => rule === row.rule && key === row.key),
-      );
-    if (change.action === 'block') return this.block(rows, before, change.duration);
-    return change.action === 'reset' ? this.reset(rows, change) : this.unblock(rows, before, change);
-  }
-
-  private async block(chosen: Rows, { list }: Resolution, duration: string): Promise<Report> {
-    const durationMs = readDuration(duration);
+  async change(change: Change): Promise<Report> {
+    const { action, rule, key, client = { rule, key } } = change;
+    const info = this.admin.rule(rule);
+    const durationMs = action === 'block' ? readDuration(change.duration) : 0;
     if (durationMs === undefined)
       throw new RateLimiterError('INVALID_ARGUMENT', "A block needs a duration such as '1h'.");
-    if (list === 'exempt')
-      return unchanged(
-        'This address is on the exempt list, so a block would not refuse it. Take it off that list first.',
+    const before = await this.inspector.inspect({ rule, key });
+    const row = before.rows.find((each) => each.rule === rule && each.key === key);
+    const { blockedMs = 0, used } = row ?? {};
+    const isDown = before.readings.some(({ storeDown }) => storeDown);
+    if (action === 'block') {
+      if (info.shadow) return unchanged('A shadow rule refuses nobody, so no block was set.');
+      // A hashed key does not show its address, but the text that was looked up may.
+      const isHashedAddress = key.startsWith('~h:') && info.keyParts.join() === 'ip';
+      const { list } = isHashedAddress ? await this.inspector.inspect(client) : before;
+      if (list === 'exempt')
+        return unchanged('This address is on the exempt list, so a block would not refuse it.');
+      if (list === 'deny') return unchanged('This address is on the deny list, so it is already refused.');
+    }
+    if (action === 'unblock' && blockedMs === 0 && !isDown)
+      return this.withWhatRefuses(unchanged(`There is no block under "${rule}".`), client);
+
+    try {
+      await this.admin[action]({ rule, key }, durationMs);
+    } catch (error) {
+      const effect = ['allow', 'refuse'].includes(info.onStoreError)
+        ? 'It has no effect now, because this rule keeps no counts or blocks in an outage.'
+        : `It holds only on this process (pid ${process.pid} on ${hostname()}), and only until the store is back.`;
+      return unconfirmed(error, action, effect, 'delayed');
+    }
+
+    const whom = whomItCovers(info, key, row?.shared);
+    if (action === 'block') {
+      const match = coverageOf(info.definition);
+      const text = sentences(
+        `Blocked ${whom} for ${formatDuration(durationMs)} under "${rule}"${match ? ` (${match})` : ''}.`,
+        blockedMs > durationMs && `This replaces a block that had ${roughly(blockedMs)} left.`,
       );
-    if (list === 'deny') return unchanged('This address is on the deny list, so it is already refused.');
-    const rows = chosen.filter(({ shadow }) => !shadow);
-    const shadows = chosen.filter(({ shadow }) => shadow);
-    const leftOut =
-      shadows.length > 0 && `A shadow rule refuses nobody, so no block was set under ${names(shadows)}.`;
-    if (rows.length === 0) return unchanged(leftOut || '');
-
-    const failed = await this.amend('block', rows, durationMs);
-    if (failed !== undefined) return failed;
-    const unseen = rows.every(({ state }) => state === 'unused');
-    const longerMs = Math.max(...rows.map(({ blockedMs }) => blockedMs));
-    const kinds = [...new Set(rows.map(({ by }) => by))].join(' or ');
+      return { tone: 'good', text };
+    }
+    // A counter with no usage may still hold an overdraft or past lockouts, so it is reset all the same.
     const text = sentences(
-      `Blocked for ${formatDuration(durationMs)} under ${names(rows)}.`,
-      longerMs > durationMs && `This replaces a block that had ${roughly(longerMs)} left.`,
-      rows.every(({ key }) => key.startsWith('~ip:'))
-        ? 'It refuses only the requests from this address that send no key.'
-        : unseen &&
-            `No such client has been seen lately, so it refuses only requests with exactly this ${kinds}.`,
-      rows.every(({ match }) => match !== undefined) &&
-        `It covers only the requests that ${rows.length > 1 ? 'these rules apply to' : `the rule applies to (${rows[0]!.match})`}.`,
-      leftOut,
-    );
-    return { tone: unseen ? 'delayed' : 'good', text };
-  }
-
-  private async unblock(chosen: Rows, { storeDown }: Resolution, change: Change): Promise<Report> {
-    const rows = storeDown ? chosen : chosen.filter(({ blockedMs }) => blockedMs > 0);
-    if (rows.length === 0)
-      return this.withState(unchanged(`The client is not blocked under ${names(chosen)}.`), change);
-    const failed = await this.amend('unblock', rows);
-    if (failed !== undefined) return failed;
-    const text = sentences(
-      `The block under ${names(rows)} is lifted, and the counts are kept.`,
-      this.admin.store.otherRegions.length > 0 &&
+      action === 'reset' &&
+        (used === 0
+          ? `Nothing was counted under "${rule}".`
+          : `The count under "${rule}" starts again from zero, for ${whom}.`),
+      (blockedMs > 0 || action === 'unblock') &&
+        `The block under "${rule}" is lifted${action === 'unblock' ? ', and the counts are kept' : ''}.`,
+      action === 'unblock' &&
+        this.admin.store.otherRegions.length > 0 &&
         'Other regions keep their block. Unblock there too, or use Reset, which reaches every region.',
     );
-    return this.withState({ tone: 'good', text }, change);
+    return this.withWhatRefuses({ tone: 'good', text }, client);
   }
 
-  private async reset(rows: Rows, change: Change): Promise<Report> {
-    // A counter with no usage may still hold an overdraft or past lockouts, so each is reset.
-    const failed = await this.amend('reset', rows);
-    if (failed !== undefined) return failed;
-    const blocked = rows.filter(({ blockedMs }) => blockedMs > 0);
-    const counted = rows.filter(({ used, state }) => (used === undefined ? state !== 'unused' : used > 0));
+  async setOverride({ client, rule, key, limit, burst, duration, note }: SetOverride): Promise<Report> {
+    const info = this.admin.rule(rule);
+    const before = client && (await this.inspector.inspect(client));
+    if (before && 'text' in client && note?.includes(client.text) && !shows(before, client.text)) {
+      const why =
+        'The note repeats what you looked up, which may be a secret, and every operator can read notes.';
+      return { ...unchanged(why), tone: 'refused' };
+    }
+    const old = this.admin.overrideOf({ rule, key });
+    try {
+      await this.admin.setOverride({ rule, key }, { limit, burst, duration, note });
+    } catch (error) {
+      return unconfirmed(error, 'override', 'The limits in force may be as before.', 'refused');
+    }
+    const shared = before?.rows.some((row) => row.rule === rule && row.key === key && row.shared);
+    const end =
+      duration === undefined
+        ? 'until the override is removed'
+        : `for ${formatDuration(readDuration(duration)!)}`;
     const text = sentences(
-      counted.length > 0 && `The count under ${names(counted)} starts again from zero.`,
-      blocked.length > 0 && `The block under ${names(blocked)} is lifted.`,
+      `The limit of "${rule}" is ${formatLimit(limit)} for ${key === null ? 'all clients' : whomItCovers(info, key, shared)}, ${end}.`,
+      old?.key === key && `This replaces an override of ${formatLimit(old.limit)}.`,
+      key === null && !info.global && 'A client that has an override of its own keeps it.',
+      info.shadow && 'This is a shadow rule, so it still refuses nobody.',
+      before?.list === 'exempt' && 'The address is on the exempt list, so no limit applies to it.',
     );
-    const report: Report = text
-      ? { tone: 'good', text }
-      : unchanged(`Nothing was counted or blocked under ${names(rows)}.`);
-    return this.withState(report, change);
+    return this.withWhatRefuses({ tone: 'good', text }, client);
   }
 
-  private async withState(report: Report, { client, counters }: Change): Promise<Report> {
-    const warning = stillRefused(this.admin, await this.resolver.resolve(client, counters));
+  async removeOverride({ rule, key }: OverrideTarget): Promise<Report> {
+    try {
+      if (!(await this.admin.removeOverride({ rule, key })))
+        return unchanged('That override had already ended or been removed.');
+    } catch (error) {
+      return unconfirmed(error, 'removal', 'The limits in force may be as before.', 'refused');
+    }
+    const next = this.admin.overrideOf({ rule, key });
+    const limit =
+      next === undefined
+        ? 'The configured limit'
+        : `The override for all clients, ${formatLimit(next.limit)},`;
+    return { tone: 'good', text: `The override of "${rule}" is removed. ${limit} applies again.` };
+  }
+
+  /** An operator who lets a client in needs to know if it still cannot get in. */
+  private async withWhatRefuses(report: Report, client: Client | undefined): Promise<Report> {
+    if (client === undefined) return report;
+    const { readings, list, seen } = await this.inspector.inspect(client);
+    const refusal = list === undefined && refusalOf(readings);
+    const warning = sentences(
+      list === 'deny' && 'The address is still refused, because it is on the deny list.',
+      refusal && `${seen.length > 1 ? 'A client here' : 'The client'} is still refused ${refusal}`,
+      refusal &&
+        readings.some(
+          (each) => refuses(each) && each.stored.state === 'refused' && each.rule.blocksOnRefusal,
+        ) &&
+        'A request before then starts a new block. Reset the counter to prevent that.',
+    );
     return warning ? { tone: 'delayed', text: `${report.text} ${warning}` } : report;
   }
+}
 
-  /** Gives a report only if the store did not confirm the change. */
-  private async amend(action: Change['action'], rows: Rows, durationMs = 0): Promise<Report | undefined> {
-    const results = await Promise.allSettled(rows.map((row) => this.admin[action](row, durationMs)));
-    const failed = rows.filter((_, i) => results[i]!.status === 'rejected');
-    const error: unknown = results.find((result) => result.status === 'rejected')?.reason;
-    if (failed.length === 0) return undefined;
-    if (!isOutage(error)) throw error;
-
-    const done = rows.filter((row) => !failed.includes(row));
-    const text = sentences(
-      `The store did not confirm the ${action} under ${names(failed)}.`,
-      done.length > 0 && `It did under ${names(done)}.`,
-      failed.some(({ rule }) => this.admin.rule(rule).countsInOutage)
-        ? `The ${action} holds only on this process (pid ${process.pid} on ${hostname()}), and only until the store is back.`
-        : 'It has no effect now, because onStoreError decides these requests without counts or blocks.',
-      `Repeat it once the store is back. The store's error: ${error.message}`,
-    );
-    const afterRecovery = `The store is back. It did not confirm the ${action} under ${names(failed)} during the outage, so check the client and repeat the ${action} if it is still needed.`;
-    return { tone: 'delayed', text, afterRecovery };
-  }
+/** Whether the page shows this text anyway, as a key or a name. */
+function shows({ rows }: Inspection, text: string): boolean {
+  return rows.some(({ key, label }) => `${key}\n${label}`.toLowerCase().includes(text.toLowerCase()));
 }

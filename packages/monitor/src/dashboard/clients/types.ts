@@ -1,57 +1,52 @@
 // What the page learns about one client. The browser imports this file too.
+import type { CounterId, Reason } from '../figures/types';
 
-/** What an operator typed, or the key under which a rule stores a client. With no rule, the key is an address. */
+/** What an operator typed, or a key from a list. With no rule, the key is an address or an `overload.key`. */
 export type Client = { text: string } | { key: string; rule: string | null };
-
-/** The most counters in one look-up. An action names them all in one header. */
-export const MOST_COUNTERS = 40;
-
-/** One stored key under one rule. */
-export interface CounterId {
-  rule: string;
-  key: string;
-}
 
 /** JSON has no Infinity. */
 export type Limit = number | 'unlimited';
 
-export interface OverrideRow {
+/** What was seen of who uses a key. */
+export interface Naming {
+  label?: string | null | undefined;
+  shared?: boolean | undefined;
+}
+
+export interface OverrideRow extends Naming {
   rule: string;
   /** Null for all clients. */
   key: string | null;
-  label?: string | undefined;
   limit: Limit;
   burst: Limit | null;
   endsInMs: number | null;
   note: string | null;
 }
 
-/** A counter is the client's `own`, another one that its last `request` was charged to, or that of a `global` rule. */
-export type Relation = 'own' | 'request' | 'global';
-
-/** An `unused` counter is one that the client would have, if it is what the text looks like. */
-export type State = 'blocked' | 'refused' | 'within' | 'unknown' | 'unused';
-
-export interface CounterRow extends CounterId {
-  label?: string | undefined;
-  relation: Relation;
-  /** What the rule counts by, in words. */
-  by: string;
-  /** The requests that the rule covers, in words, unless it covers all. */
-  match?: string | undefined;
-  shadow: boolean;
-  global: boolean;
-  state: State;
+/** A counter as the store has it now. */
+export interface StoredState {
+  state: 'blocked' | 'refused' | 'within' | 'unknown';
   /** Absent where the store cannot tell. */
   used?: number | undefined;
   limit?: Limit | undefined;
   remaining?: number | undefined;
   blockedMs: number;
-  /** The time until this rule admits a request, as far as that is known. */
+  /** The time until this counter has room, as far as that is known. */
   waitMs: number | 'never';
   /** Sentences on where the limit comes from, or on why it is not known. */
   details: string[];
   override?: OverrideRow | undefined;
+}
+
+export interface CounterRow extends CounterId, StoredState, Naming {
+  /** Whom an action on it reaches, such as "everyone at this address". */
+  covers: string;
+  /** Who was seen on it, if it is shared. */
+  users: string[];
+  /** How long ago it was last seen to refuse one of the clients of this look-up. */
+  refusedAgoMs?: number | undefined;
+  /** Whether it refuses now, or did a moment ago. */
+  isCause: boolean;
 }
 
 /** Words for the operator. The tone is a colour of the page. */
@@ -60,9 +55,21 @@ export interface Statement {
   text: string;
 }
 
+/** A client whose requests were seen. */
+export interface SeenRow {
+  label: string | null;
+  /** A key that was seen with this client alone. */
+  counter?: CounterId | undefined;
+  agoMs: number;
+  /** The latest for each reason and rule. */
+  refusals: { reason: Reason; rule: string | null; agoMs: number }[];
+  verdict: Statement;
+}
+
 export interface Lookup {
   verdict: Statement;
   notes: string[];
+  seen: SeenRow[];
   rows: CounterRow[];
 }
 

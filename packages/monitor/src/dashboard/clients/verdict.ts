@@ -1,69 +1,90 @@
-import { quoted, roughly } from 'rate-limiter-report/format';
-import type { Resolution } from './resolve';
-import type { CounterRow, Statement } from './types';
+import type { RuleInfo } from 'rate-limiter-limiter/admin';
+import { allOf, quoted, roughly } from 'rate-limiter-report/format';
+import { coverageOf, type Reading } from './stored';
+import type { SeenRow, Statement } from './types';
+import { REASON_WORDS, sentences } from './words';
 
-export function refusing(rows: readonly CounterRow[]): CounterRow[] {
-  return rows.filter(({ state, shadow }) => !shadow && (state === 'blocked' || state === 'refused'));
+/** A bucket has room again a moment after each refusal, so a refusal this recent still tells how a client fares. */
+export const RECENT_MS = 60_000;
+
+export function refuses({ rule, stored: { state } }: Reading): boolean {
+  return !rule.shadow && (state === 'blocked' || state === 'refused');
 }
 
-/** A rule for only some requests, of which the client has sent none, says nothing about it. */
-export function undecided(readings: Resolution['readings']): CounterRow[] {
-  return readings
-    .filter(({ row, exists }) => row.state === 'unknown' && (exists || row.match === undefined))
-    .map(({ row }) => row);
+function causeOf({ rule, stored }: Reading): string {
+  const scope = [rule.global && 'shared by everyone', coverageOf(rule.definition)].filter(Boolean).join('; ');
+  return `${stored.state === 'blocked' ? 'a block under ' : ''}"${rule.name}"${scope ? ` (${scope})` : ''}`;
 }
 
-function causeOf({ rule, state, relation, match }: CounterRow): string {
-  const scope = [relation === 'global' && 'shared by everyone', match].filter(Boolean).join('; ');
-  return `${state === 'blocked' ? 'a block under ' : ''}"${rule}"${scope ? ` (${scope})` : ''}`;
-}
-
-/** Such as `by "api". A request passes in 40 s.` */
-export function refusalOf(rows: readonly CounterRow[]): string {
-  const waitMs = Math.max(...rows.map((row) => (row.waitMs === 'never' ? Infinity : row.waitMs)));
-  const isKnown = rows.every(({ limit }) => limit !== undefined);
+/** Such as `by "api" for another 40s.` It is empty if none of the counters refuses. */
+export function refusalOf(readings: readonly Reading[]): string {
+  const refusing = readings.filter(refuses);
+  if (refusing.length === 0) return '';
+  const waitMs = Math.max(
+    ...refusing.map(({ stored }) => (stored.waitMs === 'never' ? Infinity : stored.waitMs)),
+  );
   const wait =
     waitMs === Infinity
-      ? 'No wait helps, because a request costs more than the limit.'
-      : `${isKnown ? 'A request passes' : 'The block ends'} in ${roughly(waitMs)}.`;
-  return `by ${[...new Set(rows.map(causeOf))].join(' and ')}. ${wait}`;
+      ? ', and no wait helps: a request costs more than the limit'
+      : ` for another ${roughly(waitMs)}`;
+  const isAssumed = refusing.every(({ isAssumed, stored }) => isAssumed && stored.state === 'refused');
+  return `by ${allOf([...new Set(refusing.map(causeOf))])}${wait}${isAssumed ? ', unless its limit has changed since its last request' : ''}.`;
 }
 
-/** One answer to "is this client refused, and for how long?" */
-export function verdictOf({ readings, list, isRange, storeDown }: Resolution): Statement {
-  const rows = readings.map(({ row }) => row);
-  const own = rows.filter(({ relation }) => relation === 'own');
-  if (isRange) {
-    const text =
-      'This is a range of addresses. The rules count each address apart, so a range cannot be looked up or blocked. ' +
-      "To refuse it, add it to the limiter's deny list.";
-    return { tone: 'delayed', text };
-  }
-  if (list === 'deny')
-    return { tone: 'refused', text: 'This address is on the deny list, so it is always refused.' };
-  if (list === 'exempt')
-    return { tone: 'good', text: 'This address is on the exempt list, so no rule or block applies to it.' };
-  if (storeDown)
-    return { tone: 'refused', text: 'The store is unreachable, so the counts and blocks cannot be read.' };
+function lately(refusals: SeenRow['refusals']): string {
+  const each = refusals.map(({ reason, rule, agoMs }) => {
+    const what =
+      reason === 'overload'
+        ? 'Shed under overload'
+        : rule === null
+          ? `Refused (${REASON_WORDS[reason]})`
+          : `Refused by "${rule}"`;
+    return `${what} ${roughly(agoMs)} ago.`;
+  });
+  return sentences(...each);
+}
 
-  const refusals = refusing(rows);
-  if (own.every(({ state }) => state === 'unused')) {
-    const nothing = own.length === 0 ? ', so there is nothing to block, reset or override' : '';
-    const others = refusals.length > 0 ? ` Every client is refused ${refusalOf(refusals)}` : '';
-    return { tone: others ? 'refused' : 'delayed', text: `No counter matches this text${nothing}.${others}` };
+/**
+ * One answer to "is this client refused, and for how long?" It is good only if every rule was checked.
+ * `doubts` are whatever else may refuse the client, and could not be checked.
+ */
+export function verdictOf(
+  rules: readonly RuleInfo[],
+  readings: readonly Reading[],
+  refusals: SeenRow['refusals'],
+  doubts: readonly string[],
+): Statement {
+  const recent = refusals.filter(({ agoMs }) => agoMs <= RECENT_MS);
+  const shed = recent.filter(({ reason }) => reason === 'overload');
+  const refusal = refusalOf(readings);
+  if (refusal) return { tone: 'refused', text: sentences(`Refused ${refusal}`, lately(shed)) };
+  if (readings.some(({ storeDown }) => storeDown)) {
+    const text = 'The store is unreachable, so the counts and blocks cannot be read.';
+    return { tone: 'refused', text: sentences(lately(recent), text) };
   }
-  if (refusals.length > 0) {
-    const who = refusals.every(({ relation }) => relation === 'request')
-      ? 'A request like its last one is refused'
-      : 'Refused';
-    return { tone: 'refused', text: `${who} ${refusalOf(refusals)}` };
-  }
-  const unknown = undecided(readings)
-    .filter(({ shadow }) => !shadow)
-    .map(({ rule }) => rule);
-  if (unknown.length > 0) {
-    const text = `Not blocked. The store alone cannot tell whether a request passes ${quoted(unknown)}.`;
-    return { tone: 'delayed', text };
-  }
-  return { tone: 'good', text: 'Within its limits. A request passes now.' };
+
+  const enforced = rules.filter(({ shadow }) => !shadow).map(({ name }) => name);
+  const having = (test: (reading: Reading) => boolean): string[] =>
+    enforced.filter((name) => readings.some((each) => each.rule.name === name && test(each)));
+  const unread = enforced.filter((name) => !having(() => true).includes(name));
+  const unsure = having(({ stored }) => stored.state === 'unknown');
+  const assumed = having(({ isAssumed }) => isAssumed);
+  const checked = enforced.filter((name) => !unread.includes(name) && !unsure.includes(name));
+  const unknown = [
+    unread.length > 0 && `its key under ${quoted(unread)}`,
+    unsure.length > 0 && `its limit or cost under ${quoted(unsure)}`,
+    assumed.length > 0 && `whether its limit under ${quoted(assumed)} has changed since its last request`,
+    ...doubts,
+  ].filter((each) => each !== false);
+  const text = sentences(
+    lately(recent),
+    unknown.length === 0 &&
+      (enforced.length > 0 ? 'Every rule was checked, and has room now.' : 'No rule can refuse it.'),
+    unknown.length > 0 && checked.length > 0 && `It has room now under ${quoted(checked)}.`,
+    unknown.length > 0 && `Unknown: ${unknown.join('; ')}.`,
+  );
+  return {
+    tone: shed.length > 0 ? 'refused' : unknown.length + recent.length > 0 ? 'delayed' : 'good',
+    text,
+  };
 }

@@ -34,7 +34,8 @@ export class ClientList {
           sums.set(id, (sum = { key, keyRule, rule, reason, label, count: 0, ceiling: floor }));
         sum.count += row.count;
         sum.ceiling += row.ceiling - list.floor;
-        sum.label = label ?? sum.label;
+        if (row.shared || (label !== null && (sum.label ?? label) !== label)) sum.shared = true;
+        sum.label = sum.shared ? null : (label ?? sum.label);
       }
     }
     return new ClientList([...sums.values()], floor, Math.max(...filled.map((list) => list.leastClients)));
@@ -60,9 +61,16 @@ export class ClientList {
   }
 
   /** `companionsOf` gives the keys that a key is known to have shared a request with. */
-  ranking(length: number, companionsOf: (key: string) => Iterable<string>): Ranking {
-    // The order of equals is fixed, so that rows do not change places between two readings.
-    const sorted = [...this.rows].sort((a, b) => b.count - a.count || compare(a.key ?? '', b.key ?? ''));
+  ranking(
+    length: number,
+    companionsOf: (key: string) => Iterable<string>,
+    isAddress: (row: ClientRow) => boolean,
+  ): Ranking {
+    // The order of equals is fixed, so that rows do not change places, and a client is listed by its own key.
+    const sorted = [...this.rows].sort(
+      (a, b) =>
+        b.count - a.count || Number(isAddress(a)) - Number(isAddress(b)) || compare(a.key ?? '', b.key ?? ''),
+    );
     const counts = new Map<string, number>();
     const rows = sorted.filter(({ key, reason, count }) => {
       if (reason !== null || key === null) return true;
@@ -75,16 +83,7 @@ export class ClientList {
     });
     const keys = new Set(rows.flatMap(({ key }) => key ?? []));
     return {
-      rows: rows
-        .slice(0, Math.min(length, MOST_ROWS))
-        .map(({ key, keyRule, rule, reason, label, count }) => ({
-          key,
-          keyRule,
-          rule,
-          reason,
-          label,
-          count,
-        })),
+      rows: rows.slice(0, Math.min(length, MOST_ROWS)).map(({ ceiling, ...row }) => row),
       available: Math.min(rows.length, MOST_ROWS),
       clients: this.floor > 0 ? this.clientsAtLeast : keys.size,
       approximate: this.floor > 0,

@@ -3,11 +3,10 @@ import { platform } from 'rate-limiter-core/platform';
 import type { Admin } from 'rate-limiter-limiter/admin';
 import { sumOverload } from '../../overload-state';
 import { History } from './history';
-import { type RememberedClient, searchClients } from './known-clients';
 import { Recorder } from './recorder';
 import { PERIOD_NAMES } from './slice';
 import { type RowCounts, summarizeSlices } from './summary';
-import type { ClientQuery, Figures, FoundClients, Period, Snapshot } from './types';
+import type { Figures, Period, Seen, Snapshot } from './types';
 
 /** The figures of this process alone. */
 export class ProcessFigures implements Figures {
@@ -48,17 +47,18 @@ export class ProcessFigures implements Figures {
     ];
     return Promise.resolve({
       coverage: { scope: 'process', asOfMs: nowMs, processes, notes: [] },
-      ...summarizeSlices(this.history.slices(period), period, nowMs, rows),
+      ...summarizeSlices(this.history.slices(period), period, nowMs, rows, this.admin.rules()),
     });
   }
 
-  findClients(query: ClientQuery): Promise<FoundClients> {
-    return Promise.resolve({ ...searchClients(this.clients(), query), partial: false });
-  }
-
-  clients(): (readonly RememberedClient[])[] {
+  seen(): Promise<Seen> {
     this.recorder.flush();
     const slices = new Set(PERIOD_NAMES.flatMap((period) => this.history.slices(period)));
-    return [...slices].map(({ clients }) => clients);
+    const sightings = [...slices].flatMap((slice) => slice.sightings);
+    return Promise.resolve({ sightings, nowMs: this.now(), isWhole: !this.admin.store.remote });
+  }
+
+  noteHealth(isHealthy: boolean): void {
+    this.recorder.noteHealth(isHealthy);
   }
 }

@@ -1,7 +1,7 @@
 import { ClientList } from './client-list';
-import { mergeClients, type RememberedClient, trimClients } from './known-clients';
+import { mergeSightings, trimSightings } from './sightings';
 import { Step } from './step';
-import { type ListName, LISTS, type Period, PERIODS } from './types';
+import { type ListName, LISTS, type Period, PERIODS, type Sighting } from './types';
 
 /** The figures of a stretch of time. A slice is never changed, so histories can share it. */
 export interface Slice {
@@ -9,7 +9,7 @@ export interface Slice {
   /** By the time at which each starts. */
   readonly steps: ReadonlyMap<number, Step>;
   readonly lists: Readonly<Record<ListName, ClientList>>;
-  readonly clients: readonly RememberedClient[];
+  readonly sightings: readonly Sighting[];
 }
 
 export const PERIOD_NAMES = Object.keys(PERIODS) as Period[];
@@ -40,20 +40,23 @@ export function sumSlices(period: Period, slices: readonly Slice[]): Slice {
     startMs: floorTo(slices[0]!.startMs, sliceMs),
     steps,
     lists: eachList((name) => ClientList.sum(slices.map(({ lists }) => lists[name]))),
-    clients: slices.length === 1 ? slices[0]!.clients : mergeClients(slices.map(({ clients }) => clients)),
+    sightings:
+      slices.length === 1
+        ? slices[0]!.sightings
+        : mergeSightings(slices.flatMap(({ sightings }) => sightings)),
   };
 }
 
-/** Keeps at most this many rows of each list, and as many clients. */
+/** Keeps at most this many rows of each list, and as many sightings. */
 export function trimSlice(slice: Slice, most: number): Slice {
   return {
     ...slice,
     lists: eachList((name) => slice.lists[name].trimmed(most)),
-    clients: trimClients(slice.clients, most),
+    sightings: trimSightings(slice.sightings, most),
   };
 }
 
-/** Moves a slice of `period` by whole slices, and its clients by exactly `byMs`. */
+/** Moves a slice of `period` by whole slices, and its sightings by exactly `byMs`. */
 export function shiftSlice(period: Period, slice: Slice, byMs: number): Slice {
   const { sliceMs } = PERIODS[period];
   const wholeMs = Math.round(byMs / sliceMs) * sliceMs;
@@ -61,6 +64,6 @@ export function shiftSlice(period: Period, slice: Slice, byMs: number): Slice {
     ...slice,
     startMs: slice.startMs + wholeMs,
     steps: new Map([...slice.steps].map(([startMs, step]) => [startMs + wholeMs, step])),
-    clients: slice.clients.map((client) => ({ ...client, atMs: client.atMs + byMs })),
+    sightings: slice.sightings.map((each) => ({ ...each, atMs: each.atMs + byMs })),
   };
 }

@@ -3,23 +3,67 @@ import { termsOf } from 'rate-limiter-limiter/admin';
 import { Counted, HeavyHitters } from 'rate-limiter-report';
 import { ClientList, type CountedRow } from './client-list';
 import { MOST_IN_MEMORY } from './history';
-import { mergeClients, type RememberedClient, trimClients } from './known-clients';
+import { mergeSightings, trimSightings } from './sightings';
 import { eachList, floorTo, type Slice } from './slice';
 import { Step } from './step';
-import { type KnownCounter, type ListName, PERIODS, type Reason } from './types';
+import { type KnownCounter, type ListName, LISTS, PERIODS, type Reason, type Sighting } from './types';
 
 const MOST_KEYS = 2048;
-const NO_CHARGES: readonly Charge[] = [];
+/** Besides the newest. */
+const MOST_SIGHTINGS_OF_KEY = 8;
 
-/** A key's count, and what its last request was. */
-export class LastRequest extends Counted {
-  /** Of any of its requests. It is `undefined` until a label has been asked for. */
-  label: string | null | undefined = undefined;
-  charges = NO_CHARGES;
-  /** An address can be shared, so the last request has a label of its own. */
-  lastLabel: string | null | undefined = undefined;
-  atMs = 0;
-  refused = false;
+/** A sighting in the shape that is cheapest for a request to add to. */
+interface Requests {
+  charges: readonly Charge[];
+  readonly label: string | null;
+  readonly refused: boolean;
+  /** Their row in the list of the refused. */
+  readonly refusal: KeyCount | undefined;
+  atMs: number;
+  weight: number;
+  next: Requests | undefined;
+}
+
+function haveSameCounters(a: readonly Charge[], b: readonly Charge[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++)
+    if (a[i]!.key !== b[i]!.key || a[i]!.rule.name !== b[i]!.rule.name) return false;
+  return true;
+}
+
+/** A row of a list, and the requests that are remembered under it. */
+export class KeyCount extends Counted {
+  label: string | null = null;
+  shared = false;
+  first: Requests | undefined = undefined;
+
+  /** Call it for each request, after it has been counted. */
+  name(label: string | null): this {
+    if (this.count === 1) this.label = label;
+    else if (this.label !== label) this.shared = true;
+    return this;
+  }
+
+  remember(
+    charges: readonly Charge[],
+    label: string | null,
+    atMs: number,
+    refused: boolean,
+    refusal?: KeyCount,
+  ): void {
+    let length = 0;
+    for (let each = this.first; each !== undefined; each = each.next) {
+      const isAlike = each.label === label && each.refused === refused && each.refusal === refusal;
+      if (isAlike && haveSameCounters(each.charges, charges)) {
+        each.charges = charges;
+        each.atMs = atMs;
+        each.weight++;
+        return;
+      }
+      if (++length === MOST_SIGHTINGS_OF_KEY) each.next = undefined;
+    }
+    this.first = { charges, label, refused, refusal, atMs, weight: 1, next: this.first };
+  }
 }
 
 /** What a refusal's row has beside its key. Rule names hold no line break. In the heaviest list a group is a rule. */
@@ -27,14 +71,15 @@ export function refusalGroup(reason: Reason, rule: string, keyRule: string): str
   return `${reason}\n${rule}\n${keyRule}`;
 }
 
-function rowOf(list: ListName, { group, key, label = null, count, ceiling }: LastRequest): CountedRow {
+function rowOf(list: ListName, { group, key, label, shared, count, ceiling }: KeyCount): CountedRow {
   const [reason, rule, keyRule] = list === 'heaviest' ? [null, group, group] : group.split('\n');
   return {
     key: key || null,
     keyRule: keyRule || null,
     rule: rule || null,
     reason: reason as Reason | null,
-    label,
+    label: shared ? null : label,
+    shared: shared || undefined,
     count,
     ceiling,
   };
@@ -44,12 +89,10 @@ function counterOf(charge: Charge): KnownCounter {
   return { rule: charge.rule.name, algorithm: charge.rule.algorithm, key: charge.key, ...termsOf(charge) };
 }
 
-/** What is counted during one step, in the shape that is cheapest for a request to add to. */
+/** What is counted during one step. */
 export class Tally {
   readonly step = new Step();
-  readonly lists = eachList(() => new HeavyHitters(MOST_KEYS, LastRequest));
-  /** How many labels have been asked for. */
-  readonly labels = { admitted: 0, refused: 0 };
+  readonly lists = eachList(() => new HeavyHitters(MOST_KEYS, KeyCount));
 
   constructor(readonly startMs: number) {}
 
@@ -59,37 +102,23 @@ export class Tally {
       steps: new Map([[this.startMs, this.step]]),
       lists: eachList((name) => {
         const keys = this.lists[name];
-        return new ClientList(
-          keys.all().map((last) => rowOf(name, last)),
-          keys.floor,
-        ).trimmed(MOST_IN_MEMORY);
+        const rows = keys.all().map((each) => rowOf(name, each));
+        return new ClientList(rows, keys.floor).trimmed(MOST_IN_MEMORY);
       }),
-      clients: this.clients(),
+      sightings: this.sightings(),
     };
   }
 
-  private clients(): readonly RememberedClient[] {
-    // The rows of one request share its charges.
-    const requests = new Map<
-      readonly Charge[],
-      { last: LastRequest; weight: number; atMs: number; refused: boolean }
-    >();
-    for (const last of Object.values(this.lists).flatMap((keys) => keys.all())) {
-      const { charges, count, atMs, refused } = last;
-      if (charges.length === 0) continue;
-      const other = requests.get(charges);
-      if (other === undefined) requests.set(charges, { last, weight: count, atMs, refused });
-      else Object.assign(other, { weight: Math.max(other.weight, count), refused: other.refused || refused });
-    }
-    const kept = trimClients([...requests.values()], MOST_IN_MEMORY);
-    return mergeClients([
-      kept.map(({ last: { lastLabel = null, charges }, atMs, refused, weight }) => ({
-        label: lastLabel,
-        atMs,
-        refused,
-        weight,
-        counters: charges.map(counterOf),
-      })),
-    ]);
+  private sightings(): Sighting[] {
+    const all: Requests[] = [];
+    for (const { first } of LISTS.flatMap((name) => this.lists[name].all()))
+      for (let each = first; each !== undefined; each = each.next) all.push(each);
+    return mergeSightings(
+      trimSightings(all, MOST_IN_MEMORY).map(({ charges, label, refused, refusal, atMs, weight }) => {
+        const row = refusal && rowOf('refused', refusal);
+        const cause = row && { reason: row.reason!, rule: row.rule, key: row.key };
+        return { label, atMs, refused, refusal: cause, weight, counters: charges.map(counterOf) };
+      }),
+    );
   }
 }

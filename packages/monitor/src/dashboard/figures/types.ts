@@ -28,9 +28,15 @@ export interface Totals extends Record<Outcome, number> {
   shedNormal: number;
   shedLow: number;
   degraded: number;
+  /** How often a process was found to be overloaded, and to have lost its store. */
+  overloadMarks: number;
+  outageMarks: number;
   storeCalls: number;
   storeMs: number;
 }
+
+/** What became of a request. Each has exactly one of these. */
+export type Fate = 'admitted' | 'refused' | 'shed' | 'denied' | 'unavailable';
 
 export interface Traffic {
   /** The totals, the series and the client lists all start here. */
@@ -39,6 +45,9 @@ export interface Traffic {
   /** The period's `steps`, or up to five more. The last one is in progress. */
   steps: number;
   totals: Totals;
+  all: Record<Fate, number[]>;
+  /** For each step, whether any process was in this state. */
+  spans: Record<'overload' | 'outage', boolean[]>;
   rules: { name: string; series: Series }[];
 }
 
@@ -55,8 +64,10 @@ export interface ClientRow {
   rule: string | null;
   /** It is `null` in the list of the heaviest. */
   reason: Reason | null;
-  /** Users' text. */
+  /** Users' text. A row has one only if all of its requests had it. */
   label: string | null;
+  /** Whether more than one client was seen with the key. */
+  shared?: true | undefined;
   count: number;
 }
 
@@ -108,11 +119,15 @@ export interface Snapshot {
   clients: Rankings;
 }
 
-/** What a request asked of one rule. With the rule in force in place of its name, it is a charge to peek with. */
-export interface KnownCounter {
+/** One stored key under one rule. */
+export interface CounterId {
   rule: string;
-  algorithm: string;
   key: string;
+}
+
+/** What a request asked of one rule. With the rule in force in place of its name, it is a charge to peek with. */
+export interface KnownCounter extends CounterId {
+  algorithm: string;
   cost: number;
   limit: number;
   capacity: number;
@@ -121,36 +136,34 @@ export interface KnownCounter {
   calendar?: { period: 'day' | 'week' | 'month'; timeZone: string; localAnchor?: number; unknown?: boolean };
 }
 
-/** The last request that was charged under one set of rules and keys. */
-export interface KnownClient {
-  label: string | null;
-  atMs: number;
-  /** Whether a rule refused such a request lately, or a shadow rule would have. */
-  refused: boolean;
+/** Requests that had the same label, counters and refusal. The time and the terms are those of the latest. */
+export interface Sighting {
+  readonly label: string | null;
+  readonly atMs: number;
+  /** Whether they were refused, or a shadow rule would have refused them. */
+  readonly refused: boolean;
+  /** Their row in the list of the refused. */
+  readonly refusal: (Pick<ClientRow, 'rule' | 'key'> & { reason: Reason }) | undefined;
+  /** About how many there were. It decides which sightings are kept. */
+  readonly weight: number;
   /** Those of global rules are included. */
-  counters: KnownCounter[];
+  readonly counters: readonly KnownCounter[];
 }
 
-/** A client is found if it fits any of these. */
-export interface ClientQuery {
-  /** Stored keys. Each is compared with whole keys and with the parts of combined keys. */
-  keys?: readonly string[];
-  /** A part of a label, in either case. */
-  label?: string;
+/** The requests of the last day that are remembered. One may be in several sightings. */
+export interface Seen {
+  readonly sightings: readonly Sighting[];
+  /** By the clock that dated them. */
+  readonly nowMs: number;
+  /** Whether they include those of every process that shares the store. */
+  readonly isWhole: boolean;
 }
 
-export interface FoundClients {
-  /** Those whose key or whole label fits come first, and then the latest. One customer can have several. */
-  clients: KnownClient[];
-  /** Whether more were found than are given. */
-  more: boolean;
-  /** Whether the other processes' clients could not be read. */
-  partial: boolean;
-}
-
-/** Neither call rejects when the store is out. */
+/** No call rejects when the store is out. */
 export interface Figures {
   /** `rows` is the length of each list, or of some by name: `DEFAULT_ROWS` unless given, and at most `MOST_ROWS`. */
   read(period: Period, rows?: number | Partial<Record<ListName, number>>): Promise<Snapshot>;
-  findClients(query: ClientQuery): Promise<FoundClients>;
+  seen(): Promise<Seen>;
+  /** Records what a probe of the store has found. */
+  noteHealth(isHealthy: boolean): void;
 }

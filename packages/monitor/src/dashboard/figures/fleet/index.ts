@@ -1,10 +1,9 @@
 import { atLeast, toError } from 'rate-limiter-core';
 import type { Admin, FollowingClock } from 'rate-limiter-limiter/admin';
-import { searchClients } from '../known-clients';
 import type { ProcessFigures } from '../process-figures';
 import { PERIOD_NAMES } from '../slice';
 import type { RowCounts } from '../summary';
-import type { ClientQuery, Figures, FoundClients, Period, Snapshot } from '../types';
+import type { Figures, Period, Seen, Snapshot } from '../types';
 import { Publisher, ruleNamesOf } from './publisher';
 import { type FleetFigures, FleetReader } from './reader';
 import { Reporter } from './reporter';
@@ -24,14 +23,17 @@ export class Fleet implements Figures {
   private readonly lastRead = new Map<Period, readonly FleetFigures[]>();
 
   constructor(
-    admin: Admin,
+    private readonly admin: Admin,
     private readonly own: ProcessFigures,
   ) {
     const { store } = admin;
     const timeout = atLeast(LEAST_TIMEOUT_MS, store.timeout);
     this.clock = store.newClock((aheadMs) => own.shift(aheadMs));
     const publisher = new Publisher(admin, timeout, this.clock);
-    this.reporter = new Reporter(publisher, admin, () => own.recorder.flush());
+    this.reporter = new Reporter(publisher, admin, () => {
+      own.recorder.noteHealth();
+      own.recorder.flush();
+    });
     this.readers = [
       new FleetReader(store.documents, timeout, () => ({
         id: publisher.limiterId,
@@ -53,7 +55,7 @@ export class Fleet implements Figures {
       ...others.filter((region): region is FleetFigures => !(region instanceof Error)),
     ];
     this.lastRead.set(period, regions);
-    const snapshot = fleetSnapshot(regions, period, rows);
+    const snapshot = fleetSnapshot(regions, period, rows, this.admin.rules());
     const { notes } = snapshot.coverage;
     for (const [i, region] of others.entries()) {
       if (region instanceof Error)
@@ -64,13 +66,19 @@ export class Fleet implements Figures {
     return snapshot;
   }
 
-  async findClients(query: ClientQuery): Promise<FoundClients> {
+  async seen(): Promise<Seen> {
     const regions = await this.readRegions(PERIOD_NAMES);
     const stored = regions.flatMap((region) => (region instanceof Error ? [] : region.slices));
+    const own = await this.own.seen();
     return {
-      ...searchClients([...stored.map(({ clients }) => clients), ...this.own.clients()], query),
-      partial: regions.some((region) => region instanceof Error),
+      sightings: [...stored, own].flatMap(({ sightings }) => sightings),
+      nowMs: own.nowMs,
+      isWhole: !regions.some((region) => region instanceof Error),
     };
+  }
+
+  noteHealth(isHealthy: boolean): void {
+    this.own.noteHealth(isHealthy);
   }
 
   private readRegions(periods: readonly Period[]): Promise<(FleetFigures | Error)[]> {
@@ -80,7 +88,9 @@ export class Fleet implements Figures {
   private async readWithoutStore(period: Period, rows: RowCounts, error: Error): Promise<Snapshot> {
     const last = this.lastRead.get(period);
     const isRecent = last !== undefined && this.clock.nowMs() - last[0]!.nowMs <= LONGEST_STALE_MS;
-    const snapshot = isRecent ? fleetSnapshot(last, period, rows) : await this.own.read(period, rows);
+    const snapshot = isRecent
+      ? fleetSnapshot(last, period, rows, this.admin.rules())
+      : await this.own.read(period, rows);
     snapshot.coverage.scope = isRecent ? 'stale' : 'outage';
     snapshot.coverage.notes.push(`The fleet's figures cannot be read. ${sentence(error)}`);
     return snapshot;

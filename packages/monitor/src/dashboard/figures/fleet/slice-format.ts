@@ -10,12 +10,19 @@ import type { SliceEntry } from './head';
 export const OPEN_BOUNDS = { most: 200, bytes: 64_000 };
 export const FILED_BOUNDS = { most: 500, bytes: 160_000 };
 
+/**
+ * Format 1.1 adds `shared` and `refusals`. A process that knows only 1.0 reads the rest, and drops those two when it
+ * rewrites a slice, so both can share a store.
+ */
+const MINOR_VERSION = 1;
+
 const count = z.number().check(z.gte(0));
 const text = z.nullable(z.string());
 const list = z.object({
   floor: count,
   clients: count,
   rows: z.array(z.tuple([text, text, text, z.nullable(z.enum(REASONS)), text, count, count])),
+  shared: z.optional(z.array(z.int())),
 });
 const schema = z.object({
   steps: z.array(
@@ -42,6 +49,7 @@ const schema = z.object({
     }),
   ),
   clients: z.array(z.tuple([text, z.number(), z.boolean(), count, z.array(z.tuple([z.int(), z.string()]))])),
+  refusals: z.optional(z.array(z.tuple([z.int(), z.enum(REASONS), text, text]))),
 });
 type Stored = z.infer<typeof schema>;
 
@@ -80,16 +88,20 @@ function storedForm(slice: Slice): Stored {
           row.count,
           row.ceiling,
         ]),
+        shared: rows.flatMap(({ shared }, i) => (shared ? [i] : [])),
       };
     }),
     terms,
-    clients: slice.clients.map(({ label, atMs, refused, weight, counters }) => [
+    clients: slice.sightings.map(({ label, atMs, refused, weight, counters }) => [
       label,
       atMs,
       refused,
       weight,
       counters.map(place),
     ]),
+    refusals: slice.sightings.flatMap(({ refusal }, i) =>
+      refusal ? [[i, refusal.reason, refusal.rule, refusal.key]] : [],
+    ),
   };
 }
 
@@ -97,7 +109,7 @@ function storedForm(slice: Slice): Stored {
 export function encodeSlice(kind: SliceEntry['kind'], slice: Slice): string {
   const bounds = kind === 'open' ? OPEN_BOUNDS : FILED_BOUNDS;
   for (let { most } = bounds; ;) {
-    const encoded = encode(storedForm(trimSlice(slice, most)));
+    const encoded = encode({ minor: MINOR_VERSION, ...storedForm(trimSlice(slice, most)) });
     const bytes = Buffer.byteLength(encoded);
     if (bytes <= bounds.bytes || most === 0) return encoded;
     most = Math.floor((most * 0.9 * bounds.bytes) / bytes);
@@ -118,25 +130,29 @@ export function decodeSlice(startMs: number, encoded: string | undefined): Slice
   const { steps, lists, terms, clients } = stored;
   if (steps.some(([timeMs]) => timeMs < startMs)) return undefined;
   if (clients.some(([, , , , counters]) => counters.some(([place]) => !(place in terms)))) return undefined;
+  const refusals = new Map(stored.refusals?.map(([i, reason, rule, key]) => [i, { reason, rule, key }]));
   return {
     startMs,
     steps: new Map(steps.map((step) => [step[0], stepOf(step)])),
     lists: eachList((name) => {
-      const rows = lists[name].rows.map(([key, keyRule, rule, reason, label, count, ceiling]) => ({
+      const shared = new Set(lists[name].shared);
+      const rows = lists[name].rows.map(([key, keyRule, rule, reason, label, count, ceiling], i) => ({
         key,
         keyRule,
         rule,
         reason,
         label,
+        shared: shared.has(i) || undefined,
         count,
         ceiling,
       }));
       return new ClientList(rows, lists[name].floor, lists[name].clients);
     }),
-    clients: clients.map(([label, atMs, refused, weight, counters]) => ({
+    sightings: clients.map(([label, atMs, refused, weight, counters], i) => ({
       label,
       atMs,
       refused,
+      refusal: refusals.get(i),
       weight,
       counters: counters.map(([place, key]) => ({ ...terms[place]!, key })),
     })),

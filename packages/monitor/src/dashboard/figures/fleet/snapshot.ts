@@ -1,15 +1,22 @@
+import type { RuleInfo } from 'rate-limiter-limiter/admin';
 import { type RowCounts, summarizeSlices } from '../summary';
 import type { Period, Snapshot } from '../types';
 import type { FleetFigures } from './reader';
 
 /** Adds up the figures of the regions. The first one's clock tells the time. */
-export function fleetSnapshot(regions: readonly FleetFigures[], period: Period, rows: RowCounts): Snapshot {
+export function fleetSnapshot(
+  regions: readonly FleetFigures[],
+  period: Period,
+  rows: RowCounts,
+  rules: readonly RuleInfo[] = [],
+): Snapshot {
   const { nowMs } = regions[0]!;
   const summary = summarizeSlices(
     regions.flatMap(({ slices }) => slices),
     period,
     nowMs,
     rows,
+    rules,
   );
   const processes = regions
     .flatMap((region) => region.processes)

@@ -1,20 +1,35 @@
-import type { Admin, LimitStatus, NamedRule } from 'rate-limiter-limiter/admin';
+import type { Admin, KnownTerms, LimitStatus, NamedRule, RuleInfo } from 'rate-limiter-limiter/admin';
 import { describeRule } from 'rate-limiter-report';
 import { formatCount, formatLimit, roughly } from 'rate-limiter-report/format';
+import type { CounterId } from '../figures/types';
 import { overrideRow, toLimit } from '../override-row';
-import type { Counter } from './counter';
-import type { CounterId, CounterRow } from './types';
+import type { StoredState } from './types';
 
-/** A counter as the store has it now. */
-export interface Reading {
-  readonly counter: Counter;
-  readonly row: CounterRow;
-  /** Whether the store holds a count, a block or an override under this key, or a request was seen with it. */
-  readonly exists: boolean;
+/** A counter to read, with what is known of its client's terms. */
+export interface Counter extends KnownTerms {
+  readonly rule: RuleInfo;
+  readonly key: string;
+  /** Whether the look-up itself names it. If not, only a request that was seen ties it to the client. */
+  readonly isDirect: boolean;
+}
+
+export interface Reading extends Counter {
+  readonly stored: StoredState;
+  /** Whether the limit is that of the last request, and so may be out of date. */
+  readonly isAssumed: boolean;
   readonly storeDown: boolean;
 }
 
+/** A look-up shares the connection with decisions, and must not hold them up. */
+const MOST_AT_ONCE = 32;
 const MOST_PLANS = 8;
+
+export async function inTurns<T, R>(items: readonly T[], ask: (item: T) => Promise<R>): Promise<R[]> {
+  const results: R[] = [];
+  for (let at = 0; at < items.length; at += MOST_AT_ONCE)
+    results.push(...(await Promise.all(items.slice(at, at + MOST_AT_ONCE).map(ask))));
+  return results;
+}
 
 /** The requests that a rule covers, unless it covers all. A route's rule is named after its method and URL pattern. */
 export function coverageOf(definition: NamedRule): string | undefined {
@@ -54,18 +69,10 @@ function detailsOf({ source, cost, costKnown }: LimitStatus): string[] {
 }
 
 export async function read(admin: Admin, counter: Counter): Promise<Reading> {
-  const { rule, key, label, relation, basis, last } = counter;
-  const { definition } = rule;
-  const id = { rule: rule.name, key };
+  const { definition } = counter.rule;
+  const id = { rule: counter.rule.name, key: counter.key };
   const override = admin.overrideOf(id);
-  const row: CounterRow = {
-    ...id,
-    label,
-    relation,
-    shadow: rule.shadow,
-    global: rule.global,
-    by: describeRule(definition).key,
-    match: coverageOf(definition),
+  const row: StoredState = {
     state: 'unknown',
     blockedMs: 0,
     waitMs: 0,
@@ -73,10 +80,9 @@ export async function read(admin: Admin, counter: Counter): Promise<Reading> {
     override: override && overrideRow(admin, override),
   };
   const status = await admin.status(id, counter);
-  const exists = status?.isStored === true || last !== undefined || override?.key === key;
-  const reading = { counter, row, exists, storeDown: status === undefined };
+  const isAssumed = status?.limit?.source === 'last request';
+  const reading = { ...counter, stored: row, isAssumed, storeDown: status === undefined };
   if (status === undefined) return reading;
-  if (!exists && basis !== 'known') return { ...reading, row: { ...row, state: 'unused' } };
 
   const { blockedMs, used, usedKnown, limit } = status;
   const limitMs = limit?.retryAfterMs ?? 0;
@@ -95,6 +101,6 @@ export async function read(admin: Admin, counter: Counter): Promise<Reading> {
   }
   if (blockedMs > 0) row.state = 'blocked';
   else if (limitMs > 0) row.state = 'refused';
-  else if (limit !== undefined && (limit.costKnown || used === 0)) row.state = 'within';
+  else if (limit !== undefined && limit.costKnown) row.state = 'within';
   return reading;
 }
