@@ -49,11 +49,13 @@ function sightingsOf(who: Who, { sightings, nowMs }: Seen, named: Named, text: s
     !['limit', 'blocked'].includes(refusal.reason) &&
     named.forms.includes(refusal.key!);
   const tests: ((each: Sighting) => boolean)[] = [
-    (each) => isNamed(each) || wasTurnedAway(each) || (each.counters.some(hasPart) && fits(each)),
-    (each) => isGiven(each) && fits(each),
-    ({ label }) => label?.toLowerCase() === text.toLowerCase(),
+    (each): boolean => isNamed(each) || wasTurnedAway(each) || (each.counters.some(hasPart) && fits(each)),
+    (each): boolean => isGiven(each) && fits(each),
+    ({ label }): boolean => label?.toLowerCase() === text.toLowerCase(),
   ];
-  const found = mergeSightings(sightings.filter(tests.find((test) => sightings.some(test)) ?? (() => false)));
+  const found = mergeSightings(
+    sightings.filter(tests.find((test) => sightings.some(test)) ?? ((): boolean => false)),
+  );
   const isUrgent = ({ refusal, atMs }: Sighting): number =>
     Number(refusal !== undefined && nowMs - atMs <= RECENT_MS);
   return found.sort((a, b) => isUrgent(b) - isUrgent(a) || b.atMs - a.atMs);
