@@ -429,7 +429,7 @@ describe('past the bound on clients', () => {
 
   test('a suggestion rests on a fair sample', () => {
     const peaks = new Peaks(1, 5000);
-    for (let i = 0; i < 50_000; i++) peaks.note(`client ${i}`, 0, 1 + Math.floor(i / 50));
+    for (let i = 0; i < 50_000; i++) peaks.note(`client ${i}`, [1 + Math.floor(i / 50)]);
     expect(peaks.size).toBeLessThanOrEqual(5000);
     expect(Math.abs(peaks.limitsFor(0.9)[0]! - 900)).toBeLessThan(20);
   });

@@ -15,6 +15,7 @@ const CAUSES: Record<string, string> = {
   Z_BUF_ERROR: 'The gzip data is cut short.',
   Z_DATA_ERROR: 'The gzip data is damaged.',
 };
+const CHUNK_BYTES = 120 * 1024;
 /** All that is in the file with which AWS tests a bucket for logs. */
 const AWS_TEST_LINE = 'Enable AccessLog for ELB:';
 
@@ -110,7 +111,8 @@ export class LogFile {
   }
 
   private async *lines(): AsyncGenerator<string[]> {
-    const stream = this.name === '-' ? this.stdin() : createReadStream(this.name);
+    const stream =
+      this.name === '-' ? this.stdin() : createReadStream(this.name, { highWaterMark: CHUNK_BYTES });
     try {
       yield* linesOf(this.chunks(stream));
     } catch (cause) {

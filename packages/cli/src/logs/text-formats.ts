@@ -31,8 +31,8 @@ function adaptAws(record: Record<string, string>): boolean {
 
 /** The first time on an ALB line is the response's. A Classic ELB has the request's there. */
 function adaptAlb(record: Record<string, string>): boolean {
-  // A Classic line has no type, but a collector's timestamp may stand in its place.
-  if (!/^[a-z]/.test(record.type!)) return false;
+  // A Classic line has no type, but a collector's prefix may stand in its place.
+  if (!/^\w+$/.test(record.type!)) return false;
   const created = REQUEST_CREATION_TIME.exec(record.rest!)?.[1];
   if (created !== undefined) record.time = created;
   else {

@@ -7,35 +7,26 @@ const BUCKETS = 1 << 18;
  * memory, where `Peaks` may have only a sample.
  */
 export class Ceilings {
-  private readonly byRule: Map<string, Float64Array>;
-  private lastKey = '';
-  private lastBucket = this.hash('');
+  private readonly highest: Float64Array;
 
-  constructor(rules: readonly string[]) {
-    this.byRule = new Map(rules.map((rule) => [rule, new Float64Array(BUCKETS)]));
+  constructor(private readonly ruleCount: number) {
+    this.highest = new Float64Array(BUCKETS * ruleCount);
   }
 
-  note(rule: string, key: string, used: number): void {
-    const ceilings = this.byRule.get(rule)!;
-    const bucket = this.bucketOf(key);
-    if (used > ceilings[bucket]!) ceilings[bucket] = used;
+  /** `used` has a number for each rule. */
+  note(key: string, used: readonly number[]): void {
+    const at = this.placeOf(key);
+    for (let rule = 0; rule < used.length; rule++)
+      this.highest[at + rule] = Math.max(this.highest[at + rule]!, used[rule]!);
   }
 
-  /** Gives a test that holds for every key that went past one of the limits, and for a few others. */
-  above(limits: ReadonlyMap<string, number>): (key: string) => boolean {
-    const marks = new Uint8Array(BUCKETS);
-    for (const [rule, limit] of limits)
-      this.byRule.get(rule)!.forEach((used, bucket) => (marks[bucket]! |= Number(used > limit)));
-    return (key) => marks[this.bucketOf(key)] === 1;
+  /** True for every key that went past one of the limits, and for a few others. */
+  mayExceed(key: string, limits: readonly number[]): boolean {
+    const at = this.placeOf(key);
+    return limits.some((limit, rule) => this.highest[at + rule]! > limit);
   }
 
-  /** Several rules in a row have the same key. */
-  private bucketOf(key: string): number {
-    if (key !== this.lastKey) this.lastBucket = this.hash((this.lastKey = key));
-    return this.lastBucket;
-  }
-
-  private hash(key: string): number {
-    return Math.floor(lotOf(key) * BUCKETS);
+  private placeOf(key: string): number {
+    return Math.floor(lotOf(key) * BUCKETS) * this.ruleCount;
   }
 }

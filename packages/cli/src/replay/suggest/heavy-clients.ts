@@ -23,13 +23,11 @@ function isVisitor(requests: number, staticFiles: number): boolean {
   );
 }
 
-export function heavyClients({ peaks, requests, staticFiles }: Group, allRequests: number): HeavyClient[] {
+export function heavyClients({ peaks, requests }: Group, allRequests: number): HeavyClient[] {
   if (peaks.size < LEAST_CLIENTS) return [];
   const heavy = requests
-    .top()
-    .clients.filter(
-      ({ key, count }) => count >= HEAVY_SHARE * allRequests && !isVisitor(count, staticFiles.countOf(key)),
-    );
+    .ranked(1 / HEAVY_SHARE)
+    .filter(({ count, staticFiles }) => count >= HEAVY_SHARE * allRequests && !isVisitor(count, staticFiles));
   const keys = heavy.map(({ key }) => key);
   return heavy.map(({ key, count }) => ({
     key,

@@ -23,12 +23,13 @@ export class Peaks {
     return this.clients.size;
   }
 
-  note(key: string, rule: number, used: number): void {
+  /** `used` has a number for each rule. */
+  note(key: string, used: readonly number[]): void {
     // By the key's hash, so a client is either followed from its first request or not at all.
     if (this.sampled < 1 && lotOf(key) >= this.sampled) return;
-    let peaks = this.clients.get(key);
-    if (peaks === undefined) this.clients.set(key, (peaks = new Array<number>(this.ruleCount).fill(0)));
-    peaks[rule] = Math.max(peaks[rule]!, used);
+    const peaks = this.clients.get(key);
+    if (peaks === undefined) this.clients.set(key, [...used]);
+    else for (let rule = 0; rule < used.length; rule++) peaks[rule] = Math.max(peaks[rule]!, used[rule]!);
     if (this.clients.size <= this.mostClients) return;
     this.sampled /= 2;
     for (const other of this.clients.keys()) if (lotOf(other) >= this.sampled) this.clients.delete(other);

@@ -6,7 +6,6 @@ import { namedRules } from '../../named-rules';
 import { Player } from '../player';
 import type { Recording } from '../recording';
 import type { Gap } from '../report';
-import type { Ceilings } from './ceilings';
 import { type Demand, demandOf, type Goal, MARGINS, type Part } from './fit';
 import { gauge, isMonotonic, whyFixed, withMargin } from './rules';
 import { Survey } from './survey';
@@ -27,7 +26,6 @@ export interface Study {
 interface Demands {
   readonly earlier: Demand;
   readonly whole: Demand;
-  readonly ceilings: Ceilings;
 }
 
 async function demandsOf(given: Policy, recording: Recording, goal: Goal): Promise<Demands> {
@@ -41,30 +39,38 @@ async function demandsOf(given: Policy, recording: Recording, goal: Goal): Promi
     survey.add(results, timeMs, facts[pathPlace]);
     if (survey.requests === earlierRequests) earlier = demandOf(survey, goal);
   });
-  return { earlier: earlier!, whole: demandOf(survey, goal), ceilings: survey.ceilings };
+  return { earlier: earlier!, whole: demandOf(survey, goal) };
 }
 
 /** A key that stayed within the lowest limits that will be tried is never refused, whatever happens to the others. */
-function riskTest(
-  given: Policy,
-  { earlier, whole, ceilings }: Demands,
-  goal: Goal,
-): (charge: Charge) => boolean {
-  const limits = new Map<string, number>();
-  for (const { name } of namedRules(given).filter(isMonotonic)) {
-    const least = Math.min(earlier.needed.get(name) ?? 0, whole.needed.get(name) ?? 0);
-    if (least > 0) limits.set(name, withMargin(least, goal.marginPercent ?? MARGINS[0]));
-  }
-  const isAbove = ceilings.above(limits);
+function riskTest({ earlier, whole }: Demands, goal: Goal): (charges: readonly Charge[]) => boolean {
   // A trial must see these, to tell their requests from ordinary ones.
   const heavy = [...earlier.groups, ...whole.groups].flatMap((group) => group.heavy.map(({ key }) => key));
-  return ({ rule, key }) => !limits.has(rule.name) || isAbove(key) || heavy.includes(key);
+  const tests = new Map<string, (key: string) => boolean>();
+  for (const { rules, ceilings } of whole.groups) {
+    const limits = rules.map((rule) => {
+      const least = Math.min(earlier.needed.get(rule.name) ?? 0, whole.needed.get(rule.name) ?? 0);
+      return isMonotonic(rule) ? withMargin(least, goal.marginPercent ?? MARGINS[0]) : 0;
+    });
+    const test = (key: string): boolean => ceilings.mayExceed(key, limits) || heavy.includes(key);
+    for (const [i, { name }] of rules.entries()) if (limits[i]! > 0) tests.set(name, test);
+  }
+  return (charges) => {
+    let last: unknown;
+    for (const { rule, key } of charges) {
+      const test = tests.get(rule.name);
+      // The rules of a group have one key and one test.
+      if (test === undefined || (test !== last && test(key))) return true;
+      last = test;
+    }
+    return false;
+  };
 }
 
 export async function study(given: Policy, recording: Recording, goal: Goal): Promise<Study> {
   const demands = await demandsOf(given, recording, goal);
   const { earlier, whole } = demands;
-  const isAtRisk = riskTest(given, demands, goal);
+  const isAtRisk = riskTest(demands, goal);
   const player = new Player(given, recording);
   const pathPlace = recording.needs.indexOf('path');
   const matchedRules = new Set<string>();
@@ -74,7 +80,7 @@ export async function study(given: Policy, recording: Recording, goal: Goal): Pr
   const atRisk = await player.filter((charges, isDenied, { facts }) => {
     hasPaths ||= typeof facts[pathPlace] === 'string';
     for (const { rule } of charges) matchedRules.add(rule.name);
-    const isKept = isDenied || charges.some(isAtRisk);
+    const isKept = isDenied || isAtRisk(charges);
     if (seen++ < earlier.requests && isKept) earlierAtRisk++;
     return isKept;
   });

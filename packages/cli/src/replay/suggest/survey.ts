@@ -1,7 +1,7 @@
 import type { RuleResult } from 'rate-limiter-core';
 import type { NamedRule } from 'rate-limiter-limiter/admin';
+import { Counted, HeavyHitters } from 'rate-limiter-report';
 import type { Fact } from '../../logs/entry';
-import { ClientCounts } from '../clients';
 import { Ceilings } from './ceilings';
 import { Peaks } from './peaks';
 import { keyKind } from './rules';
@@ -11,25 +11,27 @@ import { isStaticFile } from './static-files';
 const MOST_PEAKS = 600_000;
 const MOST_CLIENTS = 200_000;
 /** Only the few clients that send much of the log are looked up in these counts. */
-const MOST_COUNTED = 5000;
+const MOST_COUNTED = 20_000;
+
+export class RequestCount extends Counted {
+  staticFiles = 0;
+}
 
 /** The rules with one kind of key, and what their clients did. */
 export interface Group {
   readonly kind: string;
   readonly rules: readonly NamedRule[];
   readonly peaks: Peaks;
-  readonly requests: ClientCounts;
-  readonly staticFiles: ClientCounts;
+  readonly ceilings: Ceilings;
+  readonly requests: HeavyHitters<RequestCount>;
 }
 
 /** How much each client has used so far, under rules that have no limits. */
 export class Survey {
   requests = 0;
   spanMs = 0;
-  readonly ceilings: Ceilings;
   private fromMs: number | undefined;
   private readonly all: readonly Group[];
-  private readonly places: ReadonlyMap<string, { group: Group; place: number }>;
 
   constructor(rules: readonly NamedRule[]) {
     const mostClients = Math.min(MOST_CLIENTS, MOST_PEAKS / rules.length);
@@ -39,14 +41,10 @@ export class Survey {
         kind,
         rules: own,
         peaks: new Peaks(own.length, mostClients),
-        requests: new ClientCounts(MOST_COUNTED),
-        staticFiles: new ClientCounts(MOST_COUNTED),
+        ceilings: new Ceilings(own.length),
+        requests: new HeavyHitters(MOST_COUNTED, RequestCount),
       };
     });
-    this.places = new Map(
-      this.all.flatMap((group) => group.rules.map(({ name }, place) => [name, { group, place }] as const)),
-    );
-    this.ceilings = new Ceilings(rules.map(({ name }) => name));
   }
 
   /** Those that met a request. */
@@ -57,15 +55,17 @@ export class Survey {
   add(results: readonly RuleResult[], timeMs: number, path: Fact): void {
     this.requests++;
     this.spanMs = timeMs - (this.fromMs ??= timeMs);
-    const counted: Group[] = [];
-    for (const { rule, key, limit, remaining } of results) {
-      const { group, place } = this.places.get(rule)!;
-      group.peaks.note(key, place, limit - remaining);
-      this.ceilings.note(rule, key, limit - remaining);
-      if (counted.includes(group)) continue;
-      counted.push(group);
-      group.requests.add(key);
-      if (isStaticFile(path)) group.staticFiles.add(key);
+    for (const { rules, peaks, ceilings, requests } of this.all) {
+      let key: string | undefined;
+      const used = rules.map(({ name }) => {
+        const result = results.find(({ rule }) => rule === name);
+        key ??= result?.key;
+        return result === undefined ? 0 : result.limit - result.remaining;
+      });
+      if (key === undefined) continue;
+      peaks.note(key, used);
+      ceilings.note(key, used);
+      requests.add(key).staticFiles += Number(isStaticFile(path));
     }
   }
 }
