@@ -94,12 +94,17 @@ describe('nginx', () => {
   };
   const logOf = (name: string) => () => readFileSync(join(folder, `${name}.log`), 'utf8');
 
+  const TIMED = `log_format timed '$remote_addr $msec $request_time "$request"';`;
+  let port: number;
+
   beforeAll(async () => {
-    const port = await freePort();
+    port = await freePort();
     const paths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
       (name) => `${name}_temp_path temp;`,
     );
-    const logs = Object.entries(FORMATS).map(([name, format]) => `${format} access_log ${name}.log ${name};`);
+    const logs = Object.entries({ ...FORMATS, timed: TIMED }).map(
+      ([name, format]) => `${format} access_log ${name}.log ${name};`,
+    );
     const server = `server { listen 127.0.0.1:${port}; return 204; }`;
     const http = [...paths, ...logs, server].join('\n');
     const config = save(
@@ -114,6 +119,20 @@ describe('nginx', () => {
   test.each(Object.entries(FORMATS))('%s, by its directive', (name, format) =>
     expectThreeClients(logOf(name), format),
   );
+
+  test('a slow request counts from its first byte', async () => {
+    const socket = connect(port, '127.0.0.1').resume();
+    socket.write('GET /slow HTTP/1.0\r\n');
+    await sleep(2000);
+    const endMs = Date.now();
+    socket.write('\r\n');
+    await until(() => logOf('timed')().includes('/slow'));
+    const { stdout } = await rateLimiter(
+      ['replay', '-', '--rules', RULES, '--json', '--log-format', TIMED],
+      logOf('timed')(),
+    );
+    expect((JSON.parse(stdout) as Report).toMs).toBeLessThan(endMs - 100);
+  });
 });
 
 test.each(['raw', 'short', 'rfc3164', 'rfc5424'])('HAProxy, logging as %s', async (format) => {

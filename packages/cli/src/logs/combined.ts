@@ -102,7 +102,7 @@ export function combinedReader(needs: readonly Need[]): (line: string) => Entry 
     if (second !== undefined && (head[1]!.includes(',') || PREFIX.test(head[1]!))) return undefined;
     const ip = second ?? head[1]!;
     const from = head[0].length;
-    const mayHaveDuration = line.includes(' [', from) || line.includes(' rt=', from);
+    const mayHaveDuration = line.includes('[', from) || line.includes('rt=', from);
     const pattern = mayHaveDuration ? COMBINED_TAIL : tailPattern;
     pattern.lastIndex = from;
     const tail = mayHaveDuration || needs.length > 0 ? pattern.exec(line) : null;

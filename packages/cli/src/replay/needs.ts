@@ -42,6 +42,8 @@ interface Supply {
   readonly name: string;
   /** Requests of which the log does not say. */
   unknown: number;
+  /** Whether a rule needs it. */
+  readonly isUsed: boolean;
   present: number;
 }
 
@@ -58,8 +60,15 @@ export class Needs {
     private readonly rules: readonly NamedRule[],
     private readonly all: readonly Need[],
   ) {
+    const used = needsOfAll(rules);
     this.supplies = this.all.map((need) => {
-      return { need, name: need.slice(need.indexOf(':') + 1), unknown: 0, present: 0 };
+      return {
+        need,
+        name: need.slice(need.indexOf(':') + 1),
+        unknown: 0,
+        isUsed: used.includes(need),
+        present: 0,
+      };
     });
     this.places = new Map(
       rules.map((rule) => [rule.name, needsOf(rule).map((need) => this.all.indexOf(need))]),
@@ -74,6 +83,7 @@ export class Needs {
     for (let i = 0; i < facts.length; i++) {
       const fact = facts[i];
       const supply = this.supplies[i]!;
+      if (!supply.isUsed) continue;
       if (fact === undefined) supply.unknown++;
       if (typeof fact !== 'string') continue;
       supply.present++;

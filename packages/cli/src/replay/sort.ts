@@ -16,8 +16,9 @@ export interface SortLimits {
   readonly mostRuns: number;
 }
 
-const LIMITS: SortLimits = { runBytes: 8 * 2 ** 20, blockBytes: 2 ** 18, mostRuns: 256 };
-const BATCH_REQUESTS = 1000;
+/** Short runs let requests die young, which spares the garbage collector more than the wider merge costs. */
+const LIMITS: SortLimits = { runBytes: 2 ** 21, blockBytes: 2 ** 17, mostRuns: 512 };
+const BATCH_REQUESTS = 500;
 
 async function* inPiecesOf(mostBytes: number, batches: Batches): AsyncGenerator<Entry[]> {
   let piece: Entry[] = [];

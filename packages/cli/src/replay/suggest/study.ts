@@ -85,7 +85,11 @@ export async function study(given: Policy, recording: Recording, goal: Goal): Pr
     return isKept;
   });
   return {
-    whole: { ...whole, given, sample: { requests: whole.requests, atRisk, warmUp: 0, hasPaths } },
+    whole: {
+      ...whole,
+      given,
+      sample: { requests: whole.requests, atRisk, warmUp: 0, hasPaths, listsClients: true },
+    },
     earlier: {
       ...earlier,
       given,

@@ -39,6 +39,8 @@ export interface Sample {
   /** So many of those come before the stretch, and only fill the counters. */
   readonly warmUp: number;
   readonly hasPaths: boolean;
+  /** Whether the refused clients will be listed, with their user agents and paths. */
+  readonly listsClients?: boolean;
 }
 
 function shortened(text: string): string {
@@ -49,7 +51,7 @@ function shortened(text: string): string {
 /** Runs the requests through the limiter. Shadow rules are enforced, to show what they will do once they are. */
 export async function trial(
   policy: Policy,
-  { requests, atRisk, warmUp, hasPaths }: Sample,
+  { requests, atRisk, warmUp, hasPaths, listsClients }: Sample,
   fittedRules: ReadonlySet<string>,
   /** The keys of clients that are not ordinary. */
   setAside?: ReadonlySet<string>,
@@ -68,7 +70,7 @@ export async function trial(
   await player.play(({ allowed, results }, _context, _status, { ip, facts }) => {
     if (played++ < warmUp) return;
     const path = facts[pathPlace];
-    const isOrdinary = !results.some(({ key }) => setAside?.has(key));
+    const isOrdinary = !setAside?.size || !results.some(({ key }) => setAside.has(key));
     if (!isOrdinary) ordinary.requests--;
     if (allowed) return;
 
@@ -81,8 +83,8 @@ export async function trial(
       paths: new HeavyHitters(MOST_TEXTS, Counted),
     };
     const agent = facts[agentPlace];
-    if (agent) client.detail.agents.add(shortened(agent));
-    if (path) client.detail.paths.add(shortened(path));
+    if (agent && listsClients) client.detail.agents.add(shortened(agent));
+    if (path && listsClients) client.detail.paths.add(shortened(path));
     totals.refused++;
     if (fitted === undefined) totals.refusedAnyway++;
     if (!isStaticFile(path)) return;
