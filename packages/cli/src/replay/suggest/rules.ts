@@ -16,7 +16,8 @@ export function whyFixed({ algorithm, limit }: NamedRule): string | undefined {
 
 /** Whether leaving requests out can only lower what a client has in use. It can shift a window, or lose a reset. */
 export function isMonotonic({ algorithm, resetOnSuccess }: NamedRule): boolean {
-  return algorithm !== 'fixed-window' && algorithm !== 'sliding-counter' && !resetOnSuccess;
+  const { history, refills, followsCalendar } = traitsOf(algorithm);
+  return (history !== 'counts' || refills || followsCalendar) && !resetOnSuccess;
 }
 
 /**
