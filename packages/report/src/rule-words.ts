@@ -105,7 +105,7 @@ const ALLOWANCES: Record<Rule['algorithm'], (wording: Wording) => string> = {
   'fixed-window': ({ rule, limit, window }) =>
     `${limit} in each window of ${window}, ${rule.align ? 'aligned to the clock' : 'opened by its first request'}`,
   'token-bucket': ({ rule, noun, limit, span }) =>
-    `${limit} every ${span}, in bursts of up to ${amount(rule.burst ?? rule.limit, noun)}`,
+    `${limit} every ${span}, in bursts of up to ${rule.burst === undefined && typeof rule.limit === 'object' ? 'as many' : amount(rule.burst ?? rule.limit, noun)}`,
   'leaky-bucket': ({ rule, noun, limit, span }) => {
     const longest = rule.maxWait === undefined ? '' : ` for at most ${formatDuration(rule.maxWait)}`;
     return `${limit} every ${span}, evenly spaced, with up to ${amount(rule.queue ?? rule.limit, noun)} waiting${longest}`;

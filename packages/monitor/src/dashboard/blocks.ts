@@ -26,7 +26,7 @@ export class BlockList {
     // So that the next refresh has them too.
     if (scan) await admin.indexBlocks(blocks);
     const shown = await withNames(admin, this.figures, blocks.slice(0, MOST_SHOWN));
-    const rows = shown.map((row) => ({ ...row, covers: whomItCovers(admin.rule(row.rule), row.key, row.shared) }));
+    const rows = shown.map((row) => ({ ...row, covers: whomItCovers(admin.rule(row.rule), row.key) }));
     return { total: blocks.length, atLeast: isFull, rows, source: admin.store.blockSource };
   }
 

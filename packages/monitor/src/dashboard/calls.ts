@@ -75,7 +75,7 @@ export function watch(
       case 'override':
         return actions.setOverride(call).finally(() => overrides.outdate());
       case 'removeOverride':
-        return actions.removeOverride(call).finally(() => overrides.outdate());
+        return actions.removeOverride(call, call.client).finally(() => overrides.outdate());
       default:
         return actions.change(call);
     }

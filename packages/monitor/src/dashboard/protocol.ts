@@ -37,7 +37,7 @@ export type Call =
   | { action: 'lookup'; client: Client }
   | Change
   | SetOverride
-  | ({ action: 'removeOverride' } & OverrideTarget);
+  | ({ action: 'removeOverride'; client?: Client | undefined } & OverrideTarget);
 
 const READS: readonly Call['action'][] = ['overview', 'blocks', 'overrides', 'lookup'];
 

@@ -6,7 +6,7 @@ const client = z.union([
   z.strictObject({ key: z.string(), rule: z.nullable(z.string()) }),
 ]);
 const change = { client: z.optional(client), rule: z.string(), key: z.string().check(z.minLength(1)) };
-const target = { rule: z.string(), key: z.nullable(z.string()) };
+const target = { client: z.optional(client), rule: z.string(), key: z.nullable(z.string()) };
 const limit = z.union([z.number(), z.literal('unlimited')]);
 
 const callSchema: z.ZodMiniType<Call> = z.discriminatedUnion('action', [
@@ -22,7 +22,6 @@ const callSchema: z.ZodMiniType<Call> = z.discriminatedUnion('action', [
   z.object({ action: z.literal('block'), ...change, duration: z.string() }),
   z.object({
     action: z.literal('override'),
-    client: z.optional(client),
     ...target,
     limit,
     burst: z.optional(limit),

@@ -97,9 +97,11 @@ test("a block from the row with a customer's name reaches nobody else, and a sha
   await page.locator('#stored button', { hasText: 'Block…' }).first().click();
   await page.click('dialog button.danger');
   await sees(page, '#outcome', 'Blocked');
+  // Nor a colleague who had sent nothing yet.
+  expect(await send('sk-live-cccc-1b7e30aa92f4')).toBe(true);
   expect([await send(B, 1, { org: 'globex' }), await send(A)]).toEqual([true, false]);
 
-  await sees(page, '#heaviest tbody tr:first-child', /^192.0.2.1 sharedaddress64$/);
+  await sees(page, '#heaviest tbody tr:first-child', /^192.0.2.1 sharedaddress65$/);
   await rowOf(page, 'address').getByText('Block…').click();
   await sees(page, 'dialog', /This covers everyone at this address. Seen here: (Ann, Bob|Bob, Ann)/);
   await page.click('dialog button.danger');

@@ -46,7 +46,7 @@ test.each([
     verdict: { tone: 'refused', text: expect.stringMatching(/^Shed under overload/) },
     rows: [],
   });
-  expect((await lookUp('other')).verdict.text).toMatch(/no such request was seen/);
+  expect((await lookUp('other')).verdict.text).toMatch(/no such request is remembered/);
 });
 
 test('a shed request whose key failed is listed as an unknown client', async () => {

@@ -23,6 +23,15 @@ export function Text({ text, kind = 'name' }: { text: string; kind?: 'name' | 'k
   return <bdi class={kind}>{parts}</bdi>;
 }
 
+/** A line of small print. */
+export function Note({ text }: { text: string | false | undefined }): VNode | null {
+  return text ? (
+    <p class="muted">
+      <Text text={text} />
+    </p>
+  ) : null;
+}
+
 export function Badge({ tone = '', children }: { tone?: string; children: ComponentChildren }): VNode {
   return <span class={`badge ${tone}`}>{children}</span>;
 }

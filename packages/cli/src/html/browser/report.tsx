@@ -1,6 +1,6 @@
 import { render, type VNode } from 'preact';
 import { formatCount, formatDuration, formatTime } from 'rate-limiter-report/format';
-import { Badge, Chart, Figure, Meter, Table, Text } from 'rate-limiter-report/parts';
+import { Badge, Chart, Figure, Meter, Note, Table, Text } from 'rate-limiter-report/parts';
 import type { ChartView, ClientsView, ComparisonView, RuleView, SectionView, View } from '../view';
 
 const DAY_MS = 86_400_000;
@@ -129,9 +129,7 @@ function Rule({ name, algorithm, shadow, summary, details }: RuleView): VNode {
           <Badge>{algorithm}</Badge>
           {shadow && <Badge tone="shadow">shadow</Badge>}
         </div>
-        <p class="muted">
-          <Text text={summary} />
-        </p>
+        <Note text={summary} />
       </header>
       {details ? <Section {...details} /> : <p>This rule applied to no request in the log.</p>}
     </section>
@@ -143,9 +141,7 @@ function Report({ subtitle, totals, cautions, rules }: View): VNode {
     <>
       <header>
         <h1>Rate limit replay</h1>
-        <p class="muted">
-          <Text text={subtitle} />
-        </p>
+        <Note text={subtitle} />
       </header>
       <main class="stack">
         <section class="card stack totals">

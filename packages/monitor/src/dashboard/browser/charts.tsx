@@ -69,12 +69,10 @@ export function RuleCharts(): VNode | null {
       .map((tone) => ({ tone, label: OUTCOMES[tone], values: counted[tone] ?? [] }));
     return (
       <article key={name} class="card">
-        <div class="row">
-          <h2>
-            <RuleName name={name} />
-          </h2>
-          <p class="muted">{rule?.limit ?? 'a fallback or former rule'}</p>
-        </div>
+        <h2>
+          <RuleName name={name} />
+          {!rule && <span class="muted"> a fallback or former rule</span>}
+        </h2>
         <Chart title={`Decisions of ${name} over time`} plot={{ labels, series }} />
       </article>
     );

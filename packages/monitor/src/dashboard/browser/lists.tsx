@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import { counted, formatCount } from 'rate-limiter-report/format';
-import { Meter, Table, Text } from 'rate-limiter-report/parts';
+import { Meter, Note, Table, Text } from 'rate-limiter-report/parts';
 import { REASON_WORDS } from '../clients/words';
 import { DEFAULT_ROWS, type ListName, MOST_ROWS } from '../protocol';
 import { PageContext } from './calls';
@@ -38,9 +38,7 @@ export function ClientList({
         ) : (
           <KeyButton of={{ key, rule: keyRule, label, shared }} />
         )}
-        <p class="muted">
-          <Text text={[rule, reason && REASON_WORDS[reason]].filter(Boolean).join(' · ')} />
-        </p>
+        <Note text={[rule, reason && REASON_WORDS[reason]].filter(Boolean).join(' · ')} />
         <Meter share={count / rows[0]!.count} tone={tone} />
       </>,
       formatCount(count),

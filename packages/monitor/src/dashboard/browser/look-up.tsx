@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { formatCount, roughly } from 'rate-limiter-report/format';
-import { Badge, Meter, Table, Text } from 'rate-limiter-report/parts';
+import { Badge, Meter, Note, Table, Text } from 'rate-limiter-report/parts';
 import { REASON_WORDS } from '../clients/words';
 import type { Client, CounterRow, SeenRow } from '../protocol';
 import { PageContext, useAction, usePoll } from './calls';
@@ -15,6 +15,14 @@ const STATES = {
   within: ['Has room', 'good'],
   unknown: ['Cannot tell', 'delayed'],
 } as const;
+
+function button(text: string, onClick: () => void, kind = ''): VNode {
+  return (
+    <button class={`small ${kind}`} onClick={onClick}>
+      {text}
+    </button>
+  );
+}
 
 function SeenTable({ seen }: { seen: readonly SeenRow[] }): VNode {
   const rows = seen.map(({ label, counter, agoMs, refusals, verdict }, i) => ({
@@ -99,6 +107,8 @@ function Standing({ client }: { client: Client }): VNode {
     const { key, rule: name, covers, users, isCause, refusedAgoMs } = row;
     const rule = overview.rules.find((each) => each.name === name);
     const open = (action: Intent['action']) => (): void => setIntent({ action, row, client });
+    const run = (action: 'unblock' | 'removeOverride') => (): void =>
+      void outcome.run({ action, client, rule: name, key });
     return {
       id: [name, key],
       kind: isCause ? 'cause' : '',
@@ -107,57 +117,23 @@ function Standing({ client }: { client: Client }): VNode {
           <b>
             <RuleName name={name} />
           </b>
-          {rule?.match && (
-            <p class="muted">
-              <Text text={rule.match} />
-            </p>
-          )}
+          {rule?.match && <Note text={rule.match} />}
           {refusedAgoMs !== undefined && <p class="muted">seen refusing {ago(refusedAgoMs)}</p>}
         </>,
         <>
           {rule?.global ? <b>Everyone together</b> : <KeyName of={row} />}
-          {users.length > 0 && (
-            <p class="muted">
-              <Text text={`Seen here: ${users.join(', ')}`} />
-            </p>
-          )}
+          {users.length > 0 && <Note text={`Seen here: ${users.join(', ')}`} />}
         </>,
         <Stored row={row} shadow={rule?.shadow === true} />,
         <>
           <div class="controls">
-            {overview.overridesEnabled && (
-              <button class="small" onClick={open('override')}>
-                Override…
-              </button>
-            )}
-            <button class="small" onClick={open('reset')}>
-              Reset…
-            </button>
-            {!rule?.shadow && (
-              <button class="small danger" onClick={open('block')}>
-                Block…
-              </button>
-            )}
-            {(row.blockedMs > 0 || !overview.store.healthy) && (
-              <button
-                class="small"
-                onClick={() => void outcome.run({ action: 'unblock', client, rule: name, key })}
-              >
-                Unblock
-              </button>
-            )}
-            {row.override?.key === key && (
-              <button
-                class="small"
-                onClick={() => void outcome.run({ action: 'removeOverride', rule: name, key })}
-              >
-                Remove override
-              </button>
-            )}
+            {overview.overridesEnabled && button('Override…', open('override'))}
+            {button('Reset…', open('reset'))}
+            {!rule?.shadow && button('Block…', open('block'), 'danger')}
+            {(row.blockedMs > 0 || !overview.store.healthy) && button('Unblock', run('unblock'))}
+            {row.override?.key === key && button('Remove override', run('removeOverride'))}
           </div>
-          <p class="muted">
-            <Text text={`Covers ${covers}`} />
-          </p>
+          <Note text={`Covers ${covers}`} />
         </>,
       ],
     };

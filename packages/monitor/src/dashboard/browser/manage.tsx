@@ -2,7 +2,7 @@
 import type { VNode } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
 import { counted, formatCount, roughly } from 'rate-limiter-report/format';
-import { Badge, Table, Text } from 'rate-limiter-report/parts';
+import { Badge, Note, Table, Text } from 'rate-limiter-report/parts';
 import type { Overrides, Report } from '../protocol';
 import { PageContext, type Polled, useAction, usePoll } from './calls';
 import { ActionDialog } from './dialog';
@@ -115,9 +115,7 @@ function OverrideList({
       cells: [
         <>
           {key === null ? <b>All clients</b> : <KeyButton of={{ ...row, key }} />}
-          <p class="muted">
-            <Text text={note ? `${rule} · ${note}` : rule} />
-          </p>
+          <Note text={note ? `${rule} · ${note}` : rule} />
         </>,
         <>
           {overrideAmount(row)}

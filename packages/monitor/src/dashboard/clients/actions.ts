@@ -62,7 +62,7 @@ export class Actions {
       return unconfirmed(error, action, effect, 'delayed');
     }
 
-    const whom = whomItCovers(info, key, row?.shared);
+    const whom = whomItCovers(info, key);
     if (action === 'block') {
       const match = coverageOf(info.definition);
       const text = sentences(
@@ -100,13 +100,12 @@ export class Actions {
     } catch (error) {
       return unconfirmed(error, 'override', 'The limits in force may be as before.', 'refused');
     }
-    const shared = before?.rows.some((row) => row.rule === rule && row.key === key && row.shared);
     const end =
       duration === undefined
         ? 'until the override is removed'
         : `for ${formatDuration(readDuration(duration)!)}`;
     const text = sentences(
-      `The limit of "${rule}" is ${formatLimit(limit)} for ${key === null ? 'all clients' : whomItCovers(info, key, shared)}, ${end}.`,
+      `The limit of "${rule}" is ${formatLimit(limit)} for ${key === null ? 'all clients' : whomItCovers(info, key)}, ${end}.`,
       old?.key === key && `This replaces an override of ${formatLimit(old.limit)}.`,
       key === null && !info.global && 'A client that has an override of its own keeps it.',
       info.shadow && 'This is a shadow rule, so it still refuses nobody.',
@@ -115,7 +114,7 @@ export class Actions {
     return this.withWhatRefuses({ tone: 'good', text }, client);
   }
 
-  async removeOverride({ rule, key }: OverrideTarget): Promise<Report> {
+  async removeOverride({ rule, key }: OverrideTarget, client: Client | undefined): Promise<Report> {
     try {
       if (!(await this.admin.removeOverride({ rule, key })))
         return unchanged('That override had already ended or been removed.');
@@ -127,7 +126,8 @@ export class Actions {
       next === undefined
         ? 'The configured limit'
         : `The override for all clients, ${formatLimit(next.limit)},`;
-    return { tone: 'good', text: `The override of "${rule}" is removed. ${limit} applies again.` };
+    const text = `The override of "${rule}" is removed. ${limit} applies again.`;
+    return this.withWhatRefuses({ tone: 'good', text }, client);
   }
 
   /** An operator who lets a client in needs to know if it still cannot get in. */

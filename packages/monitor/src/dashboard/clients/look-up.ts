@@ -1,17 +1,17 @@
 import { counterId } from 'rate-limiter-core';
-import { type Admin, isWideRange, partsOfKey } from 'rate-limiter-limiter/admin';
+import { type Admin, FALLBACK_MARK, isWideRange, partsOfKey } from 'rate-limiter-limiter/admin';
 import { formatCount, quoted } from 'rate-limiter-report/format';
 import type { BlockList } from '../blocks';
-import { mergeSightings } from '../figures/sightings';
 import type { CounterId, Figures, Seen, Sighting } from '../figures/types';
-import { conflict, type SeenClient, Who } from '../figures/who';
+import { conflict, Who } from '../figures/who';
 import type { LookupOption } from './lookup-option';
 import { type Named, namedBy } from './named';
 import { rowsOf } from './rows';
+import { refusalsOf, sightingsOf } from './seen';
 import { type Counter, inTurns, read, type Reading } from './stored';
 import type { Client, Lookup, SeenRow, Statement } from './types';
-import { RECENT_MS, refusalOf, verdictOf } from './verdict';
-import { sentences, shortKey } from './words';
+import { RECENT_MS, refusalOf, verdictOf, verdictOfMany } from './verdict';
+import { sentences } from './words';
 
 const MOST_CLIENTS = 10;
 /** Of one client's sightings. One that changes its address with every request has a counter for each. */
@@ -29,47 +29,6 @@ const RANGE =
 export interface Inspection extends Lookup {
   readonly list: 'deny' | 'exempt' | undefined;
   readonly readings: readonly Reading[];
-}
-
-/** The sightings that the operator means. A colleague's come in only if the text names what the two share. */
-function sightingsOf(who: Who, { sightings, nowMs }: Seen, named: Named, text: string): Sighting[] {
-  const touching = (counters: readonly CounterId[]): ((sighting: Sighting) => boolean) => {
-    const keys = new Set(counters.map(({ key }) => key));
-    const ids = new Set(counters.map((each) => who.idOf(each)));
-    return (sighting) => sighting.counters.some((each) => keys.has(each.key) && ids.has(who.idOf(each)));
-  };
-  const hasPart = ({ key }: CounterId): boolean =>
-    key.startsWith('["') && partsOfKey(key).some((part) => named.parts.includes(part));
-  const isNamed = touching(named.counters.filter(({ rule }) => who.kindOf(rule) !== 'global'));
-  const isGiven = touching(named.given);
-  const identity = who.identityOf([...named.counters, ...named.given]);
-  const fits = (each: Sighting): boolean => !conflict(identity, who.identityOf(each.counters));
-  const wasTurnedAway = ({ refusal }: Sighting): boolean =>
-    refusal !== undefined &&
-    !['limit', 'blocked'].includes(refusal.reason) &&
-    named.forms.includes(refusal.key!);
-  const tests: ((each: Sighting) => boolean)[] = [
-    (each): boolean => isNamed(each) || wasTurnedAway(each) || (each.counters.some(hasPart) && fits(each)),
-    (each): boolean => isGiven(each) && fits(each),
-    ({ label }): boolean => label?.toLowerCase() === text.toLowerCase(),
-  ];
-  const found = mergeSightings(
-    sightings.filter(tests.find((test) => sightings.some(test)) ?? ((): boolean => false)),
-  );
-  const isUrgent = ({ refusal, atMs }: Sighting): number =>
-    Number(refusal !== undefined && nowMs - atMs <= RECENT_MS);
-  return found.sort((a, b) => isUrgent(b) - isUrgent(a) || b.atMs - a.atMs);
-}
-
-function refusalsOf(sightings: readonly Sighting[], nowMs: number): SeenRow['refusals'] {
-  const latest = new Map<string, SeenRow['refusals'][number]>();
-  for (const { refusal, atMs } of sightings) {
-    if (refusal === undefined) continue;
-    const { reason, rule } = refusal;
-    const id = `${reason}\n${rule}`;
-    if (!latest.has(id)) latest.set(id, { reason, rule, agoMs: Math.max(0, nowMs - atMs) });
-  }
-  return [...latest.values()];
 }
 
 /** Puts what was seen of a client beside what the store holds. It charges nothing. */
@@ -96,6 +55,7 @@ export class Inspector {
     const isUnmatched = found.length + clients.length === 0;
     const direct = [...found, ...(isUnmatched || named.address !== undefined ? named.possible : [])];
 
+    const isOne = clients.length <= 1;
     const readAll = this.reader(who, named);
     const ofClients: Reading[][] = [];
     for (const { identity, sightings: own } of clients)
@@ -105,18 +65,17 @@ export class Inspector {
           own,
         ),
       );
-    const ofText = await readAll(direct, sightings);
-    const isOne = clients.length <= 1;
-    const readings = isOne ? ofText : [...ofClients.flat(), ...ofText.filter(({ isDirect }) => isDirect)];
+    const ofText = await readAll(direct, isOne ? sightings : []);
+    const readings = isOne ? ofText : [...ofClients.flat(), ...ofText];
     const { rows, ownCounterOf } = rowsOf(who, seen, readings, sightings);
 
     const judge = (own: readonly Reading[], its: readonly Sighting[]): Statement => {
       // The counter for requests without a key says nothing of those with one.
       const known =
-        its.length > 0 ? own : own.filter((each) => !each.key.startsWith('~ip:') || refusalOf([each]));
+        its.length > 0 ? own : own.filter((each) => !each.key.startsWith(FALLBACK_MARK) || refusalOf([each]));
       return verdictOf(rules, known, refusalsOf(its, seen.nowMs), this.doubts(named, seen, own, its));
     };
-    const seenRows = clients.map((each: SeenClient, i): SeenRow => ({
+    const seenRows = clients.map((each, i): SeenRow => ({
       label: each.label,
       counter: ownCounterOf(each),
       agoMs: Math.max(0, seen.nowMs - Math.max(...each.sightings.map(({ atMs }) => atMs))),
@@ -189,7 +148,7 @@ export class Inspector {
   /** What may refuse a client besides the counters that were read. */
   private doubts(
     { address }: Named,
-    { isWhole, nowMs }: Seen,
+    { isWhole, nowMs, sightings: all }: Seen,
     readings: readonly Reading[],
     sightings: readonly Sighting[],
   ): string[] {
@@ -197,6 +156,9 @@ export class Inspector {
     const gotPastLists = sightings.some(
       ({ atMs, counters }) => counters.length > 0 && nowMs - atMs <= RECENT_MS,
     );
+    const isShedding =
+      overload.some(({ overloaded, queued }) => overloaded || queued > 0) ||
+      all.some(({ refusal, atMs }) => refusal?.reason === 'overload' && nowMs - atMs <= RECENT_MS);
     const restsOnSightings = overload.length > 0 || readings.some(({ isDirect }) => !isDirect);
     return [
       !isWhole && restsOnSightings && 'what other processes have seen of it',
@@ -205,15 +167,14 @@ export class Inspector {
         !gotPastLists &&
         this.admin.hasDenyList() &&
         'whether its address is on the deny list',
-      overload.some(({ overloaded, queued }) => overloaded || queued > 0) &&
-        'whether the present overload sheds it',
+      isShedding && 'whether the overload will shed it',
     ].filter((doubt) => doubt !== false);
   }
 
   private unmatched(readings: readonly Reading[], { isWhole }: Seen): Statement {
     const refusal = refusalOf(readings.filter(({ rule }) => rule.global));
     const text = sentences(
-      `Nothing is stored under this text, and ${isWhole ? 'no such request was seen' : 'this process has seen no such request'}.`,
+      `Nothing is stored under this text, and ${isWhole ? 'no such request is remembered' : 'this process remembers no such request'}.`,
       refusal && `Every client is refused ${refusal}`,
     );
     return { tone: refusal ? 'refused' : 'delayed', text };
@@ -229,18 +190,4 @@ export class Inspector {
       )
       .slice(0, MOST_BLOCKED_COMBINATIONS);
   }
-}
-
-function verdictOfMany(clients: readonly SeenRow[], more: boolean, readings: readonly Reading[]): Statement {
-  const refused = clients.filter(({ verdict }) => verdict.tone === 'refused');
-  const own = refusalOf(readings.filter(({ isDirect }) => isDirect));
-  const isWell = !more && clients.every(({ verdict }) => verdict.tone === 'good');
-  const [first] = refused;
-  const name = first?.label ?? (first?.counter ? shortKey(first.counter.key) : 'One of them');
-  const text = sentences(
-    `Shared: ${more ? 'more than ' : ''}${clients.length} clients were seen here.`,
-    own ? `Refused ${own}` : first ? `${name}: ${first.verdict.text}` : 'Each is listed below.',
-    !own && refused.length > 1 && `${refused.length - 1} more of them cannot get through either.`,
-  );
-  return { tone: own || first ? 'refused' : isWell ? 'good' : 'delayed', text };
 }

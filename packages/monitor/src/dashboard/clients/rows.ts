@@ -9,18 +9,12 @@ import { RECENT_MS, refuses } from './verdict';
 import { shortKey } from './words';
 
 /** Whom an action on the counter reaches. That follows from the rule, whoever has been seen. */
-export function whomItCovers(
-  { global, keyParts, definition }: RuleInfo,
-  key: string,
-  shared = false,
-): string {
+export function whomItCovers({ global, keyParts, definition }: RuleInfo, key: string): string {
   const by = describeRule(definition).key;
   if (global) return 'everyone';
   if (key.startsWith(FALLBACK_MARK)) return `everyone at this address who has no ${by}`;
-  // A caller of `consume` may give any text in place of an address.
-  if (keyParts.join() === 'ip')
-    return shapeOf(key) === 'text' ? `every request of ${key}` : 'everyone at this address';
-  return shared && shapeOf(key) === 'text' ? `all of ${key}` : `every request with this ${by}`;
+  if (shapeOf(key) === 'text') return `all of ${key}`;
+  return keyParts.join() === 'ip' ? 'everyone at this address' : `every request with this ${by}`;
 }
 
 /** The rows of a look-up. What refuses comes first, and then a client's own counters before those that it shares. */
@@ -49,13 +43,14 @@ export function rowsOf(
     const refusedAgoMs = refusal && Math.max(0, nowMs - refusal.atMs);
     const isCause = refuses(reading) || (refusedAgoMs ?? Infinity) <= RECENT_MS;
     const names = clients.map((each) => (label === null && each.label) || keyOf(each));
-    const reach = [!reading.isDirect, shared, who.isAddress(counter), rule.global];
+    // From narrow to wide. An organisation may have members who were not seen, so an API key goes before it.
+    const reach = [!reading.isDirect, shapeOf(key) !== 'digest', shared, who.isAddress(counter), rule.global];
     rows.set(counterId(rule.name, key), {
       ...counter,
       ...stored,
       label,
       shared: shared || rule.global,
-      covers: whomItCovers(rule, key, shared),
+      covers: whomItCovers(rule, key),
       users: shared ? [...new Set(names), ...(more ? ['others'] : [])] : [],
       refusedAgoMs,
       isCause,

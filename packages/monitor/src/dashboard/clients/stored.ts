@@ -101,6 +101,6 @@ export async function read(admin: Admin, counter: Counter): Promise<Reading> {
   }
   if (blockedMs > 0) row.state = 'blocked';
   else if (limitMs > 0) row.state = 'refused';
-  else if (limit !== undefined && limit.costKnown) row.state = 'within';
+  else if (limit !== undefined) row.state = 'within';
   return reading;
 }

@@ -2,7 +2,7 @@ import type { RuleInfo } from 'rate-limiter-limiter/admin';
 import { allOf, quoted, roughly } from 'rate-limiter-report/format';
 import { coverageOf, type Reading } from './stored';
 import type { SeenRow, Statement } from './types';
-import { REASON_WORDS, sentences } from './words';
+import { REASON_WORDS, sentences, shortKey } from './words';
 
 /** A bucket has room again a moment after each refusal, so a refusal this recent still tells how a client fares. */
 export const RECENT_MS = 60_000;
@@ -67,12 +67,14 @@ export function verdictOf(
   const having = (test: (reading: Reading) => boolean): string[] =>
     enforced.filter((name) => readings.some((each) => each.rule.name === name && test(each)));
   const unread = enforced.filter((name) => !having(() => true).includes(name));
-  const unsure = having(({ stored }) => stored.state === 'unknown');
+  const unsure = having(({ stored }) => stored.limit === undefined);
   const assumed = having(({ isAssumed }) => isAssumed);
+  const priced = having(({ rule }) => typeof rule.definition.cost === 'function');
   const checked = enforced.filter((name) => !unread.includes(name) && !unsure.includes(name));
   const unknown = [
     unread.length > 0 && `its key under ${quoted(unread)}`,
-    unsure.length > 0 && `its limit or cost under ${quoted(unsure)}`,
+    unsure.length > 0 && `its limit under ${quoted(unsure)}`,
+    priced.length > 0 && `what its next request costs under ${quoted(priced)}`,
     assumed.length > 0 && `whether its limit under ${quoted(assumed)} has changed since its last request`,
     ...doubts,
   ].filter((each) => each !== false);
@@ -87,4 +89,22 @@ export function verdictOf(
     tone: shed.length > 0 ? 'refused' : unknown.length + recent.length > 0 ? 'delayed' : 'good',
     text,
   };
+}
+
+export function verdictOfMany(
+  clients: readonly SeenRow[],
+  more: boolean,
+  readings: readonly Reading[],
+): Statement {
+  const refused = clients.filter(({ verdict }) => verdict.tone === 'refused');
+  const own = refusalOf(readings.filter(({ isDirect }) => isDirect));
+  const isWell = !more && clients.every(({ verdict }) => verdict.tone === 'good');
+  const [first] = refused;
+  const name = first?.label ?? (first?.counter ? shortKey(first.counter.key) : 'One of them');
+  const text = sentences(
+    `Shared: ${more ? 'more than ' : ''}${clients.length} clients were seen here.`,
+    own ? `Refused ${own}` : first ? `${name}: ${first.verdict.text}` : 'Each is listed below.',
+    !own && refused.length > 1 && `${refused.length - 1} more of them cannot get through either.`,
+  );
+  return { tone: own || first ? 'refused' : isWell ? 'good' : 'delayed', text };
 }
