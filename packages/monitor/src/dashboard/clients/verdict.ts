@@ -60,7 +60,8 @@ export function verdictOf(
   if (refusal) return { tone: 'refused', text: sentences(`Refused ${refusal}`, lately(shed)) };
   if (readings.some(({ storeDown }) => storeDown)) {
     const text = 'The store is unreachable, so the counts and blocks cannot be read.';
-    return { tone: 'refused', text: sentences(lately(recent), text) };
+    const isRefused = recent.some(({ reason }) => reason === 'store' || reason === 'overload');
+    return { tone: isRefused ? 'refused' : 'delayed', text: sentences(lately(recent), text) };
   }
 
   const enforced = rules.filter(({ shadow }) => !shadow).map(({ name }) => name);
@@ -104,7 +105,9 @@ export function verdictOfMany(
   const text = sentences(
     `Shared: ${more ? 'more than ' : ''}${clients.length} clients were seen here.`,
     own ? `Refused ${own}` : first ? `${name}: ${first.verdict.text}` : 'Each is listed below.',
-    !own && refused.length > 1 && `${refused.length - 1} more of them cannot get through either.`,
+    !own &&
+      refused.length > 1 &&
+      `${refused.length - 1} more of them ${refused.length > 2 ? 'are' : 'is'} refused or shed too.`,
   );
   return { tone: own || first ? 'refused' : isWell ? 'good' : 'delayed', text };
 }
