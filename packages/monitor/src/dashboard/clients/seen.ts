@@ -1,18 +1,17 @@
 import { partsOfKey } from 'rate-limiter-limiter/admin';
 import { mergeSightings } from '../figures/sightings';
 import type { CounterId, Seen, Sighting } from '../figures/types';
-import { conflict, type Who } from '../figures/who';
+import { conflict, MOST_COMPARED, type Who } from '../figures/who';
 import type { Named } from './named';
 import type { SeenRow } from './types';
 import { RECENT_MS } from './verdict';
 
 /** The sightings that the operator means. A colleague's come in only if the text names what the two share. */
 export function sightingsOf(who: Who, { sightings, nowMs }: Seen, named: Named, text: string): Sighting[] {
-  const touching = (counters: readonly CounterId[]): ((sighting: Sighting) => boolean) => {
-    const keys = new Set(counters.map(({ key }) => key));
-    const ids = new Set(counters.map((each) => who.idOf(each)));
-    return (sighting) => sighting.counters.some((each) => keys.has(each.key) && ids.has(who.idOf(each)));
-  };
+  const touching =
+    (counters: readonly CounterId[]) =>
+    (sighting: Sighting): boolean =>
+      counters.some((each) => who.isIn(sighting, each));
   const hasPart = ({ key }: CounterId): boolean =>
     key.startsWith('["') && partsOfKey(key).some((part) => named.parts.includes(part));
   const isNamed = touching(named.counters.filter(({ rule }) => who.kindOf(rule) !== 'global'));
@@ -28,12 +27,12 @@ export function sightingsOf(who: Who, { sightings, nowMs }: Seen, named: Named, 
     (each): boolean => isGiven(each) && fits(each),
     ({ label }): boolean => label?.toLowerCase() === text.toLowerCase(),
   ];
-  const found = mergeSightings(
-    sightings.filter(tests.find((test) => sightings.some(test)) ?? ((): boolean => false)),
-  );
+  const isMeant = tests.find((test) => sightings.some(test));
+  const found = isMeant === undefined ? [] : sightings.filter(isMeant);
   const isUrgent = ({ refusal, atMs }: Sighting): number =>
     Number(refusal !== undefined && nowMs - atMs <= RECENT_MS);
-  return found.sort((a, b) => isUrgent(b) - isUrgent(a) || b.atMs - a.atMs);
+  found.sort((a, b) => isUrgent(b) - isUrgent(a) || b.atMs - a.atMs);
+  return mergeSightings(found.slice(0, MOST_COMPARED));
 }
 
 export function refusalsOf(sightings: readonly Sighting[], nowMs: number): SeenRow['refusals'] {

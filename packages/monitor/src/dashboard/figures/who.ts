@@ -21,6 +21,8 @@ export interface Users {
 }
 
 const MOST_USERS = 5;
+/** A look-up holds up the process, so it sorts at most this many sightings into clients. */
+export const MOST_COMPARED = 1000;
 
 export function conflict(a: Identity, b: Identity): boolean {
   return [...a].some(([part, value]) => (b.get(part) ?? value) !== value);
@@ -54,9 +56,11 @@ export class Who {
     return this.parts.get(rule)?.join() ?? `rule:${rule}`;
   }
 
-  /** The same for one key under all the rules of a kind. */
-  idOf({ rule, key }: CounterId): string {
-    return `${this.kindOf(rule)}\n${key}`;
+  /** Whether the requests had this key, under any rule of its kind. */
+  isIn({ counters }: Sighting, { rule, key }: CounterId): boolean {
+    return counters.some(
+      (each) => each.key === key && (each.rule === rule || this.kindOf(each.rule) === this.kindOf(rule)),
+    );
   }
 
   isAddress({ rule, key }: CounterId): boolean {
@@ -84,7 +88,7 @@ export class Who {
   clientsIn(sightings: readonly Sighting[], most: number): { clients: SeenClient[]; more: boolean } {
     const clients: SeenClient[] = [];
     let more = false;
-    for (const sighting of sightings) {
+    for (const sighting of sightings.slice(0, MOST_COMPARED)) {
       const { label } = sighting;
       const identity = this.identityOf(sighting.counters);
       const client = clients.find((each) => isSameClient(each, label, identity));
@@ -100,18 +104,19 @@ export class Who {
 
   /** Gives the function that tells who was seen on each of these counters. */
   usersOf(counters: readonly CounterId[], sightings: readonly Sighting[]): (counter: CounterId) => Users {
-    const keys = new Set(counters.map(({ key }) => key));
-    const byId = new Map(counters.map((counter) => [this.idOf(counter), new Set<Sighting>()]));
+    const byKey = new Map(counters.map(({ key }) => [key, [] as Sighting[]]));
     for (const sighting of sightings)
-      for (const counter of sighting.counters)
-        if (keys.has(counter.key)) byId.get(this.idOf(counter))?.add(sighting);
+      for (const { key } of sighting.counters) {
+        const own = byKey.get(key);
+        if (own !== undefined && own.at(-1) !== sighting) own.push(sighting);
+      }
     return (counter) => {
-      const own = [...(byId.get(this.idOf(counter)) ?? [])];
+      const own = (byKey.get(counter.key) ?? []).filter((each) => this.isIn(each, counter));
       const { clients, more } = this.clientsIn(own, MOST_USERS);
-      const labels = new Set((more ? own : clients).map(({ label }) => label));
+      const labels = new Set((more || own.length > MOST_COMPARED ? own : clients).map(({ label }) => label));
       return {
         label: labels.size === 1 ? clients[0]!.label : null,
-        shared: clients.length > 1,
+        shared: clients.length > 1 || labels.size > 1,
         clients,
         more,
       };
