@@ -11,7 +11,7 @@ import { rateLimit as forFastify } from 'rate-limiter-kit/fastify';
 import { rateLimit } from 'rate-limiter-kit/node';
 import { rulesFile } from 'rate-limiter-kit/rules';
 import WebSocket, { WebSocketServer } from 'ws';
-import { type App, oneTarget, startApp, type Target, matrixTargets } from '../support/app';
+import { type App, oneTarget, startApp, type Target, matrixTargets, targets } from '../support/app';
 import { startHeldApp } from '../support/held-app';
 import { openRequest } from '../support/open-request';
 import { useRedis } from '../support/store-kinds';
@@ -139,6 +139,21 @@ describe.each(matrixTargets.filter(({ name }) => /^(Express 5|Fastify 5|Node.*)$
     });
   },
 );
+
+test('an event stream is known by headers that only `writeHead` was given', async () => {
+  const handler = ({ res }) =>
+    void res.writeHead(200, { 'Content-Type': 'text/event-stream' }).write(':\n\n');
+  // With no header set before, Node keeps them only in a private field.
+  const app = await startApp(
+    targets.find(({ name }) => name === 'Node')!,
+    { ...SLOTS, headers: false },
+    { handler },
+  );
+  const request = openRequest(app);
+  await request.status;
+  await request.leave();
+  await reaches(app.limiter, 0);
+});
 
 test("Fastify's async handler frees its slot by returning", async () => {
   const app = fastify({ forceCloseConnections: true });

@@ -146,3 +146,25 @@ test('settling what the fallback admitted does not ask the store', async () => {
   expect(asked).not.toHaveBeenCalled();
   expect(await limiter.peek('ann')).toMatchObject({ degraded: true, remaining: 3 });
 });
+
+test('a request that only a pending refund stands in the way of waits for it, and is admitted', async () => {
+  const { limiter, store, fail, heal } = await watched({ limit: 1 });
+  const admitted = await limiter.consume('ann');
+  await fail();
+  await admitted.refund();
+  const contract = store as unknown as StoreContract;
+  const decide = contract.decide.bind(store);
+  let holdsRefund = true;
+  contract.decide = (charges, ...rest) =>
+    holdsRefund && charges.some(({ writeBack }) => writeBack)
+      ? charges.map(() => undefined)
+      : decide(charges, ...rest);
+  heal();
+  await passTimeUntil(() => limiter.stats().healthy);
+  const decisions: object[] = [];
+  void limiter.consume('ann').then((decision) => decisions.push(decision));
+  await sleep(100);
+  holdsRefund = false;
+  await passTimeUntil(() => decisions.length > 0);
+  expect(decisions).toMatchObject([{ allowed: true, degraded: false }]);
+});

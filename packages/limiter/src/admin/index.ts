@@ -1,12 +1,5 @@
 export { Admin, adminOf, type FollowingClock } from './admin';
-export {
-  type CandidateKey,
-  candidateKeys,
-  exactKey,
-  isForeignRange,
-  type KeyOptions,
-  KINDS_OF_KEY,
-} from './candidate-keys';
+export { candidateKeys, exactKey, isForeignRange, type KeyOptions, KINDS_OF_KEY } from './candidate-keys';
 export type { CounterStatus, LimitStatus } from './counter-status';
 export { type SeenDecision, shedOf } from './decisions';
 export { keyPartsOf, type NamedRule, type RuleInfo } from './rule-info';

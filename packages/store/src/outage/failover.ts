@@ -23,12 +23,15 @@ import {
   type StoreStage,
   takesSlot,
 } from 'rate-limiter-core/kernel';
+import { sleep } from 'rate-limiter-core/platform';
 import { RuleSet } from 'rate-limiter-core/rules';
 import { DefinitionCheck } from './definition-check';
 import { Fallback } from './fallback/fallback';
 import { type AfterWriteBack, Reconciler } from './reconcile/reconciler';
 
 const UNAVAILABLE_RETRY_MS = 1000;
+const REFUND_WAIT_MS = 1000;
+const REFUND_POLL_MS = 20;
 
 function ignore(): void {}
 
@@ -111,14 +114,30 @@ export class Failover extends Stage implements StoreStage {
     await Promise.all([this.definitions, ...this.reconcilers.values()].map((each) => each.close()));
   }
 
-  private outcomeOf(request: DecisionRequest, answers: Answers): MaybePromise<Outcome> {
+  private outcomeOf(request: DecisionRequest, answers: Answers, hasWaited = false): MaybePromise<Outcome> {
     if (answers.includes(undefined)) return this.degrade(request, answers);
     const results = answers as ChargeResult[];
     if (this.reconcilers.size === 0 || !this.refusesForOwedUnits(request.charges, results))
       return this.accept(request, request.charges, results);
     // The fallback knows better, but it answers only until the outage is over.
     const unanswered = results.map(() => undefined);
-    return this.store.stats().healthy ? answerContention(request) : this.degrade(request, unanswered);
+    if (!this.store.stats().healthy) return this.degrade(request, unanswered);
+    // A `storeTimeout` that the owner has set leaves no time for a second call.
+    return hasWaited || typeof this.timeout === 'number'
+      ? answerContention(request)
+      : this.decideOnceRefunded(request);
+  }
+
+  private async decideOnceRefunded(request: DecisionRequest): Promise<Outcome> {
+    const { charges, mode } = request;
+    const isOwed = (charge: Charge): boolean => this.owedUnits(charge) > 0;
+    for (let waitedMs = 0; waitedMs < REFUND_WAIT_MS && charges.some(isOwed); waitedMs += REFUND_POLL_MS)
+      await sleep(REFUND_POLL_MS);
+    return this.outcomeOf(request, await this.store.decide(charges, mode, this.timeout), true);
+  }
+
+  private owedUnits(charge: Charge): number {
+    return this.reconcilers.get(charge.rule.name)?.corrections.owed(charge) ?? 0;
   }
 
   /** Answers whether the charge is one that the store never took. */
@@ -135,7 +154,7 @@ export class Failover extends Stage implements StoreStage {
     for (let i = 0; i < charges.length; i++) {
       const [charge, { allowed, blockedMs, used }] = [charges[i]!, results[i]!];
       if (allowed || charge.rule.shadow) continue;
-      const owed = this.reconcilers.get(charge.rule.name)?.corrections.owed(charge) ?? 0;
+      const owed = this.owedUnits(charge);
       if (owed === 0 || blockedMs > 0 || used - owed + charge.cost > charge.capacity) return false;
       refused = true;
     }
