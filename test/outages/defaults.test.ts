@@ -1,29 +1,8 @@
 import { platform, sleep } from '../../packages/core/src/platform/platform';
 import { respond } from '../stores/timeline';
 import { passTimeUntil } from '../support/simulated-platform';
+import { admitted, DEFAULTS, logIn, LOGIN, QUOTA } from './default-settings';
 import { fleet, simulated } from './rig';
-
-const DEFAULTS = { storeTimeout: undefined };
-const QUOTA = { algorithm: 'calendar-window', window: 'month', limit: 100 };
-const LOGIN = {
-  limit: 5,
-  window: '1h',
-  count: 'failed',
-  lockout: '1m',
-  resetOnSuccess: true,
-  key: 'attr:account',
-};
-
-async function admitted(limiter, count: number, key = 'ann') {
-  const decisions = await Promise.all(Array.from({ length: count }, () => limiter.consume(key)));
-  return decisions.filter(({ allowed }) => allowed).length;
-}
-
-async function logIn(limiter, status: number) {
-  const decision = await limiter.consume('ann');
-  if (decision.allowed) await respond(decision, status);
-  return decision.allowed;
-}
 
 test('writes back the rules with count or a long window, and no others', async () => {
   const rules = [

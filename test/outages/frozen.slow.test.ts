@@ -3,29 +3,8 @@ import { sleep } from '../../packages/core/src/platform/platform';
 import { partsOf } from '../../packages/limiter/src/limiter';
 import { respond } from '../stores/timeline';
 import { until } from '../support/until';
+import { admitted, DEFAULTS, logIn, LOGIN, QUOTA } from './default-settings';
 import { fleet, postgres, redis } from './rig';
-
-const DEFAULTS = { storeTimeout: undefined };
-const QUOTA = { algorithm: 'calendar-window', window: 'month', limit: 100 };
-const LOGIN = {
-  limit: 5,
-  window: '1h',
-  count: 'failed',
-  lockout: '1m',
-  resetOnSuccess: true,
-  key: 'attr:account',
-};
-
-async function admitted(limiter, count: number, key = 'ann') {
-  const decisions = await Promise.all(Array.from({ length: count }, () => limiter.consume(key)));
-  return decisions.filter(({ allowed }) => allowed).length;
-}
-
-async function logIn(limiter, status: number) {
-  const decision = await limiter.consume('ann');
-  if (decision.allowed) await respond(decision, status);
-  return decision.allowed;
-}
 
 describe.each([redis, postgres])('$name', (kind) => {
   test('60 units across a stall of 1.5 s are stored as 60', async () => {

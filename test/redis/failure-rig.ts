@@ -115,3 +115,10 @@ export function queued(client: Redis) {
   const { offlineQueue, commandQueue } = client as unknown as Record<string, { length: number }>;
   return offlineQueue!.length + commandQueue!.length;
 }
+
+/** With nothing written back, the count in Redis shows which calls it has run. */
+export const limiterWithoutWriteBackOn: typeof limiterOn = (client, options) =>
+  limiterOn(client, { onStoreError: 'fallback', ...options });
+
+export const ONE_OUTAGE = ['storeError', 'storeRecovered'];
+export const FIVE_OF_SIX = [true, true, true, true, true, false];

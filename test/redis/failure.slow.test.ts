@@ -7,7 +7,9 @@ import {
   clientOf,
   comesAtOnce,
   kill,
-  limiterOn as defaultLimiterOn,
+  FIVE_OF_SIX,
+  limiterWithoutWriteBackOn as limiterOn,
+  ONE_OUTAGE,
   PATIENT,
   queued,
   readyClientOf,
@@ -16,13 +18,6 @@ import {
 } from './failure-rig';
 
 allowOutagesInSuite();
-
-/** With nothing written back, the count in Redis shows which calls it has run. */
-const limiterOn: typeof defaultLimiterOn = (client, options) =>
-  defaultLimiterOn(client, { onStoreError: 'fallback', ...options });
-
-const ONE_OUTAGE = ['storeError', 'storeRecovered'];
-const FIVE_OF_SIX = [true, true, true, true, true, false];
 
 describe.each([
   ['ioredis 6', Redis],

@@ -5,7 +5,9 @@ import { allowOutagesInSuite } from '../support/outages';
 import { until } from '../support/until';
 import {
   comesAtOnce,
-  limiterOn as defaultLimiterOn,
+  FIVE_OF_SIX,
+  limiterWithoutWriteBackOn as limiterOn,
+  ONE_OUTAGE,
   PATIENT,
   queued,
   readyClientOf,
@@ -14,13 +16,6 @@ import {
 } from './failure-rig';
 
 allowOutagesInSuite();
-
-/** With nothing written back, the count in Redis shows which calls it has run. */
-const limiterOn: typeof defaultLimiterOn = (client, options) =>
-  defaultLimiterOn(client, { onStoreError: 'fallback', ...options });
-
-const ONE_OUTAGE = ['storeError', 'storeRecovered'];
-const FIVE_OF_SIX = [true, true, true, true, true, false];
 
 test('frozen: answers in time, stops sending, and charges no late call after the thaw', async () => {
   const server = await startServer();
