@@ -12,6 +12,7 @@ export {
   type ChargeAmendment,
   type ChargeResult,
   counterId,
+  counterOf,
   type LostReply,
   type Mode,
   MOST_RECENT_BLOCKS,

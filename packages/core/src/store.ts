@@ -115,6 +115,10 @@ export function counterId(rule: string, key: string): string {
   return `${rule}\n${key}`;
 }
 
+export function counterOf({ rule, key }: Target): string {
+  return counterId(rule.name, key);
+}
+
 /** As `counterId`, where a rule may have changed its algorithm. */
 export function targetId({ rule, key }: Target): string {
   return `${rule.algorithm}\n${rule.name}\n${key}`;

@@ -1,4 +1,4 @@
-import { type Charge, counterId } from 'rate-limiter-core';
+import { type Charge, counterOf } from 'rate-limiter-core';
 import { type Outcome, takesTurn } from 'rate-limiter-core/kernel';
 
 interface Room {
@@ -15,12 +15,11 @@ export class Headroom {
   constructor(last: Outcome | undefined) {
     last?.results.forEach((_, i) => {
       const { remaining, resetAfterMs } = last.chargeResults[i]!;
-      const { rule, key, capacity, limit, windowMs } = last.charges[i]!;
-      this.rooms.set(counterId(rule.name, key), {
+      const charge = last.charges[i]!;
+      const { rule, capacity, limit, windowMs } = charge;
+      this.rooms.set(counterOf(charge), {
         used: capacity - remaining,
-        withinMaxWait: takesTurn(last.charges[i]!)
-          ? ((rule.maxWaitMs - resetAfterMs) * limit) / windowMs
-          : Infinity,
+        withinMaxWait: takesTurn(charge) ? ((rule.maxWaitMs - resetAfterMs) * limit) / windowMs : Infinity,
         lastCost: 0,
       });
     });
@@ -29,9 +28,9 @@ export class Headroom {
   /** Counts the charges in, and answers whether they are expected to fit. */
   take(charges: readonly Charge[]): boolean {
     return charges.every((charge) => {
-      const { rule, key, cost, capacity } = charge;
+      const { rule, cost, capacity } = charge;
       if (rule.shadow) return true;
-      const room = this.rooms.get(counterId(rule.name, key));
+      const room = this.rooms.get(counterOf(charge));
       if (room === undefined || room.withinMaxWait < 0) return false;
       // A smaller cost could be admitted where the one before it is refused, and its turn could not be refunded.
       const nearLimit = (room.used + cost) * 2 > capacity || room.used > room.withinMaxWait;

@@ -1,4 +1,4 @@
-import { type Amendment, counterId, LinkedSet, type MaybePromise } from 'rate-limiter-core';
+import { type Amendment, counterOf, LinkedSet, type MaybePromise } from 'rate-limiter-core';
 import { platform } from 'rate-limiter-core/platform';
 import { Line, type Sleeper } from './line';
 
@@ -65,7 +65,7 @@ export class Scheduler {
     if (this.lines.size === 0) return;
     for (const { action, charge } of amendments)
       if (action === 'refund' || action === 'forgive' || action === 'reset')
-        this.lines.get(counterId(charge.rule.name, charge.key))?.noteRoom();
+        this.lines.get(counterOf(charge))?.noteRoom();
   }
 
   /** What each queue has learnt from its last refusal no longer holds. */

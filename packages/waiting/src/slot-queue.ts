@@ -1,4 +1,4 @@
-import { type Charge, counterId, type MaybePromise, type Mode, type StoreRule } from 'rate-limiter-core';
+import { type Charge, counterOf, type MaybePromise, type Mode, type StoreRule } from 'rate-limiter-core';
 import type { DecisionRequest, Outcome, Stage } from 'rate-limiter-core/kernel';
 import { withNewHolder } from 'rate-limiter-core/rules';
 import { DecisionQueue, Waiter } from './decision-queue';
@@ -10,10 +10,6 @@ const RECHECK_MS = 50;
 /** Whether a request waits for a free slot before the rule refuses it. */
 export function waitsForSlot({ traits, maxWaitMs, shadow }: StoreRule): boolean {
   return traits.holdsSlots && !shadow && maxWaitMs > 0 && maxWaitMs !== Infinity;
-}
-
-export function counterOf({ rule, key }: Charge): string {
-  return counterId(rule.name, key);
 }
 
 /** The counters that have no free slot, if that is the only reason for a refusal. Otherwise none. */

@@ -3,6 +3,7 @@ import {
   type Amendment,
   type Charge,
   type Cost,
+  counterOf,
   type MaybePromise,
   RateLimiterError,
   type StoreRule,
@@ -20,7 +21,7 @@ import type { RequestContext } from 'rate-limiter-core/keys';
 import { platform } from 'rate-limiter-core/platform';
 import { Scheduler } from './scheduler';
 import { SharedSignals } from './shared-signals';
-import { counterOf, firstFor, fullCounters, SlotWaiter, waitsForSlot } from './slot-queue';
+import { firstFor, fullCounters, SlotWaiter, waitsForSlot } from './slot-queue';
 import { TurnQueue } from './turn-queue';
 import { Call, planWait, WaitQueue } from './wait-queue';
 

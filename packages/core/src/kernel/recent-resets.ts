@@ -1,4 +1,4 @@
-import { type Amendment, counterId } from '../store';
+import { type Amendment, counterOf } from '../store';
 import type { AmendFn } from './settlement';
 
 const MOST_RESETS = 1000;
@@ -23,7 +23,7 @@ export class RecentResets {
     for (const { action, charge } of amendments) {
       if (action !== 'reset') continue;
       if (this.numbers.size >= MOST_RESETS) this.numbers.clear();
-      this.numbers.set(counterId(charge.rule.name, charge.key), ++this.count);
+      this.numbers.set(counterOf(charge), ++this.count);
       this.amendCharges = this.guard(this.write);
     }
   }
@@ -41,7 +41,7 @@ export class RecentResets {
       amendment.action !== 'refund' ||
       // A slot is found by its holder, so its release harms no other.
       Boolean(amendment.charge.holder) ||
-      (this.numbers.get(counterId(amendment.charge.rule.name, amendment.charge.key)) ?? 0) <= count;
+      (this.numbers.get(counterOf(amendment.charge)) ?? 0) <= count;
     return (amendments) => {
       if (this.count === count) return write(amendments);
       // One test's late settlement must not reach the next test's counts.
