@@ -1,0 +1,80 @@
+import type { AlgorithmName } from '../algorithms/algorithm';
+import type { Attrs, Subject } from './subject';
+
+/** Milliseconds, or text such as `'500ms'`, `'15 minutes'` or `'30d'`. */
+export type Duration = number | string;
+
+export type Computed<Req, A, T> = (request: Req, attrs: A & Attrs) => T | PromiseLike<T>;
+type OneOrMore<T> = T | readonly T[];
+
+/** A whole number, or its digits. */
+export type Whole = number | string;
+
+/** A whole number, `'unlimited'`, `'attr:NAME'`, a table by attribute or a function. */
+type Amount<Req, A> =
+  Whole | { by: string; values: Readonly<Record<string, Whole>>; default?: Whole } | Computed<Req, A, Whole>;
+
+/** A `Date`, ISO text or epoch milliseconds. */
+type Moment = Date | string | number;
+
+export type OnStoreError = 'fallback' | 'allow' | 'refuse' | 'reconcile';
+
+type KeyPart<Req, A> =
+  | 'ip'
+  | 'global'
+  | `header:${string}`
+  | `attr:${string}`
+  | Computed<Req, A, string | string[] | number | false | null | undefined>;
+
+/** Plain data, the same in code and in a rules file. Its functions receive a `Req`, and the `A` that `attrs` returned. */
+export interface Rule<Req = Subject, A = Attrs> {
+  /** Names the counter in the store, in headers and in metrics. Required when there are several rules. */
+  name?: string;
+  /** Default `'sliding-window'`. */
+  algorithm?: AlgorithmName;
+  /** 0 to 10^12, `'unlimited'`, or `'attr:NAME'` for that attribute's value. 0 refuses everything. */
+  limit: Amount<Req, A>;
+  /** 1 ms to 400 days; `'day'`, `'week'` or `'month'` for `calendar-window`. */
+  window: Duration | Computed<Req, A, Duration>;
+  /** Whom to count. Default `'ip'`. */
+  key?: OneOrMore<KeyPart<Req, A>>;
+  cost?: Whole | Computed<Req, A, Whole>;
+  /** Which requests the rule applies to. Default: all. */
+  match?:
+    | {
+        method?: OneOrMore<string>;
+        path?: OneOrMore<string>;
+        attrs?: Readonly<Record<string, OneOrMore<string | number | boolean | null>>>;
+      }
+    | Computed<Req, A, boolean>;
+  /** A `'shadow'` rule counts and reports, but refuses nobody. */
+  mode?: 'enforce' | 'shadow';
+  /** An overdraft that takes the cost when the rule cannot. */
+  soft?: { limit: Whole; window: Duration };
+  /** Which responses stay charged. Default `'all'`. */
+  count?: 'all' | 'failed' | 'successful' | ((status: number) => boolean | PromiseLike<boolean>);
+  /** Refuses the key for this long once it is over the limit. */
+  blockFor?: Duration;
+  /** With `count`: once the limit is reached, refuses the key for exactly this long. A list grows with each lockout. */
+  lockout?: OneOrMore<Duration>;
+  /** With `count: 'failed'`: a success clears the key's failures. The key must name the account. */
+  resetOnSuccess?: boolean;
+  /** `calendar-window` and `fixed-window`: fractions of the limit at which the `'threshold'` event fires. */
+  notifyAt?: OneOrMore<number>;
+  /** Overrides the limiter's setting for this rule. */
+  onStoreError?: OnStoreError;
+  /** `token-bucket`: the bucket's size. Default `limit`. */
+  burst?: Amount<Req, A>;
+  /** `leaky-bucket`: how many may wait. Default `limit`. */
+  queue?: Whole;
+  /** `leaky-bucket`: the longest hold. `concurrency`: the longest wait for a free slot. */
+  maxWait?: Duration;
+  /** `concurrency`: once its client has left, a handler keeps its slot for up to 30 s. `'handler'`: up to one `window`. `'response'`: not at all. */
+  release?: 'response' | 'handler';
+  /** `fixed-window`: open windows on the epoch's grid, not at a key's first hit. */
+  align?: 'clock';
+  /** `calendar-window`: an IANA time zone, or `'attr:NAME'`. Default UTC. */
+  timeZone?: string;
+  /** `calendar-window`: periods start on this day and time of day, such as a billing date. May be `'attr:NAME'`. */
+  anchor?: Moment | Computed<Req, A, Moment | null | undefined>;
+}
