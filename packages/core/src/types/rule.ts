@@ -10,9 +10,15 @@ type OneOrMore<T> = T | readonly T[];
 /** A whole number, or its digits. */
 export type Whole = number | string;
 
-/** A whole number, `'unlimited'`, `'attr:NAME'`, a table by attribute or a function. */
+/** Amounts by an attribute's value, nested one level for each name in `by`. */
+type Table = { readonly [value: string]: Whole | Table };
+
+/** A whole number, `'unlimited'`, `'attr:NAME'`, a table by attributes or a function. */
 type Amount<Req, A> =
-  Whole | { by: string; values: Readonly<Record<string, Whole>>; default?: Whole } | Computed<Req, A, Whole>;
+  | Whole
+  | { by: string; values: Readonly<Record<string, Whole>>; default?: Whole }
+  | { by: readonly string[]; values: Table; default?: Whole }
+  | Computed<Req, A, Whole>;
 
 /** A `Date`, ISO text or epoch milliseconds. */
 type Moment = Date | string | number;
@@ -38,7 +44,10 @@ export interface Rule<Req = Subject, A = Attrs> {
   window: Duration | Computed<Req, A, Duration>;
   /** Whom to count. Default `'ip'`. */
   key?: OneOrMore<KeyPart<Req, A>>;
+  /** What one request takes from the limit: a whole number, or `'attr:NAME'`. Default 1. */
   cost?: Whole | Computed<Req, A, Whole>;
+  /** What the rule counts, such as `'tokens'`. Default `'requests'`, or `'units'` for a rule with `cost`. */
+  unit?: string;
   /** Which requests the rule applies to. Default: all. */
   match?:
     | {
