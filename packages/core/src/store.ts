@@ -17,6 +17,8 @@ export interface StoreRule {
   readonly traits: Traits;
   /** In words, to compare with other processes. A marker has none. */
   readonly definition?: { readonly window: string; readonly limit: string };
+  /** What it counts. It is only a label, so no store keeps it. There is none on a marker. */
+  readonly unit?: string;
   readonly shadow: boolean;
   readonly maxWaitMs: number;
   /** How many may wait in a leaky bucket, if that is not its limit. */

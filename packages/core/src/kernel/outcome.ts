@@ -36,6 +36,7 @@ export function resultOf(
   return {
     rule: rule.name,
     key,
+    unit: rule.unit!,
     allowed: chargeResult.allowed,
     shadow: rule.shadow,
     soft: chargeResult.soft,

@@ -14,6 +14,7 @@ import { CalendarSource } from './calendar-source';
 import { definitionOf } from './definition';
 import { FieldReader, type Source, type WarnOnce } from './field-reader';
 import type { ParsedRule } from './schema';
+import { unitOf } from './unit';
 
 export interface OverridesInForce {
   find(rule: string, key: string): Override | undefined;
@@ -113,6 +114,7 @@ function storeRuleOf(
     algorithm,
     traits,
     definition: definitionOf(definition),
+    unit: unitOf(definition),
     shadow: definition.mode === 'shadow',
     maxWaitMs: definition.maxWait ?? Infinity,
     queue: definition.queue,

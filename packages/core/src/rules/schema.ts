@@ -146,6 +146,13 @@ const match = fields({
   attrs: z.optional(z.record(z.string(), oneOrMore(attrValue, ATTR_ADVICE), 'must map attributes to values')),
 });
 
+const UNIT_ADVICE =
+  "must be a word of up to 40 ASCII letters, digits, '-' and '_', such as 'tokens' or 'input-tokens'";
+/** It becomes part of a header's name, where letter case means nothing. */
+const unit = z
+  .string(UNIT_ADVICE)
+  .check(z.trim(), z.regex(/^[A-Za-z][\w-]{0,39}$/, UNIT_ADVICE), z.toLowerCase());
+
 const NAME_ADVICE = 'must be text of 1 to 200 characters on one line';
 
 export const ruleShape = {
@@ -166,6 +173,7 @@ export const ruleShape = {
   ),
   key: z.optional(oneOrMore(keyPart, KEY_ADVICE)),
   cost: z.optional(z.union([whole, computed], { error: `${wholeAdvice(0, MAX_LIMIT)}, or a function` })),
+  unit: z.optional(unit),
   match: z.optional(z.union([match, computed], { error: 'must be { method, path, attrs } or a function' })),
   mode: z.optional(oneOf(['enforce', 'shadow'])),
   soft: z.optional(fields({ limit: whole, window: duration() })),

@@ -8,6 +8,8 @@ export interface RuleResult {
   readonly rule: string;
   /** Opaque. `{ key }` names this counter as a subject. */
   readonly key: string;
+  /** What the rule counts, such as `'requests'` or `'tokens'`. */
+  readonly unit: string;
   readonly allowed: boolean;
   readonly shadow: boolean;
   readonly soft: boolean;
