@@ -92,8 +92,8 @@ describe('the release of a slot', () => {
     for (let holder = 1; holder <= 10_100; holder++) {
       const charge: Charge = { ...template, holder };
       await store.decide([charge], 'consume', 250);
-      const receipt = { chargedAt: 0, soft: false };
-      await Promise.allSettled([store.amend([{ action: 'refund', charge, amount: 1, receipt }], 250)]);
+      const ref = { chargedAt: 0, soft: false };
+      await Promise.allSettled([store.amend([{ action: 'refund', charge, amount: 1, ref }], 250)]);
     }
     await app.recover();
     expect(await app.limiter.consume('a')).toMatchObject({ allowed: true, degraded: false });

@@ -228,8 +228,8 @@ describe.each(useMatrixStores())('$name', (subject) => {
       await enter('a');
       await enter('b');
       const [charge] = (ended.get('a') as unknown as { charges: unknown[] }).charges;
-      const receipt = { chargedAt: START_MS, soft: false };
-      await store.amend([{ action: 'refund', charge, amount: 1, receipt }], 60_000);
+      const ref = { chargedAt: START_MS, soft: false };
+      await store.amend([{ action: 'refund', charge, amount: 1, ref }], 60_000);
       expect(order()).toBe('a');
       await advance(50);
       expect(ended.get('b')!.allowed).toBe(true);

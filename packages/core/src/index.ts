@@ -17,7 +17,7 @@ export {
   type Mode,
   MOST_RECENT_BLOCKS,
   type Notify,
-  type Receipt,
+  type ChargeRef,
   reconciles,
   type StoreContract,
   type StoreRule,

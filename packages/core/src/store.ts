@@ -57,7 +57,7 @@ export interface Charge extends Quota {
   /** Makes this a refund of `cost`, from the charge that was stored at this time. */
   readonly refundOf?: number;
   /** Usage that the store missed. It follows its marker, and is sent until it gets an answer. */
-  readonly writeBack?: { readonly refundOf: Receipt | undefined };
+  readonly writeBack?: { readonly refundOf: ChargeRef | undefined };
 }
 
 /** Whether usage that the store misses is written back. If so, it must be able to tell later whether a call ran. */
@@ -101,7 +101,7 @@ export interface ChargeAmendment {
   action: ChargeAction;
   charge: Charge;
   amount: number;
-  receipt: Receipt;
+  ref: ChargeRef;
   /** If it fails, it comes again: as a write-back if it charges. */
   keptOnFailure?: boolean;
 }
@@ -126,13 +126,13 @@ export function targetId({ rule, key }: Target): string {
   return `${rule.algorithm}\n${rule.name}\n${key}`;
 }
 
-export interface Receipt extends Pick<ChargeResult, 'chargedAt' | 'soft'> {
+export interface ChargeRef extends Pick<ChargeResult, 'chargedAt' | 'soft'> {
   /** For a charge that the store never took: who holds it in this process. */
   readonly keptHere?: { readonly inFallback: boolean; readonly isReconciled: boolean };
 }
 
-/** Answers a receipt if the store made a change whose reply was lost. Rejects while that cannot be known. */
-export type LostReply = () => Promise<Receipt | undefined>;
+/** Answers a reference if the store made a change whose reply was lost. Rejects while that cannot be known. */
+export type LostReply = () => Promise<ChargeRef | undefined>;
 
 export type Notify = <E extends Exclude<keyof LimiterEvents, 'decision'>>(
   event: E,

@@ -104,7 +104,7 @@ export class Notices extends Stage {
   /** Call it right after the amendments are sent, so that the store reads the usage that they leave. */
   private afterAmending(amendments: readonly Amendment[]): MaybePromise<unknown> {
     const charges = amendments.flatMap((each) =>
-      each.action === 'force' && hasThresholds(each.charge) && !each.receipt.keptHere ? each.charge : [],
+      each.action === 'force' && hasThresholds(each.charge) && !each.ref.keptHere ? each.charge : [],
     );
     if (charges.length === 0) return undefined;
     return after(this.store.decide(charges.map(readingOf), 'peek', this.timeout), (results) =>

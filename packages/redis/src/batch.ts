@@ -1,4 +1,4 @@
-import type { Amendment, Charge, ChargeResult, Mode, Receipt, Target } from 'rate-limiter-core';
+import type { Amendment, Charge, ChargeResult, Mode, ChargeRef, Target } from 'rate-limiter-core';
 import type { AmendCall, BatchReply, DecideCall, StoreCall } from 'rate-limiter-store';
 import { LONG_WINDOW_MS } from './eviction';
 import { suffixesFor } from './layout';
@@ -18,7 +18,7 @@ export interface Change {
   readonly action: Amendment['action'] | 'replicate' | 'blockOnce' | 'skip';
   readonly charge: Charge | Target;
   readonly amount: number;
-  readonly receipt?: Receipt;
+  readonly ref?: ChargeRef;
 }
 
 const MODES: Record<Mode, number> = {
@@ -107,11 +107,11 @@ export class EncodedBatch {
     for (let i = 0; i < keys.length; i++) this.numbers.push(this.keyIndex(keys[i]!, suffixes[i]!));
   }
 
-  private addChange({ action, charge, amount, receipt }: Change, { keys, atMs }: AmendCall): void {
+  private addChange({ action, charge, amount, ref }: Change, { keys, atMs }: AmendCall): void {
     this.numbers.push(
-      (receipt?.soft && OVERDRAFT_ACTIONS[action]) || ACTIONS[action],
+      (ref?.soft && OVERDRAFT_ACTIONS[action]) || ACTIONS[action],
       atMs ?? 0,
-      receipt?.chargedAt ?? 0,
+      ref?.chargedAt ?? 0,
       this.quotaIndex({ ...NO_QUOTA, ...charge }, atMs),
       amount,
       this.keyIndex(keys[0], suffixesFor(charge.rule, action)),

@@ -92,7 +92,7 @@ export class RuleEvaluator {
         break;
       }
       case 'refund': {
-        const { soft, chargedAt } = amendment.receipt;
+        const { soft, chargedAt } = amendment.ref;
         const state = soft ? this.openOverdraft(amendment.charge, now) : this.openMain(amendment.charge, now);
         if (charge.rule.resetsOnSuccess && !soft) state.refundMoved(amount, chargedAt);
         else state.refund(amount, chargedAt);
@@ -100,7 +100,7 @@ export class RuleEvaluator {
         break;
       }
       case 'forgive':
-        this.forgive(amendment.charge, amount, amendment.receipt.chargedAt, now);
+        this.forgive(amendment.charge, amount, amendment.ref.chargedAt, now);
         break;
       case 'confirm':
         this.confirm(amendment.charge, amount, now);

@@ -145,7 +145,7 @@ function amendment(
   { charge, chargeResult }: AdmittedCharge,
   amount: number,
 ): Amendment {
-  return { action, charge, receipt: chargeResult, amount };
+  return { action, charge, ref: chargeResult, amount };
 }
 
 function adjust(admitted: AdmittedCharge, total: number): Amendment[] {

@@ -16,7 +16,7 @@ function changeOf({ update, amount, endMs, credited }: MergedUpdate, nowMs: numb
   const chargedAt = credited === undefined ? openedAt : credited.landedAt;
   if (endMs <= nowMs || chargedAt === undefined) return { action: 'skip', charge, amount: 0 };
   const blocks = action === 'block' || action === 'blockOnce';
-  return { action, charge, amount: blocks ? Math.ceil(endMs - nowMs) : amount, receipt: { chargedAt, soft } };
+  return { action, charge, amount: blocks ? Math.ceil(endMs - nowMs) : amount, ref: { chargedAt, soft } };
 }
 
 /**

@@ -9,7 +9,7 @@ import {
   type Mode,
   type Notify,
   RateLimiterError,
-  type Receipt,
+  type ChargeRef,
   type Stats,
   type StoreContract,
   type StoreRule,
@@ -179,14 +179,14 @@ export class MultiRegionStore implements StoreContract {
         this.relay({ ...amendment, action: 'refund' }, blockedMs);
         return void this.post('forgive', amendment.charge, 0, this.lifeMs(amendment.charge, amount, false));
       case 'refund':
-        this.spreadRefund(amendment.charge, amount, amendment.receipt);
+        this.spreadRefund(amendment.charge, amount, amendment.ref);
     }
   }
 
-  private spreadRefund(charge: Charge, amount: number, receipt: Receipt): void {
-    const endMs = this.now() + this.lifeMs(charge, amount, receipt.soft);
-    const update: Update = { action: 'refund', charge, amount, soft: receipt.soft, endMs };
-    this.updates.get(receipt)?.forEach((merged, i) => merged && this.replicators[i]!.post(update, merged));
+  private spreadRefund(charge: Charge, amount: number, ref: ChargeRef): void {
+    const endMs = this.now() + this.lifeMs(charge, amount, ref.soft);
+    const update: Update = { action: 'refund', charge, amount, soft: ref.soft, endMs };
+    this.updates.get(ref)?.forEach((merged, i) => merged && this.replicators[i]!.post(update, merged));
   }
 
   /** A block with all its time left has just begun. */

@@ -142,7 +142,7 @@ export class Failover extends Stage implements StoreStage {
 
   /** Answers whether the charge is one that the store never took. */
   private amendHere(amendment: Amendment): boolean {
-    const kept = 'receipt' in amendment ? amendment.receipt.keptHere : undefined;
+    const kept = 'ref' in amendment ? amendment.ref.keptHere : undefined;
     if (kept?.inFallback) this.fallback.memory.amend([amendment]);
     if (kept?.isReconciled) this.reconcilerOf(amendment.charge).amend(amendment);
     return kept !== undefined;
@@ -212,12 +212,12 @@ export class Failover extends Stage implements StoreStage {
       for (const charge of unjudged.filter(reconciles))
         this.reconcilerOf(charge).corrections.undoIfTaken(charge, charge, charge.cost);
     const slots = mode === 'peek' ? [] : unjudged.filter(takesSlot);
-    const receipt = { chargedAt: this.fallback.memory.now(), soft: false };
+    const ref = { chargedAt: this.fallback.memory.now(), soft: false };
     const releases = slots.map((charge): Amendment => ({
       action: 'refund',
       charge,
       amount: charge.cost,
-      receipt,
+      ref,
     }));
 
     // Undoing wakes nobody, or a refused waiter would wake itself and ask again without a pause.

@@ -75,7 +75,7 @@ export async function decideAcrossHashSlots(
       action: 'refund',
       charge: charges[i]!,
       amount: charges[i]!.cost,
-      receipt: answers[i]!,
+      ref: answers[i]!,
     })),
   );
   for (const i of groups.flatMap(admittedIn)) {

@@ -3,7 +3,7 @@ import {
   type Charge,
   type ChargeResult,
   type Mode,
-  type Receipt,
+  type ChargeRef,
   reconciles,
   type Timeout,
 } from 'rate-limiter-core';
@@ -16,10 +16,10 @@ export interface CallFailure {
   readonly error: Error;
   readonly notRun?: NotRun | undefined;
   /**
-   * Only if the call may have run, and a rule in its batch reconciles. It asks the server, and answers a receipt for each
+   * Only if the call may have run, and a rule in its batch reconciles. It asks the server, and answers a reference for each
    * charge that was taken, or one for the amendment. It rejects while that cannot be known.
    */
-  readonly recall?: (() => Promise<readonly (Receipt | undefined)[]>) | undefined;
+  readonly recall?: (() => Promise<readonly (ChargeRef | undefined)[]>) | undefined;
 }
 
 /** `keys` has the store's key of each charge, and `atMs` is the injected clock. A class for the same reason as `ChargeData`. */
@@ -89,7 +89,7 @@ export class Batch {
       call.done({
         error,
         notRun,
-        recall: reply && (async (): Promise<Receipts> => receiptsIn(await reply(), call, i)),
+        recall: reply && (async (): Promise<Refs> => refsIn(await reply(), call, i)),
       }),
     );
   }
@@ -117,12 +117,12 @@ export function sharedQuestion<T>(ask: () => Promise<T>): () => Promise<T> {
 
 function isReconciled(call: StoreCall): boolean {
   if ('charges' in call) return call.mode !== 'peek' && call.charges.some(reconciles);
-  return 'receipt' in call.amendment && reconciles(call.amendment.charge);
+  return 'ref' in call.amendment && reconciles(call.amendment.charge);
 }
 
-type Receipts = (Receipt | undefined)[];
+type Refs = (ChargeRef | undefined)[];
 
-function receiptsIn(reply: BatchReply | undefined, call: StoreCall, index: number): Receipts {
+function refsIn(reply: BatchReply | undefined, call: StoreCall, index: number): Refs {
   if (reply === undefined) return [];
   if ('amendment' in call) return [{ soft: false, chargedAt: call.atMs ?? reply.nowMs }];
   const results = reply.results[index] as ChargeResult[];

@@ -34,7 +34,7 @@ export class PendingAmendments {
 
   /** Keeps a failed amendment if it is one of those. */
   keep({ amendment, timeout, endMs }: PendingAmendment, cause: Error): void {
-    if (!('receipt' in amendment) || amendment.action === 'renew') return;
+    if (!('ref' in amendment) || amendment.action === 'renew') return;
     const { charge } = amendment;
     const { holdsSlots } = charge.rule.traits;
     // Under a rule that reconciles, the limiter itself sends it again.

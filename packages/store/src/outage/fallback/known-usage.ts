@@ -39,7 +39,7 @@ export class KnownUsage {
     const paid = admitted && chargeResult.allowed ? cost : 0;
     if (!hasEquivalentCharge(rule.algorithm)) {
       if (paid > 0 && mode !== 'peek')
-        this.fallback.amend([{ action: 'renew', charge, amount: paid, receipt: chargeResult }]);
+        this.fallback.amend([{ action: 'renew', charge, amount: paid, ref: chargeResult }]);
       return;
     }
     const { blockedMs, retryAfterMs, remaining } = chargeResult;
@@ -96,8 +96,8 @@ export class KnownUsage {
     if (action === 'reset') this.tableOf(charge.rule).delete(charge.key);
     if (action === 'reset' || !hasEquivalentCharge(charge.rule.algorithm)) this.fallback.amend([amendment]);
     // A settlement quotes the whole result of its decision.
-    else if (action === 'force') this.addCharge(amendment.charge, amount, amendment.receipt as ChargeResult);
-    else if (action === 'refund') this.addRefund(amendment.charge, amount, amendment.receipt as ChargeResult);
+    else if (action === 'force') this.addCharge(amendment.charge, amount, amendment.ref as ChargeResult);
+    else if (action === 'refund') this.addRefund(amendment.charge, amount, amendment.ref as ChargeResult);
   }
 
   /** For a key whose usage the store has cleared. */
@@ -156,7 +156,7 @@ export class KnownUsage {
     }
     const { loaded, pending } = entry;
     const { used, endsAtMs } = this.simulate(charge, entry, now, () =>
-      this.scratch.amendAt({ action: 'force', charge, amount, receipt: chargeResult }, now),
+      this.scratch.amendAt({ action: 'force', charge, amount, ref: chargeResult }, now),
     );
     record(entry, charge, used, now, endsAtMs - now);
     if (known === undefined) table.add(charge.key, entry, now);
@@ -165,7 +165,7 @@ export class KnownUsage {
       {
         action: 'force',
         charge: loaded.charge,
-        receipt: chargeResult,
+        ref: chargeResult,
         amount: Math.ceil(amount * loaded.scale),
       },
     ]);

@@ -1,4 +1,4 @@
-import type { Charge, Receipt, Target } from 'rate-limiter-core';
+import type { Charge, ChargeRef, Target } from 'rate-limiter-core';
 import { CEILING, equivalentCharges, type Usage } from 'rate-limiter-core/algorithms';
 import type { MemoryStore } from 'rate-limiter-core/memory';
 
@@ -6,7 +6,7 @@ import type { MemoryStore } from 'rate-limiter-core/memory';
 
 /** A restored charge: the result that a refund must quote, and the units that are not refunded yet. */
 export interface Restored {
-  readonly receipt: Receipt;
+  readonly ref: ChargeRef;
   amount: number;
 }
 
@@ -25,15 +25,15 @@ export function restore(store: MemoryStore, charge: Charge, usage: Usage, now: n
   if (usage.used === 0 || usage.endsAtMs <= now) return [];
   return equivalentCharges(charge.rule.algorithm, usage, charge).map(({ amount, atMs }) => ({
     amount,
-    receipt: store.decideAt({ ...charge, cost: amount, capacity: CEILING }, 'attempt', Math.min(atMs, now)),
+    ref: store.decideAt({ ...charge, cost: amount, capacity: CEILING }, 'attempt', Math.min(atMs, now)),
   }));
 }
 
 /** Counts the restored charges as confirmed, without starting a block. */
 export function confirm(store: MemoryStore, charge: Charge, restored: readonly Restored[]): void {
   const unlimited = { ...charge, capacity: CEILING };
-  for (const { amount, receipt } of restored)
-    store.amendAt({ action: 'confirm', charge: unlimited, amount, receipt }, receipt.chargedAt);
+  for (const { amount, ref } of restored)
+    store.amendAt({ action: 'confirm', charge: unlimited, amount, ref }, ref.chargedAt);
 }
 
 /** Takes `units` off the restored charges, the latest first. */
@@ -47,7 +47,7 @@ export function refund(
   for (let i = restored.length - 1; i >= 0 && units > 0; i--) {
     const part = restored[i]!;
     const amount = i === 0 ? units : Math.min(units, part.amount);
-    store.amendAt({ action: 'refund', charge, amount, receipt: part.receipt }, now);
+    store.amendAt({ action: 'refund', charge, amount, ref: part.ref }, now);
     part.amount -= amount;
     units -= amount;
   }
@@ -67,5 +67,5 @@ export function restoreOverdraft(
   const filler = { ...charge, cost: 1, capacity: 1 };
   const chargeResult = store.decideAt(filler, 'attempt', atMs);
   store.decideAt({ ...filler, cost: Math.min(used, overdraft.capacity) }, 'attempt', atMs);
-  store.amendAt({ action: 'refund', charge: filler, amount: 1, receipt: chargeResult }, atMs);
+  store.amendAt({ action: 'refund', charge: filler, amount: 1, ref: chargeResult }, atMs);
 }

@@ -2,7 +2,7 @@ import {
   type Amendment,
   type Charge,
   type ChargeAmendment,
-  type Receipt,
+  type ChargeRef,
   type StoreContract,
   type Target,
   targetId,
@@ -47,10 +47,10 @@ export class Corrections {
     return this.owedUnits.size === 0 ? 0 : (this.owedUnits.get(targetId(target)) ?? 0);
   }
 
-  /** `receipt` is the store's. */
-  refund(charge: Charge, units: number, receipt: Receipt): void {
+  /** `ref` is the store's. */
+  refund(charge: Charge, units: number, ref: ChargeRef): void {
     if (units === 0) return;
-    const write = new WriteBack(charge, units, this.endOf(charge), this.owner.now(), receipt);
+    const write = new WriteBack(charge, units, this.endOf(charge), this.owner.now(), ref);
     const attempt = async (): Promise<boolean> => {
       if ((await write.send(this.store, this.timeout)) === undefined) return false;
       await write.deleteMarker(this.store, this.timeout);
@@ -61,8 +61,8 @@ export class Corrections {
 
   /** For a charge that got no answer. The fallback's decision is the one that counts, so the store must give it back. */
   undoIfTaken(sent: Charge | Amendment, charge: Charge, units: number): void {
-    this.askLater(sent, charge, units, (receipt) => {
-      if (receipt?.soft === false) this.refund(charge, units, receipt);
+    this.askLater(sent, charge, units, (ref) => {
+      if (ref?.soft === false) this.refund(charge, units, ref);
     });
   }
 
@@ -74,17 +74,17 @@ export class Corrections {
       const [sent] = await Promise.allSettled([this.store.amend([amendment], this.timeout)]);
       return sent.status === 'fulfilled' || this.askLater(amendment, charge, 0, resendIfLost);
     };
-    const resendIfLost = (ran: Receipt | undefined): void => void (ran ?? this.send(amendment));
+    const resendIfLost = (ran: ChargeRef | undefined): void => void (ran ?? this.send(amendment));
     this.add({ charge, units: 0, attempt });
   }
 
   /** Makes up for a refund, a forgiveness or a confirmation that failed, unless it turns out to have run. */
   repeat(failed: ChargeAmendment): void {
-    const { action, charge, amount, receipt } = failed;
-    const units = action === 'confirm' || receipt.soft ? 0 : amount;
+    const { action, charge, amount, ref } = failed;
+    const units = action === 'confirm' || ref.soft ? 0 : amount;
     const repeat = (): void => {
-      // A copy of the receipt leads to no other region. Those have already been sent this refund.
-      this.refund(charge, units, { ...receipt });
+      // A copy of the reference leads to no other region. Those have already been sent this refund.
+      this.refund(charge, units, { ...ref });
       if (action === 'confirm') this.send(failed);
       if (action === 'forgive') this.send({ ...failed, amount: 0 });
     };
@@ -106,12 +106,12 @@ export class Corrections {
     this.owedUnits.clear();
   }
 
-  /** Answers false if there is nothing to ask, because the call cannot have run. `onKnown` gets a receipt if it ran. */
+  /** Answers false if there is nothing to ask, because the call cannot have run. `onKnown` gets a reference if it ran. */
   private askLater(
     sent: Charge | Amendment,
     charge: Charge,
     units: number,
-    onKnown: (receipt: Receipt | undefined) => void,
+    onKnown: (ref: ChargeRef | undefined) => void,
   ): boolean {
     const lostReply = this.store.takeLostReply?.(sent);
     if (lostReply === undefined) return false;

@@ -3,7 +3,7 @@ import {
   type Charge,
   type ChargeResult,
   type Notify,
-  type Receipt,
+  type ChargeRef,
   type StoreContract,
   type Target,
   targetId,
@@ -34,7 +34,7 @@ interface Unwritten {
   /** When its amount was fixed, or it was dropped. */
   sealedAtMs?: number;
   /** The store's answer to the write-back, which a refund must quote. */
-  written?: Receipt;
+  written?: ChargeRef;
   /** Refunds that came while the write-back was on its way. */
   lateRefund: number;
 }
@@ -56,7 +56,7 @@ export class Reconciler {
   /** By `targetId`. A key's further usage waits for its write, or a failing store would get ever more writes. */
   private readonly writes = new Map<string, { readonly write: WriteBack; readonly usage: Unwritten }>();
   /** By the fallback's result: where its charge went. */
-  private readonly origins = new WeakMap<object, { usage: Unwritten; receipt: ChargeResult }>();
+  private readonly origins = new WeakMap<object, { usage: Unwritten; ref: ChargeResult }>();
   /** Settlements that the store has yet to answer. */
   private readonly sending = new Set<Promise<unknown>>();
   private cancelTimer: Cancel | undefined;
@@ -85,32 +85,28 @@ export class Reconciler {
     if (amount === 0 || (!this.unwritten.has(id) && !this.admit())) return;
     const usage = this.unwritten.get(id) ?? { charge, confirmed: 0, lateRefund: 0 };
     this.unwritten.set(id, Object.assign(usage, { charge }));
-    const receipt = this.counts.decideAt(
-      { ...unlimited(charge), cost: amount },
-      'attempt',
-      this.counts.now(),
-    );
-    if (admission !== undefined) this.origins.set(admission, { usage, receipt });
+    const ref = this.counts.decideAt({ ...unlimited(charge), cost: amount }, 'attempt', this.counts.now());
+    if (admission !== undefined) this.origins.set(admission, { usage, ref });
   }
 
   /** Takes the settlement of a charge that the fallback admitted. */
   amend(amendment: Amendment): void {
-    if (!('receipt' in amendment)) return;
-    const { action, charge, amount, receipt } = amendment;
+    if (!('ref' in amendment)) return;
+    const { action, charge, amount, ref } = amendment;
     if (action === 'force') return this.add(charge, amount);
-    if (action === 'confirm') return this.confirm(charge, amount, receipt);
+    if (action === 'confirm') return this.confirm(charge, amount, ref);
     // The store may hold failures from before the outage.
     if (action === 'forgive') this.corrections.send({ ...amendment, amount: 0 });
-    const origin = this.origins.get(receipt);
+    const origin = this.origins.get(ref);
     if (origin === undefined) return;
     const { usage } = origin;
     if (usage.sealedAtMs === undefined) {
       if (action === 'forgive') usage.confirmed = 0;
-      const local = { action, charge: unlimited(charge), amount, receipt: origin.receipt };
+      const local = { action, charge: unlimited(charge), amount, ref: origin.ref };
       return this.counts.amendAt(local, this.counts.now());
     }
     // The charge had expired by then, so it was never written.
-    if (origin.receipt.chargedAt + origin.receipt.resetAfterMs <= usage.sealedAtMs) return;
+    if (origin.ref.chargedAt + origin.ref.resetAfterMs <= usage.sealedAtMs) return;
     if (usage.written === undefined) usage.lateRefund += amount;
     else this.corrections.refund(charge, amount, usage.written);
   }
@@ -165,7 +161,7 @@ export class Reconciler {
   }
 
   private keep(failed: Amendment): void {
-    if (!('receipt' in failed)) return;
+    if (!('ref' in failed)) return;
     if (failed.action !== 'force') return this.corrections.repeat(failed);
     this.add(failed.charge, failed.amount);
     this.corrections.undoIfTaken(failed, failed.charge, failed.amount);
@@ -186,22 +182,18 @@ export class Reconciler {
   }
 
   /** The store must hear of it after the charge, because a lockout clears the charges that it finds. */
-  private confirm(charge: Charge, amount: number, receipt: Receipt): void {
+  private confirm(charge: Charge, amount: number, ref: ChargeRef): void {
     const id = targetId(charge);
     const unsealed = this.unwritten.get(id);
     if (unsealed !== undefined)
-      this.counts.amendAt(
-        { action: 'confirm', charge: unlimited(charge), amount, receipt },
-        this.counts.now(),
-      );
+      this.counts.amendAt({ action: 'confirm', charge: unlimited(charge), amount, ref }, this.counts.now());
     const usage = unsealed ?? this.writes.get(id)?.usage;
     if (usage !== undefined) usage.confirmed += amount;
-    else if (this.origins.get(receipt)?.usage.written) this.confirmInStore(charge, amount, receipt);
+    else if (this.origins.get(ref)?.usage.written) this.confirmInStore(charge, amount, ref);
   }
 
-  private confirmInStore(charge: Charge, amount: number, receipt: Receipt): void {
-    if (amount > 0)
-      this.corrections.send({ action: 'confirm', charge, amount, receipt, keptOnFailure: true });
+  private confirmInStore(charge: Charge, amount: number, ref: ChargeRef): void {
+    if (amount > 0) this.corrections.send({ action: 'confirm', charge, amount, ref, keptOnFailure: true });
   }
 
   private schedule(): void {

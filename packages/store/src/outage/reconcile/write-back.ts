@@ -1,4 +1,4 @@
-import type { Charge, ChargeResult, Receipt, StoreContract, Timeout } from 'rate-limiter-core';
+import type { Charge, ChargeResult, ChargeRef, StoreContract, Timeout } from 'rate-limiter-core';
 import { UNLIMITED } from 'rate-limiter-core/algorithms';
 import { markerCharge, markerRule } from 'rate-limiter-core/kernel';
 import { platform } from 'rate-limiter-core/platform';
@@ -16,13 +16,13 @@ export async function reaches(store: StoreContract, charge: Charge, timeout: Tim
 export class WriteBack {
   private readonly charges: [marker: Charge, change: Charge];
 
-  /** After `endMs` its window is over. `refundOf` makes it a refund of the charge that got this receipt. */
+  /** After `endMs` its window is over. `refundOf` makes it a refund of the charge that got this reference. */
   constructor(
     readonly charge: Charge,
     amount: number,
     readonly endMs: number,
     nowMs: number,
-    refundOf?: Receipt,
+    refundOf?: ChargeRef,
   ) {
     const { rule, key } = charge;
     // The marker has the same key, which puts both in one slot of a Cluster.
