@@ -107,7 +107,15 @@ export interface ChargeAmendment {
 }
 
 /** A change that no rule can refuse. A block's `amount` is milliseconds. */
-export type Amendment = ChargeAmendment | { action: 'block' | 'reset'; charge: Target; amount: number };
+export type Amendment =
+  | ChargeAmendment
+  | {
+      action: 'block' | 'reset';
+      charge: Target;
+      amount: number;
+      /** This block leaves one that ends later as it is. */
+      keepsLonger?: true;
+    };
 
 /** One key under one rule. */
 export type Target = Pick<Charge, 'rule' | 'key'>;

@@ -12,13 +12,14 @@ export const MOST_CHARGES = 64;
 
 /**
  * An amendment, or a step of a delivery from another region: `replicate` is a forced charge that answers its time,
- * `blockOnce` leaves a running block alone, and `skip` answers -1.
+ * `blockOnce` leaves a running block alone, `extendBlock` one that ends later, and `skip` answers -1.
  */
 export interface Change {
-  readonly action: Amendment['action'] | 'replicate' | 'blockOnce' | 'skip';
+  readonly action: Amendment['action'] | 'replicate' | 'blockOnce' | 'extendBlock' | 'skip';
   readonly charge: Charge | Target;
   readonly amount: number;
   readonly ref?: ChargeRef;
+  readonly keepsLonger?: true;
 }
 
 const MODES: Record<Mode, number> = {
@@ -36,6 +37,7 @@ const ACTIONS: Record<Change['action'], number> = {
   reset: OPCODES.RESET,
   replicate: OPCODES.REPLICATE,
   blockOnce: OPCODES.BLOCK_ONCE,
+  extendBlock: OPCODES.EXTEND_BLOCK,
   skip: OPCODES.SKIP,
 };
 const OVERDRAFT_ACTIONS: Partial<typeof ACTIONS> = {
@@ -107,7 +109,9 @@ export class EncodedBatch {
     for (let i = 0; i < keys.length; i++) this.numbers.push(this.keyIndex(keys[i]!, suffixes[i]!));
   }
 
-  private addChange({ action, charge, amount, ref }: Change, { keys, atMs }: AmendCall): void {
+  private addChange(change: Change, { keys, atMs }: AmendCall): void {
+    const { charge, amount, ref } = change;
+    const action = change.keepsLonger ? 'extendBlock' : change.action;
     this.numbers.push(
       (ref?.soft && OVERDRAFT_ACTIONS[action]) || ACTIONS[action],
       atMs ?? 0,

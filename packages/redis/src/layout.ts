@@ -1,5 +1,6 @@
 import type { StoreRule, Target } from 'rate-limiter-core';
 import { isAlgorithm, type StoredKey } from 'rate-limiter-store';
+import { isBlockStep } from './protocol';
 
 const FORMAT = 1;
 
@@ -63,7 +64,7 @@ export function suffixesFor(rule: StoreRule, step: string): readonly string[] {
   const { overdraft, blockMs } = rule;
   const sets = setsOf(rule);
   const confirms = step === 'confirm' || step === 'forgive' || step === 'reset';
-  const blocks = blockMs > 0 || confirms || step === 'block' || step === 'blockOnce';
+  const blocks = blockMs > 0 || confirms || isBlockStep(step);
   // A refusal reads the confirmed charges, to tell how long the wait is.
   const readsConfirmed = confirms || rule.confirms;
   if (overdraft === undefined && !blocks && !readsConfirmed) return sets;

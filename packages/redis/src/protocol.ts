@@ -16,7 +16,12 @@ export const OPCODES = {
   BLOCK_ONCE: 12,
   SKIP: 13,
   FORGIVE: 14,
+  EXTEND_BLOCK: 15,
 } as const;
+
+export function isBlockStep(step: string): boolean {
+  return step === 'block' || step === 'blockOnce' || step === 'extendBlock';
+}
 
 /** How a batch ended. `REPAIRED` is `WROTE` with a damaged value found on the way. */
 export const STATUS = { LATE: 0, READ: 1, WROTE: 2, REPAIRED: 3 } as const;

@@ -78,7 +78,8 @@ export class RuleEvaluator {
     const { charge, amount } = amendment;
     switch (amendment.action) {
       case 'block':
-        this.blocks.impose(charge, amount, now);
+        if (!amendment.keepsLonger || this.blocks.leftMs(charge, now) < amount)
+          this.blocks.impose(charge, amount, now);
         break;
       case 'reset':
         for (const part of PARTS) this.spare.delete(charge, part, now);

@@ -2,7 +2,7 @@
 -- TypeScript. `clock` is the time of the step.
 
 local CONSUME, ATTEMPT, PEEK, FORCE, REFUND_OVERDRAFT, FORGIVE, CONFIRM, BLOCK, RESET = import('constants')
-local REPLICATE, REPLICATE_OVERDRAFT, BLOCK_ONCE, SKIP, SOFT, USED_FOLLOWS = import('constants')
+local REPLICATE, REPLICATE_OVERDRAFT, BLOCK_ONCE, EXTEND_BLOCK, SKIP, SOFT, USED_FOLLOWS = import('constants')
 local BLOCK_SUFFIX, OVERDRAFT_SUFFIX, CONFIRMED_SUFFIX, LOCKOUTS_SUFFIX, PAIR_BYTES = import('constants')
 local CONCURRENCY_HINT_MS, IN_FLIGHT_FOR_MS, IN_FLIGHT_HINT_MS, LOCKOUT_MEMORY_MS, UNLIMITED = import('constants')
 local call, graceMs = import('request')
@@ -145,6 +145,8 @@ local function amend(action, record, quota, amount, chargedAt, clock)
     return record.stamp
   elseif action == BLOCK or action == BLOCK_ONCE then
     if action == BLOCK or record.blockedUntil <= clock then block(record, amount, clock) end
+  elseif action == EXTEND_BLOCK then
+    if record.blockedUntil < clock + amount then block(record, amount, clock) end
   elseif action == RESET then
     local lockouts = partOf(record, LOCKOUTS_SUFFIX, PAIR_BYTES)
     deleteCounts(record, quota, clock)

@@ -3,6 +3,7 @@ import { platform } from 'rate-limiter-core/platform';
 import { type AmendCall, Batch, type CallFailure } from 'rate-limiter-store';
 import type { Change } from '../batch';
 import type { RedisContext } from '../context';
+import { isBlockStep } from '../protocol';
 import { FORGET_SCRIPT } from '../scripts';
 import type { MergedUpdate } from './update';
 
@@ -15,8 +16,12 @@ function changeOf({ update, amount, endMs, credited }: MergedUpdate, nowMs: numb
   const { action, charge, soft, openedAt = 0 } = update;
   const chargedAt = credited === undefined ? openedAt : credited.landedAt;
   if (endMs <= nowMs || chargedAt === undefined) return { action: 'skip', charge, amount: 0 };
-  const blocks = action === 'block' || action === 'blockOnce';
-  return { action, charge, amount: blocks ? Math.ceil(endMs - nowMs) : amount, ref: { chargedAt, soft } };
+  return {
+    action,
+    charge,
+    amount: isBlockStep(action) ? Math.ceil(endMs - nowMs) : amount,
+    ref: { chargedAt, soft },
+  };
 }
 
 /**

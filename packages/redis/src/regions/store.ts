@@ -17,6 +17,7 @@ import {
   type Timeout,
 } from 'rate-limiter-core';
 import { platform } from 'rate-limiter-core/platform';
+import { isBlockStep } from '../protocol';
 import type { RedisStore } from '../store';
 import { Replicator } from './replicator';
 import { lifeMs, type MergedUpdate, type Update } from './update';
@@ -159,7 +160,7 @@ export class MultiRegionStore implements StoreContract {
     const { amount } = amendment;
     switch (amendment.action) {
       case 'block':
-        return void this.post('block', amendment.charge, 0, amount);
+        return void this.post(amendment.keepsLonger ? 'extendBlock' : 'block', amendment.charge, 0, amount);
       case 'reset':
         return void this.post('reset', amendment.charge, 0, RESET_LIFE_MS);
       case 'force':
@@ -204,7 +205,7 @@ export class MultiRegionStore implements StoreContract {
     openedAt?: number,
   ): (MergedUpdate | undefined)[] {
     const update = { action, charge, amount, soft, endMs: this.now() + forMs, openedAt };
-    if (action === 'block' || action === 'blockOnce')
+    if (isBlockStep(action))
       for (const { remote } of this.replicators) remote.blockIndex.add(remote.layout.keyOf(charge), forMs);
     return this.replicators.map((replicator) => replicator.post(update));
   }

@@ -4,7 +4,8 @@ import { platform } from 'rate-limiter-core/platform';
 
 /** Something that happened in this region, to be repeated in the others. */
 export interface Update {
-  readonly action: 'replicate' | 'refund' | 'forgive' | 'confirm' | 'block' | 'blockOnce' | 'reset';
+  readonly action:
+    'replicate' | 'refund' | 'forgive' | 'confirm' | 'block' | 'blockOnce' | 'extendBlock' | 'reset';
   readonly charge: Charge | Target;
   /** Units. A block lasts until `endMs` instead. */
   readonly amount: number;

@@ -55,7 +55,10 @@ export class Fallback {
   /** Call it before the amendment is sent, so that it holds in this process even if the store cannot be told. */
   noteSent(amendment: Amendment): void {
     const { action, charge, amount } = amendment;
-    if (action === 'block') this.noteBlock(charge, amount);
+    if (action === 'block') {
+      const keptMs = amendment.keepsLonger ? this.knownBlocks.leftMs(charge, this.memory.now()) : 0;
+      this.noteBlock(charge, Math.max(amount, keptMs));
+    }
     if (action === 'reset') this.noteBlock(charge, 0);
     this.knownUsage.amend(amendment);
   }
