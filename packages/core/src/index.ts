@@ -25,22 +25,16 @@ export {
   targetId,
 } from './store';
 export { atLeast, DEFAULT_TIMEOUT, longerOf, silenceMsOf, type Timeout, totalMsOf } from './timeout';
+export type { Cost, Decision, RuleResult } from './types/decision';
+export type { BlockedKey, Limiter, Override, Stats } from './types/limiter';
 export type {
-  Attrs,
-  BlockedKey,
-  Cost,
-  Decision,
-  Limiter,
   LimiterOptions,
   LimiterSettings,
   OverloadOptions,
-  Override,
   RequestOptions,
-  Rule,
-  RuleResult,
   RulesSource,
-  Stats,
   Store,
-  Subject,
-  Usage,
-} from './types';
+} from './types/options';
+export type { Rule } from './types/rule';
+export type { Attrs, Subject } from './types/subject';
+export type { Usage } from './types/usage';

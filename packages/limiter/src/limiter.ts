@@ -22,8 +22,9 @@ import {
 import { durationAdvice, fields, readDuration, show, validate } from 'rate-limiter-core/options';
 import { type CompiledRule, type Costs, isRecord, ruleNamed, type RuleSet } from 'rate-limiter-core/rules';
 import { listOverrides, removeOverride, setOverride } from 'rate-limiter-overrides';
-import { waitsForSlot } from 'rate-limiter-waiting';
+import { PRIORITIES, type WaitOptions, waitsForSlot } from 'rate-limiter-waiting';
 import { assemble, type Parts } from './assemble';
+import { keepSlots, OUTGOING, Outgoing } from './outgoing';
 import { unlock } from './unlock';
 import { usageOf } from './usage';
 
@@ -44,10 +45,7 @@ function checked<T extends object>(options: T | undefined, ...names: (keyof T & 
   if (options === undefined) return {};
   if (isRecord(options) && Object.keys(options).every((name) => names.includes(name as keyof T & string)))
     return options;
-  throw new RateLimiterError(
-    'INVALID_ARGUMENT',
-    `The options here are { ${names.join(', ')} }; got ${show(options)}.`,
-  );
+  throw badArgument(`The options here are { ${names.join(', ')} }`, options);
 }
 
 function costsOf(rules: RuleSet, options: { cost?: Cost } | undefined): Costs | undefined {
@@ -66,10 +64,26 @@ function notSynchronous(cause: string): RateLimiterError {
 function durationOf(subject: string, given: unknown, leastMs: number): number {
   const durationMs = readDuration(given, leastMs);
   if (durationMs !== undefined) return durationMs;
-  throw new RateLimiterError(
-    'INVALID_ARGUMENT',
-    `${subject} ${durationAdvice(given, leastMs)}; got ${show(given)}.`,
-  );
+  throw badArgument(`${subject} ${durationAdvice(given, leastMs)}`, given);
+}
+
+function badArgument(expected: string, given: unknown): RateLimiterError {
+  return new RateLimiterError('INVALID_ARGUMENT', `${expected}; got ${show(given)}.`);
+}
+
+function readWaitOptions(options: Parameters<Limiter['wait']>[1]): WaitOptions {
+  const {
+    cost,
+    signal,
+    maxWait = Infinity,
+    priority = 'normal',
+  } = checked(options, 'cost', 'signal', 'maxWait', 'priority');
+  const rank = PRIORITIES.indexOf(priority);
+  if (rank < 0) throw badArgument(`"priority" must be 'high', 'normal' or 'low'`, priority);
+  if (signal != null && typeof signal.throwIfAborted !== 'function')
+    throw badArgument('"signal" must be an AbortSignal', signal);
+  const maxWaitMs = maxWait === Infinity ? maxWait : durationOf('"maxWait"', maxWait, 0);
+  return { cost, signal, maxWaitMs, rank };
 }
 
 function noRuleReached(action: string, [globalRule]: readonly { name: string }[]): string {
@@ -132,10 +146,18 @@ export function limiterOver<Req, A = Attrs>(parts: Parts): Limiter<Req, A> {
       charges.catch(() => undefined);
       throw notSynchronous('an async callback');
     },
-    async wait(subject: Subject, options) {
-      const { cost, signal, maxWait = Infinity } = checked(options, 'cost', 'signal', 'maxWait');
-      const maxWaitMs = maxWait === Infinity ? maxWait : durationOf('"maxWait"', maxWait, 0);
-      return waiting.wait(subjects.forAllRules(subject), cost, signal, maxWaitMs);
+    wait: async (subject: Subject, options) =>
+      waiting.wait(subjects.forAllRules(subject), readWaitOptions(options)),
+    async run(subject: Subject, job, options): Promise<Awaited<ReturnType<typeof job>>> {
+      if (typeof job !== 'function')
+        throw badArgument('A job must be a function, as in run(subject, () => work())', job);
+      const outcome = await waiting.wait(subjects.forAllRules(subject), readWaitOptions(options));
+      const release = keepSlots(outcome);
+      try {
+        return await job(outcome);
+      } finally {
+        await release();
+      }
     },
     reset: (subject: Subject, options) => resetOrBlock('reset', subject, 0, options),
     unlock: (account) => unlock(kernel, account),
@@ -165,6 +187,7 @@ export function limiterOver<Req, A = Attrs>(parts: Parts): Limiter<Req, A> {
   return Object.defineProperties(limiter, {
     rules: { get, enumerable: true, configurable: true },
     [PARTS]: { value: parts },
+    [OUTGOING]: { value: new Outgoing(parts) },
   }) as Limiter<Req, A>;
 }
 

@@ -2,6 +2,7 @@ import { type Charge, counterId, type MaybePromise } from 'rate-limiter-core';
 import type { DecisionRequest, Outcome } from 'rate-limiter-core/kernel';
 import { platform, type RunInContext } from 'rate-limiter-core/platform';
 import { Headroom } from './headroom';
+import { NORMAL_RANK } from './priority';
 import { type Pause, Queue } from './scheduler';
 
 const MOST_AT_ONCE = 1000;
@@ -21,6 +22,7 @@ export class Waiter {
   constructor(
     public request: DecisionRequest,
     readonly signal: AbortSignal | undefined,
+    readonly rank: number = NORMAL_RANK,
   ) {
     this.result = new Promise((resolve, reject) => ([this.resolve, this.reject] = [resolve, reject]));
     signal?.addEventListener('abort', () => this.isAsking || this.fail(signal.reason));
@@ -51,6 +53,8 @@ export abstract class DecisionQueue<W extends Waiter> extends Queue<W> {
     if (waiter.signal?.aborted) return waiter.fail(waiter.signal.reason);
     waiter.queue = this;
     this.waiters.add(waiter);
+    // It has passed the one for whom the queue sleeps.
+    if (waiter === this.waiters.first) this.wake?.();
   }
 
   override leftRoomIn(counter: string): boolean {
@@ -95,7 +99,7 @@ export abstract class DecisionQueue<W extends Waiter> extends Queue<W> {
     return undefined;
   }
 
-  /** The first waiters, up to one that `accepts` turns down. */
+  /** The first waiters of one priority, up to one that `accepts` turns down. */
   protected front(accepts: (waiter: W) => boolean): W[] {
     const { waiters } = this;
     const front: W[] = [];

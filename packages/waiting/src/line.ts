@@ -1,8 +1,9 @@
 import { IndexedHeap } from 'rate-limiter-core';
 import { type Cancel, platform } from 'rate-limiter-core/platform';
+import { PRIORITIES, type Ranked } from './priority';
 
 /** A queue that sleeps until a counter has room. */
-export interface Sleeper {
+export interface Sleeper extends Ranked {
   readonly ticket: number;
   /** Its first waiter's cost less its limit. The least is the first to fit. */
   readonly need: number;
@@ -18,13 +19,34 @@ export interface Sleeper {
 export class Line {
   /** The queues that charge the counter, or sleep here. */
   users = 0;
-  /** Room appeared while nobody slept, so a refusal that was on its way may be out of date. */
+  /** Room appeared while nobody could be called, so a refusal that was on its way may be out of date. */
   private missed = false;
-  private readonly byTurn = new IndexedHeap<'turnIndex', Sleeper>('turnIndex', (a, b) => a.ticket < b.ticket);
-  private readonly byNeed = new IndexedHeap<'needIndex', Sleeper>('needIndex', (a, b) => a.need < b.need);
+  private readonly byTurn = new IndexedHeap<'turnIndex', Sleeper>('turnIndex', (a, b) =>
+    a.rank === b.rank ? a.ticket < b.ticket : a.rank < b.rank,
+  );
+  private readonly byNeed = new IndexedHeap<'needIndex', Sleeper>('needIndex', (a, b) =>
+    a.rank === b.rank ? a.need < b.need : a.rank < b.rank,
+  );
+  /** For each rank: how many queues this counter has held up, whether they sleep or have been called since. */
+  private readonly claims = PRIORITIES.map(() => 0);
   private timer: { readonly dueMs: number; readonly cancel: Cancel } | undefined;
 
   constructor(readonly counter: string) {}
+
+  /** Whether the counter's room is kept for a higher priority. */
+  outranks(rank: number): boolean {
+    return this.claims.some((count, claimed) => claimed < rank && count > 0);
+  }
+
+  claim(rank: number): void {
+    this.claims[rank]!++;
+  }
+
+  dropClaim(rank: number): void {
+    const wasHeldBack = this.front === undefined;
+    this.claims[rank]!--;
+    if (wasHeldBack) this.callNext();
+  }
 
   add(sleeper: Sleeper, sleepMs: number): void {
     this.byTurn.add(sleeper);
@@ -46,15 +68,21 @@ export class Line {
   }
 
   noteRoom(): void {
-    this.missed = this.byTurn.top === undefined;
+    this.missed = this.front === undefined;
     this.callNext();
   }
 
-  /** The one that needs least is called too, because it may fit where the front does not. */
+  /** Of the front's rank, the one that needs least is called too, because it may fit where the front does not. */
   callNext(): void {
-    const [front, least] = [this.byTurn.top, this.byNeed.top];
+    const [front, least] = [this.front, this.byNeed.top];
     front?.wake(this);
     if (front !== undefined && least!.need < front.need) least!.wake(this);
+  }
+
+  /** None while a queue of a higher priority is awake and asking. */
+  private get front(): Sleeper | undefined {
+    const { top } = this.byTurn;
+    return top === undefined || this.outranks(top.rank) ? undefined : top;
   }
 
   private readonly onDue = (): void => {

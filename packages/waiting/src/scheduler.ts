@@ -1,6 +1,7 @@
-import { type Amendment, counterOf, LinkedSet, type MaybePromise } from 'rate-limiter-core';
+import { type Amendment, counterOf, type MaybePromise } from 'rate-limiter-core';
 import { platform } from 'rate-limiter-core/platform';
 import { Line, type Sleeper } from './line';
+import { type Ranked, RankedSet } from './priority';
 
 /** Why a queue stops for now. */
 export interface Pause extends Pick<Sleeper, 'ticket' | 'need'> {
@@ -8,19 +9,27 @@ export interface Pause extends Pick<Sleeper, 'ticket' | 'need'> {
   readonly counter: string;
   /** When the front of that counter's line should try again. */
   readonly sleepMs: number;
-  readonly first: unknown;
+  readonly first: Ranked;
 }
 
-/** Waiters that charge the same counters, in order of arrival. */
-export abstract class Queue<Waiter> {
-  readonly waiters = new LinkedSet<Waiter>();
+/** The line that last held a queue up, and the rank of the queue's first waiter at that time. */
+interface Claim extends Ranked {
+  readonly line: Line;
+}
+
+/** Waiters that charge the same counters, in order of priority and then of arrival. */
+export abstract class Queue<Waiter extends Ranked> {
+  readonly waiters = new RankedSet<Waiter>();
   /** Ends the queue's sleep, if it sleeps. */
   wake: (() => void) | undefined;
 
   constructor(readonly counters: readonly string[]) {}
 
-  /** Serves its first waiters. It is called again until none is left. */
-  abstract step(): MaybePromise<Pause | undefined>;
+  /**
+   * Serves its first waiters. It is called again until none is left. `lostPlaceAt` is a counter in whose line it stood
+   * for a higher priority than it has now, so it must line up again.
+   */
+  abstract step(lostPlaceAt?: string): MaybePromise<Pause | undefined>;
 
   /** When it must step again, whoever is ahead of it in the line. */
   get deadlineMs(): number {
@@ -41,7 +50,7 @@ export abstract class Queue<Waiter> {
 
 /** Runs every queue of one limiter, and lets each sleep in the line of the counter that holds it up. */
 export class Scheduler {
-  readonly queues = new Map<string, Queue<unknown>>();
+  readonly queues = new Map<string, Queue<Ranked>>();
   private readonly lines = new Map<string, Line>();
   private tickets = 0;
 
@@ -50,8 +59,13 @@ export class Scheduler {
     return this.tickets++;
   }
 
+  /** The first of these counters whose room is kept for a higher priority. */
+  keptFrom({ rank }: Ranked, counters: readonly string[]): string | undefined {
+    return counters.find((counter) => this.lines.get(counter)?.outranks(rank));
+  }
+
   /** Gives the queue of that name to `add`, and starts it if it is new. */
-  join<Q extends Queue<unknown>, T>(id: string, create: () => Q, add: (queue: Q) => T): T {
+  join<Q extends Queue<Ranked>, T>(id: string, create: () => Q, add: (queue: Q) => T): T {
     const known = this.queues.get(id) as Q | undefined;
     if (known !== undefined) return add(known);
     const queue = create();
@@ -74,24 +88,42 @@ export class Scheduler {
     for (const line of this.lines.values()) line.noteRoom();
   }
 
-  private async run(id: string, queue: Queue<unknown>): Promise<void> {
+  private async run(id: string, queue: Queue<Ranked>): Promise<void> {
     const own = queue.counters.map((counter) => this.use(counter));
     let caller: Line | undefined;
+    let claim: Claim | undefined;
     while (queue.waiters.size > 0) {
-      const stepped = queue.step();
+      const hasLostRank = claim !== undefined && claim.rank < queue.waiters.first!.rank;
+      const stepped = queue.step(hasLostRank ? claim!.line.counter : undefined);
       // A wake-up between a step and its sleep would be lost.
       const step = stepped instanceof Promise ? await stepped : stepped;
       const pause = step?.first === queue.waiters.first ? step : undefined;
       if (caller?.counter !== pause?.counter) passOn(caller, queue);
       caller = undefined;
       if (pause === undefined) continue;
-      const line = this.use(pause.counter);
-      caller = await sleepIn(line, queue, pause);
-      this.release(line);
+      const old = claim;
+      claim = this.claim(pause.counter, pause.first);
+      const called = sleepIn(claim.line, queue, pause);
+      // This may call the line's front, so the queue has to be in its place first.
+      this.drop(old);
+      caller = await called;
     }
     passOn(caller, queue);
+    this.drop(claim);
     for (const line of own) this.release(line);
     this.queues.delete(id);
+  }
+
+  private claim(counter: string, { rank }: Ranked): Claim {
+    const line = this.use(counter);
+    line.claim(rank);
+    return { line, rank };
+  }
+
+  private drop(claim: Claim | undefined): void {
+    if (claim === undefined) return;
+    claim.line.dropClaim(claim.rank);
+    this.release(claim.line);
   }
 
   private use(counter: string): Line {
@@ -106,7 +138,7 @@ export class Scheduler {
 }
 
 /** Calling two each time reaches many in few steps. */
-function passOn(caller: Line | undefined, queue: Queue<unknown>): void {
+function passOn(caller: Line | undefined, queue: Queue<Ranked>): void {
   caller?.callNext();
   if (caller !== undefined && queue.leftRoomIn(caller.counter)) caller.callNext();
 }
@@ -114,8 +146,8 @@ function passOn(caller: Line | undefined, queue: Queue<unknown>): void {
 /** Answers the line if that is what ended the sleep. */
 function sleepIn(
   line: Line,
-  queue: Queue<unknown>,
-  { ticket, need, sleepMs }: Pause,
+  queue: Queue<Ranked>,
+  { first: { rank }, ticket, need, sleepMs }: Pause,
 ): Promise<Line | undefined> {
   const { appClock } = platform;
   return new Promise((resolve) => {
@@ -125,7 +157,7 @@ function sleepIn(
       line.remove(sleeper);
       resolve(caller);
     };
-    const sleeper = { ticket, need, wake, turnIndex: 0, needIndex: 0 };
+    const sleeper = { rank, ticket, need, wake, turnIndex: 0, needIndex: 0 };
     const leftMs = Math.ceil(queue.deadlineMs - appClock.nowMs());
     const cancel = leftMs === Infinity ? undefined : appClock.after(Math.max(0, leftMs), wake);
     queue.wake = wake;

@@ -1,12 +1,13 @@
 import { type Outcome, takesTurn } from 'rate-limiter-core/kernel';
 import { type Cancel, platform } from 'rate-limiter-core/platform';
+import { NORMAL_RANK, type Ranked } from './priority';
 import { type Pause, Queue } from './scheduler';
 
 /** Every timer is a little late. To push the queue back for that would slow its pace. */
 const TIMER_SLACK_MS = 20;
 
-/** Admitted work that has booked a turn in a leaky bucket. */
-interface Turn {
+/** Admitted work that has booked a turn in a leaky bucket. The store has fixed the order, so all have one rank. */
+interface Turn extends Ranked {
   readonly outcome: Outcome;
   /** By the app's clock. */
   readonly dueMs: number;
@@ -41,7 +42,13 @@ export class TurnQueue extends Queue<Turn> {
     const { delayMs } = outcome;
     let cancel: Cancel | undefined;
     return new Promise<void>((start) => {
-      const turn = { outcome, dueMs: appClock.nowMs() + delayMs, isDue: delayMs === 0, start };
+      const turn = {
+        outcome,
+        rank: NORMAL_RANK,
+        dueMs: appClock.nowMs() + delayMs,
+        isDue: delayMs === 0,
+        start,
+      };
       const onDue = (): void => {
         turn.isDue = true;
         if (turn === this.waiters.first) this.wake?.();

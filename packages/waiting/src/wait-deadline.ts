@@ -34,12 +34,13 @@ export class KnownWait {
     const { rule } = this.refusal;
     const retryAfterMs = Math.max(1, Math.ceil(this.retryAtMs - platform.appClock.nowMs() - 1e-6));
     const cause = rule === null ? 'The store gave no answer' : `Rule ${JSON.stringify(rule)} has no room`;
-    const error = new RateLimiterError(
-      'WAIT_TOO_LONG',
-      `${cause} within "maxWait". Try again in ${retryAfterMs} ms.`,
-    );
-    return Object.assign(error, { retryAfterMs });
+    return waitTooLong(cause, retryAfterMs);
   }
+}
+
+export function waitTooLong(cause: string, retryAfterMs: number): RateLimiterError {
+  const message = `${cause} within "maxWait". Try again in ${retryAfterMs} ms.`;
+  return Object.assign(new RateLimiterError('WAIT_TOO_LONG', message), { retryAfterMs });
 }
 
 /** A turn in a leaky bucket cannot be refunded, so one that comes after the deadline must not be booked. */

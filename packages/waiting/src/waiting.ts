@@ -2,7 +2,6 @@ import {
   after,
   type Amendment,
   type Charge,
-  type Cost,
   counterOf,
   type MaybePromise,
   RateLimiterError,
@@ -19,11 +18,12 @@ import {
 } from 'rate-limiter-core/kernel';
 import type { RequestContext } from 'rate-limiter-core/keys';
 import { platform } from 'rate-limiter-core/platform';
+import { renewLeases } from './leases';
 import { Scheduler } from './scheduler';
 import { SharedSignals } from './shared-signals';
 import { firstFor, fullCounters, SlotWaiter, waitsForSlot } from './slot-queue';
 import { TurnQueue } from './turn-queue';
-import { Call, planWait, WaitQueue } from './wait-queue';
+import { Call, planWait, type WaitOptions, WaitQueue } from './wait-queue';
 
 const MOST_CALLS = 100_000;
 /** Beyond this, a request that finds no free slot is refused at once. */
@@ -82,12 +82,8 @@ export class Waiting extends Stage {
     for (const waiter of this.slotWaiters) waiter.expire();
   }
 
-  async wait(
-    context: RequestContext,
-    cost: Cost | undefined,
-    signal: AbortSignal | undefined,
-    maxWaitMs: number,
-  ): Promise<Outcome> {
+  async wait(context: RequestContext, options: WaitOptions): Promise<Outcome> {
+    const { signal, maxWaitMs } = options;
     const deadlineMs = platform.appClock.nowMs() + maxWaitMs;
     signal?.throwIfAborted();
     this.kernel.activeRules.checkOpen();
@@ -99,11 +95,13 @@ export class Waiting extends Stage {
     const unfollow = signal && this.signals.follow(signal, own);
     this.calls.add(own);
     try {
-      const request = await planWait(this.kernel, context, cost);
+      const request = await planWait(this.kernel, context, options);
       own.signal.throwIfAborted();
-      const outcome = this.kernel.announce(await this.admit(new Call(request, own.signal, cost, deadlineMs)));
+      const outcome = this.kernel.announce(
+        await this.admit(new Call(request, own.signal, options, deadlineMs)),
+      );
       if (!outcome.allowed) throw neverAdmitted(outcome);
-      if (this.holds(outcome)) await this.hold(outcome, own.signal);
+      if (this.holds(outcome)) await this.hold(outcome, own.signal).finally(renewLeases(outcome));
       if (own.signal.aborted) await outcome.refund();
       own.signal.throwIfAborted();
       return outcome;
@@ -137,9 +135,10 @@ export class Waiting extends Stage {
       this.hasWaited = true;
       kernel.linkStages();
     }
-    const create = (): WaitQueue => new WaitQueue(charges.map(counterOf), kernel, scheduler);
     // Hopeless work is refused now, not after those ahead of it.
-    const id = isHopeless(charges) ? `${scheduler.takeTicket()}` : queueId('wait', charges);
+    const isAlone = isHopeless(charges);
+    const create = (): WaitQueue => new WaitQueue(isAlone ? [] : charges.map(counterOf), kernel, scheduler);
+    const id = isAlone ? `${scheduler.takeTicket()}` : queueId('wait', charges);
     scheduler.join(id, create, (queue) => queue.add(call));
     return call.result;
   }

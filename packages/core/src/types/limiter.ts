@@ -69,6 +69,14 @@ export type LimiterEvents<A = Attrs> = {
   warning: { readonly code: string; readonly message: string };
 };
 
+type WaitOptions = {
+  cost?: Cost;
+  maxWait?: Duration;
+  signal?: AbortSignal;
+  /** Orders the waiters of one process. Default: `'normal'`. */
+  priority?: 'high' | 'normal' | 'low';
+};
+
 export interface Limiter<Req = Subject, A = Attrs> {
   /** The rules in force, with durations in milliseconds. */
   readonly rules: readonly (Rule<Req> & { name: string; algorithm: AlgorithmName })[];
@@ -76,11 +84,14 @@ export interface Limiter<Req = Subject, A = Attrs> {
   consume(subject: AnySubject, options?: { cost?: Cost }): Promise<Decision<A & Attrs>>;
   /** `consume` without a promise, for the memory store. */
   consumeSync(subject: AnySubject, options?: { cost?: Cost }): Decision<A & Attrs>;
-  /** Resolves once admitted, first come first served; rejects if it never can be, or not within `maxWait`. */
-  wait(
+  /** Resolves once admitted, by priority and then in order; rejects if it never can be, or not within `maxWait`. */
+  wait(subject: AnySubject, options?: WaitOptions): Promise<Decision<A & Attrs>>;
+  /** Waits as `wait` does, calls the job, frees its slots however it ends, and gives its result. */
+  run<T>(
     subject: AnySubject,
-    options?: { cost?: Cost; maxWait?: Duration; signal?: AbortSignal },
-  ): Promise<Decision<A & Attrs>>;
+    job: (decision: Decision<A & Attrs>) => T,
+    options?: WaitOptions,
+  ): Promise<Awaited<T>>;
   /** What `consume` would answer. Stores nothing. */
   peek(subject: AnySubject, options?: { cost?: Cost }): Promise<Decision<A & Attrs>>;
   /** The count of each rule that applies. Charges nothing, and rejects if the store cannot be reached. */
