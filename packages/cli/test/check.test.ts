@@ -26,6 +26,12 @@ const CASES: [object, string][] = [
   ],
   [{ key: 'global' }, 'Counts all requests in one count for all clients,'],
   [{ key: ['attr:user', 'header:x-app'] }, 'by user attribute and x-app header (the address stands in'],
+  [{ unit: 'queries', limit: 1 }, 'allows 1 query in any minute.'],
+  [{ unit: 'tokens', cost: 'attr:max' }, 'a request costs the number of tokens in the max attribute'],
+  [
+    { limit: { by: ['plan', 'model'], values: { free: 1, pro: { small: 9 } } } },
+    'set by plan and model (1 for "free", 9 for "pro" with "small", otherwise 1)',
+  ],
   [{ cost: 2 }, 'allows 5 units in any minute; a request costs 2 units.'],
   [
     { match: { method: ['get', 'PUT'], path: ['/a', '/b/*'], attrs: { plan: ['free', null], beta: true } } },

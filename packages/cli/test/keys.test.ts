@@ -107,6 +107,18 @@ test('show has a row for each plan, and tells a refusal from a block', async () 
   expect(stderr).toContain('on the exempt list');
 });
 
+test('show has a row for each plan and model', async () => {
+  const limit = { by: ['plan', 'model'], values: { free: 5, pro: { small: 10 } } };
+  const rules = [{ limit, window: '1h', cost: 'attr:max' }];
+  await app(rules).consume(IP, { cost: 2 });
+  const { stdout } = await keys('show', IP, '--rules', save({ rules }));
+  expect(cells(stdout).map(([name, , left]) => `${name} ${left}`)).toEqual([
+    'default (plan free) 3',
+    'default (plan pro, model small) 8',
+    'default (otherwise) 3',
+  ]);
+});
+
 test("show gives the usage of quotas, and reset reaches a customer's own period", async () => {
   const monthly = { algorithm: 'calendar-window', window: 'month', key: 'attr:org', cost: 1 } as const;
   const rules: Rule[] = [

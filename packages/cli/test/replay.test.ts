@@ -252,6 +252,7 @@ describe('what the log lacks', () => {
     [{ key: 'header:x-api-key' }, 'header:x-api-key'],
     [{ match: { attrs: { plan: null } } }, 'attr:plan'],
     [{ limit: { by: 'plan', values: { free: 1 } } }, 'attr:plan'],
+    [{ cost: 'attr:tokens' }, 'attr:tokens'],
     [{ algorithm: 'concurrency' }, 'duration'],
   ])('a rule with %j is named and left out', async (fields, needs) => {
     const found = await report(

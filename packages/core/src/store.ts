@@ -19,6 +19,8 @@ export interface StoreRule {
   readonly definition?: { readonly window: string; readonly limit: string };
   /** What it counts. It is only a label, so no store keeps it. There is none on a marker. */
   readonly unit?: string;
+  /** The request has no valid cost, so its limit is 0, and no override lifts that. */
+  readonly unpriced?: boolean;
   readonly shadow: boolean;
   readonly maxWaitMs: number;
   /** How many may wait in a leaky bucket, if that is not its limit. */

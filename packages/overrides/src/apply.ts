@@ -29,7 +29,7 @@ export class OverriddenCharge implements Charge {
     readonly configured: Charge,
     override: Override,
   ) {
-    const { limit } = override;
+    const limit = configured.rule.unpriced ? 0 : override.limit;
     const capacity = limit === 0 || limit === Infinity ? limit : capacityOf(configured, override);
     this.rule = configured.rule;
     this.key = configured.key;

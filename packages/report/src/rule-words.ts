@@ -1,5 +1,13 @@
 import { traitsOf } from 'rate-limiter-core/algorithms';
-import { attrNamedBy, type ParsedRule as Rule } from 'rate-limiter-core/rules';
+import {
+  attrNamedBy,
+  attrsOfTable,
+  type ParsedRule as Rule,
+  rowsOf,
+  type TableRow,
+  unitOf,
+  unlistedAmountOf,
+} from 'rate-limiter-core/rules';
 import { allOf, anyOf, counted, formatDuration, formatLimit } from './format';
 
 /** A rule in words. A function's source is never shown, since it may hold a secret. */
@@ -26,18 +34,34 @@ const IN_AN_OUTAGE = {
   refuse: 'it refuses every request',
 };
 
-function amount(value: Rule['limit'], noun: string): string {
-  if (typeof value === 'function') return `a computed number of ${noun}s`;
-  if (typeof value === 'number') return counted(value, noun);
-  if (value === 'unlimited') return `any number of ${noun}s`;
+/** A unit is a plural, which only a count of 1 does not suit. */
+export function inUnit(count: number, unit: string): string {
+  return counted(count, unit.replace(/ies$/, 'y').replace(/(?<=ss|x|ch|sh)es$|(?<![su])s$/, ''), unit);
+}
+
+function amount(value: Rule['limit'], unit: string): string {
+  if (typeof value === 'function') return `a computed number of ${unit}`;
+  if (typeof value === 'number') return inUnit(value, unit);
+  if (value === 'unlimited') return `any number of ${unit}`;
   if (typeof value === 'string')
-    return `the number of ${noun}s in the ${attrNamedBy(value)} attribute (none if it is absent)`;
-  const tiers = Object.entries(value.values).map(
-    ([name, each]) => `${formatLimit(each)} for ${JSON.stringify(name)}`,
+    return `the number of ${unit} in the ${attrNamedBy(value)} attribute (none if it is absent)`;
+  const tiers = rowsOf(value).map(
+    (row) =>
+      `${formatLimit(row.amount)} for ${row.path.map(([, name]) => JSON.stringify(name)).join(' with ')}`,
   );
-  const otherwise =
-    value.default ?? Math.min(...Object.values(value.values).filter((each) => each !== 'unlimited'));
-  return `a number of ${noun}s set by ${value.by} (${tiers.join(', ')}, otherwise ${formatLimit(otherwise)})`;
+  const otherwise = formatLimit(unlistedAmountOf(value));
+  return `a number of ${unit} set by ${allOf(attrsOfTable(value))} (${tiers.join(', ')}, otherwise ${otherwise})`;
+}
+
+/** Such as `plan pro, model small`. */
+export function rowLabel({ path }: TableRow): string {
+  return path.map(([attr, value]) => `${attr} ${value}`).join(', ');
+}
+
+function price(cost: NonNullable<Rule['cost']>, unit: string): string | false {
+  if (typeof cost === 'function') return 'a function sets the cost';
+  if (typeof cost === 'number') return cost !== 1 && `a request costs ${inUnit(cost, unit)}`;
+  return `a request costs the number of ${unit} in the ${attrNamedBy(cost)} attribute, and is refused without a valid one`;
 }
 
 function periods({ anchor, timeZone = 'UTC' }: Rule, period: string): string {
@@ -91,7 +115,7 @@ function scope({ match = {} }: Rule): string | undefined {
 
 interface Wording {
   readonly rule: Rule;
-  readonly noun: string;
+  readonly unit: string;
   readonly limit: string;
   readonly window: string;
   /** The window without a leading 1, as in "any hour". */
@@ -104,43 +128,41 @@ const ALLOWANCES: Record<Rule['algorithm'], (wording: Wording) => string> = {
   'sliding-counter': ({ limit, span }) => `about ${limit} in any ${span}`,
   'fixed-window': ({ rule, limit, window }) =>
     `${limit} in each window of ${window}, ${rule.align ? 'aligned to the clock' : 'opened by its first request'}`,
-  'token-bucket': ({ rule, noun, limit, span }) =>
-    `${limit} every ${span}, in bursts of up to ${rule.burst === undefined && typeof rule.limit === 'object' ? 'as many' : amount(rule.burst ?? rule.limit, noun)}`,
-  'leaky-bucket': ({ rule, noun, limit, span }) => {
+  'token-bucket': ({ rule, unit, limit, span }) =>
+    `${limit} every ${span}, in bursts of up to ${rule.burst === undefined && typeof rule.limit === 'object' ? 'as many' : amount(rule.burst ?? rule.limit, unit)}`,
+  'leaky-bucket': ({ rule, unit, limit, span }) => {
     const longest = rule.maxWait === undefined ? '' : ` for at most ${formatDuration(rule.maxWait)}`;
-    return `${limit} every ${span}, evenly spaced, with up to ${amount(rule.queue ?? rule.limit, noun)} waiting${longest}`;
+    return `${limit} every ${span}, evenly spaced, with up to ${amount(rule.queue ?? rule.limit, unit)} waiting${longest}`;
   },
   'calendar-window': ({ rule, limit, window }) => `${limit} in each ${periods(rule, window)}`,
   concurrency: ({ limit, window }) => `${limit} in progress at once, freeing a lost place after ${window}`,
 };
 
-function allowance(rule: Rule, noun: string): string {
-  const limit = amount(rule.limit, noun);
+function allowance(rule: Rule, unit: string): string {
+  const limit = amount(rule.limit, unit);
   if (typeof rule.window === 'function')
     return ALLOWANCES[rule.algorithm]({
       rule,
-      noun,
+      unit,
       limit,
       window: 'a computed time',
       span: 'computed window',
     });
   const window = typeof rule.window === 'number' ? formatDuration(rule.window) : rule.window;
-  return ALLOWANCES[rule.algorithm]({ rule, noun, limit, window, span: window.replace(/^1 /, '') });
+  return ALLOWANCES[rule.algorithm]({ rule, unit, limit, window, span: window.replace(/^1 /, '') });
 }
 
-function notesOf(rule: Rule, noun: string): string[] {
+function notesOf(rule: Rule, unit: string): string[] {
   const { soft, blockFor, limit, lockout, notifyAt, maxWait, onStoreError, cost = 1, count = 'all' } = rule;
   const waits = traitsOf(rule.algorithm).holdsSlots && maxWait;
   const clauses = [
-    typeof cost === 'function'
-      ? 'a function sets the cost'
-      : cost !== 1 && `a request costs ${counted(cost, noun)}`,
+    price(cost, unit),
     typeof count === 'function'
       ? 'a function chooses the responses that stay counted'
       : count !== 'all' && COUNTED[count],
     soft &&
       limit !== 0 &&
-      `an overdraft admits another ${counted(soft.limit, noun)} in any ${formatDuration(soft.window).replace(/^1 /, '')}`,
+      `an overdraft admits another ${inUnit(soft.limit, unit)} in any ${formatDuration(soft.window).replace(/^1 /, '')}`,
     blockFor &&
       `${count === 'all' ? 'a refusal' : 'reaching the limit'} starts a block of ${formatDuration(blockFor)}`,
     lockout && lockouts(lockout),
@@ -154,13 +176,13 @@ function notesOf(rule: Rule, noun: string): string[] {
 }
 
 export function describeRule(rule: Rule): RuleWords {
-  const noun = (rule.cost ?? 1) === 1 ? 'request' : 'unit';
+  const unit = unitOf(rule);
   const parts = [rule.key ?? 'ip'].flat().filter((part) => part !== 'global');
   return {
-    limit: allowance(rule, noun),
+    limit: allowance(rule, unit),
     key: parts.length === 0 ? EVERYONE : allOf(parts.map(keyPart)),
     match: scope(rule),
-    notes: notesOf(rule, noun),
+    notes: notesOf(rule, unit),
   };
 }
 

@@ -22,7 +22,8 @@ test('format 1 opens, with every field, alike from YAML and JSON', () => {
     { lockout: [60_000, 900_000, 3_600_000], resetOnSuccess: true },
   ]);
   const { rules: slots } = readRulesFile(join(__dirname, 'fixtures/format-1-release.yaml'));
-  expect(new Set([...policy.rules, ...quotas, ...slots].flatMap(Object.keys))).toEqual(
+  const { rules: metered } = readRulesFile(join(__dirname, 'fixtures/format-1-metering.yaml'));
+  expect(new Set([...policy.rules, ...quotas, ...slots, ...metered].flatMap(Object.keys))).toEqual(
     new Set(Object.keys(ruleShape)),
   );
   expect(policy.rules.map(({ window }) => window)).toEqual([1000, 900_000, 1000, 'month']);

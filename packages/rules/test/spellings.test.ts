@@ -40,6 +40,10 @@ test.each([
     { limit: '{ by: plan, values: { a: 1, b: unlimited } }' },
     { limit: { values: { a: 1, b: 'unlimited' } } },
   ],
+  [
+    { unit: 'Tokens', cost: 'attr:max', limit: '{ by: [plan, model], values: { a: 1, b: { c: 1_000 } } }' },
+    { unit: 'tokens', cost: 'attr:max', limit: { by: ['plan', 'model'], values: { a: 1, b: { c: 1000 } } } },
+  ],
   [{ ...MONTHLY, anchor: '2026-01-31' }, { anchor: '2026-01-31' }],
   [{ ...MONTHLY, anchor: '2026-01-31 09:30:00+01:00' }, { anchor: '2026-01-31T09:30:00+01:00' }],
   [{ ...MONTHLY, anchor: 1769817600000 }, { anchor: 1769817600000 }],
@@ -62,6 +66,8 @@ test.each([
 
 test.each([
   { limit: true },
+  { limit: '{ by: [plan, model], values: { a: { b: true } } }' },
+  { unit: 'two words' },
   { anchor: '[1]' },
   { notifyAt: '{}' },
   { lockout: true },

@@ -1,25 +1,25 @@
 import { traitsOf } from 'rate-limiter-core/algorithms';
+import { rowsOf, tablesOf, unlistedAmountOf } from 'rate-limiter-core/rules';
+import { rowLabel } from 'rate-limiter-report';
 import type { CounterStatus, NamedRule, StoreAdmin, StoredCounter } from 'rate-limiter-limiter/admin';
 import { formatCount, formatLimit, timeLeft } from 'rate-limiter-report/format';
 import { table } from '../terminal';
 
-/** The rule as it is for a client whose attribute `by` has this value, and who has no other. */
-function tierOf(rule: NamedRule, by?: string, value = ''): NamedRule {
+/** The rule as it is for a client who has these attributes, and no others. */
+function tierOf(rule: NamedRule, attrs: ReadonlyMap<string, string>): NamedRule {
   const pick = (field: NamedRule['limit']): NamedRule['limit'] => {
     if (typeof field !== 'object') return field;
-    if (field.by === by && Object.hasOwn(field.values, value)) return field.values[value]!;
-    return field.default ?? Math.min(...Object.values(field.values).filter((each) => each !== 'unlimited'));
+    const row = rowsOf(field).find(({ path }) => path.every(([attr, value]) => attrs.get(attr) === value));
+    return row?.amount ?? unlistedAmountOf(field);
   };
   return { ...rule, limit: pick(rule.limit), burst: rule.burst === undefined ? undefined : pick(rule.burst) };
 }
 
 /** The store does not know a client's plan, so a rule with a table is shown once for each of its values. */
 function tiersOf(rule: NamedRule): [label: string, rule: NamedRule][] {
-  const tables = [rule.limit, rule.burst].filter((field) => typeof field === 'object');
-  const tiers = new Map<string, NamedRule>();
-  for (const { by, values } of tables)
-    for (const value of Object.keys(values)) tiers.set(` (${by} ${value})`, tierOf(rule, by, value));
-  return [...tiers, [tables.length > 0 ? ' (otherwise)' : '', tierOf(rule)]];
+  const rows = tablesOf(rule).flatMap(rowsOf);
+  const tiers = new Map(rows.map((row) => [` (${rowLabel(row)})`, tierOf(rule, new Map(row.path))]));
+  return [...tiers, [rows.length > 0 ? ' (otherwise)' : '', tierOf(rule, new Map())]];
 }
 
 function outlook(rule: NamedRule, { blockedMs, limit }: CounterStatus): string {

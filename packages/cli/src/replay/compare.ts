@@ -24,7 +24,6 @@ class Contender {
   readonly kernel: Kernel;
   readonly lastWindow: LastWindow;
   private readonly entryBytes: number;
-  private readonly cost: number;
 
   constructor(
     readonly algorithm: ParsedRule['algorithm'],
@@ -37,7 +36,6 @@ class Contender {
     this.kernel = kernelOn(clock, { rules: [{ algorithm, limit, window: windowMs, cost, ...own }] });
     const { history } = traitsOf(algorithm);
     this.lastWindow = new LastWindow(windowMs, history === 'slices' ? sliceOf(windowMs) : 1);
-    this.cost = typeof cost === 'number' ? cost : 1;
     this.entryBytes = history === 'counts' ? 0 : ENTRY_BYTES;
   }
 
@@ -49,11 +47,11 @@ class Contender {
     ) as Outcome;
   }
 
-  countAdmission(key: string, staysCharged: boolean, limit: number): void {
+  countAdmission(key: string, staysCharged: boolean, limit: number, cost: number): void {
     const { kernel, lastWindow } = this;
     this.admitted++;
     if (staysCharged) {
-      if (lastWindow.add(key, this.clock()) * this.cost > limit) this.heldLimit = false;
+      if (lastWindow.add(key, this.clock(), cost) > limit) this.heldLimit = false;
       const bytes = kernel.stats().keys * COUNTER_BYTES + lastWindow.extraSlices * this.entryBytes;
       this.mostBytes = Math.max(this.mostBytes, bytes);
     }
@@ -77,8 +75,8 @@ export class Comparison {
     // A limit may differ from one client to the next, and a bucket reports its burst in place of it.
     const limit = exact.results[0]?.limit ?? Infinity;
     this.contenders.forEach((contender, i) => {
-      const { allowed } = outcomes[i]!;
-      if (allowed) contender.countAdmission(key, staysCharged, limit);
+      const { allowed, results } = outcomes[i]!;
+      if (allowed) contender.countAdmission(key, staysCharged, limit, results[0]?.cost ?? 1);
       if (allowed !== exact.allowed) contender.differing++;
     });
     this.requests++;

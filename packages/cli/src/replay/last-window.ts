@@ -1,11 +1,13 @@
 interface Client {
   readonly key: string;
   requests: number;
+  cost: number;
   lastSlice: number;
 }
 
 interface Hit {
   readonly timeMs: number;
+  readonly cost: number;
   readonly client: Client;
   readonly opensSlice: boolean;
   next: Hit | undefined;
@@ -30,24 +32,25 @@ export class LastWindow {
     return Math.max(0, this.slices - this.clients.size);
   }
 
-  /** Answers how many requests the client now has in the window. */
-  add(key: string, timeMs: number): number {
+  /** Answers what the client's requests in the window now cost together. */
+  add(key: string, timeMs: number, cost = 1): number {
     for (; this.oldest && this.oldest.timeMs + this.windowMs <= timeMs; this.oldest = this.oldest.next) {
       const { client, opensSlice } = this.oldest;
+      client.cost -= this.oldest.cost;
       if (opensSlice) this.slices--;
       if (--client.requests === 0) this.clients.delete(client.key);
     }
     let client = this.clients.get(key);
-    if (client === undefined) this.clients.set(key, (client = { key, requests: 0, lastSlice: NaN }));
+    if (client === undefined) this.clients.set(key, (client = { key, requests: 0, cost: 0, lastSlice: NaN }));
     this.peak = Math.max(this.peak, ++client.requests);
 
     const slice = Math.floor(timeMs / this.sliceMs);
-    const hit: Hit = { timeMs, client, opensSlice: slice !== client.lastSlice, next: undefined };
+    const hit: Hit = { timeMs, cost, client, opensSlice: slice !== client.lastSlice, next: undefined };
     client.lastSlice = slice;
     if (hit.opensSlice) this.slices++;
     if (this.oldest === undefined) this.oldest = hit;
     else this.newest!.next = hit;
     this.newest = hit;
-    return client.requests;
+    return (client.cost += cost);
   }
 }

@@ -1,5 +1,5 @@
 import { traitsOf } from 'rate-limiter-core/algorithms';
-import { attrsOfLimit, type ParsedRule } from 'rate-limiter-core/rules';
+import { attrsOfLimit, attrsOfTable, type ParsedRule, tablesOf } from 'rate-limiter-core/rules';
 import type { NamedRule } from 'rate-limiter-limiter/admin';
 import { formatCount } from 'rate-limiter-report/format';
 import type { Entry, Need } from '../logs/entry';
@@ -14,7 +14,7 @@ interface Subject {
 }
 
 function needsOf(rule: ParsedRule): Need[] {
-  const { key, match, limit, burst, count = 'all' } = rule;
+  const { key, match, count = 'all' } = rule;
   const needs: Need[] = [];
   for (const part of [key].flat()) {
     if (typeof part === 'string' && part.includes(':'))
@@ -25,8 +25,9 @@ function needsOf(rule: ParsedRule): Need[] {
     if (match.path !== undefined) needs.push('path');
     needs.push(...Object.keys(match.attrs ?? {}).map((name) => `attr:${name}`));
   }
-  for (const amount of [limit, burst]) if (typeof amount === 'object') needs.push(`attr:${amount.by}`);
-  needs.push(...attrsOfLimit(rule).map((name) => `attr:${name}`));
+  needs.push(
+    ...[...tablesOf(rule).flatMap(attrsOfTable), ...attrsOfLimit(rule)].map((name) => `attr:${name}`),
+  );
   if (count !== 'all') needs.push('status');
   return [...new Set(needs)];
 }

@@ -12,6 +12,7 @@ import {
   type WarnOnce,
 } from './field-reader';
 import type { ParsedRule } from './schema';
+import { attrsOfTable, type Table, type TableValues, unlistedAmountOf } from './table';
 
 /** A rule's `limit` or `burst`. Unlimited is Infinity. */
 export interface Amount {
@@ -46,30 +47,54 @@ export function compileAmount(
   return { of: () => amount, ifKnown: () => amount };
 }
 
+type Level = ReadonlyMap<string, number | Level>;
+
+function levelOf(values: TableValues): Level {
+  return new Map(
+    Object.entries(values).map(([name, value]) => [
+      name,
+      typeof value === 'object' ? levelOf(value) : (toNumber(value) as number),
+    ]),
+  );
+}
+
 function fromTable(
-  table: Extract<ParsedRule['limit'], { by: string }>,
+  table: Table,
   { rule, option }: FieldReader<number>,
   warnOnce: WarnOnce | undefined,
 ): Amount {
-  const values = new Map(
-    Object.entries(table.values).map(([name, value]) => [name, toNumber(value) as number]),
-  );
-  const otherwise = toNumber(table.default ?? Math.min(...values.values())) as number;
+  const by = attrsOfTable(table);
+  const top = levelOf(table.values);
+  const otherwise = toNumber(unlistedAmountOf(table)) as number;
   let warns = table.default === undefined;
-  const unlisted = (value: unknown): number => {
+  const unlisted = (attr: string, value: unknown): number => {
     if (!warns || isAbsent(value)) return otherwise;
     warns = false;
     const message =
-      `The "${option}" table of rule ${JSON.stringify(rule)} does not list the ${table.by} ${show(value)}, so such ` +
+      `The "${option}" table of rule ${JSON.stringify(rule)} does not list the ${attr} ${show(value)}, so such ` +
       `requests get its lowest value, ${otherwise}. Letter case counts. List the value, or give the table a "default".`;
     warnOnce?.(rule, option, 'VALUE_NOT_LISTED', message);
     return otherwise;
   };
-  const of = ({ attrs }: RequestContext): number =>
-    values.get(textOf(attrs[table.by]) ?? '') ?? unlisted(attrs[table.by]);
-  // A request without the attribute gets the default, but a partial subject may stand for a client that has one.
-  const isKnown = ({ attrs, partial }: RequestContext): boolean =>
-    attrs[table.by] !== undefined || (!partial && table.default !== undefined);
+  const of = ({ attrs }: RequestContext): number => {
+    let found: number | Level = top;
+    for (let depth = 0; typeof found !== 'number'; depth++) {
+      const attr = by[depth]!;
+      found = found.get(textOf(attrs[attr]) ?? '') ?? unlisted(attr, attrs[attr]);
+    }
+    return found;
+  };
+  const isKnown = ({ attrs, partial }: RequestContext): boolean => {
+    // A request without the attribute gets the default, but a partial subject may stand for a client that has one.
+    if (attrs[by[0]!] === undefined) return !partial && table.default !== undefined;
+    let found: number | Level | undefined = top;
+    for (let depth = 0; typeof found === 'object'; depth++) {
+      const value = attrs[by[depth]!];
+      if (value === undefined) return false;
+      found = found.get(textOf(value) ?? '');
+    }
+    return true;
+  };
   return { of, ifKnown: (context) => (isKnown(context) ? of(context) : undefined) };
 }
 

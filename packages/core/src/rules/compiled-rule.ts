@@ -4,13 +4,14 @@ import { traitsOf } from '../algorithms/registry';
 import { compileKey, isGlobal, type KeySettings } from '../keys/key';
 import type { RequestContext } from '../keys/request-context';
 import { after, mapAll, type MaybePromise } from '../maybe-promise';
-import { durationAdvice, MAX_LIMIT, readDuration, readWhole, wholeAdvice } from '../options/values';
+import { durationAdvice, MAX_LIMIT, readDuration } from '../options/values';
 import { platform } from '../platform/platform';
 import { shared } from '../shared';
 import type { Charge, OnStoreError, StoreRule } from '../store';
 import type { Override } from '../types';
 import { type Amount, compileAmount } from './amount';
 import { CalendarSource } from './calendar-source';
+import { compileCost } from './cost';
 import { definitionOf } from './definition';
 import { FieldReader, type Source, type WarnOnce } from './field-reader';
 import type { ParsedRule } from './schema';
@@ -32,7 +33,7 @@ type Inputs = [
   limit: number,
   burst: number | undefined,
   window: number | Calendar,
-  cost: number,
+  cost: number | undefined,
 ];
 
 const NO_BURST: Source<undefined> = () => undefined;
@@ -152,7 +153,9 @@ export class CompiledRule {
   private readonly burst: Amount | undefined;
   private readonly calendar: CalendarSource | undefined;
   private readonly window: Source<number | Calendar>;
-  private readonly cost: Source<number>;
+  private readonly cost: Source<number | undefined>;
+  /** For a request that lacks a valid attribute for its cost. */
+  private readonly unpriced: StoreRule | undefined;
   /** A key that fell back to the address names no account, so a success under it must clear nothing. */
   private readonly byAddress:
     { readonly requests: WeakSet<RequestContext>; readonly stored: StoreRule } | undefined;
@@ -182,13 +185,13 @@ export class CompiledRule {
     this.key = compileKey(key, settings, name, this.byAddress?.requests);
     this.limit = compileAmount(name, 'limit', limit, settings.warnOnce);
     this.burst = burst === undefined ? undefined : compileAmount(name, 'burst', burst, settings.warnOnce);
-    const costs = new FieldReader(
-      name,
-      'cost',
-      (value) => readWhole(value, 0, MAX_LIMIT),
-      () => wholeAdvice(0, MAX_LIMIT),
-    );
-    this.cost = typeof cost === 'function' ? costs.call(cost) : (): number => cost;
+    this.cost = compileCost(name, cost, settings.warnOnce);
+    this.unpriced =
+      typeof cost === 'string'
+        ? Object.assign(storeRuleOf({ ...definition, notifyAt: undefined }, settings, false), {
+            unpriced: true,
+          })
+        : undefined;
     this.calendar = this.stored.traits.followsCalendar
       ? new CalendarSource(definition, settings.warnOnce)
       : undefined;
@@ -199,8 +202,11 @@ export class CompiledRule {
     const isConstant =
       !this.computed && !resetOnSuccess && !this.stored.traits.holdsSlots && this.calendar === undefined;
     this.template =
-      isConstant && typeof limit === 'number' && (burst === undefined || typeof burst === 'number')
-        ? this.charge(undefined, '', limit, burst, window as number, cost as number)
+      isConstant &&
+      typeof cost === 'number' &&
+      typeof limit === 'number' &&
+      (burst === undefined || typeof burst === 'number')
+        ? this.charge(undefined, '', limit, burst, window as number, cost)
         : undefined;
   }
 
@@ -239,7 +245,7 @@ export class CompiledRule {
       this.limit.of(context) as number,
       this.burst?.of(context) as number | undefined,
       this.window(context) as number | Calendar,
-      cost ?? (this.cost(context) as number),
+      cost ?? (this.cost(context) as number | undefined),
     );
   }
 
@@ -290,8 +296,10 @@ export class CompiledRule {
     limit: number,
     burst: number | undefined,
     window: number | Calendar,
-    cost: number,
+    cost: number | undefined,
   ): Charge {
+    if (cost === undefined)
+      return { ...this.charge(context, key, 0, burst, window, 1), rule: this.unpriced! };
     const { definition } = this;
     const { traits } = this.stored;
     const capacity = traits.delays ? (definition.queue ?? limit) + 1 : (burst ?? limit);

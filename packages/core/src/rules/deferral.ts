@@ -4,6 +4,7 @@ import { mapAll, type MaybePromise } from '../maybe-promise';
 import type { Charge } from '../store';
 import type { CompiledRule } from './compiled-rule';
 import { attrNamedBy, attrsOfLimit, isAbsent } from './field-reader';
+import { attrsOfTable, tablesOf } from './table';
 
 /** The attributes that a rule names. */
 interface Needs {
@@ -17,10 +18,10 @@ function matchedAttrs({ definition: { match } }: CompiledRule): string[] {
 }
 
 function needsOf(rule: CompiledRule): Needs {
-  const { key, limit, burst } = rule.definition;
+  const { key } = rule.definition;
   const required = attrsOfLimit(rule.definition);
   const ofKey = [key].flat().flatMap((part) => attrNamedBy(part) ?? []);
-  const ofTables = [limit, burst].flatMap((field) => (typeof field === 'object' ? field.by : []));
+  const ofTables = tablesOf(rule.definition).flatMap(attrsOfTable);
   return { required, all: [...required, ...ofKey, ...ofTables, ...matchedAttrs(rule)] };
 }
 

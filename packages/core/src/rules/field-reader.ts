@@ -15,11 +15,13 @@ export function attrNamedBy(field: unknown): string | undefined {
   return typeof field === 'string' && field.startsWith('attr:') ? field.slice('attr:'.length) : undefined;
 }
 
-/** The attributes that give a rule's limit or its periods. */
+/** The attributes that give a rule's limit, its periods or its cost. */
 export function attrsOfLimit(
-  rule: Partial<Record<'limit' | 'burst' | 'anchor' | 'timeZone', unknown>>,
+  rule: Partial<Record<'limit' | 'burst' | 'anchor' | 'timeZone' | 'cost', unknown>>,
 ): string[] {
-  return [rule.limit, rule.burst, rule.anchor, rule.timeZone].flatMap((field) => attrNamedBy(field) ?? []);
+  return [rule.limit, rule.burst, rule.anchor, rule.timeZone, rule.cost].flatMap(
+    (field) => attrNamedBy(field) ?? [],
+  );
 }
 
 export function isAbsent(value: unknown): boolean {

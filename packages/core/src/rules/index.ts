@@ -1,6 +1,8 @@
 export { CompiledRule, countsOf, withNewHolder } from './compiled-rule';
-export { attrNamedBy, attrsOfLimit } from './field-reader';
-export { Matcher } from './matcher';
+export { attrNamedBy, attrsOfLimit, isAbsent } from './field-reader';
+export { Matcher, matchesClient } from './matcher';
 export { type Costs, isRecord, ruleNamed, RuleSet } from './rule-set';
 export { type ParsedRule, ruleListSchema, ruleShape } from './schema';
+export { attrsOfTable, rowsOf, type TableRow, tablesOf, unlistedAmountOf } from './table';
+export { REQUESTS, unitOf } from './unit';
 export { dormantFields } from './unlimited';

@@ -30,6 +30,17 @@ function attrValue(value: Attrs[string]): AttrValue {
   return value === undefined || value === null || value === '' ? null : (textOf(value) ?? '[object Object]');
 }
 
+/** Whether a rule is for this client, whatever the path and method. Only a function can tell for itself. */
+export async function matchesClient(
+  { match = {} }: Pick<ParsedRule, 'match'>,
+  { request, attrs }: RequestContext,
+): Promise<boolean> {
+  if (typeof match === 'function') return Boolean(await match(request, attrs));
+  return Object.entries(match.attrs ?? {}).every(([name, values]) =>
+    [values].flat().map(attrValue).includes(attrValue(attrs[name])),
+  );
+}
+
 export class Matcher<R extends { readonly definition: Pick<ParsedRule, 'match'> }> {
   private readonly root = new Node<R>();
   private readsPaths = false;

@@ -16,6 +16,7 @@ import {
   preprocess,
   readDuration,
   readLimit,
+  readWhole,
   scalar,
   wholeAdvice,
   wholeNumber,
@@ -24,6 +25,7 @@ import { ON_STORE_ERROR } from '../store';
 import type { Attrs } from '../types';
 import { ANCHOR_ADVICE, anchorAdvice, readAnchor } from './calendar-values';
 import { patternFault } from './path';
+import { attrsOfTable, rowsOf, type Table, type TableValues } from './table';
 import { isUnlimited } from './unlimited';
 import { ZONE_ADVICE, zoneAdvice } from './zone-names';
 
@@ -49,25 +51,39 @@ function spellUnlimited(value: unknown): unknown {
   return value === Infinity ? 'unlimited' : value;
 }
 
+const MOST_TABLE_ATTRS = 4;
+const BY_ADVICE = "must name an attribute, such as 'plan', or several, such as ['plan', 'model']";
+const tableAttr = z.string(BY_ADVICE).check(z.trim(), z.minLength(1, 'must name an attribute'));
+
+function tableValues(levels: number): z.ZodMiniType<TableValues> {
+  const entry =
+    levels === 1 ? limitValue : z.union([limitValue, tableValues(levels - 1)], { error: LIMIT_ADVICE });
+  return z
+    .record(z.string(), entry, 'must map attribute values to numbers, such as { free: 100 }')
+    .check(z.refine((values) => Object.keys(values).length > 0, 'must hold at least one value'));
+}
+
+function checkTable(given: Table, context: z.core.$RefinementCtx): void {
+  if (context.issues.length > 0) return;
+  const refuse = (path: string[], message: string): void =>
+    context.addIssue({ code: 'custom', path, message });
+  const by = attrsOfTable(given);
+  if (by.length > MOST_TABLE_ATTRS || new Set(by).size < by.length)
+    return refuse(['by'], `must name at most ${MOST_TABLE_ATTRS} attributes, and each only once`);
+  const rows = rowsOf(given);
+  const tooDeep = rows.find(({ path }) => path.length > by.length);
+  if (tooDeep !== undefined) {
+    const path = tooDeep.path.slice(0, by.length).map(([, value]) => value);
+    refuse(['values', ...path], `${LIMIT_ADVICE} (a table here needs one more attribute in "by")`);
+  } else if (given.default === undefined && rows.every(({ amount }) => amount === 'unlimited'))
+    refuse(['default'], 'must give the limit for other values, or they would all be unlimited too');
+}
+
 const table = fields({
-  by: z
-    .string("must name an attribute, such as 'plan'")
-    .check(z.trim(), z.minLength(1, 'must name an attribute')),
-  values: z
-    .record(z.string(), limitValue, 'must map attribute values to numbers, such as { free: 100 }')
-    .check(z.refine((values) => Object.keys(values).length > 0, 'must hold at least one value')),
+  by: oneOrMore(tableAttr, BY_ADVICE),
+  values: tableValues(MOST_TABLE_ATTRS),
   default: z.optional(limitValue),
-}).check(
-  z.refine(
-    (given) =>
-      given.default !== undefined || Object.values(given.values).some((value) => value !== 'unlimited'),
-    {
-      path: ['default'],
-      error: 'must give the limit for other values, or they would all be unlimited too',
-      when: ({ issues }) => issues.length === 0,
-    },
-  ),
-);
+}).check(z.superRefine(checkTable));
 
 const AMOUNT_ADVICE = `${wholeAdvice(0, MAX_LIMIT)}, 'unlimited', 'attr:NAME', a table { by, values, default } or a function`;
 
@@ -84,6 +100,19 @@ const amount = preprocess(
     ],
     { error: AMOUNT_ADVICE },
   ),
+);
+
+const COST_ADVICE = `${wholeAdvice(0, MAX_LIMIT)}, 'attr:NAME' or a function`;
+
+const cost = z.union(
+  [
+    scalar(
+      (value) => readWhole(value, 0, MAX_LIMIT) ?? readAttrName(value),
+      () => COST_ADVICE,
+    ),
+    computed,
+  ],
+  { error: COST_ADVICE },
 );
 
 const anchor = preprocess(
@@ -172,7 +201,7 @@ export const ruleShape = {
     },
   ),
   key: z.optional(oneOrMore(keyPart, KEY_ADVICE)),
-  cost: z.optional(z.union([whole, computed], { error: `${wholeAdvice(0, MAX_LIMIT)}, or a function` })),
+  cost: z.optional(cost),
   unit: z.optional(unit),
   match: z.optional(z.union([match, computed], { error: 'must be { method, path, attrs } or a function' })),
   mode: z.optional(oneOf(['enforce', 'shadow'])),

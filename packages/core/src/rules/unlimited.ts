@@ -1,3 +1,5 @@
+import { rowsOf, type Table } from './table';
+
 type Field = (typeof NEED_A_LIMIT)[number];
 
 /** The fields that act only near or past the limit. */
@@ -5,8 +7,8 @@ const NEED_A_LIMIT = ['notifyAt', 'soft', 'blockFor', 'lockout', 'queue', 'maxWa
 
 export function isUnlimited(amount: unknown): boolean {
   if (typeof amount !== 'object') return amount === 'unlimited';
-  const table = amount as { values: object; default?: unknown };
-  return [...Object.values(table.values), table.default].every((value) => value === 'unlimited');
+  const table = amount as Table;
+  return table.default === 'unlimited' && rowsOf(table).every((row) => row.amount === 'unlimited');
 }
 
 /** The fields of an unlimited rule that do nothing until an override gives it a limit. */

@@ -67,6 +67,6 @@ export async function readStatus(
   if (next === undefined) return undefined;
   const { limit: amount, retryAfterMs, delayMs, soft } = resultOf(charge, next);
   const remaining = amount === Infinity ? amount : Math.min(amount, Math.max(0, charge.capacity - used));
-  const costKnown = known.last !== undefined || typeof definition.cost !== 'function';
+  const costKnown = known.last !== undefined || typeof (definition.cost ?? 1) === 'number';
   return { ...status, limit: { source, amount, remaining, cost, costKnown, retryAfterMs, delayMs, soft } };
 }

@@ -1,6 +1,7 @@
+import { attrsOfTable, rowsOf, unitOf } from 'rate-limiter-core/rules';
 import type { Admin, KnownTerms, LimitStatus, NamedRule, RuleInfo } from 'rate-limiter-limiter/admin';
-import { describeRule } from 'rate-limiter-report';
-import { formatCount, formatLimit, roughly } from 'rate-limiter-report/format';
+import { describeRule, inUnit, rowLabel } from 'rate-limiter-report';
+import { formatLimit, roughly } from 'rate-limiter-report/format';
 import type { CounterId } from '../figures/types';
 import { overrideRow, toLimit } from '../override-row';
 import type { StoredState } from './types';
@@ -43,14 +44,16 @@ async function planDetails(
   { limit: table, window }: NamedRule,
 ): Promise<string[]> {
   if (typeof table !== 'object' || typeof window === 'function') return [];
-  const names = Object.keys(table.values);
-  if (names.length > MOST_PLANS) return [];
+  const plans = rowsOf(table).map((row) => ({ plan: rowLabel(row), attrs: Object.fromEntries(row.path) }));
+  if (plans.length > MOST_PLANS) return [];
+  const by = attrsOfTable(table);
   // No table lists this value, so it gets the default.
-  const details = (table.default === undefined ? names : [...names, '\0']).map(async (name) => {
-    const terms = await admin.termsWith(id, { [table.by]: name });
+  if (table.default !== undefined)
+    plans.push({ plan: `any other ${by.join(' or ')}`, attrs: { [by[0]!]: '\0' } });
+  const details = plans.map(async ({ plan, attrs }) => {
+    const terms = await admin.termsWith(id, attrs);
     const limit = terms && (await admin.status(id, { terms }))?.limit;
     if (terms === undefined || limit === undefined) return [];
-    const plan = name === '\0' ? `any other ${table.by}` : `${table.by} ${name}`;
     const amount = formatLimit(limit.amount === Infinity ? Infinity : terms.limit);
     const wait = limit.retryAfterMs === Infinity ? '' : ` for ${roughly(limit.retryAfterMs)}`;
     return [
@@ -60,11 +63,12 @@ async function planDetails(
   return (await Promise.all(details)).flat();
 }
 
-function detailsOf({ source, cost, costKnown }: LimitStatus): string[] {
+function detailsOf({ source, cost, costKnown }: LimitStatus, rule: NamedRule): string[] {
   return [
     source === 'last request' && 'The limit is that of its last request.',
-    cost > 1 && `A request costs ${formatCount(cost)}.`,
-    !costKnown && 'A function sets the cost, so a request may cost more than is left.',
+    cost > 1 && `A request costs ${inUnit(cost, unitOf(rule))}.`,
+    !costKnown &&
+      `${typeof rule.cost === 'string' ? 'An attribute' : 'A function'} sets the cost, so a request may cost more than is left.`,
   ].filter((detail) => detail !== false);
 }
 
@@ -97,7 +101,7 @@ export async function read(admin: Admin, counter: Counter): Promise<Reading> {
   } else {
     row.limit = toLimit(limit.amount);
     if (limit.amount !== Infinity) row.remaining = limit.remaining;
-    row.details = detailsOf(limit);
+    row.details = detailsOf(limit, definition);
   }
   if (blockedMs > 0) row.state = 'blocked';
   else if (limitMs > 0) row.state = 'refused';

@@ -70,7 +70,7 @@ export function verdictOf(
   const unread = enforced.filter((name) => !having(() => true).includes(name));
   const unsure = having(({ stored }) => stored.limit === undefined);
   const assumed = having(({ isAssumed }) => isAssumed);
-  const priced = having(({ rule }) => typeof rule.definition.cost === 'function');
+  const priced = having(({ rule }) => typeof (rule.definition.cost ?? 1) !== 'number');
   const checked = enforced.filter((name) => !unread.includes(name) && !unsure.includes(name));
   const unknown = [
     unread.length > 0 && `its key under ${quoted(unread)}`,

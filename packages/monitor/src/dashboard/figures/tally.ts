@@ -117,7 +117,9 @@ export class Tally {
       trimSightings(all, MOST_IN_MEMORY).map(({ charges, label, refused, refusal, atMs, weight }) => {
         const row = refusal && rowOf('refused', refusal);
         const cause = row && { reason: row.reason!, rule: row.rule, key: row.key };
-        return { label, atMs, refused, refusal: cause, weight, counters: charges.map(counterOf) };
+        // The limit of 0 that a bad cost gets is not the client's.
+        const counters = charges.filter(({ rule }) => !rule.unpriced).map(counterOf);
+        return { label, atMs, refused, refusal: cause, weight, counters };
       }),
     );
   }
