@@ -1,8 +1,8 @@
 import type { RuleResult, StoreContract } from 'rate-limiter-core';
 import { isTighter, type Outcome } from 'rate-limiter-core/kernel';
 import { platform } from 'rate-limiter-core/platform';
+import { REQUESTS } from 'rate-limiter-core/rules';
 import type { Framework } from './framework';
-import type { HttpSettings } from './options';
 
 export function seconds(durationMs: number): number {
   return Math.ceil(durationMs / 1000);
@@ -33,35 +33,47 @@ function epochMsOf({ chargeResults }: Outcome, { remote, clock }: StoreContract)
   return remote || clock !== undefined ? platform.epochMs() : chargeResults[0]!.decidedAt;
 }
 
+/** Whether `X-RateLimit-*` should show `a` in place of `b`. Clients read them as a number of requests. */
+function outranks(a: RuleResult, b: RuleResult): boolean {
+  if (a.unit === b.unit || !a.allowed || !b.allowed) return isTighter(a, b);
+  return a.unit === REQUESTS || (b.unit !== REQUESTS && isTighter(a, b));
+}
+
+/** Whether headers may tell of this result. */
+export function isShowable({ shadow, limit }: RuleResult): boolean {
+  return !shadow && limit !== Infinity;
+}
+
+function legacyResultOf({ results }: Outcome, tightest: RuleResult): RuleResult {
+  let best = tightest;
+  for (const result of results) if (isShowable(result) && outranks(result, best)) best = result;
+  return best;
+}
+
 /** Of stacked limiters, the headers show the tightest result. `shown` is the one so far, and so is the answer. */
 export function showTightest<Res>(
   framework: Pick<Framework<never, Res>, 'setHeader'>,
   response: Res,
   store: StoreContract,
   outcome: Outcome,
-  style: HttpSettings['headers'],
+  style: 'legacy' | 'ietf' | 'both' | false | undefined,
   shown: RuleResult | undefined,
 ): RuleResult | undefined {
   const { tightest } = outcome;
   if (tightest === undefined || tightest.limit === Infinity || style === false) return shown;
-  if (shown !== undefined && !isTighter(tightest, shown)) return shown;
-  setLimitHeaders(framework, response, outcome, style, epochMsOf(outcome, store));
-  return tightest;
-}
-
-function setLimitHeaders<Res>(
-  framework: Pick<Framework<never, Res>, 'setHeader'>,
-  response: Res,
-  outcome: Outcome,
-  style: Exclude<HttpSettings['headers'], false>,
-  epochMs: number,
-): void {
-  if (style !== 'ietf') {
-    framework.setHeader(response, 'x-ratelimit-limit', limitText.of(outcome.limit));
-    framework.setHeader(response, 'x-ratelimit-remaining', `${outcome.remaining}`);
-    framework.setHeader(response, 'x-ratelimit-reset', resetText.of(seconds(epochMs + outcome.resetAfterMs)));
+  if (style === 'ietf') {
+    if (shown !== undefined && !isTighter(tightest, shown)) return shown;
+    setIetfHeaders(framework, response, outcome);
+    return tightest;
   }
-  if (style === 'ietf' || style === 'both') setIetfHeaders(framework, response, outcome);
+  const result = tightest.unit === REQUESTS ? tightest : legacyResultOf(outcome, tightest);
+  if (shown !== undefined && !outranks(result, shown)) return shown;
+  const resetAtMs = epochMsOf(outcome, store) + result.resetAfterMs;
+  framework.setHeader(response, 'x-ratelimit-limit', limitText.of(result.limit));
+  framework.setHeader(response, 'x-ratelimit-remaining', `${result.remaining}`);
+  framework.setHeader(response, 'x-ratelimit-reset', resetText.of(seconds(resetAtMs)));
+  if (style === 'both') setIetfHeaders(framework, response, outcome);
+  return result;
 }
 
 function setIetfHeaders<Res>(
@@ -72,7 +84,7 @@ function setIetfHeaders<Res>(
   const states: string[] = [];
   const policies: string[] = [];
   outcome.results.forEach((result, i) => {
-    if (result.shadow || result.limit === Infinity) return;
+    if (!isShowable(result)) return;
     const { rule, limit, windowMs } = outcome.charges[i]!;
     const name = quoted(result.rule);
     // `t` is the time until more quota, and must not come later than Retry-After.

@@ -1,4 +1,11 @@
-import { after, type Charge, type Limiter, type MaybePromise, toError } from 'rate-limiter-core';
+import {
+  after,
+  type Charge,
+  type Limiter,
+  type MaybePromise,
+  type RuleResult,
+  toError,
+} from 'rate-limiter-core';
 import { DENIED, type Kernel, type Outcome, type RequestHooks, UNCHECKED } from 'rate-limiter-core/kernel';
 import { type Reader, RequestContext } from 'rate-limiter-core/keys';
 import type { RuleSet } from 'rate-limiter-core/rules';
@@ -10,6 +17,7 @@ import { followResponse, followsResponse } from './follow-response';
 import type { Framework } from './framework';
 import { showTightest } from './headers';
 import { CLIENT_LEFT, MountRequest } from './mount-request';
+import { showNamedHeaders } from './named-headers';
 import type { HttpSettings } from './options';
 import { writeRefusal } from './refusal';
 import { addressInHeaders } from './subject-address';
@@ -164,9 +172,12 @@ export class HttpLimiter<Req, Res> {
     const whole = latePart?.conclude(outcome) ?? outcome;
     // The headers of a whole decision replace those of its early part.
     const shown =
-      whole !== outcome && earlier?.shown === latePart!.early!.tightest ? undefined : earlier?.shown;
+      whole !== outcome && latePart!.early!.results.includes(earlier?.shown as RuleResult)
+        ? undefined
+        : earlier?.shown;
     const style = started ? false : this.settings.headers;
-    request.shown = showTightest(framework, response, kernel.store, whole, style, shown);
+    if (style === 'openai' || typeof style === 'function') showNamedHeaders(framework, request, whole, style);
+    else request.shown = showTightest(framework, response, kernel.store, whole, style, shown);
 
     if (request.charges.length > 0 || request.permit !== undefined) request.note();
     // The decision of a mount that applied no rule must not hide an earlier one.

@@ -27,6 +27,8 @@ export class MountRequest<Req = unknown, Res = unknown> extends DecisionRequest 
   outcome: Outcome | undefined = undefined;
   /** The result that the headers show so far. */
   shown: RuleResult | undefined;
+  /** The same for each header whose name is not fixed. */
+  shownByName: Map<string, RuleResult> | undefined;
   latePart: LatePart | undefined = undefined;
 
   constructor(
@@ -39,6 +41,7 @@ export class MountRequest<Req = unknown, Res = unknown> extends DecisionRequest 
     super(context, rules, undefined, 'consume');
     this.earlier = MountRequest.lastOn(framework.identity(context.request as Req), framework.hasOwnLayouts);
     this.shown = this.earlier?.shown;
+    this.shownByName = this.earlier?.shownByName;
   }
 
   static lastOn(request: object, hasOwnLayout: boolean = false): MountRequest | undefined {

@@ -4,8 +4,16 @@ import type { hooksShape } from 'rate-limiter-core/kernel';
 import { addressList, callback, preprocess, wholeNumber } from 'rate-limiter-core/options';
 
 type ReplyOptions<Req, OnLimited, A> = {
-  /** Which limit headers to send. Default `'legacy'`. */
-  headers?: 'legacy' | 'ietf' | 'both' | false;
+  /** Which limit headers to send, or a function that gives your own in their place. Default `'legacy'`. */
+  headers?:
+    | 'legacy'
+    | 'ietf'
+    | 'both'
+    | 'openai'
+    | false
+    | ((
+        decision: Decision<A & Attrs>,
+      ) => Readonly<Record<string, string | number | boolean | null | undefined>> | undefined);
   /** Replaces the text of a 429. */
   message?: string | ((request: Req, decision: Decision<A & Attrs>) => string | PromiseLike<string>);
   /** Writes the reply to a limited request. The status, 429, and the headers are already set. */
@@ -20,14 +28,20 @@ export type MountOptions<Req, OnLimited, A> = ReplyOptions<Req, OnLimited, A> & 
 };
 
 const STYLE_ADVICE =
-  "must be 'legacy' (X-RateLimit-*, the default), 'ietf' (RateLimit and RateLimit-Policy), 'both' or false";
+  "must be 'legacy' (X-RateLimit-*, the default), 'ietf' (RateLimit and RateLimit-Policy), 'both', 'openai', false or a function";
 const HEADER_ADVICE = "must be a header's name, such as 'cf-connecting-ip'";
 
 export const replyShape = {
   headers: z.optional(
     preprocess(
       (style) => (typeof style === 'string' ? style.toLowerCase() : style),
-      z.literal(['legacy', 'ietf', 'both', false], STYLE_ADVICE),
+      z.union(
+        [
+          z.literal(['legacy', 'ietf', 'both', 'openai', false], STYLE_ADVICE),
+          callback<(decision: Decision) => unknown>(),
+        ],
+        { error: STYLE_ADVICE },
+      ),
     ),
   ),
   message: z.optional(

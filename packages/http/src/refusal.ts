@@ -1,5 +1,7 @@
 import ms from 'ms';
 import { adopt, after, type Decision, type MaybePromise, RateLimiterError } from 'rate-limiter-core';
+import type { Outcome } from 'rate-limiter-core/kernel';
+import { REQUESTS } from 'rate-limiter-core/rules';
 import { show } from 'rate-limiter-core/options';
 import { atMost, platform, sleep } from 'rate-limiter-core/platform';
 import type { Framework } from './framework';
@@ -27,8 +29,17 @@ function inWords(waitMs: number): string {
   return `${count} ${unit}${count === 1 ? '' : 's'}`;
 }
 
+function causeOf({ tightest, results, charges, retryAfterMs }: Outcome): string {
+  const { unit } = tightest!;
+  if (charges[results.indexOf(tightest!)]!.rule.unpriced)
+    return `This request does not give a valid number of ${unit}.`;
+  if (retryAfterMs === Infinity)
+    return `This request is more than your limit ${unit === REQUESTS ? '' : `of ${unit} `}allows.`;
+  return `You have reached your ${unit === REQUESTS ? 'request limit' : `limit of ${unit}`}.`;
+}
+
 /** An RFC 9457 body. `message` replaces the text of a 429. */
-function problemOf(decision: Decision, message?: string): string {
+function problemOf(decision: Outcome, message?: string): string {
   const status = statusOf(decision);
   if (status === 403) {
     return JSON.stringify({
@@ -50,9 +61,7 @@ function problemOf(decision: Decision, message?: string): string {
     type: `${PROBLEM_TYPES}quota-exceeded`,
     title: 'Too Many Requests',
     status,
-    detail:
-      message ??
-      `${hopeless ? 'This request is more than your limit allows.' : 'You have reached your request limit.'} ${advice}`,
+    detail: message ?? `${causeOf(decision)} ${advice}`,
     retryAfter,
     'violated-policies': results.filter(({ allowed, shadow }) => !allowed && !shadow).map(({ rule }) => rule),
   });
@@ -92,8 +101,8 @@ function isAnswered<Req, Res>(framework: Framework<Req, Res>, response: Res): bo
 
 export function writeRefusal<Req, Res>(
   framework: Framework<Req, Res>,
-  { message, onLimited }: HttpSettings,
-  decision: Decision,
+  { headers, message, onLimited }: HttpSettings,
+  decision: Outcome,
   request: Req,
   response: Res,
 ): MaybePromise<unknown> {
@@ -106,6 +115,11 @@ export function writeRefusal<Req, Res>(
   framework.setHeader(response, 'cache-control', 'no-store');
   if (decision.retryAfterMs !== Infinity)
     framework.setHeader(response, 'retry-after', `${seconds(decision.retryAfterMs)}`);
+  // OpenAI's clients prefer the exact wait, and retry every 429 unless they are told not to.
+  if (headers === 'openai') {
+    if (decision.retryAfterMs === Infinity) framework.setHeader(response, 'x-should-retry', 'false');
+    else framework.setHeader(response, 'retry-after-ms', `${Math.ceil(decision.retryAfterMs)}`);
+  }
 
   const send = (text?: string): void => {
     if (!framework.headersSent(response)) framework.send(response, PROBLEM_JSON, problemOf(decision, text));

@@ -139,7 +139,8 @@ export class PendingResponse {
   private setOn(response: Response): Response {
     const { headers } = this;
     const target = response.headers;
-    for (let i = 0; i < headers.length; i += 2)
+    // Backwards, so that the last value for a name stays, as it does on Node's response.
+    for (let i = headers.length - 2; i >= 0; i -= 2)
       if (!target.has(headers[i]!)) target.set(headers[i]!, headers[i + 1]!);
     return response;
   }
