@@ -226,7 +226,7 @@ describe.each(useMatrixStores())('on $name', (subject) => {
     test('shows all of an untouched quota, then a debt, and charges nothing', async () => {
       const { limiter } = timeline(subject, PERSONAL);
       const customer = acme({ quota: 10_000 });
-      const entry = { rule: 'monthly', key: 'acme', limit: 10_000, blocked: false };
+      const entry = { rule: 'monthly', key: 'acme', unit: 'requests', limit: 10_000, blocked: false };
       const untouched = { ...entry, used: 0, remaining: 10_000, resetAfterMs: 0, retryAfterMs: 0 };
       for (let i = 0; i < 2; i++) expect(await limiter.usage(customer)).toEqual([untouched]);
       await (await limiter.consume(customer)).settle(15_000);
@@ -284,6 +284,30 @@ describe.each(useMatrixStores())('on $name', (subject) => {
       const { limiter } = timeline(subject, { limit, window: '1m', attrs: () => undefined });
       expect(await limiter.usage({ ip: '192.0.2.1' })).toMatchObject([{ limit: 3 }]);
     });
+
+    test.each(ALGORITHM_NAMES)(
+      "shows each model's count, which a bad cost leaves alone, under %s",
+      async (algorithm) => {
+        const limit = { by: ['plan', 'model'], values: { pro: { small: 50, large: 20 } } };
+        const key = ['attr:org', 'attr:model'];
+        const { limiter } = timeline(subject, {
+          key,
+          algorithm,
+          limit,
+          cost: 'attr:max',
+          window: windowOf(algorithm),
+        });
+        const warnings = warningsOf(limiter);
+        const allowed: boolean[] = [];
+        for (const max of [4, -4, 3])
+          allowed.push((await limiter.consume(acme({ plan: 'pro', model: 'large', max }))).allowed);
+        expect([allowed, warnings.length]).toEqual([[true, false, true], 1]);
+        expect(await limiter.usage(acme({ plan: 'pro' }))).toMatchObject([
+          { attrs: { model: 'small' }, limit: 50, used: 0 },
+          { attrs: { model: 'large' }, limit: 20, used: 7 },
+        ]);
+      },
+    );
 
     test('is read whatever skip, exempt and deny say', async () => {
       for (const bypass of [{ skip: () => true }, { exempt: ['192.0.2.1'] }, { deny: ['192.0.2.1'] }]) {
