@@ -34,6 +34,7 @@ test('the example in docs/stores.md refuses exports, limits bursts and keeps the
   expect(await limit.limiter.usage({ attrs: { account: 'acme' } })).toMatchObject([
     { rule: 'burst', used: 1 },
     { rule: 'monthly', used: 21 },
+    { rule: 'exports', used: 1 },
   ]);
 });
 

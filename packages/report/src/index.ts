@@ -1,3 +1,3 @@
 export { Counted, HeavyHitters } from './heavy-hitters';
 export { inlineSource } from './inline-source';
-export { describeRule, inUnit, rowLabel, type RuleWords, sentenceOf } from './rule-words';
+export { describeRule, inUnit, type RuleWords, sentenceOf } from './rule-words';

@@ -4,7 +4,6 @@ import {
   attrsOfTable,
   type ParsedRule as Rule,
   rowsOf,
-  type TableRow,
   unitOf,
   unlistedAmountOf,
 } from 'rate-limiter-core/rules';
@@ -51,11 +50,6 @@ function amount(value: Rule['limit'], unit: string): string {
   );
   const otherwise = formatLimit(unlistedAmountOf(value));
   return `a number of ${unit} set by ${allOf(attrsOfTable(value))} (${tiers.join(', ')}, otherwise ${otherwise})`;
-}
-
-/** Such as `plan pro, model small`. */
-export function rowLabel({ path }: TableRow): string {
-  return path.map(([attr, value]) => `${attr} ${value}`).join(', ');
 }
 
 function price(cost: NonNullable<Rule['cost']>, unit: string): string | false {

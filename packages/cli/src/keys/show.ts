@@ -1,25 +1,22 @@
 import { traitsOf } from 'rate-limiter-core/algorithms';
-import { rowsOf, tablesOf, unlistedAmountOf } from 'rate-limiter-core/rules';
-import { rowLabel } from 'rate-limiter-report';
-import type { CounterStatus, NamedRule, StoreAdmin, StoredCounter } from 'rate-limiter-limiter/admin';
+import {
+  type CounterStatus,
+  type NamedRule,
+  ruleFor,
+  type StoreAdmin,
+  type StoredCounter,
+  tiersOf,
+} from 'rate-limiter-limiter/admin';
 import { formatCount, formatLimit, timeLeft } from 'rate-limiter-report/format';
 import { table } from '../terminal';
 
-/** The rule as it is for a client who has these attributes, and no others. */
-function tierOf(rule: NamedRule, attrs: ReadonlyMap<string, string>): NamedRule {
-  const pick = (field: NamedRule['limit']): NamedRule['limit'] => {
-    if (typeof field !== 'object') return field;
-    const row = rowsOf(field).find(({ path }) => path.every(([attr, value]) => attrs.get(attr) === value));
-    return row?.amount ?? unlistedAmountOf(field);
-  };
-  return { ...rule, limit: pick(rule.limit), burst: rule.burst === undefined ? undefined : pick(rule.burst) };
-}
-
 /** The store does not know a client's plan, so a rule with a table is shown once for each of its values. */
-function tiersOf(rule: NamedRule): [label: string, rule: NamedRule][] {
-  const rows = tablesOf(rule).flatMap(rowsOf);
-  const tiers = new Map(rows.map((row) => [` (${rowLabel(row)})`, tierOf(rule, new Map(row.path))]));
-  return [...tiers, [rows.length > 0 ? ' (otherwise)' : '', tierOf(rule, new Map())]];
+function variantsOf(rule: NamedRule): [label: string, rule: NamedRule][] {
+  const listed = tiersOf(rule).map(({ label, attrs }): [string, NamedRule] => [
+    ` (${label})`,
+    ruleFor(rule, attrs),
+  ]);
+  return [...listed, [listed.length > 0 ? ' (otherwise)' : '', ruleFor(rule, {})]];
 }
 
 function outlook(rule: NamedRule, { blockedMs, limit }: CounterStatus): string {
@@ -59,7 +56,7 @@ function fullIn({ used, usedKnown, resetAfterMs }: CounterStatus): string {
 export async function usageTable(admin: StoreAdmin, targets: readonly StoredCounter[]): Promise<string> {
   const rows: (string | number)[][] = [];
   for (const { rule, key } of targets) {
-    for (const [label, tier] of tiersOf(rule)) {
+    for (const [label, tier] of variantsOf(rule)) {
       const status = await admin.status({ rule: tier, key });
       const next = outlook(tier, status) + (rule.mode === 'shadow' ? ' (shadow)' : '');
       rows.push([

@@ -3,6 +3,6 @@ export { attrNamedBy, attrsOfLimit, isAbsent } from './field-reader';
 export { Matcher, matchesClient } from './matcher';
 export { type Costs, isRecord, ruleNamed, RuleSet } from './rule-set';
 export { type ParsedRule, ruleListSchema, ruleShape } from './schema';
-export { attrsOfTable, rowsOf, type TableRow, tablesOf, unlistedAmountOf } from './table';
+export { attrsOfTable, rowsOf, tablesOf, unlistedAmountOf } from './table';
 export { REQUESTS, unitOf } from './unit';
 export { dormantFields } from './unlimited';

@@ -23,3 +23,4 @@ export {
 } from './stored-key';
 export type { SubjectKeys } from './subject-keys';
 export { type KnownTerms, type Terms, termsOf } from './terms';
+export { ruleFor, tiersOf } from './tiers';

@@ -8,6 +8,7 @@ export interface RuleInfo {
   readonly definition: NamedRule;
   /** What it counts by. A function is `'computed'`. */
   readonly keyParts: readonly string[];
+  readonly unit: string;
   readonly shadow: boolean;
   readonly global: boolean;
   /** Whether a refusal starts a block. */
@@ -26,6 +27,7 @@ export function infoOf({ name, definition, global, stored }: CompiledRule): Rule
     name,
     definition,
     keyParts: keyPartsOf(definition),
+    unit: stored.unit!,
     shadow,
     global,
     blocksOnRefusal: blockMs > 0 && !confirms,

@@ -50,6 +50,17 @@ describe.each(stores)('$name', ({ create }) => {
     ]);
   });
 
+  test('tells what each entry of a table of tables would get', async () => {
+    const limit = { by: ['plan', 'model'], values: { free: 2, paid: { small: 5 } }, default: 1 };
+    const { limiter, restart } = await start({ key: 'attr:org', limit, window: '1m', cost: 'attr:max' });
+    await limiter.consume({ attrs: { org: 'acme', plan: 'free', max: 2 } });
+    expect((await (await restart()).lookUp('acme')).rows[0]!.details.slice(1)).toEqual([
+      expect.stringMatching(/^With plan free \(2\), it is refused/),
+      'With plan paid, model small (5), it is within the limit.',
+      expect.stringMatching(/^With any other plan or model \(1\), it is refused/),
+    ]);
+  });
+
   test.each([
     ['a cost', { key: 'attr:account', limit: 1500, cost: 1000 }, 'acme'],
     ['a computed cost', { key: 'attr:account', limit: 1500, cost: () => 1000 }, 'acme'],

@@ -1,6 +1,12 @@
-import { attrsOfTable, rowsOf, unitOf } from 'rate-limiter-core/rules';
-import type { Admin, KnownTerms, LimitStatus, NamedRule, RuleInfo } from 'rate-limiter-limiter/admin';
-import { describeRule, inUnit, rowLabel } from 'rate-limiter-report';
+import {
+  type Admin,
+  type KnownTerms,
+  type LimitStatus,
+  type NamedRule,
+  type RuleInfo,
+  tiersOf,
+} from 'rate-limiter-limiter/admin';
+import { describeRule, inUnit } from 'rate-limiter-report';
 import { formatLimit, roughly } from 'rate-limiter-report/format';
 import type { CounterId } from '../figures/types';
 import { overrideRow, toLimit } from '../override-row';
@@ -44,31 +50,31 @@ async function planDetails(
   { limit: table, window }: NamedRule,
 ): Promise<string[]> {
   if (typeof table !== 'object' || typeof window === 'function') return [];
-  const plans = rowsOf(table).map((row) => ({ plan: rowLabel(row), attrs: Object.fromEntries(row.path) }));
+  const plans = tiersOf({ limit: table });
   if (plans.length > MOST_PLANS) return [];
-  const by = attrsOfTable(table);
+  const by = [table.by].flat();
   // No table lists this value, so it gets the default.
   if (table.default !== undefined)
-    plans.push({ plan: `any other ${by.join(' or ')}`, attrs: { [by[0]!]: '\0' } });
-  const details = plans.map(async ({ plan, attrs }) => {
+    plans.push({ label: `any other ${by.join(' or ')}`, attrs: { [by[0]!]: '\0' } });
+  const details = plans.map(async ({ label, attrs }) => {
     const terms = await admin.termsWith(id, attrs);
     const limit = terms && (await admin.status(id, { terms }))?.limit;
     if (terms === undefined || limit === undefined) return [];
     const amount = formatLimit(limit.amount === Infinity ? Infinity : terms.limit);
     const wait = limit.retryAfterMs === Infinity ? '' : ` for ${roughly(limit.retryAfterMs)}`;
     return [
-      `With ${plan} (${amount}), it is ${limit.retryAfterMs === 0 ? 'within the limit' : `refused${wait}`}.`,
+      `With ${label} (${amount}), it is ${limit.retryAfterMs === 0 ? 'within the limit' : `refused${wait}`}.`,
     ];
   });
   return (await Promise.all(details)).flat();
 }
 
-function detailsOf({ source, cost, costKnown }: LimitStatus, rule: NamedRule): string[] {
+function detailsOf({ source, cost, costKnown }: LimitStatus, { unit, definition }: RuleInfo): string[] {
   return [
     source === 'last request' && 'The limit is that of its last request.',
-    cost > 1 && `A request costs ${inUnit(cost, unitOf(rule))}.`,
+    cost > 1 && `A request costs ${inUnit(cost, unit)}.`,
     !costKnown &&
-      `${typeof rule.cost === 'string' ? 'An attribute' : 'A function'} sets the cost, so a request may cost more than is left.`,
+      `${typeof definition.cost === 'string' ? 'An attribute' : 'A function'} sets the cost, so a request may cost more than is left.`,
   ].filter((detail) => detail !== false);
 }
 
@@ -101,7 +107,7 @@ export async function read(admin: Admin, counter: Counter): Promise<Reading> {
   } else {
     row.limit = toLimit(limit.amount);
     if (limit.amount !== Infinity) row.remaining = limit.remaining;
-    row.details = detailsOf(limit, definition);
+    row.details = detailsOf(limit, counter.rule);
   }
   if (blockedMs > 0) row.state = 'blocked';
   else if (limitMs > 0) row.state = 'refused';
