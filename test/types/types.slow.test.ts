@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import ts from 'typescript';
 import { read, ROOT } from '../docs/manual';
 
-const NAMES = ['inferred.ts', 'overload.ts', 'released.ts'];
+const NAMES = ['inferred.ts', 'names.ts', 'overload.ts', 'released.ts'];
 const pathOf = (name: string) => join(__dirname, 'programs', name);
 let program: ts.Program;
 

@@ -10,6 +10,7 @@ export {
   type Answers,
   type Charge,
   type ChargeAmendment,
+  type ChargeRef,
   type ChargeResult,
   counterId,
   counterOf,
@@ -17,7 +18,6 @@ export {
   type Mode,
   MOST_RECENT_BLOCKS,
   type Notify,
-  type ChargeRef,
   reconciles,
   type StoreContract,
   type StoreRule,
@@ -25,6 +25,7 @@ export {
   targetId,
 } from './store';
 export { atLeast, DEFAULT_TIMEOUT, longerOf, silenceMsOf, type Timeout, totalMsOf } from './timeout';
+export type { AttrName, AttrsSource, CheckedNaming } from './types/attr-names';
 export type { Cost, Decision, RuleResult } from './types/decision';
 export type { BlockedKey, Limiter, Override, Stats } from './types/limiter';
 export type {

@@ -1,5 +1,5 @@
 import type { NextFunction, Request, RequestHandler, Response } from 'express';
-import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
+import type { AttrName, Attrs, Decision, Limiter } from 'rate-limiter-core';
 import { MethodWatch } from 'rate-limiter-http';
 import { createHttpLimiter, type HttpOptions } from 'rate-limiter-limiter';
 import { express } from './framework';
@@ -14,10 +14,12 @@ declare global {
   }
 }
 
-export type RateLimitOptions<A = Attrs> = HttpOptions<
+export type RateLimitOptions<A = Attrs, R = unknown, N extends string = never> = HttpOptions<
   Request,
   (req: Request, res: Response, decision: Decision<A & Attrs>) => unknown,
-  A
+  A,
+  R,
+  N
 >;
 
 function goOnLater(passed: Promise<boolean>, next: NextFunction): void {
@@ -25,8 +27,8 @@ function goOnLater(passed: Promise<boolean>, next: NextFunction): void {
 }
 
 /** Middleware for Express 4 and 5. */
-export function rateLimit<A extends object = Attrs>(
-  options: RateLimitOptions<A>,
+export function rateLimit<A extends object = Attrs, R = unknown, N extends AttrName<R> = never>(
+  options: RateLimitOptions<A, R, N>,
 ): RequestHandler & { limiter: Limiter<Request, A & Attrs> } {
   const httpLimiter = createHttpLimiter(express, options);
   const methodWatch = new MethodWatch(httpLimiter, gateRouters);

@@ -1,4 +1,4 @@
-import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
+import type { AttrName, Attrs, Decision, Limiter } from 'rate-limiter-core';
 import {
   checkedPeer,
   type Framework,
@@ -16,10 +16,12 @@ import { faultWithoutPeer } from './address-check';
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- each platform passes its own further arguments
 type Rest = any[];
 
-export type RateLimitOptions<A = Attrs> = HttpOptions<
+export type RateLimitOptions<A = Attrs, R = unknown, N extends string = never> = HttpOptions<
   Request,
   (request: Request, decision: Decision<A & Attrs>) => Response | void | PromiseLike<Response | void>,
-  A
+  A,
+  R,
+  N
 > & {
   /** Gets the handler's arguments, and returns the address of the connection's other end. */
   peerAddress?: (request: Request, ...rest: Rest) => string | null | undefined;
@@ -55,7 +57,9 @@ const web: Framework<NotedRequest, PendingResponse> = {
 };
 
 /** A limiter for handlers that take a Web `Request`: Next.js, `Bun.serve`, `Deno.serve`. */
-export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): Limit<A & Attrs> {
+export function rateLimit<A extends object = Attrs, R = unknown, N extends AttrName<R> = never>(
+  options: RateLimitOptions<A, R, N>,
+): Limit<A & Attrs> {
   const httpLimiter = createHttpLimiter(web, options, webShape);
   const { limiter } = httpLimiter;
   const { peerAddress } = options;

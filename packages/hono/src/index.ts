@@ -1,5 +1,5 @@
 import type { Context, MiddlewareHandler, Next } from 'hono';
-import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
+import type { AttrName, Attrs, Decision, Limiter } from 'rate-limiter-core';
 import {
   bindingsOf,
   checkedPeer,
@@ -19,10 +19,12 @@ declare module 'hono' {
   }
 }
 
-export type RateLimitOptions<A = Attrs> = HttpOptions<
+export type RateLimitOptions<A = Attrs, R = unknown, N extends string = never> = HttpOptions<
   Context,
   (c: Context, decision: Decision<A & Attrs>) => Response | void | PromiseLike<Response | void>,
-  A
+  A,
+  R,
+  N
 > & {
   /** Returns the address of the connection's other end. It is not needed on Node, Bun or Deno. */
   peerAddress?: (c: Context) => string | null | undefined;
@@ -50,8 +52,8 @@ const hono: Framework<Context, PendingResponse> = {
 export const keepAddress: MiddlewareHandler = rememberArrival;
 
 /** Middleware for Hono 4. */
-export function rateLimit<A extends object = Attrs>(
-  options: RateLimitOptions<A>,
+export function rateLimit<A extends object = Attrs, R = unknown, N extends AttrName<R> = never>(
+  options: RateLimitOptions<A, R, N>,
 ): MiddlewareHandler & { limiter: Limiter<Context, A & Attrs> } {
   const peerAddress = options?.peerAddress;
   const framework = peerAddress

@@ -1,5 +1,5 @@
 import type { Context, Middleware, Next } from 'koa';
-import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
+import type { AttrName, Attrs, Decision, Limiter } from 'rate-limiter-core';
 import { type Framework, HandlerEndListeners, MethodWatch, overNodeHttp } from 'rate-limiter-http';
 import { createHttpLimiter, type HttpOptions } from 'rate-limiter-limiter';
 import { gateMiddleware } from './middleware-gates';
@@ -12,10 +12,12 @@ declare module 'koa' {
   }
 }
 
-export type RateLimitOptions<A = Attrs> = HttpOptions<
+export type RateLimitOptions<A = Attrs, R = unknown, N extends string = never> = HttpOptions<
   Context,
   (ctx: Context, decision: Decision<A & Attrs>) => unknown,
-  A
+  A,
+  R,
+  N
 >;
 
 const HANDLER_END = Symbol('rate-limiter-kit.handlerEnd');
@@ -67,8 +69,8 @@ function runHandlerLater(passed: Promise<boolean>, ctx: Context, next: Next): Pr
 }
 
 /** Middleware for Koa 2 and 3. */
-export function rateLimit<A extends object = Attrs>(
-  options: RateLimitOptions<A>,
+export function rateLimit<A extends object = Attrs, R = unknown, N extends AttrName<R> = never>(
+  options: RateLimitOptions<A, R, N>,
 ): Middleware & { limiter: Limiter<Context, A & Attrs> } {
   const httpLimiter = createHttpLimiter(koa, options);
   const methodWatch = new MethodWatch(httpLimiter, (ctx) => gateMiddleware(ctx, runHandler));

@@ -3,6 +3,7 @@ export type { HttpOptions } from './mount';
 export { createLimiter } from './limiter';
 export { memoryStore } from 'rate-limiter-core/memory';
 export type {
+  AttrName,
   Attrs,
   Decision,
   Limiter,

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import {
   after,
   type Amendment,
+  type AttrName,
   type Attrs,
   type Cost,
   type Decision,
@@ -194,9 +195,12 @@ export function limiterOver<Req, A = Attrs>(parts: Parts): Limiter<Req, A> {
 const optionsSchema = fields({ ...anyRulesShape, ...limiterShape });
 
 /** A limiter for anything: messages, jobs, outgoing calls, or requests through an adapter's `limiter` option. */
-export function createLimiter<Req = Subject, A extends object = Attrs>(
-  options: LimiterOptions<Req, A>,
-): Limiter<Req, A & Attrs> {
+export function createLimiter<
+  Req = Subject,
+  A extends object = Attrs,
+  R = unknown,
+  N extends AttrName<R> = never,
+>(options: LimiterOptions<Req, A, R, N>): Limiter<Req, A & Attrs> {
   const settings = validate(optionsSchema, options);
   return limiterOver(assemble(readRules(options), settings));
 }

@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
 import {
   type Attrs,
+  type AttrsSource,
+  type CheckedNaming,
   type Limiter,
   type LimiterOptions,
   type LimiterSettings,
@@ -21,20 +23,27 @@ import { OverloadGuard, overloadSchema } from 'rate-limiter-overload';
 import { assemble } from './assemble';
 import { limiterOver, limiterSchema, partsOf } from './limiter';
 
-export type HttpOptions<Req, OnLimited, A = Attrs> = MountOptions<Req, OnLimited, A> & {
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- one limiter may serve several frameworks
+type AnyLimiter = Limiter<any, any>;
+
+export type HttpOptions<Req, OnLimited, A = Attrs, R = unknown, N extends string = never> = MountOptions<
+  Req,
+  OnLimited,
+  A
+> & {
   /** Sheds load fairly when the process cannot keep up. It needs no rule. */
-  overload?: boolean | OverloadOptions<Req, A & Attrs> | undefined;
+  overload?: boolean | OverloadOptions<Req, A & Attrs, CheckedNaming<N>> | undefined;
 } & (
-    | (LimiterOptions<Req, A> & { limiter?: undefined })
-    | (LimiterSettings<Req, A> & {
+    | (LimiterOptions<Req, A, R, N> & { limiter?: undefined })
+    | (LimiterSettings<Req, A, R, N> & {
         overload: object | boolean;
         limiter?: undefined;
         limit?: undefined;
         window?: undefined;
         rules?: undefined;
       })
-    // eslint-disable-next-line @typescript-eslint/no-explicit-any -- one limiter may serve several frameworks
-    | (RequestOptions<Req, A> & { limiter: Limiter<any, any>; limit?: undefined; rules?: undefined })
+    | (RequestOptions<Req, A> &
+        AttrsSource<Req, R, N> & { limiter: AnyLimiter; limit?: undefined; rules?: undefined })
   );
 
 function ownLimiter(given: Record<string, unknown>, settings: Settings): Limiter<unknown> {

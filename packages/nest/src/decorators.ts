@@ -1,6 +1,6 @@
 import { Catch, Inject, type OnModuleInit, Optional, UseFilters } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
-import { type Attrs, RateLimiterError } from 'rate-limiter-core';
+import { type AttrName, type Attrs, RateLimiterError } from 'rate-limiter-core';
 import { show } from 'rate-limiter-core/options';
 import { declare } from './metadata';
 import { IMPORTED, LIMITER, type RouteOptions } from './options';
@@ -29,7 +29,9 @@ class RateLimitModuleCheck implements OnModuleInit {
 }
 
 /** Rules for a controller, resolver or handler. A handler's replace its class's, which replace the module's. */
-export function RateLimit<A extends object = Attrs>(options: RouteOptions<A>): Decorator {
+export function RateLimit<A extends object = Attrs, R = unknown, N extends AttrName<R> = never>(
+  options: RouteOptions<A, R, N>,
+): Decorator {
   if (typeof options !== 'object' || options === null) {
     const message = `@RateLimit takes a rule such as { limit: 5, window: '1m' }, or a list of rules; got ${show(options)}.`;
     throw new RateLimiterError('INVALID_OPTION', message);

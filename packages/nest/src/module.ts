@@ -17,7 +17,7 @@ import {
   HttpAdapterHost,
 } from '@nestjs/core';
 import * as z from 'zod/mini';
-import { type Attrs, RateLimiterError } from 'rate-limiter-core';
+import { type AttrName, type Attrs, RateLimiterError } from 'rate-limiter-core';
 import { callback, fields, validate } from 'rate-limiter-core/options';
 import { createHttpLimiter } from 'rate-limiter-limiter';
 import { classesOf, graphqlOptionsOf } from './discovery';
@@ -37,8 +37,8 @@ import {
 import { PLATFORMS } from './platforms';
 import { setUpFaults } from './set-up-faults';
 
-type AsyncOptions<A = Attrs> = Pick<ConfigurableModuleAsyncOptions<RateLimitOptions>, 'imports' | 'inject'> &
-  Required<Pick<ConfigurableModuleAsyncOptions<RateLimitOptions<A>>, 'useFactory'>> &
+type AsyncOptions<Options> = Pick<ConfigurableModuleAsyncOptions<RateLimitOptions>, 'imports' | 'inject'> &
+  Required<Pick<ConfigurableModuleAsyncOptions<Options>, 'useFactory'>> &
   Pick<RateLimitOptions, 'global'>;
 
 const ownShape = { global: z.optional(z.boolean('must be true or false')) };
@@ -127,7 +127,7 @@ class Lifecycle implements OnModuleInit, BeforeApplicationShutdown, OnApplicatio
 function moduleWith(
   options: Provider,
   global: boolean | undefined,
-  imports: AsyncOptions['imports'] = [],
+  imports: AsyncOptions<RateLimitOptions>['imports'] = [],
 ): DynamicModule {
   const globalGuard = (guard: RateLimitGuard, { isGlobal }: HandlerLimiters): CanActivate =>
     isGlobal ? guard : { canActivate: () => true };
@@ -161,12 +161,16 @@ function moduleWith(
 /** Import it once, in the root module. */
 @Module({})
 export class RateLimitModule {
-  static forRoot<A extends object = Attrs>(options: RateLimitOptions<A>): DynamicModule {
+  static forRoot<A extends object = Attrs, R = unknown, N extends AttrName<R> = never>(
+    options: RateLimitOptions<A, R, N>,
+  ): DynamicModule {
     // A factory, because Nest may serialise a module's values to tell modules apart, and a store is large.
     return moduleWith({ provide: OPTIONS, useFactory: () => options }, undefined);
   }
 
-  static forRootAsync<A extends object = Attrs>(options: AsyncOptions<A>): DynamicModule {
+  static forRootAsync<A extends object = Attrs, R = unknown, N extends AttrName<R> = never>(
+    options: AsyncOptions<RateLimitOptions<A, R, N>>,
+  ): DynamicModule {
     validate(asyncSchema, options);
     const { imports, inject, useFactory, global } = options;
     return moduleWith({ provide: OPTIONS, inject: inject ?? [], useFactory }, global, imports);

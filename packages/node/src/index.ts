@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import type { Duplex } from 'node:stream';
-import type { Attrs, Decision, Limiter } from 'rate-limiter-core';
+import type { AttrName, Attrs, Decision, Limiter } from 'rate-limiter-core';
 import { createHttpLimiter, type HttpOptions } from 'rate-limiter-limiter';
 import { node } from './framework';
 import { passUpgrade } from './upgrade';
@@ -21,10 +21,12 @@ declare module 'http2' {
 }
 
 /** Under HTTP/2, functions receive `Http2ServerRequest` and `Http2ServerResponse`, which have nearly the same members. */
-export type RateLimitOptions<A = Attrs> = HttpOptions<
+export type RateLimitOptions<A = Attrs, R = unknown, N extends string = never> = HttpOptions<
   IncomingMessage,
   (req: IncomingMessage, res: ServerResponse, decision: Decision<A & Attrs>) => unknown,
-  A
+  A,
+  R,
+  N
 >;
 
 type Limit<A> = {
@@ -36,7 +38,9 @@ type Limit<A> = {
 };
 
 /** A limiter for a plain `node:http` or `node:http2` server. */
-export function rateLimit<A extends object = Attrs>(options: RateLimitOptions<A>): Limit<A & Attrs> {
+export function rateLimit<A extends object = Attrs, R = unknown, N extends AttrName<R> = never>(
+  options: RateLimitOptions<A, R, N>,
+): Limit<A & Attrs> {
   const httpLimiter = createHttpLimiter(node, options);
   const limit = async (req: unknown, res: unknown): Promise<boolean> =>
     httpLimiter.pass(req as IncomingMessage, res as ServerResponse);

@@ -1,4 +1,5 @@
-import type { Computed, Duration, OnStoreError, Rule, Whole } from './rule';
+import type { AttrsSource, CheckedNaming, Naming } from './attr-names';
+import type { Computed, Duration, OnStoreError, Rule, RuleList, Whole } from './rule';
 import type { Attrs, Subject } from './subject';
 
 /**
@@ -17,9 +18,9 @@ export interface RulesSource {
   readonly path: string;
 }
 
-export type RuleOptions<Req, A> =
-  | (Rule<Req, A> & { rules?: undefined })
-  | { rules: readonly Rule<Req, A>[] | RulesSource; limit?: undefined; window?: undefined };
+export type RuleOptions<Req, A, Names extends Naming> =
+  | (Rule<Req, A, Names> & { rules?: undefined })
+  | { rules: RuleList<Req, A, Names> | RulesSource; limit?: undefined; window?: undefined };
 
 export type RequestOptions<Req, A> = {
   /**
@@ -33,13 +34,13 @@ export type RequestOptions<Req, A> = {
 
 export type Priority = 'high' | 'normal' | 'low';
 
-export type OverloadOptions<Req, A> = {
+export type OverloadOptions<Req, A, Names extends Naming> = {
   /** Between whom the capacity is shared. Default `'ip'`. */
-  key?: Rule<Req, A>['key'];
+  key?: Rule<Req, A, Names>['key'];
   /** Lower ones are refused first. Default `'normal'`. */
   priority?:
     | Priority
-    | { by: string; values: Readonly<Record<string, Priority>>; default?: Priority }
+    | { by: Names['name']; values: Readonly<Record<string, Priority>>; default?: Priority }
     | Computed<Req, A, Priority | undefined>;
   /** Which requests it covers. Default: all. */
   match?: Rule<Req, A>['match'];
@@ -51,28 +52,35 @@ export type OverloadOptions<Req, A> = {
   maxConcurrency?: Whole;
 };
 
-export type LimiterOptions<Req = Subject, A = Attrs> = RuleOptions<Req, A & Attrs> & LimiterSettings<Req, A>;
+/** Leave `R` and `N` out: a call infers them, to check the attributes' names. */
+export type LimiterOptions<Req = Subject, A = Attrs, R = unknown, N extends string = never> = RuleOptions<
+  Req,
+  A & Attrs,
+  CheckedNaming<N>
+> &
+  LimiterSettings<Req, A, R, N>;
 
-export type LimiterSettings<Req, A> = RequestOptions<Req, A> & {
-  /** Default: a memory store of its own. */
-  store?: Store;
-  /**
-   * The answer when the store gives none. By default it keeps limiting in this process: `'reconcile'` for a rule with
-   * `count` or a window of an hour or more, and `'fallback'` for the others.
-   */
-  onStoreError?: OnStoreError;
-  /** A hard bound on the wait for the store. Default: 250 ms of silence, or 3 s while it is connecting or busy. */
-  storeTimeout?: Duration;
-  /** The rules of the fallback. Default: the same rules. */
-  fallbackRules?: readonly Rule<Req, A & Attrs>[];
-  /** Reads the limits that `limiter.override()`, the dashboard and the command set. Default false. */
-  overrides?: boolean;
-  /** Addresses and CIDR ranges that are never limited. */
-  exempt?: readonly string[];
-  /** Addresses and CIDR ranges that are always refused. */
-  deny?: readonly string[];
-  /** The length of the IPv6 prefix that counts as one client. Default 56. */
-  ipv6Subnet?: Whole;
-  /** Which keys are hashed before they are stored or shown. Default `'headers'`. */
-  hashKeys?: 'headers' | boolean;
-};
+export type LimiterSettings<Req, A, R, N extends string> = RequestOptions<Req, A> &
+  AttrsSource<Req, R, N> & {
+    /** Default: a memory store of its own. */
+    store?: Store;
+    /**
+     * The answer when the store gives none. By default it keeps limiting in this process: `'reconcile'` for a rule with
+     * `count` or a window of an hour or more, and `'fallback'` for the others.
+     */
+    onStoreError?: OnStoreError;
+    /** A hard bound on the wait for the store. Default: 250 ms of silence, or 3 s while it is connecting or busy. */
+    storeTimeout?: Duration;
+    /** The rules of the fallback. Default: the same rules. */
+    fallbackRules?: RuleList<Req, A & Attrs, CheckedNaming<N>>;
+    /** Reads the limits that `limiter.override()`, the dashboard and the command set. Default false. */
+    overrides?: boolean;
+    /** Addresses and CIDR ranges that are never limited. */
+    exempt?: readonly string[];
+    /** Addresses and CIDR ranges that are always refused. */
+    deny?: readonly string[];
+    /** The length of the IPv6 prefix that counts as one client. Default 56. */
+    ipv6Subnet?: Whole;
+    /** Which keys are hashed before they are stored or shown. Default `'headers'`. */
+    hashKeys?: 'headers' | boolean;
+  };
