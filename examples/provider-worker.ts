@@ -1,48 +1,45 @@
-// One of several workers that share a provider's limits of 10 calls a second and 1,000 a day.
-// Set REDIS_URL and PROVIDER_URL, and start as many as you like.
-// In your app: npx tsx provider-worker.ts
-// In a clone of this repository: npm run example examples/provider-worker.ts
+// One of several workers that share a model provider's limits. When one is told to wait, all of them do.
+// Set REDIS_URL, OPENAI_API_KEY and MODEL, and start as many as you like, each with its questions as arguments.
+// In your app: npx tsx provider-worker.ts "Why is the sky blue?"
+// In a clone of this repository: npm run example examples/provider-worker.ts "Why is the sky blue?"
 import { once } from 'node:events';
 import { Redis } from 'ioredis';
-import { createLimiter, type Limiter, RateLimiterError, type Store } from 'rate-limiter-kit';
+import OpenAI from 'openai';
+import { createLimiter, type Limiter, type Store } from 'rate-limiter-kit';
+import { withRetry } from 'rate-limiter-kit/client';
 import { redisStore } from 'rate-limiter-kit/redis';
 
 export function providerLimiter(store: Store, storeTimeout?: string): Limiter {
   return createLimiter({
     store,
     storeTimeout,
-    // With the default, each worker would count alone during an outage, and three would send 30 a second.
-    onStoreError: 'refuse',
     rules: [
-      // The extra 100 ms allow for calls that take different times to arrive.
+      // The provider allows 10 a second. The extra 100 ms are for calls that take different times to arrive.
       { name: 'second', key: 'global', algorithm: 'sliding-log', limit: 10, window: '1100ms' },
-      // Up to 10 calls that start before midnight can arrive after it.
-      { name: 'day', key: 'global', algorithm: 'calendar-window', limit: 990, window: 'day' },
+      { name: 'running', key: 'global', algorithm: 'concurrency', limit: 20, window: '30s' },
     ],
   });
 }
 
-/** Makes calls until a turn is more than 30 seconds away, and answers how many milliseconds away it is. */
-export async function work(limiter: Limiter, call: () => Promise<unknown>): Promise<number> {
-  for (;;) {
-    try {
-      await limiter.wait('provider', { maxWait: '30s' });
-    } catch (error) {
-      if (error instanceof RateLimiterError && error.code === 'WAIT_TOO_LONG') return error.retryAfterMs!;
-      throw error;
-    }
-    await call();
-  }
+export function providerClient(
+  limiter: Limiter,
+  account: { baseURL?: string; apiKey?: string } = {},
+): OpenAI {
+  // Each of the SDK's own retries would be up to five more attempts.
+  return new OpenAI({ ...account, fetch: withRetry(fetch, { limiter }), maxRetries: 0 });
 }
 
-async function main({ REDIS_URL, PROVIDER_URL }: NodeJS.ProcessEnv): Promise<void> {
-  if (!REDIS_URL || !PROVIDER_URL) throw new Error('Set REDIS_URL and PROVIDER_URL.');
+async function main({ REDIS_URL, MODEL }: NodeJS.ProcessEnv, questions: string[]): Promise<void> {
+  if (!REDIS_URL || !MODEL) throw new Error('Set REDIS_URL, OPENAI_API_KEY and MODEL.');
   const client = new Redis(REDIS_URL);
   const limiter = providerLimiter(redisStore({ client }));
   try {
     await once(client, 'ready');
-    const retryAfterMs = await work(limiter, async () => (await fetch(PROVIDER_URL)).text());
-    console.log(`No turn within 30 seconds. Start again in ${Math.ceil(retryAfterMs / 1000)} seconds.`);
+    const openai = providerClient(limiter);
+    const answers = await Promise.all(
+      questions.map((input) => openai.responses.create({ model: MODEL, input })),
+    );
+    for (const answer of answers) console.log(answer.output_text);
   } finally {
     await limiter.close();
     client.disconnect();
@@ -51,7 +48,7 @@ async function main({ REDIS_URL, PROVIDER_URL }: NodeJS.ProcessEnv): Promise<voi
 
 // A test imports this file and starts what it needs by itself.
 if (process.env.NODE_ENV !== 'test') {
-  main(process.env).catch((error: Error) => {
+  main(process.env, process.argv.slice(2)).catch((error: Error) => {
     console.error(error.message);
     process.exitCode = 1;
   });

@@ -1,61 +1,94 @@
 import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { Redis } from 'ioredis';
+import type OpenAI from 'openai';
 import { redisStore } from 'rate-limiter-kit/redis';
-import { providerLimiter, work } from '../../examples/provider-worker';
-import { RedisServer } from '../../scripts/redis-server';
-import { DAY, SECOND, START_MS } from '../stores/timeline';
+import { providerClient, providerLimiter } from '../../examples/provider-worker';
+import { listen } from '../../packages/client/test/rig';
+import { START_MS } from '../stores/timeline';
 import { allowOutage } from '../support/outages';
+import { redisDatabase } from '../support/shared-servers';
 import { until } from '../support/until';
 
 const stops: (() => unknown)[] = [];
 afterEach(async () => {
-  jest.useRealTimers();
-  for (const stop of stops.splice(0).reverse()) await stop();
+  for (const stop of stops.splice(0)) await stop();
 });
 
-/** Three workers, each with its own connection to one Redis. Time stands still until the test moves it. */
-async function startWorkers() {
-  const server = await RedisServer.start();
-  stops.push(() => server.stop());
-  const clients = [1, 2, 3].map(() => new Redis(server.port, '127.0.0.1').on('error', () => undefined));
-  await Promise.all(clients.map((client) => once(client, 'ready')));
-  jest.useFakeTimers({ now: START_MS, doNotFake: ['nextTick', 'setImmediate', 'queueMicrotask'] });
-  const limiters = clients.map((client) => providerLimiter(redisStore({ client, clock: Date.now }), '1m'));
-  stops.push(async () => {
-    await Promise.all(limiters.map((limiter) => limiter.close()));
-    for (const client of clients) client.disconnect();
+/** Four workers, each with its own connection to one Redis, whose time stands still until the test moves it. */
+async function startWorkers(refusals: Record<string, string>[] = []) {
+  const clock = { nowMs: 0 };
+  const arrivals: number[] = [];
+  const baseURL = await listen(
+    createServer((_, res) => {
+      const refusal = refusals[arrivals.push(clock.nowMs) - 1];
+      res.writeHead(refusal ? 429 : 200, { 'content-type': 'application/json', ...refusal });
+      res.end(JSON.stringify(refusal ? { error: { message: 'Slow down.' } } : { id: 'answer' }));
+    }),
+  );
+  const { url } = await redisDatabase();
+  const workers = [1, 2, 3, 4].map(() => {
+    const client = new Redis(url);
+    const limiter = providerLimiter(redisStore({ client, clock: () => START_MS + clock.nowMs }), '10s');
+    stops.push(() => limiter.close().then(() => client.disconnect()));
+    return { client, limiter, openai: providerClient(limiter, { baseURL, apiKey: 'none' }) };
   });
-  for (const limiter of limiters) limiter.on('storeError', () => undefined);
-  const calls: number[] = [];
-  const run = () =>
-    Promise.all(limiters.map((limiter) => work(limiter, async () => calls.push(Date.now() - START_MS))));
-  return { server, clients, limiters, calls, run };
+  await Promise.all(workers.map(({ client }) => once(client, 'ready')));
+  /** Once this resolves, Redis has judged what the workers had sent it. */
+  const roundTrip = () => Promise.all(workers.map(({ limiter }) => limiter.usage('provider')));
+  return { workers, clock, arrivals, roundTrip };
 }
 
-test("three workers share 10 calls in 1.1 seconds, and stop at once when the day's quota is spent", async () => {
-  const { limiters, calls, run } = await startWorkers();
-  await limiters[0]!.consume('provider', { cost: { second: 0, day: 965 } });
-  const ends = run();
-  for (const count of [10, 20]) {
-    await until(() => calls.length === count);
-    // Each worker's refusal is on its way, ahead of these answers.
-    await Promise.all(limiters.map((limiter) => limiter.usage('provider')));
-    jest.advanceTimersByTime(1100);
-  }
-  expect(await ends).toEqual(Array(3).fill(DAY - 2200));
-  expect(calls).toEqual([...Array(10).fill(0), ...Array(10).fill(1100), ...Array(5).fill(2200)]);
+const ask = async ({ openai }: { openai: OpenAI }) =>
+  (await openai.responses.create({ model: 'm', input: 'Hi' })).id;
+
+test('four workers share 10 calls in 1.1 seconds, and a retry counts as one', async () => {
+  const { workers, clock, arrivals, roundTrip } = await startWorkers([{}]);
+  const answers = Promise.all([...workers, ...workers, ...workers].map(ask));
+  await until(() => arrivals.length === 10);
+  await roundTrip();
+  clock.nowMs = 1100;
+  expect(await answers).toEqual(Array(12).fill('answer'));
+  expect(arrivals).toEqual([...Array(10).fill(0), ...Array(3).fill(1100)]);
+  expect((await roundTrip())[0]![0]).toMatchObject({ rule: 'second', used: 3 });
 });
 
-test('no worker calls while Redis is down, and each gives up after maxWait', async () => {
+test("one worker's 429 pauses all four", async () => {
+  const { workers, clock, arrivals, roundTrip } = await startWorkers([{ 'retry-after-ms': '200' }]);
+  const [first, ...others] = workers;
+  const answers = [ask(first!)];
+  while ((await others[0]!.limiter.peek('provider')).allowed);
+  const asked = others.map(({ limiter }) => new Promise((resolve) => limiter.on('storeCall', resolve)));
+  answers.push(...others.map(ask));
+  await Promise.all(asked);
+  await roundTrip();
+  clock.nowMs = 200;
+  expect(await Promise.all(answers)).toEqual(Array(4).fill('answer'));
+  expect(arrivals).toEqual([0, 200, 200, 200, 200]);
+});
+
+test('the SDK gets a 429 that is not worth repeating', async () => {
+  const { workers, arrivals } = await startWorkers([{ 'x-should-retry': 'false' }]);
+  await expect(ask(workers[0]!)).rejects.toMatchObject({ status: 429, message: '429 Slow down.' });
+  expect(arrivals).toEqual([0]);
+});
+
+test('the SDK gives a wait beyond maxWaitMs as the cause of its error', async () => {
+  const { workers, arrivals } = await startWorkers();
+  await workers[0]!.limiter.block('provider', '1h', { rule: 'second' });
+  await expect(ask(workers[1]!)).rejects.toMatchObject({ cause: { code: 'WAIT_TOO_LONG' } });
+  expect(arrivals).toEqual([]);
+});
+
+test('a call succeeds although its pause cannot be stored', async () => {
   allowOutage();
-  const { server, clients, calls, run } = await startWorkers();
-  await server.stop();
-  await until(() => clients.every(({ status }) => status !== 'ready'));
-  let ended = false;
-  void run().then(() => (ended = true));
-  await jest.advanceTimersByTimeAsync(29 * SECOND);
-  expect(ended).toBe(false);
-  await jest.advanceTimersByTimeAsync(SECOND);
-  await until(() => ended);
-  expect(calls).toEqual([]);
+  const { workers, clock, arrivals } = await startWorkers([{ 'retry-after-ms': '20' }]);
+  const worker = workers[0]!;
+  worker.limiter.on('storeError', () => undefined);
+  worker.client.disconnect();
+  await once(worker.client, 'end');
+  const ticking = setInterval(() => (clock.nowMs += 10), 10);
+  stops.push(() => clearInterval(ticking));
+  expect(await ask(worker)).toBe('answer');
+  expect(arrivals).toHaveLength(2);
 });

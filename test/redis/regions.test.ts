@@ -2,6 +2,7 @@ import express from 'express';
 import { Redis } from 'ioredis';
 import request from 'supertest';
 import { createLimiter, memoryStore, type Rule } from 'rate-limiter-kit';
+import { withRetry } from 'rate-limiter-kit/client';
 import { rateLimit } from 'rate-limiter-kit/express';
 import { multiRegionStore, redisStore } from 'rate-limiter-kit/redis';
 import { Backlog } from '../../packages/redis/src/regions/backlog';
@@ -106,6 +107,18 @@ test("a rule's block does not shorten a longer one elsewhere", async () => {
   await b.limiter.block('key', '1h');
   await synced(a, () => send(a, 'key', 2));
   expect((await b.limiter.peek('key')).retryAfterMs).toBe(3_600_000);
+});
+
+test('a pause reaches the other regions, and shortens no longer block there', async () => {
+  const { regions } = await world([TEN]);
+  const [a, b] = regions;
+  a.link.cut();
+  await b.limiter.block('banned', '1h');
+  const refuse = async () => new Response(null, { status: 429, headers: { 'retry-after': '50' } });
+  for (const subject of ['banned', 'key'])
+    await synced(a, () => withRetry(refuse, { limiter: a.limiter, subject, maxAttempts: 1 })('/'));
+  expect((await b.limiter.peek('banned')).retryAfterMs).toBe(3_600_000);
+  expect((await b.limiter.peek('key')).reason).toBe('blocked');
 });
 
 test('failed logins add up across regions to one block, and successful ones cost nothing', async () => {

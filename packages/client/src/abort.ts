@@ -15,3 +15,16 @@ export function onAbort(signal: AbortSignal | undefined, callback: () => void): 
     if (callbacks.size === 0) signal.removeEventListener('abort', notify);
   };
 }
+
+/** Resolves after the time, or as soon as the signal aborts. */
+export function sleep(waitMs: number, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => {
+      clearTimeout(timer);
+      unwatch();
+      resolve();
+    };
+    const timer = setTimeout(end, signal?.aborted ? 0 : waitMs);
+    const unwatch = onAbort(signal, end);
+  });
+}

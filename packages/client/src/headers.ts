@@ -10,6 +10,8 @@ const LEAST_EPOCH_SECONDS = 1e9;
 const LEAST_EPOCH_MS = 1e12;
 const UNITS_MS = [86_400_000, 3_600_000, 60_000, 1000, 1];
 const DURATION = /^(?:([\d.]+)d)?(?:([\d.]+)h)?(?:([\d.]+)m)?(?:([\d.]+)s)?(?:([\d.]+)ms)?$/;
+const UNIT_RESET =
+  /^x-ratelimit-reset-.*(?:requests|tokens)|^anthropic-ratelimit-.*(?:requests|tokens)-reset$/;
 
 function readNumber(text: string | null | undefined): number | undefined {
   return text != null && /^\s*\d+(\.\d+)?\s*$/.test(text) ? Number(text) : undefined;
@@ -80,15 +82,17 @@ function tightest(quotas: Quota[]): Quota {
   return quotas.sort((a, b) => left(a) - left(b) || (b.resetMs ?? -1) - (a.resetMs ?? -1))[0] ?? {};
 }
 
-/** The quotas of a server that has one for each unit, as in `x-ratelimit-reset-requests` and `-tokens`. */
+/** The quotas of a server that has one for each unit, as in `x-ratelimit-reset-tokens` or `anthropic-ratelimit-tokens-reset`. */
 function quotaByUnit(headers: Headers): Quota {
   const requests: Quota[] = [];
   const others: Quota[] = [];
   headers.forEach((value, name) => {
-    const unit = /^x-ratelimit-reset-(.*(?:requests|tokens).*)/.exec(name)?.[1];
-    if (unit === undefined) return;
-    const remaining = readNumber(headers.get(`x-ratelimit-remaining-${unit}`));
-    (unit.includes('requests') ? requests : others).push({ remaining, resetMs: readReset(value, headers) });
+    if (!UNIT_RESET.test(name)) return;
+    const count = headers.get(name.replace('-reset', '-remaining'));
+    // Azure's way to say that it keeps no such quota, so the reset means nothing either.
+    if (count === '-1') return;
+    const quota = { remaining: readNumber(count), resetMs: readReset(value, headers) };
+    (name.includes('requests') ? requests : others).push(quota);
   });
   const request = tightest(requests);
   const least = tightest([...requests, ...others]);
@@ -122,6 +126,12 @@ export function remainingOf({ headers }: Response): number | undefined {
 export function isRefusal({ headers, status }: Response): boolean {
   if (status !== 403) return status === 429 || status === 503 || status === 529;
   return retryAfterMs(headers) !== undefined || readNumber(headers.get('x-ratelimit-remaining')) === 0;
+}
+
+/** Whether the server says that a failed call is worth repeating, if it says so either way. */
+export function shouldRetry({ headers, status }: Response): boolean | undefined {
+  const advice = status >= 400 ? headers.get('x-should-retry') : null;
+  return advice === 'true' || advice === 'false' ? advice === 'true' : undefined;
 }
 
 /** The wait that a refusal asks for. One of zero is no guide: some servers round down to it. */

@@ -103,3 +103,22 @@ test.each<[Record<string, string>, number | undefined]>([
 ])('%j leaves %s calls', (headers, remaining) => {
   expect(read(headers).remaining).toBe(remaining);
 });
+
+test.each([
+  [{ requests: 0, tokens: 900, 'input-tokens': 900 }, 10_000],
+  [{ requests: 5, tokens: 900, 'input-tokens': 0 }, 30_000],
+  [{ requests: 5, tokens: 900 }, 20_000],
+])("Anthropic's counts %j mean a wait of %i ms", (counts, waitMs) => {
+  const headers = { date: 'Tue, 01 Jan 2030 00:00:00 GMT' };
+  Object.entries(counts).forEach(([unit, count], i) => {
+    headers[`anthropic-ratelimit-${unit}-remaining`] = `${count}`;
+    headers[`anthropic-ratelimit-${unit}-reset`] = `2030-01-01T00:00:${i + 1}0Z`;
+  });
+  expect(read(headers)).toEqual({ waitMs, remaining: Object.values(counts).includes(0) ? 0 : 5 });
+});
+
+test.each(['0', '6m0s'])('a quota whose count is -1 is ignored, with its reset of %s', (reset) => {
+  const requests = { 'x-ratelimit-remaining-requests': '3', 'x-ratelimit-reset-requests': '2s' };
+  const tokens = { 'x-ratelimit-remaining-tokens': '-1', 'x-ratelimit-reset-tokens': reset };
+  expect(read({ ...requests, ...tokens })).toEqual({ remaining: 3, waitMs: 2000 });
+});
