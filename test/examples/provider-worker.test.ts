@@ -30,7 +30,7 @@ async function startWorkers(refusals: Record<string, string>[] = []) {
   const workers = [1, 2, 3, 4].map(() => {
     const client = new Redis(url);
     const limiter = providerLimiter(redisStore({ client, clock: () => START_MS + clock.nowMs }), '10s');
-    stops.push(() => limiter.close().then(() => client.disconnect()));
+    stops.push(() => limiter.close().then(() => client.status === 'end' || client.disconnect()));
     return { client, limiter, openai: providerClient(limiter, { baseURL, apiKey: 'none' }) };
   });
   await Promise.all(workers.map(({ client }) => once(client, 'ready')));
