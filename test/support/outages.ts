@@ -1,5 +1,6 @@
 // Jest loads this before every test file. The fallback gives right answers for a broken store, so without it
 // most tests would pass on a store that does not work at all.
+import { AmendmentRouter } from '../../packages/store/src/outage/amendment-router';
 import { Failover } from '../../packages/store/src/outage/failover';
 
 let failures: string[] = [];
@@ -15,8 +16,9 @@ export function allowOutage() {
   allowed = true;
 }
 
-const failover = Failover.prototype as unknown as Record<'degrade' | 'amend', (...args) => Promise<unknown>>;
-const { degrade, amend } = failover;
+type Methods = Record<string, (...args) => Promise<{ keptHere?: object }>>;
+const [failover, router] = [Failover.prototype, AmendmentRouter.prototype] as unknown as Methods[];
+const [{ degrade }, { amend }] = [failover, router];
 
 failover.degrade = function (...args) {
   failures.push('a decision was degraded');
@@ -24,10 +26,13 @@ failover.degrade = function (...args) {
 };
 
 // A refund or a release that fails is not reported to its caller.
-failover.amend = function (...args) {
+router.amend = function (...args) {
   const ownFailures = failures;
   const amended = amend.apply(this, args);
-  amended.catch((error) => ownFailures.push(`a change did not reach it (${error.message})`));
+  amended.then(
+    ({ keptHere }) => keptHere && ownFailures.push('a change did not reach it'),
+    (error) => ownFailures.push(`a change did not reach it (${error.message})`),
+  );
   return amended;
 };
 

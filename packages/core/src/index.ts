@@ -7,6 +7,8 @@ export { RecentMap } from './recent-map';
 export { shared } from './shared';
 export {
   type Amendment,
+  type AmendResult,
+  amendResult,
   type Answers,
   type Charge,
   type ChargeAmendment,

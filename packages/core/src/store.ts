@@ -58,8 +58,17 @@ export interface Charge extends Quota {
   readonly configured?: Charge;
   /** Makes this a refund of `cost`, from the charge that was stored at this time. */
   readonly refundOf?: number;
+  /** Makes this the note that an estimate is in flight. It is refunded when that estimate is settled. */
+  readonly reservation?: Reservation;
   /** Usage that the store missed. It follows its marker, and is sent until it gets an answer. */
   readonly writeBack?: { readonly refundOf: ChargeRef | undefined };
+}
+
+export interface Reservation {
+  /** The charge that is an estimate. */
+  readonly estimate: Charge;
+  /** Hears that the work is over and still unsettled. It calls `end` once no settlement is to be expected. */
+  linger(end: () => Promise<unknown>): void;
 }
 
 /** Whether usage that the store misses is written back. If so, it must be able to tell later whether a call ran. */
@@ -119,6 +128,19 @@ export type Amendment =
       keepsLonger?: true;
     };
 
+/** What an amendment left. Only `force` and `refund` tell more than `blockedMs`. It is the reference of a `force`. */
+export interface AmendResult extends ChargeRef {
+  /** How long the key is now blocked. */
+  blockedMs: number;
+  used: number;
+  /** By how much the usage fell. That is less than a refund's amount if the window that was charged has ended. */
+  refunded: number;
+}
+
+export function amendResult(blockedMs: number, used = 0, refunded = 0, chargedAt = 0): AmendResult {
+  return { blockedMs, used, refunded, chargedAt, soft: false };
+}
+
 /** One key under one rule. */
 export type Target = Pick<Charge, 'rule' | 'key'>;
 
@@ -137,8 +159,13 @@ export function targetId({ rule, key }: Target): string {
 }
 
 export interface ChargeRef extends Pick<ChargeResult, 'chargedAt' | 'soft'> {
+  readonly resetAfterMs?: number;
   /** For a charge that the store never took: who holds it in this process. */
-  readonly keptHere?: { readonly inFallback: boolean; readonly isReconciled: boolean };
+  readonly keptHere?: {
+    readonly inFallback: boolean;
+    readonly isReconciled: boolean;
+    readonly isStandIn?: boolean;
+  };
 }
 
 /** Answers a reference if the store made a change whose reply was lost. Rejects while that cannot be known. */
@@ -170,8 +197,8 @@ export interface StoreContract extends Store {
    * a charge that could not be judged has no result.
    */
   decide(charges: readonly Charge[], mode: Mode, timeout: Timeout): MaybePromise<Answers>;
-  /** Answers, for each amendment, how long its key is now blocked. Rejects if the store cannot be reached. */
-  amend(amendments: readonly Amendment[], timeout: Timeout): MaybePromise<number[]>;
+  /** Rejects if the store cannot be reached. */
+  amend(amendments: readonly Amendment[], timeout: Timeout): MaybePromise<AmendResult[]>;
   /** For a charge or an amendment that has just failed under a rule that reconciles. Nothing if it cannot have run. */
   takeLostReply?(change: Charge | Amendment): LostReply | undefined;
   blocked(rules: readonly StoreRule[], timeout: Timeout): MaybePromise<BlockedKey[]>;

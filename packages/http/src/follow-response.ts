@@ -59,7 +59,7 @@ export function followResponse<Req, Res>(
     const released = handlerRuns && status === undefined ? releaseAbandoned(0) : release();
     return Promise.all([released, settlement.conclude(status, onCountError)]);
   };
-  lifecycle.onEnd(request, response, onEnd, stopRenewing !== undefined);
+  lifecycle.onEnd(request, response, onEnd, stopRenewing !== undefined || settlement.hasReservations);
 
   const isWanted = (): boolean => !lifecycle.hasEnded(response) && !lifecycle.hasLeft(request, response);
   // If the client has left, its slot is free again, so its work must not start.

@@ -55,13 +55,13 @@ export interface ResponseLifecycle<Req, Res> {
   /**
    * Calls back once: with the status when the response has ended, or with none when the client left first.
    * The callback's promise resolves once the store has been told, and never rejects.
-   * Unless `holdsSlots` is set, the status is all that it needs, and the body may still be on its way.
+   * Unless `followsBody` is set, the status is all that it needs, and the body may still be on its way.
    */
   onEnd(
     request: Req,
     response: Res,
     callback: (status?: number) => Promise<unknown>,
-    holdsSlots: boolean,
+    followsBody: boolean,
   ): void;
   /**
    * Call it just before the handler runs. It calls back when the handler is done, which may be long after its client has

@@ -39,6 +39,7 @@ export class MountRequest<Req = unknown, Res = unknown> extends DecisionRequest 
     readonly response: Res,
   ) {
     super(context, rules, undefined, 'consume');
+    this.isEstimate = true;
     this.earlier = MountRequest.lastOn(framework.identity(context.request as Req), framework.hasOwnLayouts);
     this.shown = this.earlier?.shown;
     this.shownByName = this.earlier?.shownByName;

@@ -12,6 +12,7 @@ import { LockoutIndex } from './lockout-index';
 export interface Parts {
   readonly kernel: Kernel;
   readonly waiting: Waiting;
+  readonly notices: Notices;
   readonly overrides: Overrides | undefined;
   /** One for each mount with the `overload` option. */
   readonly overloadControllers: OverloadController[];
@@ -42,5 +43,5 @@ export function assemble(rules: readonly ParsedRule[] | RulesFeed, settings: Set
     };
     kernel.closeHooks.push(rules.watch(reload, kernel.events.emit));
   }
-  return { kernel, waiting, overrides, overloadControllers: [] };
+  return { kernel, waiting, notices, overrides, overloadControllers: [] };
 }

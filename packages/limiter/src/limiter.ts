@@ -4,7 +4,6 @@ import {
   type Amendment,
   type AttrName,
   type Attrs,
-  type Cost,
   type Decision,
   type Limiter,
   type LimiterOptions,
@@ -14,18 +13,23 @@ import {
 } from 'rate-limiter-core';
 import {
   anyRulesShape,
+  badArgument,
+  checked,
   DecisionRequest,
+  durationOf,
+  flagOf,
   limiterShape,
   readAttrs,
   readRuleList,
   readRules,
 } from 'rate-limiter-core/kernel';
-import { durationAdvice, fields, readDuration, show, validate } from 'rate-limiter-core/options';
-import { type CompiledRule, type Costs, isRecord, ruleNamed, type RuleSet } from 'rate-limiter-core/rules';
+import { fields, validate } from 'rate-limiter-core/options';
+import { type CompiledRule, ruleNamed } from 'rate-limiter-core/rules';
 import { listOverrides, removeOverride, setOverride } from 'rate-limiter-overrides';
 import { PRIORITIES, type WaitOptions, waitsForSlot } from 'rate-limiter-waiting';
 import { assemble, type Parts } from './assemble';
 import { keepSlots, OUTGOING, Outgoing } from './outgoing';
+import { settleReceipt } from './settle-receipt';
 import { unlock } from './unlock';
 import { usageOf } from './usage';
 
@@ -41,18 +45,7 @@ export const limiterSchema: z.ZodMiniType<Limiter<unknown>> = z.custom<Limiter<u
   'must be made by createLimiter(), or be the "limiter" of a middleware',
 );
 
-/** Catches `consume(key, 5)`, `{ points: 5 }`, a promise or a Map, which would otherwise charge 1 in silence. */
-function checked<T extends object>(options: T | undefined, ...names: (keyof T & string)[]): Partial<T> {
-  if (options === undefined) return {};
-  if (isRecord(options) && Object.keys(options).every((name) => names.includes(name as keyof T & string)))
-    return options;
-  throw badArgument(`The options here are { ${names.join(', ')} }`, options);
-}
-
-function costsOf(rules: RuleSet, options: { cost?: Cost } | undefined): Costs | undefined {
-  const cost = options === undefined ? undefined : checked(options, 'cost').cost;
-  return cost === undefined ? undefined : rules.costsOf(cost);
-}
+type ConsumeOptions = Parameters<Limiter['consume']>[1];
 
 function waitsInRule({ stored }: CompiledRule): boolean {
   return waitsForSlot(stored);
@@ -62,29 +55,20 @@ function notSynchronous(cause: string): RateLimiterError {
   return new RateLimiterError('NOT_SYNCHRONOUS', `consumeSync cannot wait for ${cause}. Use consume.`);
 }
 
-function durationOf(subject: string, given: unknown, leastMs: number): number {
-  const durationMs = readDuration(given, leastMs);
-  if (durationMs !== undefined) return durationMs;
-  throw badArgument(`${subject} ${durationAdvice(given, leastMs)}`, given);
-}
-
-function badArgument(expected: string, given: unknown): RateLimiterError {
-  return new RateLimiterError('INVALID_ARGUMENT', `${expected}; got ${show(given)}.`);
-}
-
 function readWaitOptions(options: Parameters<Limiter['wait']>[1]): WaitOptions {
   const {
     cost,
     signal,
     maxWait = Infinity,
     priority = 'normal',
-  } = checked(options, 'cost', 'signal', 'maxWait', 'priority');
+    estimate,
+  } = checked(options, 'cost', 'signal', 'maxWait', 'priority', 'estimate');
   const rank = PRIORITIES.indexOf(priority);
   if (rank < 0) throw badArgument(`"priority" must be 'high', 'normal' or 'low'`, priority);
   if (signal != null && typeof signal.throwIfAborted !== 'function')
     throw badArgument('"signal" must be an AbortSignal', signal);
   const maxWaitMs = maxWait === Infinity ? maxWait : durationOf('"maxWait"', maxWait, 0);
-  return { cost, signal, maxWaitMs, rank };
+  return { cost, signal, maxWaitMs, rank, isEstimate: flagOf('estimate', estimate) };
 }
 
 function noRuleReached(action: string, [globalRule]: readonly { name: string }[]): string {
@@ -99,13 +83,23 @@ export function limiterOver<Req, A = Attrs>(parts: Parts): Limiter<Req, A> {
   const { kernel, waiting, overrides } = parts;
   const { activeRules, settings, store, subjects } = kernel;
 
-  function requestOf(subject: Subject, options: { cost?: Cost } | undefined, mode: Mode): DecisionRequest {
+  function requestOf(subject: Subject, options: ConsumeOptions | undefined, mode: Mode): DecisionRequest {
     const rules = activeRules.main;
-    return new DecisionRequest(subjects.forAllRules(subject), rules, costsOf(rules, options), mode);
+    const context = subjects.forAllRules(subject);
+    if (options === undefined) return new DecisionRequest(context, rules, undefined, mode);
+    const { cost, estimate } = checked(options, 'cost', 'estimate');
+    const request = new DecisionRequest(
+      context,
+      rules,
+      cost === undefined ? undefined : rules.costsOf(cost),
+      mode,
+    );
+    request.isEstimate = flagOf('estimate', estimate);
+    return request;
   }
 
   // Not async: wrapping the store's promise in another would add two more to every call.
-  function decide(subject: Subject, options: { cost?: Cost } | undefined, mode: Mode): Promise<Decision> {
+  function decide(subject: Subject, options: ConsumeOptions | undefined, mode: Mode): Promise<Decision> {
     try {
       return Promise.resolve(kernel.planAndDecide(requestOf(subject, options, mode)));
     } catch (error) {
@@ -161,6 +155,7 @@ export function limiterOver<Req, A = Attrs>(parts: Parts): Limiter<Req, A> {
       }
     },
     reset: (subject: Subject, options) => resetOrBlock('reset', subject, 0, options),
+    settle: (receipt, total) => settleReceipt(parts, receipt, total),
     unlock: (account) => unlock(kernel, account),
     resetAll: () => kernel.resetAll(),
     usage: async (subject: Subject) => usageOf(parts, subjects.forAllRules(subject)),

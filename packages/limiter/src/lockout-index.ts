@@ -1,4 +1,4 @@
-import { type Amendment, RecentMap, type StoreRule } from 'rate-limiter-core';
+import { type Amendment, type AmendResult, RecentMap, type StoreRule } from 'rate-limiter-core';
 import { markerRule, Stage } from 'rate-limiter-core/kernel';
 import { digest } from 'rate-limiter-core/keys';
 
@@ -18,22 +18,23 @@ export class LockoutIndex extends Stage {
 
   readonly noteCombinedKey = (key: string, text: string): void => void this.textByKey.set(key, text);
 
-  override async amend(amendments: readonly Amendment[]): Promise<number[]> {
-    const blockedMs = await this.next.amend(amendments);
-    const markers = this.markersFor(amendments, blockedMs);
+  override async amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
+    const results = await this.next.amend(amendments);
+    const markers = this.markersFor(amendments, results);
     // A lockout that has no marker still ends on time.
     if (markers.length > 0) this.next.amend(markers).catch(() => undefined);
-    return blockedMs;
+    return results;
   }
 
   /** The markers for the blocks that these amendments found. */
-  private markersFor(amendments: readonly Amendment[], blockedMs: readonly number[]): Amendment[] {
+  private markersFor(amendments: readonly Amendment[], results: readonly AmendResult[]): Amendment[] {
     return amendments.flatMap(({ action, charge: { rule, key } }, i) => {
-      const text = action === 'confirm' && blockedMs[i]! > 0 ? this.textByKey.get(key) : undefined;
+      const { blockedMs } = results[i]!;
+      const text = action === 'confirm' && blockedMs > 0 ? this.textByKey.get(key) : undefined;
       if (text === undefined) return [];
       const parts = (JSON.parse(text) as string[]).map((part) => digest(part));
       const marker = { rule: indexRuleOf(rule), key: JSON.stringify([key, ...parts]) };
-      return { action: 'block', charge: marker, amount: blockedMs[i]! };
+      return { action: 'block', charge: marker, amount: blockedMs };
     });
   }
 }

@@ -1,4 +1,13 @@
-import type { Amendment, Charge, ChargeResult, Mode, ChargeRef, Target } from 'rate-limiter-core';
+import {
+  type Amendment,
+  type AmendResult,
+  amendResult,
+  type Charge,
+  type ChargeRef,
+  type ChargeResult,
+  type Mode,
+  type Target,
+} from 'rate-limiter-core';
 import type { AmendCall, BatchReply, DecideCall, StoreCall } from 'rate-limiter-store';
 import { LONG_WINDOW_MS } from './eviction';
 import { suffixesFor } from './layout';
@@ -12,7 +21,7 @@ export const MOST_CHARGES = 64;
 
 /**
  * An amendment, or a step of a delivery from another region: `replicate` is a forced charge that answers its time,
- * `blockOnce` leaves a running block alone, `extendBlock` one that ends later, and `skip` answers -1.
+ * `blockOnce` leaves a running block alone, `extendBlock` one that ends later, and `skip` answers the time -1.
  */
 export interface Change {
   readonly action: Amendment['action'] | 'replicate' | 'blockOnce' | 'extendBlock' | 'skip';
@@ -162,12 +171,21 @@ export function decodeReply(calls: readonly StoreCall[], numbers: readonly unkno
   const nowMs = Number(numbers[0]);
   let at = 2;
   const next = (): number => Number(numbers[at++]);
-  const results = new Array<ChargeResult[] | number>(calls.length);
+  const results = new Array<ChargeResult[] | AmendResult>(calls.length);
   for (let i = 0; i < calls.length; i++) {
     const call = calls[i]!;
-    results[i] = 'charges' in call ? decodeResults(call.charges, call.atMs ?? nowMs, next) : next();
+    results[i] =
+      'charges' in call
+        ? decodeResults(call.charges, call.atMs ?? nowMs, next)
+        : decodeAmended(call.amendment, next);
   }
   return { nowMs, results };
+}
+
+function decodeAmended({ action }: Change, next: () => number): AmendResult {
+  const first = next();
+  if (first < -1) return amendResult(-2 - first, next(), next(), next());
+  return action === 'replicate' || action === 'skip' ? amendResult(0, 0, 0, first) : amendResult(first);
 }
 
 function decodeResults(charges: readonly Charge[], decidedAt: number, next: () => number): ChargeResult[] {

@@ -18,6 +18,7 @@ import { KnownWait, waitTooLong, withinDeadline } from './wait-deadline';
 const RECHECK_MS = 1000;
 
 export interface WaitOptions {
+  readonly isEstimate?: boolean;
   readonly cost?: Cost | undefined;
   readonly signal: AbortSignal | undefined;
   /** Infinity without a `maxWait`. */
@@ -166,7 +167,7 @@ export class WaitQueue extends DecisionQueue<Call> {
 export async function planWait(
   kernel: Kernel,
   context: RequestContext,
-  { cost }: WaitOptions,
+  { cost, isEstimate = false }: WaitOptions,
 ): Promise<DecisionRequest> {
   const rules = kernel.activeRules.main;
   const request = new DecisionRequest(
@@ -175,6 +176,7 @@ export async function planWait(
     cost === undefined ? undefined : rules.costsOf(cost),
     'attempt',
   );
+  request.isEstimate = isEstimate;
   request.charges = await kernel.plan(request);
   return request;
 }

@@ -1,6 +1,7 @@
 import {
   after,
   type Amendment,
+  type AmendResult,
   type Charge,
   counterOf,
   type MaybePromise,
@@ -64,7 +65,7 @@ export class Waiting extends Stage {
     });
   }
 
-  override amend(amendments: readonly Amendment[]): Promise<number[]> {
+  override amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
     return this.next.amend(amendments).finally(() => this.scheduler.wakeFor(amendments));
   }
 

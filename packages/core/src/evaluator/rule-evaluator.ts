@@ -1,6 +1,14 @@
 import { CEILING, type Quota, UNLIMITED } from '../algorithms/algorithm';
 import { CONCURRENCY_HINT_MS } from '../algorithms/concurrency';
-import type { Amendment, Charge, ChargeResult, Mode } from '../store';
+import {
+  type Amendment,
+  type AmendResult,
+  amendResult,
+  type Charge,
+  type ChargeRef,
+  type ChargeResult,
+  type Mode,
+} from '../store';
 import { CounterState } from './counter-state';
 import { type BlockStorage, type CounterStorage, PARTS } from './storage';
 
@@ -73,8 +81,7 @@ export class RuleEvaluator {
     return results;
   }
 
-  /** Answers how long the key is now blocked. */
-  amend(amendment: Amendment, now: number): number {
+  amend(amendment: Amendment, now: number): AmendResult {
     const { charge, amount } = amendment;
     switch (amendment.action) {
       case 'block':
@@ -86,27 +93,35 @@ export class RuleEvaluator {
         this.blocks.lift(charge, now);
         break;
       case 'force':
-      case 'renew': {
-        const state = this.openMain(amendment.charge, now);
-        state.charge(amount);
-        state.save();
-        break;
-      }
-      case 'refund': {
-        const { soft, chargedAt } = amendment.ref;
-        const state = soft ? this.openOverdraft(amendment.charge, now) : this.openMain(amendment.charge, now);
-        if (charge.rule.resetsOnSuccess && !soft) state.refundMoved(amount, chargedAt);
-        else state.refund(amount, chargedAt);
-        state.save();
-        break;
-      }
+      case 'renew':
+        return this.force(amendment.charge, amount, now);
+      case 'refund':
+        return this.refund(amendment.charge, amount, amendment.ref, now);
       case 'forgive':
         this.forgive(amendment.charge, amount, amendment.ref.chargedAt, now);
         break;
       case 'confirm':
         this.confirm(amendment.charge, amount, now);
     }
-    return this.blocks.leftMs(charge, now);
+    return amendResult(this.blocks.leftMs(charge, now));
+  }
+
+  /** With an amount of 0, it only reads the usage. */
+  private force(charge: Charge, amount: number, now: number): AmendResult {
+    const state = this.openMain(charge, now);
+    state.charge(amount);
+    if (amount > 0) state.save();
+    return amendResult(this.blocks.leftMs(charge, now), state.inUse, 0, state.now);
+  }
+
+  private refund(charge: Charge, amount: number, { soft, chargedAt }: ChargeRef, now: number): AmendResult {
+    const main = this.openMain(charge, now);
+    const state = soft ? this.openOverdraft(charge, now) : main;
+    const { inUse } = state;
+    if (charge.rule.resetsOnSuccess && !soft) state.refundMoved(amount, chargedAt);
+    else state.refund(amount, chargedAt);
+    state.save();
+    return amendResult(this.blocks.leftMs(charge, now), main.inUse, inUse - state.inUse, main.now);
   }
 
   /** Whether the rule would admit the charge. `decide` fills in the counts once it knows about the other rules. */

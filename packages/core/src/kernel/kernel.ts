@@ -1,4 +1,5 @@
 import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
+import { platform } from '../platform/platform';
 import type { RuleSettings } from '../rules/compiled-rule';
 import type { Amendment, Charge, StoreContract } from '../store';
 import type { Stats } from '../types';
@@ -16,10 +17,18 @@ export class Kernel {
   readonly events = new Events();
   readonly activeRules: ActiveRules;
   readonly subjects: Subjects;
-  // The store reports its own outage.
-  readonly resets = new RecentResets((amendments) => this.amend(amendments).catch(() => undefined));
+  readonly resets = new RecentResets({
+    amend: (amendments) => this.first.amend(amendments),
+    track: (work): void => {
+      this.unsent.add(work);
+      void work.then(() => this.unsent.delete(work));
+    },
+    epochMs: () => Math.floor(this.store.clock?.() ?? platform.epochMs()),
+  });
   /** The store stays open until each of these is over. None may reject. */
   readonly closeHooks: (() => MaybePromise<void>)[] = [];
+  /** Settlements that wait for an earlier one of their request. */
+  private readonly unsent = new Set<Promise<unknown>>();
   private stages: readonly Stage[] = [];
   private last!: StoreStage;
   private first!: Stage;
@@ -102,6 +111,7 @@ export class Kernel {
     if (closeStore === undefined) return;
     this.closeStore = undefined;
     this.activeRules.close();
+    while (this.unsent.size > 0) await Promise.all(this.unsent);
     const closers = [...this.stages, this.last].map((stage) => stage.close.bind(stage));
     await after(
       mapAll([...closers, ...this.closeHooks], (close) => close()),

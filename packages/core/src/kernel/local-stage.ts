@@ -1,4 +1,4 @@
-import type { Amendment, ChargeResult, StoreRule } from '../store';
+import type { Amendment, AmendResult, ChargeResult, StoreRule } from '../store';
 import type { Stats } from '../types';
 import type { Kernel } from './kernel';
 import { Outcome } from './outcome';
@@ -14,10 +14,10 @@ export class LocalStage extends Stage implements StoreStage {
   override decide({ context, rules, charges, mode }: DecisionRequest): Outcome {
     const { store, settings, resets } = this.kernel;
     const results = store.decide(charges, mode, settings.storeTimeout) as ChargeResult[];
-    return new Outcome(context, rules, charges, results, mode === 'peek' ? undefined : resets.amendCharges);
+    return new Outcome(context, rules, charges, results, mode === 'peek' ? undefined : resets.amender);
   }
 
-  override async amend(amendments: readonly Amendment[]): Promise<number[]> {
+  override async amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
     return this.kernel.store.amend(amendments, this.kernel.settings.storeTimeout);
   }
 

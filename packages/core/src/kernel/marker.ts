@@ -8,7 +8,7 @@ const ALGORITHM = 'fixed-window';
 const SPARE_MS = 60_000;
 
 /** No rule of a user's has a tab in its name. */
-export function markerRule({ name }: StoreRule, purpose: string): StoreRule {
+export function markerRule({ name }: Pick<StoreRule, 'name'>, purpose: string): StoreRule {
   return {
     name: `${name}\t${purpose}`,
     algorithm: ALGORITHM,

@@ -1,9 +1,14 @@
 import { UNLIMITED } from '../algorithms/algorithm';
 import type { RequestContext } from '../keys/request-context';
+import { platform } from '../platform/platform';
 import type { RuleSet } from '../rules/rule-set';
 import type { Charge, ChargeResult } from '../store';
 import type { Attrs, Cost, Decision, RuleResult } from '../types';
-import { type AmendFn, Settlement, type UnansweredSlots } from './settlement';
+import type { Duration } from '../types/rule';
+import type { Amender } from './amender';
+import { checked, flagOf } from './arguments';
+import { issueReceipt, receiptTtlMs } from './receipt';
+import { Settlement, type UnansweredSlots } from './settlement';
 
 const NO_RULE = {
   allowed: true,
@@ -57,11 +62,12 @@ interface Inner {
   readonly rules: RuleSet;
   charges: readonly Charge[];
   chargeResults: readonly ChargeResult[];
-  readonly amendCharges: AmendFn | undefined;
+  readonly amender: Amender | undefined;
   readonly tightest: RuleResult | undefined;
   settlement: Settlement | undefined;
   earlier: Outcome | undefined;
   unjudged?: readonly Charge[];
+  receipt?: string;
 }
 
 /** A decision. What is not in the public type is in a `#` field, which loggers and JSON leave out. */
@@ -80,13 +86,13 @@ export class Outcome implements Decision {
   readonly results: RuleResult[];
   readonly #inner: Inner;
 
-  /** `amendCharges` is absent when nothing was stored. */
+  /** `amender` is absent when nothing was stored. */
   constructor(
     context: RequestContext,
     rules: RuleSet,
     charges: readonly Charge[],
     chargeResults: readonly ChargeResult[],
-    amendCharges?: AmendFn,
+    amender?: Amender,
   ) {
     const results = new Array<RuleResult>(charges.length);
     let tightest: RuleResult | undefined;
@@ -119,7 +125,7 @@ export class Outcome implements Decision {
       rules,
       charges,
       chargeResults,
-      amendCharges,
+      amender,
       tightest,
       settlement: undefined,
       earlier: undefined,
@@ -160,7 +166,7 @@ export class Outcome implements Decision {
   /** Makes `release` and `refund` of this admitted decision free these slots too. */
   alsoRelease(unanswered: UnansweredSlots): void {
     const inner = this.#inner;
-    inner.settlement = new Settlement(inner.charges, inner.chargeResults, inner.amendCharges, unanswered);
+    inner.settlement = new Settlement(inner.charges, inner.chargeResults, inner.amender, unanswered);
     inner.charges = [...inner.charges, ...unanswered.charges];
   }
 
@@ -171,7 +177,22 @@ export class Outcome implements Decision {
     inner.chargeResults = [...inner.chargeResults, ...chargeResults];
   }
 
-  /** In the order of `results`, followed by any that `alsoCharge` and `alsoRelease` added. */
+  /** Takes the reservations out of `results`. The settlement still reaches them. */
+  hideReservations(): void {
+    const inner = this.#inner;
+    const { charges, chargeResults, unjudged } = inner;
+    const isShown = (_: unknown, i: number): boolean => charges[i]!.reservation === undefined;
+    const isHidden = (_: unknown, i: number): boolean => !isShown(_, i);
+    // Unanswered slots have no result, so the settlement is made while the two lists are still in step.
+    inner.settlement = this.settlement;
+    inner.charges = [...charges.filter(isShown), ...charges.filter(isHidden)];
+    inner.chargeResults = chargeResults.filter(isShown);
+    if (unjudged !== undefined)
+      inner.unjudged = unjudged.filter(({ reservation }) => reservation === undefined);
+    this.results.splice(0, Infinity, ...this.results.filter(isShown));
+  }
+
+  /** In the order of `results`, followed by any that `alsoCharge`, `alsoRelease` and `hideReservations` put there. */
   get charges(): readonly Charge[] {
     return this.#inner.charges;
   }
@@ -187,11 +208,11 @@ export class Outcome implements Decision {
   }
 
   get settlement(): Settlement {
-    const amendCharges = this.allowed ? this.#inner.amendCharges : undefined;
+    const amender = this.allowed ? this.#inner.amender : undefined;
     return (this.#inner.settlement ??= new Settlement(
       this.#inner.charges,
       this.#inner.chargeResults,
-      amendCharges,
+      amender,
     ));
   }
 
@@ -200,22 +221,35 @@ export class Outcome implements Decision {
     this.#inner.earlier = earlier;
   }
 
-  async settle(cost: Cost): Promise<void> {
-    const costs = this.#inner.rules.costsOf(cost);
-    await this.withEarlier((settlement) => settlement.settle(costs));
+  async settle(total: Cost, options?: { partial?: boolean }): Promise<{ exceeded: boolean }> {
+    const partial = flagOf('partial', checked(options, 'partial').partial);
+    const costs = this.#inner.rules.costsOf(total);
+    const exceeded = await Promise.all(this.settlements.map((each) => each.settle(costs, partial)));
+    return { exceeded: exceeded.includes(true) };
   }
 
-  refund(): Promise<void> {
-    return this.withEarlier((settlement) => settlement.refund());
+  receipt(options?: { ttl?: Duration }): string {
+    const ttlMs = receiptTtlMs(checked(options, 'ttl').ttl);
+    const { rules } = this.#inner;
+    const amender = this.parts.map((part) => part.#inner.amender).find(Boolean);
+    const expiresAt = (amender?.epochMs() ?? platform.epochMs()) + ttlMs;
+    return (this.#inner.receipt ??= issueReceipt(rules, this.settlements, expiresAt));
   }
 
-  release(): Promise<void> {
-    return this.withEarlier((settlement) => settlement.release());
+  async refund(): Promise<void> {
+    await Promise.all(this.settlements.map((settlement) => settlement.refund()));
   }
 
-  private withEarlier(step: (settlement: Settlement) => Promise<void>): Promise<void> {
-    const { earlier } = this.#inner;
-    const own = step(this.settlement);
-    return earlier === undefined ? own : Promise.all([own, earlier.withEarlier(step)]).then(() => undefined);
+  async release(): Promise<void> {
+    await Promise.all(this.settlements.map((settlement) => settlement.release()));
+  }
+
+  /** This decision and the earlier ones on the same work. */
+  private get parts(): Outcome[] {
+    return [this, ...(this.#inner.earlier?.parts ?? [])];
+  }
+
+  private get settlements(): Settlement[] {
+    return this.parts.map(({ settlement }) => settlement);
   }
 }

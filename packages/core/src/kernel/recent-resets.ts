@@ -1,5 +1,5 @@
 import { type Amendment, counterOf } from '../store';
-import type { AmendFn } from './settlement';
+import type { Amender } from './amender';
 
 const MOST_RESETS = 1000;
 
@@ -9,14 +9,14 @@ const MOST_RESETS = 1000;
  */
 export class RecentResets {
   /** For the decisions that are made from now until the next reset. */
-  amendCharges: AmendFn;
+  amender: Amender;
   private readonly numbers = new Map<string, number>();
   private count = 0;
   /** The number of the last reset of all keys. */
   private countAtResetAll = 0;
 
-  constructor(private readonly write: AmendFn) {
-    this.amendCharges = this.guard(write);
+  constructor(private readonly direct: Amender) {
+    this.amender = this.guarded();
   }
 
   note(amendments: readonly Amendment[]): void {
@@ -24,28 +24,30 @@ export class RecentResets {
       if (action !== 'reset') continue;
       if (this.numbers.size >= MOST_RESETS) this.numbers.clear();
       this.numbers.set(counterOf(charge), ++this.count);
-      this.amendCharges = this.guard(this.write);
+      this.amender = this.guarded();
     }
   }
 
   noteAll(): void {
     this.numbers.clear();
     this.countAtResetAll = ++this.count;
-    this.amendCharges = this.guard(this.write);
+    this.amender = this.guarded();
   }
 
-  /** For a decision that is made now: keeps from `write` what a later reset makes pointless. */
-  guard(write: AmendFn): AmendFn {
-    const { count } = this;
+  /** For a decision that is made now: keeps from the store what a later reset makes pointless. */
+  private guarded(): Amender {
+    const { count, direct } = this;
     const applies = (amendment: Amendment): boolean =>
       amendment.action !== 'refund' ||
       // A slot is found by its holder, so its release harms no other.
       Boolean(amendment.charge.holder) ||
       (this.numbers.get(counterOf(amendment.charge)) ?? 0) <= count;
-    return (amendments) => {
-      if (this.count === count) return write(amendments);
+    const amend: Amender['amend'] = (amendments) => {
+      if (this.count === count) return direct.amend(amendments);
       // One test's late settlement must not reach the next test's counts.
-      return count < this.countAtResetAll ? Promise.resolve() : write(amendments.filter(applies));
+      if (count < this.countAtResetAll) return Promise.resolve([]);
+      return direct.amend(amendments.map((each) => (applies(each) ? each : { ...each, amount: 0 })));
     };
+    return { ...direct, amend };
   }
 }

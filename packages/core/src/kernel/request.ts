@@ -14,6 +14,8 @@ export class DecisionRequest {
   charges: readonly Charge[] = UNCHECKED;
   /** The store has already had its time for this request, so it is not asked. */
   isStoreSilent = false;
+  /** A `settle` may follow, for the rules that declare `cost` or that `costs` names. */
+  isEstimate = false;
 
   constructor(
     readonly context: RequestContext,
@@ -26,6 +28,8 @@ export class DecisionRequest {
   with(charges: readonly Charge[], mode: Mode = this.mode): DecisionRequest {
     const copy = new DecisionRequest(this.context, this.rules, this.costs, mode);
     copy.charges = charges;
+    copy.isStoreSilent = this.isStoreSilent;
+    copy.isEstimate = this.isEstimate;
     return copy;
   }
 

@@ -1,12 +1,12 @@
-import type { Costs } from '../rules/rule-set';
-import type { Amendment, Charge, ChargeAction, ChargeResult } from '../store';
 import { awaitsHandlerEnd, countsOf } from '../rules/compiled-rule';
+import type { Costs } from '../rules/rule-set';
+import type { Amendment, Charge, ChargeAction, ChargeRef, ChargeResult } from '../store';
+import type { Amender } from './amender';
+import type { HandedCharge } from './receipt';
+import { Tab } from './tab';
 
 /** By default, a handler keeps its slot for at most this long after its client has left. */
 const AFTER_LEAVING_MS = 30_000;
-
-/** Changes charges in the store that took them. Never rejects: the store reports its own outage. */
-export type AmendFn = (amendments: readonly Amendment[]) => Promise<void>;
 
 /** Concurrency charges that a remote store gave no answer to. It may have taken them all the same. */
 export interface UnansweredSlots {
@@ -17,10 +17,7 @@ export interface UnansweredSlots {
 
 interface AdmittedCharge {
   readonly charge: Charge;
-  readonly chargeResult: ChargeResult;
-  /** Its amount is final. */
-  settled: boolean;
-  confirmed: boolean;
+  readonly ref: ChargeRef;
 }
 
 export function takesSlot({ rule, cost }: Charge): boolean {
@@ -32,24 +29,36 @@ export function takesTurn({ rule }: Charge): boolean {
   return rule.traits.delays && !rule.shadow;
 }
 
-/** What may still happen to the charges of an admitted request. Each step happens at most once. */
+export function isExceeded({ rule, capacity }: Charge, used: number): boolean {
+  return !rule.shadow && used > capacity;
+}
+
+/** What may still happen to the charges of an admitted request. */
 export class Settlement {
-  private readonly counted: AdmittedCharge[] = [];
+  private readonly tabs: Tab[] = [];
+  /** By the name of the rule whose estimate each stands for. */
+  private reservations: Map<string, Tab> | undefined;
   private slots: AdmittedCharge[] = [];
-  private settled = false;
+  /** A `refund` does nothing once it is `'settled'`, and a `settle` nothing once it is `'closed'`. */
+  private state: 'open' | 'settled' | 'closed' = 'open';
+  private lingers = false;
+  private writing: Promise<unknown> | undefined;
+  private nextWrite: Promise<void> | undefined;
 
   constructor(
     charges: readonly Charge[],
     chargeResults: readonly ChargeResult[],
-    private readonly amendCharges: AmendFn | undefined,
+    private readonly amender: Amender | undefined,
     private unanswered?: UnansweredSlots,
   ) {
     charges.forEach((charge, i) => {
-      const admitted = { charge, chargeResult: chargeResults[i]!, settled: false, confirmed: false };
+      const ref = chargeResults[i]!;
       // A shadow rule that would have refused took nothing.
-      if (amendCharges === undefined || !admitted.chargeResult.allowed) return;
-      if (!charge.rule.traits.holdsSlots) this.counted.push(admitted);
-      else if (charge.cost > 0) this.slots.push(admitted);
+      if (amender === undefined || !ref.allowed) return;
+      if (charge.reservation !== undefined)
+        (this.reservations ??= new Map()).set(charge.reservation.estimate.rule.name, new Tab(charge, ref));
+      else if (!charge.rule.traits.holdsSlots) this.tabs.push(new Tab(charge, ref));
+      else if (charge.cost > 0) this.slots.push({ charge, ref });
     });
   }
 
@@ -67,16 +76,60 @@ export class Settlement {
     return this.slots.some(({ charge }) => awaitsHandlerEnd(charge.rule));
   }
 
-  settle(costs: Costs): Promise<void> {
-    return this.write(this.finalise(({ rule }) => costs.get(rule.name)));
+  get hasReservations(): boolean {
+    return this.reservations !== undefined;
   }
 
-  refund(): Promise<void> {
-    return this.settled ? this.write([]) : this.write([...this.finalise(() => 0), ...this.freeSlots()]);
+  /** Answers whether an enforced rule that it reached is now above its limit. */
+  async settle(costs: Costs, isPartial: boolean): Promise<boolean> {
+    if (this.state === 'closed') return false;
+    this.state = 'settled';
+    const reached = this.tabs.filter(
+      ({ charge, state }) => state !== 'closed' && costs.has(charge.rule.name),
+    );
+    for (const tab of reached) tab.report(costs.get(tab.charge.rule.name)!, isPartial);
+    if (!isPartial) for (const name of costs.keys()) this.endReservation(name);
+    await this.write();
+    return reached.some(({ charge, used }) => isExceeded(charge, used));
   }
 
+  async refund(): Promise<void> {
+    if (this.state !== 'open') return;
+    this.state = 'closed';
+    for (const tab of this.allTabs) if (tab.state === 'open') tab.cancel(false);
+    await Promise.all([this.write(), this.release()]);
+  }
+
+  /** Leaves the settling to a receipt. A rule with `count` still goes by the response, unless it `takesCost`. */
+  handOver(takesCost: (rule: string) => boolean): HandedCharge[] {
+    this.state = 'closed';
+    const isHanded = ({ charge: { rule }, ref, state }: Tab): boolean =>
+      state !== 'closed' &&
+      !ref.keptHere?.isStandIn &&
+      (countsOf(rule) === undefined || takesCost(rule.name));
+    return this.tabs.filter(isHanded).map((tab) => {
+      const { charge, ref } = tab;
+      const own = this.reservations?.get(charge.rule.name);
+      // Another process cannot reach a reservation that the store never took.
+      const reservation = own?.state === 'open' && !own.ref.keptHere ? own : undefined;
+      reservation?.handOver();
+      return { charge, ref, ...tab.handOver(), reservedAt: reservation?.ref.chargedAt };
+    });
+  }
+
+  /** Lets what the rule has been charged pass for settled usage. */
+  endEstimate(rule: string): Promise<void> {
+    this.endReservation(rule);
+    return this.write();
+  }
+
+  /** For when the work is over. */
   release(): Promise<void> {
-    return this.write(this.freeSlots());
+    if (!this.lingers)
+      for (const [name, { charge, state }] of this.reservations ?? [])
+        if (state === 'open') charge.reservation!.linger(() => this.endEstimate(name));
+    this.lingers = true;
+    return this.send(this.freeSlots());
   }
 
   /** Frees the slots that a running handler may not keep once its client has been gone for `goneMs`. */
@@ -85,43 +138,75 @@ export class Settlement {
     this.slots = this.slots.filter((admitted) => !kept.includes(admitted));
     const amendments = this.freeSlots();
     this.slots = kept;
-    return this.write(amendments);
+    return this.send(amendments);
   }
 
   /** Books further turns of this size in each queue, for work that missed its own. */
   rebook(turns: number): Promise<void> {
-    const queued = this.counted.filter(({ charge }) => takesTurn(charge));
-    return this.write(queued.map((admitted) => amendment('force', admitted, turns * admitted.charge.cost)));
+    const queued = this.tabs.filter(({ charge }) => takesTurn(charge));
+    return this.send(queued.map((tab) => amendment('force', tab, turns * tab.charge.cost)));
   }
 
   renew(): Promise<void> {
-    return this.write(this.slots.map((admitted) => amendment('renew', admitted, admitted.charge.cost)));
+    return this.send(this.slots.map((admitted) => amendment('renew', admitted, admitted.charge.cost)));
   }
 
   /** Applies `count` to a response. No status means that the client hung up, which always counts. */
   async conclude(status: number | undefined, onError: (error: unknown) => void): Promise<void> {
-    const judge = async (admitted: AdmittedCharge): Promise<void> => {
+    const judge = async (tab: Tab): Promise<void> => {
+      const { rule } = tab.charge;
       let counts: unknown = true;
       try {
-        if (status !== undefined) counts = await countsOf(admitted.charge.rule)!(status);
+        if (status !== undefined) counts = await countsOf(rule)!(status);
       } catch (error) {
         onError(error);
       }
-      if (!admitted.settled)
-        await this.write(counts ? confirm(admitted, admitted.charge.cost) : discount(admitted, status!));
+      if (tab.state !== 'open') return;
+      if (counts) tab.confirm();
+      else {
+        // An error that `count` leaves out is no success: anyone can cause a 400.
+        tab.cancel(rule.resetsOnSuccess === true && status! < 400);
+        this.endReservation(rule.name);
+      }
+      await this.write();
     };
-    await Promise.all(this.counted.filter(({ charge }) => countsOf(charge.rule) !== undefined).map(judge));
+    await Promise.all(this.tabs.filter(({ charge }) => countsOf(charge.rule) !== undefined).map(judge));
   }
 
-  private finalise(totalOf: (charge: Charge) => number | undefined): Amendment[] {
-    if (this.settled) return [];
-    this.settled = true;
-    return this.counted.flatMap((admitted) => {
-      const total = totalOf(admitted.charge);
-      return total === undefined || admitted.settled
-        ? []
-        : [...adjust(admitted, total), ...confirm(admitted, total)];
+  /** Reservations come last, so that no estimate passes for settled usage in between. */
+  private get allTabs(): readonly Tab[] {
+    return this.reservations === undefined ? this.tabs : [...this.tabs, ...this.reservations.values()];
+  }
+
+  private endReservation(rule: string): void {
+    const reservation = this.reservations?.get(rule);
+    if (reservation?.state === 'open') reservation.cancel(false);
+  }
+
+  /** Sends what is due. Each tab has one round trip under way at most. */
+  private async write(): Promise<void> {
+    const { amender, allTabs } = this;
+    // A reservation must not end before its estimate has been corrected.
+    if (allTabs.some((tab) => tab.isWriting && tab.isDue)) return this.writeLater();
+    const due = allTabs.flatMap((tab) => tab.takeDue().map((change) => ({ tab, change })));
+    if (due.length === 0) return;
+    const written = amender!.amend(due.map(({ change }) => change)).then((results) => {
+      due.forEach(({ tab, change }, i) => tab.note(change, results[i]));
     });
+    this.writing = this.writing === undefined ? written : Promise.all([this.writing, written]);
+    await written;
+  }
+
+  /** Whatever falls due while a tab is being written shares the next round trip. */
+  private writeLater(): Promise<void> {
+    if (this.nextWrite === undefined) {
+      this.nextWrite = this.writing!.then(() => {
+        this.nextWrite = undefined;
+        return Promise.all([this.write(), this.writing]).then(() => undefined);
+      });
+      this.amender!.track(this.nextWrite);
+    }
+    return this.nextWrite;
   }
 
   private freeSlots(): Amendment[] {
@@ -130,8 +215,8 @@ export class Settlement {
     return this.slots.splice(0).map((admitted) => amendment('refund', admitted, admitted.charge.cost));
   }
 
-  private write(amendments: readonly Amendment[]): Promise<void> {
-    return amendments.length === 0 ? Promise.resolve() : this.amendCharges!(amendments);
+  private async send(amendments: readonly Amendment[]): Promise<void> {
+    if (amendments.length > 0) await this.amender!.amend(amendments);
   }
 }
 
@@ -140,34 +225,6 @@ function afterLeavingMsOf({ charge: { rule, windowMs } }: AdmittedCharge): numbe
   return awaitsHandlerEnd(rule) ? windowMs : AFTER_LEAVING_MS;
 }
 
-function amendment(
-  action: ChargeAction,
-  { charge, chargeResult }: AdmittedCharge,
-  amount: number,
-): Amendment {
-  return { action, charge, ref: chargeResult, amount };
-}
-
-function adjust(admitted: AdmittedCharge, total: number): Amendment[] {
-  admitted.settled = true;
-  const difference = total - admitted.charge.cost;
-  return difference === 0
-    ? []
-    : [amendment(difference > 0 ? 'force' : 'refund', admitted, Math.abs(difference))];
-}
-
-/** For a response that does not count. An error that `count` leaves out is no success: anyone can cause a 400. */
-function discount(admitted: AdmittedCharge, status: number): Amendment[] {
-  const refunds = adjust(admitted, 0);
-  if (!admitted.charge.rule.resetsOnSuccess || status >= 400) return refunds;
-  // A charge that the overdraft took goes back to the overdraft.
-  return admitted.chargeResult.soft
-    ? [...refunds, amendment('forgive', admitted, 0)]
-    : [amendment('forgive', admitted, admitted.charge.cost)];
-}
-
-function confirm(admitted: AdmittedCharge, amount: number): Amendment[] {
-  if (!admitted.charge.rule.confirms || admitted.confirmed || amount === 0) return [];
-  admitted.confirmed = true;
-  return [amendment('confirm', admitted, amount)];
+function amendment(action: ChargeAction, { charge, ref }: AdmittedCharge, amount: number): Amendment {
+  return { action, charge, ref, amount };
 }

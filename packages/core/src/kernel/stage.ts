@@ -1,5 +1,5 @@
 import type { MaybePromise } from '../maybe-promise';
-import type { Amendment, StoreRule } from '../store';
+import type { Amendment, AmendResult, StoreRule } from '../store';
 import type { Stats } from '../types';
 import type { Outcome } from './outcome';
 import type { DecisionRequest } from './request';
@@ -19,8 +19,8 @@ export abstract class Stage {
     return this.next.decide(request);
   }
 
-  /** Answers, for each amendment, how long its key is now blocked. Rejects if the store cannot be reached. */
-  amend(amendments: readonly Amendment[]): Promise<number[]> {
+  /** Rejects if a block or a reset does not reach the store. */
+  amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
     return this.next.amend(amendments);
   }
 

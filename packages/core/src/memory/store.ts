@@ -4,7 +4,16 @@ import { validate } from '../options/validate';
 import { callback, fields, wholeNumber } from '../options/values';
 import { platform } from '../platform/platform';
 import type { Cancel } from '../platform/types';
-import type { Amendment, Charge, ChargeResult, Mode, Notify, StoreContract, StoreRule } from '../store';
+import type {
+  Amendment,
+  AmendResult,
+  Charge,
+  ChargeResult,
+  Mode,
+  Notify,
+  StoreContract,
+  StoreRule,
+} from '../store';
 import type { BlockedKey, Stats, Store } from '../types';
 import { Blocks } from './blocks';
 import { CounterSeeds, TableCursor } from './cursor';
@@ -80,7 +89,7 @@ export class MemoryStore implements StoreContract {
     );
   }
 
-  amend(amendments: readonly Amendment[]): number[] {
+  amend(amendments: readonly Amendment[]): AmendResult[] {
     if (this.sweepDelayMs > IDLE_SWEEP_MS) this.sweepIn(IDLE_SWEEP_MS);
     const now = this.now();
     return amendments.map((amendment) => this.evaluator.amend(amendment, now));

@@ -13,7 +13,7 @@ import type { ParsedRule } from './schema';
 /** A cost for each rule that a caller named or meant. */
 export type Costs = ReadonlyMap<string, number>;
 
-function readCost(value: unknown): number {
+export function readCost(value: unknown): number {
   const cost = readWhole(value, 0, Number.MAX_SAFE_INTEGER);
   if (cost !== undefined) return cost;
   const message = `A cost ${wholeAdvice(0, Number.MAX_SAFE_INTEGER)}; got ${show(value)}.`;
@@ -29,14 +29,20 @@ export function isRecord(value: unknown): boolean {
   return Object.prototype.toString.call(value) === '[object Object]' && !isThenable(value as object);
 }
 
-function checkCostTable(cost: object): void {
+export function checkCostTable(cost: object): void {
   if (isRecord(cost)) return;
   const got = isThenable(cost) ? 'a promise. Await it first' : show(cost);
   const message = `A cost must be a number, or a plain object such as { tokens: 5 }; got ${got}.`;
   throw new RateLimiterError('INVALID_ARGUMENT', message, { option: 'cost' });
 }
 
-export function ruleNamed(rules: readonly CompiledRule[], name: string): CompiledRule {
+export function fitsNoRule(anyRule: string, amount: number): RateLimiterError {
+  const example = `{ ${JSON.stringify(anyRule)}: ${amount} }`;
+  const message = `None of the rules declares "cost", so one number fits none. Name the rule, as in ${example}.`;
+  return new RateLimiterError('INVALID_ARGUMENT', message, { option: 'cost' });
+}
+
+export function ruleNamed<Named extends { name: string }>(rules: readonly Named[], name: string): Named {
   const rule = rules.find((candidate) => candidate.name === name);
   if (rule !== undefined) return rule;
   const names = rules.map((candidate) => candidate.name);
@@ -87,6 +93,13 @@ export class RuleSet {
     return charges;
   }
 
+  /** The rules that a cost is for when it is one number. */
+  get takingCost(): readonly CompiledRule[] {
+    return this.rules.length > 1
+      ? this.rules.filter((rule) => rule.definition.cost !== undefined)
+      : this.rules;
+  }
+
   /** Works out which rules a caller's cost is for, so that 1,500 tokens never become 1,500 requests. */
   costsOf(cost: Cost): Costs {
     if (typeof cost === 'object' && cost !== null) {
@@ -101,13 +114,8 @@ export class RuleSet {
       );
     }
     const amount = readCost(cost);
-    const meant =
-      this.rules.length > 1 ? this.rules.filter((rule) => rule.definition.cost !== undefined) : this.rules;
-    if (meant.length === 0 && this.rules.length > 0) {
-      const example = `{ ${JSON.stringify(this.rules[0]!.name)}: ${amount} }`;
-      const message = `None of the rules declares "cost", so one number fits none. Name the rule, as in ${example}.`;
-      throw new RateLimiterError('INVALID_ARGUMENT', message, { option: 'cost' });
-    }
+    const meant = this.takingCost;
+    if (meant.length === 0 && this.rules.length > 0) throw fitsNoRule(this.rules[0]!.name, amount);
     return new Map(meant.map((rule) => [rule.name, amount]));
   }
 

@@ -1,3 +1,4 @@
+import type { Duration } from './rule';
 import type { Attrs } from './subject';
 
 /** One number for the only rule (or for those that declare `cost`), or a number for each rule by name. */
@@ -49,9 +50,14 @@ export interface Decision<A = Attrs> {
   readonly attrs: A & Attrs;
   /** The request or subject that was decided. It is left out as `attrs` is. */
   readonly request: unknown;
-  /** The true total, once known: gives back the difference, or takes more, even into debt. Works once. */
-  settle(cost: Cost): Promise<void>;
-  /** Gives everything back. Works once. */
+  /**
+   * The true total: gives back the difference, or takes more, even into debt. A later call corrects it.
+   * A `partial` total only ever charges more. `exceeded` says whether a rule that it reached is now above its limit.
+   */
+  settle(total: Cost, options?: { partial?: boolean }): Promise<{ exceeded: boolean }>;
+  /** Hands the settling over to `limiter.settle`, in any process. It lasts a day, or for a `ttl` of up to 7 days. */
+  receipt(options?: { ttl?: Duration }): string;
+  /** Gives everything back, unless it has been settled. */
   refund(): Promise<void>;
   /** Frees concurrency slots. The adapters call it. */
   release(): Promise<void>;

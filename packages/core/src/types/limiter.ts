@@ -69,8 +69,13 @@ export type LimiterEvents<A = Attrs> = {
   warning: { readonly code: string; readonly message: string };
 };
 
-type WaitOptions = {
+type ConsumeOptions = {
   cost?: Cost;
+  /** Says that a `settle` will follow, so that no notice fires for the estimate. */
+  estimate?: boolean;
+};
+
+type WaitOptions = ConsumeOptions & {
   maxWait?: Duration;
   signal?: AbortSignal;
   /** Orders the waiters of one process. Default: `'normal'`. */
@@ -81,9 +86,9 @@ export interface Limiter<Req = Subject, A = Attrs> {
   /** The rules in force, with durations in milliseconds. */
   readonly rules: readonly (Rule<Req> & { name: string; algorithm: AlgorithmName })[];
   /** Decides and charges. A refusal is a value, never an exception. */
-  consume(subject: AnySubject, options?: { cost?: Cost }): Promise<Decision<A & Attrs>>;
+  consume(subject: AnySubject, options?: ConsumeOptions): Promise<Decision<A & Attrs>>;
   /** `consume` without a promise, for the memory store. */
-  consumeSync(subject: AnySubject, options?: { cost?: Cost }): Decision<A & Attrs>;
+  consumeSync(subject: AnySubject, options?: ConsumeOptions): Decision<A & Attrs>;
   /** Resolves once admitted, by priority and then in order; rejects if it never can be, or not within `maxWait`. */
   wait(subject: AnySubject, options?: WaitOptions): Promise<Decision<A & Attrs>>;
   /** Waits as `wait` does, calls the job, frees its slots however it ends, and gives its result. */
@@ -92,8 +97,10 @@ export interface Limiter<Req = Subject, A = Attrs> {
     job: (decision: Decision<A & Attrs>) => T,
     options?: WaitOptions,
   ): Promise<Awaited<T>>;
+  /** Settles a decision's receipt, from any process on the store. Only the first call counts. It rejects in an outage. */
+  settle(receipt: string, total: Cost): Promise<{ exceeded: boolean }>;
   /** What `consume` would answer. Stores nothing. */
-  peek(subject: AnySubject, options?: { cost?: Cost }): Promise<Decision<A & Attrs>>;
+  peek(subject: AnySubject, options?: ConsumeOptions): Promise<Decision<A & Attrs>>;
   /** The count of each rule that applies. Charges nothing, and rejects if the store cannot be reached. */
   usage(subject: AnySubject): Promise<Usage[]>;
   /** Forgets every count and block of this limiter's rules. Meant for tests. */

@@ -51,7 +51,9 @@ while at < count do
   else
     local chargedAt, quota, amount, index = steps[at + 2], quotas[steps[at + 3]], steps[at + 4], steps[at + 5]
     if not records[index] then records[index] = parse(KEYS[index], stored[index], quota.entryBytes) end
-    reply[#reply + 1] = amend(opcode, records[index], quota, amount, chargedAt, clock)
+    local n, answer, used, refunded, now = #reply, amend(opcode, records[index], quota, amount, chargedAt, clock)
+    reply[n + 1] = used and -2 - answer or answer
+    if used then reply[n + 2], reply[n + 3], reply[n + 4] = used, refunded, now end
     at = at + 6
   end
 end

@@ -129,7 +129,7 @@ local function deleteCounts(record, quota, clock)
 end
 
 -- Makes a change that no rule can refuse, and answers how long the key is now blocked. The steps that come only from
--- another region answer as `Change` in batch.ts says.
+-- another region answer as `Change` in batch.ts says. A charge or a refund also answers the rest of an `AmendResult`.
 local function amend(action, record, quota, amount, chargedAt, clock)
   if action == SKIP then
     return -1
@@ -184,20 +184,20 @@ local function amend(action, record, quota, amount, chargedAt, clock)
     refundMoved(open(record, quota, clock), quota, amount, chargedAt, clock)
     keepOnly(record, quota, record.inUse - confirmed.inUse, clock)
     save(record, quota, clock)
-  elseif action == REFUND_OVERDRAFT then
-    local overdraft = openOverdraft(record, quota, clock)
-    refund(overdraft, quota.overdraft, amount, chargedAt, clock)
-    save(overdraft, quota.overdraft, clock)
   else
-    open(record, quota, clock)
+    local state, terms = open(record, quota, clock), quota
+    if action == REFUND_OVERDRAFT then state, terms = openOverdraft(record, quota, clock), quota.overdraft end
+    local before, now = state.inUse, max(clock, record.stamp)
     if action == FORCE then
-      charge(record, quota, amount, clock)
-    elseif quota.resetsOnSuccess then
-      refundMoved(record, quota, amount, chargedAt, clock)
+      charge(state, terms, amount, clock)
+    elseif terms.resetsOnSuccess then
+      refundMoved(state, terms, amount, chargedAt, clock)
     else
-      refund(record, quota, amount, chargedAt, clock)
+      refund(state, terms, amount, chargedAt, clock)
     end
-    save(record, quota, clock)
+    -- A charge of nothing only reads the usage.
+    if amount > 0 or action ~= FORCE then save(state, terms, clock) end
+    return max(0, record.blockedUntil - clock), record.inUse, max(0, before - state.inUse), now
   end
   return max(0, record.blockedUntil - clock)
 end

@@ -65,9 +65,9 @@ export class Delivery {
     const missed: MergedUpdate[] = [];
     this.updates.forEach((merged, i) => {
       const onOutcome: AmendCall['done'] = (outcome) => {
-        const failed = typeof outcome !== 'number';
-        if (!failed && outcome < 0) missed.push(merged);
-        else if (!failed) merged.landedAt = outcome;
+        const failed = 'error' in outcome;
+        if (!failed && outcome.chargedAt < 0) missed.push(merged);
+        else if (!failed) merged.landedAt = outcome.chargedAt;
         if (i < this.updates.length - 1) return;
         if (!failed) this.forgetReply(remote);
         done(failed ? outcome : missed);

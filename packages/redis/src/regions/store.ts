@@ -1,15 +1,17 @@
 import {
   type Amendment,
+  type AmendResult,
   type Answers,
   type BlockedKey,
   type Charge,
+  type ChargeRef,
+  type ChargeResult,
   type Documents,
   type LostReply,
   type MaybePromise,
   type Mode,
   type Notify,
   RateLimiterError,
-  type ChargeRef,
   type Stats,
   type StoreContract,
   type StoreRule,
@@ -20,7 +22,7 @@ import { platform } from 'rate-limiter-core/platform';
 import { isBlockStep } from '../protocol';
 import type { RedisStore } from '../store';
 import { Replicator } from './replicator';
-import { lifeMs, type MergedUpdate, type Update } from './update';
+import { lifeMs, MergedUpdate, type Update } from './update';
 
 /** A later reset would wipe counts that have nothing to do with its reason. */
 const RESET_LIFE_MS = 86_400_000;
@@ -103,8 +105,8 @@ export class MultiRegionStore implements StoreContract {
     return answers;
   }
 
-  amend(amendments: readonly Amendment[], timeout: Timeout): Promise<number[]> {
-    return this.local.amend(amendments, timeout, (amendment, blockedMs) => this.relay(amendment, blockedMs));
+  amend(amendments: readonly Amendment[], timeout: Timeout): Promise<AmendResult[]> {
+    return this.local.amend(amendments, timeout, (amendment, result) => this.relay(amendment, result));
   }
 
   takeLostReply(change: Charge | Amendment): LostReply | undefined {
@@ -124,7 +126,7 @@ export class MultiRegionStore implements StoreContract {
   }
 
   async forget(rules: readonly StoreRule[], timeout: Timeout): Promise<void> {
-    await this.local.forget(rules, timeout, (reset) => this.relay(reset, 0));
+    await this.local.forget(rules, timeout, (reset) => this.relay(reset, undefined));
     await Promise.all(this.replicators.map((replicator) => replicator.flush()));
   }
 
@@ -145,6 +147,8 @@ export class MultiRegionStore implements StoreContract {
       if (!admitted || !chargeResult.allowed || charge.cost === 0) return;
       if (writeBack?.refundOf !== undefined)
         return this.spreadRefund(charge, charge.cost, writeBack.refundOf);
+      if (charge.refundOf !== undefined)
+        return this.spreadForeignRefund(charge, charge.refundOf, chargeResult);
       const { soft, resetAfterMs, chargedAt } = chargeResult;
       const fixed = !soft && charge.rule.traits.opensWindow;
       // Redis knows best when such a window ends.
@@ -155,29 +159,27 @@ export class MultiRegionStore implements StoreContract {
     });
   }
 
-  /** `blockedMs` is absent if the amendment failed in this region. */
-  private relay(amendment: Amendment, blockedMs: number | undefined): void {
+  /** `result` is absent if the amendment failed in this region. */
+  private relay(amendment: Amendment, result: AmendResult | undefined): void {
     const { amount } = amendment;
     switch (amendment.action) {
       case 'block':
         return void this.post(amendment.keepsLonger ? 'extendBlock' : 'block', amendment.charge, 0, amount);
       case 'reset':
         return void this.post('reset', amendment.charge, 0, RESET_LIFE_MS);
-      case 'force':
+      case 'force': {
         // The other regions then hear of the units with the write-back, and must not get them twice.
-        if (blockedMs === undefined && amendment.keptOnFailure) return;
-        return void this.post(
-          'replicate',
-          amendment.charge,
-          amount,
-          this.lifeMs(amendment.charge, amount, false),
-        );
+        if (amount === 0 || (result === undefined && amendment.keptOnFailure)) return;
+        const { charge } = amendment;
+        const updates = this.post('replicate', charge, amount, this.lifeMs(charge, amount, false));
+        return void (result && this.updates.set(result, updates));
+      }
       case 'confirm':
-        if (blockedMs === undefined && amendment.keptOnFailure) return;
+        if (result === undefined && amendment.keptOnFailure) return;
         this.post('confirm', amendment.charge, amount, this.lifeMs(amendment.charge, amount, false));
-        return this.spreadNewBlock(amendment.charge, blockedMs ?? 0);
+        return this.spreadNewBlock(amendment.charge, result?.blockedMs ?? 0);
       case 'forgive':
-        this.relay({ ...amendment, action: 'refund' }, blockedMs);
+        this.relay({ ...amendment, action: 'refund' }, result);
         return void this.post('forgive', amendment.charge, 0, this.lifeMs(amendment.charge, amount, false));
       case 'refund':
         this.spreadRefund(amendment.charge, amount, amendment.ref);
@@ -188,6 +190,23 @@ export class MultiRegionStore implements StoreContract {
     const endMs = this.now() + this.lifeMs(charge, amount, ref.soft);
     const update: Update = { action: 'refund', charge, amount, soft: ref.soft, endMs };
     this.updates.get(ref)?.forEach((merged, i) => merged && this.replicators[i]!.post(update, merged));
+  }
+
+  /** For a receipt's charge. Only the process that made it knew when it landed in each region. */
+  private spreadForeignRefund(charge: Charge, chargedAt: number, { decidedAt }: ChargeResult): void {
+    const leftMs = chargedAt + lifeMs(charge, charge.cost, false, chargedAt) - decidedAt;
+    if (leftMs <= 0) return;
+    const update: Update = {
+      action: 'refund',
+      charge,
+      amount: charge.cost,
+      soft: false,
+      endMs: this.now() + leftMs,
+    };
+    // A count takes a refund for any time since it began. A log must find the hit.
+    const landedAt = charge.rule.traits.history === 'counts' ? decidedAt : chargedAt;
+    const credited = Object.assign(new MergedUpdate(update, undefined), { sealed: true, landedAt });
+    for (const replicator of this.replicators) replicator.post(update, credited);
   }
 
   /** A block with all its time left has just begun. */

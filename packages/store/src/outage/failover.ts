@@ -1,6 +1,7 @@
 import {
   after,
   type Amendment,
+  type AmendResult,
   type Answers,
   type Charge,
   type ChargeResult,
@@ -9,11 +10,10 @@ import {
   type Stats,
   type StoreContract,
   type StoreRule,
-  type Target,
   type Timeout,
 } from 'rate-limiter-core';
 import {
-  type AmendFn,
+  type Amender,
   type DecisionRequest,
   type Kernel,
   Outcome,
@@ -25,15 +25,15 @@ import {
 } from 'rate-limiter-core/kernel';
 import { sleep } from 'rate-limiter-core/platform';
 import { RuleSet } from 'rate-limiter-core/rules';
+import { AmendmentRouter } from './amendment-router';
 import { DefinitionCheck } from './definition-check';
 import { Fallback } from './fallback/fallback';
-import { type AfterWriteBack, Reconciler } from './reconcile/reconciler';
+import type { AfterWriteBack } from './reconcile/reconciler';
+import { Reconcilers } from './reconcile/reconcilers';
 
 const UNAVAILABLE_RETRY_MS = 1000;
 const REFUND_WAIT_MS = 1000;
 const REFUND_POLL_MS = 20;
-
-function ignore(): void {}
 
 /** The store is well, so the fallback would hand out a second quota. Only `'allow'` says to admit without a count. */
 function answerContention({ context, rules, charges }: DecisionRequest): Outcome {
@@ -51,13 +51,12 @@ export class Failover extends Stage implements StoreStage {
   private readonly fallback: Fallback;
   private readonly standIns: RuleSet | undefined;
   private readonly definitions: DefinitionCheck;
-  /** By rule name. Each is made when it is first needed. */
-  private readonly reconcilers = new Map<string, Reconciler>();
-  private closed = false;
+  private readonly reconcilers: Reconcilers;
+  private readonly router: AmendmentRouter;
 
   constructor(
     private readonly kernel: Kernel,
-    private readonly afterWriteBack: AfterWriteBack,
+    afterWriteBack: AfterWriteBack,
   ) {
     super();
     const { store, settings, events } = kernel;
@@ -66,6 +65,8 @@ export class Failover extends Stage implements StoreStage {
     this.standIns = settings.fallbackRules && new RuleSet(settings.fallbackRules, ruleSettings);
     [this.store, this.timeout] = [store, settings.storeTimeout];
     this.fallback = new Fallback(store.clock, events.emit);
+    this.reconcilers = new Reconcilers(store, this.timeout, afterWriteBack, events.emit);
+    this.router = new AmendmentRouter(store, this.timeout, this.fallback, this.reconcilers);
     this.definitions = new DefinitionCheck(store, this.timeout, events.emit);
   }
 
@@ -81,23 +82,12 @@ export class Failover extends Stage implements StoreStage {
     );
   }
 
-  /** Sends each amendment to where its charge was taken. */
-  override async amend(amendments: readonly Amendment[]): Promise<number[]> {
-    const remote = amendments.filter((amendment) => !this.amendHere(amendment));
-    for (const amendment of remote) {
-      if (amendment.action === 'reset')
-        this.reconcilers.get(amendment.charge.rule.name)?.forget(amendment.charge);
-      this.fallback.noteSent(amendment);
-    }
-    const blockedMs = remote.length === 0 ? [] : await this.send(remote);
-    remote.forEach((amendment, i) => this.fallback.noteAmended(amendment, blockedMs[i]!));
-    return remote.length === amendments.length
-      ? blockedMs
-      : amendments.map((amendment) => blockedMs[remote.indexOf(amendment)] ?? 0);
+  override amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
+    return Promise.all(amendments.map((amendment) => this.router.amend(amendment)));
   }
 
   override async forget(rules: readonly StoreRule[]): Promise<void> {
-    for (const reconciler of this.reconcilers.values()) reconciler.forgetAll();
+    this.reconcilers.forgetAll();
     this.fallback.forgetAll();
     await this.store.forget(rules, this.timeout);
   }
@@ -107,17 +97,15 @@ export class Failover extends Stage implements StoreStage {
     return { ...stats, keys: stats.keys + own.keys, evictions: stats.evictions + own.evictions };
   }
 
-  /** It writes back the last usage. */
   override async close(): Promise<void> {
-    this.closed = true;
     this.fallback.close();
-    await Promise.all([this.definitions, ...this.reconcilers.values()].map((each) => each.close()));
+    await Promise.all([this.definitions.close(), this.reconcilers.close()]);
   }
 
   private outcomeOf(request: DecisionRequest, answers: Answers, hasWaited = false): MaybePromise<Outcome> {
     if (answers.includes(undefined)) return this.degrade(request, answers);
     const results = answers as ChargeResult[];
-    if (this.reconcilers.size === 0 || !this.refusesForOwedUnits(request.charges, results))
+    if (this.reconcilers.isEmpty || !this.refusesForOwedUnits(request.charges, results))
       return this.accept(request, request.charges, results);
     // The fallback knows better, but it answers only until the outage is over.
     const unanswered = results.map(() => undefined);
@@ -130,22 +118,10 @@ export class Failover extends Stage implements StoreStage {
 
   private async decideOnceRefunded(request: DecisionRequest): Promise<Outcome> {
     const { charges, mode } = request;
-    const isOwed = (charge: Charge): boolean => this.owedUnits(charge) > 0;
+    const isOwed = (charge: Charge): boolean => this.reconcilers.owed(charge) > 0;
     for (let waitedMs = 0; waitedMs < REFUND_WAIT_MS && charges.some(isOwed); waitedMs += REFUND_POLL_MS)
       await sleep(REFUND_POLL_MS);
     return this.outcomeOf(request, await this.store.decide(charges, mode, this.timeout), true);
-  }
-
-  private owedUnits(charge: Charge): number {
-    return this.reconcilers.get(charge.rule.name)?.corrections.owed(charge) ?? 0;
-  }
-
-  /** Answers whether the charge is one that the store never took. */
-  private amendHere(amendment: Amendment): boolean {
-    const kept = 'ref' in amendment ? amendment.ref.keptHere : undefined;
-    if (kept?.inFallback) this.fallback.memory.amend([amendment]);
-    if (kept?.isReconciled) this.reconcilerOf(amendment.charge).amend(amendment);
-    return kept !== undefined;
   }
 
   /** Whether the store refuses only because our refunds have yet to reach it. */
@@ -154,31 +130,11 @@ export class Failover extends Stage implements StoreStage {
     for (let i = 0; i < charges.length; i++) {
       const [charge, { allowed, blockedMs, used }] = [charges[i]!, results[i]!];
       if (allowed || charge.rule.shadow) continue;
-      const owed = this.owedUnits(charge);
+      const owed = this.reconcilers.owed(charge);
       if (owed === 0 || blockedMs > 0 || used - owed + charge.cost > charge.capacity) return false;
       refused = true;
     }
     return refused;
-  }
-
-  private reconcilerOf({ rule: { name } }: Target): Reconciler {
-    let reconciler = this.reconcilers.get(name);
-    if (reconciler !== undefined) return reconciler;
-    reconciler = new Reconciler(name, this.store, this.timeout, this.afterWriteBack, this.kernel.events.emit);
-    this.reconcilers.set(name, reconciler);
-    if (this.closed) void reconciler.close();
-    return reconciler;
-  }
-
-  private send(amendments: readonly Amendment[]): MaybePromise<number[]> {
-    const { store, timeout } = this;
-    if (!amendments.some(({ charge }) => reconciles(charge))) return store.amend(amendments, timeout);
-    // One by one, to learn which of them failed. They still share a batch.
-    const sendOne = async (amendment: Amendment): Promise<number> =>
-      reconciles(amendment.charge)
-        ? this.reconcilerOf(amendment.charge).sendOrKeep(amendment)
-        : (await store.amend([amendment], timeout))[0]!;
-    return Promise.all(amendments.map(sendOne));
   }
 
   /** Makes a decision of the store's results, and remembers what they tell for a later outage. */
@@ -192,7 +148,7 @@ export class Failover extends Stage implements StoreStage {
       rules,
       charges,
       chargeResults,
-      mode === 'peek' ? undefined : this.kernel.resets.amendCharges,
+      mode === 'peek' ? undefined : this.kernel.resets.amender,
     );
     for (let i = 0; i < charges.length; i++) {
       this.fallback.noteResult(charges[i]!, chargeResults[i]!, outcome.allowed, mode);
@@ -210,7 +166,7 @@ export class Failover extends Stage implements StoreStage {
     const known = this.accept(request, judged, chargeResults);
     if (mode !== 'peek')
       for (const charge of unjudged.filter(reconciles))
-        this.reconcilerOf(charge).corrections.undoIfTaken(charge, charge, charge.cost);
+        this.reconcilers.of(charge).corrections.undoIfTaken(charge, charge, charge.cost);
     const slots = mode === 'peek' ? [] : unjudged.filter(takesSlot);
     const ref = { chargedAt: this.fallback.memory.now(), soft: false };
     const releases = slots.map((charge): Amendment => ({
@@ -222,16 +178,19 @@ export class Failover extends Stage implements StoreStage {
 
     // Undoing wakes nobody, or a refused waiter would wake itself and ask again without a pause.
     const undo = (): void => {
-      const amendCharges: AmendFn = (amendments) => this.amend(amendments).then(ignore, ignore);
-      if (known.allowed && mode !== 'peek') void new Settlement(judged, chargeResults, amendCharges).refund();
-      if (releases.length > 0) void amendCharges(releases);
+      const amender: Amender = {
+        ...this.kernel.resets.amender,
+        amend: (amendments) => this.amend(amendments),
+      };
+      if (known.allowed && mode !== 'peek') void new Settlement(judged, chargeResults, amender).refund();
+      void this.amend(releases);
     };
     const finish = (outcome: Outcome): Outcome => {
       if (!outcome.allowed) undo();
       else if (slots.length > 0)
         outcome.alsoRelease({
           charges: slots,
-          release: () => void this.kernel.resets.amendCharges(releases),
+          release: () => void this.kernel.resets.amender.amend(releases),
         });
       return outcome;
     };
@@ -275,17 +234,19 @@ export class Failover extends Stage implements StoreStage {
         rules,
         [...known.charges, ...local],
         [...chargeResults, ...localResults],
-        mode === 'peek' ? undefined : this.kernel.resets.amendCharges,
+        mode === 'peek' ? undefined : this.kernel.resets.amender,
       );
-      for (const result of localResults)
-        Object.assign(result, { keptHere: { inFallback: true, isReconciled: false } });
+      localResults.forEach((result, i) => {
+        const isStandIn = !counted.includes(local[i]!);
+        Object.assign(result, { keptHere: { inFallback: true, isReconciled: false, isStandIn } });
+      });
       for (const charge of outcome.allowed && mode !== 'peek' ? reconciled : []) {
         // A stand-in decided for a charge that the fallback lacks, and its usage is kept all the same.
         const replaced = !local.includes(charge);
         const result = replaced ? this.fallback.admission() : localResults[local.indexOf(charge)]!;
         Object.assign(result, { keptHere: { inFallback: !replaced, isReconciled: true } });
         if (replaced) outcome.alsoCharge([charge], [result]);
-        if (result.allowed && !result.soft) this.reconcilerOf(charge).add(charge, charge.cost, result);
+        if (result.allowed && !result.soft) this.reconcilers.of(charge).add(charge, charge.cost, result);
       }
       return Object.assign(outcome, { degraded: true });
     });

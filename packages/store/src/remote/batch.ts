@@ -1,9 +1,10 @@
 import {
   type Amendment,
+  type AmendResult,
   type Charge,
+  type ChargeRef,
   type ChargeResult,
   type Mode,
-  type ChargeRef,
   reconciles,
   type Timeout,
 } from 'rate-limiter-core';
@@ -37,8 +38,7 @@ export interface AmendCall {
   readonly amendment: Amendment;
   readonly keys: readonly [string];
   readonly atMs: number | undefined;
-  /** The number is how long the key is now blocked. */
-  readonly done: (outcome: number | CallFailure) => void;
+  readonly done: (outcome: AmendResult | CallFailure) => void;
 }
 
 export type StoreCall = DecideCall | AmendCall;
@@ -47,7 +47,7 @@ export interface BatchReply {
   /** The server's time when it ran the batch. */
   readonly nowMs: number;
   /** One for each call. */
-  readonly results: readonly (ChargeResult[] | number)[];
+  readonly results: readonly (ChargeResult[] | AmendResult)[];
 }
 
 /** Asks the server about a batch that got no answer. There is no reply if it changed nothing. */

@@ -1,5 +1,6 @@
 import {
   type Amendment,
+  type AmendResult,
   type Answers,
   type BlockedKey,
   type Charge,
@@ -133,18 +134,18 @@ export abstract class RemoteStore implements StoreContract {
     });
   }
 
-  /** `onEnd` hears of each amendment. One that failed has no `blockedMs`. */
+  /** `onEnd` hears of each amendment. One that failed has no result. */
   amend(
     amendments: readonly Amendment[],
     timeout: Timeout,
-    onEnd?: (amendment: Amendment, blockedMs?: number) => void,
-  ): Promise<number[]> {
-    const amendOne = (amendment: Amendment): Promise<number> =>
+    onEnd?: (amendment: Amendment, result?: AmendResult) => void,
+  ): Promise<AmendResult[]> {
+    const amendOne = (amendment: Amendment): Promise<AmendResult> =>
       new Promise((resolve, reject) =>
         this.sendAmendment({ amendment, timeout }, (outcome) => {
-          onEnd?.(amendment, typeof outcome === 'number' ? outcome : undefined);
-          if (typeof outcome === 'number') resolve(outcome);
-          else reject(this.unavailable(outcome.error));
+          onEnd?.(amendment, 'error' in outcome ? undefined : outcome);
+          if ('error' in outcome) reject(this.unavailable(outcome.error));
+          else resolve(outcome);
         }),
       );
     const amended = Promise.all(amendments.map(amendOne)).finally(() => this.amending.delete(amended));
@@ -290,8 +291,8 @@ export abstract class RemoteStore implements StoreContract {
     const onOutcome: AmendCall['done'] = (outcome) => {
       // Again, for refusals that were on their way.
       this.refusals.forget(keys);
-      if (typeof outcome === 'number') {
-        if (outcome > 0) this.noteBlock?.(key, outcome);
+      if (!('error' in outcome)) {
+        if (outcome.blockedMs > 0) this.noteBlock?.(key, outcome.blockedMs);
       } else if (outcome.notRun === 'mixed') return this.sendAmendment(sending, done);
       else this.keep(sending, outcome);
       done?.(outcome);

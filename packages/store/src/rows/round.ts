@@ -1,4 +1,4 @@
-import { type ChargeResult, longerOf, type Target, type Timeout } from 'rate-limiter-core';
+import { type AmendResult, type ChargeResult, longerOf, type Target, type Timeout } from 'rate-limiter-core';
 import { RuleEvaluator } from 'rate-limiter-core/evaluator';
 import type { BatchReply, StoreCall } from '../remote/batch';
 import { isOpen } from '../remote/node';
@@ -61,7 +61,7 @@ export class Round {
     for (const { target, name } of this.rows.values())
       if (!held.has(name.id)) this.storage.add(target, name, stored.get(name.id));
     const evaluator = new RuleEvaluator(this.storage);
-    const run = (call: StoreCall): ChargeResult[] | number =>
+    const run = (call: StoreCall): ChargeResult[] | AmendResult =>
       'charges' in call
         ? evaluator.decide(call.charges, call.mode, call.atMs ?? nowMs)
         : evaluator.amend(call.amendment, call.atMs ?? nowMs);

@@ -86,6 +86,12 @@ export class Fallback {
     });
   }
 
+  /** The key's usage as far as this process knows. */
+  usedOf(charge: Charge): number {
+    this.knownUsage.load(charge, false);
+    return this.memory.decideAt({ ...charge, cost: 0 }, 'peek', this.memory.now()).used;
+  }
+
   /** The result of a charge that is admitted now without being counted. */
   admission(): ChargeResult {
     const now = this.memory.now();

@@ -1,6 +1,7 @@
 import {
   type Amendment,
   type Charge,
+  type ChargeRef,
   type ChargeResult,
   type Mode,
   reconciles,
@@ -97,7 +98,7 @@ export class KnownUsage {
     if (action === 'reset' || !hasEquivalentCharge(charge.rule.algorithm)) this.fallback.amend([amendment]);
     // A settlement quotes the whole result of its decision.
     else if (action === 'force') this.addCharge(amendment.charge, amount, amendment.ref as ChargeResult);
-    else if (action === 'refund') this.addRefund(amendment.charge, amount, amendment.ref as ChargeResult);
+    else if (action === 'refund') this.addRefund(amendment.charge, amount, amendment.ref);
   }
 
   /** For a key whose usage the store has cleared. */
@@ -173,13 +174,13 @@ export class KnownUsage {
     entry.pending = false;
   }
 
-  private addRefund(charge: Charge, amount: number, chargeResult: ChargeResult): void {
+  private addRefund(charge: Charge, amount: number, ref: ChargeRef): void {
     const entry = this.tableOf(charge.rule).get(charge.key);
     if (entry === undefined) return;
-    if (chargeResult.soft) return void (entry.overdraftUsed = Math.max(0, entry.overdraftUsed - amount));
+    if (ref.soft) return void (entry.overdraftUsed = Math.max(0, entry.overdraftUsed - amount));
     const now = this.fallback.now();
     // The window that was charged has ended.
-    if (chargeResult.chargedAt + chargeResult.resetAfterMs <= now) return;
+    if (ref.chargedAt + (ref.resetAfterMs ?? charge.windowMs) <= now) return;
     const { pending } = entry;
     const { used, endsAtMs } = this.simulate(charge, entry, now, (restored) =>
       refund(this.scratch, charge, restored, amount, now),

@@ -1,9 +1,10 @@
 import {
-  type Amendment,
+  type AmendResult,
   type Charge,
+  type ChargeAmendment,
+  type ChargeRef,
   type ChargeResult,
   type Notify,
-  type ChargeRef,
   type StoreContract,
   type Target,
   targetId,
@@ -80,7 +81,7 @@ export class Reconciler {
   }
 
   /** `admission` is the fallback's result, which a later refund quotes. */
-  add(charge: Charge, amount: number, admission?: ChargeResult): void {
+  add(charge: Charge, amount: number, admission?: ChargeRef): void {
     const id = targetId(charge);
     if (amount === 0 || (!this.unwritten.has(id) && !this.admit())) return;
     const usage = this.unwritten.get(id) ?? { charge, confirmed: 0, lateRefund: 0 };
@@ -89,11 +90,10 @@ export class Reconciler {
     if (admission !== undefined) this.origins.set(admission, { usage, ref });
   }
 
-  /** Takes the settlement of a charge that the fallback admitted. */
-  amend(amendment: Amendment): void {
-    if (!('ref' in amendment)) return;
+  /** Takes the settlement of a charge that the fallback admitted. A later refund of a `force` quotes `result`. */
+  amend(amendment: ChargeAmendment, result: ChargeRef): void {
     const { action, charge, amount, ref } = amendment;
-    if (action === 'force') return this.add(charge, amount);
+    if (action === 'force') return this.add(charge, amount, result);
     if (action === 'confirm') return this.confirm(charge, amount, ref);
     // The store may hold failures from before the outage.
     if (action === 'forgive') this.corrections.send({ ...amendment, amount: 0 });
@@ -111,16 +111,20 @@ export class Reconciler {
     else this.corrections.refund(charge, amount, usage.written);
   }
 
-  /** Sends an amendment to the store, and keeps it if that fails. Answers as `amend` of a store does. */
-  async sendOrKeep(amendment: Amendment): Promise<number> {
+  /** Sends an amendment to the store. If that fails it is kept, and the answer is that of `onFailure`. */
+  async sendOrKeep(
+    amendment: ChargeAmendment,
+    onFailure: (error: unknown) => AmendResult,
+  ): Promise<AmendResult> {
     const own = { ...amendment, keptOnFailure: true };
     const sent = Promise.resolve(this.store.amend([own], this.timeout));
     this.sending.add(sent);
     try {
       return (await sent)[0]!;
     } catch (error) {
-      this.keep(own);
-      throw error;
+      const result = onFailure(error);
+      this.keep(own, result);
+      return result;
     } finally {
       this.sending.delete(sent);
     }
@@ -160,10 +164,9 @@ export class Reconciler {
     this.notify('warning', { code: 'USAGE_LOST', message });
   }
 
-  private keep(failed: Amendment): void {
-    if (!('ref' in failed)) return;
+  private keep(failed: ChargeAmendment, result: ChargeRef): void {
     if (failed.action !== 'force') return this.corrections.repeat(failed);
-    this.add(failed.charge, failed.amount);
+    this.add(failed.charge, failed.amount, result);
     this.corrections.undoIfTaken(failed, failed.charge, failed.amount);
   }
 
