@@ -1,4 +1,4 @@
-// One of the processes of notice-processes.test.ts.
+// One of the processes of notice-processes.slow.test.ts.
 import Database from 'better-sqlite3';
 import { Redis } from 'ioredis';
 import { Pool } from 'pg';
@@ -14,11 +14,14 @@ export interface Round {
   keys: string[];
   estimate: number;
   total: number;
+  /** Streams in reports of this size, until the budget is spent. */
+  step?: number;
 }
 
 export interface Report {
   notices: string[];
   degraded: number;
+  used?: number;
 }
 
 const STORES = {
@@ -28,7 +31,7 @@ const STORES = {
 };
 const stores: Partial<Record<Round['kind'], Store>> = {};
 
-async function run({ kind, address, rule, keys, estimate, total }: Round): Promise<Report> {
+async function run({ kind, address, rule, keys, estimate, total, step }: Round): Promise<Report> {
   const store = (stores[kind] ??= STORES[kind](address));
   // A new limiter for each round, so that only the store remembers what has fired.
   const limiter = createLimiter({ rules: [rule], store, storeTimeout: '20s' });
@@ -36,11 +39,14 @@ async function run({ kind, address, rule, keys, estimate, total }: Round): Promi
   limiter.on('threshold', ({ key, threshold }) => report.notices.push(`${key} ${threshold}`));
   await Promise.all(
     keys.map(async (key) => {
-      const decision = await limiter.consume(key, { cost: estimate });
+      const decision = await limiter.consume(key, { cost: estimate, estimate: true });
       report.degraded += Number(decision.degraded);
-      await decision.settle(total);
+      let sent = step === undefined ? total : 0;
+      while (sent < total && !(await decision.settle((sent += step!), { partial: true })).exceeded);
+      await decision.settle(sent);
     }),
   );
+  report.used = (await limiter.usage(keys[0]!))[0]!.used;
   await limiter.close();
   return report;
 }

@@ -64,14 +64,66 @@ describe.each(useMatrixStores())('on $name', (subject) => {
       ]);
     });
 
-    test('the first refusal fires 1, and a new limit has notices of its own', async () => {
+    test('a refusal fires 1 only from 90% on, and a new limit has notices of its own', async () => {
       const { limiter, events } = start(rule);
-      for (const cost of [60, 60, 60]) await limiter.consume(acme(), { cost });
-      await limiter.consume(acme(200), { cost: 100 });
+      for (const cost of [89, 60, 1, 60, 60]) await limiter.consume(acme(), { cost });
+      await limiter.consume(acme(200), { cost: 70 });
       expect(events).toMatchObject([
-        { threshold: 1, used: 60, limit: 100 },
+        { threshold: 0.8, used: 89, limit: 100 },
+        { threshold: 1, used: 90, limit: 100 },
         { threshold: 0.8, used: 160, limit: 200 },
       ]);
+    });
+
+    test('an estimate of 9,000 that settles at 300 fires nothing, and the true crossing does', async () => {
+      const { limiter, events } = start(rule);
+      const first = await limiter.consume(acme(10_000), { cost: 9000, estimate: true });
+      expect(first.results.map(({ rule, used }) => [rule, used])).toEqual([['quota', 9000]]);
+      await first.settle(300);
+      expect(events).toEqual([]);
+      await (await limiter.consume(acme(10_000), { cost: 7700, estimate: true })).settle(7700);
+      expect(events).toMatchObject([{ threshold: 0.8, used: 8000, ...acme(10_000) }]);
+    });
+
+    test("another process leaves out an estimate in flight, until its receipt is settled", async () => {
+      const { limiter, events, restart } = start(rule);
+      const receipt = (await limiter.consume(acme(), { cost: 90, estimate: true })).receipt();
+      const other = await restart(limiter);
+      for (const cost of [5, 50]) await other.consume(acme(), { cost });
+      expect(events).toEqual([]);
+      await other.settle(receipt, 80);
+      expect(events).toEqual([{ rule: 'quota', key: 'acme', threshold: 0.8, used: 85, limit: 100, attrs: {} }]);
+    });
+
+    test('an estimate whose process is gone joins the settled usage after a day', async () => {
+      const { limiter, clock, fired } = start(rule);
+      clock.nowMs += MINUTE;
+      await limiter.consume(acme(), { cost: 85, estimate: true });
+      clock.nowMs += DAY - 1;
+      await limiter.consume(acme());
+      expect(fired()).toEqual([]);
+      clock.nowMs += 1;
+      await limiter.consume(acme());
+      expect(fired()).toEqual([0.8]);
+    });
+
+    test('an estimate from the period before hides no notice', async () => {
+      const { limiter, clock, fired } = start(rule);
+      await limiter.consume(acme());
+      const [{ resetAfterMs }] = await limiter.usage(acme());
+      clock.nowMs += resetAfterMs - 60 * MINUTE;
+      await limiter.consume(acme(), { cost: 50, estimate: true });
+      clock.nowMs += 60 * MINUTE;
+      await limiter.consume(acme(), { cost: 80 });
+      expect(fired()).toEqual([0.8]);
+    });
+
+    test('work that ends unsettled joins it when the limiter closes', async () => {
+      const { limiter, fired } = start(rule);
+      await limiter.run(acme(), () => undefined, { cost: 85, estimate: true });
+      expect(fired()).toEqual([]);
+      await limiter.close();
+      expect(fired()).toEqual([0.8]);
     });
 
     test('a limit of 0 fires 1, but an absent or unlimited one fires nothing', async () => {
@@ -91,20 +143,21 @@ describe.each(useMatrixStores())('on $name', (subject) => {
   });
 
   test('a block that outlasts the window neither repeats a notice nor hides one', async () => {
-    const { limiter, clock, fired } = start({ algorithm: 'fixed-window', window: '1m', blockFor: '10s' });
-    const running = await limiter.consume(acme(), { cost: 60 });
+    const rule = { algorithm: 'fixed-window', window: '1m', blockFor: '10s', notifyAt: [0.95, 1] };
+    const { limiter, clock, fired } = start(rule);
+    const running = await limiter.consume(acme(), { cost: 90 });
     await limiter.consume(acme(), { cost: 60 });
     clock.nowMs += 55 * SECOND;
     await limiter.consume(acme(), { cost: 60 });
     expect(fired()).toEqual([1]);
-    await running.settle(85);
-    expect(fired()).toEqual([1, 0.8]);
+    await running.settle(95);
+    expect(fired()).toEqual([1, 0.95]);
 
     clock.nowMs += MINUTE;
-    await limiter.consume(acme(), { cost: 60 });
+    await limiter.consume(acme(), { cost: 90 });
     clock.nowMs += 55 * SECOND;
     for (let i = 0; i < 2; i++) await limiter.consume(acme(), { cost: 60 });
-    expect(fired()).toEqual([1, 0.8, 1]);
+    expect(fired()).toEqual([1, 0.95, 1]);
   });
 
   test('a billing date that moves while the quota is spent neither repeats a notice nor hides one', async () => {
@@ -134,7 +187,14 @@ describe.each(useMatrixStores())('on $name', (subject) => {
 
   test('a shadow rule fires its notices as if it were enforced', async () => {
     const { limiter, fired } = start({ ...WINDOWS[0], mode: 'shadow' });
-    for (const cost of [80, 30]) expect((await limiter.consume(acme(), { cost })).allowed).toBe(true);
+    for (const cost of [90, 30]) expect((await limiter.consume(acme(), { cost })).allowed).toBe(true);
+    expect(fired()).toEqual([0.8, 1]);
+  });
+
+  test('an estimate that goes to the overdraft fires 1', async () => {
+    const { limiter, fired } = start({ ...WINDOWS[0], soft: { limit: 50, window: '1d' } });
+    await limiter.consume(acme(), { cost: 95 });
+    expect((await limiter.consume(acme(), { cost: 20, estimate: true })).soft).toBe(true);
     expect(fired()).toEqual([0.8, 1]);
   });
 

@@ -61,7 +61,7 @@ describe.each(useMatrixStores())('$name', (subject) => {
       ];
       await Promise.all([
         settled.settle(4),
-        settled.settle(0),
+        settled.settle(4),
         settled.refund(),
         refunded.refund(),
         refunded.refund(),

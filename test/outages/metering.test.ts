@@ -1,0 +1,62 @@
+import { passTimeUntil } from '../support/simulated-platform';
+import { fleet, onSharedServers, sharedRedis, simulated } from './rig';
+
+const QUOTA = { name: 'quota', limit: 10_000, window: '1d', algorithm: 'fixed-window', cost: 1000 };
+
+describe.each([...onSharedServers, simulated])('on $name', (kind) => {
+  test('a receipt is rejected in an outage, and counts once afterwards', async () => {
+    const { start, used } = fleet(kind, QUOTA);
+    const [api, worker] = [await start(), await start()];
+    const receipt = (await api.limiter.consume('ann')).receipt();
+    await worker.fail();
+    await expect(worker.limiter.settle(receipt, 3000)).rejects.toMatchObject({ code: 'STORE_UNAVAILABLE' });
+    await worker.recover();
+    for (const { limiter } of [worker, api]) await limiter.settle(receipt, 3000);
+    expect(await used()).toBe(3000);
+  });
+});
+
+test('a receipt whose reply was lost counts once', async () => {
+  const { start, used } = fleet(sharedRedis, QUOTA);
+  const { limiter, store, proxy } = await start({ storeTimeout: 300 });
+  const receipt = (await limiter.consume('ann')).receipt();
+  const contract = store as unknown as { decide(charges: object[], mode: string, timeout: unknown): unknown };
+  const { decide } = contract;
+  contract.decide = (charges, mode, timeout) => {
+    if (mode === 'attempt') proxy.dropReplies();
+    return decide.call(store, charges, mode, timeout);
+  };
+  await expect(limiter.settle(receipt, 3000)).rejects.toMatchObject({ code: 'STORE_UNAVAILABLE' });
+  expect(await used()).toBe(3000);
+  await (await start()).limiter.settle(receipt, 3000);
+  expect(await used()).toBe(3000);
+});
+
+test("a degraded decision's receipt charges more, and refunds nothing", async () => {
+  const { start, used } = fleet(simulated, QUOTA);
+  const api = await start();
+  await api.fail();
+  const [less, more] = [(await api.limiter.consume('ann')).receipt(), (await api.limiter.consume('ann')).receipt()];
+  await api.recover();
+  await passTimeUntil(async () => (await used()) === 2000);
+  await Promise.all([api.limiter.settle(less, 0), api.limiter.settle(more, 1500)]);
+  expect(await used()).toBe(2500);
+});
+
+test.each(['before', 'in'])('a stream that began %s an outage is cut off, corrected and written back', async (when) => {
+  const { start, used } = fleet(simulated, { ...QUOTA, notifyAt: 0.6 });
+  const api = await start();
+  if (when === 'in') await api.fail();
+  const decision = await api.limiter.consume('ann', { estimate: true });
+  if (when === 'before') await api.fail();
+  expect(decision.results).toHaveLength(1);
+  expect(await decision.settle(10_000, { partial: true })).toEqual({ exceeded: false });
+  expect(await decision.settle(10_001, { partial: true })).toEqual({ exceeded: true });
+  await decision.settle(5000);
+  await api.recover();
+  await api.limiter.close();
+  expect([await used(), api.notices]).toEqual([5000, []]);
+  const next = await start();
+  await next.limiter.consume('ann');
+  expect(next.notices).toMatchObject([{ used: 6000 }]);
+});
