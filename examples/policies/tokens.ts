@@ -1,4 +1,5 @@
-// A budget of model tokens. Try: curl -i -X POST -H 'x-api-key: ann' localhost:3000/chat
+// A budget of model tokens, which cuts a stream off when it is spent.
+// Try: curl -i -X POST -H 'x-api-key: ann' localhost:3000/chat
 // In your app, beside a copy of serve.ts: npx tsx tokens.ts
 // In a clone of this repository: npm run example examples/policies/tokens.ts
 import express from 'express';
@@ -35,6 +36,7 @@ export function createApp(storage: Storage, model: Model = cannedModel): Example
         total += tokens;
         if (res.destroyed) break;
         res.write(text);
+        if ((await req.rateLimit!.settle(total, { partial: true })).exceeded) break;
       }
     } finally {
       await req.rateLimit!.settle(total);

@@ -2,7 +2,14 @@ import { platform } from '../../packages/core/src/platform/platform';
 import { matrixTargets, startApp } from '../support/app';
 import { until } from '../support/until';
 
-const QUOTA = { name: 'quota', algorithm: 'fixed-window', limit: 10_000, window: '1d', cost: 9000, notifyAt: 0.8 };
+const QUOTA = {
+  name: 'quota',
+  algorithm: 'fixed-window',
+  limit: 10_000,
+  window: '1d',
+  cost: 9000,
+  notifyAt: 0.8,
+};
 
 afterEach(() => jest.restoreAllMocks());
 

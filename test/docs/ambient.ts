@@ -27,5 +27,8 @@ declare global {
     req: Request,
   ): Promise<{ org: string; quota: number | 'unlimited'; billedFrom: Date } | undefined>;
   function notifyCustomer(org: string, threshold: number): Promise<void>;
+  function streamModel(): AsyncIterable<{ text: string; tokens: number }>;
+  function enqueue(job: object): Promise<void>;
+  function runJob(input: unknown): Promise<number>;
   function streamReply(res: Response): Promise<number>;
 }

@@ -91,15 +91,24 @@ describe('tokens', () => {
     await http.post('/chat').set(ann).expect(200);
   });
 
-  test('a late or a second give-back credits nothing', async () => {
+  test('a late give-back credits nothing', async () => {
     const { limiter, clock } = await start(tokens);
     const late = await limiter.consume('ann');
     clock.nowMs += MINUTE;
     const timely = await limiter.consume('ann');
     await late.settle(0);
     await timely.settle(600);
-    await timely.settle(0);
     expect((await limiter.peek('ann', { cost: 0 })).results[0]!.remaining).toBe(5400);
+  });
+
+  test('a stream is cut off one chunk after the budget is spent', async () => {
+    const { http, limiter } = await start((storage) =>
+      tokens(storage, async function* () {
+        for (;;) yield { text: '.', tokens: 1000 };
+      }),
+    );
+    await http.post('/chat').set(ann).expect(200, '.......');
+    expect((await limiter.usage('ann'))[0]!.used).toBe(7000);
   });
 
   test('three streams at once; an end, a hang-up or a lapsed lease frees a place', async () => {

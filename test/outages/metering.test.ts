@@ -23,7 +23,7 @@ test('a receipt whose reply was lost counts once', async () => {
   const contract = store as unknown as { decide(charges: object[], mode: string, timeout: unknown): unknown };
   const { decide } = contract;
   contract.decide = (charges, mode, timeout) => {
-    if (mode === 'attempt') proxy.dropReplies();
+    if (mode === 'attempt') proxy.dropReplies = true;
     return decide.call(store, charges, mode, timeout);
   };
   await expect(limiter.settle(receipt, 3000)).rejects.toMatchObject({ code: 'STORE_UNAVAILABLE' });
@@ -36,27 +36,33 @@ test("a degraded decision's receipt charges more, and refunds nothing", async ()
   const { start, used } = fleet(simulated, QUOTA);
   const api = await start();
   await api.fail();
-  const [less, more] = [(await api.limiter.consume('ann')).receipt(), (await api.limiter.consume('ann')).receipt()];
+  const [less, more] = [
+    (await api.limiter.consume('ann')).receipt(),
+    (await api.limiter.consume('ann')).receipt(),
+  ];
   await api.recover();
   await passTimeUntil(async () => (await used()) === 2000);
   await Promise.all([api.limiter.settle(less, 0), api.limiter.settle(more, 1500)]);
   expect(await used()).toBe(2500);
 });
 
-test.each(['before', 'in'])('a stream that began %s an outage is cut off, corrected and written back', async (when) => {
-  const { start, used } = fleet(simulated, { ...QUOTA, notifyAt: 0.6 });
-  const api = await start();
-  if (when === 'in') await api.fail();
-  const decision = await api.limiter.consume('ann', { estimate: true });
-  if (when === 'before') await api.fail();
-  expect(decision.results).toHaveLength(1);
-  expect(await decision.settle(10_000, { partial: true })).toEqual({ exceeded: false });
-  expect(await decision.settle(10_001, { partial: true })).toEqual({ exceeded: true });
-  await decision.settle(5000);
-  await api.recover();
-  await api.limiter.close();
-  expect([await used(), api.notices]).toEqual([5000, []]);
-  const next = await start();
-  await next.limiter.consume('ann');
-  expect(next.notices).toMatchObject([{ used: 6000 }]);
-});
+test.each(['before', 'in'])(
+  'a stream that began %s an outage is cut off, corrected and written back',
+  async (when) => {
+    const { start, used } = fleet(simulated, { ...QUOTA, notifyAt: 0.6 });
+    const api = await start();
+    if (when === 'in') await api.fail();
+    const decision = await api.limiter.consume('ann', { estimate: true });
+    if (when === 'before') await api.fail();
+    expect(decision.results).toHaveLength(1);
+    expect(await decision.settle(10_000, { partial: true })).toEqual({ exceeded: false });
+    expect(await decision.settle(10_001, { partial: true })).toEqual({ exceeded: true });
+    await decision.settle(5000);
+    await api.recover();
+    await api.limiter.close();
+    expect([await used(), api.notices]).toEqual([5000, []]);
+    const next = await start();
+    await next.limiter.consume('ann');
+    expect(next.notices).toMatchObject([{ used: 6000 }]);
+  },
+);

@@ -62,15 +62,20 @@ test('settling travels both ways, and credits only the window that was charged',
   expect(await remaining('key')).toEqual([80, 80, 80]);
 });
 
-test.each(['sliding-window', 'fixed-window'] as const)('corrections and receipts travel under %s', async (algorithm) => {
-  const { regions, remaining } = await world([{ limit: 100, window: '1m', algorithm }]);
-  const [a, b] = regions;
-  const [first, second] = await synced(a, () => Promise.all([30, 30].map((cost) => a.limiter.consume('key', { cost }))));
-  for (const total of [50, 10]) await synced(a, () => first!.settle(total));
-  await synced(b, () => b.limiter.settle(second!.receipt(), 5));
-  await a.limiter.settle(second!.receipt(), 5);
-  expect(await remaining('key')).toEqual([85, 85, 85]);
-});
+test.each(['sliding-window', 'fixed-window'] as const)(
+  'corrections and receipts travel under %s',
+  async (algorithm) => {
+    const { regions, remaining } = await world([{ limit: 100, window: '1m', algorithm }]);
+    const [a, b] = regions;
+    const [first, second] = await synced(a, () =>
+      Promise.all([30, 30].map((cost) => a.limiter.consume('key', { cost }))),
+    );
+    for (const total of [50, 10]) await synced(a, () => first!.settle(total));
+    await synced(b, () => b.limiter.settle(second!.receipt(), 5));
+    await a.limiter.settle(second!.receipt(), 5);
+    expect(await remaining('key')).toEqual([85, 85, 85]);
+  },
+);
 
 test('a give-back finds a charge that landed late', async () => {
   const { regions, remaining, time } = await world([TEN]);

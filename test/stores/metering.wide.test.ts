@@ -7,7 +7,8 @@ afterEach(closeLimiters);
 
 const TPM = { name: 'tpm', limit: 10_000, window: '1m', cost: 1000 };
 const RPM = { name: 'rpm', limit: 60, window: '1m' };
-const used = async (limiter: Limiter, subject = 'ann') => (await limiter.usage(subject)).map(({ used }) => used);
+const used = async (limiter: Limiter, subject = 'ann') =>
+  (await limiter.usage(subject)).map(({ used }) => used);
 const invalid = (message: RegExp) => ({ code: 'INVALID_ARGUMENT', message: expect.stringMatching(message) });
 
 describe.each(useMatrixStores())('on $name', (subject) => {
@@ -37,7 +38,13 @@ describe.each(useMatrixStores())('on $name', (subject) => {
       const decision = await limiter.consume('ann');
       clock.nowMs += 2 * DAY;
       await limiter.consume('ann', { cost: 5000 });
-      for (const [total, expected] of [[200, 5000], [900, 5000], [3000, 7000], [1500, 5500], [0, 5000]]) {
+      for (const [total, expected] of [
+        [200, 5000],
+        [900, 5000],
+        [3000, 7000],
+        [1500, 5500],
+        [0, 5000],
+      ]) {
         await decision.settle(total);
         expect(await used(limiter)).toEqual([expected]);
       }
@@ -68,7 +75,9 @@ describe.each(useMatrixStores())('on $name', (subject) => {
   });
 
   test('a partial total never refunds, and tells when any request has spent the budget', async () => {
-    const { limiter } = timeline(subject, { rules: [RPM, TPM, { ...TPM, name: 'trial', limit: 2000, mode: 'shadow' }] });
+    const { limiter } = timeline(subject, {
+      rules: [RPM, TPM, { ...TPM, name: 'trial', limit: 2000, mode: 'shadow' }],
+    });
     const [small, large] = [await limiter.consume('ann'), await limiter.consume('ann')];
     const partial = { partial: true };
     expect(await small.settle(10, partial)).toEqual({ exceeded: false });
@@ -90,7 +99,10 @@ describe.each(useMatrixStores())('on $name', (subject) => {
   });
 
   test('a receipt reaches rules with different keys, an overdraft and a blocked key', async () => {
-    const rules = [{ ...TPM, limit: 1000, soft: { limit: 1000, window: '1m' } }, { ...TPM, name: 'all', key: 'global' }];
+    const rules = [
+      { ...TPM, limit: 1000, soft: { limit: 1000, window: '1m' } },
+      { ...TPM, name: 'all', key: 'global' },
+    ];
     const { limiter } = timeline(subject, { rules });
     const [first, soft] = [await limiter.consume('ann'), await limiter.consume('ann')];
     await limiter.settle(soft.receipt(), 0);
@@ -102,7 +114,10 @@ describe.each(useMatrixStores())('on $name', (subject) => {
 
   test("a receipt lasts a day by the store's clock, or for its ttl", async () => {
     const { limiter, clock } = timeline(subject, { ...TPM, window: '30d' });
-    const [day, week] = [(await limiter.consume('ann')).receipt(), (await limiter.consume('ann')).receipt({ ttl: '7d' })];
+    const [day, week] = [
+      (await limiter.consume('ann')).receipt(),
+      (await limiter.consume('ann')).receipt({ ttl: '7d' }),
+    ];
     clock.nowMs += DAY;
     await expect(limiter.settle(day, 0)).rejects.toMatchObject(invalid(/expired at 2025-01-30T00:00/));
     await limiter.settle(week, 100);
@@ -125,7 +140,11 @@ test('a thousand reports at once make two round trips', async () => {
 });
 
 test('after a receipt the decision settles nothing, but still frees its slot and obeys "count"', async () => {
-  const rules = [TPM, { ...RPM, count: 'failed' }, { name: 'jobs', algorithm: 'concurrency', limit: 1, window: '1m' }];
+  const rules = [
+    TPM,
+    { ...RPM, count: 'failed' },
+    { name: 'jobs', algorithm: 'concurrency', limit: 1, window: '1m' },
+  ];
   const { limiter } = timeline(memory, { rules });
   const decision = await limiter.consume('ann');
   expect(decision.receipt()).toBe(decision.receipt());
@@ -145,7 +164,10 @@ test('a worker needs none of the rules, and a refused request has nothing to set
 
 test('a receipt holds no header and no attribute', async () => {
   const { limiter } = timeline(memory, { ...TPM, key: 'header:x-api-key' });
-  const decision = await limiter.consume({ headers: { 'x-api-key': 'sk-secret' }, attrs: { token: 'secret' } });
+  const decision = await limiter.consume({
+    headers: { 'x-api-key': 'sk-secret' },
+    attrs: { token: 'secret' },
+  });
   const body = Buffer.from(decision.receipt().split('.')[1], 'base64url').toString();
   expect(body).toContain(decision.results[0].key);
   expect(body).not.toContain('secret');
@@ -154,8 +176,11 @@ test('a receipt holds no header and no attribute', async () => {
 test('a receipt that is changed anywhere, or is none, is refused', async () => {
   const { limiter } = timeline(memory, TPM);
   const receipt = (await limiter.consume('ann')).receipt();
-  const changed = [...receipt].map((each, i) => receipt.slice(0, i) + (each === 'A' ? 'B' : 'A') + receipt.slice(i + 1));
-  const signed = (text: string) => `${text}.${createHash('sha256').update(text).digest('base64url').slice(0, 22)}`;
+  const changed = [...receipt].map(
+    (each, i) => receipt.slice(0, i) + (each === 'A' ? 'B' : 'A') + receipt.slice(i + 1),
+  );
+  const signed = (text: string) =>
+    `${text}.${createHash('sha256').update(text).digest('base64url').slice(0, 22)}`;
   for (const text of [...changed, receipt.slice(0, -1), '', 'x'.repeat(1e6), signed('rl1.e30')])
     await expect(limiter.settle(text, 0)).rejects.toMatchObject(invalid(/is damaged/));
   await expect(limiter.settle({} as string, 0)).rejects.toMatchObject(invalid(/must be the text/));
@@ -164,12 +189,17 @@ test('a receipt that is changed anywhere, or is none, is refused', async () => {
 });
 
 test('a receipt of format 1 is settled', async () => {
-  const { limiter, clock } = timeline(memory, { rules: [RPM, { ...TPM, algorithm: 'calendar-window', window: 'month', notifyAt: 0.1 }] });
+  const { limiter, clock } = timeline(memory, {
+    rules: [RPM, { ...TPM, algorithm: 'calendar-window', window: 'month', notifyAt: 0.1 }],
+  });
   const fired = jest.fn();
   limiter.on('threshold', fired);
   await limiter.consume('änn', { estimate: true });
   clock.nowMs += MINUTE - 1;
-  await limiter.settle('rl1.eyJpZCI6IlNRaVJGT1lObC1VWUZoU2MiLCJleHBpcmVzQXQiOjE3MzgxOTUyMDAwMDAsInRha2VzTnVtYmVyIjp0cnVlLCJsaW5lcyI6W3sicnVsZSI6InJwbSIsImFsZ29yaXRobSI6InNsaWRpbmctd2luZG93Iiwia2V5Ijoiw6RubiIsInF1b3RhIjpbNjAsNjAsNjAwMDBdLCJ1bml0cyI6WzEsMSwxLDBdLCJjaGFyZ2VkQXQiOjE3MzgxMDg4MDAwMDB9LHsicnVsZSI6InRwbSIsImFsZ29yaXRobSI6ImNhbGVuZGFyLXdpbmRvdyIsImtleSI6IsOkbm4iLCJxdW90YSI6WzEwMDAwLDEwMDAwLDI1OTIwMDAwMDBdLCJ1bml0cyI6WzEwMDAsMTAwMCwxMDAwLDBdLCJjaGFyZ2VkQXQiOjE3MzgxMDg4MDAwMDAsInJlc2VydmVkQXQiOjE3MzgxMDg4MDAwMDAsImNhbGVuZGFyIjp7InBlcmlvZCI6Im1vbnRoIiwidGltZVpvbmUiOiJVVEMiLCJhc3N1bWVkIjpmYWxzZX0sInRha2VzQ29zdCI6dHJ1ZX1dfQ.Bb8fphTZZF4QpoMlluCJVG', 1200);
+  await limiter.settle(
+    'rl1.eyJpZCI6IlNRaVJGT1lObC1VWUZoU2MiLCJleHBpcmVzQXQiOjE3MzgxOTUyMDAwMDAsInRha2VzTnVtYmVyIjp0cnVlLCJsaW5lcyI6W3sicnVsZSI6InJwbSIsImFsZ29yaXRobSI6InNsaWRpbmctd2luZG93Iiwia2V5Ijoiw6RubiIsInF1b3RhIjpbNjAsNjAsNjAwMDBdLCJ1bml0cyI6WzEsMSwxLDBdLCJjaGFyZ2VkQXQiOjE3MzgxMDg4MDAwMDB9LHsicnVsZSI6InRwbSIsImFsZ29yaXRobSI6ImNhbGVuZGFyLXdpbmRvdyIsImtleSI6IsOkbm4iLCJxdW90YSI6WzEwMDAwLDEwMDAwLDI1OTIwMDAwMDBdLCJ1bml0cyI6WzEwMDAsMTAwMCwxMDAwLDBdLCJjaGFyZ2VkQXQiOjE3MzgxMDg4MDAwMDAsInJlc2VydmVkQXQiOjE3MzgxMDg4MDAwMDAsImNhbGVuZGFyIjp7InBlcmlvZCI6Im1vbnRoIiwidGltZVpvbmUiOiJVVEMiLCJhc3N1bWVkIjpmYWxzZX0sInRha2VzQ29zdCI6dHJ1ZX1dfQ.Bb8fphTZZF4QpoMlluCJVG',
+    1200,
+  );
   expect(await used(limiter, 'änn')).toEqual([1, 1200]);
   expect(fired.mock.calls).toMatchObject([[{ used: 1200 }]]);
 });
@@ -184,7 +214,9 @@ test('bad input names its cause and changes nothing', async () => {
   }
   await expect(decision.settle(1, { partal: true } as never)).rejects.toMatchObject(invalid(/\{ partial \}/));
   await expect(decision.settle(1, { partial: 1 } as never)).rejects.toMatchObject(invalid(/true or false/));
-  await expect(limiter.consume('ann', { estimate: 5 } as never)).rejects.toMatchObject(invalid(/true or false/));
+  await expect(limiter.consume('ann', { estimate: 5 } as never)).rejects.toMatchObject(
+    invalid(/true or false/),
+  );
   expect(() => decision.receipt({ ttl: '8d' })).toThrow(/at most 7 days/);
   expect(await used(limiter)).toEqual([2, 2000]);
   await Promise.all([decision.settle(1), limiter.settle(receipt, 2)]);

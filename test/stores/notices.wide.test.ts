@@ -85,14 +85,16 @@ describe.each(useMatrixStores())('on $name', (subject) => {
       expect(events).toMatchObject([{ threshold: 0.8, used: 8000, ...acme(10_000) }]);
     });
 
-    test("another process leaves out an estimate in flight, until its receipt is settled", async () => {
+    test('another process leaves out an estimate in flight, until its receipt is settled', async () => {
       const { limiter, events, restart } = start(rule);
       const receipt = (await limiter.consume(acme(), { cost: 90, estimate: true })).receipt();
       const other = await restart(limiter);
       for (const cost of [5, 50]) await other.consume(acme(), { cost });
       expect(events).toEqual([]);
       await other.settle(receipt, 80);
-      expect(events).toEqual([{ rule: 'quota', key: 'acme', threshold: 0.8, used: 85, limit: 100, attrs: {} }]);
+      expect(events).toEqual([
+        { rule: 'quota', key: 'acme', threshold: 0.8, used: 85, limit: 100, attrs: {} },
+      ]);
     });
 
     test('an estimate whose process is gone joins the settled usage after a day', async () => {
