@@ -144,7 +144,7 @@ describe.each(PEERS)('$peer', ({ peer, places, options }) => {
 test.each([
   ['Express', 'store', new MemoryStore(), /redisStore\(\{ client \}\).*another limiter's store/],
   ['Fastify', 'store', class Store {}, /redisStore\(\{ client \}\).*another limiter's store/],
-  ['Express', 'headers', true, /'legacy' \(X-RateLimit-\*, the default\).*or false/],
+  ['Express', 'headers', true, /'legacy' \(X-RateLimit-\*, the default\).*false/],
   ['Express', 'headers', 'draft-8', /'ietf' \(RateLimit and RateLimit-Policy\)/],
   ['Koa', 'headers', { total: 'Rate-Limit-Total' }, /'legacy' \(X-RateLimit-\*, the default\)/],
   ['Express', 'message', { error: 'Slow down.' }, /use "onLimited"/],

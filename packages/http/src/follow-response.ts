@@ -1,11 +1,9 @@
 import { after, type Charge, type MaybePromise, toError } from 'rate-limiter-core';
 import type { Kernel, Outcome } from 'rate-limiter-core/kernel';
 import { type Cancel, platform } from 'rate-limiter-core/platform';
-import type { Waiting } from 'rate-limiter-waiting';
+import { renewLeases, type Waiting } from 'rate-limiter-waiting';
 import type { ResponseLifecycle } from './framework';
 
-const RENEWALS_PER_LEASE = 3;
-const LONGEST_RENEWAL_MS = 3_600_000;
 /** An event stream that writes nothing for this long after its client has left is taken to have stopped. */
 const QUIET_MS = 1000;
 
@@ -30,10 +28,7 @@ export function followResponse<Req, Res>(
   response: Res,
 ): MaybePromise<boolean> {
   const { settlement } = outcome;
-  const { leaseMs } = settlement;
-  const renewalMs = Math.min(leaseMs / RENEWALS_PER_LEASE, LONGEST_RENEWAL_MS);
-  const stopRenewing =
-    leaseMs === Infinity ? undefined : platform.appClock.every(renewalMs, () => void settlement.renew());
+  const stopRenewing = renewLeases(outcome);
   const ended = waiting.holds(outcome) ? new AbortController() : undefined;
   const onCountError = (error: unknown): void =>
     kernel.events.warnOnce(
