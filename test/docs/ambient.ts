@@ -6,6 +6,8 @@ import type { Store } from 'rate-limiter-kit';
 
 declare global {
   const createLimiter: typeof import('rate-limiter-kit').createLimiter;
+  const rulesFile: typeof import('rate-limiter-kit/rules').rulesFile;
+  const limit: import('express').RequestHandler;
   const rateLimit: typeof import('rate-limiter-kit/express').rateLimit;
   const express: typeof import('express');
   const app: Express;

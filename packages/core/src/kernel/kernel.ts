@@ -1,7 +1,7 @@
 import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
 import { platform } from '../platform/platform';
 import type { RuleSettings } from '../rules/compiled-rule';
-import type { Amendment, Charge, StoreContract } from '../store';
+import type { Amendment, AmendResult, Charge, StoreContract } from '../store';
 import type { Stats } from '../types';
 import { ActiveRules } from './active-rules';
 import { Events } from './events';
@@ -18,12 +18,12 @@ export class Kernel {
   readonly activeRules: ActiveRules;
   readonly subjects: Subjects;
   readonly resets = new RecentResets({
-    amend: (amendments) => this.first.amend(amendments),
+    amend: (amendments): Promise<AmendResult[]> => this.first.amend(amendments),
     track: (work): void => {
       this.unsent.add(work);
       void work.then(() => this.unsent.delete(work));
     },
-    epochMs: () => Math.floor(this.store.clock?.() ?? platform.epochMs()),
+    epochMs: (): number => Math.floor(this.store.clock?.() ?? platform.epochMs()),
   });
   /** The store stays open until each of these is over. None may reject. */
   readonly closeHooks: (() => MaybePromise<void>)[] = [];
