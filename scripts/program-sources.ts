@@ -1,9 +1,11 @@
 // The programs that the tests run: where each is found, and which command installs it.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 
 interface Source {
+  /** `npm test` must pass without conda, so such a program is installed only when a suite asks for it. */
+  readonly isFromConda?: true;
   /** The program's path, if it is installed. */
   find(): string | undefined;
   installer(): { command: string; cwd?: string; note?: string };
@@ -28,6 +30,19 @@ function systemPackage(names: string[], apt: string, brew: string): Source {
   return {
     find: () => findOnPath(names),
     installer: () => ({ command: findOnPath(['apt-get']) ? aptCommand : `brew install ${brew}` }),
+  };
+}
+
+/** For a server that Debian lacks. Only `npm run test:slow` and the benchmark may need one. */
+function condaPackage(name: string, program: string): Source {
+  const prefix = join(homedir(), '.cache', 'rate-limiter-kit', name);
+  const path = join(prefix, 'bin', program);
+  return {
+    isFromConda: true,
+    find: () => (existsSync(path) ? path : undefined),
+    installer: () => ({
+      command: `micromamba create -y -q -p "${prefix}" --override-channels -c conda-forge ${name}`,
+    }),
   };
 }
 
@@ -77,7 +92,10 @@ export const SOURCES = {
   pgbouncer: systemPackage(['pgbouncer'], 'pgbouncer', 'pgbouncer'),
   openssl: systemPackage(['openssl'], 'openssl', 'openssl'),
   nft: systemPackage(['nft'], 'nftables', 'nftables'),
+  mariadb: systemPackage(['mariadbd'], 'mariadb-server', 'mariadb'),
   'better-sqlite3': sqliteBinding,
+  mysql: condaPackage('mysql-server', 'mysqld'),
+  mongodb: condaPackage('mongodb', 'mongod'),
 };
 
 export type Program = keyof typeof SOURCES;

@@ -16,7 +16,9 @@ function install(programs: Program[]) {
 
 export function installEarly({ testPathPatterns, onlyChanged, onlyFailures }) {
   if (testPathPatterns.isSet() || onlyChanged || onlyFailures) return;
-  const missing = (Object.keys(SOURCES) as Program[]).filter((program) => !SOURCES[program].find());
+  const missing = (Object.keys(SOURCES) as Program[]).filter(
+    (program) => !SOURCES[program].isFromConda && !SOURCES[program].find(),
+  );
   install(missing.filter((program) => program === 'better-sqlite3'));
   install(missing.filter((program) => program !== 'better-sqlite3'));
 }
