@@ -10,12 +10,15 @@ export const SCHEMA_FILE = 'rules.schema.json';
 
 /**
  * Output name to source file. The table is `paths` in tsconfig.base.json, which tsc, tsx and Jest read too:
- * each `rate-limiter-kit/NAME` line there is a public subpath.
+ * each `rate-limiter-kit/NAME` line there is a public subpath. NAME may have several levels.
  */
 export const subpaths: Record<string, string> = Object.fromEntries(
   Object.entries(tsconfig.compilerOptions.paths)
     .filter(([specifier]) => specifier.split('/')[0] === manifest.name)
-    .map(([specifier, sources]) => [specifier.split('/')[1] ?? 'index', join(root, ...sources)]),
+    .map(([specifier, sources]) => [
+      specifier.slice(manifest.name.length + 1) || 'index',
+      join(root, ...sources),
+    ]),
 );
 
 /** A `bin` line in package.json that names `dist/NAME.mjs` is built from `packages/NAME/src/bin.ts`. */

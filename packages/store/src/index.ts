@@ -13,6 +13,8 @@ export { groupBy } from './remote/group-by';
 export { type Flight, isOpen, type NodeContext, RemoteNode } from './remote/node';
 export { RemoteStore } from './remote/store';
 export { blocksUnder, isAlgorithm, type Pages, type StoredBlock, type StoredKey } from './remote/stored-keys';
+export type { StoreBackend, StoreRow } from './rows/backend';
+export { storeOver } from './rows/define-store';
 export {
   type Attempt,
   type Changes,

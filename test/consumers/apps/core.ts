@@ -6,6 +6,7 @@ import { postgresStore } from 'rate-limiter-kit/postgres';
 import { redisStore } from 'rate-limiter-kit/redis';
 import { rulesFile } from 'rate-limiter-kit/rules';
 import { sqliteStore } from 'rate-limiter-kit/sqlite';
+import { defineStore } from 'rate-limiter-kit/store';
 
 export async function twoRequests(): Promise<boolean[]> {
   const limiter = createLimiter({ rules: rulesFile('limits.yaml'), store: memoryStore() });
@@ -17,6 +18,7 @@ export async function twoRequests(): Promise<boolean[]> {
   for (const store of [
     postgresStore({ pool: { totalCount: 0, connect: unused } }),
     sqliteStore({ database: { exec: unused, prepare: unused } }),
+    defineStore({ name: 'Unused', transact: unused, list: unused }),
   ])
     await createLimiter({ limit: 1, window: '1h', store }).close();
   const retrying: typeof fetch = withRetry(fetch, { maxAttempts: 2 });

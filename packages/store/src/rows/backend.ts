@@ -31,5 +31,12 @@ export interface StoreBackend {
     readonly signal: AbortSignal;
   }): Promise<readonly StoreRow[]>;
   /** Deletes up to `limit` rows that have expired, and answers how many. */
-  deleteExpired?(options: { readonly limit: number; readonly signal: AbortSignal }): Promise<number | void>;
+  deleteExpired?(options: {
+    readonly limit: number;
+    readonly signal: AbortSignal;
+    /** The time of the store's `clock`, if it has one. It then counts in place of the database's. */
+    readonly nowMs?: number | undefined;
+  }): Promise<number | void>;
+  /** What to do about a failure, if its cause is known. It is added to the error's message. */
+  adviceOn?(cause: Error): string | undefined;
 }
