@@ -6,7 +6,9 @@ import type Database from 'better-sqlite3';
 import type { Redis } from 'ioredis';
 import type { Pool } from 'pg';
 import { memoryStore, type Store } from 'rate-limiter-kit';
+import { defineStore } from 'rate-limiter-kit/store';
 import { matrix } from './matrix';
+import { plainBackend } from './plain-backend';
 import { postgresDatabase, redisDatabase } from './shared-servers';
 
 export interface StoreUnderTest {
@@ -23,6 +25,12 @@ const load = jest.requireActual;
 let made = 0;
 
 export const memory: StoreUnderTest = { name: 'memory', create: (clock) => memoryStore({ clock }) };
+
+export const plain: StoreUnderTest = {
+  name: 'a plain backend',
+  sharesEvaluator: true,
+  create: (clock) => defineStore(plainBackend(), { clock }),
+};
 
 export function useRedis(): StoreUnderTest {
   const [ioredis, { redisStore }] = [load('ioredis'), load('rate-limiter-kit/redis')];
@@ -73,5 +81,5 @@ export function useSqlite(): StoreUnderTest {
 export const useMatrixStores = () =>
   matrix(
     () => [memory, useRedis()],
-    () => [usePostgres(), useSqlite()],
+    () => [usePostgres(), useSqlite(), plain],
   )();
