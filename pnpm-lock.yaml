@@ -214,8 +214,8 @@ importers:
         specifier: ^3.0.0
         version: 3.0.0
       mongodb:
-        specifier: ^8.0.0
-        version: 8.0.0
+        specifier: ^7.10.0
+        version: 7.10.1
       ms:
         specifier: ^2.1.3
         version: 2.1.3
@@ -472,6 +472,15 @@ importers:
       rate-limiter-waiting:
         specifier: workspace:*
         version: link:../waiting
+
+  packages/mongodb:
+    dependencies:
+      rate-limiter-core:
+        specifier: workspace:*
+        version: link:../core
+      rate-limiter-store:
+        specifier: workspace:*
+        version: link:../store
 
   packages/monitor:
     dependencies:
@@ -2675,6 +2684,10 @@ packages:
   bser@2.1.2:
     resolution: {integrity: sha512-V2o8YS2EhrKMO9AumnkK0ynynfFlsajpYupwq7S46H5mhcanwxDkNTw3K67wPIcKTH1ffkA4vhMOtAc7gRmPZw==}
 
+  bson@7.4.0:
+    resolution: {integrity: sha512-zFNJ0eg6BmjzPzZRrwJzh67B9BIRQglcfD9TLJen6hazs2OCBo8xzpRXhcAVhJF/L+7zUlyTgceVBszLqwiHOg==}
+    engines: {node: '>=20.19.0'}
+
   bson@8.0.0:
     resolution: {integrity: sha512-py2/nZGPClGdmb3knnAT5IS3QfEkJ0akwd4cIi+VEcihCmgG4+YMSYoGaFMBQ3Tq6rtk7hiScd3El+p+M4gtOw==}
     engines: {node: '>=22.24.0'}
@@ -4054,9 +4067,40 @@ packages:
   mkdirp-classic@0.5.3:
     resolution: {integrity: sha512-gKLcREMhtuZRwRAfqP3RFW+TK4JqApVBtOIftVgjuABpAtpxhPGaDcfvbhNvD0B8iD1oUr/txX35NjcaY6Ns/A==}
 
+  mongodb-connection-string-url@7.0.3:
+    resolution: {integrity: sha512-5I/pX3C2gPEz1EDdYMdZwBx1b/jE/f+J+KItSUJ02uQZ66bbe7kHKjv2uqCHJWaMCagem3dyfWqoAcv+XYZ6aw==}
+    engines: {node: '>=20.19.0'}
+
   mongodb-connection-string-url@8.0.0:
     resolution: {integrity: sha512-2YzbpY67lycBnOyCu0mRXgwoHnG3Zdbcj6EhD9H7Ux+CU2lZoxPpfpO9egT5FvYcX3WKy3kVJXWBgtJ9EDPblA==}
     engines: {node: '>=22.24.0'}
+
+  mongodb@7.10.1:
+    resolution: {integrity: sha512-U6YbQgk4cW3Rj0JfCK/aIqIYeJiQufvj4IsLPrNY4jNyBCbxkSkkiv+Jy5sEY6lx1iWSgKAbr2yS2EL1gTWOPg==}
+    engines: {node: '>=20.19.0'}
+    peerDependencies:
+      '@aws-sdk/credential-providers': ^3.806.0
+      '@mongodb-js/zstd': ^7.0.0
+      gcp-metadata: ^7.0.1
+      kerberos: ^7.0.0
+      mongodb-client-encryption: ^7.2.0
+      snappy: ^7.3.2
+      socks: ^2.8.6
+    peerDependenciesMeta:
+      '@aws-sdk/credential-providers':
+        optional: true
+      '@mongodb-js/zstd':
+        optional: true
+      gcp-metadata:
+        optional: true
+      kerberos:
+        optional: true
+      mongodb-client-encryption:
+        optional: true
+      snappy:
+        optional: true
+      socks:
+        optional: true
 
   mongodb@8.0.0:
     resolution: {integrity: sha512-xE/jH653Jln/7OOcZ70+P213zePeXdlcEDAje1ojLeWb6IAk9NxvSDh0ETcNFf5Gvjzv62J3lMYE6w4Cv81K7g==}
@@ -7265,7 +7309,10 @@ snapshots:
     dependencies:
       node-int64: 0.4.0
 
-  bson@8.0.0: {}
+  bson@7.4.0: {}
+
+  bson@8.0.0:
+    optional: true
 
   buffer@5.7.1:
     dependencies:
@@ -8919,16 +8966,29 @@ snapshots:
 
   mkdirp-classic@0.5.3: {}
 
+  mongodb-connection-string-url@7.0.3:
+    dependencies:
+      '@types/whatwg-url': 13.0.0
+      whatwg-url: 15.1.0
+
   mongodb-connection-string-url@8.0.0:
     dependencies:
       '@types/whatwg-url': 13.0.0
       whatwg-url: 15.1.0
+    optional: true
+
+  mongodb@7.10.1:
+    dependencies:
+      '@mongodb-js/saslprep': 1.6.7
+      bson: 7.4.0
+      mongodb-connection-string-url: 7.0.3
 
   mongodb@8.0.0:
     dependencies:
       '@mongodb-js/saslprep': 1.6.7
       bson: 8.0.0
       mongodb-connection-string-url: 8.0.0
+    optional: true
 
   mri@1.2.0: {}
 
