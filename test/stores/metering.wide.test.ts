@@ -50,6 +50,22 @@ describe.each(useMatrixStores())('on $name', (subject) => {
       }
     });
 
+    test('a receipt takes over from totals that are sent or still on their way', async () => {
+      const { limiter } = timeline(subject, rule);
+      for (const [key, totals, last] of [
+        ['sent', [200], 3000],
+        ['queued', [500, 200], 3000],
+        ['raised', [4000, 5000], 100],
+      ] as const) {
+        const decision = await limiter.consume(key);
+        const reports = totals.map((total) => decision.settle(total));
+        const receipt = decision.receipt();
+        await Promise.all(reports);
+        await limiter.settle(receipt, last);
+        expect([key, await used(limiter, key)]).toEqual([key, [last]]);
+      }
+    });
+
     test('a receipt counts once, in a process that starts later', async () => {
       const { limiterFor } = freshStore(subject);
       const api = limiterFor(rule);

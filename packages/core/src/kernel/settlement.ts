@@ -42,7 +42,7 @@ export class Settlement {
   /** A `refund` does nothing once it is `'settled'`, and a `settle` nothing once it is `'closed'`. */
   private state: 'open' | 'settled' | 'closed' = 'open';
   private lingers = false;
-  private writing: Promise<unknown> | undefined;
+  private writing: Promise<void> | undefined;
   private nextWrite: Promise<void> | undefined;
 
   constructor(
@@ -193,7 +193,7 @@ export class Settlement {
     const written = amender!.amend(due.map(({ change }) => change)).then((results) => {
       due.forEach(({ tab, change }, i) => tab.note(change, results[i]));
     });
-    this.writing = this.writing === undefined ? written : Promise.all([this.writing, written]);
+    this.writing = this.writing?.then(() => written) ?? written;
     await written;
   }
 

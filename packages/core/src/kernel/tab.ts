@@ -20,7 +20,7 @@ export class Tab {
   isDue = false;
   /** Whether `note` has yet to be called for what `takeDue` gave. */
   isWriting = false;
-  /** What the store holds for this request. A refund that came too late leaves it above the total. */
+  /** What the store holds for this request, once all that was sent has arrived. A late refund leaves it above the total. */
   private charged: number;
   private sentTotal: number;
   /** Each part has its own time, and a refund goes only to the window that was charged. */
@@ -62,18 +62,17 @@ export class Tab {
     this.state = 'closed';
     const charged = Math.max(this.total, this.charged - Math.max(0, this.sentTotal - this.total));
     const [first] = this.parts;
-    const isRefundable = first?.ref === this.ref && this.ref.keptHere === undefined;
-    return {
-      charged,
-      refundable: isRefundable ? Math.min(first.amount, this.total) : 0,
-      confirmed: this.toConfirm,
-    };
+    // A receipt knows only the first part's time, so all its refunds go there. An overdraft holds no other part.
+    const most = !this.ref.soft ? Infinity : first?.ref === this.ref ? first.amount : 0;
+    const refundable = this.ref.keptHere ? 0 : Math.min(most, this.total);
+    return { charged, refundable, confirmed: this.toConfirm };
   }
 
   /** What is due now. Give each one's result to `note` before this is called again. */
   takeDue(): ChargeAmendment[] {
     if (!this.isDue) return [];
     const { total, charged, sentTotal } = this;
+    [this.charged, this.sentTotal] = [Math.max(charged, total), total];
     const due =
       total > charged ? [this.amendment('force', total - charged)] : this.takeRefunds(sentTotal - total);
     // A charge of nothing reads the usage.
@@ -81,7 +80,6 @@ export class Tab {
     if (this.forgives) this.addForgiveness(due);
     if (this.toConfirm > this.confirmed) due.push(this.amendment('confirm', this.toConfirm - this.confirmed));
     this.confirmed = Math.max(this.confirmed, this.toConfirm);
-    [this.charged, this.sentTotal] = [Math.max(charged, total), total];
     this.isDue = this.forgives = this.wantsUsage = false;
     this.isWriting = due.length > 0;
     return due;
@@ -91,7 +89,7 @@ export class Tab {
     this.isWriting = false;
     if (result === undefined || (action !== 'force' && action !== 'refund')) return;
     this.used = result.used;
-    if (action === 'refund') this.charged -= Math.min(amount, result.refunded);
+    if (action === 'refund') this.charged += Math.max(0, amount - result.refunded);
     else if (amount > 0 && this.parts.push({ amount, ref: result }) > MOST_PARTS) this.parts.splice(1, 1);
   }
 
@@ -101,7 +99,9 @@ export class Tab {
     for (let part; units > 0 && (part = this.parts.at(-1));) {
       const amount = Math.min(units, part.amount);
       if (amount > 0) refunds.push(this.amendment('refund', amount, part.ref));
-      [units, part.amount] = [units - amount, part.amount - amount];
+      units -= amount;
+      part.amount -= amount;
+      this.charged -= amount;
       if (part.amount === 0) this.parts.pop();
     }
     return refunds;
