@@ -97,6 +97,19 @@ describe.each(useMatrixStores())('on $name', (subject) => {
       ]);
     });
 
+    test('an estimate from before a reset hides no notice, and its end fires none', async () => {
+      const { limiter, fired } = start(rule);
+      const old = await limiter.consume(acme(), { cost: 90, estimate: true });
+      await limiter.reset(acme());
+      const next = await limiter.consume(acme(), { cost: 85, estimate: true });
+      await old.settle(0);
+      expect(fired()).toEqual([]);
+      await limiter.reset(acme());
+      await limiter.consume(acme(), { cost: 80 });
+      expect(fired()).toEqual([0.8]);
+      await next.settle(0);
+    });
+
     test('an estimate whose process is gone joins the settled usage after a day', async () => {
       const { limiter, clock, fired } = start(rule);
       clock.nowMs += MINUTE;

@@ -64,6 +64,12 @@ function settledBy(amendment: Amendment): Charge | [] {
   return amendment.charge.reservation?.estimate ?? (amendment.action === 'force' ? amendment.charge : []);
 }
 
+/** A reset takes the estimates in flight out of the usage, so they must not be subtracted from it any longer. */
+function reservationsResetBy({ action, charge: { rule, key } }: Amendment): Amendment | [] {
+  if (action !== 'reset' || rule.notifyAt === undefined) return [];
+  return { action, charge: { rule: reservationRuleOf(rule), key }, amount: 0 };
+}
+
 function periodStart({ calendar, windowMs }: Charge, atMs: number, endMs: number): number {
   return calendar === undefined ? endMs - windowMs : (boundariesAround(calendar, atMs)[1] ?? -Infinity);
 }
@@ -137,10 +143,10 @@ export class Notices extends Stage {
 
   override async amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
     const [results] = await Promise.all([
-      this.next.amend(amendments),
+      this.next.amend([...amendments, ...amendments.flatMap(reservationsResetBy)]),
       this.review(amendments.flatMap(settledBy)),
     ]);
-    return results;
+    return results.slice(0, amendments.length);
   }
 
   override forget(rules: readonly StoreRule[]): Promise<void> {

@@ -41,7 +41,7 @@ export class RecentResets {
       amendment.action !== 'refund' ||
       // A slot is found by its holder, so its release harms no other.
       Boolean(amendment.charge.holder) ||
-      (this.numbers.get(counterOf(amendment.charge)) ?? 0) <= count;
+      (this.numbers.get(counterOf(amendment.charge.reservation?.estimate ?? amendment.charge)) ?? 0) <= count;
     const amend: Amender['amend'] = (amendments) => {
       if (this.count === count) return direct.amend(amendments);
       // One test's late settlement must not reach the next test's counts.
