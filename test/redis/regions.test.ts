@@ -77,6 +77,38 @@ test.each(['sliding-window', 'fixed-window'] as const)(
   },
 );
 
+test.each(['sliding-window', 'sliding-log', 'fixed-window'] as const)(
+  "a receipt's refund finds a charge that landed late under %s",
+  async (algorithm) => {
+    const { regions, remaining, time } = await world([{ limit: 100, window: '1m', algorithm }]);
+    const [a, , c] = regions;
+    c.link.cut();
+    const receipt = (await synced(a, () => a.limiter.consume('key', { cost: 40 }), [0])).receipt();
+    time.nowMs += 2000;
+    await synced(c, () => c.limiter.consume('key', { cost: 3 }));
+    await synced(a, () => a.limiter.settle(receipt, 10), [0]);
+    time.nowMs += 2000;
+    await synced(a, async () => c.link.heal(), [1]);
+    expect(await remaining('key')).toEqual([87, 87, 87]);
+  },
+);
+
+test.each(['sliding-window', 'sliding-log', 'fixed-window'] as const)(
+  "a receipt's refund takes nothing from a later window under %s",
+  async (algorithm) => {
+    const { regions, remaining, time } = await world([{ limit: 100, window: '1m', algorithm }]);
+    const [a] = regions;
+    await synced(a, () => a.limiter.consume('key'));
+    time.nowMs += 50_000;
+    const receipt = (await synced(a, () => a.limiter.consume('key', { cost: 40 }))).receipt();
+    time.nowMs += algorithm === 'fixed-window' ? 20_000 : 60_000;
+    await synced(a, () => a.limiter.consume('key', { cost: 50 }));
+    await a.limiter.settle(receipt, 0);
+    await synced(a, () => a.limiter.consume('key'));
+    expect(await remaining('key')).toEqual([49, 49, 49]);
+  },
+);
+
 test('a give-back finds a charge that landed late', async () => {
   const { regions, remaining, time } = await world([TEN]);
   const [a, , c] = regions;

@@ -22,9 +22,10 @@ export const MOST_CHARGES = 64;
 /**
  * An amendment, or a step of a delivery from another region: `replicate` is a forced charge that answers its time,
  * `blockOnce` leaves a running block alone, `extendBlock` one that ends later, and `skip` answers the time -1.
+ * `refundFrom` refunds a charge that landed at an unknown time from its `chargedAt` on.
  */
 export interface Change {
-  readonly action: Amendment['action'] | 'replicate' | 'blockOnce' | 'extendBlock' | 'skip';
+  readonly action: Amendment['action'] | 'replicate' | 'blockOnce' | 'extendBlock' | 'refundFrom' | 'skip';
   readonly charge: Charge | Target;
   readonly amount: number;
   readonly ref?: ChargeRef;
@@ -47,6 +48,7 @@ const ACTIONS: Record<Change['action'], number> = {
   replicate: OPCODES.REPLICATE,
   blockOnce: OPCODES.BLOCK_ONCE,
   extendBlock: OPCODES.EXTEND_BLOCK,
+  refundFrom: OPCODES.REFUND_FROM,
   skip: OPCODES.SKIP,
 };
 const OVERDRAFT_ACTIONS: Partial<typeof ACTIONS> = {

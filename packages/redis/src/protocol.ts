@@ -17,6 +17,7 @@ export const OPCODES = {
   SKIP: 13,
   FORGIVE: 14,
   EXTEND_BLOCK: 15,
+  REFUND_FROM: 16,
 } as const;
 
 export function isBlockStep(step: string): boolean {

@@ -7,6 +7,7 @@
 --   charge(state, quota, cost, now, clock)
 --   refund(state, quota, amount, chargedAt, now, clock)
 --   rewind(state, now), which is optional
+--   stampFrom(state, from), only in a log: the stamp of its first entry at or after that time
 -- It may also have the traits `holdsSlots` and `delays`, `entryBytes` if its entries are not pairs of numbers, and
 -- `deleteSets(key)` if it keeps sorted sets beside a record.
 
@@ -66,6 +67,22 @@ local function refund(state, quota, amount, chargedAt, clock)
   state.inUse, state.expiresAt = algorithm.used(state, quota, now), NEVER
 end
 
+local MOST_ENTRIES_REFUNDED = 64
+
+-- As `refund`, for a charge from another region, which landed here at some time from `from` on.
+-- A log gives back its earliest such entries, so that what remains never ends too soon.
+local function refundFrom(state, quota, amount, from, clock)
+  local stampFrom = quota.algorithm.stampFrom
+  if not stampFrom then return refund(state, quota, amount, math.max(from, sinceOf(state)), clock) end
+  local target = math.max(0, state.inUse - amount)
+  for _ = 1, MOST_ENTRIES_REFUNDED do
+    local stamp = state.inUse > target and stampFrom(state, from)
+    if not stamp then return end
+    refund(state, quota, state.inUse - target, stamp, clock)
+    from = stamp + 1
+  end
+end
+
 -- Replaces the usage with one charge of `units`.
 local function restart(state, quota, units, clock)
   clear(state)
@@ -117,4 +134,4 @@ local function open(record, quota, clock)
   return record
 end
 
-export(open, drainMs, waitMs, charge, refund, refundMoved, keepOnly, save)
+export(open, drainMs, waitMs, charge, refund, refundFrom, refundMoved, keepOnly, save)

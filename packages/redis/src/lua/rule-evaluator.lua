@@ -2,13 +2,13 @@
 -- TypeScript. `clock` is the time of the step.
 
 local CONSUME, ATTEMPT, PEEK, FORCE, REFUND_OVERDRAFT, FORGIVE, CONFIRM, BLOCK, RESET = import('constants')
-local REPLICATE, REPLICATE_OVERDRAFT, BLOCK_ONCE, EXTEND_BLOCK, SKIP, SOFT, USED_FOLLOWS = import('constants')
+local REPLICATE, REPLICATE_OVERDRAFT, BLOCK_ONCE, EXTEND_BLOCK, REFUND_FROM, SKIP, SOFT, USED_FOLLOWS = import('constants')
 local BLOCK_SUFFIX, OVERDRAFT_SUFFIX, CONFIRMED_SUFFIX, LOCKOUTS_SUFFIX, PAIR_BYTES = import('constants')
 local CONCURRENCY_HINT_MS, IN_FLIGHT_FOR_MS, IN_FLIGHT_HINT_MS, LOCKOUT_MEMORY_MS, UNLIMITED = import('constants')
 local call, graceMs = import('request')
 local digits, checkRoom = import('writing')
 local parse, changedAt = import('records')
-local open, drainMs, waitMs, charge, refund, refundMoved, keepOnly, save = import('counter-state')
+local open, drainMs, waitMs, charge, refund, refundFrom, refundMoved, keepOnly, save = import('counter-state')
 
 local min, max, NEVER = math.min, math.max, math.huge
 
@@ -190,6 +190,8 @@ local function amend(action, record, quota, amount, chargedAt, clock)
     local before, now = state.inUse, max(clock, record.stamp)
     if action == FORCE then
       charge(state, terms, amount, clock)
+    elseif action == REFUND_FROM then
+      refundFrom(state, terms, amount, chargedAt, clock)
     elseif terms.resetsOnSuccess then
       refundMoved(state, terms, amount, chargedAt, clock)
     else

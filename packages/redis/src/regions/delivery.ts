@@ -13,8 +13,8 @@ const TIMEOUT_MS = 2000;
 const COPY_LIFE_MS = TIMEOUT_MS * 4;
 
 function changeOf({ update, amount, endMs, credited }: MergedUpdate, nowMs: number): Change {
-  const { action, charge, soft, openedAt = 0 } = update;
-  const chargedAt = credited === undefined ? openedAt : credited.landedAt;
+  const { action, charge, soft, atMs = 0 } = update;
+  const chargedAt = credited === undefined ? atMs : credited.landedAt;
   if (endMs <= nowMs || chargedAt === undefined) return { action: 'skip', charge, amount: 0 };
   return {
     action,

@@ -22,10 +22,18 @@ import { platform } from 'rate-limiter-core/platform';
 import { isBlockStep } from '../protocol';
 import type { RedisStore } from '../store';
 import { Replicator } from './replicator';
-import { lifeMs, MergedUpdate, type Update } from './update';
+import { lifeMs, type MergedUpdate, type Update } from './update';
 
 /** A later reset would wipe counts that have nothing to do with its reason. */
 const RESET_LIFE_MS = 86_400_000;
+
+/** When the fixed window that took the charge opened. */
+function openingOf(
+  { rule, windowMs }: Charge,
+  { soft, chargedAt, resetAfterMs }: ChargeResult,
+): number | undefined {
+  return !soft && rule.traits.opensWindow ? chargedAt + resetAfterMs - windowMs : undefined;
+}
 
 /** Decides in the local Redis alone, and tells the other regions afterwards. */
 export class MultiRegionStore implements StoreContract {
@@ -149,12 +157,11 @@ export class MultiRegionStore implements StoreContract {
         return this.spreadRefund(charge, charge.cost, writeBack.refundOf);
       if (charge.refundOf !== undefined)
         return this.spreadForeignRefund(charge, charge.refundOf, chargeResult);
-      const { soft, resetAfterMs, chargedAt } = chargeResult;
-      const fixed = !soft && charge.rule.traits.opensWindow;
+      const { soft, resetAfterMs } = chargeResult;
+      const openedAt = openingOf(charge, chargeResult);
       // Redis knows best when such a window ends.
-      const ends = fixed || (!soft && charge.calendar !== undefined);
+      const ends = openedAt !== undefined || (!soft && charge.calendar !== undefined);
       const forMs = ends ? resetAfterMs : this.lifeMs(charge, charge.cost, soft);
-      const openedAt = fixed ? chargedAt + resetAfterMs - charge.windowMs : undefined;
       this.updates.set(chargeResult, this.post('replicate', charge, charge.cost, forMs, soft, openedAt));
     });
   }
@@ -193,20 +200,10 @@ export class MultiRegionStore implements StoreContract {
   }
 
   /** For a receipt's charge. Only the process that made it knew when it landed in each region. */
-  private spreadForeignRefund(charge: Charge, chargedAt: number, { decidedAt }: ChargeResult): void {
-    const leftMs = chargedAt + lifeMs(charge, charge.cost, false, chargedAt) - decidedAt;
-    if (leftMs <= 0) return;
-    const update: Update = {
-      action: 'refund',
-      charge,
-      amount: charge.cost,
-      soft: false,
-      endMs: this.now() + leftMs,
-    };
-    // A count takes a refund for any time since it began. A log must find the hit.
-    const landedAt = charge.rule.traits.history === 'counts' ? decidedAt : chargedAt;
-    const credited = Object.assign(new MergedUpdate(update, undefined), { sealed: true, landedAt });
-    for (const replicator of this.replicators) replicator.post(update, credited);
+  private spreadForeignRefund(charge: Charge, chargedAt: number, result: ChargeResult): void {
+    const leftMs = chargedAt + lifeMs(charge, charge.cost, false, chargedAt) - result.decidedAt;
+    const isInNextWindow = (openingOf(charge, result) ?? 0) > chargedAt;
+    if (leftMs > 0 && !isInNextWindow) this.post('refundFrom', charge, charge.cost, leftMs, false, chargedAt);
   }
 
   /** A block with all its time left has just begun. */
@@ -221,9 +218,9 @@ export class MultiRegionStore implements StoreContract {
     amount: number,
     forMs: number,
     soft = false,
-    openedAt?: number,
+    atMs?: number,
   ): (MergedUpdate | undefined)[] {
-    const update = { action, charge, amount, soft, endMs: this.now() + forMs, openedAt };
+    const update = { action, charge, amount, soft, endMs: this.now() + forMs, atMs };
     if (isBlockStep(action))
       for (const { remote } of this.replicators) remote.blockIndex.add(remote.layout.keyOf(charge), forMs);
     return this.replicators.map((replicator) => replicator.post(update));

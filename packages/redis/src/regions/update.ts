@@ -5,7 +5,15 @@ import { platform } from 'rate-limiter-core/platform';
 /** Something that happened in this region, to be repeated in the others. */
 export interface Update {
   readonly action:
-    'replicate' | 'refund' | 'forgive' | 'confirm' | 'block' | 'blockOnce' | 'extendBlock' | 'reset';
+    | 'replicate'
+    | 'refund'
+    | 'refundFrom'
+    | 'forgive'
+    | 'confirm'
+    | 'block'
+    | 'blockOnce'
+    | 'extendBlock'
+    | 'reset';
   readonly charge: Charge | Target;
   /** Units. A block lasts until `endMs` instead. */
   readonly amount: number;
@@ -13,8 +21,8 @@ export interface Update {
   readonly soft: boolean;
   /** When it no longer matters. */
   readonly endMs: number;
-  /** When its fixed window opened, by this region's Redis. */
-  readonly openedAt?: number | undefined;
+  /** By this region's Redis: when its fixed window opened, or for `refundFrom` when the charge was made. */
+  readonly atMs?: number | undefined;
 }
 
 const LONGEST_LIFE_MS = 400 * 86_400_000;

@@ -132,6 +132,12 @@ return {
     state.extra, state.used, state.stamp = state.extra + cost, state.used + cost, now
   end,
 
+  stampFrom = function(state, from)
+    local member = state.used > state.extra and sets.between(state.key .. LOG_SUFFIX, from - 1, nil, 1)[1]
+    if member then return (sets.unpack(member)) end
+    return state.stamp >= from and state.stamp
+  end,
+
   refund = function(state, quota, amount, chargedAt, now, clock)
     if chargedAt + quota.windowMs <= now then return end
     local credited, keepMs = 0, quota.windowMs + now - clock

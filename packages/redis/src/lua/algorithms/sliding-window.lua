@@ -48,6 +48,14 @@ return {
     state.extra, state.used, state.stamp = state.extra + cost, state.used + cost, now
   end,
 
+  stampFrom = function(state, from)
+    for at = 1, #state.entries, PAIR_BYTES do
+      local stamp, count = struct.unpack('<dd', state.entries, at)
+      if stamp >= from and count > 0 then return stamp end
+    end
+    return state.stamp >= from and state.stamp
+  end,
+
   refund = function(state, quota, amount, chargedAt, now)
     if chargedAt + quota.windowMs <= now then return end
     local sliceMs = ceil(quota.windowMs / SLICES_PER_WINDOW)
