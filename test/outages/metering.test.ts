@@ -46,6 +46,19 @@ test("a degraded decision's receipt charges more, and refunds nothing", async ()
   expect(await used()).toBe(2500);
 });
 
+test('a receipt leaves out the rules of the fallback', async () => {
+  const { start, used } = fleet(simulated, QUOTA);
+  const spare = { ...QUOTA, name: 'spare' };
+  const api = await start({ fallbackRules: [spare] });
+  await api.fail();
+  const receipt = (await api.limiter.consume('ann')).receipt();
+  await api.recover();
+  await api.limiter.close();
+  const worker = await start(spare);
+  await worker.limiter.settle(receipt, { quota: 1500, spare: 1500 });
+  expect([await used(), (await worker.limiter.usage('ann'))[0].used]).toEqual([1500, 0]);
+});
+
 test.each(['before', 'in'])(
   'a stream that began %s an outage is cut off, corrected and written back',
   async (when) => {

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
+import Fastify from 'fastify';
 import type { Limiter } from 'rate-limiter-kit';
+import { rateLimit } from 'rate-limiter-kit/fastify';
 import { memory, useMatrixStores } from '../support/store-kinds';
 import { closeLimiters, DAY, freshStore, MINUTE, respond, SECOND, timeline } from './timeline';
 
@@ -128,6 +130,34 @@ describe.each(useMatrixStores())('on $name', (subject) => {
     expect(await used(limiter)).toEqual([1001, 1001]);
   });
 
+  test('each unit counts toward a block once, however it is corrected or delivered', async () => {
+    const { limiter } = timeline(subject, { ...TPM, count: 'failed', blockFor: '1h' });
+    const decision = await limiter.consume('ann');
+    for (const total of [4000, 7000]) await decision.settle(total);
+    for (let delivery = 0; delivery < 2; delivery++) await limiter.settle(decision.receipt(), 9000);
+    expect(await limiter.blocked()).toEqual([]);
+    await (await limiter.consume('ann')).settle(1000);
+    expect(await limiter.blocked()).toHaveLength(1);
+  });
+
+  test('a receipt gives an overdraft back only what it took', async () => {
+    const { limiter } = timeline(subject, { ...TPM, limit: 1000, soft: { limit: 2000, window: '1m' } });
+    for (let i = 0; i < 2; i++) await limiter.consume('ann');
+    const soft = await limiter.consume('ann');
+    await soft.settle(2000, { partial: true });
+    await limiter.settle(soft.receipt(), 0);
+    const next = [await limiter.consume('ann'), await limiter.consume('ann')];
+    expect(next.map(({ allowed }) => allowed)).toEqual([true, false]);
+  });
+
+  test("a receipt keeps its rule's alignment", async () => {
+    const { limiter, clock } = timeline(subject, { ...TPM, algorithm: 'fixed-window', align: 'clock' });
+    const receipt = (await limiter.consume('ann')).receipt();
+    clock.nowMs += MINUTE + 20 * SECOND;
+    await limiter.settle(receipt, 3000);
+    expect(await limiter.usage('ann')).toMatchObject([{ used: 2000, resetAfterMs: 40 * SECOND }]);
+  });
+
   test("a receipt lasts a day by the store's clock, or for its ttl", async () => {
     const { limiter, clock } = timeline(subject, { ...TPM, window: '30d' });
     const [day, week] = [
@@ -178,7 +208,25 @@ test('a worker needs none of the rules, and a refused request has nothing to set
   expect(await used(api)).toEqual([1, 10_000]);
 });
 
-test('a receipt holds no header and no attribute', async () => {
+test('a receipt is not exceeded by a shadow rule, or by one that its total does not reach', async () => {
+  const { limiterFor } = freshStore(memory);
+  const api = limiterFor({ rules: [RPM, { ...TPM, mode: 'shadow' }] });
+  const worker = limiterFor({ ...RPM, name: 'other' });
+  const receipt = (await api.consume('ann')).receipt();
+  await (await api.consume('ann')).settle({ rpm: 100 });
+  expect(await worker.settle(receipt, 20_000)).toEqual({ exceeded: false });
+});
+
+test("a receipt takes a route's rule by the name that the route gave it", async () => {
+  const app = Fastify();
+  await app.register(rateLimit, RPM);
+  app.get('/job', { config: { rateLimit: TPM } }, async ({ rateLimit }) => rateLimit!.receipt());
+  await app.rateLimiter.settle((await app.inject('/job')).body, { tpm: 77 });
+  expect(await used(app.rateLimiter as never, '127.0.0.1')).toEqual([0, 77]);
+  await app.close();
+});
+
+test('a receipt holds no header, and no attribute outside its keys', async () => {
   const { limiter } = timeline(memory, { ...TPM, key: 'header:x-api-key' });
   const decision = await limiter.consume({
     headers: { 'x-api-key': 'sk-secret' },

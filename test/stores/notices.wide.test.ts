@@ -1,6 +1,6 @@
 import type { Limiter, LimiterEvents } from 'rate-limiter-kit';
 import { useMatrixStores } from '../support/store-kinds';
-import { closeLimiters, DAY, freshStore, MINUTE, SECOND } from './timeline';
+import { closeLimiters, DAY, freshStore, MINUTE, respond, SECOND } from './timeline';
 
 afterEach(closeLimiters);
 
@@ -108,6 +108,24 @@ describe.each(useMatrixStores())('on $name', (subject) => {
       await limiter.consume(acme(), { cost: 80 });
       expect(fired()).toEqual([0.8]);
       await next.settle(0);
+    });
+
+    test.each([
+      ['a refund', (decision) => decision.refund()],
+      ['"count"', (decision) => respond(decision, 200)],
+      ['resetAll', (_, limiter) => limiter.resetAll()],
+    ])('an estimate that %s has taken back hides no notice', async (_, takeBack) => {
+      const { limiter, fired } = start({ ...rule, count: 'failed' });
+      await takeBack(await limiter.consume(acme(), { cost: 50, estimate: true }), limiter);
+      await limiter.consume(acme(), { cost: 80 });
+      expect(fired()).toEqual([0.8]);
+    });
+
+    test('an estimate stays in flight after its work, if a receipt was taken', async () => {
+      const { limiter, fired, restart } = start(rule);
+      await limiter.run(acme(), (decision) => decision.receipt(), { cost: 85, estimate: true });
+      await (await restart(limiter)).consume(acme());
+      expect(fired()).toEqual([]);
     });
 
     test('an estimate whose process is gone joins the settled usage after a day', async () => {
