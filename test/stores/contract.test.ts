@@ -1,4 +1,5 @@
 // What every store must do. The wide suites beside this one go into the details.
+import { useManualBackend } from '../support/store-kinds';
 import { stores } from '../support/stores';
 import { ALGORITHMS } from './model';
 import { closeLimiters, consumeAtOnce, countAdmitted, DAY, MINUTE, respond, timeline } from './timeline';
@@ -7,7 +8,7 @@ afterEach(closeLimiters);
 
 const hourly = { limit: 10, window: '1h' };
 
-describe.each(stores)('$name', (store) => {
+describe.each([...stores, useManualBackend()])('$name', (store) => {
   test.each([
     ...ALGORITHMS.map((algorithm) => ({ algorithm, ...(algorithm === 'leaky-bucket' && { queue: 2 }) })),
     { algorithm: 'calendar-window' },

@@ -6,7 +6,7 @@ import type Database from 'better-sqlite3';
 import type { Redis } from 'ioredis';
 import type { Pool } from 'pg';
 import { memoryStore, type Store } from 'rate-limiter-kit';
-import { defineStore } from 'rate-limiter-kit/store';
+import { defineStore, type StoreBackend } from 'rate-limiter-kit/store';
 import { matrix } from './matrix';
 import { plainBackend } from './plain-backend';
 import { postgresDatabase, redisDatabase } from './shared-servers';
@@ -29,7 +29,7 @@ export const memory: StoreUnderTest = { name: 'memory', create: (clock) => memor
 export const plain: StoreUnderTest = {
   name: 'a plain backend',
   sharesEvaluator: true,
-  create: (clock) => defineStore(plainBackend(), { clock }),
+  create: (clock) => defineStore(plainBackend(new Map(), { maxRows: 12 }), { clock }),
 };
 
 export function useRedis(): StoreUnderTest {
@@ -54,6 +54,32 @@ export function usePostgres(): StoreUnderTest {
     name: 'PostgreSQL',
     sharesEvaluator: true,
     create: (clock) => postgresStore({ pool, table: `test${made++}`, clock }),
+  };
+}
+
+/** The backend that the manual prints. Each database is a schema. */
+export function useManualBackend(): StoreUnderTest & { connector(): () => StoreBackend } {
+  const pg = load('pg');
+  const { myBackend, TABLE } = load('../docs/run-snippet').runSnippet('docs/own-store.md', 'A whole backend');
+  const pools: Pool[] = [];
+  let url: string;
+  beforeAll(async () => {
+    ({ url } = await postgresDatabase());
+  });
+  afterAll(() => Promise.all(pools.map((pool) => pool.end())));
+  const connector = () => {
+    const schema = `test${made++}`;
+    let created: Promise<unknown> | undefined;
+    const onConnect = (client) => (created ??= client.query(`CREATE SCHEMA ${schema}; ${TABLE}`));
+    const options = `-c search_path=${schema}`;
+    const pool = new pg.Pool({ connectionString: url, options, onConnect, max: 4, idleTimeoutMillis: 100 });
+    pools.push(pool.on('error', () => undefined));
+    return () => myBackend(pool);
+  };
+  return {
+    name: "the manual's backend",
+    connector,
+    create: (clock) => defineStore(connector()(), { clock }),
   };
 }
 

@@ -1,6 +1,6 @@
 // Columns are read by position, because a connection may rename them. A row that cannot be read is an error: if it
 // were passed over, its key would start again from zero.
-import type { ListedRow, RowValues } from 'rate-limiter-store';
+import type { Row, RowValues } from 'rate-limiter-store';
 
 const ID = /^[0-9a-f]{32}$/;
 
@@ -38,12 +38,8 @@ export function rowValuesOf(
   };
 }
 
-export function listedRowOf([id, rule, algorithm, key, blockedMs]: readonly unknown[]): ListedRow {
-  return {
-    id: idOf(id),
-    rule: textOf(rule),
-    algorithm: textOf(algorithm),
-    key: textOf(key),
-    blockedMs: numberOf(blockedMs),
-  };
+/** The columns of `rowValuesOf`, and then the names. */
+export function rowOf(columns: readonly unknown[], decode: (text: string) => string = String): Row {
+  const [rule, algorithm, key] = columns.slice(5).map(textOf) as [string, string, string];
+  return { ...rowValuesOf(columns, decode), rule: decode(rule), algorithm, key: decode(key) };
 }

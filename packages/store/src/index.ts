@@ -16,21 +16,18 @@ export { blocksUnder, isAlgorithm, type Pages, type StoredBlock, type StoredKey 
 export type { StoreBackend, StoreRow } from './rows/backend';
 export { storeOver } from './rows/define-store';
 export {
-  type Attempt,
-  type Changes,
-  type Deletion,
-  type Driver,
-  type ListedRow,
-  type Listing,
-  LOCKED,
+  asConflict,
+  type Call,
+  type CallExtras,
+  type Change,
+  ConflictError,
+  type DeleteOptions,
+  type ExtendedBackend,
+  type ListOptions,
   type LockWait,
-  type Row,
-  type RowName,
-  type RowValues,
-  type Transaction,
-  type Tried,
-  TRY_AGAIN,
-} from './rows/driver';
+  type TransactOptions,
+} from './rows/extended-backend';
+export { PROBE_ID, type Row, type RowName, type RowValues } from './rows/row';
 export { ROW_FORMAT } from './rows/row-storage';
 export { RowStore } from './rows/store';
 export { Deadline } from './time/deadline';

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import type { Store } from 'rate-limiter-core';
 import { callback, fields, validate } from 'rate-limiter-core/options';
-import { RowStore } from 'rate-limiter-store';
+import { storeOver } from 'rate-limiter-store';
 import { tableSchema } from '../table-name';
-import { PostgresDriver } from './driver';
+import { PostgresBackend } from './backend';
 import type { Pool } from './pool';
 
 type PostgresStoreOptions = {
@@ -28,5 +28,10 @@ const optionsSchema = fields({
 /** Counts in a PostgreSQL table, so that every process shares one limit. */
 export function postgresStore(options: PostgresStoreOptions): Store {
   const { pool, table, clock } = validate(optionsSchema, options);
-  return new RowStore('postgres', new PostgresDriver(pool, table), pool, table, clock);
+  return storeOver(new PostgresBackend(pool, table), {
+    kind: 'postgres',
+    client: pool,
+    namespace: table,
+    clock,
+  });
 }

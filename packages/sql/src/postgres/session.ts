@@ -1,6 +1,6 @@
-import { silenceMsOf } from 'rate-limiter-core';
+import { DEFAULT_TIMEOUT, silenceMsOf } from 'rate-limiter-core';
 import { platform } from 'rate-limiter-core/platform';
-import { type Attempt, LOCKED, type Tried, TRY_AGAIN } from 'rate-limiter-store';
+import { type Call, type CallExtras, ConflictError } from 'rate-limiter-store';
 import { Borrower, type Loan, type Pool, query, type Result } from './pool';
 
 /** How long a process that freezes in a transaction can hold its locks, besides the time that messages travel. */
@@ -12,6 +12,13 @@ const LOCK_TIMEOUT = '55P03';
 const IDLE_IN_TRANSACTION_TIMEOUT = '25P03';
 /** The server or a pooler has ended the connection. */
 const CONNECTION_ENDED = /^(57P|08)/;
+
+type Attempt = CallExtras & Pick<Call, 'signal'>;
+
+const UNWATCHED: CallExtras = {
+  timeout: DEFAULT_TIMEOUT,
+  progress: { noteReply: () => undefined, noteLock: () => undefined, excuseSilence: () => () => undefined },
+};
 
 export function codeOf(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
@@ -91,33 +98,42 @@ export class Sessions {
     return this.borrower.waiting;
   }
 
-  /** Rejects as soon as the attempt is aborted. The first round trip of `work` must be safe to repeat. */
-  async use<T>(attempt: Attempt, work: (session: Session) => Tried<T>): Tried<T> {
-    const { signal, progress } = attempt;
+  /**
+   * Rejects as soon as the attempt is aborted. The first round trip of `work` must be safe to repeat, and it must end its
+   * transaction before it throws a `ConflictError`.
+   */
+  async use<T>({ signal, extras = UNWATCHED }: Call, work: (session: Session) => Promise<T>): Promise<T> {
+    const { timeout, progress } = extras;
     const aborted = new Promise<never>((_, reject) =>
       signal.addEventListener('abort', () => reject(signal.reason as Error)),
     );
     const wasIdle = this.pool.idleCount > this.pool.waitingCount;
     const borrowing = this.borrower.borrow(aborted);
     const loan = await (wasIdle ? borrowing : borrowing.finally(progress.excuseSilence()));
-    const session = new Session(loan, attempt, this.roundTrip);
-    const passLockTimeout = async (error: unknown): Promise<typeof LOCKED> => {
+    const session = new Session(loan, { signal, timeout, progress }, this.roundTrip);
+    const passLockTimeout = async (error: unknown): Promise<never> => {
       if (codeOf(error) !== LOCK_TIMEOUT) throw error;
       await session.run('ROLLBACK');
-      return LOCKED;
+      progress.noteLock();
+      throw new ConflictError('The table is locked.');
     };
     try {
       const result = await Promise.race([work(session).catch(passLockTimeout), aborted]);
       loan.release();
       return result;
     } catch (error) {
+      if (error instanceof ConflictError) {
+        loan.release();
+        throw error;
+      }
       // Closing the connection rolls its transaction back, also on a server that does not answer.
       loan.client.release(true);
       // This process was too busy to go on, so the server rolled the transaction back. The server itself is well.
-      if ([error, loan.broken].some((each) => codeOf(each) === IDLE_IN_TRANSACTION_TIMEOUT)) return TRY_AGAIN;
+      if ([error, loan.broken].some((each) => codeOf(each) === IDLE_IN_TRANSACTION_TIMEOUT))
+        throw new ConflictError('The transaction was idle for too long.');
       // A connection can die unnoticed while it lies in the pool.
       const dead = loan.broken !== undefined || CONNECTION_ENDED.test(codeOf(error) ?? '');
-      if (dead && wasIdle && !session.replied) return TRY_AGAIN;
+      if (dead && wasIdle && !session.replied) throw new ConflictError('The connection had ended.');
       throw loan.broken ?? error;
     }
   }

@@ -1,8 +1,8 @@
 import {
-  type Changes,
-  type Deletion,
-  type Listing,
+  type DeleteOptions,
+  type ListOptions,
   type LockWait,
+  type Row,
   ROW_FORMAT,
   type RowName,
 } from 'rate-limiter-store';
@@ -10,6 +10,8 @@ import type { Table } from './table';
 import { jsonLiteral, textLiteral, toStored } from './text';
 
 const NOW = 'floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
+const ID = "replace(id::text, '-', '')";
+const NAMES = 'rule, algorithm, key';
 /** How long a wait for a lock may keep a connection that others need. */
 const TURN_MS = 100;
 
@@ -51,16 +53,20 @@ export function queueFor(table: Table, { ids, mostMs }: LockWait, ownProcessId: 
   ];
 }
 
-function insertEmpty({ name, unicode }: Table, names: readonly RowName[]): string {
-  const wanted = names.map(({ id, rule, algorithm, key }) => ({
+function wanted(names: readonly RowName[], unicode: boolean): string {
+  const stored = names.map(({ id, rule, algorithm, key }) => ({
     id,
     rule: toStored(rule, unicode),
     algorithm,
     key: toStored(key, unicode),
   }));
+  return `json_to_recordset(${jsonLiteral(stored)}) AS wanted (id uuid, rule text, algorithm text, key text)`;
+}
+
+function insertEmpty({ name, unicode }: Table, names: readonly RowName[]): string {
   return `INSERT INTO ${name} AS stored (id, format, rule, algorithm, key, state, blocked_until, expires_at)
     SELECT id, ${ROW_FORMAT}, rule, algorithm, key, '{}', 0, 0
-    FROM json_to_recordset(${jsonLiteral(wanted)}) AS wanted (id uuid, rule text, algorithm text, key text)`;
+    FROM ${wanted(names, unicode)}`;
 }
 
 /**
@@ -78,8 +84,8 @@ export function checkAccess(table: Table, names: readonly RowName[]): string {
   return `${insertEmpty(table, names)} ORDER BY id ON CONFLICT (id) DO UPDATE SET format = stored.format`;
 }
 
-export function selectRows(table: Table, names: readonly RowName[], locks: boolean): string {
-  return `SELECT replace(id::text, '-', ''), format, state, blocked_until, expires_at
+export function selectRows(table: Table, names: readonly RowName[], locks: boolean, whole: boolean): string {
+  return `SELECT ${ID}, format, state, blocked_until, expires_at${whole ? `, ${NAMES}` : ''}
     FROM ${table.name} WHERE id = ${anyOf(names)}${locks ? ' FOR NO KEY UPDATE SKIP LOCKED' : ''}`;
 }
 
@@ -102,7 +108,12 @@ export function selectReused(id: bigint, startMs: bigint): string {
  * The server itself checks the deadline, because the statement may reach it long after it was sent. Plain SQL can fail
  * on purpose only by a bad cast, whose text explains it in the server's log.
  */
-export function update({ name, unicode }: Table, { rows, commitByMs }: Changes, failIfLate: boolean): string {
+export function update(
+  { name, unicode }: Table,
+  rows: readonly Row[],
+  commitByMs: number,
+  failIfLate: boolean,
+): string {
   const late = failIfLate ? 'rate limiter: a write came after its timeout and was rolled back' : 'false';
   const inTime = `(SELECT (CASE WHEN ${NOW} <= ${commitByMs} THEN 'true' ELSE '${late}' END)::boolean)`;
   const values = rows.map(({ id, state, blockedUntil, expiresAt }) => ({
@@ -118,16 +129,23 @@ export function update({ name, unicode }: Table, { rows, commitByMs }: Changes, 
     WHERE stored.id = changed.id AND stored.id = ${anyOf(rows)} AND ${inTime}`;
 }
 
-export function list(table: Table, { afterId, onlyBlocked, most, atMs }: Listing): string {
+/** For rows that were inserted before their names were known. */
+export function updateNames({ name, unicode }: Table, rows: readonly RowName[]): string {
+  return `UPDATE ${name} AS stored SET (${NAMES}) = (wanted.rule, wanted.algorithm, wanted.key)
+    FROM ${wanted(rows, unicode)} WHERE stored.id = wanted.id`;
+}
+
+/** The store itself has no use for the states, and those of documents are large. */
+export function list(table: Table, { afterId, blockedOnly, limit, nowMs, extras }: ListOptions): string {
   // The comparison with 0 lets the planner use the index of blocked rows.
-  const live = onlyBlocked ? 'blocked_until > 0 AND blocked_until' : 'expires_at';
-  return `SELECT replace(id::text, '-', ''), rule, algorithm, key, blocked_until - now
-    FROM ${table.name} AS stored, (SELECT ${timeOf(atMs)} AS now) AS clock
-    WHERE stored.id > '${afterId}' AND ${live} > now ORDER BY stored.id LIMIT ${most}`;
+  const live = blockedOnly ? 'blocked_until > 0 AND blocked_until' : 'expires_at';
+  const after = afterId === '' ? 'true' : `stored.id > ${textLiteral(afterId)}`;
+  return `SELECT ${ID}, format, ${extras ? "''" : 'state'}, blocked_until, expires_at, ${NAMES}
+    FROM ${table.name} AS stored WHERE ${after} AND ${live} > ${timeOf(nowMs)} ORDER BY stored.id LIMIT ${limit}`;
 }
 
 /** It waits for no row, so it cannot take part in a deadlock. */
-export function deleteExpired({ name }: Table, { most, atMs }: Deletion): string {
+export function deleteExpired({ name }: Table, { limit, nowMs }: DeleteOptions): string {
   return `DELETE FROM ${name} WHERE id = ANY (ARRAY(
-    SELECT id FROM ${name} WHERE expires_at <= ${timeOf(atMs)} ORDER BY expires_at LIMIT ${most} FOR UPDATE SKIP LOCKED))`;
+    SELECT id FROM ${name} WHERE expires_at <= ${timeOf(nowMs)} ORDER BY expires_at LIMIT ${limit} FOR UPDATE SKIP LOCKED))`;
 }

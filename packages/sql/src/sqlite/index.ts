@@ -2,9 +2,9 @@ import * as z from 'zod/mini';
 import type { Store } from 'rate-limiter-core';
 import { callback, fields, validate } from 'rate-limiter-core/options';
 import { platform } from 'rate-limiter-core/platform';
-import { RowStore } from 'rate-limiter-store';
+import { storeOver } from 'rate-limiter-store';
 import { tableSchema } from '../table-name';
-import { SqliteDriver } from './driver';
+import { SqliteBackend } from './backend';
 import { type Database, rowsOf } from './statements';
 
 type SqliteStoreOptions = {
@@ -65,7 +65,7 @@ const optionsSchema = fields({
 export function sqliteStore(options: SqliteStoreOptions): Store {
   const { database, table, clock } = validate(optionsSchema, options);
   const warn = (code: string, message: string): void => store.health.notify('warning', { code, message });
-  const driver = new SqliteDriver(database, table, () => clock?.() ?? platform.epochMs(), warn);
-  const store: RowStore = new RowStore('sqlite', driver, database, table, clock);
+  const backend = new SqliteBackend(database, table, () => clock?.() ?? platform.epochMs(), warn);
+  const store = storeOver(backend, { kind: 'sqlite', client: database, namespace: table, clock });
   return store;
 }

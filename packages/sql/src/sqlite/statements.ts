@@ -11,7 +11,10 @@ export interface Database {
   prepare(sql: string): Statement;
 }
 
-export type Statements = Record<'read' | 'write' | 'list' | 'listBlocked' | 'deleteExpired', Statement>;
+export type Statements = Record<
+  'read' | 'readWhole' | 'write' | 'list' | 'listBlocked' | 'deleteExpired',
+  Statement
+>;
 
 export function rowsOf(statement: Statement, ...parameters: unknown[]): unknown[][] {
   return statement.all(...parameters).map((row): unknown[] => Object.values(row));
@@ -33,12 +36,14 @@ export function prepareStatements(database: Database, name: string): Statements 
     ) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS ${quoted(`${name}_expiry`)} ON ${table} (expires_at);
     CREATE INDEX IF NOT EXISTS ${quoted(`${name}_blocked`)} ON ${table} (id) WHERE blocked_until > 0`);
-  const listing = (live: string): Statement =>
-    database.prepare(
-      `SELECT id, rule, algorithm, key, blocked_until - ? FROM ${table} WHERE id > ? AND ${live} > ? ORDER BY id LIMIT ?`,
-    );
+  const select = (columns: string, condition: string): Statement =>
+    database.prepare(`SELECT ${columns} FROM ${table} WHERE ${condition}`);
+  const values = 'id, format, state, blocked_until, expires_at';
+  const whole = `${values}, rule, algorithm, key`;
+  const listing = (live: string): Statement => select(whole, `id > ? AND ${live} > ? ORDER BY id LIMIT ?`);
   return {
-    read: database.prepare(`SELECT id, format, state, blocked_until, expires_at FROM ${table} WHERE id = ?`),
+    read: select(values, 'id = ?'),
+    readWhole: select(whole, 'id = ?'),
     write: database.prepare(`
       INSERT INTO ${table} (id, format, rule, algorithm, key, state, blocked_until, expires_at)
       VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE

@@ -16,7 +16,7 @@ export interface StoreBackend {
   readonly maxRows?: number | undefined;
   /**
    * Loads those of the rows that exist, calls `change` with them and the database's time, and writes all the rows that it
-   * returns, or none. It answers `'conflict'` if nothing was written, and rejects if the outcome is unknown.
+   * returns, or none. `ids` is sorted. It answers `'conflict'` if nothing was written, and rejects if the outcome is unknown.
    */
   transact(
     ids: readonly string[],
@@ -29,6 +29,8 @@ export interface StoreBackend {
     readonly limit: number;
     readonly blockedOnly: boolean;
     readonly signal: AbortSignal;
+    /** The time to judge expiry by, where that is not the database's. */
+    readonly nowMs?: number | undefined;
   }): Promise<readonly StoreRow[]>;
   /** Deletes up to `limit` rows that have expired, and answers how many. */
   deleteExpired?(options: {

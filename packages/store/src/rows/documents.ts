@@ -1,5 +1,5 @@
 import type { Documents, DocumentTexts, DocumentWrite, Timeout } from 'rate-limiter-core';
-import type { Row, RowName, RowValues } from './driver';
+import type { Row, RowName, RowValues } from './row';
 import { checkFormat, ROW_FORMAT, rowIdOf } from './row-storage';
 
 /** Reads the rows, with locks if it `writes`, and writes those that `change` answers. */
@@ -12,7 +12,7 @@ const ALGORITHM = 'document';
 const NEVER = Number.MAX_SAFE_INTEGER;
 
 /** No rule of a user's has a tab in its name. */
-function nameOf(space: string, name: string): RowName {
+export function nameOf(space: string, name: string): RowName {
   const rule = `\t${space}`;
   return {
     id: rowIdOf(`${ALGORITHM}\n${rule}\n${name}`),

@@ -2,6 +2,7 @@ import { nextTurn, platform } from 'rate-limiter-core/platform';
 import { isOpen } from '../remote/node';
 import type { Deadline } from '../time/deadline';
 import type { RowFlight } from './flight';
+import { RowBudget } from './row-budget';
 
 export interface WaitingTask {
   readonly deadline: Deadline;
@@ -12,6 +13,9 @@ export interface WaitingTask {
 interface LaneOwner {
   /** How many charges may share one transaction. */
   readonly mostCharges: number;
+  readonly mostRows: number;
+  /** The wait that is due before the next transaction, if any. */
+  pause?(): Promise<void> | undefined;
   /** If it splits a batch, it adds the parts to `batches`. */
   transact(batches: RowFlight[], signal: AbortSignal): Promise<void>;
   onIdle?(): void;
@@ -62,6 +66,8 @@ export class Lane {
     do {
       // The callers that were just answered may have more calls, which can then share the transaction.
       await nextTurn();
+      const pause = this.owner.pause?.();
+      if (pause !== undefined) await pause;
       const batches = this.takeBatches();
       if (batches.length > 0) await this.owner.transact(batches, this.signalFor(batches));
       const [task, ...rest] = this.tasks.filter(isOpen);
@@ -80,8 +86,13 @@ export class Lane {
 
   private takeBatches(): RowFlight[] {
     let next = 0;
-    for (let size = 0; next < this.batches.length && size < this.owner.mostCharges; next++)
-      if (isOpen(this.batches[next]!)) size += this.batches[next]!.batch.size;
+    const budget = new RowBudget(this.owner.mostRows);
+    for (let size = 0; next < this.batches.length && size < this.owner.mostCharges; next++) {
+      const flight = this.batches[next]!;
+      if (!isOpen(flight)) continue;
+      if (!budget.takeBatch(flight.batch)) break;
+      size += flight.batch.size;
+    }
     return this.batches.splice(0, next).filter(isOpen);
   }
 }

@@ -17,6 +17,7 @@ export interface LockQueue {
 
 interface QueueOwner {
   readonly mostCharges: number;
+  readonly mostRows: number;
   transact(batches: RowFlight[], signal: AbortSignal, queue: LockQueue): Promise<void>;
   /** Takes back batches that got no queue, to see whether their rows are free by now. */
   retry(batches: RowFlight[]): void;
@@ -69,6 +70,7 @@ export class LockQueues {
     if (this.queues.size >= MOST_QUEUES || platform.clock.nowMs() < this.pausedUntilMs) return undefined;
     const lane = new Lane({
       mostCharges: this.owner.mostCharges,
+      mostRows: this.owner.mostRows,
       transact: (batches, signal): Promise<void> => this.owner.transact(batches, signal, queue),
       onIdle: (): void => void this.queues.delete(rows),
     });

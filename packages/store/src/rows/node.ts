@@ -4,61 +4,69 @@ import { Batch, type FindReply, sharedQuestion } from '../remote/batch';
 import { ContentionError, TimeoutError } from '../remote/errors';
 import { isOpen, type NodeContext, RemoteNode } from '../remote/node';
 import { Deadline } from '../time/deadline';
-import {
-  type Attempt,
-  type Changes,
-  type Driver,
-  LOCKED,
-  type Reading,
-  type Tried,
-  TRY_AGAIN,
-} from './driver';
+import type { Reading } from './checked-calls';
+import { ConflictError, type ExtendedBackend, type Progress } from './extended-backend';
 import { RowFlight } from './flight';
 import { Lane } from './lane';
+import { type AskCommitted, type Attempt, type Changes, Link } from './link';
 import { type LockQueue, LockQueues } from './lock-queues';
 import { Round } from './round';
+import { partsOf } from './row-budget';
 
 const PING_AFTER_MS = 30;
+const CHARGES_PER_TRANSACTION = 2000;
 
 /**
  * The main lane passes over rows that are locked, and the calls that need those queue for them in lanes of their own.
  * A wait for a lock is as silent as a frozen server, so meanwhile the main lane keeps asking for signs of life.
  */
 export class RowNode extends RemoteNode {
+  readonly link: Link;
+  /** The database's time at the last decision. */
+  lastReadMs = -Infinity;
   private readonly main: Lane;
   private readonly queues: LockQueues;
-  /** By the platform's clock: the last reply, and the last that was `LOCKED`. */
+  /** By the platform's clock: the last reply, and the last that told of a lock. */
   private repliedAtMs = -Infinity;
   private lockedAtMs = -Infinity;
-  private readonly progress: Attempt['progress'] = {
+  private readonly progress: Progress = {
     noteReply: () => {
       this.repliedAtMs = platform.clock.nowMs();
       this.waitClock.noteReply();
     },
     excuseSilence: () => this.waitClock.excuseSilence(),
+    noteLock: () => {
+      this.progress.noteReply();
+      this.lockedAtMs = this.repliedAtMs;
+    },
   };
   /** Whatever a queue waits for, the main lane can still hear from the server. */
-  private readonly queueProgress: Attempt['progress'] = {
+  private readonly queueProgress: Progress = {
     ...this.progress,
     excuseSilence: () => () => undefined,
   };
 
   constructor(
-    private readonly driver: Driver,
+    backend: ExtendedBackend,
     context: NodeContext,
     private readonly onWrite: (rows: number) => void,
   ) {
     super(context);
-    const { mostCharges } = driver;
+    this.link = new Link(backend, this.progress);
+    const limits = {
+      mostCharges: (backend.extended && backend.mostCharges) || CHARGES_PER_TRANSACTION,
+      mostRows: this.link.mostRows,
+    };
     this.main = new Lane({
-      mostCharges,
+      ...limits,
+      pause: (): Promise<void> | undefined => this.link.pause(),
       transact: async (batches, signal): Promise<void> => {
         this.queues.divert(batches);
         if (batches.length > 0) await this.transact(batches, signal);
       },
     });
     this.queues = new LockQueues({
-      mostCharges,
+      ...limits,
       transact: (batches, signal, queue): Promise<void> => this.transact(batches, signal, queue),
       retry: (batches): void => batches.forEach((flight) => this.main.add(flight)),
       onTick: (): void => this.pingIfQuiet(),
@@ -66,27 +74,30 @@ export class RowNode extends RemoteNode {
   }
 
   send(batches: readonly Batch[], onEnd?: () => void): void {
-    for (const batch of batches) this.main.add(new RowFlight(batch, this.waitClock, this.onMiss, onEnd));
+    for (const batch of batches)
+      for (const part of partsOf(batch, this.link.mostRows))
+        this.main.add(new RowFlight(part, this.waitClock, this.onMiss, onEnd));
   }
 
   /** Runs a call that is no decision between two transactions. Its failure is no outage. */
-  call<T>(timeout: Timeout, attempt: (options: Attempt) => Tried<T>): Promise<T> {
+  call<T>(timeout: Timeout, attempt: (options: Attempt) => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
+      const sinceMs = platform.clock.nowMs();
       let locked = false;
       const deadline: Deadline = new Deadline(timeout, this.waitClock, (limitMs) => {
         const silent = deadline.totalLeftMs > 0;
         // The next call has to connect anew, and must not take a frozen server for one that is slow to connect.
         if (silent) this.waitClock.suspect();
-        reject(new (locked && !silent ? ContentionError : TimeoutError)(this.driver.name, limitMs));
+        reject(new (locked && !silent ? ContentionError : TimeoutError)(this.link.name, limitMs));
         this.main.abortIfUnwanted();
       });
       const run = async (signal: AbortSignal): Promise<boolean> => {
+        const sentMs = platform.clock.nowMs();
         try {
-          const result = await attempt({ signal, timeout, progress: this.progress });
-          locked = this.noteLock(result);
-          if (result === TRY_AGAIN || result === LOCKED) return true;
-          resolve(result);
+          resolve(await attempt({ signal, timeout, sinceMs, progress: this.progress }));
         } catch (error) {
+          locked = this.lockedAtMs >= sentMs;
+          if (error instanceof ConflictError) return true;
           reject(toError(error));
         }
         deadline.close();
@@ -97,7 +108,8 @@ export class RowNode extends RemoteNode {
   }
 
   protected probe(timeout: Timeout): Promise<void> {
-    return new Promise((resolve) => this.send([new Batch(0, timeout)], resolve));
+    const batch = new Batch(0, this.link.nextProbeTimeout(timeout));
+    return new Promise((resolve) => this.send([batch], resolve));
   }
 
   private async transact(batches: RowFlight[], signal: AbortSignal, queue?: LockQueue): Promise<void> {
@@ -106,18 +118,31 @@ export class RowNode extends RemoteNode {
     const [sentMs, waitMarkMs] = [platform.clock.nowMs(), this.waitClock.read()];
     const progress = queue === undefined ? this.progress : this.queueProgress;
     const decide = (reading: Reading): Changes => {
+      this.lastReadMs = reading.nowMs;
       this.clock.observe(reading.nowMs, sentMs, this.waitClock.read() - waitMarkMs);
       return this.decide(round, batches, reading);
     };
+    const { sinceMs } = batches[0]!;
     try {
-      const transaction = { names, writes, recallable, wait, decide };
-      const result = await this.driver.transact({ ...transaction, signal, timeout, progress });
-      if (this.noteLock(result)) for (const flight of batches) flight.noteLock();
-      if (result === TRY_AGAIN || result === LOCKED) {
-        for (const flight of batches) flight.mayHaveRun = false;
+      await this.link.transact({
+        names,
+        writes,
+        recallable,
+        wait,
+        decide,
+        signal,
+        timeout,
+        sinceMs,
+        progress,
+      });
+    } catch (error) {
+      if (error instanceof ConflictError) {
+        for (const flight of batches) {
+          if (this.lockedAtMs >= sentMs) flight.noteLock();
+          flight.mayHaveRun = false;
+        }
         return (queue?.lane ?? this.main).addFirst(batches);
       }
-    } catch (error) {
       const open = batches.filter(isOpen);
       if (queue !== undefined && open.length > 0 && round.replies.size === 0)
         return this.queues.noteFailure(open);
@@ -139,21 +164,24 @@ export class RowNode extends RemoteNode {
     for (const flight of batches)
       if (isOpen(flight) && this.metLock(flight) && flight.lockWaitLeftMs <= 0) this.failContended(flight);
     round.evaluate(reading);
-    const id = reading.transactionId;
-    const committed = id === undefined ? undefined : this.commitOf(id, round.timeout);
     let giveUpAtMs = Infinity;
-    for (const [flight, reply] of round.replies) {
+    for (const flight of round.replies.keys()) {
       flight.mayHaveRun = true;
-      flight.findReply =
-        committed && (async (): ReturnType<FindReply> => ((await committed()) ? reply : undefined));
+      flight.findReply = undefined;
       flight.deadline.renew(0);
       giveUpAtMs = Math.min(giveUpAtMs, flight.deadline.atMs);
     }
-    return { rows: round.changed, commitByMs: this.clock.at(giveUpAtMs) };
+    const onAskable = (ask: AskCommitted): void => {
+      const committed = sharedQuestion(() => this.call(round.timeout, ask));
+      for (const [flight, reply] of round.replies)
+        flight.findReply = async (): ReturnType<FindReply> => ((await committed()) ? reply : undefined);
+    };
+    const recall = { untilMs: (): number => round.recallUntilMs(reading.nowMs), onAskable };
+    return { rows: round.changed, commitByMs: this.clock.at(giveUpAtMs), recall };
   }
 
   private answerAll({ replies, storage, changed }: Round, waitedMs: number): void {
-    if (storage.repaired) this.health.repaired(`A row of the ${this.driver.name} table`);
+    if (storage.repaired) this.health.repaired(`A row of the ${this.link.name} table`);
     if (changed.length > 0) this.onWrite(changed.length);
     for (const [flight, reply] of replies) {
       if (!isOpen(flight)) continue;
@@ -162,21 +190,12 @@ export class RowNode extends RemoteNode {
     }
   }
 
-  private commitOf(id: string, timeout: Timeout): () => Promise<boolean> {
-    return sharedQuestion(() => this.call(timeout, (attempt) => this.driver.committed!(id, attempt)));
-  }
-
   private pingIfQuiet(): void {
     if (this.main.working || platform.clock.nowMs() - this.repliedAtMs < PING_AFTER_MS) return;
-    this.call(DEFAULT_TIMEOUT, (attempt) => this.driver.ping!(attempt)).catch(() => undefined);
-  }
-
-  /** Answers whether the result is `LOCKED`, which is a sign of life like any other. */
-  private noteLock(result: unknown): boolean {
-    if (result !== LOCKED) return false;
-    this.progress.noteReply();
-    this.lockedAtMs = this.repliedAtMs;
-    return true;
+    const { link } = this;
+    this.call(DEFAULT_TIMEOUT, (attempt) => link.call(attempt, (call) => link.backend.ping!(call))).catch(
+      () => undefined,
+    );
   }
 
   /** Whether a lock has held the batch up, on a server that was alive then. */
@@ -188,13 +207,13 @@ export class RowNode extends RemoteNode {
     const { timeout } = flight.batch;
     const silent = typeof timeout !== 'number' && flight.deadline.totalLeftMs > 0;
     if (!silent && !flight.mayHaveRun && this.metLock(flight)) this.failContended(flight);
-    else this.fail(flight, new TimeoutError(this.driver.name, silent ? limitMs : totalMsOf(timeout)));
+    else this.fail(flight, new TimeoutError(this.link.name, silent ? limitMs : totalMsOf(timeout)));
     this.main.abortIfUnwanted();
     this.queues.abortIfUnwanted();
   };
 
   private failContended(flight: RowFlight): void {
-    this.fail(flight, new ContentionError(this.driver.name, totalMsOf(flight.batch.timeout)));
+    this.fail(flight, new ContentionError(this.link.name, totalMsOf(flight.batch.timeout)));
   }
 
   protected override fail(flight: RowFlight, error: Error): void {

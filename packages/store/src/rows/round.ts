@@ -2,13 +2,16 @@ import { type AmendResult, type ChargeResult, longerOf, type Target, type Timeou
 import { RuleEvaluator } from 'rate-limiter-core/evaluator';
 import type { BatchReply, StoreCall } from '../remote/batch';
 import { isOpen } from '../remote/node';
-import type { LockWait, Reading, Row, RowName } from './driver';
+import type { Reading } from './checked-calls';
+import type { LockWait } from './extended-backend';
+import { PROBE_ID, type Row, type RowName } from './row';
 import type { RowFlight } from './flight';
 import { ROW_FORMAT, rowNameOf, RowStorage } from './row-storage';
 
-/** A probe writes this row, which no rule can name, to learn whether the database takes writes. */
+const NONE_HELD: ReadonlySet<string> = new Set();
+
 const PROBE_ROW: Row = {
-  id: '0'.repeat(32),
+  id: PROBE_ID,
   rule: '',
   algorithm: '',
   key: '""',
@@ -24,7 +27,7 @@ export class Round {
   readonly writes: boolean;
   readonly recallable: boolean;
   readonly timeout: Timeout;
-  readonly storage = new RowStorage();
+  storage = new RowStorage();
   /** They must wait for the commit. */
   readonly replies = new Map<RowFlight, BatchReply>();
   /** The batches that were passed over, by the keys of the rows to queue for, as JSON. */
@@ -55,8 +58,19 @@ export class Round {
     return { ids, mostMs: Math.max(1, ...this.batches.map((flight) => flight.lockWaitLeftMs)) };
   }
 
-  /** Decides the calls whose rows were read. A batch that was given up on meanwhile is left out. */
-  evaluate({ rows, held, nowMs }: Reading): void {
+  /** Until when a reconciler may ask whether this ran, by the clock that its rows expire by. */
+  recallUntilMs(nowMs: number): number {
+    let untilMs = 0;
+    for (const call of this.batches.flatMap(({ batch }) => batch.calls))
+      for (const target of 'charges' in call ? call.charges : [call.amendment.charge])
+        if ('windowMs' in target) untilMs = Math.max(untilMs, (call.atMs ?? nowMs) + 2 * target.windowMs);
+    return untilMs;
+  }
+
+  /** Decides the calls whose rows were read, afresh each time. A batch that was given up on meanwhile is left out. */
+  evaluate({ rows, held = NONE_HELD, nowMs }: Reading): void {
+    this.storage = new RowStorage();
+    this.replies.clear();
     const stored = new Map(rows.map((row) => [row.id, row]));
     for (const { target, name } of this.rows.values())
       if (!held.has(name.id)) this.storage.add(target, name, stored.get(name.id));

@@ -9,7 +9,7 @@ import {
   type RecordCursor,
 } from 'rate-limiter-core/evaluator';
 import { platform } from 'rate-limiter-core/platform';
-import type { Row, RowName, RowValues } from './driver';
+import type { Row, RowName, RowValues } from './row';
 
 export const ROW_FORMAT = 1;
 /** The numbers of a record that come before its algorithm's entries. */

@@ -1,6 +1,9 @@
 import {
   DEFAULT_TIMEOUT,
+  type Documents,
   type Notify,
+  RateLimiterError,
+  type StoreRule,
   type Target,
   targetId,
   type Timeout,
@@ -8,47 +11,74 @@ import {
 } from 'rate-limiter-core';
 import { sleep } from 'rate-limiter-core/platform';
 import type { NodeContext } from '../remote/node';
-import { RemoteStore } from '../remote/store';
+import { RemoteStore, type RemoteStoreSettings } from '../remote/store';
 import { isAlgorithm, type Pages, type StoredBlock, type StoredKey } from '../remote/stored-keys';
+import { list, type ListedRow, type Reading } from './checked-calls';
+import { ChunkedDocuments } from './chunked-documents';
 import { RowDocuments, type TransactOnRows } from './documents';
-import {
-  type Changes,
-  type Driver,
-  type ListedRow,
-  LOCKED,
-  type Reading,
-  type Row,
-  type Tried,
-} from './driver';
+import { ConflictError, type ExtendedBackend } from './extended-backend';
+import type { Changes } from './link';
 import { RowNode } from './node';
+import { PROBE_ID, type Row, type RowName } from './row';
 import { Sweeper } from './sweeper';
 
 const HELD_DOCUMENT_RETRY_MS = 2;
 const CHARGES_PER_BATCH = 250;
 const ROWS_PER_PAGE = 2000;
 
-/** A store in a table. The core's evaluator decides, while the driver holds the rows locked. */
+/** A clock that is behind the database's by no more than this tells the same time. */
+const SAME_TIME_MS = 100;
+
+/** `client` is the user's pool or connection, and `namespace` the table on it. */
+export interface RowStoreSettings extends Omit<RemoteStoreSettings, 'mostCharges'> {
+  /** As `stats().store` gives it. */
+  readonly kind: string;
+  /** Set if `deleteExpired` may go by the database's time, whatever `nowMs` it is given. */
+  readonly mayIgnoreClock?: boolean;
+}
+
+/** A store in a table. The core's evaluator decides, inside the backend's transaction. */
 export class RowStore extends RemoteStore {
-  readonly documents = new RowDocuments((rows, change) => this.transact(rows, change));
+  readonly kind: string;
+  readonly documents: Documents;
   private readonly sweeper = new Sweeper(
     (most) => this.deleteExpired(most),
     (error) => this.warnOfSweeping(error),
   );
 
-  /** `client` is the user's pool or connection. */
   constructor(
-    readonly kind: string,
-    private readonly driver: Driver,
-    client: object,
-    table: string,
-    clock: (() => number) | undefined,
+    readonly backend: ExtendedBackend,
+    private readonly settings: RowStoreSettings,
   ) {
-    super({ client, namespace: table, clock, mostCharges: CHARGES_PER_BATCH });
+    super({ ...settings, mostCharges: CHARGES_PER_BATCH });
+    this.kind = settings.kind;
+    const documents = new RowDocuments((rows, change) => this.transact(rows, change));
+    const { maxRows } = backend;
+    this.documents = maxRows === undefined ? documents : new ChunkedDocuments(documents, maxRows);
+  }
+
+  /** A request has a row for each rule, another for each estimate that notices leave out, and a marker. */
+  acceptTogether(rules: readonly StoreRule[]): void {
+    const { name, maxRows = Infinity } = this.backend;
+    const needed = rules.length + rules.filter(({ notifyAt }) => notifyAt !== undefined).length + 1;
+    if (needed <= maxRows) return;
+    const message =
+      `One request under these ${rules.length} rules may need ${needed} rows together, and ${name} has a "maxRows" ` +
+      `of ${maxRows}. Raise it, or divide the rules among several limiters.`;
+    throw new RateLimiterError('INVALID_OPTION', message, { option: 'rules' });
+  }
+
+  /** What an extended backend's driver throws is familiar. Any other error has to say where it came from. */
+  override unavailable(cause: Error): RateLimiterError {
+    const error = super.unavailable(cause);
+    const { name, extended } = this.backend;
+    if (extended || error.message.includes(name)) return error;
+    return new RateLimiterError(error.code, `${name} failed: ${error.message}`, { cause });
   }
 
   override open(notify: Notify): () => Promise<void> {
     const close = super.open(notify);
-    this.sweeper.start();
+    if (this.backend.deleteExpired !== undefined) this.sweeper.start();
     return async () => {
       await close();
       if (this.health.users.size === 0) this.sweeper.stop();
@@ -68,7 +98,7 @@ export class RowStore extends RemoteStore {
   }
 
   protected createNode(context: NodeContext): RowNode {
-    return new RowNode(this.driver, context, (rows) => this.sweeper.noteWrite(rows));
+    return new RowNode(this.backend, context, (rows) => this.sweeper.noteWrite(rows));
   }
 
   protected listBlocks(timeout: Timeout): Pages<StoredBlock> {
@@ -80,7 +110,12 @@ export class RowStore extends RemoteStore {
   }
 
   protected adviceOn(cause: Error): string | undefined {
-    return this.driver.adviceOn(cause);
+    try {
+      return this.backend.adviceOn?.(cause);
+    } catch {
+      // The failure itself must still be reported.
+      return undefined;
+    }
   }
 
   private get node(): RowNode {
@@ -88,34 +123,57 @@ export class RowStore extends RemoteStore {
   }
 
   /** The counters' rows that have not expired by `atMs`, or by the database's time. */
-  private async *pages(timeout: Timeout, onlyBlocked: boolean, atMs: number | undefined): Pages<StoredBlock> {
-    for (let afterId: string | undefined = '0'.repeat(32); afterId !== undefined;) {
-      const listing = { afterId, onlyBlocked, most: ROWS_PER_PAGE, atMs };
-      const rows: ListedRow[] = await this.node.call(timeout, (attempt) =>
-        this.driver.list({ ...attempt, ...listing }),
+  private async *pages(timeout: Timeout, blockedOnly: boolean, atMs: number | undefined): Pages<StoredBlock> {
+    const { node, backend } = this;
+    // A backend may give fewer rows than it was asked for, so only an empty page is the end.
+    for (let afterId = PROBE_ID; ;) {
+      const listing = {
+        afterId,
+        blockedOnly,
+        limit: ROWS_PER_PAGE,
+        ...(atMs !== undefined && { nowMs: atMs }),
+      };
+      const rows: readonly ListedRow[] = await node.call(timeout, (attempt) =>
+        node.link.call(attempt, (call) => list(backend, { ...listing, ...call })),
       );
-      yield rows.flatMap(({ rule, algorithm, key, blockedMs }) =>
-        isAlgorithm(algorithm) ? { rule, algorithm, key: JSON.parse(key) as string, blockedMs } : [],
+      if (rows.length === 0) return;
+      const nowMs = atMs ?? (await this.databaseTime(rows[0]!, timeout));
+      yield rows.flatMap(({ rule, algorithm, key, blockedUntil, expiresAt }) =>
+        isAlgorithm(algorithm) && (blockedOnly ? blockedUntil : expiresAt) > nowMs
+          ? { rule, algorithm, key: JSON.parse(key) as string, blockedMs: blockedUntil - nowMs }
+          : [],
       );
-      afterId = rows[ROWS_PER_PAGE - 1]?.id;
+      afterId = rows.at(-1)!.id;
     }
+  }
+
+  /** Only a transaction tells it, so this reads a row. */
+  private async databaseTime(name: RowName, timeout: Timeout): Promise<number> {
+    let nowMs = 0;
+    const decide = (reading: Reading): Changes => {
+      nowMs = reading.nowMs;
+      return { rows: [] };
+    };
+    const transaction = { names: [name], writes: false, recallable: false, decide };
+    await this.node.call(timeout, (attempt) => this.node.link.transact({ ...attempt, ...transaction }));
+    return nowMs;
   }
 
   private async transact(...[{ names, writes, timeout }, change]: Parameters<TransactOnRows>): Promise<void> {
     let rows: readonly Row[] = [];
     let held = false;
     const decide = (reading: Reading): Changes => {
-      held = reading.held.size > 0;
+      held = Boolean(reading.held?.size);
       rows = held ? [] : change(reading.rows, this.now() ?? reading.nowMs);
-      return { rows, commitByMs: Number.MAX_SAFE_INTEGER };
+      return { rows };
     };
     try {
-      await this.node.call(timeout, async (attempt): Tried<void> => {
-        const result = await this.driver.transact({ ...attempt, names, writes, recallable: false, decide });
-        if (!held) return result;
-        held = false;
+      await this.node.call(timeout, async (attempt) => {
+        await this.node.link.transact({ ...attempt, names, writes, recallable: false, decide });
+        if (!held) return;
         await sleep(HELD_DOCUMENT_RETRY_MS);
-        return LOCKED;
+        attempt.progress.noteLock();
+        throw new ConflictError();
       });
     } catch (error) {
       throw this.unavailable(toError(error));
@@ -123,10 +181,14 @@ export class RowStore extends RemoteStore {
     if (rows.length > 0) this.sweeper.noteWrite(rows.length);
   }
 
-  private deleteExpired(most: number): Promise<number> {
-    const deletion = { most, atMs: this.now() };
-    return this.node.call(DEFAULT_TIMEOUT, (attempt) =>
-      this.driver.deleteExpired({ ...attempt, ...deletion }),
+  private async deleteExpired(limit: number): Promise<number | void> {
+    const { node, backend } = this;
+    const nowMs = this.now();
+    // By the database's time, the rows that count under an earlier clock have all expired.
+    if (this.settings.mayIgnoreClock && (nowMs ?? Infinity) < node.lastReadMs - SAME_TIME_MS) return 0;
+    const deletion = { limit, ...(nowMs !== undefined && { nowMs }) };
+    return node.call(DEFAULT_TIMEOUT, (attempt) =>
+      node.link.call(attempt, (call) => backend.deleteExpired!({ ...deletion, ...call })),
     );
   }
 

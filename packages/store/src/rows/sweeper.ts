@@ -19,8 +19,8 @@ export class Sweeper {
   private rowsWritten = 0;
 
   constructor(
-    /** Deletes up to `most` rows, and answers how many. */
-    private readonly step: (most: number) => Promise<number>,
+    /** Deletes up to `most` rows, and answers how many if it can tell. */
+    private readonly step: (most: number) => Promise<number | void>,
     private readonly onFailing: (error: Error) => void,
   ) {}
 
@@ -53,9 +53,11 @@ export class Sweeper {
     const most = ROWS_PER_STEP + (this.behind ? this.rowsWritten : 0);
     [this.behind, this.rowsWritten] = [false, 0];
     try {
-      this.behind = (await this.step(most)) >= most;
+      const deleted = await this.step(most);
+      const isKnown = typeof deleted === 'number';
+      this.behind = !isKnown || deleted >= most;
       this.failures = 0;
-      if (this.behind) this.schedule(BACKLOG_DELAY_MS);
+      if (isKnown && this.behind) this.schedule(BACKLOG_DELAY_MS);
     } catch (error) {
       if (error instanceof ContentionError) return;
       // The next write schedules another try.

@@ -1,16 +1,17 @@
 import { platform, sleep } from 'rate-limiter-core/platform';
 import {
-  type Deletion,
-  type Driver,
-  type ListedRow,
-  type Listing,
-  LOCKED,
+  asConflict,
+  type Call,
+  type Change,
+  ConflictError,
+  type DeleteOptions,
+  type ExtendedBackend,
+  type ListOptions,
+  PROBE_ID,
   type Row,
-  type RowName,
-  type Transaction,
-  type Tried,
+  type TransactOptions,
 } from 'rate-limiter-store';
-import { listedRowOf, rowValuesOf } from '../columns';
+import { rowOf, rowValuesOf } from '../columns';
 import { type Database, prepareStatements, rowsOf, type Statements } from './statements';
 import { walBugWarning } from './wal-bug';
 
@@ -40,16 +41,15 @@ const ADVICE: [RegExp, string][] = [
   ],
 ];
 
-const NONE_HELD: ReadonlySet<string> = new Set();
-
 /** What a transaction read and tried to write. */
 interface Access {
-  readonly names: readonly RowName[];
+  readonly ids: readonly string[];
   rows: readonly Row[];
 }
 
-export class SqliteDriver implements Driver {
+export class SqliteBackend implements ExtendedBackend {
   readonly name = 'SQLite';
+  readonly extended = true;
   /** A transaction blocks the event loop, so it is kept to a few milliseconds. */
   readonly mostCharges = 250;
   private statements: Statements | undefined;
@@ -64,34 +64,43 @@ export class SqliteDriver implements Driver {
     private readonly warn: (code: string, message: string) => void,
   ) {}
 
-  async transact({ names, writes, decide }: Transaction): Tried<void> {
-    // Only a probe's row has no rule, and its id sorts first.
-    if (names[0]?.rule === '' && (await this.retryFailed()) === LOCKED) return LOCKED;
-    const access: Access = { names, rows: [] };
+  async transact(
+    ids: readonly string[],
+    change: Change,
+    options: TransactOptions,
+  ): Promise<'done' | 'conflict'> {
+    const { readOnly, extras } = options;
+    const isProbe = !readOnly && ids[0] === PROBE_ID && this.failed !== undefined;
+    if (isProbe && (await this.retryFailed(options).catch(asConflict)) === 'conflict') return 'conflict';
+    const access: Access = { ids, rows: [] };
     try {
-      return await this.inTransaction(writes, (statements) => {
-        const rows = names
-          .flatMap(({ id }) => rowsOf(statements.read, id))
-          .map((columns) => rowValuesOf(columns));
+      return await this.inTransaction(options, !readOnly, (statements) => {
+        const [read, toRow] = extras ? [statements.read, rowValuesOf] : [statements.readWhole, rowOf];
+        const rows = ids.flatMap((id) => rowsOf(read, id)).map((columns) => toRow(columns));
         // No timer can fire before the commit, so no call can be given up on in between.
-        access.rows = decide({ rows, held: NONE_HELD, nowMs: platform.epochMs() }).rows;
+        access.rows = change(rows, platform.epochMs()) as readonly Row[];
         writeRows(statements, access.rows);
+        return 'done' as const;
       });
     } catch (error) {
       const { message } = error as Error;
       if (FULL.test(message) || DAMAGED.test(message)) this.failed = { ...access, full: FULL.test(message) };
-      throw error;
+      return asConflict(error);
     }
   }
 
-  list({ afterId, onlyBlocked, most, atMs = platform.epochMs() }: Listing): Tried<ListedRow[]> {
-    return this.inTransaction(false, ({ list, listBlocked }) =>
-      rowsOf(onlyBlocked ? listBlocked : list, atMs, afterId, atMs, most).map(listedRowOf),
+  list(options: ListOptions): Promise<Row[]> {
+    const { afterId, blockedOnly, limit, nowMs = platform.epochMs() } = options;
+    return this.inTransaction(options, false, ({ list, listBlocked }) =>
+      rowsOf(blockedOnly ? listBlocked : list, afterId, nowMs, limit).map((columns) => rowOf(columns)),
     );
   }
 
-  deleteExpired({ most, atMs = platform.epochMs() }: Pick<Deletion, 'most' | 'atMs'>): Tried<number> {
-    return this.inTransaction(true, ({ deleteExpired }) => Number(deleteExpired.run(atMs, most).changes));
+  deleteExpired(options: DeleteOptions): Promise<number> {
+    const { limit, nowMs = platform.epochMs() } = options;
+    return this.inTransaction(options, true, ({ deleteExpired }) =>
+      Number(deleteExpired.run(nowMs, limit).changes),
+    );
   }
 
   adviceOn(cause: Error): string | undefined {
@@ -102,22 +111,24 @@ export class SqliteDriver implements Driver {
    * A probe's one row may well fit into a full file, or miss the damaged page. So a probe first repeats what failed, and
    * undoes it. Throws if that still fails.
    */
-  private async retryFailed(): Tried<void> {
-    if (this.failed === undefined) return;
-    const { names, rows, full } = this.failed;
+  private async retryFailed(call: Call): Promise<void> {
+    const { ids, rows, full } = this.failed!;
     // The sweeper starts only after a write, which a full file may never take.
-    const deletion = { most: ROWS_PER_PROBE, atMs: Math.floor(this.clock()) };
-    if (full && (await this.deleteExpired(deletion)) === LOCKED) return LOCKED;
-    return this.inTransaction(true, (statements) => {
+    if (full) await this.deleteExpired({ ...call, limit: ROWS_PER_PROBE, nowMs: Math.floor(this.clock()) });
+    return this.inTransaction(call, true, (statements) => {
       this.database.exec('SAVEPOINT probe');
-      for (const { id } of names) statements.read.all(id);
+      for (const id of ids) statements.read.all(id);
       writeRows(statements, rows);
       this.database.exec('ROLLBACK TO probe');
       this.failed = undefined;
     });
   }
 
-  private async inTransaction<T>(writes: boolean, work: (statements: Statements) => T): Tried<T> {
+  private async inTransaction<T>(
+    call: Call,
+    writes: boolean,
+    work: (statements: Statements) => T,
+  ): Promise<T> {
     try {
       const statements = (this.statements ??= this.prepare());
       this.database.exec(writes ? 'BEGIN IMMEDIATE' : 'BEGIN');
@@ -130,7 +141,11 @@ export class SqliteDriver implements Driver {
         throw error;
       }
     } catch (error) {
-      if (BUSY.test((error as Error).message)) return sleep(RETRY_MS).then((): typeof LOCKED => LOCKED);
+      if (BUSY.test((error as Error).message)) {
+        await sleep(RETRY_MS);
+        call.extras?.progress.noteLock();
+        throw new ConflictError('The database is locked.');
+      }
       // The table may have been dropped, so the next attempt sets everything up again.
       this.statements = undefined;
       // Empties the page cache, which would keep a damaged page after the file is repaired.

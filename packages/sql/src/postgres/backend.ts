@@ -1,16 +1,17 @@
 import {
-  type Attempt,
-  type Changes,
-  type Deletion,
-  type Driver,
-  type ListedRow,
-  type Listing,
+  asConflict,
+  type Call,
+  type Change,
+  ConflictError,
+  type DeleteOptions,
+  type ExtendedBackend,
+  type ListOptions,
+  type Row,
+  type RowName,
   TimeoutError,
-  type Transaction,
-  type Tried,
-  TRY_AGAIN,
+  type TransactOptions,
 } from 'rate-limiter-store';
-import { listedRowOf, numberOf, rowValuesOf } from '../columns';
+import { numberOf, rowOf, rowValuesOf } from '../columns';
 import { type Pool, type Result, spareConnections } from './pool';
 import { codeOf, type Session, Sessions } from './session';
 import * as sql from './statements';
@@ -35,9 +36,9 @@ const ADVICE: Record<string, string> = {
   '53300': 'The server has no connection left. Make the pools smaller, or raise max_connections.',
 };
 
-export class PostgresDriver implements Driver {
+export class PostgresBackend implements ExtendedBackend {
   readonly name = 'PostgreSQL';
-  readonly mostCharges = 2000;
+  readonly extended = true;
   private readonly sessions: Sessions;
   private readonly finder: TableFinder;
   /** Whether row-level security applies. A row that it hides looks absent, until we try to insert it. */
@@ -53,17 +54,18 @@ export class PostgresDriver implements Driver {
   }
 
   /** Two round trips: one locks and reads, and one writes and commits. */
-  transact(transaction: Transaction): Tried<void> {
-    return this.withTable(transaction, true, async (session, table) => {
-      if (table === undefined) return TRY_AGAIN;
-      const { names, recallable } = transaction;
-      const locks = transaction.writes || this.secured;
-      const [stored, context] = await this.read(session, table, transaction, locks);
+  transact(ids: readonly string[], change: Change, options: TransactOptions): Promise<'done' | 'conflict'> {
+    const { readOnly, extras } = options;
+    const names = extras?.names ?? ids.map((id) => ({ id, rule: '', algorithm: '', key: '' }));
+    return this.withTable(options, true, async (session, table) => {
+      if (table === undefined) return 'conflict';
+      const locks = !readOnly || this.secured;
+      const [stored, context] = await this.read(session, table, names, options, locks);
       const [now, secured, id] = context.rows[0]!;
       this.secured = secured === 't';
-      if (this.secured && !locks) return TRY_AGAIN;
-      const rows = stored.rows.map((columns) => rowValuesOf(columns, fromStored));
-      const held = new Set(locks && rows.length < names.length ? names.map((name) => name.id) : []);
+      if (this.secured && !locks) return 'conflict';
+      const rows = stored.rows.map((columns) => (extras ? rowValuesOf : rowOf)(columns, fromStored));
+      const held = new Set(locks && rows.length < names.length ? ids : []);
       for (const row of rows) held.delete(row.id);
       if (this.secured && held.size > 0)
         await session.run(
@@ -72,23 +74,24 @@ export class PostgresDriver implements Driver {
             names.filter((name) => held.has(name.id)),
           ),
         );
-      const changes = transaction.decide({
-        rows,
+      if (!extras && held.size > 0) return rollBack(session, 'conflict');
+      // A row with no key was inserted only to be locked.
+      const existing = extras ? rows : rows.filter((row) => (row as Row).key !== '');
+      const changed = change(existing, numberOf(now), {
         held,
-        nowMs: numberOf(now),
         transactionId: id ? `${id} ${now}` : undefined,
       });
-      return locks ? this.commit(session, table, changes, recallable) : undefined;
-    });
+      return locks ? this.commit(session, table, changed as readonly Row[], options) : 'done';
+    }).catch(asConflict);
   }
 
-  ping(attempt: Attempt): Tried<void> {
-    return this.sessions.use(attempt, async (session) => void (await session.run('SELECT')));
+  ping(call: Call): Promise<void> {
+    return this.sessions.use(call, async (session) => void (await session.run('SELECT')));
   }
 
-  committed(transactionId: string, attempt: Attempt): Tried<boolean> {
+  committed(transactionId: string, call: Call): Promise<boolean> {
     const [id, startMs] = transactionId.split(' ').map(BigInt) as [bigint, bigint];
-    return this.sessions.use(attempt, async (session) => {
+    return this.sessions.use(call, async (session) => {
       try {
         const results = await session.run('BEGIN', `SELECT txid_status(${id})`, 'COMMIT');
         const [status] = results[1]!.rows[0]!;
@@ -103,17 +106,15 @@ export class PostgresDriver implements Driver {
     });
   }
 
-  list(listing: Listing): Tried<ListedRow[]> {
+  list(listing: ListOptions): Promise<Row[]> {
     return this.withTable(listing, false, async (session, table) => {
       if (table === undefined) return [];
       const { rows } = await runLong(session, sql.list(table, listing));
-      return rows
-        .map(listedRowOf)
-        .map((row) => ({ ...row, rule: fromStored(row.rule), key: fromStored(row.key) }));
+      return rows.map((columns) => rowOf(columns, fromStored));
     });
   }
 
-  deleteExpired(deletion: Deletion): Tried<number> {
+  deleteExpired(deletion: DeleteOptions): Promise<number> {
     return this.withTable(deletion, false, async (session, table) =>
       table === undefined
         ? 0
@@ -129,11 +130,11 @@ export class PostgresDriver implements Driver {
   }
 
   private withTable<T>(
-    attempt: Attempt,
+    call: Call,
     create: boolean,
-    work: (session: Session, table: Table | undefined) => Tried<T>,
-  ): Tried<T> {
-    return this.sessions.use(attempt, async (session) => {
+    work: (session: Session, table: Table | undefined) => Promise<T>,
+  ): Promise<T> {
+    return this.sessions.use(call, async (session) => {
       const table = this.finder.known ?? (await this.finder.find(session, create));
       try {
         return await work(session, table);
@@ -141,7 +142,7 @@ export class PostgresDriver implements Driver {
         if (!GONE.includes(codeOf(error) ?? '')) throw error;
         this.finder.forget();
         await session.run('ROLLBACK');
-        return TRY_AGAIN;
+        throw new ConflictError('The table was dropped.');
       }
     });
   }
@@ -150,11 +151,12 @@ export class PostgresDriver implements Driver {
   private async read(
     session: Session,
     table: Table,
-    transaction: Transaction,
+    names: readonly RowName[],
+    { extras }: TransactOptions,
     locks: boolean,
   ): Promise<[Result, Result]> {
-    const { names, recallable, wait } = transaction;
-    const selects = [sql.selectRows(table, names, locks), sql.selectContext(table, recallable)];
+    const { recallable = false, wait } = extras ?? {};
+    const selects = [sql.selectRows(table, names, locks, !extras), sql.selectContext(table, recallable)];
     if (!locks)
       return (await session.run(...session.begin, ...selects, 'COMMIT')).slice(-3) as [Result, Result];
     const long = wait !== undefined && this.longWaits < spareConnections(this.pool);
@@ -173,18 +175,30 @@ export class PostgresDriver implements Driver {
     }
   }
 
-  private async commit(session: Session, table: Table, changes: Changes, recallable: boolean): Tried<void> {
-    if (changes.rows.length === 0) return void (await session.run('ROLLBACK'));
+  private async commit(
+    session: Session,
+    table: Table,
+    rows: readonly Row[],
+    { extras }: TransactOptions,
+  ): Promise<'done' | 'conflict'> {
+    if (rows.length === 0) return rollBack(session, 'done');
+    // If it comes too late it must fail, because `committed` takes a commit for proof that the rows were written.
+    const updates = extras
+      ? [sql.update(table, rows, extras.commitByMs(), extras.recallable)]
+      : [sql.update(table, rows, Number.MAX_SAFE_INTEGER, false), sql.updateNames(table, rows)];
     try {
-      // If it comes too late it must fail, because `committed` takes a commit for proof that the rows were written.
-      const [updated] = await session.run(sql.update(table, changes, recallable), 'COMMIT');
-      return updated!.rowCount === 0 ? TRY_AGAIN : undefined;
+      const [updated] = await session.run(...updates, 'COMMIT');
+      return updated!.rowCount === 0 ? 'conflict' : 'done';
     } catch (error) {
       if (codeOf(error) !== BAD_CAST) throw error;
-      await session.run('ROLLBACK');
-      return TRY_AGAIN;
+      return rollBack(session, 'conflict');
     }
   }
+}
+
+async function rollBack<const T>(session: Session, result: T): Promise<T> {
+  await session.run('ROLLBACK');
+  return result;
 }
 
 /** A server that does not show its checkpoints is taken at its word. */
