@@ -587,6 +587,15 @@ importers:
         specifier: workspace:*
         version: link:../core
 
+  packages/store-tests:
+    dependencies:
+      rate-limiter-core:
+        specifier: workspace:*
+        version: link:../core
+      rate-limiter-store:
+        specifier: workspace:*
+        version: link:../store
+
   packages/waiting:
     dependencies:
       rate-limiter-core:
