@@ -2,17 +2,19 @@ import { createHash } from 'node:crypto';
 
 /** Seeded numbers. Each `purpose` has its own sequence, so timing cannot change who draws which. */
 export class Random {
-  private draws = 0;
+  private state: number;
 
-  constructor(
-    private readonly seed: number,
-    private readonly purpose: string,
-  ) {}
+  constructor(seed: number, purpose: string) {
+    this.state = createHash('sha256').update(`${seed} ${purpose}`).digest().readInt32BE();
+  }
 
   /** A whole number, both ends included. */
   between(least: number, most: number): number {
-    const digest = createHash('sha256').update(`${this.seed} ${this.purpose} ${this.draws++}`).digest();
-    return least + (digest.readUInt32BE() % (most - least + 1));
+    return least + Math.floor(((this.next() * 2 ** 21 + (this.next() >>> 11)) / 2 ** 53) * (most - least + 1));
+  }
+
+  text(bytes: number, encoding: BufferEncoding): string {
+    return Buffer.from(Array.from({ length: bytes }, () => this.next() & 255)).toString(encoding);
   }
 
   chance(percent: number): boolean {
@@ -29,5 +31,13 @@ export class Random {
       const left = [...choices];
       while (left.length > 0) yield left.splice(this.between(0, left.length - 1), 1)[0]!;
     }
+  }
+
+  /** A counter through MurmurHash3's finalizer. A hash for each draw would take much of a simulation's time. */
+  private next(): number {
+    let bits = (this.state = (this.state + 0x9e3779b9) | 0);
+    bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
+    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+    return (bits ^ (bits >>> 16)) >>> 0;
   }
 }

@@ -10,13 +10,18 @@ import { LEAST_DURATION_MS } from './faults';
 import { runPropertyTests } from './properties';
 import { readRecord, type StoreName, STORES } from './record';
 import { printReport } from './report';
+import { reportOf, simulate } from './simulation/simulate';
 import { soak } from './soak';
+
+const SIMULATED_SEEDS = 100_000;
 
 interface Flags {
   store: StoreName | 'all';
   properties: boolean;
   duration: number;
-  seed: number;
+  seed?: number;
+  seeds?: number;
+  simulation?: boolean;
   record?: string;
   check?: string;
 }
@@ -32,6 +37,20 @@ function seedOf(text: string): number {
   throw new InvalidArgumentError('It must be a whole number of up to 15 digits.');
 }
 
+function countOf(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number from 1, of up to 9 digits.');
+}
+
+async function runSimulation({ seed, seeds, simulation }: Flags): Promise<boolean> {
+  const repeats = simulation === true && seed !== undefined && seeds === undefined;
+  const job = { first: seed ?? 1, seeds: seeds ?? (repeats ? 1 : SIMULATED_SEEDS), traces: repeats };
+  if (!repeats) console.log(`Simulating ${job.seeds} seeds from ${job.first}.`);
+  const summary = await simulate(job);
+  console.log(reportOf(job, summary));
+  return summary.problems.length === 0;
+}
+
 function judge(path: string): boolean {
   const record = readRecord(path);
   const verdict = check(record);
@@ -41,6 +60,8 @@ function judge(path: string): boolean {
 
 async function run(flags: Flags): Promise<boolean> {
   if (flags.check !== undefined) return judge(flags.check);
+  if (flags.simulation) return runSimulation(flags);
+  const { seed = 1 } = flags;
   const stores = flags.store === 'all' ? STORES : [flags.store];
   const durationMs = Math.round(flags.duration / stores.length);
   if (durationMs < LEAST_DURATION_MS) program.error('error: --store all needs a --duration of at least 6m.');
@@ -50,11 +71,12 @@ async function run(flags: Flags): Promise<boolean> {
   // Side by side, the runs would stall each other on a small machine.
   for (const store of stores) {
     const path = stores.length === 1 ? base : join(dirname(base), `${store}-${basename(base)}`);
-    console.log(`Soaking ${store} for ${durationMs / 1000} s with seed ${flags.seed}. Record: ${path}`);
-    await soak(store, flags.seed, durationMs, path);
+    console.log(`Soaking ${store} for ${durationMs / 1000} s with seed ${seed}. Record: ${path}`);
+    await soak(store, seed, durationMs, path);
     passed = judge(path) && passed;
   }
   // They come last, because their load would disturb the traffic.
+  if (flags.simulation !== false) passed = (await runSimulation(flags)) && passed;
   return (!flags.properties || runPropertyTests()) && passed;
 }
 
@@ -66,7 +88,10 @@ program
       .default('redis'),
   )
   .option('--duration <time>', 'how long the traffic lasts, from 90s to 1h', durationMsOf, ms('2m'))
-  .option('--seed <number>', 'fixes the traffic, the faults and the rewrites', seedOf, 1)
+  .option('--seed <number>', 'fixes the traffic, the faults and the rewrites (default: 1)', seedOf)
+  .option('--simulation', 'run only the simulation; with --seed alone, trace that seed')
+  .option('--no-simulation', 'leave out the simulation')
+  .option('--seeds <number>', `how many seeds to simulate (default: ${SIMULATED_SEEDS})`, countOf)
   .option('--record <file>', 'where to write the record (default: a temporary directory)')
   .option('--no-properties', 'leave out the property tests')
   .option('--check <file>', 'run nothing, and check this record')

@@ -1,0 +1,41 @@
+import type { Span } from '../history';
+import type { Timeline } from './timeline';
+
+/** The longest wait for the store. */
+const STORE_MS = 3000;
+const WAIT_ERRORS = ['WAIT_TOO_LONG', 'NEVER_ADMITTED', 'AbortError'];
+
+/** Every call is answered in time, and nothing is degraded or fails without a fault. */
+export function* checkAnswers(timeline: Timeline): Generator<string> {
+  const { calls, orders, warnings } = timeline.history;
+  const hasExcuse = ({ process, sentMs, answeredMs }: Span): boolean =>
+    timeline.isTroubled(process, sentMs, answeredMs) || timeline.endMsOf(process) <= answeredMs;
+
+  function* check(span: Span, name: string, errors: readonly string[] = []): Generator<string> {
+    const { process, answeredMs, error } = span;
+    if (answeredMs === Infinity && timeline.deathMsOf(process) === Infinity) yield `unanswered: ${name}`;
+    const isExcused = (error === 'STORE_UNAVAILABLE' && hasExcuse(span)) || (error === 'CLOSED' && timeline.endMsOf(process) <= answeredMs);
+    if (error !== undefined && !errors.includes(error) && !isExcused) yield `bad-error: ${name} rejected with ${error}`;
+  }
+
+  for (const call of calls) {
+    const name = timeline.nameOf(call);
+    yield* check(call, name, call.patienceMs > 0 ? WAIT_ERRORS : []);
+    for (const change of call.changes) yield* check(change, `${name} ${change.verb}`);
+    if (call.release) yield* check(call.release, `${name} release`);
+    if (call.degraded && !hasExcuse(call)) yield `false-outage: ${name} was degraded`;
+    const tookMs = call.answeredMs - call.sentMs;
+    if (tookMs < Infinity && tookMs > call.patienceMs + STORE_MS + 10) yield `slow-answer: ${name} took ${tookMs} ms`;
+  }
+  for (const order of orders) yield* check(order, `${order.verb} at ${order.sentMs}`);
+  for (const { process, atMs, code } of warnings) {
+    const isTroubled = timeline.isTroubled(process, Math.min(atMs, timeline.endMsOf(process)), atMs);
+    const isClosed = timeline.endMsOf(process) <= atMs;
+    // An update gives the processes different limits.
+    const isDue =
+      (code === 'RULE_CONFLICT' && orders.some(({ verb }) => verb === 'update')) ||
+      (code === 'USAGE_LOST' && isClosed && isTroubled) ||
+      (['OVERRIDES_NOT_LOADED', 'CLEANUP_FAILED'].includes(code) && isTroubled);
+    if (!isDue) yield `bad-warning: ${code} in p${process} at ${atMs}`;
+  }
+}
