@@ -23,7 +23,6 @@ import {
   type StoreStage,
   takesSlot,
 } from 'rate-limiter-core/kernel';
-import { sleep } from 'rate-limiter-core/platform';
 import { RuleSet } from 'rate-limiter-core/rules';
 import { AmendmentRouter } from './amendment-router';
 import { DefinitionCheck } from './definition-check';
@@ -33,7 +32,6 @@ import { Reconcilers } from './reconcile/reconcilers';
 
 const UNAVAILABLE_RETRY_MS = 1000;
 const REFUND_WAIT_MS = 1000;
-const REFUND_POLL_MS = 20;
 
 /** The store is well, so the fallback would hand out a second quota. Only `'allow'` says to admit without a count. */
 function answerContention({ context, rules, charges }: DecisionRequest): Outcome {
@@ -118,9 +116,7 @@ export class Failover extends Stage implements StoreStage {
 
   private async decideOnceRefunded(request: DecisionRequest): Promise<Outcome> {
     const { charges, mode } = request;
-    const isOwed = (charge: Charge): boolean => this.reconcilers.owed(charge) > 0;
-    for (let waitedMs = 0; waitedMs < REFUND_WAIT_MS && charges.some(isOwed); waitedMs += REFUND_POLL_MS)
-      await sleep(REFUND_POLL_MS);
+    await Promise.all(charges.map((charge) => this.reconcilers.untilRefunded(charge, REFUND_WAIT_MS)));
     return this.outcomeOf(request, await this.store.decide(charges, mode, this.timeout), true);
   }
 

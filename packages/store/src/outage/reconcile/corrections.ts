@@ -8,6 +8,7 @@ import {
   targetId,
   type Timeout,
 } from 'rate-limiter-core';
+import { platform } from 'rate-limiter-core/platform';
 import { nextOf } from './in-turns';
 import { reaches, WriteBack } from './write-back';
 
@@ -29,8 +30,8 @@ export interface CorrectionsOwner {
 export class Corrections {
   /** With the time after which each is pointless. */
   private readonly pending = new Map<Correction, number>();
-  /** The sum of their `units`, by `targetId`. */
-  private readonly owedUnits = new Map<string, number>();
+  /** By `targetId`: the sum of their `units`, and who waits for that to be 0. */
+  private readonly debts = new Map<string, { units: number; readonly waiters: Set<() => void> }>();
 
   constructor(
     private readonly store: StoreContract,
@@ -44,7 +45,22 @@ export class Corrections {
 
   /** By how much the store's count of this key may be too high. */
   owed(target: Target): number {
-    return this.owedUnits.size === 0 ? 0 : (this.owedUnits.get(targetId(target)) ?? 0);
+    return this.debts.size === 0 ? 0 : (this.debts.get(targetId(target))?.units ?? 0);
+  }
+
+  /** Resolves once nothing is owed on this key, or after `mostMs`. */
+  untilRefunded(target: Target, mostMs: number): Promise<void> {
+    const waiters = this.debts.get(targetId(target))?.waiters;
+    return new Promise((resolve) => {
+      if (waiters === undefined) return resolve();
+      const wake = (): void => {
+        cancel();
+        waiters.delete(wake);
+        resolve();
+      };
+      const cancel = platform.clock.after(mostMs, wake);
+      waiters.add(wake);
+    });
   }
 
   /** `ref` is the store's. */
@@ -103,7 +119,7 @@ export class Corrections {
 
   clear(): void {
     this.pending.clear();
-    this.owedUnits.clear();
+    for (const id of this.debts.keys()) this.endDebt(id);
   }
 
   /** Answers false if there is nothing to ask, because the call cannot have run. `onKnown` gets a reference if it ran. */
@@ -138,8 +154,15 @@ export class Corrections {
   }
 
   private addOwed(target: Target, units: number): void {
-    const sum = this.owed(target) + units;
-    if (sum > 0) this.owedUnits.set(targetId(target), sum);
-    else this.owedUnits.delete(targetId(target));
+    const id = targetId(target);
+    const debt = this.debts.get(id) ?? { units: 0, waiters: new Set() };
+    debt.units += units;
+    if (debt.units > 0) this.debts.set(id, debt);
+    else this.endDebt(id);
+  }
+
+  private endDebt(id: string): void {
+    this.debts.get(id)?.waiters.forEach((wake) => wake());
+    this.debts.delete(id);
   }
 }

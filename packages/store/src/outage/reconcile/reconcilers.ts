@@ -31,6 +31,10 @@ export class Reconcilers {
     return this.byRule.get(target.rule.name)?.corrections.owed(target) ?? 0;
   }
 
+  async untilRefunded(target: Target, mostMs: number): Promise<void> {
+    await this.byRule.get(target.rule.name)?.corrections.untilRefunded(target, mostMs);
+  }
+
   forget(target: Target): void {
     this.byRule.get(target.rule.name)?.forget(target);
   }
