@@ -42,7 +42,7 @@ export class Connection implements StoreBackend {
       database.begin(transaction, readOnly, (rows, nowMs) =>
         toProcess(() => {
           const changed = change(rows, nowMs);
-          if (readOnly && changed.length > 0) world.history.warnings.push({ process: this.process, atMs: 0, code: 'WROTE_IN_READ_ONLY' });
+          if (readOnly && changed.length > 0) throw new Error('A read-only transaction cannot write.');
           toDatabase(() => finish(changed));
         }),
       );

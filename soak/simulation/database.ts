@@ -6,6 +6,10 @@ import type { World } from './world';
 /** It ends a transaction whose client has been silent for this long. */
 const IDLE_MS = 1000;
 
+function withRunTimes(text: string): string {
+  return text.replace(/\b\d{13}\b/g, (epochMs) => `@${Number(epochMs) - START_MS}`);
+}
+
 export interface Transaction {
   readonly process: number;
   readonly ids: readonly string[];
@@ -67,7 +71,8 @@ export class Database implements Host {
     const { id, rule, key, state } = row;
     if (!this.rows.has(id) && String(rule).includes('\twritten')) this.world.count('write-backs');
     this.rows.set(id, { ...row });
-    this.world.log(DATABASE, () => `p${process} wrote ${[rule, key, state].join(' ').slice(0, 160)}`);
+    // Probes and documents have no rule.
+    if (/^\w/.test(String(rule))) this.world.log(DATABASE, () => `p${process} wrote ${[rule, key, withRunTimes(String(state))].join(' ')}`);
   }
 
   private grantLocks(): void {

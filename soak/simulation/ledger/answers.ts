@@ -14,7 +14,7 @@ export function* checkAnswers(timeline: Timeline): Generator<string> {
   function* check(span: Span, name: string, errors: readonly string[] = []): Generator<string> {
     const { process, answeredMs, error } = span;
     if (answeredMs === Infinity && timeline.deathMsOf(process) === Infinity) yield `unanswered: ${name}`;
-    const isExcused = (error === 'STORE_UNAVAILABLE' && hasExcuse(span)) || (error === 'CLOSED' && timeline.endMsOf(process) <= answeredMs);
+    const isExcused = (error === 'STORE_UNAVAILABLE' && hasExcuse(span)) || (error === 'LIMITER_CLOSED' && timeline.endMsOf(process) <= answeredMs);
     if (error !== undefined && !errors.includes(error) && !isExcused) yield `bad-error: ${name} rejected with ${error}`;
   }
 
