@@ -27,7 +27,9 @@ export class KnownWait {
   /** The same refusal as the decision of any waiter in the queue, with that waiter's own request and attributes. */
   refusalOf({ context, rules }: DecisionRequest): Outcome {
     const { charges, chargeResults } = this.refusal;
-    return Object.assign(new Outcome(context, rules, charges, chargeResults), this.refusal);
+    // Charges without a result, such as reservations, come last.
+    const judged = charges.slice(0, chargeResults.length);
+    return Object.assign(new Outcome(context, rules, judged, chargeResults), this.refusal);
   }
 
   error(): RateLimiterError {
