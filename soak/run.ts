@@ -10,7 +10,7 @@ import { LEAST_DURATION_MS } from './faults';
 import { runPropertyTests } from './properties';
 import { readRecord, type StoreName, STORES } from './record';
 import { printReport } from './report';
-import { reportOf, simulate } from './simulation/simulate';
+import { runSeeds, traceSeed } from './simulation/command';
 import { soak } from './soak';
 
 const SIMULATED_SEEDS = 100_000;
@@ -42,13 +42,9 @@ function countOf(text: string): number {
   throw new InvalidArgumentError('It must be a whole number from 1, of up to 9 digits.');
 }
 
-async function runSimulation({ seed, seeds, simulation }: Flags): Promise<boolean> {
-  const repeats = simulation === true && seed !== undefined && seeds === undefined;
-  const job = { first: seed ?? 1, seeds: seeds ?? (repeats ? 1 : SIMULATED_SEEDS), traces: repeats };
-  if (!repeats) console.log(`Simulating ${job.seeds} seeds from ${job.first}.`);
-  const summary = await simulate(job);
-  console.log(reportOf(job, summary));
-  return summary.problems.length === 0;
+function runSimulation({ seed, seeds, simulation }: Flags): Promise<boolean> {
+  if (simulation && seed !== undefined && seeds === undefined) return traceSeed(seed);
+  return runSeeds(seed ?? 1, seeds ?? SIMULATED_SEEDS);
 }
 
 function judge(path: string): boolean {

@@ -10,7 +10,7 @@ export function giveOrder(process: Process, random: Random): Promise<void> {
   const subject = { attrs: { client } };
   const rule = 'quota';
   if (setup.overrides && random.chance(70)) {
-    const limit = random.between(5, 70);
+    const limit = random.between(4, 40);
     return random.chance(75)
       ? process.order('override', client, limit, () => limiter.override({ rule, subject, limit }))
       : process.order('removeOverride', client, 0, () => limiter.removeOverride({ rule, subject }));

@@ -8,7 +8,7 @@ import { CLIENTS, LONGEST_LEASE_MS } from './setup';
 import { Traffic } from './traffic';
 import { type Counts, World } from './world';
 
-const TRAFFIC_MS = 4000;
+const TRAFFIC_MS = 3000;
 /** For the last calls to end, and the last write-backs to arrive. */
 const CALM_MS = 7000;
 

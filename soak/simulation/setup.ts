@@ -13,7 +13,7 @@ function quotaRule(random: Random): RuleSetup {
   return {
     name: 'quota',
     algorithm,
-    limit: random.between(10, 60),
+    limit: random.between(8, 36),
     // A bucket must not gain a whole token during the run.
     windowMs: algorithm === 'token-bucket' ? 365 * DAY_MS : DAY_MS,
     isAligned,
@@ -27,7 +27,7 @@ function rateRule(random: Random, name: 'rate' | 'burst'): RuleSetup {
   return {
     name,
     algorithm,
-    limit: random.between(2, 6),
+    limit: random.between(1, 4),
     windowMs: random.pick([200, 500, 1000]),
     isGlobal: random.chance(30),
     isAligned: algorithm === 'fixed-window' && random.chance(50),
@@ -42,7 +42,7 @@ export function drawSetup(random: Random): Setup {
   if (random.chance(15)) rules.push(rateRule(random, 'burst'));
   if (random.chance(40)) {
     const windowMs = random.pick([600, LONGEST_LEASE_MS, LONGEST_LEASE_MS]);
-    rules.push({ name: 'slots', algorithm: 'concurrency', limit: random.between(1, 4), windowMs });
+    rules.push({ name: 'slots', algorithm: 'concurrency', limit: random.between(1, 3), windowMs });
   }
   if (random.chance(20))
     rules.push({ name: 'login', algorithm: 'sliding-log', limit: 2, windowMs: DAY_MS, lockoutMs: 1000 });

@@ -24,11 +24,11 @@ export class Traffic {
   /** Calls come in bursts, so that processes race for their keys. */
   schedule(untilMs: number): void {
     const { random } = this;
-    for (let bursts = random.between(6, 14); bursts > 0; bursts--) {
+    for (let bursts = random.between(3, 10); bursts > 0; bursts--) {
       const atMs = random.between(1, untilMs);
-      for (let calls = random.between(1, 5); calls > 0; calls--)
+      for (let calls = random.between(1, 4); calls > 0; calls--)
         this.anywhere(atMs + random.pick([0, 0, 3, 30]), (process) =>
-          random.chance(7) ? giveOrder(process, random) : this.call(process),
+          random.chance(9) ? giveOrder(process, random) : this.call(process),
         );
     }
   }

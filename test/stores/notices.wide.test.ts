@@ -85,6 +85,16 @@ describe.each(useMatrixStores())('on $name', (subject) => {
       expect(events).toMatchObject([{ threshold: 0.8, used: 8000, ...acme(10_000) }]);
     });
 
+    test('a wait for an estimate that gives up is announced as a refusal', async () => {
+      const { limiter } = start(rule);
+      await limiter.consume(acme(), { cost: 70 });
+      const decisions: object[] = [];
+      limiter.on('decision', (decision) => decisions.push(decision));
+      const waiting = limiter.wait(acme(), { cost: 70, estimate: true, maxWait: '1s' });
+      await expect(waiting).rejects.toMatchObject({ code: 'WAIT_TOO_LONG' });
+      expect(decisions).toMatchObject([{ allowed: false, results: [{ rule: 'quota', used: 70 }] }]);
+    });
+
     test('another process leaves out an estimate in flight, until its receipt is settled', async () => {
       const { limiter, events, restart } = start(rule);
       const receipt = (await limiter.consume(acme(), { cost: 90, estimate: true })).receipt();
