@@ -105,7 +105,7 @@ export class Connection implements StoreBackend {
       else if (isCommitReply && random.chance(60)) {
         world.count('lost replies');
         world.log(process, () => 'loses the reply to a commit');
-        return random.chance(50) ? onReset() : undefined;
+        return random.chance(80) ? onReset() : undefined;
       }
     }
     world.loop.on(to, delayMs, deliver);

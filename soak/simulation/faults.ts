@@ -2,11 +2,12 @@ import type { Random } from '../random';
 import type { Fleet } from './fleet';
 import { DATABASE, type Fault } from './history';
 
-export const LONGEST_FAULT_MS = 2000;
+export const LONGEST_FAULT_MS = 4000;
 
 function breakNetwork({ world, serving }: Fleet, random: Random, kind: Fault['kind']): void {
   const fromMs = world.loop.nowMs();
-  const toMs = fromMs + random.between(20, LONGEST_FAULT_MS);
+  // A partition makes an outage only if it outlasts the 3 s that a call may take.
+  const toMs = fromMs + (kind === 'partition' && random.chance(50) ? LONGEST_FAULT_MS : random.between(20, 2000));
   for (const { id } of random.chance(40) ? serving : [random.pick(serving)]) {
     world.history.faults.push({ kind, process: id, fromMs, toMs });
     world.log(id, () => `FAULT ${kind} until ${toMs}`);

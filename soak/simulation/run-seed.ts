@@ -10,7 +10,7 @@ import { type Counts, World } from './world';
 
 const TRAFFIC_MS = 3000;
 /** For the last calls to end, and the last write-backs to arrive. */
-const CALM_MS = 7000;
+const CALM_MS = 9000;
 
 /** A new process reads the counts, so it knows only what the store holds. */
 async function readStore(fleet: Fleet, when: 'end' | 'later'): Promise<void> {

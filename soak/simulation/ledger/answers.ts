@@ -1,8 +1,6 @@
 import type { Span } from '../history';
-import type { Timeline } from './timeline';
+import { STORE_MS, type Timeline } from './timeline';
 
-/** The longest wait for the store. */
-const STORE_MS = 3000;
 const WAIT_ERRORS = ['WAIT_TOO_LONG', 'NEVER_ADMITTED', 'AbortError'];
 
 /** Every call is answered in time, and nothing is degraded or fails without a fault. */

@@ -2,10 +2,12 @@ import type { Call, History, Order, RuleSetup, Span } from '../history';
 
 export type Count = (what: string) => void;
 
-/** After a fault, a call that hangs must time out, and a probe must find the store. */
-const RECOVERY_MS = 1500;
+/** The longest wait for the store, which is how long a call whose reply was lost can hold up the others. */
+export const STORE_MS = 3000;
+/** After a fault, the messages under way must arrive, and a probe must find the store. */
+const RECOVERY_MS = 1000;
 /** A call that the network holds up can still take effect this long after it has failed. */
-const LATE_MS = 2500;
+const LATE_MS = 4500;
 const OVERRIDE_SPREAD_MS = 2000;
 
 export function sum(amounts: readonly number[]): number {
@@ -59,7 +61,7 @@ export class Timeline {
     const locks = setup.backend === 'locking';
     const overlaps = (startMs: number, endMs: number): boolean => startMs <= toMs && fromMs <= endMs + RECOVERY_MS;
     return (
-      faults.some((fault) => (locks || fault.process === process) && overlaps(fault.fromMs, fault.toMs)) ||
+      faults.some((fault) => (locks || fault.process === process) && overlaps(fault.fromMs, fault.toMs + (fault.kind === 'lost-replies' ? STORE_MS : 0))) ||
       (locks && deaths.some(({ atMs }) => overlaps(atMs, atMs + 1000)))
     );
   }

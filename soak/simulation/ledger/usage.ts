@@ -1,5 +1,5 @@
 import type { Call, Span } from '../history';
-import { type Count, endOf, sum, type Timeline } from './timeline';
+import { type Count, endOf, STORE_MS, sum, type Timeline } from './timeline';
 import { totalsOf } from './totals';
 
 /** Work that a call leaves behind, such as the refund of a wait that was aborted, takes no longer without a fault. */
@@ -29,7 +29,7 @@ function rangeOf(timeline: Timeline, call: Call): [least: number, most: number] 
     if (allowed && !degraded && !timeline.isTroubled(process, call.sentMs, call.answeredMs)) return [least, most];
   }
   // Each commit whose reply did not arrive may hold a charge that nobody took back.
-  const untilMs = Math.max(...[call, ...own].map(endOf)) + 2500;
+  const untilMs = Math.max(...[call, ...own].map(endOf)) + STORE_MS;
   const commits = timeline.history.commits.filter((each) => each.process === process && each.atMs >= call.sentMs && each.atMs <= untilMs);
   const tries = Math.min(commits.length, call.patienceMs > 0 ? Infinity : 1 + own.length);
   return [degraded ? 0 : least, most + tries * Math.max(cost, most)];
