@@ -79,3 +79,23 @@ test.each(['before', 'in'])(
     expect(next.notices).toMatchObject([{ used: 6000 }]);
   },
 );
+
+test('close gives back what a wait was admitted to as it ended', async () => {
+  const { start, used } = fleet(simulated, QUOTA);
+  const { limiter, store, cut, warnings } = await start();
+  const contract = store as unknown as { decide(...call: unknown[]): unknown };
+  const { decide } = contract;
+  const closed = new Promise((resolve) => {
+    contract.decide = (...call) => {
+      contract.decide = decide;
+      resolve(Promise.resolve().then(limiter.close).then(cut));
+      return decide.apply(store, call);
+    };
+  });
+  const ends: string[] = [];
+  await Promise.all([
+    limiter.wait('ann').catch(({ code }) => ends.push(code)),
+    closed.then(() => ends.push('closed')),
+  ]);
+  expect([ends, await used(), warnings]).toEqual([['LIMITER_CLOSED', 'closed'], 0, []]);
+});

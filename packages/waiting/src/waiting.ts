@@ -38,6 +38,8 @@ function queueId(kind: 'wait' | 'turns', charges: readonly Charge[]): string {
 export class Waiting extends Stage {
   private readonly scheduler = new Scheduler();
   private readonly calls = new Set<AbortController>();
+  /** The calls that are past the user's callbacks, and so end soon after an abort. */
+  private readonly queued = new Set<Promise<Outcome>>();
   private readonly signals = new SharedSignals();
   private readonly slotWaiters = new Set<SlotWaiter>();
   private hasWaited = false;
@@ -77,10 +79,12 @@ export class Waiting extends Stage {
   /** For a change of the limits. */
   readonly wakeAll = (): void => this.scheduler.wakeAll();
 
-  override close(): void {
+  /** A call that is asking the store may yet be admitted, and its refund must get there before the store is closed. */
+  override close(): MaybePromise<void> {
     this.closed = true;
     for (const call of this.calls) call.abort(closedError());
     for (const waiter of this.slotWaiters) waiter.expire();
+    if (this.queued.size > 0) return Promise.allSettled(this.queued).then(() => undefined);
   }
 
   async wait(context: RequestContext, options: WaitOptions): Promise<Outcome> {
@@ -95,18 +99,15 @@ export class Waiting extends Stage {
     const own = new AbortController();
     const unfollow = signal && this.signals.follow(signal, own);
     this.calls.add(own);
+    let queued: Promise<Outcome> | undefined;
     try {
       const request = await planWait(this.kernel, context, options);
       own.signal.throwIfAborted();
-      const outcome = this.kernel.announce(
-        await this.admit(new Call(request, own.signal, options, deadlineMs)),
-      );
-      if (!outcome.allowed) throw neverAdmitted(outcome);
-      if (this.holds(outcome)) await this.hold(outcome, own.signal).finally(renewLeases(outcome));
-      if (own.signal.aborted) await outcome.refund();
-      own.signal.throwIfAborted();
-      return outcome;
+      queued = this.untilAdmitted(new Call(request, own.signal, options, deadlineMs), own.signal);
+      this.queued.add(queued);
+      return await queued;
     } finally {
+      if (queued !== undefined) this.queued.delete(queued);
       this.calls.delete(own);
       unfollow?.();
     }
@@ -127,6 +128,15 @@ export class Waiting extends Stage {
       () => new TurnQueue(id),
       (queue) => queue.add(outcome, signal),
     );
+  }
+
+  private async untilAdmitted(call: Call, signal: AbortSignal): Promise<Outcome> {
+    const outcome = this.kernel.announce(await this.admit(call));
+    if (!outcome.allowed) throw neverAdmitted(outcome);
+    if (this.holds(outcome)) await this.hold(outcome, signal).finally(renewLeases(outcome));
+    if (signal.aborted) await outcome.refund();
+    signal.throwIfAborted();
+    return outcome;
   }
 
   private admit(call: Call): Promise<Outcome> {

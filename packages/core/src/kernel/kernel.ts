@@ -112,9 +112,14 @@ export class Kernel {
     this.closeStore = undefined;
     this.activeRules.close();
     while (this.unsent.size > 0) await Promise.all(this.unsent);
-    const closers = [...this.stages, this.last].map((stage) => stage.close.bind(stage));
+    // In order, because a stage that closes may still send amendments through those after it.
+    const closeStages = (): MaybePromise<unknown> =>
+      [...this.stages, this.last].reduce<MaybePromise<unknown>>(
+        (before, stage) => after(before, () => stage.close()),
+        undefined,
+      );
     await after(
-      mapAll([...closers, ...this.closeHooks], (close) => close()),
+      mapAll([closeStages, ...this.closeHooks], (close) => close()),
       closeStore,
     );
   }
