@@ -10,7 +10,9 @@ export class Random {
 
   /** A whole number, both ends included. */
   between(least: number, most: number): number {
-    return least + Math.floor(((this.next() * 2 ** 21 + (this.next() >>> 11)) / 2 ** 53) * (most - least + 1));
+    return (
+      least + Math.floor(((this.next() * 2 ** 21 + (this.next() >>> 11)) / 2 ** 53) * (most - least + 1))
+    );
   }
 
   text(bytes: number, encoding: BufferEncoding): string {

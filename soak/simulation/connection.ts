@@ -26,7 +26,9 @@ export class Connection implements StoreBackend {
     this.random = world.random(`network ${process}`);
   }
 
-  transact(...[ids, change, { signal, readOnly }]: Parameters<StoreBackend['transact']>): Promise<'done' | 'conflict'> {
+  transact(
+    ...[ids, change, { signal, readOnly }]: Parameters<StoreBackend['transact']>
+  ): Promise<'done' | 'conflict'> {
     const { database, world } = this;
     const transaction: Transaction = { process: this.process, ids };
     const rollBack = (): void => database.end(transaction);
@@ -58,7 +60,11 @@ export class Connection implements StoreBackend {
   }
 
   /** `serve` runs on the database. So does `onBroken`, some time after the process has given the call up. */
-  private call<T>(signal: AbortSignal, onBroken: (() => void) | undefined, serve: (exchange: Exchange<T>) => void): Promise<T> {
+  private call<T>(
+    signal: AbortSignal,
+    onBroken: (() => void) | undefined,
+    serve: (exchange: Exchange<T>) => void,
+  ): Promise<T> {
     const { database, host, world } = this;
     return new Promise((resolve, reject) => {
       let isBroken = false;
@@ -69,7 +75,8 @@ export class Connection implements StoreBackend {
         reject(error as Error);
       };
       const onAbort = (): void => fail(signal.reason);
-      const onReset = (): void => void world.loop.on(host, 1, () => fail(new Error('The connection was reset.')));
+      const onReset = (): void =>
+        void world.loop.on(host, 1, () => fail(new Error('The connection was reset.')));
       const toDatabase = (callback: () => void): void => this.send(database, false, callback, onReset);
       const toProcess = (callback: () => void, isCommitReply = false): void => {
         const receive = (): void => {

@@ -32,11 +32,19 @@ export class Database implements Host {
     return START_MS + Math.floor(this.world.loop.nowMs()) + this.skewMs;
   }
 
-  begin(transaction: Transaction, readOnly: boolean, onRead: (rows: StoreRow[], nowMs: number) => void): void {
+  begin(
+    transaction: Transaction,
+    readOnly: boolean,
+    onRead: (rows: StoreRow[], nowMs: number) => void,
+  ): void {
     const read = (): void => {
       transaction.read = transaction.ids.map((id) => this.rows.get(id));
-      onRead(transaction.read.flatMap((row) => (row ? { ...row } : [])), this.nowMs);
+      onRead(
+        transaction.read.flatMap((row) => (row ? { ...row } : [])),
+        this.nowMs,
+      );
     };
+    if (transaction.isOver) return;
     if (readOnly || this.world.history.setup.backend === 'optimistic') return read();
     this.queue.set(transaction, read);
     this.grantLocks();
@@ -63,7 +71,9 @@ export class Database implements Host {
 
   deleteExpired(limit: number): number {
     const isLocked = (id: string): boolean => [...this.queue.keys()].some(({ ids }) => ids.includes(id));
-    const expired = [...this.rows.values()].filter(({ id, expiresAt }) => expiresAt <= this.nowMs && !isLocked(id));
+    const expired = [...this.rows.values()].filter(
+      ({ id, expiresAt }) => expiresAt <= this.nowMs && !isLocked(id),
+    );
     return expired.slice(0, limit).filter(({ id }) => this.rows.delete(id)).length;
   }
 
@@ -72,7 +82,11 @@ export class Database implements Host {
     if (!this.rows.has(id) && String(rule).includes('\twritten')) this.world.count('write-backs');
     this.rows.set(id, { ...row });
     // Probes and documents have no rule.
-    if (/^\w/.test(String(rule))) this.world.log(DATABASE, () => `p${process} wrote ${[rule, key, withRunTimes(String(state))].join(' ')}`);
+    if (/^\w/.test(String(rule)))
+      this.world.log(
+        DATABASE,
+        () => `p${process} wrote ${[rule, key, withRunTimes(String(state))].join(' ')}`,
+      );
   }
 
   private grantLocks(): void {

@@ -7,7 +7,8 @@ export const LONGEST_FAULT_MS = 4000;
 function breakNetwork({ world, serving }: Fleet, random: Random, kind: Fault['kind']): void {
   const fromMs = world.loop.nowMs();
   // A partition makes an outage only if it outlasts the 3 s that a call may take.
-  const toMs = fromMs + (kind === 'partition' && random.chance(50) ? LONGEST_FAULT_MS : random.between(20, 2000));
+  const toMs =
+    fromMs + (kind === 'partition' && random.chance(50) ? LONGEST_FAULT_MS : random.between(20, 2000));
   for (const { id } of random.chance(40) ? serving : [random.pick(serving)]) {
     world.history.faults.push({ kind, process: id, fromMs, toMs });
     world.log(id, () => `FAULT ${kind} until ${toMs}`);
@@ -25,7 +26,16 @@ function stepClock({ world, serving, database }: Fleet, random: Random): void {
   world.log(id, () => `FAULT clock steps by ${byMs}`);
 }
 
-const KINDS = ['delay', 'lost-replies', 'lost-replies', 'partition', 'refused', 'step', 'death', 'restart'] as const;
+const KINDS = [
+  'delay',
+  'lost-replies',
+  'lost-replies',
+  'partition',
+  'refused',
+  'step',
+  'death',
+  'restart',
+] as const;
 
 export function scheduleFaults(fleet: Fleet, untilMs: number): void {
   const random = fleet.world.random('faults');

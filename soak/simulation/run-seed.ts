@@ -37,7 +37,8 @@ async function play(world: World): Promise<void> {
   await readStore(fleet, 'end');
   for (const process of fleet.serving) process.close();
   await world.sleep(LONGEST_LEASE_MS);
-  if (world.history.readings.some(({ rule, used }) => rule === 'slots' && used > 0)) await readStore(fleet, 'later');
+  if (world.history.readings.some(({ rule, used }) => rule === 'slots' && used > 0))
+    await readStore(fleet, 'later');
 }
 
 /** Runs one seed, and answers the promises that were broken. It adds to `counts`, and to `trace` if there is one. */

@@ -57,7 +57,9 @@ export async function simulate(job: Job, edit?: Edit): Promise<Summary> {
       logLevel: 'silent',
       plugins: edit ? [editing(edit)] : [],
     });
-    const { stdout } = await promisify(execFile)(process.execPath, [outfile, JSON.stringify(job)], { maxBuffer: Infinity });
+    const { stdout } = await promisify(execFile)(process.execPath, [outfile, JSON.stringify(job)], {
+      maxBuffer: Infinity,
+    });
     return JSON.parse(stdout) as Summary;
   } finally {
     await rm(directory, { recursive: true });

@@ -52,19 +52,28 @@ export class Traffic {
     const label = `#${world.history.calls.push(call)}`;
     const sequel = random.pick(isLogin ? (['settle', 'settle', 'refund'] as const) : SEQUELS);
     const subject = { attrs: { client, isLogin } };
-    const options = isLogin ? {} : { cost: { quota: cost }, estimate: sequel !== 'none' && random.chance(60) };
+    const options = isLogin
+      ? {}
+      : { cost: { quota: cost }, estimate: sequel !== 'none' && random.chance(60) };
     const workMs = random.pick([1, 20, 200, 900]);
 
     const onDecision = (decision: Decision): void => {
       const { allowed, degraded, reason, rule } = decision;
       Object.assign(call, { allowed, degraded, answeredMs: world.loop.nowMs() });
       world.count(`${degraded ? 'degraded ' : ''}${allowed ? 'admissions' : `refusals (${reason})`}`);
-      if (!allowed && decision.results.some((each) => each.rule === 'login' && each.blocked)) world.count('lockouts');
-      world.log(process.id, () => `${label} ${allowed ? 'admitted' : `refused: ${reason} ${rule}`}${degraded ? ', degraded' : ''}`);
+      if (!allowed && decision.results.some((each) => each.rule === 'login' && each.blocked))
+        world.count('lockouts');
+      world.log(
+        process.id,
+        () =>
+          `${label} ${allowed ? 'admitted' : `refused: ${reason} ${rule}`}${degraded ? ', degraded' : ''}`,
+      );
       if (!allowed || verb === 'peek') return;
       this.follow(process, call, label, decision, sequel);
       if (verb !== 'run')
-        process.after(workMs, () => process.record((call.release = process.span()), `${label} release`, () => decision.release()));
+        process.after(workMs, () =>
+          process.record((call.release = process.span()), `${label} release`, () => decision.release()),
+        );
     };
     const job = async (decision: Decision): Promise<void> => {
       onDecision(decision);
@@ -125,7 +134,13 @@ export class Traffic {
     });
   }
 
-  private async change(process: Process, call: Call, label: string, what: Pick<Change, 'verb' | 'total'>, send: () => unknown): Promise<Change> {
+  private async change(
+    process: Process,
+    call: Call,
+    label: string,
+    what: Pick<Change, 'verb' | 'total'>,
+    send: () => unknown,
+  ): Promise<Change> {
     const change = { ...process.span(), ...what };
     call.changes.push(change);
     this.world.count(what.verb);

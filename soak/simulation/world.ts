@@ -32,7 +32,9 @@ export class World {
 
   /** The text is made only for a run that is traced. */
   log(process: number, text: () => string): void {
-    this.trace?.push(`${this.loop.nowMs().toFixed(0).padStart(6)} ${process < 0 ? 'db' : `p${process}`} ${text()}`);
+    this.trace?.push(
+      `${this.loop.nowMs().toFixed(0).padStart(6)} ${process < 0 ? 'db' : `p${process}`} ${text()}`,
+    );
   }
 
   sleep(delayMs: number): Promise<void> {

@@ -32,18 +32,22 @@ test.each([
   },
   {
     fault: 'a conflict taken for done',
-    file: 'packages/store/src/rows/define-store.ts',
-    from: "=== 'done'",
-    to: '!== undefined',
+    file: 'packages/store/src/rows/checked-calls.ts',
+    from: "if (result === 'conflict') throw new ConflictError();",
+    to: "if (result === 'conflict') return;",
     finding: /^(overcharged|usage-lost|over-admitted|notice-repeated)/,
   },
-])('the simulation finds $fault, and repeats it from the seed', async ({ finding, ...edit }) => {
-  const job = { first: 1, seeds: 200 };
-  const found = await simulate(job, edit);
-  expect(found.problems).toContainEqual(expect.stringMatching(finding));
-  expect(reportOf(job, found)).toContain(`npm run soak -- --simulation --seed ${found.ran}`);
+])(
+  'the simulation finds $fault, and repeats it from the seed',
+  async ({ finding, ...edit }) => {
+    const job = { first: 1, seeds: 200 };
+    const found = await simulate(job, edit);
+    expect(found.problems).toContainEqual(expect.stringMatching(finding));
+    expect(reportOf(job, found)).toContain(`npm run soak -- --simulation --seed ${found.ran}`);
 
-  const again = { first: found.ran, seeds: 1 };
-  expect(await simulate(again, edit)).toMatchObject({ problems: found.problems, trace: found.trace });
-  expect((await simulate(again)).problems).toEqual([]);
-}, 120_000);
+    const again = { first: found.ran, seeds: 1 };
+    expect(await simulate(again, edit)).toMatchObject({ problems: found.problems, trace: found.trace });
+    expect((await simulate(again)).problems).toEqual([]);
+  },
+  120_000,
+);

@@ -26,7 +26,8 @@ test(`${SEEDS} seeds keep every promise, and exercise every check`, async () => 
 }, 120_000);
 
 test('a seed gives the same trace, whatever ran before it', async () => {
-  const traceOf = async (first: number, seeds: number) => (await simulate({ first, seeds, traces: true })).trace;
+  const traceOf = async (first: number, seeds: number) =>
+    (await simulate({ first, seeds, traces: true })).trace;
   const [alone, afterOthers, another] = await Promise.all([traceOf(6, 1), traceOf(1, 6), traceOf(7, 1)]);
   expect(alone.join('\n')).toMatch(/FAULT.*storeError.*written/s);
   expect(afterOthers).toEqual(alone);

@@ -12,8 +12,11 @@ export function* checkAnswers(timeline: Timeline): Generator<string> {
   function* check(span: Span, name: string, errors: readonly string[] = []): Generator<string> {
     const { process, answeredMs, error } = span;
     if (answeredMs === Infinity && timeline.deathMsOf(process) === Infinity) yield `unanswered: ${name}`;
-    const isExcused = (error === 'STORE_UNAVAILABLE' && hasExcuse(span)) || (error === 'LIMITER_CLOSED' && timeline.endMsOf(process) <= answeredMs);
-    if (error !== undefined && !errors.includes(error) && !isExcused) yield `bad-error: ${name} rejected with ${error}`;
+    const isExcused =
+      (error === 'STORE_UNAVAILABLE' && hasExcuse(span)) ||
+      (error === 'LIMITER_CLOSED' && timeline.endMsOf(process) <= answeredMs);
+    if (error !== undefined && !errors.includes(error) && !isExcused)
+      yield `bad-error: ${name} rejected with ${error}`;
   }
 
   for (const call of calls) {
@@ -23,16 +26,23 @@ export function* checkAnswers(timeline: Timeline): Generator<string> {
     if (call.release) yield* check(call.release, `${name} release`);
     if (call.degraded && !hasExcuse(call)) yield `false-outage: ${name} was degraded`;
     const tookMs = call.answeredMs - call.sentMs;
-    if (tookMs < Infinity && tookMs > call.patienceMs + STORE_MS + 10) yield `slow-answer: ${name} took ${tookMs} ms`;
+    // A wait may meet the store call of the wait ahead, then make its own, and then refund that.
+    const storeCalls =
+      call.patienceMs === 0 ? 1 : ['AbortError', 'LIMITER_CLOSED'].includes(call.error!) ? 3 : 2;
+    if (tookMs < Infinity && tookMs > call.patienceMs + storeCalls * STORE_MS + 10)
+      yield `slow-answer: ${name} took ${tookMs} ms`;
   }
   for (const order of orders) yield* check(order, `${order.verb} at ${order.sentMs}`);
   for (const { process, atMs, code } of warnings) {
     const isTroubled = timeline.isTroubled(process, Math.min(atMs, timeline.endMsOf(process)), atMs);
-    const isClosed = timeline.endMsOf(process) <= atMs;
+    const endMs = timeline.endMsOf(process);
+    const closedTooSoon = calls.some(
+      (call) => call.process === process && call.verb === 'consume' && call.answeredMs >= endMs,
+    );
     // An update gives the processes different limits.
     const isDue =
       (code === 'RULE_CONFLICT' && orders.some(({ verb }) => verb === 'update')) ||
-      (code === 'USAGE_LOST' && isClosed && isTroubled) ||
+      (code === 'USAGE_LOST' && endMs <= atMs && (isTroubled || closedTooSoon)) ||
       (['OVERRIDES_NOT_LOADED', 'CLEANUP_FAILED'].includes(code) && isTroubled);
     if (!isDue) yield `bad-warning: ${code} in p${process} at ${atMs}`;
   }

@@ -16,7 +16,13 @@ function unitsOf({ name }: RuleSetup, call: Call, atMs: number): number {
 }
 
 /** The most that may be admitted from `fromMs` to `toMs`, where the last decision had this limit. */
-function boundOf(timeline: Timeline, { rule, clock, calls }: Counter, limit: number, fromMs: number, toMs: number): number {
+function boundOf(
+  timeline: Timeline,
+  { rule, clock, calls }: Counter,
+  limit: number,
+  fromMs: number,
+  toMs: number,
+): number {
   const { name, algorithm, windowMs, lockoutMs } = rule;
   if (name === 'quota') return limit;
   const elapsedMs = timeline.elapsedMs(clock, fromMs, toMs);
@@ -24,7 +30,12 @@ function boundOf(timeline: Timeline, { rule, clock, calls }: Counter, limit: num
     const rate = Math.max(...calls.map((call) => timeline.limitFor(rule, call)));
     const returned = calls.filter((call) => call.sentMs <= fromMs && refundMsOf(call) < Infinity).length;
     // A leaky bucket lets one go at once, beside its queue.
-    return limit + (algorithm === 'leaky-bucket' ? 1 : 0) + returned + Math.floor((rate * (elapsedMs + 1)) / windowMs);
+    return (
+      limit +
+      (algorithm === 'leaky-bucket' ? 1 : 0) +
+      returned +
+      Math.floor((rate * (elapsedMs + 1)) / windowMs)
+    );
   }
   if (elapsedMs >= (lockoutMs ?? windowMs) - 1) return Infinity;
   if (algorithm === 'sliding-window' || algorithm === 'sliding-log') return limit;
@@ -43,7 +54,9 @@ function* checkCounter(timeline: Timeline, counter: Counter, count: Count): Gene
     const toMs = last.answeredMs;
     const resets = rule.name === 'quota' ? timeline.ordersFor(last.client, 'reset') : [];
     const resetMs = Math.max(-1, ...resets.filter(({ sentMs }) => sentMs <= toMs).map(endOf));
-    const earlier = admitted.filter(({ sentMs, answeredMs }) => sentMs > resetMs && answeredMs <= toMs).reverse();
+    const earlier = admitted
+      .filter(({ sentMs, answeredMs }) => sentMs > resetMs && answeredMs <= toMs)
+      .reverse();
     let [units, limit] = [0, 0];
     for (const call of earlier) {
       units += unitsOf(rule, call, toMs);
@@ -74,7 +87,9 @@ export function* checkLimits(timeline: Timeline, count: Count): Generator<string
       for (const clock of new Set(degraded.map(({ process }) => process))) {
         const own = degraded.filter(({ process }) => process === clock);
         const remembers = rule.name === 'quota' && rule.onStoreError === undefined;
-        const seen = healthy.filter(({ process, answeredMs }) => remembers && process === clock && answeredMs < own[0]!.sentMs);
+        const seen = healthy.filter(
+          ({ process, answeredMs }) => remembers && process === clock && answeredMs < own[0]!.sentMs,
+        );
         yield* checkCounter(timeline, { rule, clock, calls, admitted: [...seen, ...own] }, count);
       }
     }

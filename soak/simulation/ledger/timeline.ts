@@ -34,7 +34,10 @@ export class Timeline {
   /** The calls that may have charged this client's counter. */
   callsUnder(rule: RuleSetup, client: string): Call[] {
     return this.history.calls.filter(
-      (call) => call.verb !== 'peek' && call.isLogin === (rule.name === 'login') && (rule.isGlobal || call.client === client),
+      (call) =>
+        call.verb !== 'peek' &&
+        call.isLogin === (rule.name === 'login') &&
+        (rule.isGlobal || call.client === client),
     );
   }
 
@@ -59,29 +62,42 @@ export class Timeline {
   isTroubled(process: number, fromMs: number, toMs: number): boolean {
     const { faults, deaths, setup } = this.history;
     const locks = setup.backend === 'locking';
-    const overlaps = (startMs: number, endMs: number): boolean => startMs <= toMs && fromMs <= endMs + RECOVERY_MS;
+    const overlaps = (startMs: number, endMs: number): boolean =>
+      startMs <= toMs && fromMs <= endMs + RECOVERY_MS;
     return (
-      faults.some((fault) => (locks || fault.process === process) && overlaps(fault.fromMs, fault.toMs + (fault.kind === 'lost-replies' ? STORE_MS : 0))) ||
+      faults.some(
+        (fault) =>
+          (locks || fault.process === process) &&
+          overlaps(fault.fromMs, fault.toMs + (fault.kind === 'lost-replies' ? STORE_MS : 0)),
+      ) ||
       (locks && deaths.some(({ atMs }) => overlaps(atMs, atMs + 1000)))
     );
   }
 
   /** The most that can have passed on this clock. A step back gains nobody anything. */
   elapsedMs(clock: number, fromMs: number, toMs: number): number {
-    const steps = this.history.steps.filter(({ process, atMs }) => process === clock && atMs >= fromMs && atMs <= toMs);
+    const steps = this.history.steps.filter(
+      ({ process, atMs }) => process === clock && atMs >= fromMs && atMs <= toMs,
+    );
     return toMs - fromMs + sum(steps.map(({ byMs }) => Math.max(0, byMs)));
   }
 
   /** The highest limit that can have applied to the call. */
   limitFor(rule: RuleSetup, call: Call): number {
-    const updates = this.history.orders.filter(({ verb, process }) => verb === 'update' && process === call.process);
+    const updates = this.history.orders.filter(
+      ({ verb, process }) => verb === 'update' && process === call.process,
+    );
     const extras = [
       updates.filter(({ sentMs }) => sentMs < call.sentMs).at(-1)?.amount ?? 0,
-      ...updates.filter(({ sentMs }) => sentMs >= call.sentMs && sentMs <= call.answeredMs).map(({ amount }) => amount),
+      ...updates
+        .filter(({ sentMs }) => sentMs >= call.sentMs && sentMs <= call.answeredMs)
+        .map(({ amount }) => amount),
     ];
     const own = rule.limit + (rule.name === 'login' ? 0 : Math.max(...extras));
     if (rule.name !== 'quota') return own;
-    const orders = this.ordersFor(call.client, 'override', 'removeOverride').filter(({ sentMs }) => sentMs <= call.answeredMs);
+    const orders = this.ordersFor(call.client, 'override', 'removeOverride').filter(
+      ({ sentMs }) => sentMs <= call.answeredMs,
+    );
     const arrived = orders.filter(
       ({ error, answeredMs }) =>
         !error &&
