@@ -14,10 +14,10 @@ export function replacePlatform(
   Object.assign(platform, {
     clock: loop,
     appClock: loop,
-    epochMs: () => startMs + Math.floor(loop.nowMs()) + loop.host.skewMs,
+    epochMs: (): number => startMs + Math.floor(loop.nowMs()) + loop.host.skewMs,
     idleMs: loop.nowMs,
-    randomInt: (end) => random.between(0, end - 1),
-    randomText: (bytes, encoding) => random.text(bytes, encoding),
+    randomInt: (end): number => random.between(0, end - 1),
+    randomText: (bytes, encoding): string => random.text(bytes, encoding),
     ...others,
   } satisfies Partial<Platform>);
   return () => {
