@@ -36,8 +36,10 @@ const common: Config = {
     '\\.[jt]s$': ['@swc/jest', { jsc }],
     '\\.(lua|css|browser)$': '<rootDir>/scripts/embed-jest.cjs',
   },
-  // These are ES modules, which Node can require and Jest cannot.
-  transformIgnorePatterns: ['/node_modules/\\.pnpm/(?!cookie@|@nestjs|path-to-regexp@9)'],
+  // These are ES modules, which Node can require and Jest cannot. The MongoDB driver loads `os` with import().
+  transformIgnorePatterns: [
+    '/node_modules/\\.pnpm/(?!cookie@|@nestjs|path-to-regexp@9|mongodb@.*runtime_adapters)',
+  ],
   moduleNameMapper: {
     ...Object.fromEntries(
       Object.entries(paths).map(([name, [source]]) => [`^${name}$`, `<rootDir>/${source}`]),

@@ -190,6 +190,8 @@ export interface StoreContract extends Store {
   readonly otherRegions?: readonly Documents[];
   /** Throws if the store cannot honour the rule. */
   accept?(rule: StoreRule): void;
+  /** Throws if it cannot decide all of these in one step. */
+  acceptTogether?(rules: readonly StoreRule[]): void;
   /** Joins a limiter to the store; the result takes it off again. */
   open(notify: Notify): () => MaybePromise<void>;
   /**

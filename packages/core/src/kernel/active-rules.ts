@@ -119,6 +119,7 @@ export class ActiveRules {
   }
 
   private check({ rules }: RuleSet): void {
+    this.store.acceptTogether?.(rules.map(({ stored }) => stored));
     for (const rule of rules) {
       checkRuleFits(rule.definition, this.settings);
       this.store.accept?.(rule.stored);
