@@ -1,4 +1,5 @@
 import type { Limiter, LimiterEvents } from 'rate-limiter-kit';
+import { standInRule, StoreAdmin } from 'rate-limiter-limiter/admin';
 import { useMatrixStores } from '../support/store-kinds';
 import { closeLimiters, DAY, freshStore, MINUTE, respond, SECOND } from './timeline';
 
@@ -12,7 +13,7 @@ const acme = (quota: unknown = 100) => ({ attrs: { org: 'acme', quota: quota as 
 
 describe.each(useMatrixStores())('on $name', (subject) => {
   function start(rule: object, ...otherRules: object[]) {
-    const { clock, limiterFor } = freshStore(subject);
+    const { clock, limiterFor, store } = freshStore(subject);
     const events: LimiterEvents['threshold'][] = [];
     const rules = [
       { name: 'quota', key: 'attr:org', limit: 'attr:quota', notifyAt: [1, 0.8], ...rule },
@@ -26,7 +27,14 @@ describe.each(useMatrixStores())('on $name', (subject) => {
     };
     /** The new limiter knows only what is in the store, as another process does. */
     const restart = async (limiter: Limiter) => (await limiter.close(), open());
-    return { clock, events, limiter: open(), restart, fired: () => events.map(({ threshold }) => threshold) };
+    return {
+      clock,
+      store,
+      events,
+      limiter: open(),
+      restart,
+      fired: () => events.map(({ threshold }) => threshold),
+    };
   }
 
   describe.each(WINDOWS)('under $algorithm', (rule) => {
@@ -118,6 +126,16 @@ describe.each(useMatrixStores())('on $name', (subject) => {
       await limiter.consume(acme(), { cost: 80 });
       expect(fired()).toEqual([0.8]);
       await next.settle(0);
+    });
+
+    test("nor does one from before an operator's reset, which knows no rule", async () => {
+      const { limiter, fired, restart, store } = start(rule);
+      await limiter.consume(acme(), { cost: 90, estimate: true });
+      await limiter.close();
+      const stored = { rule: 'quota', algorithm: rule.algorithm, key: 'acme' } as const;
+      await new StoreAdmin(store, 10_000).reset({ rule: standInRule(stored as never), key: 'acme' });
+      await (await restart(limiter)).consume(acme(), { cost: 80 });
+      expect(fired()).toEqual([0.8]);
     });
 
     test.each([

@@ -26,7 +26,7 @@ export function freshStore(subject: StoreUnderTest, startMs = START_MS) {
     open.push(limiter);
     return limiter;
   };
-  return { clock, limiterFor };
+  return { clock, store, limiterFor };
 }
 
 export function timeline(subject: StoreUnderTest, options: object, startMs = START_MS) {

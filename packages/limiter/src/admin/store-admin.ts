@@ -42,8 +42,11 @@ interface Lists {
 
 /** A rule of this name and algorithm, with a made-up limit and window. That is enough to reset, block and list. */
 export function standInRule({ rule: name, algorithm }: StoredKey): NamedRule | undefined {
-  const window = traitsOf(algorithm).followsCalendar ? 'day' : '1m';
-  const rule = ruleListSchema.safeParse([{ name, algorithm, limit: 1e12, window }]).data?.[0];
+  const { followsCalendar, ownFields } = traitsOf(algorithm);
+  const window = followsCalendar ? 'day' : '1m';
+  // The true rule may have notices, and then a reset must clear its reservations too.
+  const notices = ownFields.includes('notifyAt') ? { notifyAt: 1 } : {};
+  const rule = ruleListSchema.safeParse([{ name, algorithm, limit: 1e12, window, ...notices }]).data?.[0];
   return rule && { ...rule, name };
 }
 

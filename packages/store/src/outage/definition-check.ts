@@ -57,6 +57,8 @@ export class DefinitionCheck {
   noteDecision(rule: StoreRule, nowMs: number): void {
     const watch = this.watches.get(rule);
     if (watch === undefined) {
+      // A reservation's rule is ours, and has no definition to compare.
+      if (rule.definition === undefined) return;
       const unchecked = { checkedMs: undefined, otherWindowSinceMs: undefined, otherLimitSinceMs: undefined };
       this.watches.set(rule, { startMs: nowMs, dueMs: nowMs + FIRST_CHECK_MS, ...unchecked });
     } else if (nowMs >= watch.dueMs && !this.closed) this.start(rule, watch, nowMs);
