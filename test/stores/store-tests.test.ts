@@ -6,6 +6,7 @@ import { storeTests } from 'rate-limiter-kit/store/tests';
 import { PostgresBackend } from '../../packages/sql/src/postgres/backend';
 import { SqliteBackend } from '../../packages/sql/src/sqlite/backend';
 import { postgresDatabase } from '../support/shared-servers';
+import { useManualBackend } from '../support/store-kinds';
 
 // Both tables have a column for each field, and take only the store's own ids.
 const options = { fixedSchema: true };
@@ -23,6 +24,13 @@ describe('SQLite', () => {
   afterAll(() => database.close());
   const connect = () => new SqliteBackend(database as never, 'rate_limits', Date.now, () => {});
   for (const { name, run } of storeTests(connect, options)) test(name, run);
+});
+
+describe("the manual's backend", () => {
+  const { connector } = useManualBackend();
+  let connect: ReturnType<typeof connector>;
+  beforeAll(() => void (connect = connector()));
+  for (const { name, run } of storeTests(() => connect())) test(name, run);
 });
 
 test('the kit runs under node:test', () => {
