@@ -14,14 +14,15 @@ export function useMongo(options?: { standalone: boolean }) {
       opened.push(client);
       return client.db(`test_${databases}`);
     },
-    limiter(db: Db, rule: object = {}, { clock, ...rest }: Record<string, any> = {}) {
+    limiter(db: Db, rule: object = {}, { clock }: { clock?: () => number } = {}) {
       const rules = [{ name: 'api', limit: 5, window: '1h', algorithm: 'sliding-log', ...rule }];
       const limiter = createLimiter({
         store: mongoStore({ db, clock }),
         storeTimeout: '20s',
         rules,
-        ...rest,
       } as never);
+      // A test of an outage may end before the usage is written back.
+      limiter.on('warning', () => {});
       opened.push(limiter);
       return limiter;
     },

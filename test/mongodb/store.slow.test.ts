@@ -1,5 +1,6 @@
-import type { MongoClientOptions } from 'mongodb';
+import type { Document, MongoClientOptions } from 'mongodb';
 import { mongoStore } from 'rate-limiter-kit/mongodb';
+import { MongoBackend } from '../../packages/mongodb/src/backend';
 import { until } from '../support/until';
 import { useMongo } from './rig';
 
@@ -50,7 +51,7 @@ test('takes three round trips, or one to read, with concerns of its own', async 
   });
   const limiter = rig.limiter(db);
   await limiter.consume('a');
-  const commands: Record<string, any>[] = [];
+  const commands: Document[] = [];
   db.client.on('commandStarted', ({ command }) => commands.push(command));
   await limiter.consume('a');
   await limiter.peek('a');
@@ -100,4 +101,26 @@ test('refuses bad options', () => {
   expect(() => mongoStore({ db: db.collection('a') as never })).toThrow('client.db()');
   for (const collection of ['', 'a$b', 'system.views'])
     expect(() => mongoStore({ db, collection })).toThrow('collection');
+});
+
+test('reads and writes more than the 16 MB of one command together', async () => {
+  const backend = new MongoBackend(rig.connect({ useBigInt64: true }), 'rate_limits');
+  const rows = times(20, (i) => ({
+    id: `id-${10 + i}`,
+    expiresAt: 9e12,
+    blockedUntil: 0,
+    state: 'x'.repeat(1e6),
+  }));
+  const [ids, options] = [
+    rows.map(({ id }) => id),
+    { signal: new AbortController().signal, readOnly: false },
+  ];
+  await until(async () => (await backend.transact(ids, () => rows, options)) === 'done');
+  let lengths: number[] = [];
+  await backend.transact(
+    ids,
+    (read) => ((lengths = read.map(({ state }) => String(state).length)), []),
+    options,
+  );
+  expect(lengths).toEqual(times(20, () => 1e6));
 });

@@ -12,7 +12,7 @@ import {
   writeOf,
 } from './documents';
 import { type Db, findAll, run, type Session } from './driver';
-import { inSession, inTransaction, MAJORITY, SNAPSHOT } from './session';
+import { MAJORITY, Sessions, SNAPSHOT } from './sessions';
 
 type Transact = Parameters<StoreBackend['transact']>;
 type Deletion = Parameters<NonNullable<StoreBackend['deleteExpired']>>[0];
@@ -41,11 +41,14 @@ function* inCommands(updates: readonly Update[]): Generator<Update[]> {
 /** Optimistic: it reads a snapshot, writes and commits, in three round trips. With nothing to write it takes one. */
 export class MongoBackend implements StoreBackend {
   readonly name = 'MongoDB';
+  private readonly sessions: Sessions;
 
   constructor(
     private readonly db: Db,
     private readonly collection: string,
-  ) {}
+  ) {
+    this.sessions = new Sessions(db, collection);
+  }
 
   async transact(...[ids, change, { signal, readOnly }]: Transact): Promise<'done' | 'conflict'> {
     let found = true;
@@ -57,9 +60,9 @@ export class MongoBackend implements StoreBackend {
       await this.write(ids, changed, session);
       return true;
     };
-    const result = await (readOnly ? inSession(this.db, signal, work) : inTransaction(this.db, signal, work));
+    const result = await (readOnly ? this.sessions.use(signal, work) : this.sessions.transact(signal, work));
     if (found) return result === 'conflict' ? result : 'done';
-    await inSession(this.db, signal, (session) => this.create(session, signal));
+    await this.sessions.use(signal, (session) => this.create(session, signal));
     return 'conflict';
   }
 
@@ -77,15 +80,13 @@ export class MongoBackend implements StoreBackend {
       projection: FIELDS,
       collation: BYTE_ORDER,
     };
-    return rowsOf(
-      await inSession(this.db, signal, (session) => findAll(this.db, query, { session, signal })),
-    );
+    return rowsOf(await this.sessions.use(signal, (session) => findAll(this.db, query, { session, signal })));
   }
 
   /** A delete outside a transaction would wait for any transaction that has one of its documents. */
   async deleteExpired({ limit, signal, nowMs: injectedMs }: Deletion): Promise<number> {
     let deleted = 0;
-    const result = await inTransaction(this.db, signal, async (session) => {
+    const result = await this.sessions.transact(signal, async (session) => {
       deleted = 0;
       const nowMs = injectedMs ?? (await this.read([], session, signal))?.nowMs;
       if (nowMs === undefined) return false;

@@ -2,14 +2,20 @@
 
 export interface Session {
   startTransaction(options: object): void;
+  advanceOperationTime(time: object): void;
+  inTransaction(): boolean;
+  abortTransaction(): Promise<unknown>;
   commitTransaction(): Promise<unknown>;
-  /** Aborts an open transaction. */
   endSession(): Promise<void>;
 }
 
 export interface Db {
   readonly databaseName: string;
-  readonly client: { startSession(options: object): Session; db(name: string): Db };
+  readonly client: {
+    startSession(options: object): Session;
+    db(name: string): Db;
+    connect(): Promise<unknown>;
+  };
   /** Unlike a collection's methods, it takes no read concern, write concern or BSON option from the client. */
   command(command: object, options: object): Promise<unknown>;
 }
@@ -20,7 +26,8 @@ interface Failure {
 }
 
 interface Reply {
-  readonly n?: number;
+  /** A standalone server gives none. */
+  readonly operationTime?: object;
   readonly cursor?: { readonly id: unknown; readonly firstBatch?: unknown[]; readonly nextBatch?: unknown[] };
   readonly writeErrors?: readonly Failure[];
 }
@@ -40,6 +47,21 @@ export async function run(db: Db, command: object, options: CallOptions): Promis
   const [failure] = reply.writeErrors ?? [];
   if (failure !== undefined) throw Object.assign(new Error(failure.errmsg), { code: failure.code });
   return reply;
+}
+
+/**
+ * A client whose first connection failed answers "Topology is closed" until it is told to connect again. One that the app
+ * closes answers so only to the calls in flight, and stays closed.
+ */
+export async function ping(db: Db, signal: AbortSignal): Promise<Reply> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await run(db, { ping: 1 }, { signal });
+    } catch (error) {
+      if ((error as Error).name !== 'MongoTopologyClosedError' || attempt > 2) throw error;
+      if (attempt === 2) await db.client.connect();
+    }
+  }
 }
 
 /** All the results of a query. A reply holds at most 16 MB, and only the same session can ask for more. */

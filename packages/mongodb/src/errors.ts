@@ -3,15 +3,17 @@ type DriverError = { code?: unknown; errorLabels?: readonly string[] } | undefin
 const DUPLICATE_KEY = 11000;
 /** LockTimeout, WriteConflict, SnapshotUnavailable and NoSuchTransaction. */
 const CONFLICTS: readonly unknown[] = [24, 112, 246, 251];
-/** IllegalOperation and NotAReplicaSet. */
-const STANDALONE: readonly unknown[] = [20, 123];
 const UNAUTHORIZED = 13;
+
+export const STANDALONE =
+  'This is a standalone server, which has no transactions. Make it a replica set of one: ' +
+  'restart mongod with --replSet rs0, then run rs.initiate() once in mongosh.';
 
 const codeOf = (error: unknown): unknown => (error as DriverError)?.code;
 const hasLabel = (error: unknown, label: string): boolean =>
   (error as DriverError)?.errorLabels?.includes(label) === true;
 
-export function isUnknownCommit(error: unknown): boolean {
+function isUnknownCommit(error: unknown): boolean {
   return hasLabel(error, 'UnknownTransactionCommitResult');
 }
 
@@ -25,17 +27,9 @@ export function isConflict(error: unknown): boolean {
   return codeOf(error) === DUPLICATE_KEY || (isTransient(error) && CONFLICTS.includes(codeOf(error)));
 }
 
-/** Adds what to do, if the cause is known. */
 export function explained(error: unknown): unknown {
-  const { message } = error as Error;
-  if (STANDALONE.includes(codeOf(error)) && /replica ?set|retryable writes/i.test(message))
-    return new Error(
-      'This is a standalone server, which has no transactions. Make it a replica set of one: ' +
-        'restart mongod with --replSet rs0, then run rs.initiate() once in mongosh.',
-      { cause: error },
-    );
-  if (codeOf(error) === UNAUTHORIZED)
-    // The server's own message quotes the command, with its keys.
-    return new Error('The user is not authorized. Sign in as one with the readWrite role on this database.');
-  return error;
+  // The server's own message quotes the command, with its keys.
+  return codeOf(error) === UNAUTHORIZED
+    ? new Error('The user is not authorized. Sign in as one with the readWrite role on this database.')
+    : error;
 }

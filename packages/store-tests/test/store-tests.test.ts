@@ -39,7 +39,7 @@ const tellsTime = (time: (index: number) => number) =>
   transacts(
     (inner, index) => (ids, change, options) => inner(ids, (rows) => change(rows, time(index)), options),
   );
-const storesAs = (edit: (row: any) => StoreRow): Faults => ({ stores: (rows) => rows.map(edit) });
+const storesAs = (edit: (row) => StoreRow): Faults => ({ stores: (rows) => rows.map(edit) });
 const loadedMs = Date.now();
 let commits = 0;
 
