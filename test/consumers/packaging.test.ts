@@ -18,7 +18,7 @@ const peers = [
   '@opentelemetry/api',
 ];
 /** The stores take these from the app, so the package needs neither them nor their types. */
-const sqlClients = ['pg', '@types/pg', 'better-sqlite3', '@types/better-sqlite3'];
+const sqlClients = ['pg', '@types/pg', 'mysql2', 'better-sqlite3', '@types/better-sqlite3'];
 const projects = [
   { from: 'tarball', app: 'core', own: [], answers: [true, false] },
   { from: 'tarball', app: 'node', own: [], answers: [200, 429] },
@@ -47,6 +47,7 @@ const oldPeers = {
   hono: '3',
   ioredis: '4',
   koa: '1',
+  mysql2: '1',
   pg: '7',
   'prom-client': '12',
   rxjs: '6',

@@ -2,6 +2,7 @@
 import { createLimiter, memoryStore } from 'rate-limiter-kit';
 import { withRetry } from 'rate-limiter-kit/client';
 import { dashboard } from 'rate-limiter-kit/dashboard';
+import { mysqlStore } from 'rate-limiter-kit/mysql';
 import { postgresStore } from 'rate-limiter-kit/postgres';
 import { redisStore } from 'rate-limiter-kit/redis';
 import { rulesFile } from 'rate-limiter-kit/rules';
@@ -17,6 +18,7 @@ export async function twoRequests(): Promise<boolean[]> {
   };
   for (const store of [
     postgresStore({ pool: { totalCount: 0, connect: unused } }),
+    mysqlStore({ pool: Object.assign({ getConnection: unused }, { config: { connectionConfig: {} } }) }),
     sqliteStore({ database: { exec: unused, prepare: unused } }),
     defineStore({ name: 'Unused', transact: unused, list: unused }),
   ])
@@ -32,6 +34,8 @@ export const wrong = () => createLimiter({ limit: true, window: '1h' });
 export const noClient = () => redisStore({});
 // @ts-expect-error Likewise.
 export const urlAsPool = () => postgresStore({ pool: 'postgres://' });
+// @ts-expect-error Likewise.
+export const urlAsMysqlPool = () => mysqlStore({ pool: 'mysql://' });
 // @ts-expect-error Likewise.
 export const pathAsDatabase = () => sqliteStore({ database: 'limits.db' });
 // @ts-expect-error Likewise.

@@ -13,6 +13,8 @@ const STORE_NAMES: Record<string, string> = {
   redis: 'Redis',
   'multi-region': 'Redis',
   postgres: 'PostgreSQL',
+  mysql: 'MySQL',
+  mongodb: 'MongoDB',
   sqlite: 'SQLite',
 };
 
