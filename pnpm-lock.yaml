@@ -363,6 +363,9 @@ importers:
       rate-limiter-limiter:
         specifier: workspace:*
         version: link:../limiter
+      rate-limiter-mongodb:
+        specifier: workspace:*
+        version: link:../mongodb
       rate-limiter-monitor:
         specifier: workspace:*
         version: link:../monitor

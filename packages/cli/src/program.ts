@@ -24,7 +24,7 @@ function errorText(text: string): string {
   // The lookahead spares our own advice on how to write a URL.
   return text
     .replace(/(password=)\S+/gi, '$1***')
-    .replace(/((?:redis|postgres)[\w+]*:\/\/)(?!\[USER:| ).*@/gi, '$1***@')
+    .replace(/((?:redis|postgres|mysql|mariadb|mongodb)[\w+]*:\/\/)(?!\[USER:| ).*@/gi, '$1***@')
     .split('\n')
     .map(printable)
     .join('\n');

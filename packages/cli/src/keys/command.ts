@@ -51,7 +51,7 @@ async function withCounters(command: Command, work: (counters: Counters) => Prom
 
 export function keysCommand(io: Io): Command {
   const keys = new Command('keys')
-    .description('look up, reset and block the clients that Redis, PostgreSQL or SQLite counts')
+    .description('look up, reset and block the clients that Redis or a database counts')
     .addHelpText('after', help(Object.values(EXAMPLES).flat()));
   subcommand(keys, 'show', 'show where a client stands with each rule')
     .argument('<subject>', SUBJECT, subjectText)

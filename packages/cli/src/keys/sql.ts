@@ -7,6 +7,8 @@ import { type Connection, StoreFault, storeFault, TIMEOUT_MS } from './connectio
 interface SqlDatabase {
   readonly name: string;
   readonly table: string;
+  /** Reads every column of the table, if they are not those of PostgreSQL and SQLite. */
+  readonly select?: string;
   query(sql: string): unknown;
   /** What an error says is absent, if it says so. */
   missing(error: NodeJS.ErrnoException): 'table' | 'column' | undefined;
@@ -19,11 +21,10 @@ export function checkTableName(table: string, options: { schemas: boolean }): vo
 }
 
 /** A store would create a missing table, and a typo would then look like an app with no clients. */
-async function checkTable({ table, query, missing }: SqlDatabase): Promise<void> {
+async function checkTable({ table, select, query, missing }: SqlDatabase): Promise<void> {
+  const usual = `SELECT id, format, rule, algorithm, key, state, blocked_until, expires_at FROM ${quoted(table)}`;
   try {
-    await query(
-      `SELECT id, format, rule, algorithm, key, state, blocked_until, expires_at FROM ${quoted(table)} LIMIT 0`,
-    );
+    await query(`${select ?? usual} LIMIT 0`);
   } catch (error) {
     const absent = missing(error as Error);
     if (absent === undefined) storeFault(error);

@@ -1,18 +1,26 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_TABLE } from 'rate-limiter-sql/internal';
 import { UsageError } from '../failure';
-import type { Connect } from './connection';
+import type { Connect, Work } from './connection';
+import { withMongodb } from './mongodb';
+import { withMysql } from './mysql';
 import { withPostgres } from './postgres';
 import { withRedis } from './redis';
 import { withSqlite } from './sqlite';
 
-interface StoreFlags {
-  readonly redis?: string;
-  readonly postgres?: string;
-  readonly sqlite?: string;
-  readonly prefix: string;
-  readonly table: string;
+interface StoreFlag {
+  /** The flag that names the app's part of the store. */
+  readonly scope: string;
+  connect(address: string, scope: string, work: Work): Promise<void>;
 }
+
+const STORES: Record<string, StoreFlag> = {
+  redis: { scope: 'prefix', connect: withRedis },
+  postgres: { scope: 'table', connect: withPostgres },
+  mysql: { scope: 'table', connect: withMysql },
+  sqlite: { scope: 'table', connect: withSqlite },
+  mongodb: { scope: 'collection', connect: withMongodb },
+};
 
 function onlyOnce(value: string, earlier: string | undefined): string {
   if (earlier !== undefined) throw new InvalidArgumentError('Name only one store.');
@@ -24,26 +32,30 @@ export function addStoreFlags(command: Command): Command {
     .addOption(new Option('--redis <url>', 'the server, or any node of a Cluster').env('REDIS_URL'))
     .option('--prefix <text>', "the prefix of the app's redisStore", 'rl:')
     .option('--postgres <url>', "the database of the app's postgresStore", onlyOnce)
+    .option('--mysql <url>', "the database of the app's mysqlStore", onlyOnce)
     .option('--sqlite <file>', "the file of the app's sqliteStore", onlyOnce)
-    .option('--table <name>', "the table of the app's postgresStore or sqliteStore", DEFAULT_TABLE);
+    .option('--table <name>', "the table of the app's SQL store", DEFAULT_TABLE)
+    .option('--mongodb <url>', "the database of the app's mongoStore", onlyOnce)
+    .option('--collection <name>', "the collection of the app's mongoStore", DEFAULT_TABLE);
 }
 
 /** The store that the command line names. REDIS_URL counts only if no flag names one. */
 export function chosenStore(command: Command): Connect {
-  const { redis, postgres, sqlite, prefix, table } = command.opts<StoreFlags>();
+  const values = command.opts<Record<string, string | undefined>>();
   const isGiven = (flag: string): boolean => command.getOptionValueSource(flag) === 'cli';
-  const named = ['redis', 'postgres', 'sqlite'].filter(isGiven).map((flag) => `--${flag}`);
-  if (named.length > 1) throw new UsageError(`Name only one store, not ${named.join(' and ')}.`);
-  if ((postgres ?? sqlite) !== undefined && isGiven('prefix'))
-    throw new UsageError(`--prefix is for Redis, and has no effect with ${named[0]}. Use --table.`);
-  if (postgres !== undefined) return (work) => withPostgres(postgres, table, work);
-  if (sqlite !== undefined) return (work) => withSqlite(sqlite, table, work);
-  if (!redis) {
+  const named = Object.keys(STORES).filter(isGiven);
+  if (named.length > 1) throw new UsageError(`Name only one store, not --${named.join(' and --')}.`);
+  const [name = 'redis'] = named;
+  if (named.length === 0 && !values.redis) {
     throw new UsageError(
-      'Say where the store is, with --redis URL (or the variable REDIS_URL), --postgres URL or --sqlite FILE.',
+      'Say where the store is, with --redis URL (or the variable REDIS_URL), --postgres URL, --mysql URL, --mongodb URL or --sqlite FILE.',
     );
   }
-  if (isGiven('table'))
-    throw new UsageError('--table is for --postgres and --sqlite, and has no effect on Redis. Use --prefix.');
-  return (work) => withRedis(redis, prefix, work);
+  const { scope, connect } = STORES[name]!;
+  const stray = Object.values(STORES).find((other) => other.scope !== scope && isGiven(other.scope));
+  if (stray)
+    throw new UsageError(
+      `--${stray.scope} is for another store, and has no effect with --${name}. Use --${scope}.`,
+    );
+  return (work) => connect(values[name]!, values[scope]!, work);
 }
