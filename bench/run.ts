@@ -14,7 +14,7 @@ import { regions } from './sections/regions';
 import { replay } from './sections/replay';
 import { hono, nestOn, requests } from './sections/requests';
 import { sockets } from './sections/sockets';
-import { postgres, sqlite } from './sections/sql';
+import { mongodb, mysqlOn, postgres, sqlite } from './sections/sql';
 import { stacked } from './sections/stacked';
 import { startUp } from './sections/start-up';
 import { stores } from './sections/stores';
@@ -42,6 +42,9 @@ const SECTIONS = new Map<string, () => Promise<void>>(
     redis,
     cluster,
     postgres,
+    mysql: mysqlOn('mysql'),
+    mariadb: mysqlOn('mariadb'),
+    mongodb,
     sqlite,
     regions,
     replay,

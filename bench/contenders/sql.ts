@@ -6,9 +6,9 @@ import { OURS, WINDOW_MS } from './app';
 const LIMIT = 1e9;
 
 export interface SqlSetup {
-  database: 'PostgreSQL' | 'SQLite';
+  database: 'PostgreSQL' | 'MySQL' | 'MongoDB' | 'SQLite';
   limiter: typeof OURS | 'rate-limiter-flexible';
-  /** PostgreSQL's URL, or the directory for SQLite's file. */
+  /** The server's URL, or the directory for SQLite's file. */
   location: string;
   inFlight: number;
   keys: number;
@@ -32,12 +32,19 @@ async function ours(store: Store): Promise<SqlHit> {
 }
 
 async function flexible(
-  name: 'RateLimiterPostgres' | 'RateLimiterSQLite',
+  name: 'RateLimiterPostgres' | 'RateLimiterMySQL' | 'RateLimiterSQLite',
   storeClient: unknown,
   storeType: string,
 ): Promise<SqlHit> {
   const Limiter = (await import('rate-limiter-flexible'))[name];
-  const options = { storeClient, storeType, tableName: table, points: LIMIT, duration: WINDOW_MS / 1000 };
+  const options = {
+    storeClient,
+    storeType,
+    dbName: 'app',
+    tableName: table,
+    points: LIMIT,
+    duration: WINDOW_MS / 1000,
+  };
   const limiter = await new Promise<RateLimiterAbstract>((resolve, reject) => {
     const created: RateLimiterAbstract = new Limiter(options, (error) =>
       error ? reject(error) : resolve(created),
@@ -49,6 +56,14 @@ async function flexible(
 async function openPool(connectionString: string): Promise<import('pg').Pool> {
   const { Pool } = await import('pg');
   return new Pool({ connectionString });
+}
+
+async function openMysql(url: string): Promise<import('mysql2').Pool> {
+  return (await import('mysql2')).createPool(url);
+}
+
+async function openMongo(url: string): Promise<import('mongodb').MongoClient> {
+  return (await import('mongodb')).MongoClient.connect(url);
 }
 
 async function openFile(directory: string): Promise<import('better-sqlite3').Database> {
@@ -64,6 +79,34 @@ export const SQL_CONTENDERS = {
     },
     'rate-limiter-flexible': async (url): Promise<SqlHit> =>
       flexible('RateLimiterPostgres', await openPool(url), 'pool'),
+  },
+  MySQL: {
+    async [OURS](url): Promise<SqlHit> {
+      const { mysqlStore } = await import('rate-limiter-kit/mysql');
+      return ours(mysqlStore({ pool: await openMysql(url), table }));
+    },
+    'rate-limiter-flexible': async (url): Promise<SqlHit> =>
+      flexible('RateLimiterMySQL', await openMysql(url), 'pool'),
+  },
+  MongoDB: {
+    async [OURS](url): Promise<SqlHit> {
+      const { mongoStore } = await import('rate-limiter-kit/mongodb');
+      return ours(mongoStore({ db: (await openMongo(url)).db(), collection: table }));
+    },
+    async 'rate-limiter-flexible'(url): Promise<SqlHit> {
+      const { RateLimiterMongo } = await import('rate-limiter-flexible');
+      const storeClient = await openMongo(url);
+      const limiter = new RateLimiterMongo({
+        storeClient,
+        dbName: 'app',
+        tableName: table,
+        points: LIMIT,
+        duration: WINDOW_MS / 1000,
+        disableIndexesCreation: true,
+      });
+      await limiter.createIndexes();
+      return (key) => limiter.consume(key);
+    },
   },
   SQLite: {
     async [OURS](directory): Promise<SqlHit> {

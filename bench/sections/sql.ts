@@ -1,6 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { MongoServer } from '../../scripts/mongo-server';
+import { type Flavor, MysqlServer } from '../../scripts/mysql-server';
 import { PostgresServer } from '../../scripts/postgres-server';
 import { ensureProgram } from '../../scripts/programs';
 import { CLIENTS, OURS } from '../contenders/app';
@@ -33,17 +35,38 @@ async function race(database: SqlSetup['database'], location: string, targets: n
   printTable(['Load', 'Calls per second', "rate-limiter-flexible's", 'Ratio', 'Target'], rows);
 }
 
+async function raceOn(
+  database: SqlSetup['database'],
+  server: { url: string; stop(): Promise<void> },
+): Promise<void> {
+  try {
+    await race(database, server.url, [2, 10]);
+  } finally {
+    await server.stop();
+  }
+}
+
 export async function postgres(): Promise<void> {
   printHeading(
     'PostgreSQL',
     'One loopback server that flushes every commit to disk, and a pg pool with default options.',
   );
-  const server = await PostgresServer.start(['fsync = on']);
-  try {
-    await race('PostgreSQL', server.url, [2, 10]);
-  } finally {
-    await server.stop();
-  }
+  await raceOn('PostgreSQL', await PostgresServer.start(['fsync = on']));
+}
+
+export function mysqlOn(flavor: Flavor): () => Promise<void> {
+  return async () => {
+    printHeading(
+      flavor === 'mysql' ? 'MySQL' : 'MariaDB',
+      'One loopback server that flushes every commit to disk, and a mysql2 pool with default options.',
+    );
+    await raceOn('MySQL', await MysqlServer.start(flavor, { durable: true }));
+  };
+}
+
+export async function mongodb(): Promise<void> {
+  printHeading('MongoDB', 'A loopback replica set of one, and a client with default options.');
+  await raceOn('MongoDB', await MongoServer.start());
 }
 
 export async function sqlite(): Promise<void> {
