@@ -11,6 +11,8 @@ import { sqliteStore } from 'rate-limiter-kit/sqlite';
 import { PostgresServer } from '../../scripts/postgres-server';
 import { RedisServer } from '../../scripts/redis-server';
 import { TcpProxy } from '../../scripts/tcp-proxy';
+import { allDatabases, type DatabaseKind } from '../support/databases';
+import { matrix } from '../support/matrix';
 import { allowOutagesInSuite } from '../support/outages';
 import { postgresDatabase, redisDatabase } from '../support/shared-servers';
 import { passTimeUntil, simulatePlatform } from '../support/simulated-platform';
@@ -75,7 +77,7 @@ function redisOn(start: () => Promise<Server>) {
     await client.on('error', () => undefined).ping();
     return { ...faults, client, store: redisStore({ client, prefix, clock }) };
   }
-  return { name: 'Redis', link };
+  return { name: 'Redis', link, repliesBeforeCommit: 0 };
 }
 
 function postgresOn(start: () => Promise<Server>) {
@@ -86,7 +88,18 @@ function postgresOn(start: () => Promise<Server>) {
     cleanUps.push(() => pool.end());
     return { ...faults, store: postgresStore({ pool, table, clock }) };
   }
-  return { name: 'PostgreSQL', link };
+  return { name: 'PostgreSQL', link, repliesBeforeCommit: 1 };
+}
+
+function onShared({ name, repliesBeforeCommit, shared, connect }: DatabaseKind) {
+  let server: Promise<Server> | undefined;
+  async function link(table: string, clock: Clock): Promise<Link> {
+    const { faults, url } = await through(await (server ??= shared()));
+    const client = connect(url);
+    cleanUps.push(() => client.close());
+    return { ...faults, store: client.store(table, clock) };
+  }
+  return { name, link, repliesBeforeCommit };
 }
 
 export const redis = redisOn(async () => {
@@ -98,7 +111,10 @@ export const postgres = postgresOn(async () => {
   return { url: own.url, port: own.port, own };
 });
 export const sharedRedis = redisOn(redisDatabase);
-export const onSharedServers = [sharedRedis, postgresOn(postgresDatabase)];
+export const onSharedServers = matrix(
+  () => [sharedRedis, postgresOn(postgresDatabase)],
+  () => allDatabases().map(onShared),
+)();
 
 export const sqlite = {
   name: 'SQLite',
@@ -134,7 +150,7 @@ export const simulated = {
 };
 
 /** Processes that share one store and one clock, which starts at noon on 15 January. */
-export function fleet(kind: typeof redis, options: object, { realClock = false } = {}) {
+export function fleet(kind: Pick<typeof redis, 'link'>, options: object, { realClock = false } = {}) {
   const name = `test${made++}`;
   const time = { nowMs: Date.UTC(2026, 0, 15, 12) };
   const link = () => kind.link(name, realClock ? undefined : () => time.nowMs);

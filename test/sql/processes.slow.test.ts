@@ -5,6 +5,7 @@ import { performance } from 'node:perf_hooks';
 import type { Rule } from 'rate-limiter-kit';
 import { PgBouncer } from '../../scripts/pgbouncer';
 import { PostgresServer } from '../../scripts/postgres-server';
+import { allDatabases } from '../support/databases';
 import { databases, postgres } from './databases';
 import type { Race, Tally } from './racer';
 import { limiterIn, newTable } from './rig';
@@ -45,7 +46,13 @@ async function runInAll(raceOf: (index: number) => Race): Promise<Tally> {
 
 const behindBouncer = { ...postgres, name: 'PostgreSQL behind PgBouncer', address: () => bouncer.url };
 
-describe.each([...databases, behindBouncer])('four processes on $name', ({ kind, address }) => {
+const others = allDatabases().map(({ name, kind, shared }) => {
+  let url: string;
+  beforeAll(async () => void ({ url } = await shared()), 120_000);
+  return { name, kind, address: () => url };
+});
+
+describe.each([...databases, behindBouncer, ...others])('four processes on $name', ({ kind, address }) => {
   // One evaluator runs every algorithm, so these stand for a small row and a growing one.
   test.each(['fixed-window', 'sliding-log'] as const)(
     '%s creates its table and admits exactly 50 of 2,000 simultaneous requests',

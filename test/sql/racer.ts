@@ -1,13 +1,17 @@
 // One of the processes of processes.test.ts.
 import { writeSync } from 'node:fs';
 import Database from 'better-sqlite3';
+import { MongoClient } from 'mongodb';
+import { createPool } from 'mysql2';
 import { Pool } from 'pg';
 import { createLimiter, type Rule, type Store } from 'rate-limiter-kit';
+import { mongoStore } from 'rate-limiter-kit/mongodb';
+import { mysqlStore } from 'rate-limiter-kit/mysql';
 import { postgresStore } from 'rate-limiter-kit/postgres';
 import { sqliteStore } from 'rate-limiter-kit/sqlite';
 
 export interface Race {
-  kind: 'postgres' | 'sqlite';
+  kind: 'postgres' | 'sqlite' | 'mysql' | 'mongodb';
   address: string;
   table: string;
   rules: Rule[];
@@ -36,6 +40,8 @@ function freezeInTransaction(pool: Pool) {
 
 function storeOf({ kind, address, table, freezes }: Race): Store {
   if (kind === 'sqlite') return sqliteStore({ database: new Database(address), table });
+  if (kind === 'mysql') return mysqlStore({ pool: createPool(address), table });
+  if (kind === 'mongodb') return mongoStore({ db: new MongoClient(address).db(), collection: table });
   const pool = new Pool({ connectionString: address, idleTimeoutMillis: 100 }).on('error', () => undefined);
   if (freezes) freezeInTransaction(pool);
   return postgresStore({ pool, table });

@@ -1,4 +1,4 @@
-// One Redis and one PostgreSQL serve a whole run. A suite that stops, freezes or configures a server, or reads its
+// One server of each kind serves a whole run. A suite that stops, freezes or configures a server, or reads its
 // statistics, starts its own from scripts/.
 import { once } from 'node:events';
 import { get } from 'node:http';
@@ -14,7 +14,7 @@ interface Database {
   port: number;
 }
 
-async function ask(server: 'redis' | 'postgres') {
+async function ask(server: string) {
   const [response] = await once(
     get(`${process.env.SHARED_SERVERS_URL}/${server}`, { agent: false }),
     'response',
@@ -29,3 +29,6 @@ export const redisDatabase = (): Promise<Database & { db: number }> => ask('redi
 
 /** An empty database that no other caller gets. */
 export const postgresDatabase = (): Promise<Database & { database: string }> => ask('postgres');
+
+/** An empty database that no other caller gets. Reach it through databases.ts, which installs the server. */
+export const sharedDatabase = (server: 'mariadb' | 'mysql' | 'mongodb'): Promise<Database> => ask(server);

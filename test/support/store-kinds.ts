@@ -7,6 +7,7 @@ import type { Redis } from 'ioredis';
 import type { Pool } from 'pg';
 import { memoryStore, type Store } from 'rate-limiter-kit';
 import { defineStore, type StoreBackend } from 'rate-limiter-kit/store';
+import type { Client, DatabaseKind } from './databases';
 import { matrix } from './matrix';
 import { plainBackend } from './plain-backend';
 import { postgresDatabase, redisDatabase } from './shared-servers';
@@ -101,6 +102,13 @@ export function useSqlite(): StoreUnderTest {
     sharesEvaluator: true,
     create: (clock) => sqliteStore({ database, table: `test${made++}`, clock }),
   };
+}
+
+export function useDatabase({ name, shared, connect }: DatabaseKind): StoreUnderTest {
+  let client: Client;
+  beforeAll(async () => void (client = connect((await shared()).url)), 120_000);
+  afterAll(() => client.close());
+  return { name, sharesEvaluator: true, create: (clock) => client.store(`test${made++}`, clock) };
 }
 
 /** TypeScript and Lua each have a copy of the algorithms. The SQL stores run the memory store's. */

@@ -1,8 +1,14 @@
-import { memory, plain, usePostgres, useRedis, useSqlite } from './store-kinds';
+import { allDatabases } from './databases';
+import { matrix } from './matrix';
+import { memory, plain, useDatabase, usePostgres, useRedis, useSqlite } from './store-kinds';
 
 export { memory, type StoreUnderTest } from './store-kinds';
 
-export const remoteStores = [useRedis(), usePostgres(), useSqlite(), plain];
+/** A wide file runs on MySQL, MariaDB and MongoDB too, in the slow command. */
+export const remoteStores = matrix(
+  () => [useRedis(), usePostgres(), useSqlite(), plain],
+  () => allDatabases().map(useDatabase),
+)();
 
 /** Every store, for the short suites that each must pass. */
-export const stores = [memory, ...remoteStores];
+export const stores = matrix([memory, ...remoteStores], remoteStores);

@@ -128,6 +128,8 @@ describe('PostgreSQL', () => {
 
 test.each([
   ['pg', () => ['--postgres', url()]],
+  ['mysql2', () => ['--mysql', `mysql://127.0.0.1:${server.port}/app`]],
+  ['mongodb', () => ['--mongodb', `mongodb://127.0.0.1:${server.port}/app`]],
   ['better-sqlite3', () => ['--sqlite', limits]],
 ])('says how to install a missing %s', async (driver, flags) => {
   jest.resetModules();

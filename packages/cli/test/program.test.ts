@@ -21,6 +21,8 @@ test.each([
   [['chek'], 'Did you mean check?'],
   [['check'], "missing required argument 'file'"],
   [['check', '--\x1b[2J', 'a'], '--\\u001b[2J'],
+  [['check', 'a', '--mysql=mysql://me:hunter2@127.0.0.1'], "=mysql://***@127.0.0.1'"],
+  [['check', 'a', '--mongodb=mongodb+srv://me:hunter2@127.0.0.1'], "=mongodb+srv://***@127.0.0.1'"],
   [['check', 'a', '--postgres=postgresql://me:hunter2@127.0.0.1'], "=postgresql://***@127.0.0.1'"],
   [['check', 'a', '--postgres=postgres://127.0.0.1?password=a@hunter2'], '127.0.0.1?password=***'],
   [['check', 'a', '--redis=redis://:hunter2@127.0.0.1'], "'--redis=redis://***@127.0.0.1'"],

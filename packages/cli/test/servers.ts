@@ -2,8 +2,9 @@ import { Redis } from 'ioredis';
 import { Pool } from 'pg';
 import { postgresStore } from 'rate-limiter-kit/postgres';
 import { redisStore } from 'rate-limiter-kit/redis';
+import type { Client, DatabaseKind } from '../../../test/support/databases';
 import { postgresDatabase, redisDatabase } from '../../../test/support/shared-servers';
-import { type Backend, createTable, EMPTY_TABLES, LIVE_ROWS } from './store-app';
+import { type Backend, createTable, EMPTY_TABLES, LIVE_ROWS, OTHER_TABLE } from './store-app';
 
 /** Each function opens a store for the suite that calls it, and empties it before each test. */
 export function redis(): Backend {
@@ -37,5 +38,22 @@ export function postgres(): Backend {
     flags: () => ['--postgres', url],
     store: (table) => postgresStore({ pool, table }),
     contents: async () => (await pool.query(LIVE_ROWS)).rows.map((row) => JSON.stringify(row)),
+  };
+}
+
+export function database({ kind, shared, connect }: DatabaseKind): Backend {
+  let url: string;
+  let client: Client;
+  beforeAll(async () => void (client = connect(({ url } = await shared()).url)), 120_000);
+  beforeEach(async () => {
+    for (const name of ['rate_limits', OTHER_TABLE]) await client.drop(name);
+    await createTable(client.store());
+  });
+  afterAll(() => client.close());
+  return {
+    flags: () => [`--${kind}`, url],
+    store: (name) => client.store(name),
+    contents: async () =>
+      (await client.rows()).filter(({ expiresAt }) => expiresAt > 0).map((row) => JSON.stringify(row)),
   };
 }

@@ -1,16 +1,18 @@
 // What the commands need of each store. Their logic is tested on SQLite, in the files beside this one.
 import { dashboard } from 'rate-limiter-kit/dashboard';
+import { allDatabases } from '../../../test/support/databases';
+import { matrix } from '../../../test/support/matrix';
 import { ALGORITHM_NAMES } from '../../core/src/algorithms/algorithm';
 import { rateLimiter } from './command-line';
 import { scratchFolder } from './scratch';
-import { postgres, redis } from './servers';
+import { database, postgres, redis } from './servers';
 import { cells, OTHER_TABLE, remaining, sqlite, storeApp } from './store-app';
 
 const save = scratchFolder();
 const IP = '192.0.2.1';
 const HOURLY = { limit: 3, window: '1h' };
 
-describe.each([
+const usual = () => [
   { name: 'Redis', start: redis, flag: '--prefix', namespace: 'a[*]:', scope: 'under the prefix "rl:"' },
   {
     name: 'PostgreSQL',
@@ -20,11 +22,24 @@ describe.each([
     scope: 'in the table',
   },
   { name: 'SQLite', start: sqlite, flag: '--table', namespace: OTHER_TABLE, scope: 'in the table' },
-])('$name', ({ name, start, flag, namespace, scope }) => {
+];
+const others = () =>
+  allDatabases().map((each) => {
+    const [name, part] = each.kind === 'mysql' ? ['MySQL', 'table'] : ['MongoDB', 'collection'];
+    return {
+      name,
+      start: () => database(each),
+      flag: `--${part}`,
+      namespace: OTHER_TABLE,
+      scope: `in the ${part}`,
+    };
+  });
+
+describe.each(matrix(usual, others)())('$name', ({ name, start, flag, namespace, scope }) => {
   const backend = start();
   const { app, contents, keys } = storeApp(backend);
 
-  test.each(ALGORITHM_NAMES)(
+  test.each(matrix(ALGORITHM_NAMES, ALGORITHM_NAMES.slice(0, 1)))(
     '%s: show charges nothing, and without a file block and reset work',
     async (algorithm) => {
       const rules = [{ algorithm, limit: 3, window: algorithm === 'calendar-window' ? 'month' : '1h' }];

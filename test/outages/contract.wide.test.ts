@@ -78,11 +78,7 @@ test.each(onSharedServers)('counts once if $name committed it and the reply was 
   await app.fail();
   await app.limiter.consume('ann', { cost: 60 });
   const refunded = await app.limiter.consume('ann', { cost: 30 });
-  // PostgreSQL first answers with the locked rows, and commits in a second round trip.
-  const dropping = beforeWriteBack(
-    app,
-    () => void (app.proxy!.repliesBeforeDrop = kind.name === 'PostgreSQL' ? 1 : 0),
-  );
+  const dropping = beforeWriteBack(app, () => void (app.proxy!.repliesBeforeDrop = kind.repliesBeforeCommit));
   app.heal();
   await dropping;
   await until(async () => (await used()) === 90 && app.proxy!.droppedBytes > 0);
@@ -97,7 +93,7 @@ test.each(onSharedServers)('counts once if $name committed it and the reply was 
 describe.each(onSharedServers)('a reply of $name that is lost', (kind) => {
   /** The store runs the next call, and its reply never arrives. The link is then cut. */
   async function loseReplyOf<T>(app: Link, call: () => Promise<T>) {
-    app.proxy!.repliesBeforeDrop = kind.name === 'PostgreSQL' ? 1 : 0;
+    app.proxy!.repliesBeforeDrop = kind.repliesBeforeCommit;
     const result = await call();
     app.cut();
     return result;
@@ -149,8 +145,8 @@ describe.each(onSharedServers)('a reply of $name that is lost', (kind) => {
     const { start, used } = fleet(kind, { ...QUOTA, storeTimeout: 250 });
     const app = await start();
     const earlier = await app.limiter.consume('ann', { cost: 30 });
-    // PostgreSQL gets the first of its two round trips in time, and the commit after the deadline.
-    app.proxy!.latencyMs = kind.name === 'PostgreSQL' ? 100 : 300;
+    // A database gets the first of its round trips in time, and the commit after the deadline.
+    app.proxy!.latencyMs = kind.repliesBeforeCommit > 0 ? 100 : 300;
     const [late] = await Promise.all([app.limiter.consume('ann', { cost: 50 }), earlier.settle(10)]);
     expect(late.degraded).toBe(true);
     await sleep(150);
