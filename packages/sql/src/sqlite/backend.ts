@@ -75,7 +75,8 @@ export class SqliteBackend implements ExtendedBackend {
     const access: Access = { ids, rows: [] };
     try {
       return await this.inTransaction(options, !readOnly, (statements) => {
-        const [read, toRow] = extras ? [statements.read, rowValuesOf] : [statements.readWhole, rowOf];
+        const read = extras ? statements.read : statements.readWhole;
+        const toRow = extras ? rowValuesOf : rowOf;
         const rows = ids.flatMap((id) => rowsOf(read, id)).map((columns) => toRow(columns));
         // No timer can fire before the commit, so no call can be given up on in between.
         access.rows = change(rows, platform.epochMs()) as readonly Row[];

@@ -22,6 +22,7 @@ export type ListedRow = Omit<Row, 'format' | 'state'>;
 
 type Fields = { readonly numbers: readonly string[]; readonly texts: readonly string[] };
 
+const NO_EXTRAS: ReadExtras = {};
 const READ: Fields = { numbers: ['expiresAt', 'blockedUntil', 'format'], texts: ['id', 'state'] };
 const LISTED: Fields = { numbers: ['expiresAt', 'blockedUntil'], texts: ['id', 'rule', 'algorithm', 'key'] };
 
@@ -65,16 +66,18 @@ export async function transact(
   const { name, maxRows = Infinity } = backend;
   if (ids.length > maxRows)
     throw new Error(`A call needs ${ids.length} rows together, and ${name} has a "maxRows" of ${maxRows}.`);
-  let [decided, over] = [false, false];
+  let decided = false;
+  let over = false;
   let fault: Error | undefined;
   // It never throws, because a backend may call it where nothing would catch that, or then keep its locks.
   const change: Change = (stored, nowMs, extras) => {
     if (over || fault !== undefined || options.signal.aborted) return [];
     try {
       const rows = stored as readonly RowValues[];
-      checkReading(name, ids, rows, nowMs);
+      if (!backend.extended) checkReading(name, ids, rows, nowMs);
       decided = true;
-      return decide({ ...(backend.extended && extras), rows, nowMs: Math.floor(nowMs) });
+      const { held, transactionId } = (backend.extended && extras) || NO_EXTRAS;
+      return decide({ rows, nowMs: Math.floor(nowMs), held, transactionId });
     } catch (error) {
       fault = toError(error);
       return [];
@@ -82,7 +85,7 @@ export async function transact(
   };
   let result: unknown;
   try {
-    result = await backend.transact(ids.toSorted(), change, options);
+    result = await backend.transact(ids, change, options);
   } finally {
     over = true;
   }

@@ -60,12 +60,14 @@ export function asConflict(error: unknown): 'conflict' {
 /** What a `StoreBackend` may add to be faster. The store makes one call at a time, besides those that queue for a row. */
 export interface ExtendedBackend extends StoreBackend {
   /**
-   * Turns the rest on. It promises that the backend reports its progress, paces its own conflicts, ends a call when its
-   * signal aborts, and has `committed` if a reply can be lost. For any other backend, the store sees to those.
+   * Turns the rest on. It promises that the backend checks the rows that it reads, reports its progress, paces its own
+   * conflicts, ends a call when its signal aborts, and has `committed` if a reply can be lost. For any other backend, the
+   * store sees to those.
    */
   readonly extended?: true;
   /** How many charges may share one transaction. */
   readonly mostCharges?: number;
+  /** With `extras`, the ids are in the order of its `names`. */
   transact(ids: readonly string[], change: Change, options: TransactOptions): Promise<'done' | 'conflict'>;
   list(options: ListOptions): Promise<readonly StoreRow[]>;
   deleteExpired?(options: DeleteOptions): Promise<number | void>;

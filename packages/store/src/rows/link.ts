@@ -118,7 +118,7 @@ export class Link {
       recall?.onAskable((attempt) => this.committed(begun.commit, attempt));
       return [...rows, begun.row];
     };
-    const ids = (recallable ? [...names, commits.name] : names).map(({ id }) => id);
+    const ids = (recallable ? [...names, commits.name] : names).map(({ id }) => id).sort();
     const options = { signal, readOnly: !transaction.writes };
     try {
       await watchdog.watch(signal, () => transact(this.backend, ids, decide, options));

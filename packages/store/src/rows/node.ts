@@ -180,8 +180,8 @@ export class RowNode extends RemoteNode {
     return { rows: round.changed, commitByMs: this.clock.at(giveUpAtMs), recall };
   }
 
-  private answerAll({ replies, storage, changed }: Round, waitedMs: number): void {
-    if (storage.repaired) this.health.repaired(`A row of the ${this.link.name} table`);
+  private answerAll({ replies, repaired, changed }: Round, waitedMs: number): void {
+    if (repaired) this.health.repaired(`A row of the ${this.link.name} table`);
     if (changed.length > 0) this.onWrite(changed.length);
     for (const [flight, reply] of replies) {
       if (!isOpen(flight)) continue;

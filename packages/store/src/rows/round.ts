@@ -27,7 +27,8 @@ export class Round {
   readonly writes: boolean;
   readonly recallable: boolean;
   readonly timeout: Timeout;
-  storage = new RowStorage();
+  /** Whether a damaged row was read as a new one. */
+  repaired = false;
   /** They must wait for the commit. */
   readonly replies = new Map<RowFlight, BatchReply>();
   /** The batches that were passed over, by the keys of the rows to queue for, as JSON. */
@@ -69,12 +70,13 @@ export class Round {
 
   /** Decides the calls whose rows were read, afresh each time. A batch that was given up on meanwhile is left out. */
   evaluate({ rows, held = NONE_HELD, nowMs }: Reading): void {
-    this.storage = new RowStorage();
-    this.replies.clear();
+    const storage = new RowStorage();
+    if (this.replies.size > 0) this.replies.clear();
     const stored = new Map(rows.map((row) => [row.id, row]));
     for (const { target, name } of this.rows.values())
-      if (!held.has(name.id)) this.storage.add(target, name, stored.get(name.id));
-    const evaluator = new RuleEvaluator(this.storage);
+      if (!held.has(name.id)) storage.add(target, name, stored.get(name.id));
+    this.repaired = storage.repaired;
+    const evaluator = new RuleEvaluator(storage);
     const run = (call: StoreCall): ChargeResult[] | AmendResult =>
       'charges' in call
         ? evaluator.decide(call.charges, call.mode, call.atMs ?? nowMs)
@@ -84,7 +86,7 @@ export class Round {
       this.replies.set(flight, { nowMs, results: flight.batch.calls.map(run) });
     // If another process has locked the probe's row, the database takes writes.
     const probes = this.names[0] === PROBE_ROW && !held.has(PROBE_ROW.id) ? [PROBE_ROW] : [];
-    if (this.writes) this.changed = [...probes, ...this.storage.changedRows()];
+    if (this.writes) this.changed = [...probes, ...storage.changedRows()];
   }
 
   private need(key: string, target: Target): void {
