@@ -88,8 +88,8 @@ test.each([
   await Promise.all([lasting.consume('a'), ...times(1200, (i) => brief.consume(`key-${i}`))]);
   nowMs += 1000;
   await until(async () => {
-    await lasting.consume('busy', { cost: 1 }).then(() => lasting.reset('busy'));
-    await brief.consume('busy');
+    // Only a write sets the sweeper off.
+    await brief.consume(`busy-${Date.now()}`);
     return (await db.collection('rate_limits').countDocuments({ data: /key-/ })) === 0;
   });
   expect(await lasting.consume('a')).toMatchObject({ remaining: 3 });

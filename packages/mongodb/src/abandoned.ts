@@ -5,7 +5,7 @@ import { STANDALONE } from './errors';
 /** A transaction that has been idle for this long, while another needs its rows, is ended. */
 export const ABANDONED_MS = 500;
 /** How long conflicts must last before each look at the open transactions. */
-const LOOK_EVERY_MS = 200;
+const LOOK_EVERY_MS = 500;
 const MOST_PER_LOOK = 100;
 
 type TimestampClass = new (parts: { t: number; i: number }) => object;

@@ -63,7 +63,8 @@ export class MongoBackend implements StoreBackend {
     const result = await (readOnly ? this.sessions.use(signal, work) : this.sessions.transact(signal, work));
     if (found) return result === 'conflict' ? result : 'done';
     await this.sessions.use(signal, (session) => this.create(session, signal));
-    return 'conflict';
+    // After a 'conflict' the store would pause, for as long again as the creation took.
+    return this.transact(ids, change, { signal, readOnly });
   }
 
   async list({
