@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import os from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MongoClient, type MongoClientOptions } from 'mongodb';
@@ -22,7 +22,7 @@ const ELECTION_MS = 60_000;
 
 export class MongoServer {
   private child: ChildProcess | undefined;
-  private readonly directory = mkdtempSync(join(os.tmpdir(), 'mongodb-'));
+  private readonly directory = mkdtempSync(join(tmpdir(), 'mongodb-'));
   private readonly onExit = (): void => void this.child?.kill('SIGKILL');
   port = 0;
 
@@ -53,9 +53,8 @@ export class MongoServer {
     return `mongodb://127.0.0.1:${this.port}/test?directConnection=true`;
   }
 
-  /** A new client. Under Jest the driver cannot load `os` by itself, and then never connects. */
   client(options: MongoClientOptions = {}, url: string = this.url): MongoClient {
-    return new MongoClient(url, { runtimeAdapters: { os }, ...options });
+    return new MongoClient(url, options);
   }
 
   /** Starts it on its port, with the data that it had. */
