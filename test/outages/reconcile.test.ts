@@ -63,7 +63,38 @@ test('usage from a billing period that ended in the outage is not charged to the
   expect(await stored()).toMatchObject([{ used: 40, resetAfterMs: 30.5 * DAY_MS }]);
 });
 
+test('a refund takes nothing off after a reset that was sent while its charge was under way', async () => {
+  const { start, used } = fleet(simulated, QUOTA);
+  const { limiter } = await start();
+  const [early] = await Promise.all([limiter.consume('ann', { cost: 50 }), limiter.reset('ann')]);
+  await limiter.consume('ann', { cost: 20 });
+  await early.refund();
+  expect(await used()).toBe(20);
+});
+
 describe('a connection that fails again during the write-back', () => {
+  test('leaves it refundable after the clock has stepped back', async () => {
+    const { start, used, time } = fleet(simulated, QUOTA);
+    const app = await start();
+    await app.limiter.consume('ann', { cost: 10 });
+    time.nowMs -= 5000;
+    await app.fail();
+    const refunded = await app.limiter.consume('ann', { cost: 30 });
+    const contract = app.store as unknown as { decide(charges: object[], ...rest): Promise<unknown> };
+    const { decide } = contract;
+    contract.decide = async (charges, ...rest) => {
+      const answers = await decide.call(app.store, charges, ...rest);
+      if (!charges.some((charge) => 'writeBack' in charge)) return answers;
+      contract.decide = decide;
+      return [undefined, undefined];
+    };
+    await app.recover();
+    await passTimeUntil(async () => (await used()) === 40);
+    await refunded.refund();
+    await app.limiter.close();
+    expect(await used()).toBe(10);
+  });
+
   test('loses nothing, and refunds made meanwhile count', async () => {
     const { start, used } = fleet(simulated, { ...QUOTA, storeTimeout: 250 });
     const app = await start();

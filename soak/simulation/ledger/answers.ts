@@ -37,7 +37,11 @@ export function* checkAnswers(timeline: Timeline): Generator<string> {
     const isTroubled = timeline.isTroubled(process, Math.min(atMs, timeline.endMsOf(process)), atMs);
     const endMs = timeline.endMsOf(process);
     const closedTooSoon = calls.some(
-      (call) => call.process === process && call.verb === 'consume' && call.answeredMs >= endMs,
+      (call) =>
+        call.process === process &&
+        (call.verb === 'run'
+          ? call.allowed && (call.release?.answeredMs ?? Infinity) >= endMs
+          : call.verb === 'consume' && call.answeredMs >= endMs),
     );
     // An update gives the processes different limits.
     const isDue =

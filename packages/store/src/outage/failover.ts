@@ -69,15 +69,13 @@ export class Failover extends Stage implements StoreStage {
   }
 
   override decide(request: DecisionRequest): MaybePromise<Outcome> {
-    const { charges, mode } = request;
+    const { charges } = request;
     if (request.isStoreSilent)
       return this.degrade(
         request,
         charges.map(() => undefined),
       );
-    return after(this.store.decide(charges, mode, this.timeout), (answers) =>
-      this.outcomeOf(request, answers),
-    );
+    return this.ask(request, false);
   }
 
   override amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
@@ -100,11 +98,24 @@ export class Failover extends Stage implements StoreStage {
     await Promise.all([this.definitions.close(), this.reconcilers.close()]);
   }
 
-  private outcomeOf(request: DecisionRequest, answers: Answers, hasWaited = false): MaybePromise<Outcome> {
+  private ask(request: DecisionRequest, hasWaited: boolean): MaybePromise<Outcome> {
+    // A reset that is sent before the answer comes still follows this charge.
+    const { amender } = this.kernel.resets;
+    return after(this.store.decide(request.charges, request.mode, this.timeout), (answers) =>
+      this.outcomeOf(request, answers, amender, hasWaited),
+    );
+  }
+
+  private outcomeOf(
+    request: DecisionRequest,
+    answers: Answers,
+    amender: Amender,
+    hasWaited: boolean,
+  ): MaybePromise<Outcome> {
     if (answers.includes(undefined)) return this.degrade(request, answers);
     const results = answers as ChargeResult[];
     if (this.reconcilers.isEmpty || !this.refusesForOwedUnits(request.charges, results))
-      return this.accept(request, request.charges, results);
+      return this.accept(request, request.charges, results, amender);
     // The fallback knows better, but it answers only until the outage is over.
     const unanswered = results.map(() => undefined);
     if (!this.store.stats().healthy) return this.degrade(request, unanswered);
@@ -115,9 +126,10 @@ export class Failover extends Stage implements StoreStage {
   }
 
   private async decideOnceRefunded(request: DecisionRequest): Promise<Outcome> {
-    const { charges, mode } = request;
-    await Promise.all(charges.map((charge) => this.reconcilers.untilRefunded(charge, REFUND_WAIT_MS)));
-    return this.outcomeOf(request, await this.store.decide(charges, mode, this.timeout), true);
+    await Promise.all(
+      request.charges.map((charge) => this.reconcilers.untilRefunded(charge, REFUND_WAIT_MS)),
+    );
+    return this.ask(request, true);
   }
 
   /** Whether the store refuses only because our refunds have yet to reach it. */
@@ -138,13 +150,14 @@ export class Failover extends Stage implements StoreStage {
     { context, rules, mode }: DecisionRequest,
     charges: readonly Charge[],
     chargeResults: readonly ChargeResult[],
+    amender: Amender,
   ): Outcome {
     const outcome = new Outcome(
       context,
       rules,
       charges,
       chargeResults,
-      mode === 'peek' ? undefined : this.kernel.resets.amender,
+      mode === 'peek' ? undefined : amender,
     );
     for (let i = 0; i < charges.length; i++) {
       this.fallback.noteResult(charges[i]!, chargeResults[i]!, outcome.allowed, mode);
@@ -159,7 +172,7 @@ export class Failover extends Stage implements StoreStage {
     const judged = charges.filter((_, i) => answers[i] !== undefined);
     const unjudged = charges.filter((_, i) => answers[i] === undefined);
     const chargeResults = answers.filter((chargeResult) => chargeResult !== undefined);
-    const known = this.accept(request, judged, chargeResults);
+    const known = this.accept(request, judged, chargeResults, this.kernel.resets.amender);
     if (mode !== 'peek')
       for (const charge of unjudged.filter(reconciles))
         this.reconcilers.of(charge).corrections.undoIfTaken(charge, charge, charge.cost);

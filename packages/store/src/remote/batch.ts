@@ -124,7 +124,11 @@ type Refs = (ChargeRef | undefined)[];
 
 function refsIn(reply: BatchReply | undefined, call: StoreCall, index: number): Refs {
   if (reply === undefined) return [];
-  if ('amendment' in call) return [{ soft: false, chargedAt: call.atMs ?? reply.nowMs }];
+  if ('amendment' in call) {
+    // After the clock has stepped back, the key's time is ahead of the server's.
+    const { chargedAt } = reply.results[index] as AmendResult;
+    return [{ soft: false, chargedAt: Math.max(chargedAt, call.atMs ?? reply.nowMs) }];
+  }
   const results = reply.results[index] as ChargeResult[];
   if (results.some(({ allowed }, i) => !allowed && !call.charges[i]!.rule.shadow)) return [];
   return results.map((result) => (result.allowed ? result : undefined));

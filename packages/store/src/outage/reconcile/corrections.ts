@@ -10,7 +10,7 @@ import {
 } from 'rate-limiter-core';
 import { platform } from 'rate-limiter-core/platform';
 import { nextOf } from './in-turns';
-import { reaches, WriteBack } from './write-back';
+import { peekAt, WriteBack } from './write-back';
 
 interface Correction {
   readonly charge: Charge;
@@ -86,7 +86,7 @@ export class Corrections {
   send(amendment: ChargeAmendment): void {
     const { charge } = amendment;
     const attempt = async (): Promise<boolean> => {
-      if (!(await reaches(this.store, charge, this.timeout))) return false;
+      if (!(await peekAt(this.store, charge, this.timeout))) return false;
       const [sent] = await Promise.allSettled([this.store.amend([amendment], this.timeout)]);
       return sent.status === 'fulfilled' || this.askLater(amendment, charge, 0, resendIfLost);
     };
@@ -132,7 +132,7 @@ export class Corrections {
     const lostReply = this.store.takeLostReply?.(sent);
     if (lostReply === undefined) return false;
     const attempt = async (): Promise<boolean> => {
-      if (!(await reaches(this.store, charge, this.timeout))) return false;
+      if (!(await peekAt(this.store, charge, this.timeout))) return false;
       const [answer] = await Promise.allSettled([lostReply()]);
       if (answer.status === 'fulfilled' && this.pending.has(correction)) onKnown(answer.value);
       return answer.status === 'fulfilled';

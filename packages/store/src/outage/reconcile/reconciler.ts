@@ -16,7 +16,7 @@ import { type Cancel, nextTurn, platform, sleep } from 'rate-limiter-core/platfo
 import { clear, measure } from '../fallback/restore';
 import { Corrections } from './corrections';
 import { nextOf } from './in-turns';
-import { reaches, WriteBack } from './write-back';
+import { peekAt, WriteBack } from './write-back';
 
 const MOST_PENDING = 100_000;
 const RETRY_MS = 100;
@@ -233,16 +233,15 @@ export class Reconciler {
     if (this.writes.has(id)) return false;
     const left = (): Usage => measure(this.counts, unlimited(usage.charge), this.counts.now());
     // In a long outage, usage that has expired makes room for other keys.
-    if (
-      left().used > 0 &&
-      (!(await reaches(this.store, usage.charge, this.timeout)) || this.unwritten.get(id) !== usage)
-    )
-      return false;
+    const isLeft = left().used > 0;
+    const before = isLeft ? await peekAt(this.store, usage.charge, this.timeout) : undefined;
+    if (isLeft && (before === undefined || this.unwritten.get(id) !== usage)) return false;
     const { used, seenAtMs, endsAtMs } = left();
     this.seal(id, seenAtMs);
-    if (used === 0) return true;
+    if (before === undefined || used === 0) return true;
     usage.confirmed = Math.min(usage.confirmed, used);
     const write = new WriteBack(usage.charge, used, endsAtMs, seenAtMs);
+    write.keyTimeMs = before.chargedAt;
     this.writes.set(id, { write, usage });
     return this.send(id);
   }

@@ -4,9 +4,12 @@ import { markerCharge, markerRule } from 'rate-limiter-core/kernel';
 import { platform } from 'rate-limiter-core/platform';
 
 /** It goes through the store's breaker, so a frozen server is not sent ever more calls. */
-export async function reaches(store: StoreContract, charge: Charge, timeout: Timeout): Promise<boolean> {
-  const [answer] = await store.decide([{ ...charge, cost: 0 }], 'peek', timeout);
-  return answer !== undefined;
+export async function peekAt(
+  store: StoreContract,
+  charge: Charge,
+  timeout: Timeout,
+): Promise<ChargeResult | undefined> {
+  return (await store.decide([{ ...charge, cost: 0 }], 'peek', timeout))[0];
 }
 
 /**
@@ -14,6 +17,8 @@ export async function reaches(store: StoreContract, charge: Charge, timeout: Tim
  * once however often it is sent.
  */
 export class WriteBack {
+  /** The key's own time before the first try. After the clock has stepped back, it is ahead of the marker's. */
+  keyTimeMs = 0;
   private readonly charges: [marker: Charge, change: Charge];
 
   /** After `endMs` its window is over. `refundOf` makes it a refund of the charge that got this reference. */
@@ -49,7 +54,10 @@ export class WriteBack {
     const [marker, result] = await store.decide(this.charges, 'attempt', timeout);
     // An earlier try went through, and a refund must quote the time of that one. Its marker's window opened then.
     if (result !== undefined && marker?.allowed === false)
-      result.chargedAt = marker.decidedAt + marker.resetAfterMs - this.charges[0].windowMs;
+      result.chargedAt = Math.max(
+        this.keyTimeMs,
+        marker.decidedAt + marker.resetAfterMs - this.charges[0].windowMs,
+      );
     return result;
   }
 
