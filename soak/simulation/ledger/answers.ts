@@ -1,7 +1,16 @@
-import type { Span } from '../history';
+import type { Call, Span } from '../history';
 import { STORE_MS, type Timeline } from './timeline';
 
 const WAIT_ERRORS = ['WAIT_TOO_LONG', 'NEVER_ADMITTED', 'AbortError'];
+
+/** A process loads the overrides at its start, and after its clock has jumped. A healthy decision shows that it has them. */
+function mayAwaitOverrides({ history }: Timeline, { process, sentMs }: Call): boolean {
+  const sinceMs =
+    history.steps.filter((step) => step.process === process && step.atMs <= sentMs).at(-1)?.atMs ?? 0;
+  const showsLoaded = (call: Call): boolean =>
+    call.process === process && call.degraded === false && call.sentMs > sinceMs && call.answeredMs <= sentMs;
+  return history.setup.overrides && !history.calls.some(showsLoaded);
+}
 
 /** Every call is answered in time, and nothing is degraded or fails without a fault. */
 export function* checkAnswers(timeline: Timeline): Generator<string> {
@@ -29,7 +38,10 @@ export function* checkAnswers(timeline: Timeline): Generator<string> {
     // A wait may meet the store call of the wait ahead, then make its own, and then refund that.
     const storeCalls =
       call.patienceMs === 0 ? 1 : ['AbortError', 'LIMITER_CLOSED'].includes(call.error!) ? 3 : 2;
-    if (tookMs < Infinity && tookMs > call.patienceMs + storeCalls * STORE_MS + 10)
+    if (
+      tookMs < Infinity &&
+      tookMs > call.patienceMs + (storeCalls + (mayAwaitOverrides(timeline, call) ? 1 : 0)) * STORE_MS + 10
+    )
       yield `slow-answer: ${name} took ${tookMs} ms`;
   }
   for (const order of orders) yield* check(order, `${order.verb} at ${order.sentMs}`);
