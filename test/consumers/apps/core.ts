@@ -2,12 +2,14 @@
 import { createLimiter, memoryStore } from 'rate-limiter-kit';
 import { withRetry } from 'rate-limiter-kit/client';
 import { dashboard } from 'rate-limiter-kit/dashboard';
+import { mongoStore } from 'rate-limiter-kit/mongodb';
 import { mysqlStore } from 'rate-limiter-kit/mysql';
 import { postgresStore } from 'rate-limiter-kit/postgres';
 import { redisStore } from 'rate-limiter-kit/redis';
 import { rulesFile } from 'rate-limiter-kit/rules';
 import { sqliteStore } from 'rate-limiter-kit/sqlite';
 import { defineStore } from 'rate-limiter-kit/store';
+import { storeTests } from 'rate-limiter-kit/store/tests';
 
 export async function twoRequests(): Promise<boolean[]> {
   const limiter = createLimiter({ rules: rulesFile('limits.yaml'), store: memoryStore() });
@@ -19,10 +21,14 @@ export async function twoRequests(): Promise<boolean[]> {
   for (const store of [
     postgresStore({ pool: { totalCount: 0, connect: unused } }),
     mysqlStore({ pool: Object.assign({ getConnection: unused }, { config: { connectionConfig: {} } }) }),
+    mongoStore({
+      db: Object.assign({ databaseName: 'app', command: unused }, { client: { startSession: unused } }),
+    }),
     sqliteStore({ database: { exec: unused, prepare: unused } }),
     defineStore({ name: 'Unused', transact: unused, list: unused }),
   ])
     await createLimiter({ limit: 1, window: '1h', store }).close();
+  storeTests(unused);
   const retrying: typeof fetch = withRetry(fetch, { maxAttempts: 2 });
   await retrying('data:,');
   return [(await limiter.consume('key')).allowed, limiter.consumeSync('key').allowed];
