@@ -7,7 +7,7 @@ const tests = ['**/test/**', '**/*.test.ts'];
 const USE_PLATFORM = 'Use "platform", from rate-limiter-core/platform.';
 
 const ALGORITHM = '/^(sliding-|fixed-window|token-bucket|leaky-bucket|calendar-window|concurrency$)/';
-const STORE_KIND = '/^(memory|redis|multi-region|postgres|sqlite)$/';
+const STORE_KIND = '/^(memory|redis|multi-region|postgres|sqlite|mysql|mongodb)$/';
 const COMPARISON = 'BinaryExpression[operator=/^[!=]==?$/]';
 const SEARCH = 'CallExpression[callee.property.name=/^(includes|indexOf|has|startsWith|endsWith)$/]';
 

@@ -1,13 +1,8 @@
 // Real MongoDB servers on free loopback ports, for the slow tests and the benchmark.
-import { type ChildProcess, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MongoClient, type MongoClientOptions } from 'mongodb';
-import { freePort } from './free-port';
 import { declareProgram } from './programs';
+import { ServerProcess } from './server-process';
 
 const mongodPath = declareProgram('mongodb');
 
@@ -20,32 +15,17 @@ const FLAGS = [
 ];
 const ELECTION_MS = 60_000;
 
-export class MongoServer {
-  private child: ChildProcess | undefined;
-  private readonly directory = mkdtempSync(join(tmpdir(), 'mongodb-'));
-  private readonly onExit = (): void => void this.child?.kill('SIGKILL');
-  port = 0;
-
+export class MongoServer extends ServerProcess {
   private constructor(
     private readonly flags: string[],
     private readonly standalone: boolean,
-  ) {}
+  ) {
+    super('MongoDB');
+  }
 
   /** A replica set of one, unless `standalone`. `flags` are further flags of mongod. */
-  static async start(flags: string[] = [], { standalone = false } = {}): Promise<MongoServer> {
-    const server = new MongoServer(flags, standalone);
-    for (let attempt = 1; ; attempt++) {
-      server.port = await freePort();
-      try {
-        await server.restart();
-        return server;
-      } catch (error) {
-        // Another process may have taken the port in between.
-        if (attempt < 3) continue;
-        await server.stop();
-        throw error;
-      }
-    }
+  static start(flags: string[] = [], { standalone = false } = {}): Promise<MongoServer> {
+    return new MongoServer(flags, standalone).startOnFreePort();
   }
 
   /** The connection is direct, so a client stays with a proxy whose port replaces this one. */
@@ -57,47 +37,11 @@ export class MongoServer {
     return new MongoClient(url, options);
   }
 
-  /** Starts it on its port, with the data that it had. */
   async restart(): Promise<void> {
-    await this.kill();
     const own = [`--dbpath=${this.directory}`, `--port=${this.port}`];
     if (!this.standalone) own.push('--replSet=rs0', '--oplogSize=200');
-    const child = spawn(mongodPath(), [...FLAGS, ...own, ...this.flags], {
-      stdio: ['ignore', 'pipe', 'inherit'],
-    });
-    this.child = child;
-    process.on('exit', this.onExit);
-    let log = '';
-    await new Promise<void>((resolve, reject) => {
-      child.stdout.on('data', (chunk: Buffer) => {
-        log = log.slice(-2000) + chunk.toString();
-        if (log.includes('Waiting for connections')) resolve();
-      });
-      child.once('error', reject).once('exit', () => reject(new Error(`MongoDB did not start:\n${log}`)));
-    });
+    await this.run(mongodPath(), [...FLAGS, ...own, ...this.flags], /Waiting for connections/);
     if (!this.standalone) await this.becomePrimary();
-  }
-
-  freeze(): void {
-    this.child?.kill('SIGSTOP');
-  }
-
-  thaw(): void {
-    this.child?.kill('SIGCONT');
-  }
-
-  /** Ends the server with no checkpoint, as a crash would. */
-  async kill(): Promise<void> {
-    const { child } = this;
-    this.child = undefined;
-    process.off('exit', this.onExit);
-    if (child?.exitCode === null && child.signalCode === null && child.kill('SIGKILL'))
-      await once(child, 'exit');
-  }
-
-  async stop(): Promise<void> {
-    await this.kill();
-    rmSync(this.directory, { recursive: true, force: true });
   }
 
   private async becomePrimary(): Promise<void> {

@@ -1,6 +1,5 @@
 // Real PostgreSQL servers on free loopback ports, for the tests, the benchmark and the examples.
-import { type ChildProcess, execFileSync, spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync, spawnSync } from 'node:child_process';
 import {
   appendFileSync,
   chownSync,
@@ -12,10 +11,9 @@ import {
   rmSync,
   statSync,
 } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { freePort } from './free-port';
 import { declareProgram } from './programs';
+import { ServerProcess } from './server-process';
 
 const postgresPath = declareProgram('postgres');
 const pgrepPath = declareProgram('pgrep');
@@ -51,78 +49,32 @@ function createCluster(directory: string, user: ReturnType<typeof serverUser>): 
   }
 }
 
-export class PostgresServer {
-  private child: ChildProcess | undefined;
-  private readonly directory = mkdtempSync(join(tmpdir(), 'postgres-'));
+export class PostgresServer extends ServerProcess {
+  protected override readonly crashSignal = 'SIGQUIT';
   private readonly user = serverUser();
-  private readonly onExit = (): void => this.signal('SIGKILL');
-  port = 0;
 
-  private constructor() {}
+  private constructor() {
+    super('PostgreSQL');
+  }
 
   /** `config` holds lines of postgresql.conf. Commits are not flushed to disk unless it says `fsync = on`. */
-  static async start(config: string[] = []): Promise<PostgresServer> {
+  static start(config: string[] = []): Promise<PostgresServer> {
     const server = new PostgresServer();
     server.initialise(config);
-    for (let attempt = 1; ; attempt++) {
-      server.port = await freePort();
-      try {
-        await server.restart();
-        return server;
-      } catch (error) {
-        // Another process may have taken the port in between.
-        if (attempt < 5) continue;
-        await server.stop();
-        throw error;
-      }
-    }
+    return server.startOnFreePort();
   }
 
   get url(): string {
     return `postgres://postgres@127.0.0.1:${this.port}/postgres`;
   }
 
-  /** Starts it on its port, with the data that it had. */
-  async restart(): Promise<void> {
-    await this.kill();
-    const child = spawn(postgresPath(), ['-D', this.directory, '-p', `${this.port}`], {
-      ...this.user,
-      cwd: this.directory,
-      stdio: ['ignore', 'ignore', 'pipe'],
-    });
-    this.child = child;
-    process.on('exit', this.onExit);
-    let log = '';
-    await new Promise<void>((resolve, reject) => {
-      child.stderr.on('data', (chunk: Buffer) => {
-        log = (log + chunk.toString()).slice(-2000);
-        if (log.includes('ready to accept')) resolve();
-      });
-      child.once('error', reject).once('exit', () => reject(new Error(`PostgreSQL did not start:\n${log}`)));
-    });
-  }
-
-  freeze(): void {
-    this.signal('SIGSTOP');
-  }
-
-  thaw(): void {
-    this.signal('SIGCONT');
-  }
-
-  /** Ends every process of the server with no checkpoint, as a crash would. */
-  async kill(): Promise<void> {
-    const { child } = this;
-    this.thaw();
-    this.child = undefined;
-    process.off('exit', this.onExit);
-    if (child?.exitCode === null && child.signalCode === null && child.kill('SIGQUIT'))
-      await once(child, 'exit');
-  }
-
-  async stop(): Promise<void> {
-    await this.kill();
-    rmSync(this.directory, { recursive: true, force: true });
+  restart(): Promise<void> {
+    return this.run(
+      postgresPath(),
+      ['-D', this.directory, '-p', `${this.port}`],
+      /ready to accept/,
+      this.user,
+    );
   }
 
   private initialise(config: string[]): void {
@@ -138,7 +90,7 @@ export class PostgresServer {
   }
 
   /** The server has a process for each connection. The main one goes first, so that it starts no more. */
-  private signal(signal: NodeJS.Signals): void {
+  protected override signal(signal: NodeJS.Signals): void {
     const { child } = this;
     if (child?.pid === undefined) return;
     const children = (): string[] =>
