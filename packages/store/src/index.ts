@@ -15,6 +15,7 @@ export { RemoteStore } from './remote/store';
 export { blocksUnder, isAlgorithm, type Pages, type StoredBlock, type StoredKey } from './remote/stored-keys';
 export type { StoreBackend, StoreRow } from './rows/backend';
 export { storeOver } from './rows/define-store';
+export { RowDocuments } from './rows/documents';
 export {
   asConflict,
   type Call,
@@ -27,9 +28,9 @@ export {
   type LockWait,
   type TransactOptions,
 } from './rows/extended-backend';
+export { PROBE_ROW } from './rows/round';
+export { ROW_FORMAT, rowIdOf, rowNameOf, RowStorage } from './rows/row-storage';
 export { PROBE_ID, type Row, type RowName, type RowValues } from './rows/row';
-export { ROW_FORMAT } from './rows/row-storage';
-export { RowStore } from './rows/store';
 export { Deadline } from './time/deadline';
 export { StoreClock } from './time/store-clock';
 export { WaitClock } from './time/wait-clock';

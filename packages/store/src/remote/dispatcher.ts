@@ -13,6 +13,7 @@ export class Dispatcher {
   constructor(
     private readonly mostCharges: number,
     private readonly nodeOf: (hashSlot: number) => RemoteNode,
+    private readonly gather: (flush: () => void) => void = (flush) => platform.clock.nextTurn(flush),
   ) {}
 
   /** The call fails at once if its node is not being called. */
@@ -23,7 +24,7 @@ export class Dispatcher {
     const node = this.nodeOf(hashSlot);
     if (node.breaker.open) return call.done({ error: node.breaker.error!, notRun: 'unsent' });
     this.gathering.set(hashSlot, new Batch(hashSlot, timeout).add(call));
-    if (!this.scheduled) platform.clock.nextTurn(this.flush);
+    if (!this.scheduled) this.gather(this.flush);
     this.scheduled = true;
     if (batch !== undefined) node.send([batch]);
   }

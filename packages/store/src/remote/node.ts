@@ -27,6 +27,9 @@ export interface Flight {
   findReply: FindReply | undefined;
 }
 
+/** A node that keeps time by itself has no `Deadline` to close. */
+type EndedFlight = Omit<Flight, 'deadline'> & { readonly deadline?: Deadline };
+
 /** Whether a call is still wanted. */
 export function isOpen({ deadline }: Pick<Flight, 'deadline'>): boolean {
   return deadline.open;
@@ -63,8 +66,13 @@ export abstract class RemoteNode {
   /** Called several times a second during an outage. */
   protected review(): void {}
 
-  protected answer({ batch, deadline }: Flight, reply: BatchReply, waitedMs: number, wrote: boolean): void {
-    deadline.close();
+  protected answer(
+    { batch, deadline }: Pick<EndedFlight, 'batch' | 'deadline'>,
+    reply: BatchReply,
+    waitedMs: number,
+    wrote: boolean,
+  ): void {
+    deadline?.close();
     this.breaker.answered(waitedMs, silenceMsOf(batch.timeout));
     if (batch.size === 0) this.breaker.probeSucceeded();
     // A full or read-only server still answers reads.
@@ -72,8 +80,8 @@ export abstract class RemoteNode {
     batch.resolve(reply);
   }
 
-  protected fail({ batch, deadline, mayHaveRun, findReply }: Flight, error: Error): void {
-    deadline.close();
+  protected fail({ batch, deadline, mayHaveRun, findReply }: EndedFlight, error: Error): void {
+    deadline?.close();
     // Contention is an answer of a healthy server.
     if (!(error instanceof ContentionError)) this.noteFailure(batch, error);
     else if (batch.size === 0) this.breaker.probeSucceeded();

@@ -51,6 +51,8 @@ export interface RemoteStoreSettings {
   readonly clock: (() => number) | undefined;
   /** A batch is sent once it holds this many. */
   readonly mostCharges: number;
+  /** Calls back when the batches are to be sent. Default: in the next turn of the event loop. */
+  readonly gather?: (flush: () => void) => void;
 }
 
 /**
@@ -73,13 +75,13 @@ export abstract class RemoteStore implements StoreContract {
   private readonly lostReplies = new WeakMap<Charge | Amendment, LostReply>();
   private readonly amending = new Set<Promise<unknown>>();
 
-  constructor({ client, namespace, clock, mostCharges }: RemoteStoreSettings) {
+  constructor({ client, namespace, clock, mostCharges, gather }: RemoteStoreSettings) {
     const shared = getOrAdd(sharedByClient, client, () => ({ names: new Map(), waitClocks: new Map() }));
     this.names = getOrAdd(shared.names, namespace, () => new Set());
     this.waitClocks = shared.waitClocks;
     this.clock = clock;
     this.mostCharges = mostCharges;
-    this.dispatcher = new Dispatcher(mostCharges, (hashSlot) => this.nodeOf(hashSlot));
+    this.dispatcher = new Dispatcher(mostCharges, (hashSlot) => this.nodeOf(hashSlot), gather);
     this.refusals = new RefusalCache(clock);
   }
 

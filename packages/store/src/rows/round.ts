@@ -10,7 +10,7 @@ import { ROW_FORMAT, rowNameOf, RowStorage } from './row-storage';
 
 const NONE_HELD: ReadonlySet<string> = new Set();
 
-const PROBE_ROW: Row = {
+export const PROBE_ROW: Row = {
   id: PROBE_ID,
   rule: '',
   algorithm: '',
