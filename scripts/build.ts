@@ -52,6 +52,17 @@ const peerLoader: Plugin = {
     basename(id) === basename(PEER_LOADER) ? { id: `./${basename(id)}`, external: true } : null,
 };
 
+const PLATFORM = join(root, 'packages/core/src/platform');
+
+/** Leaves the choice of a platform to the `imports` of package.json, so that all runtimes share the rest of the code. */
+const platformImport: Plugin = {
+  name: 'platform-import',
+  resolveId: (id, importer) =>
+    id === './node' && importer === join(PLATFORM, 'platform.ts')
+      ? { id: '#platform', external: true }
+      : null,
+};
+
 const compile: Plugin = {
   name: 'compile',
   transform(source, fileName) {
@@ -63,7 +74,10 @@ const compile: Plugin = {
 };
 
 const common: InputOptions = {
-  external: (id) => isBuiltin(id) || declared.some((name) => id === name || id.startsWith(`${name}/`)),
+  external: (id) =>
+    isBuiltin(id) ||
+    id.startsWith('cloudflare:') ||
+    declared.some((name) => id === name || id.startsWith(`${name}/`)),
   // Keeps a chunk from importing a package that it does not use, which may be a peer that is not installed.
   treeshake: { moduleSideEffects: 'no-external' },
   onwarn(warning, warn) {
@@ -86,6 +100,8 @@ function output(format: 'es' | 'cjs', extension: string): OutputOptions {
     entryFileNames: `[name].${extension}`,
     chunkFileNames: `chunks/shared-[hash].${extension}`,
     exports: 'named',
+    // `require('#platform')` gives the module, whether it is CommonJS or a bundler has converted it.
+    interop: (id) => (id === '#platform' ? 'esModule' : 'default'),
     generatedCode: { preset: 'es2015', symbols: false },
     hoistTransitiveImports: false,
     minifyInternalExports: false,
@@ -107,17 +123,22 @@ function codePlugins(): Plugin[] {
 }
 
 function bundle(input: Record<string, string>, plugins: Plugin[], cache?: RollupCache): Promise<RollupBuild> {
-  return rollup({ ...common, input, cache, plugins: [peerLoader, workspace, ...plugins] });
+  return rollup({ ...common, input, cache, plugins: [peerLoader, platformImport, workspace, ...plugins] });
 }
 
 async function build(): Promise<void> {
   const esm = await bundle({ ...subpaths, ...bins }, codePlugins());
   const commonJs = await bundle(subpaths, codePlugins(), esm.cache);
   const types = await bundle(subpaths, [dts()]);
+  const node = await bundle({ 'platform/node': join(PLATFORM, 'node.ts') }, codePlugins());
+  const workerd = await bundle({ 'platform/workerd': join(PLATFORM, 'workerd/index.ts') }, codePlugins());
 
   rmSync(dist, { recursive: true, force: true });
   await esm.write(output('es', 'mjs'));
   await commonJs.write(output('cjs', 'cjs'));
+  await node.write(output('es', 'mjs'));
+  await node.write(output('cjs', 'cjs'));
+  await workerd.write(output('es', 'mjs'));
   await types.write({ ...output('es', 'd.mts'), manualChunks: coreTypes });
   await types.write({ ...output('es', 'd.cts'), manualChunks: coreTypes });
   copyFileSync(PEER_LOADER, join(dist, basename(PEER_LOADER)));

@@ -3,10 +3,10 @@ import { dirname, join } from 'node:path';
 import { root } from './entries';
 
 /**
- * The libraries that every limiter loads. Copying the parts in use into dist/ saves an app from finding and
+ * The libraries that every limiter loads, and the hashes of a Worker. Copying the parts in use into dist/ saves an app from finding and
  * reading about a hundred files at start-up. They are devDependencies, so no public type may name them.
  */
-export const BUNDLED = ['fastest-levenshtein', 'forwarded-parse', 'ipaddr.js', 'ms', 'path-to-regexp', 'zod'];
+export const BUNDLED = ['@noble/hashes', 'fastest-levenshtein', 'ipaddr.js', 'ms', 'path-to-regexp', 'zod'];
 
 export const NOTICES_FILE = 'THIRD-PARTY-NOTICES.txt';
 

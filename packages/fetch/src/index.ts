@@ -1,4 +1,5 @@
 import type { AttrName, Attrs, Decision, Limiter } from 'rate-limiter-core';
+import { platform } from 'rate-limiter-core/platform';
 import {
   checkedPeer,
   type Framework,
@@ -56,14 +57,15 @@ const web: Framework<NotedRequest, PendingResponse> = {
   callbackArguments: (request) => [request],
 };
 
-/** A limiter for handlers that take a Web `Request`: Next.js, `Bun.serve`, `Deno.serve`. */
+/** A limiter for handlers that take a Web `Request`: Next.js, `Bun.serve`, `Deno.serve`, a Worker. */
 export function rateLimit<A extends object = Attrs, R = unknown, N extends AttrName<R> = never>(
   options: RateLimitOptions<A, R, N>,
 ): Limit<A & Attrs> {
   const httpLimiter = createHttpLimiter(web, options, webShape);
   const { limiter } = httpLimiter;
   const { peerAddress } = options;
-  const fault = peerAddress === undefined ? faultWithoutPeer(httpLimiter.setup) : undefined;
+  const fault =
+    peerAddress === undefined && !platform.worker ? faultWithoutPeer(httpLimiter.setup) : undefined;
   if (fault !== undefined) {
     if (options.limiter === undefined) void limiter.close();
     throw fault;
@@ -72,6 +74,7 @@ export function rateLimit<A extends object = Attrs, R = unknown, N extends AttrN
   function limit(handler: (request: Request, ...rest: Rest) => unknown): unknown {
     return async function (this: unknown, request: NotedRequest, ...rest: Rest): Promise<unknown> {
       if (peerAddress !== undefined) request[PEER] = checkedPeer(peerAddress(request, ...rest));
+      else if (platform.worker) request[PEER] = platform.worker.addressOf(request);
       const pending = new PendingResponse(() => request, rest[0]);
       const passed = httpLimiter.pass(request, pending);
       if (passed !== true && !(await passed)) return pending.refusal();

@@ -1,7 +1,8 @@
 // Middleware may replace a request, as `bodyLimit` does, or dispatch it anew, as `mount` and `methodOverride` do.
 // The first of our middleware to see a request remembers it, so that later ones know it again.
-import { AsyncLocalStorage } from 'node:async_hooks';
+import type { AsyncLocalStorage } from 'node:async_hooks';
 import type { Context, Next } from 'hono';
+import { platform } from 'rate-limiter-core/platform';
 import { bindingsOf } from 'rate-limiter-http';
 
 interface Arrival {
@@ -18,11 +19,22 @@ type Noted<T> = { [ARRIVAL]?: T };
 type NotedContext = Context & { [FIRST_CONTEXT]?: Context };
 
 /** For servers other than Node's, where it would slow every promise. They have no object to leave a note on. */
-const arrivals = ((globalThis as Noted<AsyncLocalStorage<Arrival>>)[ARRIVAL] ??= new AsyncLocalStorage());
+const arrivals = ((globalThis as Noted<AsyncLocalStorage<Arrival> | undefined>)[ARRIVAL] ??=
+  platform.AsyncLocalStorage && new platform.AsyncLocalStorage());
+
+/** What the runtime makes for each request, and Hono passes on to a second dispatch. */
+function carrierOf(c: Context): Noted<Arrival> | undefined {
+  try {
+    return (platform.worker ? c.executionCtx : bindingsOf(c.env)?.incoming) as Noted<Arrival> | undefined;
+  } catch {
+    // The app was called without an execution context.
+    return undefined;
+  }
+}
 
 function arrivalOf(c: Context): Arrival | undefined {
-  const incoming = bindingsOf(c.env)?.incoming as Noted<Arrival> | undefined;
-  return incoming === undefined ? arrivals.getStore() : incoming[ARRIVAL];
+  const carrier = carrierOf(c);
+  return carrier === undefined ? arrivals?.getStore() : carrier[ARRIVAL];
 }
 
 /** Calls `next`, and remembers the request for the middleware that follows. */
@@ -32,8 +44,9 @@ export function rememberArrival(c: Context, next: Next): Promise<void> {
   if ((bindings?.requestIP === undefined && c.req.method === 'GET') || arrivalOf(c) !== undefined)
     return next();
   const arrival = { c, request: c.req.raw };
-  if (bindings?.incoming === undefined) return arrivals.run(arrival, next);
-  (bindings.incoming as Noted<Arrival>)[ARRIVAL] = arrival;
+  const carrier = carrierOf(c);
+  if (carrier === undefined) return arrivals?.run(arrival, next) ?? next();
+  carrier[ARRIVAL] = arrival;
   return next();
 }
 
@@ -51,6 +64,7 @@ export function identityOf(c: NotedContext): Context {
 }
 
 export function peerOf(c: Context): string | undefined {
+  if (platform.worker) return platform.worker.addressOf(c.req.raw);
   const bindings = bindingsOf(c.env);
   if (bindings?.requestIP === undefined)
     return bindings?.incoming?.socket?.remoteAddress ?? bindings?.remoteAddr?.hostname;

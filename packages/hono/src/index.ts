@@ -26,7 +26,7 @@ export type RateLimitOptions<A = Attrs, R = unknown, N extends string = never> =
   R,
   N
 > & {
-  /** Returns the address of the connection's other end. It is not needed on Node, Bun or Deno. */
+  /** Returns the address of the connection's other end. It is not needed on Node, Bun, Deno or Cloudflare Workers. */
   peerAddress?: (c: Context) => string | null | undefined;
 };
 

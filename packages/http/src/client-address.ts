@@ -1,8 +1,8 @@
-import parseForwarded from 'forwarded-parse';
 import { RateLimiterError } from 'rate-limiter-core';
 import type { Events } from 'rate-limiter-core/kernel';
 import { type Address, AddressSet, parseAddress, parsePeer } from 'rate-limiter-core/keys';
 import { show } from 'rate-limiter-core/options';
+import { forwardedFor } from './forwarded';
 import type { RequestAccess } from './framework';
 import type { HttpSettings } from './options';
 
@@ -29,14 +29,6 @@ const INTERNAL_RANGES = [
 /** Nearest hop last. Only the entries that are reached get parsed, so a client's junk on the left does no harm. */
 function hopsOf(header: string | string[] | undefined): string[] {
   return header === undefined ? [] : String(header).split(',');
-}
-
-function forwardedFor(element: string): string | undefined {
-  try {
-    return parseForwarded(element)[0]?.for;
-  } catch {
-    return undefined;
-  }
 }
 
 /** Some proxies append a port to an IPv6 address without brackets. CloudFront always does, so there it is no guess. */

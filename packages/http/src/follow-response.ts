@@ -29,7 +29,7 @@ export function followResponse<Req, Res>(
 ): MaybePromise<boolean> {
   const { settlement } = outcome;
   const stopRenewing = renewLeases(outcome);
-  const ended = waiting.holds(outcome) ? new AbortController() : undefined;
+  const ended = waiting.holds(outcome) ? new platform.AbortController() : undefined;
   const onCountError = (error: unknown): void =>
     kernel.events.warnOnce(
       'COUNT_FAILED',
@@ -37,9 +37,12 @@ export function followResponse<Req, Res>(
     );
   let [handlerRuns, isOver] = [false, false];
   let cancelDeadline: Cancel | undefined;
+  // If the client leaves, a Worker would be killed before it has settled.
+  const letGo = platform.worker?.hold();
   const release = (): Promise<void> => {
     stopRenewing?.();
     cancelDeadline?.();
+    letGo?.();
     return settlement.release();
   };
   const releaseAbandoned = (goneMs: number): Promise<void> => {

@@ -8,6 +8,7 @@ import {
 } from 'rate-limiter-core';
 import { DENIED, type Kernel, type Outcome, type RequestHooks, UNCHECKED } from 'rate-limiter-core/kernel';
 import { type Reader, RequestContext } from 'rate-limiter-core/keys';
+import { held } from 'rate-limiter-core/platform';
 import type { RuleSet } from 'rate-limiter-core/rules';
 import type { Waiting } from 'rate-limiter-waiting';
 import { type Admission, isPermit, type NotAdmitted } from './admission';
@@ -92,7 +93,7 @@ export class HttpLimiter<Req, Res> {
 
   /** Whether the request goes on to its handler. What it throws or rejects with is always an object. */
   pass(request: Req, response: Res): MaybePromise<boolean> {
-    return this.run(this.requestOf(request, response));
+    return held(this.run(this.requestOf(request, response)));
   }
 
   requestOf(request: Req, response: Res): MountRequest<Req, Res> {

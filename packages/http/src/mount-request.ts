@@ -1,6 +1,7 @@
 import type { Charge, RuleResult, StoreRule } from 'rate-limiter-core';
 import { DecisionRequest, type Kernel, type Outcome } from 'rate-limiter-core/kernel';
 import type { RequestContext } from 'rate-limiter-core/keys';
+import { platform } from 'rate-limiter-core/platform';
 import type { RuleSet } from 'rate-limiter-core/rules';
 import { type Admission, isPermit, type NotAdmitted, type Permit } from './admission';
 import type { Framework } from './framework';
@@ -88,7 +89,7 @@ export class MountRequest<Req = unknown, Res = unknown> extends DecisionRequest 
   }
 
   override onWait(): AbortSignal {
-    const left = new AbortController();
+    const left = new platform.AbortController();
     this.pausePermits();
     this.framework.onEnd(
       this.context.request as Req,

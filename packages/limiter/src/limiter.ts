@@ -24,6 +24,7 @@ import {
   readRules,
 } from 'rate-limiter-core/kernel';
 import { fields, validate } from 'rate-limiter-core/options';
+import { platform } from 'rate-limiter-core/platform';
 import { type CompiledRule, ruleNamed } from 'rate-limiter-core/rules';
 import { listOverrides, removeOverride, setOverride } from 'rate-limiter-overrides';
 import { PRIORITIES, type WaitOptions, waitsForSlot } from 'rate-limiter-waiting';
@@ -178,6 +179,7 @@ export function limiterOver<Req, A = Attrs>(parts: Parts): Limiter<Req, A> {
     on: (event, listener) => kernel.events.on(event, listener),
     close: () => kernel.close(),
   };
+  platform.worker?.holdCalls(limiter);
   // A getter in the literal would make V8 keep the limiter as a dictionary, and look up each method on every call.
   const get = (): unknown => activeRules.all.map(({ definition }) => definition);
   return Object.defineProperties(limiter, {

@@ -11,7 +11,7 @@ import {
   type RequestOptions,
 } from 'rate-limiter-core';
 import { anyRulesShape, hooksShape, limiterShape, readRules, type Settings } from 'rate-limiter-core/kernel';
-import { fields, validate } from 'rate-limiter-core/options';
+import { fields, refuseOnWorkers, validate } from 'rate-limiter-core/options';
 import {
   checkProxyOptions,
   type Framework,
@@ -78,6 +78,7 @@ export function createHttpLimiter<Req, Res>(
   });
   const settings = validate(schema, options);
   checkProxyOptions(settings);
+  if (settings.overload) refuseOnWorkers('overload');
   const given = options as Record<string, unknown>;
   if (settings.limiter !== undefined) checkBesideLimiter(given);
   const limiter = settings.limiter ?? ownLimiter(given, settings);

@@ -1,6 +1,6 @@
 import type { Amendment, Subject } from 'rate-limiter-core';
 import { DecisionRequest, type Outcome } from 'rate-limiter-core/kernel';
-import { platform } from 'rate-limiter-core/platform';
+import { held, platform } from 'rate-limiter-core/platform';
 import { renewLeases } from 'rate-limiter-waiting';
 import type { Parts } from './assemble';
 
@@ -60,7 +60,7 @@ export class Outgoing {
     const { kernel } = this.parts;
     const request = new DecisionRequest(context, kernel.activeRules.main, undefined, 'peek').with(charges);
     try {
-      const { results } = await kernel.decide(request);
+      const { results } = await held(kernel.decide(request));
       return results.some(({ blocked, shadow }) => blocked && !shadow);
     } catch {
       // A callback of `fallbackRules` has failed. The call was admitted, and its slots must not be left behind.

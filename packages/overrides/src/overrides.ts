@@ -74,8 +74,8 @@ export class Overrides {
     if (this.store.remote) {
       if (this.stopPolling === undefined) this.freshness.outdate();
       this.stopPolling ??= platform.clock.every(POLL_MS, this.tick);
-      // Not at once, because the limiter is still being made.
-      queueMicrotask(this.tick);
+      // Not at once, because the limiter is still being made. A Worker can do no I/O before its first request.
+      (platform.worker ? platform.clock.nextTurn : queueMicrotask)(this.tick);
     }
     return () => {
       this.users.delete(user);

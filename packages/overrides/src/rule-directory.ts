@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import type { Documents, Timeout } from 'rate-limiter-core';
 import { ALGORITHM_NAMES } from 'rate-limiter-core/algorithms';
@@ -23,6 +22,8 @@ const entrySchema = z.object({
   seenAt: z.number(),
 });
 
+const FIELDS = Object.keys(entrySchema.shape);
+
 type Entry = z.output<typeof entrySchema>;
 export type RuleDescription = Omit<Entry, 'seenAt'>;
 
@@ -46,7 +47,7 @@ export async function describeRules(
   const entries = new Map(entriesOf(texts[0], nowMs).map((entry) => [entry.name, entry]));
   const isCurrent = (rule: RuleDescription): boolean => {
     const { seenAt = 0, ...stored } = entries.get(rule.name) ?? {};
-    return seenAt > nowMs - DAY_MS && isDeepStrictEqual(stored, rule);
+    return seenAt > nowMs - DAY_MS && JSON.stringify(stored, FIELDS) === JSON.stringify(rule, FIELDS);
   };
   if (rules.every(isCurrent)) return true;
   for (const rule of rules) entries.set(rule.name, { ...rule, seenAt: nowMs });

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import * as z from 'zod/mini';
 import { RateLimiterError, type RulesSource } from 'rate-limiter-core';
 import type { RulesFeed } from 'rate-limiter-core/kernel';
-import { fields, show, validate } from 'rate-limiter-core/options';
+import { fields, refuseOnWorkers, show, validate } from 'rate-limiter-core/options';
 import { readRulesFile } from './read';
 import { WatchedFile } from './watched-file';
 
@@ -27,7 +27,10 @@ function absolute(path: unknown): string {
 /** Rules from a YAML or JSON file, for the `rules` option. It reads the file at once, and throws if it is bad. */
 export function rulesFile(path: string | URL, options: RulesFileOptions = {}): RulesSource {
   const file = absolute(path);
-  if (validate(optionsSchema, options).watch) return new WatchedFile(file);
+  if (validate(optionsSchema, options).watch) {
+    refuseOnWorkers('watch');
+    return new WatchedFile(file);
+  }
   const policy = readRulesFile(file);
   const feed: RulesFeed = { path: file, current: () => policy, watch: () => () => undefined };
   return feed;

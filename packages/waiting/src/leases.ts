@@ -9,5 +9,5 @@ export function renewLeases({ settlement }: Outcome): Cancel | undefined {
   const { leaseMs } = settlement;
   if (leaseMs === Infinity) return undefined;
   const renewalMs = Math.min(leaseMs / RENEWALS_PER_LEASE, LONGEST_RENEWAL_MS);
-  return platform.appClock.every(renewalMs, () => void settlement.renew());
+  return platform.appClock.every(renewalMs, () => void settlement.renew(), { endsWithRequest: true });
 }

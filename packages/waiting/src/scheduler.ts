@@ -22,6 +22,7 @@ export abstract class Queue<Waiter extends Ranked> {
   readonly waiters = new RankedSet<Waiter>();
   /** Ends the queue's sleep, if it sleeps. */
   wake: (() => void) | undefined;
+  claim: Claim | undefined;
 
   constructor(readonly counters: readonly string[]) {}
 
@@ -71,7 +72,8 @@ export class Scheduler {
     const queue = create();
     this.queues.set(id, queue);
     const result = add(queue);
-    void platform.outsideRequest(() => this.run(id, queue));
+    for (const counter of queue.counters) this.use(counter);
+    this.start(id, queue);
     return result;
   }
 
@@ -88,29 +90,34 @@ export class Scheduler {
     for (const line of this.lines.values()) line.noteRoom();
   }
 
-  private async run(id: string, queue: Queue<Ranked>): Promise<void> {
-    const own = queue.counters.map((counter) => this.use(counter));
-    let caller: Line | undefined;
-    let claim: Claim | undefined;
+  /** Each waking starts anew, because on Workers a loop would die with the request that began it. */
+  private start(id: string, queue: Queue<Ranked>, caller?: Line): void {
+    void platform.outsideRequest(
+      () => this.run(id, queue, caller),
+      () => this.start(id, queue),
+    );
+  }
+
+  /** Steps until the queue sleeps or is empty. `caller` is the line that woke it. */
+  private async run(id: string, queue: Queue<Ranked>, caller: Line | undefined): Promise<void> {
+    const { claim } = queue;
     while (queue.waiters.size > 0) {
       const hasLostRank = claim !== undefined && claim.rank < queue.waiters.first!.rank;
-      const stepped = queue.step(hasLostRank ? claim!.line.counter : undefined);
+      const stepped = queue.step(hasLostRank ? claim.line.counter : undefined);
       // A wake-up between a step and its sleep would be lost.
       const step = stepped instanceof Promise ? await stepped : stepped;
       const pause = step?.first === queue.waiters.first ? step : undefined;
       if (caller?.counter !== pause?.counter) passOn(caller, queue);
       caller = undefined;
       if (pause === undefined) continue;
-      const old = claim;
-      claim = this.claim(pause.counter, pause.first);
-      const called = sleepIn(claim.line, queue, pause);
+      queue.claim = this.claim(pause.counter, pause.first);
+      sleepIn(queue.claim.line, queue, pause, (line) => this.start(id, queue, line));
       // This may call the line's front, so the queue has to be in its place first.
-      this.drop(old);
-      caller = await called;
+      return this.drop(claim);
     }
     passOn(caller, queue);
     this.drop(claim);
-    for (const line of own) this.release(line);
+    for (const counter of queue.counters) this.release(this.lines.get(counter)!);
     this.queues.delete(id);
   }
 
@@ -143,24 +150,23 @@ function passOn(caller: Line | undefined, queue: Queue<Ranked>): void {
   if (caller !== undefined && queue.leftRoomIn(caller.counter)) caller.callNext();
 }
 
-/** Answers the line if that is what ended the sleep. */
+/** `onWake` gets the line if that is what ended the sleep. It is called once the waker has finished. */
 function sleepIn(
   line: Line,
   queue: Queue<Ranked>,
   { first: { rank }, ticket, need, sleepMs }: Pause,
-): Promise<Line | undefined> {
+  onWake: (caller: Line | undefined) => void,
+): void {
   const { appClock } = platform;
-  return new Promise((resolve) => {
-    const wake = (caller?: Line): void => {
-      queue.wake = undefined;
-      cancel?.();
-      line.remove(sleeper);
-      resolve(caller);
-    };
-    const sleeper = { rank, ticket, need, wake, turnIndex: 0, needIndex: 0 };
-    const leftMs = Math.ceil(queue.deadlineMs - appClock.nowMs());
-    const cancel = leftMs === Infinity ? undefined : appClock.after(Math.max(0, leftMs), wake);
-    queue.wake = wake;
-    line.add(sleeper, sleepMs);
-  });
+  const wake = (caller?: Line): void => {
+    queue.wake = undefined;
+    cancel?.();
+    line.remove(sleeper);
+    void Promise.resolve(caller).then(onWake);
+  };
+  const sleeper = { rank, ticket, need, wake, turnIndex: 0, needIndex: 0 };
+  const leftMs = Math.ceil(queue.deadlineMs - appClock.nowMs());
+  const cancel = leftMs === Infinity ? undefined : appClock.after(Math.max(0, leftMs), wake);
+  queue.wake = wake;
+  line.add(sleeper, sleepMs);
 }

@@ -18,7 +18,7 @@ import {
   takesTurn,
 } from 'rate-limiter-core/kernel';
 import type { RequestContext } from 'rate-limiter-core/keys';
-import { platform } from 'rate-limiter-core/platform';
+import { held, platform } from 'rate-limiter-core/platform';
 import { renewLeases } from './leases';
 import { Scheduler } from './scheduler';
 import { SharedSignals } from './shared-signals';
@@ -96,20 +96,26 @@ export class Waiting extends Stage {
       const message = `${MOST_CALLS.toLocaleString('en-US')} calls are already waiting.`;
       throw new RateLimiterError('TOO_MANY_WAITING', message);
     }
-    const own = new AbortController();
+    const own = new platform.AbortController();
     const unfollow = signal && this.signals.follow(signal, own);
     this.calls.add(own);
     let queued: Promise<Outcome> | undefined;
+    const leave = (): void => {
+      if (queued !== undefined) this.queued.delete(queued);
+      this.calls.delete(own);
+      unfollow?.();
+    };
     try {
       const request = await planWait(this.kernel, context, options);
       own.signal.throwIfAborted();
       queued = this.untilAdmitted(new Call(request, own.signal, options, deadlineMs), own.signal);
       this.queued.add(queued);
-      return await queued;
+      return await held(queued, () => {
+        own.abort();
+        leave();
+      });
     } finally {
-      if (queued !== undefined) this.queued.delete(queued);
-      this.calls.delete(own);
-      unfollow?.();
+      leave();
     }
   }
 
@@ -168,14 +174,20 @@ export class Waiting extends Stage {
     this.slotWaiters.add(waiter);
     waiter.waitFor(counter);
     if (!wasRefused) void waiter.checkOtherRules();
+    const leave = (): void => {
+      cancel();
+      this.slotWaiters.delete(waiter);
+    };
     try {
-      const outcome = await waiter.result;
+      const outcome = await held(waiter.result, () => {
+        waiter.queue?.remove(waiter);
+        leave();
+      });
       if (waiter.signal?.aborted) await outcome.refund();
       waiter.signal?.throwIfAborted();
       return outcome;
     } finally {
-      cancel();
-      this.slotWaiters.delete(waiter);
+      leave();
     }
   }
 }

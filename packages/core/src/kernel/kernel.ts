@@ -1,5 +1,5 @@
 import { adopt, after, mapAll, type MaybePromise } from '../maybe-promise';
-import { platform } from '../platform/platform';
+import { held, platform } from '../platform/platform';
 import type { RuleSettings } from '../rules/compiled-rule';
 import type { Amendment, AmendResult, Charge, StoreContract } from '../store';
 import type { Stats } from '../types';
@@ -18,7 +18,7 @@ export class Kernel {
   readonly activeRules: ActiveRules;
   readonly subjects: Subjects;
   readonly resets = new RecentResets({
-    amend: (amendments): Promise<AmendResult[]> => this.first.amend(amendments),
+    amend: (amendments): Promise<AmendResult[]> => held(this.first.amend(amendments)),
     track: (work): void => {
       this.unsent.add(work);
       void work.then(() => this.unsent.delete(work));
@@ -94,7 +94,7 @@ export class Kernel {
   /** Rejects if the store cannot be reached. */
   async amend(amendments: readonly Amendment[]): Promise<void> {
     this.resets.note(amendments);
-    await this.first.amend(amendments);
+    await held(this.first.amend(amendments));
   }
 
   resetAll(): Promise<void> {

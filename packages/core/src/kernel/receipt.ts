@@ -121,7 +121,7 @@ export function issueReceipt(
       .flatMap((settlement) => settlement.handOver(takesCost))
       .map((handed) => lineOf(handed, takesCost(handed.charge.rule.name))),
   };
-  const body = Buffer.from(JSON.stringify(receipt)).toString('base64url');
+  const body = platform.toBase64url(JSON.stringify(receipt));
   return `${PREFIX}.${body}.${checksumOf(`${PREFIX}.${body}`)}`;
 }
 
@@ -142,7 +142,7 @@ export function readReceipt(text: unknown): Receipt {
       `has format ${prefix!.slice(2)}, and this release reads format 1. Upgrade the package`,
     );
   try {
-    return (schema ??= receiptSchema()).parse(JSON.parse(Buffer.from(body!, 'base64url').toString()));
+    return (schema ??= receiptSchema()).parse(JSON.parse(platform.fromBase64url(body!)));
   } catch {
     throw refuseReceipt('is damaged, or is not a receipt');
   }

@@ -1,9 +1,11 @@
-import { isIPv4, isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { platform } from '../platform/platform';
 import { cachedByText } from './text-cache';
 
 /** IPv4 stays text: it has one valid spelling, and parsing it would cost more than the whole decision. */
 export type Address = string | ipaddr.IPv6;
+
+const { isIPv4, isIPv6 } = platform;
 
 const MAPPED_PREFIX = '::ffff:';
 const NAT64_PREFIX = [0x64, 0xff9b, 0, 0, 0, 0];

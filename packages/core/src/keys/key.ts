@@ -29,11 +29,7 @@ const NO_KEY_YET = new Error('The request has no key yet.');
 
 export const digest: (text: string) => string = cachedByText((text) => {
   // UTF-8 has no form for half of a surrogate pair, so all such halves would hash alike.
-  const hash = platform.hash(
-    'sha256',
-    /\p{Cs}/u.test(text) ? Buffer.from(text, 'utf16le') : text,
-    'base64url',
-  );
+  const hash = platform.hash('sha256', /\p{Cs}/u.test(text) ? platform.utf16Of(text) : text, 'base64url');
   // Joining makes one flat string, which is quicker to read than a sum of two.
   return ['~h:', hash.slice(0, 22)].join('');
 });

@@ -1,4 +1,5 @@
 import { type CounterRecord, type Part, PARTS, type RecordCursor } from '../evaluator/storage';
+import { platform } from '../platform/platform';
 import type { StoreRule, Target } from '../store';
 import { type Fingerprint, fingerprint } from './fingerprint';
 import type { Position, Records } from './records';
@@ -14,8 +15,8 @@ export class CounterSeeds {
   private byRule = new WeakMap<StoreRule, PartSeeds>();
   /** How often each rule has been given new seeds. */
   private readonly renewals = new Map<string, number>();
-
-  constructor(private readonly secret: Fingerprint) {}
+  /** Made at first use, because Workers has no random values at the top level. */
+  private secret: Fingerprint | undefined;
 
   /** The table does not know whose a record is, so a rule forgets its records by no longer finding them. */
   renew(rule: StoreRule): void {
@@ -26,8 +27,12 @@ export class CounterSeeds {
   of(rule: StoreRule): PartSeeds {
     let seeds = this.byRule.get(rule);
     if (seeds === undefined) {
+      const secret = (this.secret ??= {
+        high: platform.randomInt(2 ** 32) | 0,
+        low: platform.randomInt(2 ** 32) | 0,
+      });
       const seed = (part: Part): Fingerprint =>
-        fingerprint(`${part}\n${idOf(rule)}\n${this.renewals.get(idOf(rule)) ?? 0}`, this.secret, {
+        fingerprint(`${part}\n${idOf(rule)}\n${this.renewals.get(idOf(rule)) ?? 0}`, secret, {
           high: 0,
           low: 0,
         });

@@ -47,10 +47,7 @@ export class MemoryStore implements StoreContract {
   private readonly evaluator: RuleEvaluator;
   /** One for each position in a request. */
   private readonly shortcutCursors: TableCursor[] = [];
-  private readonly seeds = new CounterSeeds({
-    high: platform.randomInt(2 ** 32) | 0,
-    low: platform.randomInt(2 ** 32) | 0,
-  });
+  private readonly seeds = new CounterSeeds();
   private readonly cursors: TableCursor[] = [];
   /** Whether a second limiter has ever used it. */
   private shared = false;

@@ -1,4 +1,4 @@
-export { faultOf, show, validate } from './validate';
+export { faultOf, refuseOnWorkers, show, validate } from './validate';
 export {
   addressList,
   callback,

@@ -1,6 +1,6 @@
-import { inspect } from 'node:util';
 import type * as z from 'zod/mini';
 import { RateLimiterError } from '../errors';
+import { platform } from '../platform/platform';
 
 type Issue = z.core.$ZodIssue;
 
@@ -27,8 +27,7 @@ function explain(issue: Issue): Issue[] {
 const PASSWORD = /(?<=:\/\/[^\s:/@]*:)(?:\S*(?=@)|(?!\d+[/'])[^\s']+)|(?<=\bpassword: ')(?:\\.|[^'])+/g;
 
 export function show(value: unknown): string {
-  const text = inspect(value, { depth: 0, maxStringLength: 60, maxArrayLength: 5, breakLength: Infinity });
-  return text.replace(PASSWORD, '***').slice(0, 120);
+  return platform.inspect(value).replace(PASSWORD, '***').slice(0, 120);
 }
 
 export function faultOf(error: z.core.$ZodError, input: unknown): Fault {
@@ -63,4 +62,9 @@ export function validate<T>(schema: z.ZodMiniType<T>, input: unknown): T {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
   throw faultOf(result.error, input).error;
+}
+
+export function refuseOnWorkers(option: 'overload' | 'watch'): void {
+  if (platform.worker)
+    throw new RateLimiterError('INVALID_OPTION', platform.worker.refusals[option], { option });
 }

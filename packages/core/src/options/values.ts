@@ -182,3 +182,8 @@ export const addressList: z.ZodMiniType<string[]> = upToFirstFault(
   addressRange,
   z.array(addressRange, "must be a list of addresses and CIDR ranges, such as ['10.0.0.0/8']"),
 );
+
+/** Also one of another realm, such as a test's sandbox. */
+export function isDate(value: unknown): value is Date {
+  return Object.prototype.toString.call(value) === '[object Date]';
+}

@@ -1,2 +1,2 @@
-export { atMost, nextTurn, platform, sleep } from './platform';
+export { atMost, held, nextTurn, platform, sleep } from './platform';
 export type { Cancel, RunInContext } from './types';

@@ -1,7 +1,11 @@
-import { AsyncResource } from 'node:async_hooks';
+import { AsyncLocalStorage, AsyncResource } from 'node:async_hooks';
 import crypto from 'node:crypto';
+import { METHODS } from 'node:http';
+import { isIPv4, isIPv6 } from 'node:net';
 import { performance } from 'node:perf_hooks';
+import { unescape } from 'node:querystring';
 import timers from 'node:timers';
+import { inspect } from 'node:util';
 import type { Cancel, Clock, Platform, RunInContext } from './types';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -38,7 +42,7 @@ function clockOver(source: Timers, nowMs: () => number): Clock {
   };
 }
 
-export const nodePlatform: Platform = {
+const nodePlatform: Platform = {
   // Fake timers replace the globals, and leave the modules as they are.
   clock: clockOver({ ...timers }, () => performance.now()),
   appClock: clockOver(globalThis, () => globalThis.performance.now()),
@@ -49,10 +53,23 @@ export const nodePlatform: Platform = {
   },
   captureContext,
   outsideRequest,
+  AbortController,
+  AsyncLocalStorage,
   randomInt: (end) => crypto.randomInt(end),
   randomText: (bytes, encoding) => crypto.randomBytes(bytes).toString(encoding),
   // `hash` takes half the time, and came with Node 20.12.
   hash: (algorithm, data, encoding) =>
     crypto.hash?.(algorithm, data, encoding) ?? crypto.createHash(algorithm).update(data).digest(encoding),
   warn: (code, message) => process.emitWarning(message, { type: 'RateLimiterWarning', code }),
+  httpMethods: METHODS,
+  isIPv4,
+  isIPv6,
+  unescape,
+  inspect: (value) =>
+    inspect(value, { depth: 0, maxStringLength: 60, maxArrayLength: 5, breakLength: Infinity }),
+  utf16Of: (text) => Buffer.from(text, 'utf16le'),
+  toBase64url: (text) => Buffer.from(text).toString('base64url'),
+  fromBase64url: (text) => Buffer.from(text, 'base64url').toString(),
 };
+
+export default nodePlatform;

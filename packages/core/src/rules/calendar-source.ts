@@ -1,8 +1,8 @@
-import { types } from 'node:util';
 import type { Calendar } from '../algorithms/algorithm';
 import { isTimeZone, type Period, readPeriod } from '../algorithms/calendar';
 import type { RequestContext } from '../keys/request-context';
 import { adopt, after, mapAll } from '../maybe-promise';
+import { isDate } from '../options/values';
 import { RecentMap } from '../recent-map';
 import { anchorAdvice, localAnchorOf, readAnchor } from './calendar-values';
 import { attrNamedBy, callIfKnown, FieldReader, isAbsent, type Source, type WarnOnce } from './field-reader';
@@ -31,7 +31,7 @@ function readZone(value: unknown): string | undefined {
 /** Tells values apart without reading them, which is slow for text. Any other object is invalid, and is never kept. */
 function idOf(value: unknown): string {
   if (isAbsent(value)) return value === null ? 'null' : '';
-  if (types.isDate(value)) return `date ${value.getTime()}`;
+  if (isDate(value)) return `date ${value.getTime()}`;
   return typeof value === 'object' ? 'object' : `${typeof value} ${String(value)}`;
 }
 

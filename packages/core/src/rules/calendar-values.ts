@@ -1,6 +1,6 @@
-import { types } from 'node:util';
 import { timeZoneNamed } from '../algorithms/time-zone';
 import { readIsoDate } from '../options/iso-8601';
+import { isDate } from '../options/values';
 
 export const ANCHOR_ADVICE = "must be a Date, ISO text such as '2026-01-31T09:30:00Z', or epoch milliseconds";
 
@@ -30,7 +30,7 @@ export function readAnchor(value: unknown): number | string | undefined {
     const text = value.trim().replace(' ', 'T');
     return readIsoDate(text) === undefined ? undefined : text;
   }
-  const epochMs = types.isDate(value) ? value.getTime() : numberOf(value);
+  const epochMs = isDate(value) ? value.getTime() : numberOf(value);
   return Number.isInteger(epochMs) && epochMs >= 0 && epochMs <= LATEST_MS ? epochMs : undefined;
 }
 

@@ -1,5 +1,5 @@
-import { unescape } from 'node:querystring';
 import { pathToRegexp } from 'path-to-regexp';
+import { platform } from '../platform/platform';
 import { pathMistake } from './path-mistakes';
 
 // Routers disagree on which spellings reach a handler. A limit may safely cover too many, so a target is read in
@@ -13,7 +13,7 @@ const ORIGIN = /^(?:[a-z][a-z\d+.-]*:\/\/|\/\/[^/@]*@)[^/]*/i;
 const EMPTY = '\0';
 
 function fold(segment: string): string {
-  return unescape(segment).toLowerCase().replaceAll('/', '%2f');
+  return platform.unescape(segment).toLowerCase().replaceAll('/', '%2f');
 }
 
 /** The readings of a request target: decoded, in lower case, with no query and no trailing slash. */

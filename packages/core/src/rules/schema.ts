@@ -1,5 +1,3 @@
-import { METHODS } from 'node:http';
-import { types } from 'node:util';
 import * as z from 'zod/mini';
 import { ALGORITHM_NAMES } from '../algorithms/algorithm';
 import { isTimeZone, type Period, readPeriod } from '../algorithms/calendar';
@@ -9,6 +7,7 @@ import {
   duration,
   durationAdvice,
   fields,
+  isDate,
   LIMIT_ADVICE,
   MAX_LIMIT,
   oneOf,
@@ -21,6 +20,7 @@ import {
   wholeAdvice,
   wholeNumber,
 } from '../options/values';
+import { platform } from '../platform/platform';
 import { ON_STORE_ERROR } from '../store';
 import type { Attrs } from '../types';
 import { ANCHOR_ADVICE, anchorAdvice, readAnchor } from './calendar-values';
@@ -116,7 +116,7 @@ const cost = z.union(
 );
 
 const anchor = preprocess(
-  (value) => (types.isDate(value) && !Number.isNaN(value.getTime()) ? value.toISOString() : value),
+  (value) => (isDate(value) && !Number.isNaN(value.getTime()) ? value.toISOString() : value),
   z.union([scalar((value) => readAttrName(value) ?? readAnchor(value), anchorAdvice), computed], {
     error: `${ANCHOR_ADVICE}, 'attr:NAME' or a function`,
   }),
@@ -153,7 +153,7 @@ const METHOD_ADVICE = "must be an HTTP method such as 'POST', or a list of them"
 const method = z.string(METHOD_ADVICE).check(
   z.trim(),
   z.toUpperCase(),
-  z.refine((name) => METHODS.includes(name), METHOD_ADVICE),
+  z.refine((name) => platform.httpMethods.includes(name), METHOD_ADVICE),
 );
 
 const PATH_ADVICE = "must be a path such as '/users/:id' or '/api/*', or a list of them";

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { platform } from 'rate-limiter-core/platform';
 
 export interface NodeBindings {
   incoming: IncomingMessage;
@@ -13,8 +14,9 @@ export interface Bindings extends Partial<NodeBindings> {
   remoteAddr?: { hostname?: string };
 }
 
-/** An app that has bindings of its own passes the server's as `server`. */
+/** An app that has bindings of its own passes the server's as `server`. Those of a Worker are all the app's own. */
 export function bindingsOf(env: unknown): Bindings | undefined {
+  if (platform.worker) return undefined;
   return (env as Bindings | undefined)?.server ?? (env as Bindings | undefined);
 }
 

@@ -1,6 +1,6 @@
-import { isIP } from 'node:net';
 import type { Subject } from 'rate-limiter-core';
 import { compileKey, contextOf, digest } from 'rate-limiter-core/keys';
+import { platform } from 'rate-limiter-core/platform';
 import type { ParsedRule } from 'rate-limiter-core/rules';
 import { addressIn, FALLBACK_MARK, isCidr, isStoredForm } from './stored-key';
 
@@ -65,7 +65,8 @@ function keyOfPart(text: string, part: string, options: KeyOptions): string {
   if (part === 'global') return part;
   // The address of a request without a key is cut to its prefix and hashed, as any other address is.
   const ip = text.startsWith(FALLBACK_MARK) ? text.slice(FALLBACK_MARK.length) : '';
-  if (part !== 'ip' && isIP(ip)) return keyUnder(ANY_ATTR, { ip }, options);
+  if (part !== 'ip' && (platform.isIPv4(ip) || platform.isIPv6(ip)))
+    return keyUnder(ANY_ATTR, { ip }, options);
   return candidateKeys(text, [part], options)[0]!.key;
 }
 

@@ -1,5 +1,5 @@
-import { isIP, isIPv4 } from 'node:net';
 import { parseAddress, parseRange } from 'rate-limiter-core/keys';
+import { platform } from 'rate-limiter-core/platform';
 
 // What can be told of a stored key, or of typed text, by its form alone.
 
@@ -9,7 +9,8 @@ export type KeyShape = 'address' | 'fallback' | 'digest' | 'list' | 'global' | '
 export const FALLBACK_MARK = '~ip:';
 
 export function isCidr(text: string): boolean {
-  return isIP(/^(.*)\/\d+$/.exec(text)?.[1] ?? '') !== 0;
+  const address = /^(.*)\/\d+$/.exec(text)?.[1] ?? '';
+  return platform.isIPv4(address) || platform.isIPv6(address);
 }
 
 export function shapeOf(storedKey: string): KeyShape {
@@ -17,7 +18,7 @@ export function shapeOf(storedKey: string): KeyShape {
   if (/^~h:[\w-]{22}$/.test(storedKey)) return 'digest';
   if (storedKey.startsWith(FALLBACK_MARK)) return 'fallback';
   if (/^\[".*"\]$/s.test(storedKey)) return 'list';
-  return isIPv4(storedKey) || isCidr(storedKey) ? 'address' : 'text';
+  return platform.isIPv4(storedKey) || isCidr(storedKey) ? 'address' : 'text';
 }
 
 /** Whether only the limiter writes keys of this form. */

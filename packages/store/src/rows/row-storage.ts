@@ -16,7 +16,7 @@ export const ROW_FORMAT = 1;
 const HEADER_LENGTH = 5;
 
 export function rowIdOf(identity: string): string {
-  return platform.hash('sha256', Buffer.from(identity, 'utf16le'), 'hex').slice(0, 32);
+  return platform.hash('sha256', platform.utf16Of(identity), 'hex').slice(0, 32);
 }
 
 export function checkFormat(format: number): void {

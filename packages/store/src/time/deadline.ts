@@ -20,6 +20,8 @@ export class Deadline implements Waiter {
   private readonly totalMs: number;
   private readonly startMs: number;
   private latestMs: number;
+  /** A call dies with the request that sent it, which may be done while others still wait for the reply. */
+  private readonly letGo = platform.worker?.hold();
 
   /** `onMiss` hears which of the timeout's two limits was reached. */
   constructor(
@@ -69,6 +71,7 @@ export class Deadline implements Waiter {
   close(): void {
     if (!this.open) return;
     this.cancelTimer?.();
+    this.letGo?.();
     // The clock may hold this until its next tick, and must not keep the call in memory.
     this.onMiss = undefined;
     this.clock.stopWaiting();
