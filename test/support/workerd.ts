@@ -16,15 +16,15 @@ const workerdPlatform: Plugin = {
     ),
 };
 
-/** An import of a Node module fails, as it does without `nodejs_compat`. Relative imports start at `resolveDir`. */
-export async function bundleWorker(source: string, resolveDir = root): Promise<string> {
+/** An import of a Node module fails, unless `nodejsCompat` is on. Relative imports start at `resolveDir`. */
+export async function bundleWorker(source: string, resolveDir = root, nodejsCompat = false): Promise<string> {
   const { outputFiles } = await build({
     stdin: { contents: source, loader: 'ts', resolveDir },
     bundle: true,
     format: 'esm',
     target: 'es2024',
     conditions: ['workerd', 'worker', 'browser'],
-    external: ['cloudflare:*'],
+    external: ['cloudflare:*', ...(nodejsCompat ? ['node:*'] : [])],
     keepNames: true,
     tsconfig: join(root, 'tsconfig.base.json'),
     plugins: [workerdPlatform],
@@ -50,8 +50,10 @@ export async function startWorker(
   resolveDir = root,
 ): Promise<Worker> {
   let log = '';
+  const { compatibilityFlags } = options as { compatibilityFlags?: string[] };
+  const contents = await bundleWorker(source, resolveDir, compatibilityFlags?.includes('nodejs_compat'));
   const miniflare = new Miniflare({
-    modules: [{ type: 'ESModule', path: 'worker.mjs', contents: await bundleWorker(source, resolveDir) }],
+    modules: [{ type: 'ESModule', path: 'worker.mjs', contents }],
     compatibilityDate: '2026-04-01',
     handleRuntimeStdio(...streams: NodeJS.ReadableStream[]) {
       for (const stream of streams) stream.on('data', (chunk) => (log += chunk));

@@ -21,7 +21,7 @@ afterEach(async () => {
   await worker?.stop();
   const log = worker?.log() ?? '';
   worker = undefined;
-  expect(log).not.toMatch(/hung|different request|Uncaught/);
+  expect(log).not.toMatch(/hung|on behalf of|Uncaught/);
 });
 
 async function start(source: string, options = {}) {
@@ -69,6 +69,15 @@ test('warnings reach the log, those of the start-up too', async () => {
 test('overload is refused at start-up', async () => {
   await expect(start('rateLimit({ overload: true });')).rejects.toThrow(
     '"overload" cannot work on Cloudflare Workers',
+  );
+});
+
+test('a watched file is refused at start-up', async () => {
+  const source = `
+    import { rulesFile } from 'rate-limiter-kit/rules';
+    rulesFile('/bundle/limits.yaml', { watch: true });`;
+  await expect(start(source, { compatibilityFlags: ['nodejs_compat'] })).rejects.toThrow(
+    '"watch" cannot work on Cloudflare Workers',
   );
 });
 
@@ -132,6 +141,72 @@ describe('overlapping requests', () => {
     await sleep(20);
     expectPaced(await Promise.all([1, 2, 3].map(() => json('/'))), 200);
     await left;
+  });
+
+  test('calls of wait are served under a clock that advances only after I/O', async () => {
+    await start(`
+      const [realNow, realSetTimeout] = [Date.now, setTimeout];
+      let nowMs = 0;
+      Date.now = () => nowMs;
+      globalThis.setTimeout = (callback, ms) => realSetTimeout(() => callback((nowMs = realNow())), ms);
+      app.use((_c, next) => next((nowMs = realNow())));
+      ${WAITING}`);
+    expectPaced(await Promise.all([1, 2, 3, 4].map(() => json('/'))), 200);
+  });
+
+  describe('when the runtime kills a request', () => {
+    // Aborting a Durable Object ends its timers and promises, as the limit on waitUntil does in production.
+    const startDoomed = (source: string) =>
+      start(
+        `${source}
+        export class Doomed {
+          constructor(state) { this.state = state; }
+          async fetch() {
+            void doomedWork();
+            await scheduler.wait(50);
+            this.state.abort();
+          }
+        }
+        app.get('/doomed', (c) =>
+          c.env.DOOMED.getByName('one').fetch(c.req.url).then(() => c.json('lived'), () => c.json('killed')));`,
+        { durableObjects: { DOOMED: 'Doomed' } },
+      );
+
+    test('another runs the timers in its place, and its own wait is dropped', async () => {
+      await startDoomed(`
+        const limiter = createLimiter({ limit: 1, window: 400 });
+        const { waiting } = limiter[Symbol.for('rate-limiter-kit.parts')];
+        const doomedWork = () => limiter.wait('key');
+        app.get('/', async (c) => c.json((await limiter.wait('key')).allowed));
+        app.get('/calls', async (c) => c.json((await limiter.peek('key')) && waiting.calls.size));`);
+      const served = Promise.all([1, 2, 3].map(() => json('/')));
+      await sleep(100);
+      expect(await json('/doomed')).toBe('killed');
+      expect(await served).toEqual([true, true, true]);
+      await until(async () => (await json('/calls')) === 0);
+    });
+
+    test('a queue whose step it was running goes on', async () => {
+      await startDoomed(`
+        const limiter = createLimiter({ limit: 9, window: '1m' });
+        const { kernel } = limiter[Symbol.for('rate-limiter-kit.parts')];
+        // As slow as a remote store.
+        const decide = kernel.decide.bind(kernel);
+        kernel.decide = (request) => scheduler.wait(200).then(() => decide(request));
+        const doomedWork = () => limiter.wait('key');
+        app.get('/', async (c) => c.json((await limiter.wait('key')).allowed));`);
+      expect(await json('/doomed')).toBe('killed');
+      expect(await json('/')).toBe(true);
+    });
+
+    test('its lease is no longer renewed', async () => {
+      await startDoomed(`
+        const limiter = createLimiter({ algorithm: 'concurrency', limit: 1, window: '1s' });
+        const doomedWork = () => limiter.run('key', () => new Promise(() => {}));
+        app.get('/', async (c) => c.json((await limiter.peek('key')).allowed));`);
+      expect(await json('/doomed')).toBe('killed');
+      await until(() => json('/'));
+    });
   });
 
   test('a leaky bucket starts each at its turn', async () => {

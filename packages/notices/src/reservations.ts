@@ -58,9 +58,11 @@ export class Reservations {
 
   private readonly linger = (end: () => Promise<unknown>): void => {
     if (this.closed) return void end();
+    // A Worker has no `close` to end it at, and may get no further request.
+    const start = platform.worker ? 'after' : 'inBackground';
     this.lingering.set(
       end,
-      platform.appClock.inBackground(LINGER_MS, () => void this.end(end)),
+      platform.appClock[start](LINGER_MS, () => void this.end(end)),
     );
   };
 

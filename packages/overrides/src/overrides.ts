@@ -157,7 +157,11 @@ export class Overrides {
   };
 
   private poll(): void {
-    if (!this.polling && this.stopPolling !== undefined) void platform.outsideRequest(() => this.pollOnce());
+    if (!this.polling && this.stopPolling !== undefined)
+      void platform.outsideRequest(
+        () => this.pollOnce(),
+        () => (this.polling = this.describing = false),
+      );
   }
 
   private async pollOnce(): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Documents, DocumentWrite, Override, Timeout } from 'rate-limiter-core';
-import { platform } from 'rate-limiter-core/platform';
+import { held, platform } from 'rate-limiter-core/platform';
 import { StoreClock } from 'rate-limiter-store';
 import { decodeIndex, decodePage, encodeIndex, encodePage, INDEX, pageName, SPACE, VERSION } from './format';
 import { EMPTY_PAGE, OverrideTable } from './table';
@@ -32,7 +32,7 @@ export class Replica {
   }
 
   exclusive<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(work);
+    const result = held(this.queue.then(work), () => void (this.queue = Promise.resolve()));
     this.queue = result.catch(() => undefined);
     return result;
   }

@@ -1,5 +1,5 @@
 import { type Override, RateLimiterError, type Timeout, toError } from 'rate-limiter-core';
-import { platform, sleep } from 'rate-limiter-core/platform';
+import { held, platform, sleep } from 'rate-limiter-core/platform';
 import { pageOf } from './format';
 import { PAGES_PER_CALL, type Replica } from './replica';
 import { hasEnded } from './table';
@@ -45,9 +45,11 @@ export class OverrideWriter {
       const page = pageOf(change);
       const pending = { change, timeout, resolve, reject };
       if (this.pending.get(page)?.push(pending) === undefined) this.pending.set(page, [pending]);
-      if (!this.working) void this.work();
+      if (!this.working) this.start();
     });
   }
+
+  private readonly start = (): void => void held(this.work(), this.start);
 
   private async work(): Promise<void> {
     this.working = true;

@@ -23,7 +23,9 @@ export function atMost(waitMs: number, work: Promise<unknown>, clock: Clock = pl
   return held(
     new Promise((resolve, reject) => {
       const cancel = clock.after(Math.max(0, waitMs), resolve);
-      work.then(() => resolve(), reject).finally(cancel);
+      held(work)
+        .then(() => resolve(), reject)
+        .finally(cancel);
     }),
   );
 }

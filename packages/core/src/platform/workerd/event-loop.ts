@@ -69,7 +69,7 @@ export class IsolateLoop {
 
   /** Lets the present request run the timers that are due. */
   catchUp(): void {
-    if (this.lateMs() >= (this.driver === undefined ? 0 : LATE_MS)) this.hold()();
+    if (this.lateMs() >= (this.driver === undefined ? 0 : LATE_MS)) this.after(0, this.hold(), true);
   }
 
   /** Keeps the present request alive until the result is called. */

@@ -35,9 +35,8 @@ const clock: Clock = {
 };
 
 function holdFor<T>(work: T, onLost?: () => void): T {
-  if (work instanceof Promise) return work.finally(loop.hold(onLost)) as T;
   loop.catchUp();
-  return work;
+  return work instanceof Promise ? (work.finally(loop.hold(onLost)) as T) : work;
 }
 
 function randomBytes(length: number): Uint8Array {
@@ -50,7 +49,7 @@ function randomInt(end: number): number {
   return value < RANDOM_RANGE - (RANDOM_RANGE % end) ? value % end : randomInt(end);
 }
 
-export default {
+const workerdPlatform: Platform = {
   ...builtins,
   clock,
   appClock: clock,
@@ -82,4 +81,6 @@ export default {
       watch: '"watch" cannot work on Cloudflare Workers, where a file changes only with a deployment.',
     },
   },
-} satisfies Platform as Platform;
+};
+
+export default workerdPlatform;

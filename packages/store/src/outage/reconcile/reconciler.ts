@@ -12,7 +12,7 @@ import {
 } from 'rate-limiter-core';
 import { UNLIMITED, type Usage } from 'rate-limiter-core/algorithms';
 import { MemoryStore } from 'rate-limiter-core/memory';
-import { type Cancel, nextTurn, platform, sleep } from 'rate-limiter-core/platform';
+import { type Cancel, held, nextTurn, platform, sleep } from 'rate-limiter-core/platform';
 import { clear, measure } from '../fallback/restore';
 import { Corrections } from './corrections';
 import { nextOf } from './in-turns';
@@ -203,13 +203,13 @@ export class Reconciler {
     // A request that was in flight at `close` can still be settled.
     if (this.closed) return void this.close();
     if (this.cancelTimer !== undefined) return;
-    const tick = async (): Promise<void> => {
-      await (this.running = this.run());
-      this.cancelTimer = undefined;
+    const afterRun = (): void => {
+      this.cancelTimer = this.running = undefined;
       if (this.size > 0) this.schedule();
       else this.warnedOfBound = false;
     };
-    this.cancelTimer = platform.clock.inBackground(RETRY_MS, () => void tick());
+    const tick = (): void => void held((this.running = this.run()).then(afterRun), afterRun);
+    this.cancelTimer = platform.clock.inBackground(RETRY_MS, tick);
   }
 
   /** Goes on for as long as anything is written or dropped. */
