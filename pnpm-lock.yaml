@@ -63,6 +63,9 @@ importers:
       '@hono/node-server':
         specifier: 2.1.11
         version: 2.1.11(hono@4.13.28)
+      '@jest/expect-utils':
+        specifier: ^30.5.2
+        version: 30.5.2
       '@koa/router':
         specifier: ^15.7.0
         version: 15.7.0(koa@3.3.0)
@@ -389,6 +392,15 @@ importers:
         version: link:../sql
 
   packages/client: {}
+
+  packages/cloudflare:
+    dependencies:
+      rate-limiter-core:
+        specifier: workspace:*
+        version: link:../core
+      rate-limiter-store:
+        specifier: workspace:*
+        version: link:../store
 
   packages/core: {}
 

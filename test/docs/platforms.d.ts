@@ -15,3 +15,7 @@ declare const Bun: { serve(options: { fetch(request: Request, server: object): P
 declare const Deno: { serve(handler: (request: Request, info: object) => Promise<Response>): void };
 
 declare module 'supertest';
+
+declare module 'cloudflare:workers' {
+  export const env: { RATE_LIMITS: { idFromName(name: string): unknown; get(id: unknown): unknown } };
+}

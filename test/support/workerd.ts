@@ -17,7 +17,12 @@ const workerdPlatform: Plugin = {
 };
 
 /** An import of a Node module fails, unless `nodejsCompat` is on. Relative imports start at `resolveDir`. */
-export async function bundleWorker(source: string, resolveDir = root, nodejsCompat = false): Promise<string> {
+export async function bundleWorker(
+  source: string,
+  resolveDir = root,
+  nodejsCompat = false,
+  plugins: Plugin[] = [],
+): Promise<string> {
   const { outputFiles } = await build({
     stdin: { contents: source, loader: 'ts', resolveDir },
     bundle: true,
@@ -27,7 +32,7 @@ export async function bundleWorker(source: string, resolveDir = root, nodejsComp
     external: ['cloudflare:*', ...(nodejsCompat ? ['node:*'] : [])],
     keepNames: true,
     tsconfig: join(root, 'tsconfig.base.json'),
-    plugins: [workerdPlatform],
+    plugins: [workerdPlatform, ...plugins],
     logLevel: 'silent',
     write: false,
   });
@@ -48,10 +53,16 @@ export async function startWorker(
   source: string,
   options: Partial<MiniflareOptions> = {},
   resolveDir = root,
+  plugins: Plugin[] = [],
 ): Promise<Worker> {
   let log = '';
   const { compatibilityFlags } = options as { compatibilityFlags?: string[] };
-  const contents = await bundleWorker(source, resolveDir, compatibilityFlags?.includes('nodejs_compat'));
+  const contents = await bundleWorker(
+    source,
+    resolveDir,
+    compatibilityFlags?.includes('nodejs_compat'),
+    plugins,
+  );
   const miniflare = new Miniflare({
     modules: [{ type: 'ESModule', path: 'worker.mjs', contents }],
     compatibilityDate: '2026-04-01',

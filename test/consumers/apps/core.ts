@@ -1,6 +1,7 @@
 // Every subpath that needs no peer.
 import { createLimiter, memoryStore } from 'rate-limiter-kit';
 import { withRetry } from 'rate-limiter-kit/client';
+import { durableObjectStore } from 'rate-limiter-kit/cloudflare';
 import { dashboard } from 'rate-limiter-kit/dashboard';
 import { mongoStore } from 'rate-limiter-kit/mongodb';
 import { mysqlStore } from 'rate-limiter-kit/mysql';
@@ -25,6 +26,7 @@ export async function twoRequests(): Promise<boolean[]> {
       db: Object.assign({ databaseName: 'app', command: unused }, { client: { startSession: unused } }),
     }),
     sqliteStore({ database: { exec: unused, prepare: unused } }),
+    durableObjectStore({ namespace: { idFromName: unused, get: unused } }),
     defineStore({ name: 'Unused', transact: unused, list: unused }),
   ])
     await createLimiter({ limit: 1, window: '1h', store }).close();
