@@ -275,14 +275,16 @@ describe('faults', () => {
 describe('set-up', () => {
   test('a handler may make the store and the limiter for each request', async () => {
     await start(`
+      import { Overrides } from 'rate-limiter-overrides';
       app.get('/', async (c) => {
         const own = durableObjectStore({ namespace: c.env.LIMITS });
-        return c.json(answer(await createLimiter({ limit: 120, window: '1h', store: own }).consume('k')));
+        return c.json(answer(await createLimiter({ limit: 120, window: '1h', store: own, overrides: true }).consume('k')));
       });
-      app.get('/kept', (c) => c.json([durableObjectStore({ namespace: c.env.LIMITS }) === store, store.health.users.size]));`);
+      app.get('/kept', (c) => c.json([durableObjectStore({ namespace: c.env.LIMITS }) === store, store.health.users.size,
+        Overrides.of(store).users.size]));`);
     const answers = await times(150, () => json('/'));
     expect(answers.filter(({ allowed, degraded }) => allowed && !degraded)).toHaveLength(120);
-    expect(await json('/kept')).toEqual([true, 100]);
+    expect(await json('/kept')).toEqual([true, 100, 100]);
   });
 
   test('two limiters at the top level cannot share a rule name', async () => {

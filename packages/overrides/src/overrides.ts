@@ -23,6 +23,7 @@ const RETRY_MS = 250;
 const LEAST_TIMEOUT_MS = 1000;
 const FAILURES_TO_REPORT = 5;
 const DESCRIBE_EVERY_MS = 3_600_000;
+const MOST_USERS_IN_WORKER = 100;
 
 /** A limiter with `overrides: true`. */
 export interface OverrideUser {
@@ -47,6 +48,7 @@ export class Overrides {
   private requestTimeout: Timeout = 0;
   private stopPolling: Cancel | undefined;
   private cancelRetry: Cancel | undefined;
+  private latestUser: OverrideUser | undefined;
   private polling = false;
   private describing = false;
   private failures = 0;
@@ -68,7 +70,9 @@ export class Overrides {
 
   /** The result takes the user off again. */
   open(user: OverrideUser): () => void {
-    this.users.set(user, undefined);
+    // A Worker may make a limiter for each request, and never close it. The first ones stay, and the latest.
+    if (platform.worker && this.users.size >= MOST_USERS_IN_WORKER) this.users.delete(this.latestUser!);
+    this.users.set((this.latestUser = user), undefined);
     this.requestTimeout = longerOf(this.requestTimeout, user.timeout);
     // Only this process can change the overrides of a store in its memory.
     if (this.store.remote) {
@@ -79,6 +83,7 @@ export class Overrides {
     }
     return () => {
       this.users.delete(user);
+      if (user === this.latestUser) this.latestUser = undefined;
       if (this.users.size > 0) return;
       this.stopPolling?.();
       this.cancelRetry?.();

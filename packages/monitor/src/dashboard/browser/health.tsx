@@ -16,6 +16,7 @@ const STORE_NAMES: Record<string, string> = {
   mysql: 'MySQL',
   mongodb: 'MongoDB',
   sqlite: 'SQLite',
+  'durable-objects': 'Durable Objects',
 };
 
 const listed = (...parts: (string | false)[]): string => parts.filter(Boolean).join(' · ');
