@@ -99,3 +99,16 @@ test('close gives back what a wait was admitted to as it ended', async () => {
   ]);
   expect([ends, await used(), warnings]).toEqual([['LIMITER_CLOSED', 'closed'], 0, []]);
 });
+
+test('a receipt refunds nothing if its decision was degraded because the overrides were not loaded', async () => {
+  const { start, used } = fleet(simulated, { ...QUOTA, overrides: true });
+  const { limiter } = await start({}, (store) => {
+    const { documents } = store as unknown as { documents: { read(): Promise<never> } };
+    documents.read = () => Promise.reject(new Error('The documents cannot be read.'));
+    return store;
+  });
+  const decision = await limiter.consume('ann');
+  expect(decision.degraded).toBe(true);
+  await limiter.settle(decision.receipt(), 0);
+  expect(await used()).toBe(1000);
+});

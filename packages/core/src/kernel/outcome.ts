@@ -233,7 +233,7 @@ export class Outcome implements Decision {
     const { rules } = this.#inner;
     const amender = this.parts.map((part) => part.#inner.amender).find(Boolean);
     const expiresAt = (amender?.epochMs() ?? platform.epochMs()) + ttlMs;
-    return (this.#inner.receipt ??= issueReceipt(rules, this.settlements, expiresAt));
+    return (this.#inner.receipt ??= issueReceipt(rules, this.settlements, expiresAt, this.degraded));
   }
 
   async refund(): Promise<void> {

@@ -110,6 +110,7 @@ export function issueReceipt(
   rules: RuleSet,
   settlements: readonly { handOver(takesCost: (rule: string) => boolean): HandedCharge[] }[],
   expiresAt: number,
+  isDegraded: boolean,
 ): string {
   const meant = rules.takingCost;
   const takesCost = (rule: string): boolean => meant.some(({ name }) => name === rule);
@@ -119,6 +120,7 @@ export function issueReceipt(
     takesNumber: meant.length > 0 || rules.rules.length === 0,
     lines: settlements
       .flatMap((settlement) => settlement.handOver(takesCost))
+      .map((handed) => (isDegraded ? { ...handed, refundable: 0 } : handed))
       .map((handed) => lineOf(handed, takesCost(handed.charge.rule.name))),
   };
   const body = platform.toBase64url(JSON.stringify(receipt));
