@@ -118,10 +118,11 @@ export class IsolateLoop {
     let timeout: ReturnType<typeof setTimeout> | undefined;
     const isDue = await new Promise<boolean>((resolve) => {
       hold.wake = (): void => resolve(false);
-      timeout = setTimeout(() => resolve(true), delayMs);
+      // A wake from another request arrives late, and a timer that had ended by then would leave this one looking hung.
+      timeout = setInterval(() => resolve(true), delayMs);
     });
     // Only the request that set a timer can clear it.
-    clearTimeout(timeout);
+    clearInterval(timeout);
     return isDue;
   }
 
