@@ -72,7 +72,7 @@ export default defineConfig(
   {
     // The command runs only on Node, and the client and the pages run in browsers.
     files: ['packages/*/src/**/*.ts'],
-    ignores: ['packages/core/src/platform/**', 'packages/{cli,client}/**', '**/browser/**'],
+    ignores: ['packages/core/src/platform/**', 'packages/{cli,client,service}/**', '**/browser/**'],
     rules: {
       'no-restricted-imports': [
         'error',

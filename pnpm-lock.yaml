@@ -387,6 +387,9 @@ importers:
       rate-limiter-rules:
         specifier: workspace:*
         version: link:../rules
+      rate-limiter-service:
+        specifier: workspace:*
+        version: link:../service
       rate-limiter-sql:
         specifier: workspace:*
         version: link:../sql
@@ -595,6 +598,18 @@ importers:
       rate-limiter-core:
         specifier: workspace:*
         version: link:../core
+
+  packages/service:
+    dependencies:
+      rate-limiter-core:
+        specifier: workspace:*
+        version: link:../core
+      rate-limiter-http:
+        specifier: workspace:*
+        version: link:../http
+      rate-limiter-limiter:
+        specifier: workspace:*
+        version: link:../limiter
 
   packages/sql:
     dependencies:

@@ -6,6 +6,7 @@ import { Failure } from './failure';
 import { keysCommand } from './keys/command';
 import { overridesCommand } from './overrides/command';
 import { replayCommand } from './replay/command';
+import { serveCommand } from './serve/command';
 import { type Io, printable } from './terminal';
 import { topCommand } from './top/command';
 
@@ -51,6 +52,7 @@ export function program(io: Io): Command {
     .addCommand(keysCommand(io))
     .addCommand(topCommand(io))
     .addCommand(overridesCommand(io))
+    .addCommand(serveCommand(io))
     .addHelpText('after', EXAMPLES);
 }
 

@@ -1,0 +1,2 @@
+export type { AttrsFunction } from './attrs';
+export { type Service, type ServiceOptions, startService } from './service';
