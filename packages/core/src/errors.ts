@@ -14,6 +14,7 @@ export type ErrorCode =
   | 'WAIT_TOO_LONG'
   | 'LIMITER_CLOSED'
   | 'STORE_UNAVAILABLE'
+  | 'NO_STORED_RULES'
   | 'INVALID_RULES_FILE';
 
 export class RateLimiterError extends Error {

@@ -14,6 +14,8 @@ export interface Parts {
   readonly waiting: Waiting;
   readonly notices: Notices;
   readonly overrides: Overrides | undefined;
+  /** Where the rules come from, unless they are written in code. */
+  readonly feed: RulesFeed | undefined;
   /** One for each mount with the `overload` option. */
   readonly overloadControllers: OverloadController[];
 }
@@ -36,12 +38,14 @@ export function assemble(rules: readonly ParsedRule[] | RulesFeed, settings: Set
   const stages = [waiting, overriding, notices, lockoutIndex].filter((stage) => stage !== undefined);
   kernel.open(stages, last);
 
-  if ('watch' in rules) {
+  const feed = 'watch' in rules ? rules : undefined;
+  if (feed !== undefined) {
     const reload = (policy: Policy): void => {
       kernel.activeRules.apply(policy);
       waiting.wakeAll();
+      kernel.events.emit('rules', { source: feed.path, version: policy.version });
     };
-    kernel.closeHooks.push(rules.watch(reload, kernel.events.emit));
+    kernel.closeHooks.push(feed.watch(reload, kernel.events.emit));
   }
-  return { kernel, waiting, notices, overrides, overloadControllers: [] };
+  return { kernel, waiting, notices, overrides, feed, overloadControllers: [] };
 }

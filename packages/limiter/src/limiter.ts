@@ -174,6 +174,7 @@ export function limiterOver<Req, A = Attrs>(parts: Parts): Limiter<Req, A> {
       activeRules.checkOpen();
       activeRules.update(readRuleList(rules));
       waiting.wakeAll();
+      kernel.events.emit('rules', { source: 'update', version: undefined });
     },
     stats: () => kernel.stats(),
     on: (event, listener) => kernel.events.on(event, listener),

@@ -7,7 +7,7 @@ export const versionSchema: z.ZodMiniType = z.optional(
   z.literal([1, '1'], 'must be 1, the only format that this release reads'),
 );
 
-export const fileSchema: z.ZodMiniType<Policy> = fields({
+export const fileSchema: z.ZodMiniType<Omit<Policy, 'version'>> = fields({
   rules: ruleListSchema,
   exempt: z.optional(addressList),
   deny: z.optional(addressList),

@@ -22,7 +22,7 @@ const UNREADABLE: Record<string, string> = {
 
 const anyFormat = z.looseObject({ version: versionSchema });
 
-function readText(path: string): string {
+export function readText(path: string): string {
   try {
     // Before opening it, since a pipe or a device could be read for ever.
     const stats = statSync(path);
@@ -75,7 +75,11 @@ function policyOf(path: string, text: string): Policy {
 
 /** The checked content of a YAML or JSON file, or an INVALID_RULES_FILE error that says where and why. */
 export function readRulesFile(path: string): Policy {
-  const text = readText(path);
+  return parseRules(path, readText(path));
+}
+
+/** As `readRulesFile`, for a file's text. `path` only names it in errors. */
+export function parseRules(path: string, text: string): Policy {
   try {
     return policyOf(path, text);
   } catch (error) {

@@ -11,6 +11,11 @@ import type { Events } from './events';
 import { RuleWarnings } from './rule-warnings';
 import type { Policy, Settings } from './settings';
 
+interface AddressLists {
+  readonly exempt: AddressSet | undefined;
+  readonly deny: AddressSet | undefined;
+}
+
 function addressSet(...lists: (readonly string[] | undefined)[]): AddressSet | undefined {
   const texts = lists.flatMap((list) => list ?? []);
   return texts.length > 0 ? new AddressSet(texts) : undefined;
@@ -29,10 +34,13 @@ export function closedError(): RateLimiterError {
 /** One limiter's rules in force, and its claim to their names on the store. */
 export class ActiveRules {
   main!: RuleSet;
-  exempt: AddressSet | undefined;
-  deny: AddressSet | undefined;
+  /** Of the stored rules in force. */
+  version: number | undefined;
   /** Grows with each change of the rules. */
   revision = 0;
+  private lists!: AddressLists;
+  /** A request that began under earlier rules keeps their lists too. */
+  private readonly listsOfSet = new WeakMap<RuleSet, AddressLists>();
   private readonly scoped: RuleSet[] = [];
   private readonly claimed = new Set<string>();
   private readonly mainWarnings: RuleWarnings;
@@ -50,6 +58,14 @@ export class ActiveRules {
     this.apply(policy);
   }
 
+  get exempt(): AddressSet | undefined {
+    return this.lists.exempt;
+  }
+
+  get deny(): AddressSet | undefined {
+    return this.lists.deny;
+  }
+
   get sets(): RuleSet[] {
     return [this.main, ...this.scoped];
   }
@@ -61,28 +77,42 @@ export class ActiveRules {
   }
 
   /** The list that decides for this request in place of the rules. Its address is read only if there is a list. */
-  listOf(context: RequestContext): 'deny' | 'exempt' | undefined {
-    const { deny, exempt } = this;
+  listOf(context: RequestContext, rules: RuleSet = this.main): 'deny' | 'exempt' | undefined {
+    const { deny, exempt } = rules === this.main ? this.lists : (this.listsOfSet.get(rules) ?? this.lists);
     if (deny !== undefined && isDenied(context, deny)) return 'deny';
     return exempt?.has(context.address) ? 'exempt' : undefined;
   }
 
-  apply({ rules, exempt, deny }: Policy): void {
-    this.update(rules);
-    this.exempt = addressSet(this.settings.exempt, exempt);
-    this.deny = addressSet(this.settings.deny, deny);
+  apply({ rules, exempt, deny, version }: Policy): void {
+    const { settings } = this;
+    this.replace(
+      rules,
+      { exempt: addressSet(settings.exempt, exempt), deny: addressSet(settings.deny, deny) },
+      version,
+    );
   }
 
+  /** Keeps the lists. */
   update(definitions: readonly ParsedRule[]): void {
+    this.replace(definitions, this.lists, undefined);
+  }
+
+  private replace(
+    definitions: readonly ParsedRule[],
+    lists: AddressLists,
+    version: number | undefined,
+  ): void {
     this.checkOpen();
     const main = new RuleSet(definitions, this.ruleSettings(this.mainWarnings));
     this.check(main);
     checkFallbackRulesApply(definitions, this.settings);
-    this.main = main;
+    [this.main, this.lists, this.version] = [main, lists, version];
+    this.listsOfSet.set(main, lists);
     this.release();
     for (const set of this.sets) this.claim(set);
-    this.mainWarnings.review(definitions);
     this.onChange();
+    // Last, because a warning's listener may use the limiter.
+    this.mainWarnings.review(definitions);
   }
 
   /** Rules that stand in for the main ones on a route. */

@@ -12,6 +12,7 @@ export class Events {
   readonly listeners: Listeners = {
     decision: [],
     regionSync: [],
+    rules: [],
     storeCall: [],
     storeError: [],
     storeRecovered: [],

@@ -18,6 +18,8 @@ export {
   readRules,
   type RequestHooks,
   type RulesFeed,
+  type StoredVersion,
+  storeSchema,
   type Settings,
 } from './settings';
 export { isExceeded, Settlement, takesSlot, takesTurn } from './settlement';

@@ -63,7 +63,7 @@ export class Kernel {
   /** Applies `deny`, `exempt`, `attrs` and `skip`, and gives the charges of the rules that match. */
   plan(request: DecisionRequest, hooks: RequestHooks = this.settings): MaybePromise<readonly Charge[]> {
     const { context, rules, costs } = request;
-    const list = this.activeRules.listOf(context);
+    const list = this.activeRules.listOf(context, rules);
     if (list !== undefined) return list === 'deny' ? DENIED : UNCHECKED;
     return (hooks.attrs === undefined && hooks.skip === undefined) || context.bare
       ? rules.chargesFor(context, costs)

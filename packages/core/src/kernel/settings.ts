@@ -22,12 +22,25 @@ export interface Policy {
   readonly rules: readonly ParsedRule[];
   readonly exempt?: readonly string[] | undefined;
   readonly deny?: readonly string[] | undefined;
+  /** Only stored rules have one. */
+  readonly version?: number | undefined;
 }
 
+export interface StoredVersion {
+  readonly version: number;
+  readonly author: string;
+  readonly note: string | null;
+  /** Epoch milliseconds, by the store's clock. */
+  readonly createdAt: number;
+}
+
+/** That of stored rules is a plain object, so it can be wrapped as `{ ...feed, current, watch }`. */
 export interface RulesFeed extends RulesSource {
   current(): Policy;
   /** `apply` throws if it cannot take a policy. The result stops the watching. */
   watch(apply: (policy: Policy) => void, notify: Notify): () => void;
+  /** The stored versions, the newest first. */
+  history?(): Promise<StoredVersion[]>;
 }
 
 export const hooksShape = {

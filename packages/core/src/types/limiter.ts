@@ -53,6 +53,8 @@ export type LimiterEvents<A = Attrs> = {
   decision: Decision<A & Attrs>;
   /** From a `multiRegionStore`, for `remotes[remote]`: the age of what it has yet to confirm, and what was given up since the last event. */
   regionSync: { readonly remote: number; readonly lagMs: number; readonly dropped: number };
+  /** Other rules are now in force. `source` is a file's path, the name of stored rules, or `'update'`. Only stored rules have a `version`. */
+  rules: { readonly source: string; readonly version: number | undefined };
   /** One round trip to a remote store. */
   storeCall: { readonly durationMs: number };
   storeError: Error;

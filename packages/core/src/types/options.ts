@@ -13,8 +13,9 @@ export interface Store {
   readonly kind: string;
 }
 
-/** Made by `rulesFile`. */
+/** Made by `rulesFile` or `storedRules`. */
 export interface RulesSource {
+  /** The file's path, or the name of the stored rules. */
   readonly path: string;
 }
 

@@ -12,7 +12,7 @@ import {
   type Subject,
   type Timeout,
 } from 'rate-limiter-core';
-import type { Kernel } from 'rate-limiter-core/kernel';
+import type { Kernel, StoredVersion } from 'rate-limiter-core/kernel';
 import { contextOf } from 'rate-limiter-core/keys';
 import { show } from 'rate-limiter-core/options';
 import { platform } from 'rate-limiter-core/platform';
@@ -101,6 +101,17 @@ export class Admin {
   /** Throws if there is no such rule. */
   rule(name: string): RuleInfo {
     return infoOf(this.compiled(name));
+  }
+
+  /** The stored rules in force. There are none with a file, a fallback, or rules in code. */
+  rulesVersion(): { name: string; version: number } | undefined {
+    const { version } = this.kernel.activeRules;
+    return version === undefined ? undefined : { name: this.parts.feed!.path, version };
+  }
+
+  /** The newest first, or none without stored rules. Reads the store, and rejects if that is out. */
+  async rulesHistory(): Promise<StoredVersion[]> {
+    return (await this.parts.feed?.history?.()) ?? [];
   }
 
   hasDenyList(): boolean {

@@ -24,3 +24,4 @@ export {
 export type { SubjectKeys } from './subject-keys';
 export { type KnownTerms, type Terms, termsOf } from './terms';
 export { ruleFor, tiersOf } from './tiers';
+export type { StoredVersion } from 'rate-limiter-core/kernel';

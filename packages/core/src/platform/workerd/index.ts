@@ -78,6 +78,8 @@ const workerdPlatform: Platform = {
     refusals: {
       overload:
         '"overload" cannot work on Cloudflare Workers, which hides the load of a process. Use a rule with algorithm: \'concurrency\'.',
+      storedRules:
+        'storedRules() cannot work on Cloudflare Workers, where nothing runs between requests to follow the store. Write the rules in code.',
       watch: '"watch" cannot work on Cloudflare Workers, where a file changes only with a deployment.',
     },
   },
