@@ -37,6 +37,12 @@ const startOn = ({ create }: StoreUnderTest) =>
 
 const read = async (...names: string[]) => (await documentsOf(store).read('fleet', names, 5000)).texts;
 const write = (name: string, text?: string) => documentsOf(store).write('fleet', [{ name, text }], 5000);
+async function load(file: string) {
+  const fixture = JSON.parse(readFileSync(join(__dirname, file), 'utf8'));
+  nowMs = fixture.nowMs;
+  for (const [name, content] of Object.entries(fixture.documents))
+    await write(name, typeof content === 'string' ? content : JSON.stringify(content));
+}
 async function stored() {
   const { id } = JSON.parse((await read('limiters'))[0]!).limiters[0];
   const head = JSON.parse((await read(`${id}:head`))[0]!);
@@ -85,10 +91,7 @@ describe.each(remoteStores)('$name', (each) => {
   });
 
   test('opens the figures that format 1 wrote, and adds to them', async () => {
-    const fixture = JSON.parse(readFileSync(join(__dirname, 'format-1.json'), 'utf8'));
-    nowMs = fixture.nowMs;
-    for (const [name, content] of Object.entries(fixture.documents))
-      await write(name, typeof content === 'string' ? content : JSON.stringify(content));
+    await load('format-1.json');
     const { figures, send, report, total, warnings } = member(store, PLANS);
     const { traffic, clients, coverage } = await figures.read('1h');
     expect(traffic.totals).toMatchObject({ admitted: 3, refused: 2, shedLow: 1 });
@@ -105,10 +108,7 @@ describe.each(remoteStores)('$name', (each) => {
   });
 
   test('opens the refusals, shared rows and outages that format 1.1 wrote', async () => {
-    const fixture = JSON.parse(readFileSync(join(__dirname, 'format-1.1.json'), 'utf8'));
-    nowMs = fixture.nowMs;
-    for (const [name, content] of Object.entries(fixture.documents))
-      await write(name, typeof content === 'string' ? content : JSON.stringify(content));
+    await load('format-1.1.json');
     const { figures } = member(store);
     const { traffic, clients } = await figures.read('5m');
     expect(traffic.spans.outage.at(-1)).toBe(true);
@@ -119,6 +119,18 @@ describe.each(remoteStores)('$name', (each) => {
         refusal: { reason: 'limit', rule: 'default', key: '192.0.2.1' },
       }),
     );
+  });
+
+  test('opens the versions, notes and changes of rules that format 1.2 wrote', async () => {
+    await load('format-1.2.json');
+    const { figures, report } = member(store, rulesNamed('api'));
+    await report();
+    const { traffic, coverage } = await figures.read('5m');
+    expect(traffic.ruleChanges).toEqual([traffic.steps - 1]);
+    expect(coverage.processes.find(({ host }) => host === 'web-1')!.rules).toEqual({
+      stored: { name: 'api', version: 2 },
+      notes: ['Rule "login" is skipped.'],
+    });
   });
 });
 

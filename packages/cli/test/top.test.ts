@@ -1,10 +1,12 @@
-import type { Limiter, Rule } from 'rate-limiter-kit';
+import { createLimiter, type Limiter, type Rule } from 'rate-limiter-kit';
 import { dashboard } from 'rate-limiter-kit/dashboard';
+import { storedRules } from 'rate-limiter-kit/rules';
 import type { StoreContract } from '../../core/src/store';
 import { adminOf } from '../../limiter/src/admin/admin';
 import { watchFigures } from '../../monitor/src/dashboard/figures';
 import type { Fleet } from '../../monitor/src/dashboard/figures/fleet';
 import { busyApp } from '../../monitor/test/busy-app';
+import { NEEDS_OVERRIDES, push, rulesText } from '../../monitor/test/dashboard/stored-rules';
 import { expectFailure, rateLimiter } from './command-line';
 import { sqlite, storeApp } from './store-app';
 
@@ -58,6 +60,27 @@ Acme    acme  trial  over its limit         1
     0,
     expect.stringMatching(/^warning: No process is reporting.*fleet: true/),
   ]);
+});
+
+test('names a process that lags behind the stored rules', async () => {
+  const store = backend.store();
+  await push(store, rulesText(1));
+  const limiter = createLimiter({
+    store,
+    storeTimeout: '5s',
+    rules: await storedRules({ store, name: 'api' }),
+  });
+  limiter.on('warning', () => undefined);
+  const { reporter } = watchFigures(adminOf(limiter), { fleet: true }) as Fleet;
+  await reporter.report();
+  expect((await top()).stdout).not.toContain('Behind');
+  await push(store, NEEDS_OVERRIDES);
+  const later = jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 6000);
+  await reporter.report();
+  const { stdout } = await top();
+  later.mockRestore();
+  await limiter.close();
+  expect(stdout).toMatch(/^Behind version 2 of the rules: pid \d+ on .* runs version 1\.$/m);
 });
 
 test('prints each limiter as JSON', async () => {

@@ -12,3 +12,4 @@ export {
   type Reason,
 } from './dashboard/figures/types';
 export { type OverloadSummary, summarizeOverload } from './dashboard/overload-summary';
+export { laggardsOf, lagWords, storedNameOf } from './dashboard/versions';

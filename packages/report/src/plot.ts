@@ -10,4 +10,6 @@ export interface Plot {
   readonly series: readonly { label: string; tone: Tone; values: readonly number[] }[];
   /** Each shades the bars from `first` to `last`. */
   readonly spans?: readonly { tone: Tone; first: number; last: number }[];
+  /** Each draws a line through its bar, under a short label. */
+  readonly marks?: readonly { bar: number; label: string }[];
 }

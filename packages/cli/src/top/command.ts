@@ -1,13 +1,18 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import type { Documents } from 'rate-limiter-core';
 import {
   DEFAULT_ROWS,
+  laggardsOf,
+  lagWords,
   type LimiterSnapshot,
   MOST_ROWS,
   NewerFormatError,
   type Period,
   PERIODS,
   readEveryLimiter,
+  storedNameOf,
 } from 'rate-limiter-monitor/internal';
+import { RulesArchive } from 'rate-limiter-rules/internal';
 import { Failure } from '../failure';
 import type { Connection } from '../keys/connection';
 import { addStoreFlags, chosenStore } from '../keys/store-flags';
@@ -36,9 +41,24 @@ function rowCount(text: string): number {
   throw new InvalidArgumentError(`It must be a whole number from 1 to ${MOST_ROWS}.`);
 }
 
+async function withLag(documents: Documents, limiter: LimiterSnapshot): Promise<LimiterSnapshot> {
+  const { processes, notes } = limiter.coverage;
+  const name = storedNameOf(processes);
+  if (name === undefined) return limiter;
+  const lines = await new RulesArchive(documents, name).history().then(
+    (history) =>
+      laggardsOf(processes, name, history).map(
+        (laggard) => `Behind version ${history[0]!.version} of the rules: ${lagWords(laggard)}.`,
+      ),
+    ({ message }: Error) => [`The history of the rules cannot be read. ${message}`],
+  );
+  return { ...limiter, coverage: { ...limiter.coverage, notes: [...notes, ...lines] } };
+}
+
 async function read({ admin }: Connection, { period, rows }: Flags): Promise<LimiterSnapshot[]> {
   try {
-    return await readEveryLimiter(admin.documents, admin.timeoutMs, period, rows);
+    const limiters = await readEveryLimiter(admin.documents, admin.timeoutMs, period, rows);
+    return await Promise.all(limiters.map((limiter) => withLag(admin.documents, limiter)));
   } catch (error) {
     throw error instanceof NewerFormatError ? new Failure(error.message) : error;
   }

@@ -11,6 +11,7 @@ import { coverageOf } from './clients/stored';
 import { type FiguresOptions, watchFigures } from './figures';
 import { OverrideList } from './override-list';
 import type { Answers, Call, Overview, RuleSummary } from './protocol';
+import { VersionList } from './version-list';
 
 interface WatchOptions extends FiguresOptions {
   readonly lookup?: LookupFunction | undefined;
@@ -44,6 +45,7 @@ export function watch(
   const figures = watchFigures(admin, { fleet, label });
   const blocks = new BlockList(admin, figures);
   const overrides = new OverrideList(admin, figures);
+  const versions = new VersionList(admin);
   const inspector = new Inspector(admin, figures, blocks, lookup && new LookupOption(admin, lookup));
   const actions = new Actions(admin, inspector);
 
@@ -57,6 +59,7 @@ export function watch(
       store: { ...stats, healthy: stats.healthy && admin.stats().healthy, remote },
       rules: admin.rules().map((rule) => summarize(admin, rule)),
       overridesEnabled: admin.hasOverrides,
+      versions: await versions.read(snapshot.coverage),
     };
   }
 

@@ -1,6 +1,7 @@
 // What the page and the handler say to each other. Both sides import this file.
 import type { Client, Limit, Lookup, Naming, OverrideRow, Report } from './clients/types';
 import type { CounterId, ListName, Period, Snapshot } from './figures/types';
+import type { Laggard, Version } from './versions';
 
 export * from './clients/types';
 export * from './figures/types';
@@ -12,7 +13,7 @@ export * from './figures/types';
 export const CALL_HEADER = 'x-rate-limiter-call';
 
 /** An answer bears this value in the same header. During a deploy, a process that lacks it may answer. */
-export const PROTOCOL = '2';
+export const PROTOCOL = '3';
 
 /** `client` is the open look-up, which the answer tells what still refuses. */
 export type Change = CounterId & { client?: Client | undefined } & (
@@ -60,11 +61,24 @@ export interface RuleSummary {
   takesBurst: boolean;
 }
 
+export interface Versions {
+  /** It is unknown while no process runs a stored version. */
+  name: string | undefined;
+  /** In the process that answered. */
+  inForce: number | undefined;
+  /** The newest first. With a `fault`, it is the last that could be read. */
+  history: readonly Version[];
+  fault?: string | undefined;
+  laggards: Laggard[];
+}
+
 export interface Overview extends Snapshot {
   process: { host: string; pid: number; sinceMs: number };
   store: { store: string; remote: boolean; healthy: boolean; keys: number; evictions: number };
   rules: RuleSummary[];
   overridesEnabled: boolean;
+  /** Only with stored rules. */
+  versions?: Versions | undefined;
 }
 
 export interface Blocks {

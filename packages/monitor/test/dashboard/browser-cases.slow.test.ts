@@ -1,10 +1,15 @@
 import { createServer } from 'node:http';
+import { memoryStore } from 'rate-limiter-kit';
 import { dashboard } from 'rate-limiter-kit/dashboard';
+import { storedRules } from 'rate-limiter-kit/rules';
+import { adminOf } from 'rate-limiter-limiter/admin';
 import { CALL_HEADER } from '../../src/dashboard/protocol';
+import { standingNotes } from '../../src/dashboard/standing-notes';
 import { busyApp } from '../busy-app';
 import { failingStores } from '../failing-stores';
 import { act, open, sees } from './chromium';
 import { cleanups, listen, serve } from './rig';
+import { NEEDS_OVERRIDES, push, rulesText } from './stored-rules';
 import { allowOutage } from '../../../../test/support/outages';
 
 test('shows unlimited and overdrawn quotas, and refusals by a block', async () => {
@@ -135,3 +140,26 @@ test('shows the overload card and who was shed, for a limiter with no rules', as
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(390);
   expect(errors).toEqual([]);
 });
+
+test('shows the version in force, its history as text, a lag and a skipped rule', async () => {
+  const store = memoryStore();
+  const markup = '<img src=x onerror=alert(1)>';
+  await push(store, rulesText(5), `<i>ann</i>`, markup);
+  const { limiter, url } = await serve({ store, rules: await storedRules({ store, name: 'api' }) });
+  limiter.on('warning', () => undefined);
+  standingNotes.set(adminOf(limiter), () =>
+    limiter.rules[0]!.limit === 5 ? ['Rule "login" is skipped here.'] : [],
+  );
+  for (let i = 0; i < 8; i++) limiter.consumeSync('ann');
+  await push(store, NEEDS_OVERRIDES, 'bob', 'Open up');
+  const { page, errors } = await open(url);
+  await sees(page, '#live', 'Rules version 1');
+  await sees(page, '#skipped', 'Rule "login" is skipped here.');
+  await sees(page, '#versions tr', /1 In force.*<i>ann<\/i><img src=x/);
+  await sees(page, '#requests', /Rules changed .* to v2/);
+  await sees(page, '#lagging', new RegExp(`behind version 2.*pid ${process.pid} on .* runs version 1`));
+  await push(store, rulesText(9));
+  await sees(page, '#live', 'Rules version 3');
+  expect(await page.locator('#lagging, #skipped, main img, main i').count()).toBe(0);
+  expect(errors).toEqual([]);
+}, 60_000);

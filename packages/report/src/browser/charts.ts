@@ -34,14 +34,38 @@ function shade(
   ctx.restore();
 }
 
+function mark(
+  { ctx, chartArea: { left, right, top, bottom, width }, data }: Chart,
+  marks: Plot['marks'] = [],
+): void {
+  ctx.save();
+  ctx.fillStyle = colour('text')();
+  ctx.font = `11px ${Chart.defaults.font.family}`;
+  // The latest comes first, so that its label is the one that stays where two would overlap.
+  let freeUntil = right;
+  for (const { bar, label } of [...marks].reverse()) {
+    const x = Math.round(left + ((bar + 0.5) * width) / data.labels!.length);
+    for (let y = top; y < bottom; y += 6) ctx.fillRect(x, y, 1, 3);
+    const labelWidth = ctx.measureText(label).width;
+    const start = Math.min(x - labelWidth / 2, right - labelWidth);
+    if (start + labelWidth > freeUntil) continue;
+    ctx.fillText(label, start, top - 5);
+    freeUntil = start - 6;
+  }
+  ctx.restore();
+}
+
 /** Stacked bars of counts. The canvas stands alone in a `.chart` element. */
 export function barChart(canvas: HTMLCanvasElement): BarChart {
   const ticks = { color: colour('muted'), font: { size: 11 } };
   Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
-  let spans: Plot['spans'];
+  let drawn: Plot | undefined;
   const chart = new Chart<'bar', number[], string>(canvas, {
     type: 'bar',
-    plugins: [{ id: 'spans', beforeDatasetsDraw: (each): void => shade(each as Chart, spans) }],
+    plugins: [
+      { id: 'spans', beforeDatasetsDraw: (each): void => shade(each as Chart, drawn?.spans) },
+      { id: 'marks', afterDatasetsDraw: (each): void => mark(each as Chart, drawn?.marks) },
+    ],
     data: { labels: [], datasets: [] },
     options: {
       animation: false,
@@ -67,8 +91,9 @@ export function barChart(canvas: HTMLCanvasElement): BarChart {
     },
   });
   return {
-    draw({ labels, series, spans: shaded }): void {
-      spans = shaded;
+    draw(plot): void {
+      const { labels, series, marks } = (drawn = plot);
+      chart.options.layout = { padding: { top: marks?.length ? 10 : 0 } };
       chart.data.labels = [...labels];
       // Datasets are changed in place, or an open tooltip would close.
       chart.data.datasets = series.map(({ label, tone, values }, index) =>

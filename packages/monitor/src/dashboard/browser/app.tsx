@@ -8,6 +8,7 @@ import { liveStatus, OutageBanner, Overload, scopeOf, Totals } from './health';
 import { ClientList } from './lists';
 import { LookUp } from './look-up';
 import { Manage } from './manage';
+import { RuleWarnings, VersionBadge, VersionHistory } from './stored-rules';
 
 const POLL_MS = 2000;
 const MOST_PROCESSES_NAMED = 50;
@@ -45,6 +46,7 @@ function App(): VNode {
           <div id="live" class="title">
             <h1>Rate limits</h1>
             <Badge tone={`dot ${tone}`}>{status}</Badge>
+            {overview?.versions && <VersionBadge of={overview.versions} />}
           </div>
           <p
             id="scope"
@@ -79,6 +81,7 @@ function App(): VNode {
             {overview.coverage.notes.map((note) => (
               <p class="notice delayed">{note}</p>
             ))}
+            <RuleWarnings />
             <Totals isCurrent={!fault} />
             <AllRequests />
             <Overload />
@@ -90,6 +93,7 @@ function App(): VNode {
             </section>
             <RuleCharts />
             {overview.rules.length > 0 && <Manage />}
+            {overview.versions && <VersionHistory of={overview.versions} />}
           </main>
         </PageContext.Provider>
       )}

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import { Badge, Chart, type Tone } from 'rate-limiter-report/parts';
 import type { Fate, Outcome, Traffic } from '../protocol';
+import { marksOf } from '../versions';
 import { PageContext } from './calls';
 import { clockTime, dayAndTime, RuleName } from './names';
 
@@ -30,7 +31,8 @@ function runsOf(marks: readonly boolean[]): { first: number; last: number }[] {
 }
 
 export function AllRequests(): VNode {
-  const { traffic } = useContext(PageContext).overview;
+  const { traffic, versions } = useContext(PageContext).overview;
+  const marks = marksOf(traffic, versions?.history);
   const { startMs, stepMs, steps, all } = traffic;
   const series = FATES.map(([fate, label, tone]) => ({ label, tone, values: all[fate] }));
   const spans = [
@@ -41,12 +43,21 @@ export function AllRequests(): VNode {
   return (
     <section id="requests" class="card">
       <h2>All requests</h2>
-      <Chart title="All requests over time, by outcome" plot={{ labels: labelsOf(traffic), series, spans }} />
-      {spans.length > 0 && (
+      <Chart
+        title="All requests over time, by outcome"
+        plot={{ labels: labelsOf(traffic), series, spans, marks }}
+      />
+      {spans.length + marks.length > 0 && (
         <p class="legend spans">
           {spans.map(({ name, tone, first, last }) => (
             <Badge tone={tone}>
               {name} {timeOf(first)} to {last === steps - 1 ? 'now' : timeOf(last + 1)}
+            </Badge>
+          ))}
+          {marks.map(({ bar, label }) => (
+            <Badge>
+              Rules changed {timeOf(bar)}
+              {label && ` to ${label}`}
             </Badge>
           ))}
         </p>
@@ -56,7 +67,8 @@ export function AllRequests(): VNode {
 }
 
 export function RuleCharts(): VNode | null {
-  const { rules, traffic } = useContext(PageContext).overview;
+  const { rules, traffic, versions } = useContext(PageContext).overview;
+  const marks = marksOf(traffic, versions?.history);
   const names = [...new Set([...rules, ...traffic.rules].map(({ name }) => name))];
   const labels = labelsOf(traffic);
   const cards = names.map((name) => {
@@ -73,7 +85,7 @@ export function RuleCharts(): VNode | null {
           <RuleName name={name} />
           {!rule && <span class="muted"> a fallback or former rule</span>}
         </h2>
-        <Chart title={`Decisions of ${name} over time`} plot={{ labels, series }} />
+        <Chart title={`Decisions of ${name} over time`} plot={{ labels, series, marks }} />
       </article>
     );
   });

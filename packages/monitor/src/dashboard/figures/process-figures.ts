@@ -4,6 +4,7 @@ import type { Admin } from 'rate-limiter-limiter/admin';
 import { sumOverload } from '../../overload-state';
 import { History } from './history';
 import { Recorder } from './recorder';
+import { rulesStateOf } from './rules-state';
 import { PERIOD_NAMES } from './slice';
 import { type RowCounts, summarizeSlices } from './summary';
 import type { Figures, Period, Seen, Snapshot } from './types';
@@ -43,7 +44,14 @@ export class ProcessFigures implements Figures {
     const nowMs = this.now();
     const overload = sumOverload(this.admin.overload());
     const processes = [
-      { host: hostname(), pid: process.pid, startedMs: this.startedMs, reportedMs: nowMs, overload },
+      {
+        host: hostname(),
+        pid: process.pid,
+        startedMs: this.startedMs,
+        reportedMs: nowMs,
+        overload,
+        rules: rulesStateOf(this.admin),
+      },
     ];
     return Promise.resolve({
       coverage: { scope: 'process', asOfMs: nowMs, processes, notes: [] },

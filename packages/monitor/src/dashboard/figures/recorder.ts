@@ -21,6 +21,7 @@ export class Recorder {
   ) {
     // No 'storeError' listener: one would silence the warning that an owner gets by default.
     admin.decisions.watch((decision) => this.record(decision));
+    admin.on('rules', () => this.tallyAt(now()).step.totals.ruleChanges++);
     admin.on('storeCall', ({ durationMs }) => {
       const { totals } = this.tallyAt(now()).step;
       totals.storeCalls++;

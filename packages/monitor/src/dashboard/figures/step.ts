@@ -16,7 +16,7 @@ export class Step {
   readonly totals: Totals = {
     ...{ admitted: 0, delayed: 0, refused: 0, shadow: 0 },
     ...{ denied: 0, blocked: 0, unavailable: 0, degraded: 0, storeCalls: 0, storeMs: 0 },
-    ...{ shedHigh: 0, shedNormal: 0, shedLow: 0, overloadMarks: 0, outageMarks: 0 },
+    ...{ shedHigh: 0, shedNormal: 0, shedLow: 0, overloadMarks: 0, outageMarks: 0, ruleChanges: 0 },
   };
 
   of(rule: string): Counts {

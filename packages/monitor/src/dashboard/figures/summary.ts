@@ -58,6 +58,7 @@ function trafficOf(slices: readonly Slice[], period: Period, nowMs: number): Tra
       overload: each((totals) => totals.overloadMarks + shed(totals) > 0),
       outage: each(({ outageMarks, degraded }) => outageMarks + degraded > 0),
     },
+    ruleChanges: bars.flatMap(({ totals }, step) => (totals.ruleChanges > 0 ? [step] : [])),
     rules: [...rules].map(([name, series]) => ({ name, series })),
   };
 }

@@ -31,6 +31,8 @@ export interface Totals extends Record<Outcome, number> {
   /** How often a process was found to be overloaded, and to have lost its store. */
   overloadMarks: number;
   outageMarks: number;
+  /** How often a process took new rules. */
+  ruleChanges: number;
   storeCalls: number;
   storeMs: number;
 }
@@ -48,6 +50,8 @@ export interface Traffic {
   all: Record<Fate, number[]>;
   /** For each step, whether any process was in this state. */
   spans: Record<'overload' | 'outage', boolean[]>;
+  /** The steps in which any process took new rules. */
+  ruleChanges: number[];
   rules: { name: string; series: Series }[];
 }
 
@@ -88,6 +92,13 @@ export type ListName = (typeof LISTS)[number];
 /** A request is in one row of `refused` or `shadow`, so unless a list is approximate, its rows add up to its total. */
 export type Rankings = Record<ListName, Ranking>;
 
+export interface RulesState {
+  /** It is `null` with a fallback, a file or rules in code. Another region numbers its own versions, so it gives none. */
+  stored?: { name: string; version: number } | null | undefined;
+  /** Whole sentences on the rules that it skips. */
+  notes: readonly string[];
+}
+
 export interface ReportingProcess {
   host: string;
   pid: number;
@@ -95,6 +106,8 @@ export interface ReportingProcess {
   reportedMs: number;
   /** As of `reportedMs`. A process without the option has none. */
   overload?: OverloadState | undefined;
+  /** As of `reportedMs`. It is missing if an older release wrote last. */
+  rules?: RulesState | undefined;
 }
 
 export interface Coverage {

@@ -1,9 +1,23 @@
-// What all of the fleet's documents have in common. docs/dashboard.md describes the format.
+// What all of the fleet's documents have in common. On Redis they are under `PREFIXv1:{%fleet}:`, in one hash slot.
+//
+//   limiters          Each limiter's random id, and the names of its rules.
+//   ID:revision       A random text. Every report replaces it, in one compare-and-swap with its other writes.
+//   ID:head           The processes and the slices.
+//   ID:open:START     The 30 seconds from START, in epoch milliseconds. After a minute it is filed under each period.
+//   ID:PERIOD:START   A filed slice.
+//
+// All but the revision are JSON with a version, `v`. A `minor` version only adds fields. An older process reads the
+// rest, and drops those from a document that it rewrites, so both can share a store.
 import * as z from 'zod/mini';
 import { platform } from 'rate-limiter-core/platform';
 
 export const SPACE = 'fleet';
 export const VERSION = 1;
+/**
+ * 1.1 adds a slice's `shared` and `refusals`, and the totals `overloadMarks` and `outageMarks`.
+ * 1.2 adds a process's `rules`, and the total `ruleChanges`.
+ */
+export const MINOR_VERSION = 2;
 /** A little longer than the longest period can reach back. */
 export const LIFE_MS = 27 * 3_600_000;
 

@@ -1,7 +1,7 @@
 // The document that says which processes report for a limiter, and which slices are stored.
 import * as z from 'zod/mini';
 import type { Period, ReportingProcess } from '../types';
-import { decode, time } from './format';
+import { decode, encode, MINOR_VERSION, time } from './format';
 
 export const MOST_PROCESSES = 1000;
 /** A process that has gone silent may come back, and ask whether its last write ran. */
@@ -46,6 +46,12 @@ const schema = z.object({
       overload: z.optional(
         z.object({ limit: z.number(), inFlight: z.number(), queued: z.number(), overloaded: z.boolean() }),
       ),
+      rules: z.optional(
+        z.object({
+          stored: z.nullable(z.object({ name: z.string(), version: z.int() })),
+          notes: z.array(z.string()),
+        }),
+      ),
     }),
   ),
   slices: z.array(
@@ -54,6 +60,10 @@ const schema = z.object({
   forgottenMs: time,
   lostMs: time,
 });
+
+export function encodeHead(head: Head): string {
+  return encode({ minor: MINOR_VERSION, ...head });
+}
 
 export function decodeHead(text: string | undefined): Head | undefined {
   return decode(schema, text);

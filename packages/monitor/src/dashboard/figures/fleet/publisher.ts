@@ -4,9 +4,10 @@ import { platform } from 'rate-limiter-core/platform';
 import type { Admin, FollowingClock } from 'rate-limiter-limiter/admin';
 import { sumOverload } from '../../../overload-state';
 import type { Batch } from '../history';
+import { rulesStateOf } from '../rules-state';
 import { addBatch } from './add-batch';
-import { encode, LIFE_MS, newId, SPACE } from './format';
-import { decodeHead, EMPTY_HEAD, headName, reporting, withProcess } from './head';
+import { LIFE_MS, newId, SPACE } from './format';
+import { decodeHead, EMPTY_HEAD, encodeHead, headName, reporting, withProcess } from './head';
 import { closestLimiter, decodeRegistry, REGISTRY, registryWith } from './registry';
 
 export const LEAST_INTERVAL_MS = 2000;
@@ -83,11 +84,12 @@ export class Publisher {
       untilMs: isLast ? 0 : nowMs + INTERVALS_OF_GRACE * this.intervalMs,
       batch: batch.number,
       overload: sumOverload(this.admin.overload()),
+      rules: rulesStateOf(this.admin),
     });
     const newHead = { ...processes, slices: changes.slices, lostMs: lost ? nowMs : head.lostMs };
     const writes = [
       ...changes.writes,
-      { name: headName(limiterId), text: encode(newHead), lifeMs: LIFE_MS },
+      { name: headName(limiterId), text: encodeHead(newHead), lifeMs: LIFE_MS },
       { name: revisionName(limiterId), text: revision, lifeMs: LIFE_MS },
     ];
     const expected = { name: revisionName(limiterId), text: storedRevision };

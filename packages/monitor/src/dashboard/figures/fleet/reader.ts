@@ -66,12 +66,13 @@ export class FleetReader {
         const slices = needed.map((entry) => this.cache.get(nameOf(entry))!.slice);
         return {
           nowMs,
-          processes: reporting(head, nowMs).map(({ host, pid, startedMs, reportedMs, overload }) => ({
+          processes: reporting(head, nowMs).map(({ host, pid, startedMs, reportedMs, overload, rules }) => ({
             host,
             pid,
             startedMs,
             reportedMs,
             overload,
+            rules,
           })),
           slices: slices.filter((slice) => slice !== undefined),
           lostMs: slices.includes(undefined) ? nowMs : head.lostMs,

@@ -3,21 +3,19 @@ import { ClientList } from '../client-list';
 import { eachList, type Slice, trimSlice } from '../slice';
 import { Step } from '../step';
 import { type KnownCounter, REASONS, type Totals } from '../types';
-import { decode, encode, time } from './format';
+import { decode, encode, MINOR_VERSION, time } from './format';
 import type { SliceEntry } from './head';
 
 /** `most` bounds each list and the clients. Every report rewrites an open slice, so that one is kept smaller. */
 export const OPEN_BOUNDS = { most: 200, bytes: 64_000 };
 export const FILED_BOUNDS = { most: 500, bytes: 160_000 };
 
-/**
- * Format 1.1 adds `shared` and `refusals`. A process that knows only 1.0 reads the rest, and drops those two when it
- * rewrites a slice, so both can share a store.
- */
-const MINOR_VERSION = 1;
-
 const count = z.number().check(z.gte(0));
 const text = z.nullable(z.string());
+/**
+ * A row is `[key, keyRule, rule, reason, label, count, ceiling]`, and its true count is at most `ceiling`. A forgotten
+ * client has at most `floor`, `clients` is a lower bound, and `shared` holds indexes of rows.
+ */
 const list = z.object({
   floor: count,
   clients: count,
@@ -25,6 +23,7 @@ const list = z.object({
   shared: z.optional(z.array(z.int())),
 });
 const schema = z.object({
+  // [start, the totals without zeros, [[rule, admitted, delayed, refused, shadow]]]
   steps: z.array(
     z.tuple([time, z.record(z.string(), count), z.array(z.tuple([z.string(), count, count, count, count]))]),
   ),
@@ -48,7 +47,9 @@ const schema = z.object({
       ),
     }),
   ),
+  // The sightings: [label, time, refused, weight, [[index in terms, key]]]
   clients: z.array(z.tuple([text, z.number(), z.boolean(), count, z.array(z.tuple([z.int(), z.string()]))])),
+  // [index in clients, reason, rule, key]
   refusals: z.optional(z.array(z.tuple([z.int(), z.enum(REASONS), text, text]))),
 });
 type Stored = z.infer<typeof schema>;
