@@ -87,15 +87,18 @@ export const SOURCES = {
   chromium: systemPackage(['chromium', 'chromium-browser', 'google-chrome'], 'chromium', 'chromium'),
   promtool: systemPackage(['promtool'], 'prometheus', 'prometheus'),
   nginx: systemPackage(['nginx'], 'nginx-light', 'nginx'),
+  caddy: systemPackage(['caddy'], 'caddy', 'caddy'),
   haproxy: systemPackage(['haproxy'], 'haproxy', 'haproxy'),
   twemproxy: systemPackage(['nutcracker'], 'nutcracker', 'nutcracker'),
   pgbouncer: systemPackage(['pgbouncer'], 'pgbouncer', 'pgbouncer'),
   openssl: systemPackage(['openssl'], 'openssl', 'openssl'),
   nft: systemPackage(['nft'], 'nftables', 'nftables'),
   mariadb: systemPackage(['mariadbd'], 'mariadb-server', 'mariadb'),
+  python: systemPackage(['python3'], 'python3', 'python'),
   'better-sqlite3': sqliteBinding,
   mysql: condaPackage('mysql-server', 'mysqld'),
   mongodb: condaPackage('mongodb', 'mongod'),
+  traefik: condaPackage('traefik', 'traefik'),
 };
 
 export type Program = keyof typeof SOURCES;
