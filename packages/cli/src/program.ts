@@ -7,6 +7,7 @@ import { keysCommand } from './keys/command';
 import { overridesCommand } from './overrides/command';
 import { replayCommand } from './replay/command';
 import { serveCommand } from './serve/command';
+import { rulesCommand } from './rules/command';
 import { type Io, printable } from './terminal';
 import { topCommand } from './top/command';
 
@@ -48,6 +49,7 @@ export function program(io: Io): Command {
     .description('Check rate limit rules, try them on past traffic, and manage their stored keys.')
     .version(version)
     .addCommand(checkCommand(io))
+    .addCommand(rulesCommand(io))
     .addCommand(replayCommand(io))
     .addCommand(keysCommand(io))
     .addCommand(topCommand(io))

@@ -13,7 +13,11 @@ export interface Connection {
   readonly admin: StoreAdmin;
 }
 
-export type Work = (connection: Connection) => Promise<void>;
+export interface Work {
+  (connection: Connection): Promise<void>;
+  /** It may come before any app has run, so a missing file, table or collection is created. */
+  readonly createsStore?: boolean;
+}
 /** Connects, does the work and disconnects. */
 export type Connect = (work: Work) => Promise<void>;
 

@@ -22,11 +22,13 @@ function storeIn(db: Db, collection: string): Store {
 }
 
 /** A store would create a missing collection, and a typo would then look like an app with no clients. */
-async function checkCollection(db: Db, name: string): Promise<void> {
+async function checkCollection(db: Db, name: string, work: Work): Promise<void> {
   const collection = db.collection<{ _id: string }>(name);
   if (await collection.findOne({ _id: HEADER._id, format: { $exists: true } }).catch(storeFault)) return;
+  const isInUse = (await collection.findOne().catch(storeFault)) !== null;
+  if (!isInUse && work.createsStore) return;
   throw new StoreFault(
-    (await collection.findOne().catch(storeFault))
+    isInUse
       ? `The collection "${name}" holds something other than rate limits. Name the app's collection with --collection.`
       : `There is no collection "${name}". Name the app's collection with --collection. The app creates it on its first request.`,
   );
@@ -47,7 +49,7 @@ export async function withMongodb(url: string, collection: string, work: Work): 
   try {
     client = await open().catch(storeFault);
     const admin = new StoreAdmin(storeIn(client.db(), collection), TIMEOUT_MS);
-    await checkCollection(client.db(), collection);
+    await checkCollection(client.db(), collection, work);
     await work({ name: 'MongoDB', scope: `in the collection "${collection}"`, admin });
   } catch (error) {
     throw isStoreFault(error) ? new Failure(`Cannot use MongoDB at ${location}: ${error.message}`) : error;

@@ -23,7 +23,7 @@ export async function withMysql(uri: string, table: string, work: Work): Promise
   try {
     const pool = await open().catch(storeFault);
     try {
-      const connection = await sqlConnection({
+      const connection = await sqlConnection(work, {
         name: 'MySQL',
         table,
         select: `SELECT id, version, expected_version, blocked_until, expires_at, data FROM ${mysqlName(...table.split('.'))}`,

@@ -33,7 +33,7 @@ export async function withPostgres(url: string, table: string, work: Work): Prom
   // If an idle connection breaks, the next call opens another, or fails with the cause.
   pool.on('error', () => undefined);
   try {
-    const connection = await sqlConnection({
+    const connection = await sqlConnection(work, {
       name: 'PostgreSQL',
       table,
       query: (sql) => pool.query(sql),

@@ -2,7 +2,7 @@ import type { Store } from 'rate-limiter-core';
 import { StoreAdmin } from 'rate-limiter-limiter/admin';
 import { quoted, tableSchema } from 'rate-limiter-sql/internal';
 import { UsageError } from '../failure';
-import { type Connection, StoreFault, storeFault, TIMEOUT_MS } from './connection';
+import { type Connection, StoreFault, storeFault, TIMEOUT_MS, type Work } from './connection';
 
 interface SqlDatabase {
   readonly name: string;
@@ -21,13 +21,14 @@ export function checkTableName(table: string, options: { schemas: boolean }): vo
 }
 
 /** A store would create a missing table, and a typo would then look like an app with no clients. */
-async function checkTable({ table, select, query, missing }: SqlDatabase): Promise<void> {
+async function checkTable({ table, select, query, missing }: SqlDatabase, work: Work): Promise<void> {
   const usual = `SELECT id, format, rule, algorithm, key, state, blocked_until, expires_at FROM ${quoted(table)}`;
   try {
     await query(`${select ?? usual} LIMIT 0`);
   } catch (error) {
     const absent = missing(error as Error);
     if (absent === undefined) storeFault(error);
+    if (absent === 'table' && work.createsStore) return;
     throw new StoreFault(
       absent === 'table'
         ? `There is no table "${table}". Name the app's table with --table. The app creates it on its first request.`
@@ -36,9 +37,9 @@ async function checkTable({ table, select, query, missing }: SqlDatabase): Promi
   }
 }
 
-/** Rejects unless the table exists and is a store's. */
-export async function sqlConnection(database: SqlDatabase): Promise<Connection> {
-  await checkTable(database);
+/** Rejects unless the table is a store's, or is for `work` to create. */
+export async function sqlConnection(work: Work, database: SqlDatabase): Promise<Connection> {
+  await checkTable(database, work);
   const { name, table, createStore } = database;
   return {
     name,

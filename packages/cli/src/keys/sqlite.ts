@@ -22,10 +22,11 @@ async function sqliteDriver(): Promise<Driver> {
   return (await loadDriver(() => import('better-sqlite3'), advice)).default;
 }
 
-function openExisting(Driver: Driver, file: string): Database {
+function openFile(Driver: Driver, file: string, { createsStore }: Work): Database {
   try {
     // Both drivers would create a missing file.
-    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error('There is no such file.');
+    if (!createsStore && !statSync(file, { throwIfNoEntry: false })?.isFile())
+      throw new Error('There is no such file.');
     // In an absolute path, names such as ":memory:" have no special meaning.
     return new Driver(resolve(file));
   } catch (error) {
@@ -39,8 +40,8 @@ export async function withSqlite(file: string, table: string, work: Work): Promi
   const Driver = await sqliteDriver();
   let opened: Database | undefined;
   try {
-    const database = (opened = openExisting(Driver, file));
-    const connection = await sqlConnection({
+    const database = (opened = openFile(Driver, file, work));
+    const connection = await sqlConnection(work, {
       name: 'SQLite',
       table,
       query: (sql) => database.exec(`PRAGMA busy_timeout = ${TIMEOUT_MS}; ${sql}`),

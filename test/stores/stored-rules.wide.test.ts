@@ -1,0 +1,24 @@
+import { storedRules } from 'rate-limiter-kit/rules';
+import { RulesArchive } from 'rate-limiter-rules/internal';
+import { remoteStores } from '../support/stores';
+
+const limitOf = (limit: number) => `rules: [{ limit: ${limit}, window: 1h }]\n`;
+
+test.each(remoteStores)(
+  '$name keeps each of several pushes at once, and the largest file',
+  async ({ create }) => {
+    const store: any = create(Date.now);
+    const archive = new RulesArchive(store.documents, 'é {api}');
+    const texts = [1, 2, 3].map(limitOf);
+    const pushed = await Promise.all(texts.map((text) => archive.push(text, { author: 'ops' })));
+    const history = await archive.history();
+    expect(history.map(({ version }) => version)).toEqual([3, 2, 1]);
+    expect(await Promise.all(pushed.map(({ version }) => archive.textOf(history[3 - version]!)))).toEqual(
+      texts,
+    );
+
+    await archive.push(`${limitOf(9)}#`.padEnd(256 * 1024, '"'), { author: 'ops' });
+    const feed: any = await storedRules({ store, name: 'é {api}' });
+    expect(feed.current()).toMatchObject({ version: 4, rules: [{ limit: 9 }] });
+  },
+);
