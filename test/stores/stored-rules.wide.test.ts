@@ -1,3 +1,5 @@
+import type { StoreContract } from 'rate-limiter-core';
+import type { RulesFeed } from 'rate-limiter-core/kernel';
 import { storedRules } from 'rate-limiter-kit/rules';
 import { RulesArchive } from 'rate-limiter-rules/internal';
 import { remoteStores } from '../support/stores';
@@ -7,7 +9,7 @@ const limitOf = (limit: number) => `rules: [{ limit: ${limit}, window: 1h }]\n`;
 test.each(remoteStores)(
   '$name keeps each of several pushes at once, and the largest file',
   async ({ create }) => {
-    const store: any = create(Date.now);
+    const store = create(Date.now) as StoreContract;
     const archive = new RulesArchive(store.documents, 'é {api}');
     const texts = [1, 2, 3].map(limitOf);
     const pushed = await Promise.all(texts.map((text) => archive.push(text, { author: 'ops' })));
@@ -18,7 +20,7 @@ test.each(remoteStores)(
     );
 
     await archive.push(`${limitOf(9)}#`.padEnd(256 * 1024, '"'), { author: 'ops' });
-    const feed: any = await storedRules({ store, name: 'é {api}' });
+    const feed = (await storedRules({ store, name: 'é {api}' })) as RulesFeed;
     expect(feed.current()).toMatchObject({ version: 4, rules: [{ limit: 9 }] });
   },
 );

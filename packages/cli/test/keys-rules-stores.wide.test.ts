@@ -1,3 +1,4 @@
+import type { RulesFeed } from 'rate-limiter-core/kernel';
 import { storedRules } from 'rate-limiter-kit/rules';
 import { allDatabases } from '../../../test/support/databases';
 import { matrix } from '../../../test/support/matrix';
@@ -26,7 +27,7 @@ describe.each(matrix(usual, others)())('$name', ({ start, flag }) => {
     const file = save({ rules: [{ limit: 7, window: '1m' }] });
     const pushed = await rateLimiter(['rules', 'push', file, ...backend.flags(), flag, OTHER_TABLE]);
     expect(pushed).toMatchObject({ code: 0, stderr: '' });
-    const feed: any = await storedRules({ store: backend.store(OTHER_TABLE) });
+    const feed = (await storedRules({ store: backend.store(OTHER_TABLE) })) as RulesFeed;
     expect(feed.current()).toMatchObject({ version: 1, rules: [{ limit: 7 }] });
   });
 });

@@ -1,3 +1,4 @@
+import type { RulesFeed } from 'rate-limiter-core/kernel';
 import { storedRules } from 'rate-limiter-kit/rules';
 import { expectFailure, rateLimiter } from './command-line';
 import { scratchFolder } from './scratch';
@@ -22,7 +23,7 @@ test('show gives the text back, and a rollback adds a version', async () => {
     { version: 2, author: 'ci', note: null, createdAt: expect.any(Number) },
     { version: 1, author: 'ops', note: 'First', createdAt: expect.any(Number) },
   ]);
-  expect(((await storedRules({ store: backend.store() })) as any).current().version).toBe(3);
+  expect(((await storedRules({ store: backend.store() })) as RulesFeed).current().version).toBe(3);
   expectFailure(await rules('rollback', '7'), 'no version 7 .* versions 1 to 3');
   expectFailure(await rules('show', '--name', 'other'), 'no stored rules named "other"');
 });

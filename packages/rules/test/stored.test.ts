@@ -1,9 +1,11 @@
-import { RateLimiterError } from 'rate-limiter-core';
+import { writeFileSync } from 'node:fs';
+import { RateLimiterError, type StoreContract } from 'rate-limiter-core';
 import { createLimiter, memoryStore } from 'rate-limiter-kit';
 import { rulesFile, storedRules } from 'rate-limiter-kit/rules';
 import { adminOf } from 'rate-limiter-limiter/admin';
 import { RulesArchive } from 'rate-limiter-rules/internal';
 import { Poller } from '../src/stored/poller';
+import type { WatchedFile } from '../src/watched-file';
 import { limitOf, saved } from './files';
 import fixture from './fixtures/stored-format-1.json';
 
@@ -12,7 +14,7 @@ const closers: (() => unknown)[] = [];
 afterEach(() => Promise.all(closers.splice(0).map((close) => close())));
 
 function setUp() {
-  const store: any = memoryStore();
+  const store = memoryStore() as StoreContract;
   const archive = new RulesArchive(store.documents, 'api');
   return {
     store,
@@ -23,6 +25,7 @@ function setUp() {
       store.documents.write(
         'rules',
         Object.entries(texts).map(([name, text]) => ({ name, text })),
+        1000,
       ),
     async follow(options = {}, limiterOptions = {}) {
       const limiter = createLimiter({
@@ -52,12 +55,12 @@ test('a push arrives by itself, and keeps the counts', async () => {
 
 test("a file's change is an event too", async () => {
   const path = saved(limitOf(1));
-  const feed: any = rulesFile(path, { watch: true });
+  const feed = rulesFile(path, { watch: true }) as WatchedFile;
   const limiter = createLimiter({ rules: feed });
   closers.push(limiter.close);
   const events: unknown[] = [];
   limiter.on('rules', (event) => events.push(event));
-  jest.requireActual('node:fs').writeFileSync(path, limitOf(22));
+  writeFileSync(path, limitOf(22));
   while (events.length === 0) await feed.look();
   expect(events).toEqual([{ source: path, version: undefined }]);
 });
@@ -170,7 +173,8 @@ test('limiters and names share one read, which ends with the last close', async 
 
 test('regions end at the same version, and a new region starts from the others', async () => {
   const [eu, us] = [setUp(), setUp()];
-  [eu.store.otherRegions, us.store.otherRegions] = [[us.store.documents], [eu.store.documents]];
+  Object.assign(eu.store, { otherRegions: [us.store.documents] });
+  Object.assign(us.store, { otherRegions: [eu.store.documents] });
   await eu.push(1);
   const apps = [await eu.follow(), await us.follow()];
   await Promise.all([eu.push(2), us.push(3)]);

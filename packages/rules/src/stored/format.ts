@@ -52,7 +52,7 @@ function parsed(text: string | undefined): { format?: unknown } | null {
 function kind<T extends object>(schema: z.ZodMiniType<T>): DocumentKind<T> {
   return {
     encode: (value) => JSON.stringify({ format: FORMAT, ...value }),
-    decode(text, name) {
+    decode(text, name): T | undefined {
       const data = parsed(text);
       if (typeof data?.format === 'number' && data.format > FORMAT) throw laterFormat(name, data.format);
       return schema.safeParse(data).data;
