@@ -1,9 +1,12 @@
 import { createPool } from 'mysql2/promise';
+import { createLimiter } from 'rate-limiter-kit';
+import { mysqlStore } from 'rate-limiter-kit/mysql';
 import type { StoreRow } from 'rate-limiter-kit/store';
 import { sleep } from '../../packages/core/src/platform/platform';
 import { MysqlBackend } from '../../packages/sql/src/mysql/backend';
 import { TcpProxy } from '../../scripts/tcp-proxy';
 import { mariadb, mysql } from '../support/databases';
+import { allowOutage } from '../support/outages';
 import { until } from '../support/until';
 import { afterTest, newTable } from './rig';
 
@@ -64,6 +67,29 @@ describe.each([mariadb(), mysql()])('$name', (database) => {
     await until(async () => (sum = await near.add()) !== 'conflict');
     expect([sum, await stuck]).toEqual([3, 'conflict']);
   });
+
+  test.each(['SELECT * FROM ?? FOR UPDATE', 'LOCK TABLES ?? READ'])(
+    'a lasting %s is no outage, and gives no second quota',
+    async (statement) => {
+      allowOutage();
+      const table = newTable();
+      const { pool } = open(table);
+      const limiter = createLimiter({ limit: 5, window: '1h', store: mysqlStore({ pool, table }) });
+      afterTest(() => limiter.close());
+      await limiter.consume('k');
+      const holder = await pool.getConnection();
+      afterTest(() => holder.destroy());
+      await holder.query('START TRANSACTION');
+      await holder.query(statement, [table]);
+      const decisions = await Promise.all(
+        [0, 700, 1400].map((ms) => sleep(ms).then(() => limiter.consume('k'))),
+      );
+      holder.destroy();
+      for (const decision of decisions) expect(decision).toMatchObject({ allowed: false, degraded: false });
+      expect(limiter.stats().healthy).toBe(true);
+      expect(await limiter.consume('k')).toMatchObject({ remaining: 3, degraded: false });
+    },
+  );
 
   test('calls that give up on a locked row do not pile up in the server', async () => {
     const table = newTable();

@@ -26,7 +26,7 @@ function poolWith({ session, ...options }: PoolOptions & { session?: string } = 
 const KEYS = ['abc', 'ABC', 'ábc', 'abc ', 'a\0b', '😀', '\ud800', '\ud801', '\'\\`"?:name', 'x'.repeat(200)];
 const NO_WRITE_BACK = { onStoreError: 'fallback' };
 const SESSION =
-  'SELECT CONNECTION_ID(), @@autocommit, @@wait_timeout, @@net_write_timeout, @@innodb_lock_wait_timeout';
+  'SELECT CONNECTION_ID(), @@autocommit, @@wait_timeout, @@net_write_timeout, @@innodb_lock_wait_timeout, @@lock_wait_timeout';
 
 describe(database.name, () => {
   test.each<PoolOptions & { session?: string }>([
@@ -119,7 +119,7 @@ describe(database.name, () => {
     });
   });
 
-  test('a decision takes two statements, and a peek one', async () => {
+  test('a decision takes two statements, or four on MySQL, and a peek one', async () => {
     const { pool, query } = poolWith();
     const { limiter } = limiterIn(mysqlStore({ pool, table: newTable() }), { limit: 5, window: '1m' });
     await limiter.consume('ann');
@@ -127,7 +127,7 @@ describe(database.name, () => {
     const before = await count();
     await limiter.consume('ann');
     await limiter.peek('ann');
-    expect((await count()) - before - 1).toBe(3);
+    expect((await count()) - before - 1).toBe(database.name === 'MySQL' ? 5 : 3);
   });
 
   test('keeps to its database, and commits, on a connection that the app left in a transaction elsewhere', async () => {

@@ -177,6 +177,15 @@ test('sixteen optimistic limiters on one key admit exactly the limit', async () 
   expect(countAdmitted(decisions)).toBe(100);
 });
 
+test('conflicts on a backend that is slow to commit give no second quota', async () => {
+  allowOutage();
+  const transact: StoreBackend['transact'] = async (_, change) =>
+    change([], Date.now()).length === 0 ? 'done' : sleep(900, 'conflict' as const);
+  const limiter = limiterOn({ ...plainBackend(), transact }, { storeTimeout: 1500 });
+  expect(await limiter.consume('client')).toMatchObject({ allowed: false, degraded: false });
+  expect(limiter.errors).toEqual([]);
+});
+
 describe('maxRows', () => {
   const names = [...'abcdefghij'];
   const writesOf = (text: string) => names.map((name) => ({ name, text }));

@@ -1,13 +1,23 @@
+import { platform } from 'rate-limiter-core/platform';
 import { type StoreBackend, type StoreRow, TimeoutError } from 'rate-limiter-store';
-import { adviceOn, isConflict, isDisconnection, isMissingTable, NO_CONNECTION } from './errors';
+import {
+  adviceOn,
+  isConflict,
+  isDisconnection,
+  isLockTimeout,
+  isMissingTable,
+  NO_CONNECTION,
+} from './errors';
 import type { Pool } from './pool';
 import { type Session, Sessions } from './session';
 import * as sql from './statements';
 
 type Change = Parameters<StoreBackend['transact']>[1];
 
-/** In seconds, the least that the server takes. */
-const BRIEF_LOCK_WAIT = { innodb_lock_wait_timeout: 1 };
+/** In seconds, the least that the server takes. A write that outwaited its caller would look like an outage. */
+const BRIEF_LOCK_WAIT = { innodb_lock_wait_timeout: 1, lock_wait_timeout: 1 };
+/** For this long after a lock has timed out, rows are locked before the decision. A call that gives up then has written nothing. */
+const LOCK_FIRST_MS = 5000;
 /** The server ends the transaction of a process that has frozen or vanished in it. */
 const LOCKING = { autocommit: 0, wait_timeout: 1, net_write_timeout: 1, ...BRIEF_LOCK_WAIT };
 /** MariaDB turns a list of 1,000 into a join, which need not lock in order. */
@@ -29,6 +39,7 @@ export class MysqlBackend implements StoreBackend {
   readonly name = 'MySQL';
   private readonly sessions: Sessions;
   private readonly table: string;
+  private lockFirstUntilMs = -Infinity;
 
   constructor(pool: Pool, table: string) {
     this.sessions = new Sessions(pool);
@@ -38,15 +49,20 @@ export class MysqlBackend implements StoreBackend {
   }
 
   /** The ids come sorted. Every process locks in that order, so no two can deadlock. */
-  transact: StoreBackend['transact'] = (ids, change, { signal }) =>
+  transact: StoreBackend['transact'] = (ids, change, { signal, readOnly }) =>
     this.sessions.use(signal, async (session) => {
       try {
-        await this.readAndSwap(session, ids, change);
-        return 'done';
+        if (readOnly || platform.clock.nowMs() >= this.lockFirstUntilMs) {
+          await this.readAndSwap(session, ids, change);
+          return 'done';
+        }
+        // The session learns its settings from a read.
+        await this.read(session, ids);
       } catch (error) {
         if (!isConflict(error)) throw error;
-        return this.transactLocked(session, ids, change);
+        if (isLockTimeout(error)) return this.conflict(error);
       }
+      return this.transactLocked(session, ids, change);
     });
 
   list: StoreBackend['list'] = ({ afterId, blockedOnly, limit, signal }) =>
@@ -61,11 +77,13 @@ export class MysqlBackend implements StoreBackend {
       const ids = (await session.select(sql.selectExpired(this.table, nowMs, limit)))
         .map(([id]) => id!)
         .sort();
-      if (ids.length > 0) await session.set(BRIEF_LOCK_WAIT);
       let deleted = 0;
       try {
         while (ids.length > 0)
-          deleted += await session.write(sql.deleteExpired(this.table, ids.splice(0, IDS_PER_DELETE), nowMs));
+          deleted += await session.writeWith(
+            BRIEF_LOCK_WAIT,
+            sql.deleteExpired(this.table, ids.splice(0, IDS_PER_DELETE), nowMs),
+          );
       } catch (error) {
         if (!isConflict(error)) throw error;
       }
@@ -77,13 +95,22 @@ export class MysqlBackend implements StoreBackend {
     return this.sessions.connecting ? NO_CONNECTION : undefined;
   }
 
-  private async readAndSwap(session: Session, ids: readonly string[], change: Change): Promise<void> {
+  private conflict(error: unknown): 'conflict' {
+    if (isLockTimeout(error)) this.lockFirstUntilMs = platform.clock.nowMs() + LOCK_FIRST_MS;
+    return 'conflict';
+  }
+
+  private read(session: Session, ids: readonly string[]): ReturnType<Session['read']> {
     const read = sql.read(this.table, ids);
-    const { rows, nowUs } = await session.read(read).catch(async (error: unknown) => {
+    return session.read(read).catch(async (error: unknown) => {
       if (!isMissingTable(error)) throw error;
       await session.write(sql.createTable(this.table));
       return session.read(read);
     });
+  }
+
+  private async readAndSwap(session: Session, ids: readonly string[], change: Change): Promise<void> {
+    const { rows, nowUs } = await this.read(session, ids);
     const changed = change(
       rows.map(([id, , data]) => rowOf(id, data)),
       Math.floor(nowUs / 1000),
@@ -93,9 +120,7 @@ export class MysqlBackend implements StoreBackend {
     const byId = new Map(changed.map((row) => [row.id, row]));
     // The rows that stay as they are get checked too, because the decision rests on them.
     const swaps = ids.map((id) => ({ id, expected: versions.get(id) ?? sql.ABSENT, row: byId.get(id) }));
-    // Otherwise, while a row stays locked, each call would leave one more thread waiting in the server.
-    if (this.sessions.mayHaveLeftWaiter) await session.set(BRIEF_LOCK_WAIT);
-    await session.write(sql.swap(this.table, swaps, nowUs));
+    await session.writeWith(BRIEF_LOCK_WAIT, sql.swap(this.table, swaps, nowUs));
   }
 
   private async transactLocked(
@@ -112,7 +137,7 @@ export class MysqlBackend implements StoreBackend {
       if (isDisconnection(error)) return 'conflict';
       if (!isConflict(error)) throw error;
       await session.end('ROLLBACK');
-      return 'conflict';
+      return this.conflict(error);
     }
     await session.end('COMMIT');
     return 'done';

@@ -1,6 +1,7 @@
 const NO_SUCH_TABLE = 1146;
+const LOCK_TIMEOUT = 1205;
 /** A version was not the expected one, a lock took too long, a deadlock, and MariaDB's check of a snapshot. */
-const CONFLICTS = [1690, 1205, 1213, 1020];
+const CONFLICTS = [1690, LOCK_TIMEOUT, 1213, 1020];
 
 export const NO_CONNECTION =
   'The pool gave no connection: all of them are in use, or the server does not answer.';
@@ -29,6 +30,10 @@ function numberOf(error: unknown): number {
 
 export function isMissingTable(error: unknown): boolean {
   return numberOf(error) === NO_SUCH_TABLE;
+}
+
+export function isLockTimeout(error: unknown): boolean {
+  return numberOf(error) === LOCK_TIMEOUT;
 }
 
 /** The server has undone the statement, and another try may succeed. */

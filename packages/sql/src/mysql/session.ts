@@ -1,11 +1,8 @@
-import { platform } from 'rate-limiter-core/platform';
 import { isDisconnection } from './errors';
 import { Borrower, type Connection, type Pool, type Query } from './pool';
-import { set, SETTINGS, type Settings } from './statements';
+import { set, setFor, SETTINGS, type Settings } from './statements';
 
 const IN_TRANSACTION = 1;
-/** The default of `innodb_lock_wait_timeout`. */
-const ABANDONED_WAIT_MS = 50_000;
 
 /** Rows come as lists of text, whatever the pool's options are. Only a function overrules the pool's own `typeCast`. */
 const AS_TEXT: Omit<Query, 'sql' | 'values'> = {
@@ -20,6 +17,7 @@ type Columns = (string | undefined)[];
 export class Session {
   replied = false;
   private original: Settings | undefined;
+  private isMariaDb = false;
   private changed: Partial<Settings> = {};
 
   constructor(
@@ -35,6 +33,7 @@ export class Session {
     const all = await this.select(sql);
     const [, now, settings] = all.find(([id]) => id === undefined)!;
     if (this.original === undefined) {
+      this.isMariaDb = settings!.includes('MariaDB');
       const values = settings!.split(' ').map(Number);
       this.original = Object.fromEntries(SETTINGS.map((name, i) => [name, values[i]])) as Settings;
       if (this.original.autocommit === 0) return this.set({ autocommit: 1 }).then(() => this.read(sql));
@@ -54,6 +53,15 @@ export class Session {
     // The app gave this connection back in the middle of a transaction, which might never be committed.
     if (serverStatus & IN_TRANSACTION && this.changed.autocommit !== 0) await this.end('COMMIT');
     return affectedRows;
+  }
+
+  /** As `write`, under these settings. On MariaDB they cost no round trip. */
+  async writeWith(settings: Partial<Settings>, sql: string): Promise<number> {
+    if (this.isMariaDb) return this.write(setFor(settings, sql));
+    const inForce = { ...this.original, ...this.changed };
+    if (SETTINGS.some((name) => name in settings && settings[name] !== inForce[name]))
+      await this.set(settings);
+    return this.write(sql);
   }
 
   /** The clauses overrule a session's `completion_type`. */
@@ -86,7 +94,6 @@ export class Session {
 /** Runs calls on connections of the user's pool. A connection goes back as it came, or is closed. */
 export class Sessions {
   private readonly borrower: Borrower;
-  private abandonedAtMs = -Infinity;
 
   constructor(pool: Pool) {
     this.borrower = new Borrower(pool);
@@ -94,11 +101,6 @@ export class Sessions {
 
   get connecting(): boolean {
     return this.borrower.waiting;
-  }
-
-  /** Whether a statement that we gave up on may still wait for a lock. The server does not notice that its client left. */
-  get mayHaveLeftWaiter(): boolean {
-    return platform.clock.nowMs() - this.abandonedAtMs < ABANDONED_WAIT_MS;
   }
 
   /** Rejects as soon as the signal aborts. The first statement of `work` must be safe to repeat. */
@@ -121,7 +123,6 @@ export class Sessions {
           return result;
         } catch (error) {
           connection.destroy();
-          if (signal.aborted) this.abandonedAtMs = platform.clock.nowMs();
           // A connection can die unnoticed while it lies in the pool.
           if (!isFirst || session.replied || !isDisconnection(error)) throw error;
         }

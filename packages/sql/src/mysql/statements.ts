@@ -13,6 +13,7 @@ export const SETTINGS = [
   'wait_timeout',
   'net_write_timeout',
   'innodb_lock_wait_timeout',
+  'lock_wait_timeout',
 ] as const;
 export type Settings = Record<(typeof SETTINGS)[number], number>;
 
@@ -59,20 +60,29 @@ export function createTable(table: string): string {
   ) ENGINE = InnoDB`;
 }
 
+function assignments(settings: Partial<Settings>, scope: string): string {
+  return Object.entries(settings)
+    .map(([name, value]) => `${scope}${name} = ${value}`)
+    .join();
+}
+
 export function set(settings: Partial<Settings>): string {
-  return `SET ${Object.entries(settings)
-    .map(([name, value]) => `SESSION ${name} = ${value}`)
-    .join()}`;
+  return `SET ${assignments(settings, 'SESSION ')}`;
+}
+
+/** Only MariaDB has this. */
+export function setFor(settings: Partial<Settings>, statement: string): string {
+  return `SET STATEMENT ${assignments(settings, '')} FOR ${statement}`;
 }
 
 /**
- * Gives the id, version and data of each row. One more row, with no id, has the time in microseconds and the settings.
- * The limit overrules a session's `sql_select_limit`.
+ * Gives the id, version and data of each row. One more row, with no id, has the time in microseconds, and the settings
+ * followed by the server's version. The limit overrules a session's `sql_select_limit`.
  */
 export function read(table: string, ids: readonly string[]): string {
   const settings = SETTINGS.map((name) => `@@SESSION.${name} + 0`).join();
   const rows = `UNION ALL SELECT id, version, data FROM ${table} WHERE id IN (${ids.map(idOf).join()}) AND data IS NOT NULL`;
-  return `SELECT NULL, ${NOW_US}, CAST(CONCAT_WS(' ', ${settings}) AS BINARY) ${ids.length > 0 ? rows : ''} LIMIT ${ids.length + 1}`;
+  return `SELECT NULL, ${NOW_US}, CAST(CONCAT_WS(' ', ${settings}, @@version) AS BINARY) ${ids.length > 0 ? rows : ''} LIMIT ${ids.length + 1}`;
 }
 
 /** Locks the rows in the order given. `SELECT … FOR UPDATE` would lock a gap for a row that does not exist, or nothing. */

@@ -36,6 +36,11 @@ export class RowFlight implements Flight {
     return this.deadline.totalLeftMs - commitMs;
   }
 
+  /** One write that was very slow must not turn away a batch that has hardly waited. */
+  hasTimeFor(writeMs: number): boolean {
+    return this.lockWaitLeftMs > Math.min(writeMs, totalMsOf(this.batch.timeout) / 2);
+  }
+
   /** Asking for a lock again and again keeps this process busy, so from now on all of the time counts. */
   noteLock(): void {
     this.deadline.endBy(this.sinceMs + totalMsOf(this.batch.timeout));

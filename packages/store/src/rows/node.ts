@@ -29,6 +29,8 @@ export class RowNode extends RemoteNode {
   /** By the platform's clock: the last reply, and the last that told of a lock. */
   private repliedAtMs = -Infinity;
   private lockedAtMs = -Infinity;
+  /** How long the last transaction that had rows to write took over them. */
+  private writeMs = 0;
   private readonly progress: Progress = {
     noteReply: () => {
       this.repliedAtMs = platform.clock.nowMs();
@@ -117,7 +119,12 @@ export class RowNode extends RemoteNode {
     const { names, writes, recallable, timeout, wait } = round;
     const [sentMs, waitMarkMs] = [platform.clock.nowMs(), this.waitClock.read()];
     const progress = queue === undefined ? this.progress : this.queueProgress;
+    let readAtMs = 0;
+    const noteEnd = (): void => {
+      if (round.changed.length > 0) this.writeMs = platform.clock.nowMs() - readAtMs;
+    };
     const decide = (reading: Reading): Changes => {
+      readAtMs = platform.clock.nowMs();
       this.lastReadMs = reading.nowMs;
       this.clock.observe(reading.nowMs, sentMs, this.waitClock.read() - waitMarkMs);
       return this.decide(round, batches, reading);
@@ -137,6 +144,7 @@ export class RowNode extends RemoteNode {
       });
     } catch (error) {
       if (error instanceof ConflictError) {
+        noteEnd();
         for (const flight of batches) {
           if (this.lockedAtMs >= sentMs) flight.noteLock();
           flight.mayHaveRun = false;
@@ -148,6 +156,7 @@ export class RowNode extends RemoteNode {
         return this.queues.noteFailure(open);
       return open.forEach((flight) => this.fail(flight, toError(error)));
     }
+    noteEnd();
     this.health.answered(platform.clock.nowMs() - sentMs);
     // A wait for a lock says nothing of the server's speed.
     this.answerAll(round, queue === undefined ? this.waitClock.read() - waitMarkMs : 0);
@@ -162,7 +171,8 @@ export class RowNode extends RemoteNode {
     this.progress.noteReply();
     // Time that ran out during the commit would look like an outage.
     for (const flight of batches)
-      if (isOpen(flight) && this.metLock(flight) && flight.lockWaitLeftMs <= 0) this.failContended(flight);
+      if (isOpen(flight) && this.metLock(flight) && !flight.hasTimeFor(this.writeMs))
+        this.failContended(flight);
     round.evaluate(reading);
     let giveUpAtMs = Infinity;
     for (const flight of round.replies.keys()) {
