@@ -50,7 +50,7 @@ export const hooksShape = {
 
 export const storeSchema: z.ZodMiniType<StoreContract> = z.custom<StoreContract>(
   (store) => typeof (store as StoreContract | undefined)?.decide === 'function',
-  "must be made by memoryStore(), redisStore({ client }), postgresStore({ pool }) or sqliteStore({ database }), since another limiter's store cannot work here",
+  "must be made by this package, as by redisStore({ client }) or defineStore(backend), since another limiter's store cannot work here",
 );
 
 const UNLIMITED_ADVICE = 'has no effect in an unlimited fallback rule: remove it, or give the rule a limit';

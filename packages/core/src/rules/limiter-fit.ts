@@ -26,7 +26,7 @@ export function checkRuleFits(rule: ParsedRule & { name: string }, limiter: Limi
   if (isQuota && limiter.store === undefined) {
     const message =
       `Rule ${name} has a window longer than a day, but the limiter has no "store", so each restart or deploy ` +
-      'would renew the quota. Give it redisStore(), postgresStore() or sqliteStore(), or write ' +
+      'would renew the quota. Give it a store that keeps its counts, such as redisStore(), or write ' +
       'store: memoryStore() if that is meant.';
     throw new RateLimiterError('MISSING_OPTION', message, { option: 'store' });
   }

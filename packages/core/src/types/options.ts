@@ -8,7 +8,7 @@ import type { Attrs, Subject } from './subject';
  */
 type AttrsResult<A> = A | (A extends Attrs ? object : never) | null | undefined;
 
-/** Made by `memoryStore`, `redisStore`, `multiRegionStore`, `postgresStore` or `sqliteStore`. */
+/** Made by one of this package's functions, such as `memoryStore`, `redisStore` or `defineStore`. */
 export interface Store {
   readonly kind: string;
 }
