@@ -145,10 +145,11 @@ describe('overlapping requests', () => {
 
   test('calls of wait are served under a clock that advances only after I/O', async () => {
     await start(`
-      const [realNow, realSetTimeout] = [Date.now, setTimeout];
+      const realNow = Date.now;
       let nowMs = 0;
       Date.now = () => nowMs;
-      globalThis.setTimeout = (callback, ms) => realSetTimeout(() => callback((nowMs = realNow())), ms);
+      for (const [name, real] of Object.entries({ setTimeout, setInterval }))
+        globalThis[name] = (callback, ms) => real(() => callback((nowMs = realNow())), ms);
       app.use((_c, next) => next((nowMs = realNow())));
       ${WAITING}`);
     expectPaced(await Promise.all([1, 2, 3, 4].map(() => json('/'))), 200);

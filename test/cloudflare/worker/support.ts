@@ -8,12 +8,12 @@ let afterIo = () => {};
 
 /** Makes the clock advance only after I/O, as it does on Cloudflare's network. */
 export function freezeClock() {
-  const [{ now }, { setTimeout }] = [Date, globalThis];
+  const { now } = Date;
   let nowMs = now();
   afterIo = () => void (nowMs = now());
   Date.now = () => nowMs;
-  globalThis.setTimeout = ((callback, delayMs) =>
-    setTimeout(() => (afterIo(), callback()), delayMs)) as never;
+  for (const [name, real] of Object.entries({ setTimeout, setInterval }))
+    globalThis[name] = (callback, delayMs) => real(() => (afterIo(), callback()), delayMs);
 }
 
 /** Objects that no earlier store has used. */
