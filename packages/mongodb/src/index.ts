@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Store } from 'rate-limiter-core';
-import { callback, fields, validate } from 'rate-limiter-core/options';
+import { callback, fields, refuseOnWorkers, validate } from 'rate-limiter-core/options';
 import { storeOver } from 'rate-limiter-store';
 import { MongoBackend } from './backend';
 import type { Db } from './driver';
@@ -29,6 +29,7 @@ const optionsSchema = fields({
 
 /** Counts in a MongoDB collection, so that every process shares one limit. */
 export function mongoStore(options: MongoStoreOptions): Store {
+  refuseOnWorkers('store');
   const { db, collection, clock } = validate(optionsSchema, options);
   const namespace = `${db.databaseName}.${collection}`;
   return storeOver(new MongoBackend(db, collection), {

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Store } from 'rate-limiter-core';
-import { callback, duration, fields, validate } from 'rate-limiter-core/options';
+import { callback, duration, fields, refuseOnWorkers, validate } from 'rate-limiter-core/options';
 import { clientSchema } from './clients/supported';
 import { MultiRegionStore } from './regions/store';
 import { RedisStore } from './store';
@@ -32,6 +32,7 @@ const optionsSchema = fields({
 
 /** Counts in Redis or Valkey, so that every process shares one limit. */
 export function redisStore(options: RedisStoreOptions): Store {
+  refuseOnWorkers('store');
   const { client, prefix, clock, sharded } = validate(optionsSchema, options);
   return new RedisStore(client, prefix, clock, sharded);
 }

@@ -64,7 +64,7 @@ export function validate<T>(schema: z.ZodMiniType<T>, input: unknown): T {
   throw faultOf(result.error, input).error;
 }
 
-export function refuseOnWorkers(option: 'overload' | 'watch' | 'storedRules'): void {
+export function refuseOnWorkers(option: 'overload' | 'watch' | 'storedRules' | 'store'): void {
   if (platform.worker)
     throw new RateLimiterError('INVALID_OPTION', platform.worker.refusals[option], { option });
 }

@@ -53,7 +53,7 @@ export interface WorkerRuntime {
   /** The client's address, as Cloudflare saw it. */
   addressOf(request: Request): string | undefined;
   /** Why an option cannot work here. */
-  readonly refusals: Record<'overload' | 'watch' | 'storedRules', string>;
+  readonly refusals: Record<'overload' | 'watch' | 'storedRules' | 'store', string>;
 }
 
 /** All that the library takes from its runtime: time, background work, random values, hashing and warnings. */

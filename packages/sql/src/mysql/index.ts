@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Store } from 'rate-limiter-core';
-import { callback, fields, validate } from 'rate-limiter-core/options';
+import { callback, fields, refuseOnWorkers, validate } from 'rate-limiter-core/options';
 import { storeOver } from 'rate-limiter-store';
 import { tableSchema } from '../table-name';
 import { MysqlBackend } from './backend';
@@ -26,6 +26,7 @@ const optionsSchema = fields({
 
 /** Counts in a MySQL or MariaDB table, so that every process shares one limit. */
 export function mysqlStore(options: MysqlStoreOptions): Store {
+  refuseOnWorkers('store');
   const { pool: given, table, clock } = validate(optionsSchema, options);
   const pool = callbackPoolOf(given)!;
   return storeOver(new MysqlBackend(pool, table), { kind: 'mysql', client: pool, namespace: table, clock });

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Store } from 'rate-limiter-core';
-import { callback, fields, validate } from 'rate-limiter-core/options';
+import { callback, fields, refuseOnWorkers, validate } from 'rate-limiter-core/options';
 import { storeOver } from 'rate-limiter-store';
 import { tableSchema } from '../table-name';
 import { PostgresBackend } from './backend';
@@ -27,6 +27,7 @@ const optionsSchema = fields({
 
 /** Counts in a PostgreSQL table, so that every process shares one limit. */
 export function postgresStore(options: PostgresStoreOptions): Store {
+  refuseOnWorkers('store');
   const { pool, table, clock } = validate(optionsSchema, options);
   return storeOver(new PostgresBackend(pool, table), {
     kind: 'postgres',

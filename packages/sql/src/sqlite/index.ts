@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Store } from 'rate-limiter-core';
-import { callback, fields, validate } from 'rate-limiter-core/options';
+import { callback, fields, refuseOnWorkers, validate } from 'rate-limiter-core/options';
 import { platform } from 'rate-limiter-core/platform';
 import { storeOver } from 'rate-limiter-store';
 import { tableSchema } from '../table-name';
@@ -63,6 +63,7 @@ const optionsSchema = fields({
 
 /** Counts in an SQLite file, so that the processes of one machine share a limit, and it survives a restart. */
 export function sqliteStore(options: SqliteStoreOptions): Store {
+  refuseOnWorkers('store');
   const { database, table, clock } = validate(optionsSchema, options);
   const warn = (code: string, message: string): void => store.health.notify('warning', { code, message });
   const backend = new SqliteBackend(database, table, () => clock?.() ?? platform.epochMs(), warn);

@@ -1,4 +1,4 @@
-import { nextTurn, platform } from 'rate-limiter-core/platform';
+import { platform } from 'rate-limiter-core/platform';
 import { isOpen } from '../remote/node';
 import type { Deadline } from '../time/deadline';
 import type { RowFlight } from './flight';
@@ -21,6 +21,15 @@ interface LaneOwner {
   onIdle?(): void;
 }
 
+/** A backend may hand the signal to its I/O, so it has to be a real one. On Workers only its own request may abort that. */
+function abortable(): { signal: AbortSignal; abort(): void } {
+  const controller = new AbortController();
+  if (!platform.worker) return controller;
+  let abort!: () => void;
+  void new Promise<void>((resolve) => (abort = resolve)).then(() => controller.abort());
+  return { signal: controller.signal, abort };
+}
+
 /**
  * Runs one transaction at a time, so it takes one connection however busy it is. The batches that arrive meanwhile share
  * the next transaction.
@@ -29,8 +38,7 @@ export class Lane {
   working = false;
   private batches: RowFlight[] = [];
   private tasks: WaitingTask[] = [];
-  private current:
-    { readonly calls: readonly (RowFlight | WaitingTask)[]; readonly abort: AbortController } | undefined;
+  private current: { readonly calls: readonly (RowFlight | WaitingTask)[]; abort(): void } | undefined;
 
   constructor(private readonly owner: LaneOwner) {}
 
@@ -53,35 +61,42 @@ export class Lane {
   }
 
   abortIfUnwanted(): void {
-    if (this.current?.calls.some(isOpen) === false) this.current.abort.abort();
+    if (this.current?.calls.some(isOpen) === false) this.current.abort();
   }
 
   private start(): void {
-    // The loop can go on for as long as calls keep coming, and may open a connection.
-    if (!this.working) void platform.outsideRequest(() => this.work());
+    if (this.working) return;
+    this.working = true;
+    // The callers that were just answered may have more calls, which can then share the transaction.
+    platform.clock.nextTurn(this.takeTurn);
   }
 
+  /** On Workers each turn runs in the newest request, since none lives for long. If that one is killed, the lane goes on. */
+  private readonly takeTurn = (): void => {
+    let isOver = false;
+    const end = (): void => {
+      if (isOver) return;
+      [isOver, this.working, this.current] = [true, false, undefined];
+      if (this.batches.length + this.tasks.length > 0) this.start();
+      else this.owner.onIdle?.();
+    };
+    void platform.outsideRequest(() => this.work().then(end), end);
+  };
+
   private async work(): Promise<void> {
-    this.working = true;
-    do {
-      // The callers that were just answered may have more calls, which can then share the transaction.
-      await nextTurn();
-      const pause = this.owner.pause?.();
-      if (pause !== undefined) await pause;
-      const batches = this.takeBatches();
-      if (batches.length > 0) await this.owner.transact(batches, this.signalFor(batches));
-      const [task, ...rest] = this.tasks.filter(isOpen);
-      this.tasks = rest;
-      if (task !== undefined && (await task.run(this.signalFor([task])))) this.tasks.push(task);
-    } while (this.batches.length + this.tasks.length > 0);
-    this.current = undefined;
-    this.working = false;
-    this.owner.onIdle?.();
+    const pause = this.owner.pause?.();
+    if (pause !== undefined) await pause;
+    const batches = this.takeBatches();
+    if (batches.length > 0) await this.owner.transact(batches, this.signalFor(batches));
+    const [task, ...rest] = this.tasks.filter(isOpen);
+    this.tasks = rest;
+    if (task !== undefined && (await task.run(this.signalFor([task])))) this.tasks.push(task);
   }
 
   private signalFor(calls: readonly (RowFlight | WaitingTask)[]): AbortSignal {
-    this.current = { calls, abort: new AbortController() };
-    return this.current.abort.signal;
+    const controller = abortable();
+    this.current = { calls, abort: (): void => controller.abort() };
+    return controller.signal;
   }
 
   private takeBatches(): RowFlight[] {

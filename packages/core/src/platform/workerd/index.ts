@@ -81,6 +81,8 @@ const workerdPlatform: Platform = {
       storedRules:
         'storedRules() cannot work on Cloudflare Workers, where nothing runs between requests to follow the store. Write the rules in code.',
       watch: '"watch" cannot work on Cloudflare Workers, where a file changes only with a deployment.',
+      store:
+        "This store cannot work on Cloudflare Workers, where requests cannot share a connection. Use durableObjectStore() from 'rate-limiter-kit/cloudflare', or defineStore() over a binding such as D1.",
     },
   },
 };
