@@ -34,7 +34,7 @@ module.exports = {
           '^packages/limiter/src/admin/index\\.ts$',
           '^packages/core/src/((algorithms|options|platform)/)?index\\.ts$',
           // The command reads a rules file, and opens the store that its flags name.
-          '^packages/(rules|redis|sql)/',
+          '^packages/(rules|redis|sql|mongodb)/',
         ],
       },
     },

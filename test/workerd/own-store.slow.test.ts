@@ -7,6 +7,7 @@ const PRELUDE = `
   import { Hono } from 'hono';
   import { createLimiter } from 'rate-limiter-kit';
   import { defineStore } from 'rate-limiter-kit/store';
+  import { sleep } from 'rate-limiter-core/platform';
   const app = new Hono();
   export default app;
   const answer = ({ allowed, degraded }) => ({ allowed, degraded });
@@ -62,6 +63,26 @@ describe('defineStore over D1', () => {
     expect(answers.filter(({ allowed }) => allowed)).toHaveLength(10);
     expect(answers.filter(({ degraded }) => degraded !== false)).toEqual([]);
   });
+
+  test('a store that is no longer used stops polling its overrides, and catches up when it is', async () => {
+    await start(`
+      let calls = 0;
+      const limiter = limiterOn(backendOn(env.DB, () => void calls++), { overrides: true });
+      app.get('/idle', async (c) => {
+        for (let i = 0; i < 10; i++) {
+          calls = 0;
+          await sleep(1500);
+          if (calls === 0) return c.json(true);
+        }
+        return c.json(false);
+      });
+      app.get('/lower', async (c) => c.json(await limiterOn(backendOn(env.DB), { overrides: true })
+        .override({ rule: 'default', subject: 'k', limit: 1 })));`);
+    await json('/');
+    expect(await json('/idle')).toBe(true);
+    await json('/lower');
+    expect(await json('/')).toEqual({ allowed: false, degraded: false });
+  }, 40_000);
 
   test('a call that hangs is aborted, whichever request runs the timers', async () => {
     await start(`

@@ -1,16 +1,13 @@
 import { after, attempt, type MaybePromise } from 'rate-limiter-core';
 import { Outcome } from 'rate-limiter-core/kernel';
 import type { Point } from 'rate-limiter-core/keys';
+import type { RuleSet } from 'rate-limiter-core/rules';
 import { HeldResponse } from './held-response';
 import type { HttpLimiter } from './http-limiter';
 import type { LatePart, MountRequest } from './mount-request';
 
 /** One decision that stands for both. `late` must already settle `early` too. */
-function joined(
-  early: Outcome,
-  late: Outcome,
-  { rules }: Pick<HttpLimiter<unknown, unknown>, 'rules'>,
-): Outcome {
+function joined(early: Outcome, late: Outcome, rules: RuleSet): Outcome {
   // A refusal that comes from no rule has no results to join.
   if (early.results.length === 0 || (!late.allowed && late.rule === null)) return late;
   const parts = [early, late];
@@ -36,6 +33,8 @@ export class DeferredRules<Req, Res> implements LatePart {
     private readonly request: Req,
     private readonly response: Res,
     readonly early: Outcome | undefined,
+    /** Those of the early part, even if the limiter has newer ones by now. */
+    private readonly rules: RuleSet,
   ) {}
 
   get isDue(): boolean {
@@ -82,13 +81,13 @@ export class DeferredRules<Req, Res> implements LatePart {
     const { early } = this;
     // An answered request has had its turn at authentication, which the other rules are there to limit.
     if (!late.allowed && late.context.point !== 'answered') void early?.refund();
-    const whole = early === undefined ? late : joined(early, late, this.mount);
+    const whole = early === undefined ? late : joined(early, late, this.rules);
     this.announce(whole);
     return whole;
   }
 
   private decide<To>(mount: HttpLimiter<Req, To>, response: To, point: Point): MaybePromise<boolean> {
-    const request = mount.requestOf(this.request, response);
+    const request = mount.requestOf(this.request, response, this.rules);
     request.context.point = point;
     request.context.isSplit = true;
     request.latePart = this;
@@ -134,7 +133,7 @@ function deferRest<Req, Res>(
     // A socket forgets its address when it closes, unless it was asked before.
     mount.framework.peer(request);
     const own = outcome?.context === context ? outcome : undefined;
-    onDeferred(new DeferredRules(mount, request, response, own), request, response);
+    onDeferred(new DeferredRules(mount, request, response, own, early.rules), request, response);
     return true;
   });
 }

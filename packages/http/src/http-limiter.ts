@@ -96,9 +96,9 @@ export class HttpLimiter<Req, Res> {
     return held(this.run(this.requestOf(request, response)));
   }
 
-  requestOf(request: Req, response: Res): MountRequest<Req, Res> {
+  requestOf(request: Req, response: Res, rules: RuleSet = this.rules): MountRequest<Req, Res> {
     const context = new RequestContext(request, this.reader);
-    return new MountRequest(this.kernel, this.framework, context, this.rules, response);
+    return new MountRequest(this.kernel, this.framework, context, rules, response);
   }
 
   /** As `pass`. */

@@ -24,6 +24,8 @@ const LEAST_TIMEOUT_MS = 1000;
 const FAILURES_TO_REPORT = 5;
 const DESCRIBE_EVERY_MS = 3_600_000;
 const MOST_USERS_IN_WORKER = 100;
+/** A Worker may make a store for each request, too. So there, polling rests when no decision has come for this long. */
+const MOST_IDLE_POLLS = 5;
 
 /** A limiter with `overrides: true`. */
 export interface OverrideUser {
@@ -52,6 +54,7 @@ export class Overrides {
   private polling = false;
   private describing = false;
   private failures = 0;
+  private idlePolls = 0;
 
   private constructor(private readonly store: StoreContract) {
     const { documents, otherRegions = [], clock } = store;
@@ -76,8 +79,7 @@ export class Overrides {
     this.requestTimeout = longerOf(this.requestTimeout, user.timeout);
     // Only this process can change the overrides of a store in its memory.
     if (this.store.remote) {
-      if (this.stopPolling === undefined) this.freshness.outdate();
-      this.stopPolling ??= platform.clock.every(POLL_MS, this.tick);
+      if (this.stopPolling === undefined || this.isResting) this.startPolling();
       // Not at once, because the limiter is still being made. A Worker can do no I/O before its first request.
       (platform.worker ? platform.clock.nextTurn : queueMicrotask)(this.tick);
     }
@@ -94,7 +96,12 @@ export class Overrides {
 
   /** Whether a decision can go ahead without waiting for a load. */
   get ready(): boolean {
-    return this.stopPolling === undefined || this.freshness.isFresh();
+    if (this.stopPolling !== undefined && this.isResting) {
+      this.startPolling();
+      this.tick();
+    }
+    this.idlePolls = 0;
+    return this.isFresh;
   }
 
   /** The override in force for a client: its own, else the rule's. */
@@ -145,13 +152,31 @@ export class Overrides {
     throw new RateLimiterError('STORE_UNAVAILABLE', message, { cause });
   }
 
+  private get isFresh(): boolean {
+    return this.stopPolling === undefined || this.freshness.isFresh();
+  }
+
+  private get isResting(): boolean {
+    return this.idlePolls >= MOST_IDLE_POLLS;
+  }
+
+  private startPolling(): void {
+    this.idlePolls = 0;
+    this.freshness.outdate();
+    this.stopPolling = platform.clock.every(POLL_MS, () => {
+      if (platform.worker) this.idlePolls++;
+      if (this.isResting) this.stopPolling?.();
+      else this.tick();
+    });
+  }
+
   private get timeout(): Timeout {
     return atLeast(LEAST_TIMEOUT_MS, this.requestTimeout);
   }
 
   private load(): Promise<void> {
     // Only a call can tell a silent store from one that is connecting, so the first one does that for those who wait.
-    const tellsSilence = !this.ready && typeof this.requestTimeout !== 'number';
+    const tellsSilence = !this.isFresh && typeof this.requestTimeout !== 'number';
     const firstTimeout = tellsSilence ? this.requestTimeout : this.timeout;
     return this.replica.exclusive(() => this.replica.load(this.timeout, firstTimeout));
   }
@@ -188,7 +213,8 @@ export class Overrides {
         `The overrides cannot be read, so this process does not see changes to them: ${failure.message}`,
       );
     this.cancelRetry?.();
-    if (!this.ready) this.cancelRetry = platform.clock.inBackground(RETRY_MS, () => this.poll());
+    if (!this.isFresh && !this.isResting)
+      this.cancelRetry = platform.clock.inBackground(RETRY_MS, () => this.poll());
   }
 
   private async describeRules(): Promise<void> {
