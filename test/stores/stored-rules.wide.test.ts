@@ -1,7 +1,10 @@
 import type { StoreContract } from 'rate-limiter-core';
 import type { RulesFeed } from 'rate-limiter-core/kernel';
+import { createLimiter, type Store } from 'rate-limiter-kit';
+import { multiRegionStore } from 'rate-limiter-kit/redis';
 import { storedRules } from 'rate-limiter-kit/rules';
 import { RulesArchive } from 'rate-limiter-rules/internal';
+import { useRedis } from '../support/store-kinds';
 import { remoteStores } from '../support/stores';
 
 const limitOf = (limit: number) => `rules: [{ limit: ${limit}, window: 1h }]\n`;
@@ -24,3 +27,22 @@ test.each(remoteStores)(
     expect(feed.current()).toMatchObject({ version: 4, rules: [{ limit: 9 }] });
   },
 );
+
+describe('two regions on Redis', () => {
+  const redis = useRedis();
+
+  test('a push to one reaches the other', async () => {
+    const [eu, us] = [redis.create(Date.now), redis.create(Date.now)];
+    const archive = new RulesArchive((eu as StoreContract).documents, 'default');
+    const follow = async (local: Store, remote: Store) => {
+      const store = multiRegionStore({ local, remotes: [remote] });
+      return createLimiter({ store, rules: await storedRules({ store }) });
+    };
+    await archive.push(limitOf(1), { author: 'ops' });
+    const limiters = [await follow(eu, us), await follow(us, eu)];
+    const changes = limiters.map((limiter) => new Promise((resolve) => limiter.on('rules', resolve)));
+    await archive.push(limitOf(2), { author: 'ops' });
+    expect(await Promise.all(changes)).toMatchObject([{ version: 2 }, { version: 2 }]);
+    await Promise.all(limiters.map((limiter) => limiter.close()));
+  }, 15_000);
+});
