@@ -610,6 +610,9 @@ importers:
       rate-limiter-limiter:
         specifier: workspace:*
         version: link:../limiter
+      rate-limiter-monitor:
+        specifier: workspace:*
+        version: link:../monitor
 
   packages/sql:
     dependencies:

@@ -13,6 +13,7 @@ import { cluster, redis } from './sections/redis';
 import { regions } from './sections/regions';
 import { replay } from './sections/replay';
 import { hono, nestOn, requests } from './sections/requests';
+import { service } from './sections/service';
 import { sockets } from './sections/sockets';
 import { mongodb, mysqlOn, postgres, sqlite } from './sections/sql';
 import { stacked } from './sections/stacked';
@@ -39,6 +40,7 @@ const SECTIONS = new Map<string, () => Promise<void>>(
     expiry,
     waiting,
     sockets,
+    service,
     redis,
     cluster,
     postgres,

@@ -92,6 +92,7 @@ export const SOURCES = {
   twemproxy: systemPackage(['nutcracker'], 'nutcracker', 'nutcracker'),
   pgbouncer: systemPackage(['pgbouncer'], 'pgbouncer', 'pgbouncer'),
   openssl: systemPackage(['openssl'], 'openssl', 'openssl'),
+  wrk: systemPackage(['wrk'], 'wrk', 'wrk'),
   nft: systemPackage(['nft'], 'nftables', 'nftables'),
   mariadb: systemPackage(['mariadbd'], 'mariadb-server', 'mariadb'),
   python: systemPackage(['python3'], 'python3', 'python'),

@@ -179,6 +179,21 @@ describe.each(projects)('$app, installed from $from', ({ app, own, answers, lib 
   });
 });
 
+test('rate-limiter serve runs with nothing else installed', async () => {
+  const args = 'serve --rules limits.yaml --memory --port 0'.split(' ');
+  const service = await serve(await installed('core'), 'node_modules/.bin/rate-limiter', ...args);
+  try {
+    const headers = { 'x-forwarded-method': 'GET', 'x-forwarded-uri': '/', 'x-forwarded-for': '192.0.2.1' };
+    const get = (path: string) => fetch(service.url + path, { headers });
+    expect([(await get('/v1/check')).status, (await get('/v1/check')).status]).toEqual([200, 429]);
+    expect(await (await get('/metrics')).text()).toMatch(/^rate_limiter_refusals_total.*"limit"} 1$/m);
+    expect(await (await get('/openapi.json')).json()).toHaveProperty('openapi');
+    expect(service.output.stderr).toBe('');
+  } finally {
+    await service.stop();
+  }
+});
+
 describe('an app with unsupported versions of the peers', () => {
   test('may have any version of any of them', () => {
     // Every release of this one is supported, so it has no old version to install.

@@ -13,3 +13,5 @@ export {
 } from './dashboard/figures/types';
 export { type OverloadSummary, summarizeOverload } from './dashboard/overload-summary';
 export { laggardsOf, lagWords, storedNameOf } from './dashboard/versions';
+export { standingNotes } from './dashboard/standing-notes';
+export { exposition } from './metrics/exposition';

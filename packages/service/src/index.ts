@@ -1,2 +1,3 @@
 export type { AttrsFunction } from './attrs';
 export { type Service, type ServiceOptions, startService } from './service';
+export { throttled } from './log';

@@ -27,7 +27,8 @@ async function blaming<T>(field: string, call: () => T): Promise<Awaited<T>> {
   } catch (error) {
     if (!(error instanceof RateLimiterError)) throw error;
     if (error.code === 'STORE_UNAVAILABLE') throw new Problem(503, 'The store is unavailable. Try again.');
-    throw new Problem(400, `"${field}" cannot be used. ${error.message}`, field);
+    const culprit = error.option === 'receipt' ? 'receipt' : field;
+    throw new Problem(400, `"${culprit}" cannot be used. ${error.message}`, culprit);
   }
 }
 
@@ -67,7 +68,7 @@ export function jsonRoutes(http: HttpLimiter<ForwardedRequest, Reply>): Routes {
       method: 'POST',
       async handle(req) {
         const { receipt, cost } = await readJson(req, settleBody);
-        return jsonAnswer(await blaming('receipt', () => limiter.settle(receipt, cost)));
+        return jsonAnswer(await blaming('cost', () => limiter.settle(receipt, cost)));
       },
     },
     '/v1/usage': {

@@ -1,4 +1,4 @@
-import { toError } from 'rate-limiter-core';
+import { type Store, toError } from 'rate-limiter-core';
 import type { StoreAdmin } from 'rate-limiter-limiter/admin';
 import { Failure } from '../failure';
 
@@ -20,6 +20,14 @@ export interface Work {
 }
 /** Connects, does the work and disconnects. */
 export type Connect = (work: Work) => Promise<void>;
+
+/** A store for a process that stays. It connects again by itself, and creates what is missing, as an app's does. */
+export interface LastingStore {
+  readonly store: Store;
+  /** Resolves if only a new process can use the store. */
+  readonly unusable?: Promise<Failure>;
+  close(): unknown;
+}
 
 /** Marks a rejection as the store's, so that it can be told from a bug. */
 export class StoreFault extends Error {}

@@ -1,7 +1,8 @@
+import type { createPool } from 'mysql2';
 import { mysqlStore } from 'rate-limiter-kit/mysql';
 import { mysqlName } from 'rate-limiter-sql/internal';
 import { Failure } from '../failure';
-import { isStoreFault, loadDriver, storeFault, TIMEOUT_MS, type Work } from './connection';
+import { isStoreFault, loadDriver, storeFault, TIMEOUT_MS, type Work, type LastingStore } from './connection';
 import { parseDatabaseUrl } from './database-url';
 import { checkTableName, sqlConnection } from './sql';
 
@@ -10,13 +11,17 @@ const MISSING: Record<string, 'table' | 'column'> = {
   ER_BAD_FIELD_ERROR: 'column',
 };
 
-export async function withMysql(uri: string, table: string, work: Work): Promise<void> {
-  const { location, hasPassword } = parseDatabaseUrl(uri, 'MySQL', ['mysql', 'mariadb']);
-  checkTableName(table, { schemas: true });
-  const { default: mysql } = await loadDriver(
+function mysqlDriver(): Promise<{ default: { createPool: typeof createPool } }> {
+  return loadDriver(
     () => import('mysql2'),
     '--mysql needs the mysql2 package. Install it with: npm install mysql2',
   );
+}
+
+export async function withMysql(uri: string, table: string, work: Work): Promise<void> {
+  const { location, hasPassword } = parseDatabaseUrl(uri, 'MySQL', ['mysql', 'mariadb']);
+  checkTableName(table, { schemas: true });
+  const { default: mysql } = await mysqlDriver();
   const password = hasPassword ? undefined : process.env.MYSQL_PWD;
   const open = async (): Promise<ReturnType<typeof mysql.createPool>> =>
     mysql.createPool({ uri, ...(password && { password }), connectionLimit: 1, connectTimeout: TIMEOUT_MS });
@@ -39,4 +44,13 @@ export async function withMysql(uri: string, table: string, work: Work): Promise
   } catch (error) {
     throw isStoreFault(error) ? new Failure(`Cannot use MySQL at ${location}: ${error.message}`) : error;
   }
+}
+
+export async function openMysql(uri: string, table: string): Promise<LastingStore> {
+  const { hasPassword } = parseDatabaseUrl(uri, 'MySQL', ['mysql', 'mariadb']);
+  checkTableName(table, { schemas: true });
+  const { default: mysql } = await mysqlDriver();
+  const password = hasPassword ? undefined : process.env.MYSQL_PWD;
+  const pool = mysql.createPool({ uri, ...(password && { password }) });
+  return { store: mysqlStore({ pool, table }), close: () => pool.end(() => undefined) };
 }

@@ -1,6 +1,7 @@
+import type { Pool } from 'pg';
 import { postgresStore } from 'rate-limiter-kit/postgres';
 import { Failure, UsageError } from '../failure';
-import { isStoreFault, loadDriver, TIMEOUT_MS, type Work } from './connection';
+import { isStoreFault, loadDriver, TIMEOUT_MS, type Work, type LastingStore } from './connection';
 import { checkTableName, sqlConnection } from './sql';
 
 const MISSING: Record<string, 'table' | 'column'> = { '42P01': 'table', '42703': 'column' };
@@ -17,13 +18,14 @@ function locationOf(text: string): string {
   );
 }
 
+function pgDriver(): Promise<{ default: { Pool: typeof Pool } }> {
+  return loadDriver(() => import('pg'), '--postgres needs the pg package. Install it with: npm install pg');
+}
+
 export async function withPostgres(url: string, table: string, work: Work): Promise<void> {
   const location = locationOf(url);
   checkTableName(table, { schemas: true });
-  const { default: pg } = await loadDriver(
-    () => import('pg'),
-    '--postgres needs the pg package. Install it with: npm install pg',
-  );
+  const { default: pg } = await pgDriver();
   const pool = new pg.Pool({
     connectionString: url,
     max: 1,
@@ -46,4 +48,13 @@ export async function withPostgres(url: string, table: string, work: Work): Prom
   } finally {
     await pool.end();
   }
+}
+
+export async function openPostgres(url: string, table: string): Promise<LastingStore> {
+  locationOf(url);
+  checkTableName(table, { schemas: true });
+  const { default: pg } = await pgDriver();
+  // The limiter reports an outage once.
+  const pool = new pg.Pool({ connectionString: url }).on('error', () => undefined);
+  return { store: postgresStore({ pool, table }), close: () => pool.end() };
 }

@@ -1,9 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { checkServerIdentity, type ConnectionOptions } from 'node:tls';
-import type { Cluster, Redis, RedisOptions } from 'ioredis';
+import type { Cluster, ClusterOptions, Redis, RedisOptions } from 'ioredis';
 import { redisStore } from 'rate-limiter-kit/redis';
 import { StoreAdmin } from 'rate-limiter-limiter/admin';
 import { Failure, UsageError } from '../failure';
-import { isStoreFault, loadDriver, storeFault, TIMEOUT_MS, type Work } from './connection';
+import { isStoreFault, loadDriver, storeFault, TIMEOUT_MS, type Work, type LastingStore } from './connection';
 
 type Client = Redis | Cluster;
 
@@ -61,13 +62,32 @@ function tlsForNodes(urlHost: string): ConnectionOptions {
   };
 }
 
-/** Connects once, with no retries, to a server or to the Cluster that it is a node of. */
-export async function withRedis(url: string, prefix: string, work: Work): Promise<void> {
-  const { host, port, ...access } = optionsOf(url);
-  const { Cluster, Redis } = await loadDriver(
+function clusterOptions(host: string, redisOptions: RedisOptions): ClusterOptions {
+  return {
+    redisOptions: { ...redisOptions, tls: redisOptions.tls && tlsForNodes(host) },
+    // By default the client replaces the host with one of its addresses.
+    dnsLookup: (name, done): void => done(null, name),
+  };
+}
+
+function cannotUse(url: string, cause: string): Failure {
+  // A server that does not know a command quotes its arguments.
+  return new Failure(
+    `Cannot use Redis at ${new URL(url).host}: ${cause.replace(/,? with args beginning with.*/s, '')}`,
+  );
+}
+
+function ioredis(): Promise<{ Cluster: typeof Cluster; Redis: typeof Redis }> {
+  return loadDriver(
     () => import('ioredis'),
     '--redis needs the ioredis package. Install it with: npm install ioredis',
   );
+}
+
+/** Connects once, with no retries, to a server or to the Cluster that it is a node of. */
+export async function withRedis(url: string, prefix: string, work: Work): Promise<void> {
+  const { host, port, ...access } = optionsOf(url);
+  const { Cluster, Redis } = await ioredis();
   const redisOptions = { ...access, commandTimeout: TIMEOUT_MS, disconnectTimeout: 0 };
   let client: Client = new Redis(port, host, { ...redisOptions, lazyConnect: true, retryStrategy: null });
   try {
@@ -75,9 +95,7 @@ export async function withRedis(url: string, prefix: string, work: Work): Promis
     if (await needsClusterClient(client)) {
       client.disconnect();
       client = new Cluster([{ host, port }], {
-        redisOptions: { ...redisOptions, tls: access.tls && tlsForNodes(host) },
-        // By default the client replaces the host with one of its addresses.
-        dnsLookup: (name, done): void => done(null, name),
+        ...clusterOptions(host, redisOptions),
         lazyConnect: true,
         clusterRetryStrategy: null,
       });
@@ -90,10 +108,44 @@ export async function withRedis(url: string, prefix: string, work: Work): Promis
     });
   } catch (error) {
     if (!isStoreFault(error)) throw error;
-    // A server that does not know a command quotes its arguments.
-    const cause = error.message.replace(/,? with args beginning with.*/s, '');
-    throw new Failure(`Cannot use Redis at ${new URL(url).host}: ${cause}`);
+    throw cannotUse(url, error.message);
   } finally {
     client.disconnect();
   }
+}
+
+/** A server that is down is an outage. One that refuses the password or the database is a mistake. */
+export async function openRedis(url: string, prefix: string): Promise<LastingStore> {
+  const { host, port, ...access } = optionsOf(url);
+  const { Cluster, Redis } = await ioredis();
+  const retryStrategy = (attempt: number): number => Math.min(attempt * 100, 1000);
+  const single = new Redis(port, host, { ...access, retryStrategy, disconnectTimeout: 0, lazyConnect: true });
+  const fault = await connect(single).catch((error: Error) => error);
+  if (fault?.name === 'ReplyError' && !/^(LOADING|BUSY|MASTERDOWN)|max number/.test(fault.message)) {
+    single.disconnect();
+    throw cannotUse(url, fault.message);
+  }
+  let client: Client = single;
+  if (
+    !fault &&
+    (await Promise.race([needsClusterClient(single), sleep(TIMEOUT_MS, false, { ref: false })]))
+  ) {
+    single.disconnect();
+    client = new Cluster([{ host, port }], {
+      ...clusterOptions(host, access),
+      clusterRetryStrategy: retryStrategy,
+    });
+    // The limiter reports an outage once.
+    client.on('error', () => undefined);
+  }
+  // A store cannot change its client, and nothing tells a Cluster from a single server while it is down.
+  const unusable = new Promise<Failure>((resolve) => {
+    single.on('ready', async () => {
+      if (await needsClusterClient(single))
+        resolve(
+          cannotUse(url, 'It is a Cluster, which was out of reach at start-up. Start the service again.'),
+        );
+    });
+  });
+  return { store: redisStore({ client, prefix }), unusable, close: () => client.disconnect() };
 }

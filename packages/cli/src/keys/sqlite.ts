@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { sqliteStore } from 'rate-limiter-kit/sqlite';
 import { Failure, UsageError } from '../failure';
-import { isStoreFault, loadDriver, storeFault, TIMEOUT_MS, type Work } from './connection';
+import { isStoreFault, loadDriver, storeFault, TIMEOUT_MS, type Work, type LastingStore } from './connection';
 import { checkTableName, sqlConnection } from './sql';
 
 interface Database {
@@ -53,5 +53,17 @@ export async function withSqlite(file: string, table: string, work: Work): Promi
     throw isStoreFault(error) ? new Failure(`Cannot use SQLite at ${file}: ${error.message}`) : error;
   } finally {
     opened?.close();
+  }
+}
+
+export async function openSqlite(file: string, table: string): Promise<LastingStore> {
+  if (file === '') throw new UsageError('--sqlite needs the path of a file.');
+  checkTableName(table, { schemas: false });
+  const Driver = await sqliteDriver();
+  try {
+    const database = new Driver(resolve(file));
+    return { store: sqliteStore({ database, table }), close: () => database.close() };
+  } catch (error) {
+    throw new Failure(`Cannot use SQLite at ${file}: ${(error as Error).message}`);
   }
 }

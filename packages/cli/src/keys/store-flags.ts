@@ -1,25 +1,27 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_TABLE } from 'rate-limiter-sql/internal';
 import { UsageError } from '../failure';
-import type { Connect, Work } from './connection';
+import type { Connect, Work, LastingStore } from './connection';
 import { withMongodb } from './mongodb';
-import { withMysql } from './mysql';
-import { withPostgres } from './postgres';
-import { withRedis } from './redis';
-import { withSqlite } from './sqlite';
+import { openMongodb } from './mongodb-lasting';
+import { openMysql, withMysql } from './mysql';
+import { openPostgres, withPostgres } from './postgres';
+import { openRedis, withRedis } from './redis';
+import { openSqlite, withSqlite } from './sqlite';
 
 interface StoreFlag {
   /** The flag that names the app's part of the store. */
   readonly scope: string;
   connect(address: string, scope: string, work: Work): Promise<void>;
+  open(address: string, scope: string): Promise<LastingStore>;
 }
 
 const STORES: Record<string, StoreFlag> = {
-  redis: { scope: 'prefix', connect: withRedis },
-  postgres: { scope: 'table', connect: withPostgres },
-  mysql: { scope: 'table', connect: withMysql },
-  sqlite: { scope: 'table', connect: withSqlite },
-  mongodb: { scope: 'collection', connect: withMongodb },
+  redis: { scope: 'prefix', connect: withRedis, open: openRedis },
+  postgres: { scope: 'table', connect: withPostgres, open: openPostgres },
+  mysql: { scope: 'table', connect: withMysql, open: openMysql },
+  sqlite: { scope: 'table', connect: withSqlite, open: openSqlite },
+  mongodb: { scope: 'collection', connect: withMongodb, open: openMongodb },
 };
 
 function onlyOnce(value: string, earlier: string | undefined): string {
@@ -40,7 +42,7 @@ export function addStoreFlags(command: Command): Command {
 }
 
 /** The store that the command line names. REDIS_URL counts only if no flag names one. */
-export function chosenStore(command: Command): Connect {
+function choiceOf(command: Command): [store: StoreFlag, address: string, scope: string] {
   const values = command.opts<Record<string, string | undefined>>();
   const isGiven = (flag: string): boolean => command.getOptionValueSource(flag) === 'cli';
   const named = Object.keys(STORES).filter(isGiven);
@@ -51,11 +53,21 @@ export function chosenStore(command: Command): Connect {
       'Say where the store is, with --redis URL (or the variable REDIS_URL), --postgres URL, --mysql URL, --mongodb URL or --sqlite FILE.',
     );
   }
-  const { scope, connect } = STORES[name]!;
+  const { scope } = STORES[name]!;
   const stray = Object.values(STORES).find((other) => other.scope !== scope && isGiven(other.scope));
   if (stray)
     throw new UsageError(
       `--${stray.scope} is for another store, and has no effect with --${name}. Use --${scope}.`,
     );
-  return (work) => connect(values[name]!, values[scope]!, work);
+  return [STORES[name]!, values[name]!, values[scope]!];
+}
+
+export function chosenStore(command: Command): Connect {
+  const [{ connect }, address, scope] = choiceOf(command);
+  return (work) => connect(address, scope, work);
+}
+
+export function openChosenStore(command: Command): Promise<LastingStore> {
+  const [{ open }, address, scope] = choiceOf(command);
+  return open(address, scope);
 }
