@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { freePort } from '../../scripts/free-port';
 import { ensureProgram } from '../../scripts/programs';
+import { RedisServer } from '../../scripts/redis-server';
 import {
   newClient,
   type Proxy,
@@ -30,14 +31,20 @@ const TRUST: Record<Proxy, (address: string) => [string, string][]> = {
 const denied = newClient();
 
 let app: Awaited<ReturnType<typeof startApp>>;
-let service: number, serviceBehindBalancer: number;
+let service: number, serviceWithoutStore: number, serviceBehindBalancer: number;
 
 beforeAll(async () => {
-  [app, service, serviceBehindBalancer] = await Promise.all([
-    startApp(),
-    startService(`${shipped('limits.yaml')}deny: [${denied.address}]\n`, '--memory'),
-    startService(shipped('limits.yaml'), '--memory', '--trust-proxy', '1'),
-  ]);
+  const redis = await RedisServer.start();
+  try {
+    [app, service, serviceBehindBalancer, serviceWithoutStore] = await Promise.all([
+      startApp(),
+      startService(`${shipped('limits.yaml')}deny: [${denied.address}]\n`, '--memory'),
+      startService(shipped('limits.yaml'), '--memory', '--trust-proxy', '1'),
+      startService(shipped('limits.yaml'), '--redis', `redis://127.0.0.1:${redis.port}`),
+    ]);
+  } finally {
+    await redis.stop();
+  }
 }, 60_000);
 beforeEach(() => void (app.seen = []));
 afterAll(stopAll);
@@ -94,6 +101,14 @@ describe.each<[Proxy, number]>([
     const { status, headers, text } = await denied.send(port, 'GET /index.html');
     expect([status, headers['content-type'], JSON.parse(text).status]).toEqual([403, PROBLEM, 403]);
     expect(app.seen).toEqual([]);
+  });
+
+  test('with the store down, a rule that refuses gives 503 and the others admit', async () => {
+    const degraded = await startProxy(proxy, serviceWithoutStore, app.port);
+    const { status, headers, text } = await newClient().send(degraded, LOGIN);
+    expect([status, JSON.parse(text).status]).toEqual([503, 503]);
+    expect(Number(headers['retry-after'])).toBeGreaterThan(0);
+    expect((await newClient().send(degraded)).status).toBe(200);
   });
 
   test.each([401, 403, 429, 502])("the app's own %i is left alone", async (status) => {
