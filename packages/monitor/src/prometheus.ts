@@ -2,10 +2,11 @@ import type { Histogram, Registry } from 'prom-client';
 import { type Attrs, type Limiter, shared } from 'rate-limiter-core';
 import { fields, validate } from 'rate-limiter-core/options';
 import { adminOf } from 'rate-limiter-limiter/admin';
-import { type Metric, type Reading, READINGS, type Timing, TIMINGS } from './metrics/catalogue';
+import { type Reading, READINGS, type Timing, TIMINGS } from './metrics/catalogue';
 import { defaultName, ExportedLimiters } from './metrics/exported-limiters';
 import { hasMethod, nameSchema } from './metrics/options';
 import installed from './metrics/prometheus-clients.cjs';
+import { nameOf } from './metrics/prometheus-name';
 
 type PrometheusOptions = {
   /** A `Registry` of prom-client or `@prometheus-io/client`. Default: the global registry of each that is installed. */
@@ -30,11 +31,6 @@ const optionsSchema = fields({
 
 /** By a registry's first metric and not by the registry, so that one that was cleared starts afresh. */
 const exportedByMetric = shared('prometheus', () => new WeakMap<object, ExportedLimiters>());
-
-function nameOf(metric: Metric & { kind?: Reading['kind'] }): string {
-  const unit = metric.unit === 's' ? '_seconds' : '';
-  return `${metric.name.replaceAll('.', '_')}${unit}${metric.kind === 'counter' ? '_total' : ''}`;
-}
 
 function exportedIn(registry: Registry): ExportedLimiters | undefined {
   const first = registry.getSingleMetric(nameOf(READINGS[0]!));
