@@ -90,18 +90,13 @@ export async function service(): Promise<void> {
     writeFileSync(join(folder, name), text),
     join(folder, name)
   );
+  const rules = save('limits.yaml', RULES);
   const script = save('load.lua', WRK_SCRIPT);
   const { bin } = JSON.parse(readFileSync(new URL('package.json', ROOT), 'utf8')) as {
     bin: Record<string, string>;
   };
   const command = [process.execPath, fileURLToPath(new URL(bin['rate-limiter']!, ROOT)), 'serve'];
-  const serve = (port: number): string[] => [
-    ...command,
-    '--rules',
-    save('limits.yaml', RULES),
-    '--port',
-    `${port}`,
-  ];
+  const serve = (port: number): string[] => [...command, '--rules', rules, '--port', `${port}`];
   const redis = await RedisServer.start();
   const commands: Record<string, (port: number) => string[]> = {
     'Bare `node:http`': (port) => [

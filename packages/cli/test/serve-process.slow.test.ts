@@ -9,11 +9,16 @@ import { rateLimit } from 'rate-limiter-kit/node';
 import { redisStore } from 'rate-limiter-kit/redis';
 import { rulesFile } from 'rate-limiter-kit/rules';
 import supertest from 'supertest';
+import { MongoServer } from '../../../scripts/mongo-server';
+import { MysqlServer } from '../../../scripts/mysql-server';
 import { RedisServer } from '../../../scripts/redis-server';
 import { TcpProxy } from '../../../scripts/tcp-proxy';
 import { postgresDatabase, redisDatabase } from '../../../test/support/shared-servers';
 import { clientOf, until } from '../../service/test/rig';
 import { scratchFolder } from './scratch';
+
+// Each process compiles the command first.
+jest.setTimeout(90_000);
 
 const save = scratchFolder();
 const HOURLY = save({ rules: [{ name: 'api', limit: 100, window: '1h', match: { path: '/login' } }] });
@@ -46,6 +51,11 @@ async function serve(args: string[], env = {}) {
   ]);
   const url = /http\S+/.exec(String(line))![0];
   return { ...clientOf(url), url, output, exitCode, stop: () => ((child as ChildProcess).kill(), exitCode) };
+}
+
+function urlOf(server: MongoServer | MysqlServer) {
+  cleanUps.push(() => server.stop());
+  return server.url;
 }
 
 async function nodeApp(url: string) {
@@ -115,6 +125,8 @@ test('ends a request that never finishes', async () => {
 
 test.each([
   ['postgres', async () => (await postgresDatabase()).url],
+  ['mysql', async () => urlOf(await MysqlServer.start('mariadb'))],
+  ['mongodb', async () => urlOf(await MongoServer.start())],
   ['sqlite', async () => save('', 'limits.db')],
 ])('creates its table with --%s, and keeps counts over a restart', async (flag, address) => {
   const args = ['--rules', HOURLY, `--${flag}`, await address()];

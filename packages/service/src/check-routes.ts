@@ -21,7 +21,7 @@ export function checkRoutes(http: HttpLimiter<ForwardedRequest, Reply>, trusts: 
   return {
     '/v1/check': { handle: (req, res) => decide(new ForwardedRequest(req, trusts), new Reply(res)) },
     '/v1/check/nginx': {
-      handle(req, res) {
+      handle(req, res): MaybePromise<Answer> {
         const request = new ForwardedRequest(req, trusts);
         const key = redirects.keyOf(request);
         const repeated = key === undefined ? undefined : redirects.repeat(key, request.method);

@@ -6,7 +6,7 @@ import { consumeBody, type JsonSubject, settleBody, usageBody } from './bodies';
 import type { ForwardedRequest } from './forwarded-request';
 import { readJson } from './json-body';
 import { Problem } from './problem';
-import { jsonAnswer, Reply } from './reply';
+import { type Answer, jsonAnswer, Reply } from './reply';
 import type { Routes } from './router';
 
 const RECEIPT_TTL = '1h';
@@ -51,7 +51,7 @@ export function jsonRoutes(http: HttpLimiter<ForwardedRequest, Reply>): Routes {
   return {
     '/v1/consume': {
       method: 'POST',
-      async handle(req, res) {
+      async handle(req, res): Promise<Answer> {
         const { subject, cost, estimate } = await readJson(req, consumeBody);
         await checkCost(cost);
         const decision = await blaming('subject', () =>
@@ -66,14 +66,14 @@ export function jsonRoutes(http: HttpLimiter<ForwardedRequest, Reply>): Routes {
     },
     '/v1/settle': {
       method: 'POST',
-      async handle(req) {
+      async handle(req): Promise<Answer> {
         const { receipt, cost } = await readJson(req, settleBody);
         return jsonAnswer(await blaming('cost', () => limiter.settle(receipt, cost)));
       },
     },
     '/v1/usage': {
       method: 'POST',
-      async handle(req) {
+      async handle(req): Promise<Answer> {
         const { subject } = await readJson(req, usageBody);
         return jsonAnswer(await blaming('subject', () => limiter.usage(subjectOf(subject))));
       },

@@ -76,7 +76,7 @@ describe('attrs', () => {
       'x-rate-limiter-token',
       't',
     );
-    const [[checked], [consumed]] = attrs.mock.calls as any;
+    const [[checked], [consumed]] = attrs.mock.calls as unknown as [[{ headers: object }], [object]];
     expect(checked).toMatchObject({
       ip: '192.0.2.1',
       method: 'PUT',
@@ -140,7 +140,7 @@ describe('for nginx', () => {
   ])('an id is forgotten after %s', (_, laterMs, others) => {
     let now = 0;
     const redirects = new Redirects(jest.fn(), () => now);
-    const keyOf = (id: string) => redirects.keyOf({ headers: { 'x-request-id': id } } as any)!;
+    const keyOf = (id: string) => redirects.keyOf({ headers: { 'x-request-id': id } } as never)!;
     const answer = { status: 200, headers: {}, body: '' };
     redirects.remember(keyOf('a'), 'POST', answer);
     expect(redirects.repeat(keyOf('a'), 'GET')).toBe(answer);

@@ -10,7 +10,7 @@ const RULES = [
   { name: 'tpm', key: 'attr:org', limit: 100, window: '1h', unit: 'tokens', cost: 'attr:tokens' },
 ];
 const subject = { attrs: { org: 'acme', tokens: 1 } };
-const document: any = openApi();
+const document = JSON.parse(JSON.stringify(openApi()));
 const ajv = new Ajv({ strict: false });
 
 /** Every answer in this file must be one that the document describes. */

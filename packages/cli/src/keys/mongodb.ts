@@ -1,10 +1,18 @@
-import type { Db, MongoClient } from 'mongodb';
+import type { Db, MongoClient, MongoClientOptions } from 'mongodb';
 import type { Store } from 'rate-limiter-core';
 import { mongoStore } from 'rate-limiter-kit/mongodb';
 import { StoreAdmin } from 'rate-limiter-limiter/admin';
 import { HEADER } from 'rate-limiter-mongodb/documents';
 import { Failure, UsageError } from '../failure';
-import { isStoreFault, loadDriver, StoreFault, storeFault, TIMEOUT_MS, type Work } from './connection';
+import {
+  isStoreFault,
+  type LastingStore,
+  loadDriver,
+  StoreFault,
+  storeFault,
+  TIMEOUT_MS,
+  type Work,
+} from './connection';
 import { parseDatabaseUrl } from './database-url';
 
 const TIMEOUTS = {
@@ -34,7 +42,10 @@ async function checkCollection(db: Db, name: string, work: Work): Promise<void> 
   );
 }
 
-export async function withMongodb(url: string, collection: string, work: Work): Promise<void> {
+async function serverAt(
+  url: string,
+  options: MongoClientOptions,
+): Promise<{ location: string; open(): Promise<MongoClient> }> {
   const { location, user, hasPassword } = parseDatabaseUrl(url, 'MongoDB', ['mongodb', 'mongodb+srv']);
   const mongodb = await loadDriver(
     () => import('mongodb'),
@@ -43,8 +54,13 @@ export async function withMongodb(url: string, collection: string, work: Work): 
   const password = hasPassword ? undefined : process.env.MONGODB_PASSWORD;
   const open = async (): Promise<MongoClient> => {
     const auth = user && password ? { auth: { username: decodeURIComponent(user), password } } : {};
-    return new mongodb.MongoClient(url, { ...TIMEOUTS, ...auth });
+    return new mongodb.MongoClient(url, { ...options, ...auth });
   };
+  return { location, open };
+}
+
+export async function withMongodb(url: string, collection: string, work: Work): Promise<void> {
+  const { location, open } = await serverAt(url, TIMEOUTS);
   let client: MongoClient | undefined;
   try {
     client = await open().catch(storeFault);
@@ -56,4 +72,12 @@ export async function withMongodb(url: string, collection: string, work: Work): 
   } finally {
     await client?.close();
   }
+}
+
+export async function openMongodb(url: string, collection: string): Promise<LastingStore> {
+  const { location, open } = await serverAt(url, {});
+  const client = await open().catch(({ message }: Error) => {
+    throw new Failure(`Cannot use MongoDB at ${location}: ${message}`);
+  });
+  return { store: storeIn(client.db(), collection), close: () => client.close() };
 }

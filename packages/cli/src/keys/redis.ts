@@ -140,11 +140,9 @@ export async function openRedis(url: string, prefix: string): Promise<LastingSto
   }
   // A store cannot change its client, and nothing tells a Cluster from a single server while it is down.
   const unusable = new Promise<Failure>((resolve) => {
-    single.on('ready', async () => {
-      if (await needsClusterClient(single))
-        resolve(
-          cannotUse(url, 'It is a Cluster, which was out of reach at start-up. Start the service again.'),
-        );
+    const cause = 'It is a Cluster, which was out of reach at start-up. Start the service again.';
+    single.on('ready', () => {
+      void needsClusterClient(single).then((isCluster) => isCluster && resolve(cannotUse(url, cause)));
     });
   });
   return { store: redisStore({ client, prefix }), unusable, close: () => client.disconnect() };
