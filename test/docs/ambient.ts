@@ -20,6 +20,7 @@ declare global {
   const sentinels: { host: string; port: number }[];
   const userId: string;
   const log: import('fastify').FastifyBaseLogger;
+  const authenticate: RequestHandler;
   const checkPassword: RequestHandler;
   function accountOf(req: Request): string;
   function hasSignedInFromHere(req: Request): Promise<boolean>;
