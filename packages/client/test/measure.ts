@@ -1,4 +1,4 @@
-// Prints the table in docs/client.md: 100 parallel calls against 10 a second, with default options.
+// Prints the figures in docs/client.md: 100 parallel calls against 10 a second, with default options.
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { withRetry } from 'rate-limiter-kit/client';

@@ -1,4 +1,4 @@
-/** Each code has a paragraph in docs/errors.md. */
+/** Each code has a line in docs/errors.md. */
 export type ErrorCode =
   | 'UNKNOWN_OPTION'
   | 'INVALID_OPTION'

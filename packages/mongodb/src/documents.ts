@@ -1,4 +1,4 @@
-// The stored form of a row. docs/mongodb.md describes it.
+// The stored form of a row. docs/formats.md describes it.
 import type { StoreRow } from 'rate-limiter-store';
 
 const FORMAT = 1;

@@ -3,7 +3,7 @@ import { type Override, RateLimiterError } from 'rate-limiter-core';
 import { MAX_LIMIT, readWhole } from 'rate-limiter-core/options';
 import { platform } from 'rate-limiter-core/platform';
 
-// docs/overrides.md gives this format. The overrides are spread over pages, so that a change rewrites and reloads only one.
+// docs/formats.md gives this format. The overrides are spread over pages, so that a change rewrites and reloads only one.
 
 export const SPACE = 'overrides';
 /** Changes with every write. It is all that a process reads while nothing changes. */

@@ -84,7 +84,7 @@ interface RuleNames {
   lastName: string;
 }
 
-/** The names of our keys, as docs/redis.md gives them. The client's key is the hash tag, so its rules share a hash slot. */
+/** The names of our keys, as docs/formats.md gives them. The client's key is the hash tag, so its rules share a hash slot. */
 export class Layout {
   readonly prefix: string;
   private readonly names = new WeakMap<StoreRule, RuleNames>();

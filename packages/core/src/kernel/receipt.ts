@@ -7,7 +7,7 @@ import type { RuleSet } from '../rules/rule-set';
 import type { Charge, ChargeRef } from '../store';
 import { badArgument, durationOf } from './arguments';
 
-// A receipt is `rl1.BODY.CHECKSUM`. docs/metering.md gives the format.
+// A receipt is `rl1.BODY.CHECKSUM`. docs/formats.md gives the format.
 
 const PREFIX = 'rl1';
 const CHECKSUM_LENGTH = 22;

@@ -1,4 +1,4 @@
--- Loads and stores records. A batch reads each record once and writes it once. docs/redis.md gives the layout.
+-- Loads and stores records. A batch reads each record once and writes it once. docs/formats.md gives the layout.
 
 local HEADER, HEADER_BYTES, MARK, SLICES_PER_WINDOW, WROTE, REPAIRED = import('constants')
 local call, keepReply, graceMs = import('request')

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type { Notify, StoreContract, StoreRule, Timeout } from 'rate-limiter-core';
 import { platform } from 'rate-limiter-core/platform';
 
-// docs/stores.md gives the format.
+// docs/formats.md gives the format.
 const SPACE = 'definitions';
 const FORMAT = 1;
 const MOST_DEFINITIONS = 8;

@@ -8,7 +8,7 @@ export type RowName = {
   readonly key: string;
 };
 
-/** Times are epoch milliseconds. docs/sql.md gives the format. */
+/** Times are epoch milliseconds. docs/formats.md gives the format. */
 export type RowValues = {
   readonly id: string;
   readonly format: number;
