@@ -71,11 +71,11 @@ function open(operationId: string, summary: string, responses: Json, security: J
 
 const LIMIT_HEADERS = ['X-RateLimit-Limit', 'X-RateLimit-Remaining', 'X-RateLimit-Reset'];
 
-function check(operationId: string, summary: string, refusals: Json, ...optional: string[]): Json {
+function check(operationId: string, summary: string, refusals: Json): Json {
   const header = (name: string, required: boolean): Json => ({ name, in: 'header', required, schema: TEXT });
   const parameters = [
     ...['X-Forwarded-Method', 'X-Forwarded-Uri', 'X-Forwarded-For'].map((name) => header(name, true)),
-    ...['X-Forwarded-Host', ...optional].map((name) => header(name, false)),
+    header('X-Forwarded-Host', false),
   ];
   const responses = {
     200: { description: 'Admitted.', ...headers(...LIMIT_HEADERS) },
@@ -111,17 +111,12 @@ export function openApi(): Json {
         429: problem('Over a limit.', headers('Retry-After', ...LIMIT_HEADERS)),
         503: problem('The store is unavailable, and a rule refuses meanwhile.', headers('Retry-After')),
       }),
-      '/v1/check/nginx': check(
-        'checkForNginx',
-        "Forward authentication for nginx's auth_request.",
-        {
-          403: {
-            description: 'Any refusal, with its true status and body in headers.',
-            ...headers('X-Rate-Limiter-Status', 'X-Rate-Limiter-Body', 'Retry-After', ...LIMIT_HEADERS),
-          },
+      '/v1/check/nginx': check('checkForNginx', "Forward authentication for nginx's auth_request.", {
+        403: {
+          description: 'Any refusal, with its true status and body in headers.',
+          ...headers('X-Rate-Limiter-Status', 'X-Rate-Limiter-Body', 'Retry-After', ...LIMIT_HEADERS),
         },
-        'X-Request-Id',
-      ),
+      }),
       '/v1/consume': post('consume', 'Decides and charges. A refusal is a 200 too.', consumeBody, 'Decision'),
       '/v1/settle': post('settle', "Gives an estimate's true cost.", settleBody, 'Settlement'),
       '/v1/usage': post('usage', 'Reads the counts of a subject.', usageBody, 'Usage'),

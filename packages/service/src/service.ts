@@ -1,5 +1,6 @@
 import type { Limiter, RulesSource, Store } from 'rate-limiter-core';
 import type { RulesFeed } from 'rate-limiter-core/kernel';
+import { memoryStore } from 'rate-limiter-core/memory';
 import { createHttpLimiter } from 'rate-limiter-limiter';
 import type { KeyOptions } from 'rate-limiter-limiter/admin';
 import { rebindingGuard, tokenGuard } from './access';
@@ -65,7 +66,8 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   const rules = new ApplicableRules(source, source.history !== undefined, log);
   const http = createHttpLimiter(forwardAuth, {
     rules: rules.feed,
-    store,
+    // Named, because a limiter refuses to count a long quota in memory unasked. `--memory` has asked.
+    store: store ?? memoryStore(),
     ipv6Subnet,
     hashKeys,
     overrides: store !== undefined || password !== undefined,

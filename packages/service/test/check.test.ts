@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { forNginx, Redirects } from '../src/nginx';
+import { forNginx } from '../src/nginx';
 import { forwarded, until, useServices } from './rig';
 
 const start = useServices();
@@ -95,7 +95,7 @@ describe('attrs', () => {
     ['hangs', () => new Promise(() => {})],
   ])('that %s is an error, with no secret in the log', async (_, attrs) => {
     const { nginx, lines } = await start([rule(1)], { attrs });
-    const { text } = await nginx('a', '/', { authorization: 'Bearer sk-hunter2' }).expect(500);
+    const { text } = await nginx('/', { authorization: 'Bearer sk-hunter2' }).expect(500);
     expect(lines).toEqual([expect.stringMatching(/^ATTRS_FAILED/)]);
     expect(text + lines[0]).not.toContain('hunter2');
   });
@@ -104,8 +104,8 @@ describe('attrs', () => {
 describe('for nginx', () => {
   test('a refusal is a 403 that carries the true one', async () => {
     const { nginx } = await start([rule(1)]);
-    await nginx('a').expect(200);
-    const { headers } = await nginx('b')
+    await nginx().expect(200);
+    const { headers } = await nginx()
       .expect(403)
       .expect('x-rate-limiter-status', '429')
       .expect('retry-after', /\d/);
@@ -115,39 +115,15 @@ describe('for nginx', () => {
     );
   });
 
-  test('only the same request repeats for free, three times, and on this route', async () => {
-    const { nginx, check } = await start([rule(20, { key: 'global' })]);
-    const seen = [];
-    for (let i = 0; i < 6; i++) seen.push(left(await nginx('a')));
-    await nginx('b');
-    seen.push(left(await nginx('b', '/other')));
-    for (const name of ['x-forwarded-for', 'x-api-key', 'x-forwarded-method'])
-      seen.push(left(await nginx('b', '/', { [name]: '192.0.2.2' })));
-    seen.push(left(await check('/', { 'x-request-id': 'b' })));
-    expect(seen).toEqual([19, 19, 19, 19, 18, 17, 15, 14, 13, 12, 11]);
+  test('a client that repeats its X-Request-Id is charged each time', async () => {
+    const { nginx } = await start([rule(2)]);
+    for (const status of [200, 200, 403]) await nginx('/', { 'x-request-id': 'mine' }).expect(status);
   });
+});
 
-  test('no id is believed while the proxy shows that it sets none', async () => {
-    const { nginx, http, lines } = await start([rule(9)]);
-    await http.get('/v1/check/nginx').set(forwarded()).expect(200);
-    expect([left(await nginx('a')), left(await nginx('a'))]).toEqual([7, 6]);
-    expect(lines).toEqual([expect.stringMatching(/^NO_REQUEST_ID/)]);
-  });
-
-  test.each([
-    ['a minute', 60_000, 0],
-    ['40,000 others', 0, 40_000],
-  ])('an id is forgotten after %s', (_, laterMs, others) => {
-    let now = 0;
-    const redirects = new Redirects(jest.fn(), () => now);
-    const keyOf = (id: string) => redirects.keyOf({ headers: { 'x-request-id': id } } as never)!;
-    const answer = { status: 200, headers: {}, body: '' };
-    redirects.remember(keyOf('a'), 'POST', answer);
-    expect(redirects.repeat(keyOf('a'), 'GET')).toBe(answer);
-    now += laterMs;
-    for (let i = 0; i < others; i++) redirects.remember(keyOf(`${i}`), 'GET', answer);
-    expect(redirects.repeat(keyOf('a'), 'GET')).toBeUndefined();
-  });
+test('counts a monthly quota in memory, since that was asked for', async () => {
+  const { check } = await start([rule(1, { algorithm: 'calendar-window', window: 'month' })]);
+  await check().expect(200).expect('x-ratelimit-remaining', '0');
 });
 
 test('follows its file, and refuses one with a rule that needs the response', async () => {

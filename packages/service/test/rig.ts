@@ -14,8 +14,8 @@ export function clientOf(url: string) {
   return {
     http,
     check: (uri?: string, more?: Record<string, string>) => http.get('/v1/check').set(forwarded(uri, more)),
-    nginx: (id: string, uri?: string, more?: Record<string, string>) =>
-      http.get('/v1/check/nginx').set(forwarded(uri, more)).set('x-request-id', id),
+    nginx: (uri?: string, more?: Record<string, string>) =>
+      http.get('/v1/check/nginx').set(forwarded(uri, more)),
     post: (route: string, body: object) => http.post(`/v1/${route}`).send(body),
   };
 }

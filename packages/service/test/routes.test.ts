@@ -44,9 +44,9 @@ test('/openapi.json is valid, and lists the routes that there are', async () => 
 test('the checks answer as the document says', async () => {
   const { check, nginx } = await start({ rules: [{ limit: 2, window: '1h' }], deny: ['203.0.113.9'] });
   await described(check(), 200);
-  await described(nginx('a'), 200);
+  await described(nginx(), 200);
   await described(check(), 429);
-  await described(nginx('b'), 403);
+  await described(nginx(), 403);
   await described(check('/', { 'x-forwarded-for': '203.0.113.9' }), 403);
   await described(check(''), 400);
   await described(check('/a'.repeat(5000)), 414);
