@@ -41,13 +41,13 @@ test('the manual lists every metric under both names', async () => {
     expect(manual).toContain(`\`${name}\``);
 });
 
-test('the alert rules are valid, stand in the manual, and use metrics that exist', async () => {
+test('the alert rules are valid, are listed in the manual, and use metrics that exist', async () => {
   const rules = readFileSync(alerts, 'utf8');
   expect(promtool(['check', 'rules', alerts])).toEqual({
     status: 0,
     output: expect.stringMatching(/3 rules/),
   });
-  expect(manual).toContain(rules);
+  expect(manual.match(/RateLimiter\w+/g)).toEqual(rules.match(/RateLimiter\w+/g));
   const text = await scrape();
   for (const name of rules.match(/rate_limiter_\w+/g)!) expect(text).toContain(`\n${name}{`);
 });

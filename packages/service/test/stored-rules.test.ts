@@ -1,7 +1,7 @@
 import { memoryStore } from 'rate-limiter-kit';
 import { storedRules } from 'rate-limiter-kit/rules';
+import { StoreAdmin } from 'rate-limiter-limiter/admin';
 import { RulesArchive } from 'rate-limiter-rules/internal';
-import { StoreAdmin } from '../../limiter/src/admin/store-admin';
 import { skipWords } from '../../monitor/src/dashboard/versions';
 import { until, useServices } from './rig';
 
