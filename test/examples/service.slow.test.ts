@@ -137,6 +137,12 @@ describe.each<[Proxy, number]>([
     expect(counter.lastCheck).toMatch(/^x-forwarded-host: api\.example\.com\r$/im);
   });
 
+  test("the app gets the client's true address, whatever the client says", async () => {
+    const client = newClient();
+    await client.send(port, 'GET /', { 'x-forwarded-for': '192.0.2.1' });
+    expect(String(app.seen[0].headers['x-forwarded-for']).split(', ').at(-1)).toBe(client.address);
+  });
+
   test('behind a load balancer, --trust-proxy finds the client', async () => {
     const balancer = newClient();
     const inner = await startProxy(proxy, serviceBehindBalancer, app.port, ...TRUST[proxy](balancer.address));
