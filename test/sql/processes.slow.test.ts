@@ -102,3 +102,11 @@ describe('on PostgreSQL', () => {
     expect(await limiter.peek('ann', { cost: 0 })).toMatchObject({ remaining: 47 });
   });
 });
+
+test('lone calls of four processes behind PgBouncer admit the limit exactly', async () => {
+  const rules: Rule[] = [{ name: 'api', limit: 50, window: '30m' }];
+  const rounds = Array.from({ length: 40 }, () => ['ann']);
+  const race = { kind: postgres.kind, address: bouncer.url, table: newTable(), rules, rounds };
+  const tallies = await Promise.all(racers.map((racer) => runIn(racer, race)));
+  expect(tallies.reduce((sum, { admitted }) => sum + admitted, 0)).toBe(50);
+});

@@ -26,6 +26,7 @@ export {
   type ExtendedBackend,
   type ListOptions,
   type LockWait,
+  type TransactExtras,
   type TransactOptions,
 } from './rows/extended-backend';
 export { PROBE_ROW } from './rows/round';

@@ -1,3 +1,4 @@
+import { platform, sleep } from 'rate-limiter-core/platform';
 import {
   asConflict,
   type Call,
@@ -9,11 +10,13 @@ import {
   type Row,
   type RowName,
   TimeoutError,
+  type TransactExtras,
   type TransactOptions,
 } from 'rate-limiter-store';
 import { numberOf, rowOf, rowValuesOf } from '../columns';
+import { type Guess, isSame, LEEWAY_MS, LoneWrites } from './lone-write';
 import { type Pool, type Result, spareConnections } from './pool';
-import { codeOf, type Session, Sessions } from './session';
+import { codeOf, type Session, Sessions, StaleConnectionError } from './session';
 import * as sql from './statements';
 import { type Table, TableFinder } from './table';
 import { fromStored } from './text';
@@ -44,6 +47,7 @@ export class PostgresBackend implements ExtendedBackend {
   /** Whether row-level security applies. A row that it hides looks absent, until we try to insert it. */
   private secured = false;
   private longWaits = 0;
+  private readonly lone = new LoneWrites();
 
   constructor(
     private readonly pool: Pool,
@@ -53,36 +57,29 @@ export class PostgresBackend implements ExtendedBackend {
     this.finder = new TableFinder(pool, table);
   }
 
-  /** Two round trips: one locks and reads, and one writes and commits. */
-  transact(ids: readonly string[], change: Change, options: TransactOptions): Promise<'done' | 'conflict'> {
+  async transact(
+    ids: readonly string[],
+    change: Change,
+    options: TransactOptions,
+  ): Promise<'done' | 'conflict'> {
     const { readOnly, extras } = options;
-    const names = extras?.names ?? ids.map((id) => ({ id, rule: '', algorithm: '', key: '' }));
-    return this.withTable(options, true, async (session, table) => {
-      if (table === undefined) return 'conflict';
-      const locks = !readOnly || this.secured;
-      const [stored, context] = await this.read(session, table, names, options, locks);
-      const [now, secured, id] = context.rows[0]!;
-      this.secured = secured === 't';
-      if (this.secured && !locks) return 'conflict';
-      const rows = stored.rows.map((columns) => (extras ? rowValuesOf : rowOf)(columns, fromStored));
-      const held = new Set(locks && rows.length < names.length ? ids : []);
-      for (const row of rows) held.delete(row.id);
-      if (this.secured && held.size > 0)
-        await session.run(
-          sql.checkAccess(
-            table,
-            names.filter((name) => held.has(name.id)),
-          ),
-        );
-      if (!extras && held.size > 0) return rollBack(session, 'conflict');
-      // A row with no key was inserted only to be locked.
-      const existing = extras ? rows : rows.filter((row) => (row as Row).key !== '');
-      const changed = change(existing, numberOf(now), {
-        held,
-        transactionId: id ? `${id} ${now}` : undefined,
+    // To ask about a lost reply takes the transaction's id, which only an earlier round trip can tell.
+    const mayGuess = ids.length === 1 && !readOnly && extras?.noteTime && !extras.recallable && !extras.wait;
+    let guess: Guess | undefined;
+    try {
+      return await this.withTable(options, true, async (session, table) => {
+        if (table === undefined) return 'conflict';
+        if (!mayGuess || this.secured || !(guess = this.lone.guess(ids[0]!)))
+          return this.lockAndWrite(session, table, ids, change, options);
+        return this.writeOnGuess(session, table, guess, change, extras);
       });
-      return locks ? this.commit(session, table, changed as readonly Row[], options) : 'done';
-    }).catch(asConflict);
+    } catch (error) {
+      if (guess === undefined) return asConflict(error);
+      this.lone.noteMiss(ids[0]!);
+      if (error instanceof StaleConnectionError && !(await this.neverRan(guess, ids, options)))
+        throw error.cause;
+      return asConflict(error);
+    }
   }
 
   ping(call: Call): Promise<void> {
@@ -145,6 +142,85 @@ export class PostgresBackend implements ExtendedBackend {
         throw new ConflictError('The table was dropped.');
       }
     });
+  }
+
+  /** One round trip. After a conflict, the next attempt makes no guess. */
+  private async writeOnGuess(
+    session: Session,
+    table: Table,
+    guess: Guess,
+    change: Change,
+    extras: TransactExtras,
+  ): Promise<'done' | 'conflict'> {
+    const [row] = change(guess.row ? [guess.row] : [], guess.nowMs, { guessed: true }) as readonly Row[];
+    try {
+      const result = row && (await this.lone.write(session, table, guess, row, extras.commitByMs()));
+      if (result) extras.noteTime?.(result.nowMs);
+      if (result?.written) return 'done';
+    } catch (error) {
+      if (codeOf(error) !== BAD_CAST) throw error;
+      await session.run('ROLLBACK');
+    }
+    this.lone.noteMiss(extras.names[0]!.id);
+    return 'conflict';
+  }
+
+  /** Whether a write on this guess is known to have changed nothing, and to be too late to do so now. */
+  private async neverRan(guess: Guess, ids: readonly string[], options: TransactOptions): Promise<boolean> {
+    let untouched = false;
+    const look: Change = ([row], nowMs, extras) => {
+      untouched = nowMs > guess.nowMs + LEEWAY_MS && !extras?.held?.size && isSame(row as Row, guess.row);
+      return [];
+    };
+    // The pool may hold more dead connections.
+    for (let result = 'conflict'; result === 'conflict';) {
+      await sleep(2 * LEEWAY_MS);
+      if (options.signal.aborted) return false;
+      result = await this.withTable(options, true, async (session, table) =>
+        table === undefined ? 'conflict' : this.lockAndWrite(session, table, ids, look, options),
+      ).catch(asConflict);
+    }
+    return untouched;
+  }
+
+  /** Two round trips: one locks and reads, and one writes and commits. */
+  private async lockAndWrite(
+    session: Session,
+    table: Table,
+    ids: readonly string[],
+    change: Change,
+    options: TransactOptions,
+  ): Promise<'done' | 'conflict'> {
+    const { readOnly, extras } = options;
+    const names = extras?.names ?? ids.map((id) => ({ id, rule: '', algorithm: '', key: '' }));
+    const sentMs = platform.clock.nowMs();
+    const locks = !readOnly || this.secured;
+    const [stored, context] = await this.read(session, table, names, options, locks);
+    const [now, arrival, secured, id] = context.rows[0]!;
+    this.lone.noteTime(numberOf(arrival), sentMs);
+    this.secured = secured === 't';
+    if (this.secured && !locks) return 'conflict';
+    const rows = stored.rows.map((columns) => (extras ? rowValuesOf : rowOf)(columns, fromStored));
+    const held = new Set(locks && rows.length < names.length ? ids : []);
+    for (const row of rows) held.delete(row.id);
+    if (this.secured && held.size > 0)
+      await session.run(
+        sql.checkAccess(
+          table,
+          names.filter((name) => held.has(name.id)),
+        ),
+      );
+    if (!extras && held.size > 0) return rollBack(session, 'conflict');
+    // A row with no key was inserted only to be locked.
+    const existing = extras ? rows : rows.filter((row) => (row as Row).key !== '');
+    const changed = change(existing, numberOf(now), {
+      held,
+      transactionId: id ? `${id} ${now}` : undefined,
+    });
+    const result = locks ? await this.commit(session, table, changed as readonly Row[], options) : 'done';
+    if (result === 'done' && extras?.noteTime && !extras.recallable)
+      this.lone.noteTransaction(rows, changed as readonly Row[], numberOf(now));
+    return result;
   }
 
   /** The rows, and the result of `selectContext`. With `locks`, the transaction stays open. */

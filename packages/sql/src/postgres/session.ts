@@ -20,6 +20,9 @@ const UNWATCHED: CallExtras = {
   progress: { noteReply: () => undefined, noteLock: () => undefined, excuseSilence: () => () => undefined },
 };
 
+/** A connection from the pool gave no reply, and had most likely died there. */
+export class StaleConnectionError extends ConflictError {}
+
 export function codeOf(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
 }
@@ -43,9 +46,12 @@ export class Session {
     return LONGEST_IDLE_MS + Math.ceil(2 * (this.roundTrip.ms ?? silenceMsOf(this.attempt.timeout)));
   }
 
+  get briefLockWaitMs(): number {
+    return Math.min(BRIEF_LOCK_WAIT_MS, Math.ceil(silenceMsOf(this.attempt.timeout) / 10));
+  }
+
   get briefLockWait(): string {
-    const waitMs = Math.min(BRIEF_LOCK_WAIT_MS, Math.ceil(silenceMsOf(this.attempt.timeout) / 10));
-    return `SET LOCAL lock_timeout = ${waitMs}`;
+    return `SET LOCAL lock_timeout = ${this.briefLockWaitMs}`;
   }
 
   /** The settings are local to the transaction, so the connection goes back to the pool as it came. */
@@ -99,8 +105,8 @@ export class Sessions {
   }
 
   /**
-   * Rejects as soon as the attempt is aborted. The first round trip of `work` must be safe to repeat, and it must end its
-   * transaction before it throws a `ConflictError`.
+   * Rejects as soon as the attempt is aborted. After a `StaleConnectionError`, the first round trip of `work` may have
+   * run. `work` must end its transaction before it throws a `ConflictError`.
    */
   async use<T>({ signal, extras = UNWATCHED }: Call, work: (session: Session) => Promise<T>): Promise<T> {
     const { timeout, progress } = extras;
@@ -133,7 +139,8 @@ export class Sessions {
         throw new ConflictError('The transaction was idle for too long.');
       // A connection can die unnoticed while it lies in the pool.
       const dead = loan.broken !== undefined || CONNECTION_ENDED.test(codeOf(error) ?? '');
-      if (dead && wasIdle && !session.replied) throw new ConflictError('The connection had ended.');
+      if (dead && wasIdle && !session.replied)
+        throw new StaleConnectionError('The connection had ended.', { cause: loan.broken ?? error });
       throw loan.broken ?? error;
     }
   }

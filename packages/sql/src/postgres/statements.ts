@@ -10,6 +10,9 @@ import type { Table } from './table';
 import { jsonLiteral, textLiteral, toStored } from './text';
 
 const NOW = 'floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
+/** When the server got the message, with the fraction of a millisecond. */
+export const ARRIVAL = 'extract(epoch FROM statement_timestamp()) * 1000';
+export const LATE = 'rate limiter: a write came after its timeout and was rolled back';
 const ID = "replace(id::text, '-', '')";
 const NAMES = 'rule, algorithm, key';
 /** How long a wait for a lock may keep a connection that others need. */
@@ -89,9 +92,9 @@ export function selectRows(table: Table, names: readonly RowName[], locks: boole
     FROM ${table.name} WHERE id = ${anyOf(names)}${locks ? ' FOR NO KEY UPDATE SKIP LOCKED' : ''}`;
 }
 
-/** The time, whether row-level security applies, and perhaps the transaction's id. */
+/** The time, that of arrival, whether row-level security applies, and perhaps the transaction's id. */
 export function selectContext(table: Table, withId: boolean): string {
-  return `SELECT ${NOW}, row_security_active(${textLiteral(table.name)})${withId ? ', txid_current()' : ''}`;
+  return `SELECT ${NOW}, ${ARRIVAL}, row_security_active(${textLiteral(table.name)})${withId ? ', txid_current()' : ''}`;
 }
 
 /**
@@ -114,7 +117,7 @@ export function update(
   commitByMs: number,
   failIfLate: boolean,
 ): string {
-  const late = failIfLate ? 'rate limiter: a write came after its timeout and was rolled back' : 'false';
+  const late = failIfLate ? LATE : 'false';
   const inTime = `(SELECT (CASE WHEN ${NOW} <= ${commitByMs} THEN 'true' ELSE '${late}' END)::boolean)`;
   const values = rows.map(({ id, state, blockedUntil, expiresAt }) => ({
     id,

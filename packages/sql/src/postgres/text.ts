@@ -17,7 +17,7 @@ export function jsonLiteral(value: unknown): string {
   return `$$${JSON.stringify(value).replace(/[^ -#%-~]/g, escape)}$$::json`;
 }
 
-/** A literal of type text, for what the server itself has told us. */
+/** A literal of type text, for plain ASCII or what the server itself has told us. */
 export function textLiteral(text: string): string {
   return `E'${text.replace(/['\\]/g, '$&$&')}'`;
 }
@@ -29,6 +29,11 @@ export function toStored(text: string, unicode: boolean): string {
     from.replace(unicode ? NOT_TEXT : NOT_ASCII, (unit) => (unit === '\0' ? '\\U0000' : escape(unit)));
   const stored = escapeAll(text);
   return fromStored(stored) === text ? stored : escapeAll(text.replaceAll('\\', escape));
+}
+
+/** `toStored` as an expression of type text, in ASCII. */
+export function storedLiteral(text: string, unicode: boolean): string {
+  return MAY_CHANGE.test(text) ? `(${jsonLiteral(toStored(text, unicode))} #>> '{}')` : textLiteral(text);
 }
 
 export function fromStored(stored: string): string {

@@ -76,8 +76,8 @@ export async function transact(
       const rows = stored as readonly RowValues[];
       if (!backend.extended) checkReading(name, ids, rows, nowMs);
       decided = true;
-      const { held, transactionId } = (backend.extended && extras) || NO_EXTRAS;
-      return decide({ rows, nowMs: Math.floor(nowMs), held, transactionId });
+      const { held, transactionId, guessed } = (backend.extended && extras) || NO_EXTRAS;
+      return decide({ rows, nowMs: Math.floor(nowMs), held, transactionId, guessed });
     } catch (error) {
       fault = toError(error);
       return [];

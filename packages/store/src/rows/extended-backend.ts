@@ -29,6 +29,8 @@ export interface TransactExtras extends CallExtras {
   readonly wait?: LockWait | undefined;
   /** Known once `change` has run. After this time of the database a caller may have given up, so commit nothing. */
   commitByMs(): number;
+  /** Given if `change` may be called with a guess. It hears the time that the database told when it checked one. */
+  readonly noteTime?: ((nowMs: number) => void) | undefined;
 }
 
 export interface ReadExtras {
@@ -36,6 +38,8 @@ export interface ReadExtras {
   readonly held?: ReadonlySet<string> | undefined;
   /** For `committed`. */
   readonly transactionId?: string | undefined;
+  /** The rows and the time are a guess. Unless the database confirms both, the answer will be `'conflict'`. */
+  readonly guessed?: boolean | undefined;
 }
 
 export type Change = (rows: readonly StoreRow[], nowMs: number, extras?: ReadExtras) => readonly StoreRow[];

@@ -24,7 +24,8 @@ export interface Attempt extends CallExtras {
 /** Asks whether a transaction wrote its rows. */
 export type AskCommitted = (attempt: Attempt) => Promise<boolean>;
 
-export interface Transaction extends Attempt, Pick<TransactExtras, 'names' | 'recallable' | 'wait'> {
+export interface Transaction
+  extends Attempt, Pick<TransactExtras, 'names' | 'recallable' | 'wait' | 'noteTime'> {
   /** False if it only reads, and so needs no locks. */
   readonly writes: boolean;
   /** May be called again, and then only its last answer counts. */
@@ -85,7 +86,7 @@ export class Link {
 
   private transactExtended(transaction: Transaction): Promise<void> {
     const { backend } = this;
-    const { names, recallable, wait, signal, timeout, progress } = transaction;
+    const { names, recallable, wait, noteTime, signal, timeout, progress } = transaction;
     let changes: Changes | undefined;
     const decide = (reading: Reading): readonly Row[] => {
       const id = reading.transactionId;
@@ -95,7 +96,7 @@ export class Link {
       return changes.rows;
     };
     const commitByMs = (): number => changes?.commitByMs ?? Number.MAX_SAFE_INTEGER;
-    const extras = { names, recallable, wait, timeout, progress, commitByMs };
+    const extras = { names, recallable, wait, timeout, progress, commitByMs, noteTime };
     const ids = names.map(({ id }) => id);
     return transact(backend, ids, decide, { signal, readOnly: !transaction.writes, extras });
   }

@@ -10,7 +10,7 @@ import { RowFlight } from './flight';
 import { Lane } from './lane';
 import { type AskCommitted, type Attempt, type Changes, Link } from './link';
 import { type LockQueue, LockQueues } from './lock-queues';
-import { Round } from './round';
+import { PROBE_ROW, Round } from './round';
 import { partsOf } from './row-budget';
 
 const PING_AFTER_MS = 30;
@@ -123,10 +123,17 @@ export class RowNode extends RemoteNode {
     const noteEnd = (): void => {
       if (round.changed.length > 0) this.writeMs = platform.clock.nowMs() - readAtMs;
     };
+    const noteTime = (nowMs: number): void => {
+      this.lastReadMs = nowMs;
+      this.clock.observe(nowMs, sentMs, this.waitClock.read() - waitMarkMs);
+    };
     const decide = (reading: Reading): Changes => {
       readAtMs = platform.clock.nowMs();
-      this.lastReadMs = reading.nowMs;
-      this.clock.observe(reading.nowMs, sentMs, this.waitClock.read() - waitMarkMs);
+      // A guess is no sign of life.
+      if (!reading.guessed) {
+        noteTime(reading.nowMs);
+        this.progress.noteReply();
+      }
       return this.decide(round, batches, reading);
     };
     const { sinceMs } = batches[0]!;
@@ -137,6 +144,7 @@ export class RowNode extends RemoteNode {
         recallable,
         wait,
         decide,
+        noteTime: names[0] === PROBE_ROW ? undefined : noteTime,
         signal,
         timeout,
         sinceMs,
@@ -168,7 +176,6 @@ export class RowNode extends RemoteNode {
   }
 
   private decide(round: Round, batches: readonly RowFlight[], reading: Reading): Changes {
-    this.progress.noteReply();
     // Time that ran out during the commit would look like an outage.
     for (const flight of batches)
       if (isOpen(flight) && this.metLock(flight) && !flight.hasTimeFor(this.writeMs))
