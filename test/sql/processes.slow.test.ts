@@ -107,6 +107,5 @@ test('lone calls of four processes behind PgBouncer admit the limit exactly', as
   const rules: Rule[] = [{ name: 'api', limit: 50, window: '30m' }];
   const rounds = Array.from({ length: 40 }, () => ['ann']);
   const race = { kind: postgres.kind, address: bouncer.url, table: newTable(), rules, rounds };
-  const tallies = await Promise.all(racers.map((racer) => runIn(racer, race)));
-  expect(tallies.reduce((sum, { admitted }) => sum + admitted, 0)).toBe(50);
+  expect(await runInAll(() => race)).toEqual({ admitted: 50, degraded: 0 });
 });
