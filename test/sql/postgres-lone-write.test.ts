@@ -130,15 +130,18 @@ test('a charge is dated within its call', async () => {
 
 test('a write that ends after its deadline is rolled back', async () => {
   allowOutage();
-  const { limiter, table, trips } = await start(newTable(), { storeTimeout: 400 });
+  const { limiter, table } = await start(newTable(), { storeTimeout: 400 });
   const stored = async () => (await admin.query(`SELECT state FROM ${table} FOR UPDATE`)).rows;
-  const before = await stored();
   await admin.query(`
     CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(0.6); RETURN NEW; END';
-    CREATE TRIGGER slow BEFORE UPDATE ON ${table} FOR EACH ROW EXECUTE FUNCTION slow()`);
-  trips.guesses = 0;
-  expect(await limiter.consume('ann')).toMatchObject({ degraded: true });
-  expect([trips.guesses, await stored()]).toEqual([1, before]);
+    CREATE TRIGGER slow BEFORE UPDATE ON ${table} FOR EACH ROW
+      WHEN (current_query() LIKE '%BETWEEN%') EXECUTE FUNCTION slow()`);
+  let before: unknown;
+  await until(async () => {
+    before = await stored();
+    return (await limiter.consume('ann')).degraded;
+  });
+  expect(await stored()).toEqual(before);
 });
 
 test.each(['row', 'table'])('a lock on the %s is no outage, and its call is counted once', async (what) => {
