@@ -17,6 +17,9 @@ const paths = {
   traefik: ensureProgram('traefik'),
 };
 
+/** The service compiles its source as it starts, which takes a while on a busy machine. */
+const START_POLLS = 30_000;
+
 export const ROOT = join(__dirname, '../..');
 export const TOKEN = 'a-token-that-only-the-proxies-know';
 const SERVICE = '127.0.0.1:8787';
@@ -55,7 +58,7 @@ async function run(path: string, args: string[], { cwd, env }: SpawnOptions, isR
   stops.push(() => (child.kill(), closed));
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
-  await until(async () => child.exitCode !== null || (await isReady(output)));
+  await until(async () => child.exitCode !== null || (await isReady(output)), START_POLLS);
   if (child.exitCode !== null) throw new Error(`${path} did not start:\n${output}`);
   return output;
 }

@@ -45,7 +45,7 @@ beforeAll(async () => {
   } finally {
     await redis.stop();
   }
-}, 60_000);
+}, 120_000);
 beforeEach(() => void (app.seen = []));
 afterAll(stopAll);
 
