@@ -2,7 +2,14 @@ import * as z from 'zod/mini';
 import { type Override, RateLimiterError, type Subject } from 'rate-limiter-core';
 import { type Kernel, readAttrs } from 'rate-limiter-core/kernel';
 import { compileKey, type RequestContext } from 'rate-limiter-core/keys';
-import { duration, faultOf, fields, LIMIT_ADVICE, readLimit } from 'rate-limiter-core/options';
+import {
+  duration,
+  faultOf,
+  fields,
+  LIMIT_ADVICE,
+  parseWithMessages,
+  readLimit,
+} from 'rate-limiter-core/options';
 import { type CompiledRule, ruleNamed } from 'rate-limiter-core/rules';
 import type { Overrides } from './overrides';
 
@@ -41,7 +48,7 @@ function invalid(option: string | undefined, message: string): RateLimiterError 
 }
 
 function readArgument<T>(schema: z.ZodMiniType<T>, given: unknown): T {
-  const result = schema.safeParse(given);
+  const result = parseWithMessages(schema, given);
   if (result.success) return result.data;
   const { option, message } = faultOf(result.error, given).error;
   throw invalid(option, message);

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { RateLimiterError, toError } from 'rate-limiter-core';
 import type { Policy } from 'rate-limiter-core/kernel';
-import { faultOf } from 'rate-limiter-core/options';
+import { faultOf, parseWithMessages } from 'rate-limiter-core/options';
 import { ruleShape } from 'rate-limiter-core/rules';
 import { RulesDocument } from './document';
 import { checkDurationUnits } from './duration-units';
@@ -45,7 +45,7 @@ export function readText(path: string): string {
 }
 
 function check<T>(schema: z.ZodMiniType<T>, document: RulesDocument): T {
-  const result = schema.safeParse(document.data);
+  const result = parseWithMessages(schema, document.data);
   if (result.success) return result.data;
   const { path, error } = faultOf(result.error, document.data);
   throw document.errorIn(path, error.message, error.option);

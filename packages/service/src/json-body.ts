@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type * as z from 'zod/mini';
+import { parseWithMessages } from 'rate-limiter-core/options';
 import { Problem } from './problem';
 
 const MOST_BYTES = 64 * 1024;
@@ -44,7 +45,7 @@ export async function readJson<T>(req: IncomingMessage, schema: z.ZodMiniType<T>
   // A page on another site cannot send this type without asking first, and is never given leave.
   if (!/^application\/json\s*(;|$)/i.test(req.headers['content-type'] ?? ''))
     throw new Problem(415, 'The header Content-Type must be application/json.', 'Content-Type');
-  const result = schema.safeParse(parse(await readBody(req)));
+  const result = parseWithMessages(schema, parse(await readBody(req)));
   if (result.success) return result.data;
   throw problemOf(result.error.issues[0]!);
 }

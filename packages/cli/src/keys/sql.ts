@@ -1,4 +1,5 @@
 import type { Store } from 'rate-limiter-core';
+import { parseWithMessages } from 'rate-limiter-core/options';
 import { StoreAdmin } from 'rate-limiter-limiter/admin';
 import { quoted, tableSchema } from 'rate-limiter-sql/internal';
 import { UsageError } from '../failure';
@@ -16,7 +17,7 @@ interface SqlDatabase {
 }
 
 export function checkTableName(table: string, options: { schemas: boolean }): void {
-  const { error } = tableSchema(options).safeParse(table);
+  const { error } = parseWithMessages(tableSchema(options), table);
   if (error !== undefined) throw new UsageError(`--table ${error.issues[0]!.message}.`);
 }
 

@@ -1,5 +1,6 @@
 import { userInfo } from 'node:os';
 import { Command, InvalidArgumentError } from 'commander';
+import { parseWithMessages } from 'rate-limiter-core/options';
 import {
   checkStorable,
   DEFAULT_NAME,
@@ -31,7 +32,7 @@ An app follows them with storedRules({ store, name }).`;
 }
 
 function nameText(text: string): string {
-  const { error } = nameSchema.safeParse(text);
+  const { error } = parseWithMessages(nameSchema, text);
   if (error !== undefined) throw new InvalidArgumentError(`It ${error.issues[0]!.message}.`);
   return text;
 }

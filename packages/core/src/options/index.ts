@@ -1,4 +1,4 @@
-export { faultOf, refuseOnWorkers, show, validate } from './validate';
+export { faultOf, parseWithMessages, refuseOnWorkers, show, validate } from './validate';
 export {
   addressList,
   callback,

@@ -1,4 +1,4 @@
-import type * as z from 'zod/mini';
+import * as z from 'zod/mini';
 import { RateLimiterError } from '../errors';
 import { platform } from '../platform/platform';
 
@@ -57,9 +57,22 @@ export function faultOf(error: z.core.$ZodError, input: unknown): Fault {
   return fault(code, `${name} ${issue.message}; got ${show(value)}.`);
 }
 
+const IN_ENGLISH = { error: z.locales.en().localeError };
+
+/**
+ * `safeParse`, for a caller that shows the messages. Every copy of zod in a process shares one configuration, which is
+ * the app's, so the wording goes with each call.
+ */
+export function parseWithMessages<T>(
+  schema: z.ZodMiniType<T>,
+  input: unknown,
+): z.core.util.SafeParseResult<T> {
+  return schema.safeParse(input, IN_ENGLISH);
+}
+
 /** The checked and normalised input, or an error that names the option at fault. */
 export function validate<T>(schema: z.ZodMiniType<T>, input: unknown): T {
-  const result = schema.safeParse(input);
+  const result = parseWithMessages(schema, input);
   if (result.success) return result.data;
   throw faultOf(result.error, input).error;
 }

@@ -144,8 +144,6 @@ export function unknownOptionAdvice(given: string, names: readonly string[]): st
 
 /** An object with these fields and no others. */
 export function fields<Shape extends z.core.$ZodShape>(shape: Shape): z.ZodMiniObject<Shape, z.core.$strict> {
-  // Without a locale, zod/mini says only "Invalid input" for a check that has no message of its own.
-  if (z.config().localeError === undefined) z.config(z.locales.en());
   const names = Object.keys(shape);
   return z.strictObject(shape, {
     error: (issue) =>
