@@ -4,7 +4,7 @@ import type { ParsedRule } from 'rate-limiter-core/rules';
 import { Notices } from 'rate-limiter-notices';
 import type { OverloadController } from 'rate-limiter-overload';
 import { Overrides, OverrideStage } from 'rate-limiter-overrides';
-import { Failover } from 'rate-limiter-store';
+import type { FailsOver } from 'rate-limiter-store';
 import { Waiting } from 'rate-limiter-waiting';
 import { LockoutIndex } from './lockout-index';
 
@@ -33,7 +33,9 @@ export function assemble(rules: readonly ParsedRule[] | RulesFeed, settings: Set
 
   const waiting = new Waiting(kernel);
   const notices = new Notices(kernel);
-  const last = store.remote ? new Failover(kernel, notices.afterWriteBack) : new LocalStage(kernel);
+  const last = store.remote
+    ? (store as FailsOver).lastStage(kernel, notices.afterWriteBack)
+    : new LocalStage(kernel);
   const overriding = overrides && new OverrideStage(kernel, overrides, waiting.wakeAll);
   const stages = [waiting, overriding, notices, lockoutIndex].filter((stage) => stage !== undefined);
   kernel.open(stages, last);

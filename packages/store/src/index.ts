@@ -1,4 +1,4 @@
-export { Failover } from './outage/failover';
+export { failover, type FailsOver } from './outage/failover';
 export {
   type AmendCall,
   Batch,

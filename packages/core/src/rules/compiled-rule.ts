@@ -76,7 +76,7 @@ export function countsOf(rule: StoreRule): Counts | undefined {
   return countsByRule.get(rule);
 }
 
-const awaitingEnd = new WeakSet<StoreRule>();
+const awaitingEnd = shared('awaiting-end', () => new WeakSet<StoreRule>());
 
 /** Whether the rule says `release: 'handler'`, and so waits a whole `window` for the end of an abandoned handler. */
 export function awaitsHandlerEnd(rule: StoreRule): boolean {

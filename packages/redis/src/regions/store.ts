@@ -13,12 +13,12 @@ import {
   type Notify,
   RateLimiterError,
   type Stats,
-  type StoreContract,
   type StoreRule,
   type Target,
   type Timeout,
 } from 'rate-limiter-core';
 import { platform } from 'rate-limiter-core/platform';
+import { failover, type FailsOver } from 'rate-limiter-store';
 import { isBlockStep } from '../protocol';
 import type { RedisStore } from '../store';
 import { Replicator } from './replicator';
@@ -36,9 +36,10 @@ function openingOf(
 }
 
 /** Decides in the local Redis alone, and tells the other regions afterwards. */
-export class MultiRegionStore implements StoreContract {
+export class MultiRegionStore implements FailsOver {
   readonly kind = 'multi-region';
   readonly remote = true;
+  readonly lastStage = failover;
   readonly names: Set<string>;
   readonly clock: (() => number) | undefined;
   readonly documents: Documents;

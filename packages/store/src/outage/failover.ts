@@ -278,3 +278,12 @@ export class Failover extends Stage implements StoreStage {
     ]);
   }
 }
+
+/** A remote store brings its own outage handling, so that an app without one neither loads nor bundles it. */
+export interface FailsOver extends StoreContract {
+  readonly lastStage: typeof failover;
+}
+
+export function failover(kernel: Kernel, afterWriteBack: AfterWriteBack): StoreStage {
+  return new Failover(kernel, afterWriteBack);
+}

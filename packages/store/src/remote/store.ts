@@ -11,7 +11,6 @@ import {
   type Notify,
   RateLimiterError,
   type Stats,
-  type StoreContract,
   type StoreRule,
   type Target,
   type Timeout,
@@ -19,6 +18,7 @@ import {
 } from 'rate-limiter-core';
 import { platform } from 'rate-limiter-core/platform';
 import { Health } from '../health/health';
+import { failover, type FailsOver } from '../outage/failover';
 import { WaitClock } from '../time/wait-clock';
 import { decideAcrossHashSlots } from './across-hash-slots';
 import { type AmendCall, type CallFailure, DecideCall } from './batch';
@@ -59,10 +59,11 @@ export interface RemoteStoreSettings {
  * What every store outside this process needs: batching, a breaker for each server, a cache of refusals, and a second
  * try for some amendments. A subclass says how to reach its servers.
  */
-export abstract class RemoteStore implements StoreContract {
+export abstract class RemoteStore implements FailsOver {
   abstract readonly kind: string;
   abstract readonly documents: Documents;
   readonly remote = true;
+  readonly lastStage = failover;
   readonly names: Set<string>;
   readonly clock: (() => number) | undefined;
   readonly health = new Health((cause) => this.unavailable(cause));
