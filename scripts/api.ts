@@ -22,7 +22,7 @@ function section(title: string, language: string, text: string): string {
 
 /** Without comments and chunk hashes, which change when the API does not. */
 function declarations(path: string): string {
-  const text = readFileSync(join(root, path), 'utf8').replace(/shared-[\w-]+(?=\.mjs)/g, 'shared');
+  const text = readFileSync(join(root, path), 'utf8').replace(/shared-[\w-]+(?=\.cjs)/g, 'shared');
   return printer.printFile(ts.createSourceFile(path, text, ts.ScriptTarget.Latest));
 }
 
@@ -45,7 +45,7 @@ function commandLines(command: Command, parents: string[] = []): string[] {
 }
 
 async function writeReport(path: string): Promise<void> {
-  const chunks = readdirSync(join(root, 'dist/chunks')).filter((file) => file.endsWith('.d.mts'));
+  const chunks = readdirSync(join(root, 'dist/chunks')).filter((file) => file.endsWith('.d.cts'));
   const shared = chunks.map((file) => declarations(`dist/chunks/${file}`)).sort();
   const report = [
     INTRODUCTION,

@@ -13,12 +13,14 @@ import {
   type RollupCache,
 } from 'rollup';
 import { dts } from 'rollup-plugin-dts';
+import { minify } from 'terser';
 import ts from 'typescript';
 import manifest from '../package.json';
 import { jsonSchema } from '../packages/rules/src/json-schema';
 import tsconfig from '../tsconfig.base.json';
 import { BUNDLED, notices, NOTICES_FILE } from './bundled';
-import { EXTENSIONS, textOf } from './embed.cjs';
+import { EXTENSIONS } from './embed.cjs';
+import { TEXT_PREFIX, textModule, writeTexts } from './embedded-texts';
 import { bins, root, SCHEMA_FILE, subpaths, writeExports } from './entries';
 
 const dist = join(root, 'dist');
@@ -67,9 +69,34 @@ const compile: Plugin = {
   name: 'compile',
   transform(source, fileName) {
     if (isLibrary(fileName)) return null;
-    if (EXTENSIONS.includes(extname(fileName))) return `export default ${JSON.stringify(textOf(fileName))};`;
+    if (EXTENSIONS.includes(extname(fileName))) return textModule(fileName);
     if (fileName === join(root, 'package.json')) return `export const version = '${manifest.version}';`;
     return ts.transpileModule(source, { fileName, compilerOptions }).outputText;
+  },
+};
+
+/**
+ * The code ships twice, since Jest and Node before 20.19 cannot require an ES module, and a bundler cannot prune CommonJS.
+ * So it is made small, but not rewritten. For stack traces, functions and classes keep their names, and statements their lines.
+ */
+const shrink: Plugin = {
+  name: 'shrink',
+  async renderChunk(source, _, { format }) {
+    const { code } = await minify(source, {
+      ecma: 2020,
+      module: format === 'es',
+      toplevel: true,
+      compress: false,
+      keep_classnames: true,
+      keep_fnames: true,
+      // The comments that stay are those that an app's bundler reads.
+      format: {
+        semicolons: false,
+        preserve_annotations: true,
+        comments: /__NO_SIDE_EFFECTS__|Ignore: true|@vite-ignore/,
+      },
+    });
+    return code!;
   },
 };
 
@@ -77,6 +104,7 @@ const common: InputOptions = {
   external: (id) =>
     isBuiltin(id) ||
     id.startsWith('cloudflare:') ||
+    id.startsWith(TEXT_PREFIX) ||
     declared.some((name) => id === name || id.startsWith(`${name}/`)),
   // Keeps a chunk from importing a package that it does not use, which may be a peer that is not installed.
   treeshake: { moduleSideEffects: 'no-external' },
@@ -104,7 +132,6 @@ function output(format: 'es' | 'cjs', extension: string): OutputOptions {
     interop: (id) => (id === '#platform' ? 'esModule' : 'default'),
     generatedCode: { preset: 'es2015', symbols: false },
     hoistTransitiveImports: false,
-    minifyInternalExports: false,
   };
 }
 
@@ -119,6 +146,7 @@ function codePlugins(): Plugin[] {
     compile,
     nodeResolve({ resolveOnly: BUNDLED, mainFields: ['module', 'main'] }),
     commonjs({ include: /node_modules/, strictRequires: false }),
+    shrink,
   ];
 }
 
@@ -139,8 +167,11 @@ async function build(): Promise<void> {
   await node.write(output('es', 'mjs'));
   await node.write(output('cjs', 'cjs'));
   await workerd.write(output('es', 'mjs'));
-  await types.write({ ...output('es', 'd.mts'), manualChunks: coreTypes });
-  await types.write({ ...output('es', 'd.cts'), manualChunks: coreTypes });
+  // Both builds share the chunks of types. Each has its own entries, since a framework's types may differ by format.
+  const typeOutput = { ...output('es', 'd.cts'), manualChunks: coreTypes, minifyInternalExports: false };
+  await types.write(typeOutput);
+  await types.write({ ...typeOutput, entryFileNames: '[name].d.mts' });
+  writeTexts(join(dist, 'text'));
   copyFileSync(PEER_LOADER, join(dist, basename(PEER_LOADER)));
   writeFileSync(join(dist, SCHEMA_FILE), `${JSON.stringify(jsonSchema(), null, 2)}\n`);
   writeExports();

@@ -5,8 +5,9 @@ import { root } from './entries';
 /**
  * The libraries that every limiter loads, and the hashes of a Worker. Copying the parts in use into dist/ saves an app from finding and
  * reading about a hundred files at start-up. They are devDependencies, so no public type may name them.
+ * A library that parses what clients send belongs in `dependencies`, where an audit sees it and a fix can be installed.
  */
-export const BUNDLED = ['@noble/hashes', 'fastest-levenshtein', 'ipaddr.js', 'ms', 'path-to-regexp', 'zod'];
+export const BUNDLED = ['@noble/hashes', 'fastest-levenshtein', 'ms', 'zod'];
 
 export const NOTICES_FILE = 'THIRD-PARTY-NOTICES.txt';
 

@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import { median } from '../harness/median';
@@ -18,7 +20,8 @@ const FORMATS = [
 ];
 const LAUNCHES = 21;
 const TARGET_RATIO = 2;
-const TARGET_KB = 200;
+const TARGET_BUNDLE_KB = 190;
+const TARGET_INSTALLED_KB = 2500;
 
 const directory = new URL('../dist/', import.meta.url);
 
@@ -45,6 +48,7 @@ function bundleKb({ specifier, options }: Contender, minify: boolean): number {
     bundle: true,
     minify,
     platform: 'node',
+    external: ['express'],
     format: 'esm',
     // The repository's own settings would lead to the source, and not to the built package.
     tsconfigRaw: {},
@@ -54,10 +58,31 @@ function bundleKb({ specifier, options }: Contender, minify: boolean): number {
   return outputFiles[0]!.contents.length / 1000;
 }
 
+function ourInstalledKb(): number {
+  const cwd = fileURLToPath(new URL('../../', directory));
+  const args = ['pack', '--dry-run', '--json', '--ignore-scripts'];
+  const listing = execFileSync('npm', args, { cwd, encoding: 'utf8' });
+  return (JSON.parse(listing) as [{ unpackedSize: number }])[0].unpackedSize / 1000;
+}
+
+function peerInstalledKb(): number {
+  const home = join(dirname(createRequire(directory).resolve(PEER.specifier)), '..');
+  const files = readdirSync(home, { recursive: true, encoding: 'utf8' })
+    .filter((path) => !path.startsWith('node_modules'))
+    .map((path) => statSync(join(home, path)))
+    .filter((entry) => entry.isFile());
+  return files.reduce((bytes, { size }) => bytes + size, 0) / 1000;
+}
+
+function sizeRow(name: string, oursKb: number, peerKb: number, targetKb?: number): string[] {
+  const target = targetKb === undefined ? '' : `< ${targetKb} kB: ${oursKb < targetKb ? 'met' : 'MISSED'}`;
+  return [name, figure(oursKb), figure(peerKb), target];
+}
+
 export async function startUp(): Promise<void> {
   printHeading(
     'Start-up',
-    `The time to import the Express adapter and create a one-rule limiter, as the median of ${LAUNCHES} fresh processes. Then the size of the same code when esbuild bundles it.`,
+    `The time to import the Express adapter and create a one-rule limiter, as the median of ${LAUNCHES} fresh processes. Then the size of the same code when esbuild bundles it with its dependencies, and of the installed package without them.`,
   );
   printTable(
     ['Format', 'rate-limiter-kit, ms', 'express-rate-limit, ms', 'Ratio', 'Target'],
@@ -74,15 +99,11 @@ export async function startUp(): Promise<void> {
     }),
   );
   printTable(
-    ['Bundle', 'rate-limiter-kit, kB', 'express-rate-limit, kB', 'Target'],
-    [true, false].map((minify) => {
-      const oursKb = bundleKb(OURS, minify);
-      return [
-        minify ? 'Minified' : 'Not minified',
-        figure(oursKb),
-        figure(bundleKb(PEER, minify)),
-        `≤ ${TARGET_KB} kB: ${oursKb <= TARGET_KB ? 'met' : 'MISSED'}`,
-      ];
-    }),
+    ['Size', 'rate-limiter-kit, kB', 'express-rate-limit, kB', 'Target'],
+    [
+      sizeRow('Bundle, minified', bundleKb(OURS, true), bundleKb(PEER, true), TARGET_BUNDLE_KB),
+      sizeRow('Bundle, not minified', bundleKb(OURS, false), bundleKb(PEER, false)),
+      sizeRow('Installed', ourInstalledKb(), peerInstalledKb(), TARGET_INSTALLED_KB),
+    ],
   );
 }

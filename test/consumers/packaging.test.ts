@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { buildSync } from 'esbuild';
 import { BUNDLED, NOTICES_FILE } from '../../scripts/bundled';
 import { RedisServer } from '../../scripts/redis-server';
 import { tokensOf } from '../docs/manual';
@@ -71,6 +72,7 @@ beforeAll(async () => {
   const old = Object.entries(oldPeers).map(([name, version]) => `${name}@${version}`);
   // The old better-sqlite3 would compile its binding, which no test here loads.
   startInstall('old-peers', 'core', [tarball, ...old, '--ignore-scripts']);
+  startInstall('shared-libraries', 'core', [tarball, ...versioned('zod', 'ioredis')]);
 });
 
 afterAll(() => Promise.allSettled([...installs.values(), redis.stop()]));
@@ -79,8 +81,7 @@ describe('the tarball', () => {
   test('holds only the build, the manual and what the manual links to', async () => {
     const files = (await run(scratch, 'tar', '-tzf', tarball)).trim().split('\n');
     const linked = localLinks(await installedPackage()).map(({ target }) => `package/${target}`);
-    const expected =
-      /^package\/((dist|docs|examples|packages\/\w+\/src)\/.*|package.json|README.md|LICENSE)$/;
+    const expected = /^package\/((dist|docs|examples)\/.*|package.json|README.md|LICENSE)$/;
     expect(files).toContain('package/LICENSE');
     expect(files.filter((file) => !expected.test(file) && !linked.includes(file))).toEqual([]);
   });
@@ -105,12 +106,17 @@ describe('the tarball', () => {
     expect(manifest(join(scratch, 'source'))).toEqual(manifest(root));
   });
 
-  test.each(['.mjs', '.cjs'])('holds the core once as %s', (extension) => {
+  test.each([
+    ['the core', '.mjs', /\bfunction memoryStore\b/g],
+    ['the core', '.cjs', /\bfunction memoryStore\b/g],
+    ['the shared types', 'ts', /\binterface Decision\b/g],
+    ['Chart.js', 'js', /\bvar chartLibrary=/g],
+  ])('holds %s once in its *%s files', (_, extension, pattern) => {
     const dist = join(scratch, 'source/dist');
     const code = readdirSync(dist, { recursive: true, encoding: 'utf8' })
       .filter((file) => file.endsWith(extension))
       .map((file) => readFileSync(join(dist, file), 'utf8'));
-    expect(code.join('\n').match(/^function memoryStore\b/gm)).toHaveLength(1);
+    expect(code.join('\n').match(pattern)).toHaveLength(1);
   });
 
   test('passes publint', async () => {
@@ -177,6 +183,60 @@ describe.each(projects)('$app, installed from $from', ({ app, own, answers, lib 
   test(`type-checks under ${module}`, async () => {
     expect(await tsc(dir, '--lib', lib, '--module', module, 'app.cts', 'app.mts')).toBe('');
   });
+});
+
+test.each(['require', 'await import'])('a stack trace names our functions under %s', async (load) => {
+  const script = `(async () => (${load}('rate-limiter-kit')).createLimiter({}))().catch((error) => console.log(error.stack))`;
+  expect(await run(await installed('core'), 'node', '-e', script)).toMatch(
+    /at (\w+\.)?readRules .*\n.*createLimiter /,
+  );
+});
+
+test('a bundle has outage handling only with a remote store', async () => {
+  const resolveDir = await installed('express');
+  const bundleOf = (contents: string) =>
+    buildSync({
+      stdin: { contents, resolveDir },
+      bundle: true,
+      platform: 'node',
+      format: 'esm',
+      write: false,
+    }).outputFiles[0]!.text;
+  expect(bundleOf("export { rateLimit } from 'rate-limiter-kit/express'")).not.toMatch(
+    /\b(Failover|StoreAdmin)\b/,
+  );
+  expect(bundleOf("export { redisStore } from 'rate-limiter-kit/redis'")).toMatch(/\bFailover\b/);
+});
+
+test('a store from the CommonJS build serves a limiter from the ESM build, also in an outage', async () => {
+  const script = `(async () => {
+    const client = new (require('ioredis'))(${redis.port}, '127.0.0.1');
+    await client.ping();
+    const store = require('rate-limiter-kit/redis').redisStore({ client });
+    const limiter = (await import('rate-limiter-kit')).createLimiter({ limit: 2, window: '1h', store, storeTimeout: '2s' });
+    const decisions = [await limiter.consume('a')];
+    client.disconnect();
+    decisions.push(await limiter.consume('a'), await limiter.consume('a'));
+    console.log(JSON.stringify(decisions.map(({ allowed, degraded }) => [allowed, degraded])));
+    process.exit();
+  })()`;
+  expect(JSON.parse(await run(await installed('shared-libraries'), 'node', '-e', script))).toEqual([
+    [true, false],
+    [true, true],
+    [false, true],
+  ]);
+});
+
+test.each(['', 'z.config(z.locales.fr());'])("an app's own zod keeps its settings: %j", async (setUp) => {
+  const script = `const z = require('zod/mini');
+    ${setUp}
+    const state = () => [Object.keys(z.config()), z.string().safeParse(1).error.issues[0].message];
+    const before = state();
+    require('rate-limiter-kit').createLimiter({ limit: 1, window: '1h' });
+    require('rate-limiter-kit/rules');
+    console.log(JSON.stringify([before, state()]));`;
+  const [before, after] = JSON.parse(await run(await installed('shared-libraries'), 'node', '-e', script));
+  expect(after).toEqual(before);
 });
 
 test('rate-limiter serve runs with nothing else installed', async () => {

@@ -1,5 +1,5 @@
-import { BarController, BarElement, CategoryScale, Chart, LinearScale, Tooltip } from 'chart.js';
 import type { Plot } from '../plot';
+import { BarController, BarElement, CategoryScale, Chart, LinearScale, Tooltip } from './chart-library';
 
 Chart.register(BarController, BarElement, CategoryScale, LinearScale, Tooltip);
 
