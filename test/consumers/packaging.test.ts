@@ -48,6 +48,7 @@ const oldPeers = {
   hono: '3',
   ioredis: '4',
   koa: '1',
+  mongodb: '3',
   mysql2: '1',
   pg: '7',
   'prom-client': '12',
