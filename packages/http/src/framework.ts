@@ -7,8 +7,8 @@ export interface RequestAccess<Req> extends Omit<Reader<Req>, 'address'> {
   isRequest(subject: object): boolean;
   /** An object that stands for the request at every mount. The rules applied so far are noted on it. */
   identity(request: Req): object;
-  /** Called before a mount reads the request. */
-  prepare?(request: Req): void;
+  /** Whether V8 sees a new layout in each request, which makes its properties slow to read and to add. */
+  readonly hasOwnLayouts?: boolean;
   /** The address of the connection's other end. */
   peer(request: Req): string | undefined;
   /** False once the connection has closed, when it may have forgotten that address. */

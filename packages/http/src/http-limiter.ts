@@ -97,7 +97,6 @@ export class HttpLimiter<Req, Res> {
   }
 
   requestOf(request: Req, response: Res, rules: RuleSet = this.rules): MountRequest<Req, Res> {
-    this.framework.prepare?.(request);
     const context = new RequestContext(request, this.reader);
     return new MountRequest(this.kernel, this.framework, context, rules, response);
   }

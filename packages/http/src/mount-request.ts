@@ -5,13 +5,7 @@ import { platform } from 'rate-limiter-core/platform';
 import type { RuleSet } from 'rate-limiter-core/rules';
 import { type Admission, isPermit, type NotAdmitted, type Permit } from './admission';
 import type { Framework } from './framework';
-
-/** A registered symbol, so that the ESM and CommonJS builds see each other's notes. */
-const NOTE = Symbol.for('rate-limiter-kit.applied');
-
-interface Noted {
-  [NOTE]?: MountRequest;
-}
+import { readNote, writeNote } from './request-note';
 
 /** Why a decision rejects when its client leaves while it waits. */
 export const CLIENT_LEFT = new Error('The client has left.');
@@ -47,18 +41,19 @@ export class MountRequest<Req = unknown, Res = unknown> extends DecisionRequest 
   ) {
     super(context, rules, undefined, 'consume');
     this.isEstimate = true;
-    this.earlier = MountRequest.lastOn(framework.identity(context.request as Req));
+    this.earlier = MountRequest.lastOn(framework.identity(context.request as Req), framework.hasOwnLayouts);
     this.shown = this.earlier?.shown;
     this.shownByName = this.earlier?.shownByName;
   }
 
-  static lastOn(request: object): MountRequest | undefined {
-    return (request as Noted)[NOTE];
+  static lastOn(request: object, hasOwnLayout: boolean = false): MountRequest | undefined {
+    return readNote(request, hasOwnLayout) as MountRequest | undefined;
   }
 
   note(): void {
-    this.request = this.framework.identity(this.context.request as Req);
-    (this.request as Noted)[NOTE] = this as MountRequest;
+    const { framework } = this;
+    this.request = framework.identity(this.context.request as Req);
+    writeNote(this.request, this, framework.hasOwnLayouts === true && this.earlier === undefined);
   }
 
   /** The latest mount of this limiter. */
