@@ -46,7 +46,8 @@ function mysqlKind(name: string, flavor: 'mysql' | 'mariadb'): DatabaseKind {
   return {
     name,
     kind: 'mysql',
-    repliesBeforeCommit: 1,
+    // MySQL takes the lock timeout in a statement of its own.
+    repliesBeforeCommit: flavor === 'mysql' ? 2 : 1,
     shared: () => sharedDatabase(flavor),
     start: () => load('../../scripts/mysql-server').MysqlServer.start(flavor),
     connect(uri, options) {
