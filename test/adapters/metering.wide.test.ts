@@ -39,6 +39,7 @@ describe.each(matrixTargets)('$name', (target) => {
     await until(() => lingering() !== undefined);
     expect(notices).toEqual([]);
     lingering()[1]();
+    await until(() => notices.length > 0);
     expect(notices).toEqual([9000]);
   });
 

@@ -116,3 +116,24 @@ test('a lock on the table is waited for, then refused, and is no outage', async 
   expect(await next).toMatchObject({ remaining: 3 });
   expect(events).toEqual([]);
 });
+
+test.each([
+  { total: 100, notices: [] },
+  { total: 1000, notices: [0.8, 1] },
+])('a settlement at $total that waits for its row fires $notices', async ({ total, notices }) => {
+  const rule = { name: 'quota', algorithm: 'fixed-window', limit: 1000, window: '1d', notifyAt: [0.8, 1] };
+  const { limiter, table } = open({ rules: [rule] });
+  const fired: number[] = [];
+  limiter.on('threshold', ({ threshold }) => fired.push(threshold));
+  const decision = await limiter.consume('ann', { cost: 900, estimate: true });
+  const unlock = await inTransaction(`SELECT FROM ${table} WHERE rule = 'quota' FOR UPDATE`);
+  const settled = decision.settle(total);
+  const observer = await clientOn(server.url);
+  await until(async () => (await observer.query('SELECT FROM pg_locks WHERE NOT granted')).rowCount! > 0);
+  // Without its reservation, the estimate would pass for settled usage in every process.
+  const { rows } = await observer.query(`SELECT expires_at FROM ${table} WHERE rule LIKE '%reserved%'`);
+  expect(Number(rows[0].expires_at)).toBeGreaterThan(Date.now());
+  await unlock();
+  await settled;
+  expect([fired, (await limiter.usage('ann'))[0]!.used]).toEqual([notices, total]);
+});

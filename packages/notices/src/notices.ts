@@ -58,10 +58,18 @@ function readingOf(charge: Charge): Charge {
   return { ...charge, rule: { ...charge.rule, blockMs: 0, ignoresBlocks: true }, cost: 0 };
 }
 
-/** The charge whose settled usage an amendment raises, if any. */
-function settledBy(amendment: Amendment): Charge | [] {
+function endsReservation(amendment: Amendment): boolean {
+  return 'ref' in amendment && amendment.charge.reservation !== undefined;
+}
+
+/** The charge whose settled usage an amendment may have raised to a threshold, if any. */
+function settledBy(amendment: Amendment, { used }: AmendResult): Charge | [] {
   if (!('ref' in amendment) || amendment.ref.keptHere || amendment.amount === 0) return [];
-  return amendment.charge.reservation?.estimate ?? (amendment.action === 'force' ? amendment.charge : []);
+  const { action, charge } = amendment;
+  if (charge.reservation !== undefined) return charge.reservation.estimate;
+  return action === 'force' && hasThresholds(charge) && reachedBy(charge, used, false).length > 0
+    ? charge
+    : [];
 }
 
 /** A reset takes the estimates in flight out of the usage, so they must not be subtracted from it any longer. */
@@ -99,6 +107,7 @@ export class Notices extends Stage {
   private readonly attrs = new WeakMap<Charge, Attrs>();
 
   private readonly reservations = new Reservations();
+  private readonly amending = new Set<Promise<unknown>>();
   private readonly store: StoreContract;
   private readonly timeout: Timeout;
   private readonly events: Events;
@@ -141,12 +150,10 @@ export class Notices extends Stage {
     });
   }
 
-  override async amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
-    const [results] = await Promise.all([
-      this.next.amend([...amendments, ...amendments.flatMap(reservationsResetBy)]),
-      this.review(amendments.flatMap(settledBy)),
-    ]);
-    return results.slice(0, amendments.length);
+  override amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
+    const amended = this.amendInSteps(amendments).finally(() => this.amending.delete(amended));
+    this.amending.add(amended);
+    return amended;
   }
 
   override forget(rules: readonly StoreRule[]): Promise<void> {
@@ -158,15 +165,15 @@ export class Notices extends Stage {
     ]);
   }
 
-  override close(): Promise<void> {
-    return this.reservations.close();
+  override async close(): Promise<void> {
+    await Promise.allSettled([this.reservations.close(), ...this.amending]);
   }
 
   /** For usage that reaches the store after an outage, with the store's answer. */
   readonly afterWriteBack = (charge: Charge, result: ChargeResult): Promise<unknown> =>
     Promise.all(this.check(charge, result, result.used, false));
 
-  /** Fires what is due for these keys. Call it right after a change is sent, so that the store reads what that leaves. */
+  /** Fires what is due for these keys, once the store has taken a change to them. */
   review(changed: readonly Charge[]): MaybePromise<unknown> {
     const charges = [...new Set(changed)].filter(hasThresholds);
     if (charges.length === 0) return undefined;
@@ -175,6 +182,21 @@ export class Notices extends Stage {
         results.flatMap((result, i) => (result ? this.check(charges[i]!, result, result.used, false) : [])),
       ),
     );
+  }
+
+  /**
+   * A reservation must not end before its estimate has been corrected, and the review must see both. A store may let a
+   * call pass one that waits for a lock, so each step waits for the answer to the one before.
+   */
+  private async amendInSteps(amendments: readonly Amendment[]): Promise<AmendResult[]> {
+    const changes = amendments.filter((amendment) => !endsReservation(amendment));
+    const steps = [[...changes, ...changes.flatMap(reservationsResetBy)], amendments.filter(endsReservation)];
+    const results = new Map<Amendment, AmendResult>();
+    for (const step of steps)
+      if (step.length > 0)
+        (await this.next.amend(step)).forEach((result, i) => results.set(step[i]!, result));
+    await this.review(amendments.flatMap((amendment) => settledBy(amendment, results.get(amendment)!)));
+    return amendments.map((amendment) => results.get(amendment)!);
   }
 
   /** Fires the events that a result calls for. The answer holds those that wait for the store. */

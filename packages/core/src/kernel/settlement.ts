@@ -173,7 +173,6 @@ export class Settlement {
     await Promise.all(this.tabs.filter(({ charge }) => countsOf(charge.rule) !== undefined).map(judge));
   }
 
-  /** Reservations come last, so that no estimate passes for settled usage in between. */
   private get allTabs(): readonly Tab[] {
     return this.reservations === undefined ? this.tabs : [...this.tabs, ...this.reservations.values()];
   }
