@@ -18,6 +18,9 @@ export async function cpuTimed(
   batch: () => Promise<void>,
   turnUs: number = TURN_US,
 ): Promise<Turn> {
+  // A collection of the set-up's garbage that ran into the first requests would keep them all alive. V8 would then put every
+  // later request in the old generation, and whichever contender it hit would run several times slower.
+  globalThis.gc?.();
   for (let operations = 0; operations < WARM_UP_OPERATIONS; operations += size) await batch();
   let warmBatches = 0;
   for (const startUs = cpuUs(); cpuUs() - startUs < WARM_UP_US; warmBatches++) await batch();
