@@ -1,6 +1,5 @@
 import { AsyncLocalStorage, AsyncResource } from 'node:async_hooks';
 import crypto from 'node:crypto';
-import { METHODS } from 'node:http';
 import { isIPv4, isIPv6 } from 'node:net';
 import { performance } from 'node:perf_hooks';
 import { unescape } from 'node:querystring';
@@ -61,7 +60,6 @@ const nodePlatform: Platform = {
   hash: (algorithm, data, encoding) =>
     crypto.hash?.(algorithm, data, encoding) ?? crypto.createHash(algorithm).update(data).digest(encoding),
   warn: (code, message) => process.emitWarning(message, { type: 'RateLimiterWarning', code }),
-  httpMethods: METHODS,
   isIPv4,
   isIPv6,
   unescape,

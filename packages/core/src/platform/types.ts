@@ -26,7 +26,6 @@ export type RunInContext = <T>(work: () => T) => T;
 
 /** What Node has modules for. */
 export interface Builtins {
-  readonly httpMethods: readonly string[];
   isIPv4(text: string): boolean;
   isIPv6(text: string): boolean;
   /** Decodes percent escapes, and never throws. */

@@ -20,7 +20,6 @@ import {
   wholeAdvice,
   wholeNumber,
 } from '../options/values';
-import { platform } from '../platform/platform';
 import { ON_STORE_ERROR } from '../store';
 import type { Attrs } from '../types';
 import { ANCHOR_ADVICE, anchorAdvice, readAnchor } from './calendar-values';
@@ -149,11 +148,17 @@ const keyPart = z.union(
   { error: KEY_ADVICE },
 );
 
+/** Those that Node's HTTP parser knows. */
+const METHODS = (
+  'ACL BIND CHECKOUT CONNECT COPY DELETE GET HEAD LINK LOCK M-SEARCH MERGE MKACTIVITY MKCALENDAR MKCOL MOVE NOTIFY ' +
+  'OPTIONS PATCH POST PROPFIND PROPPATCH PURGE PUT QUERY REBIND REPORT SEARCH SOURCE SUBSCRIBE TRACE UNBIND UNLINK ' +
+  'UNLOCK UNSUBSCRIBE'
+).split(' ');
 const METHOD_ADVICE = "must be an HTTP method such as 'POST', or a list of them";
 const method = z.string(METHOD_ADVICE).check(
   z.trim(),
   z.toUpperCase(),
-  z.refine((name) => platform.httpMethods.includes(name), METHOD_ADVICE),
+  z.refine((name) => METHODS.includes(name), METHOD_ADVICE),
 );
 
 const PATH_ADVICE = "must be a path such as '/users/:id' or '/api/*', or a list of them";

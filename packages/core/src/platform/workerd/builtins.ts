@@ -40,11 +40,6 @@ function inspect(value: unknown, isInner: boolean): string {
 }
 
 export const builtins: Builtins = {
-  httpMethods: (
-    'ACL BIND CHECKOUT CONNECT COPY DELETE GET HEAD LINK LOCK M-SEARCH MERGE MKACTIVITY MKCALENDAR MKCOL MOVE NOTIFY ' +
-    'OPTIONS PATCH POST PROPFIND PROPPATCH PURGE PUT QUERY REBIND REPORT SEARCH SOURCE SUBSCRIBE TRACE UNBIND UNLINK ' +
-    'UNLOCK UNSUBSCRIBE'
-  ).split(' '),
   isIPv4: (text) => IPV4.test(text),
   isIPv6(text) {
     const address = IPV6_CHARACTERS.exec(text)?.[1];
