@@ -197,20 +197,21 @@ function decodeResults(charges: readonly Charge[], decidedAt: number, next: () =
     const long = first < 0;
     const remaining = long ? -1 - first : first;
     const second = next();
-    const resetAfterMs = second < 0 ? -1 - second : second;
     const waitMs = long ? next() : 0;
     const delayMs = long ? next() : 0;
     const blockedMs = long ? next() : 0;
     const flags = long ? next() : 0;
     const chargedAt = long ? next() : decidedAt;
+    const used = flags & USED_FOLLOWS ? next() : charges[i]!.capacity - remaining;
+    const resetAfterMs = second >= 0 ? second : second === -1 ? next() : charges[i]!.windowMs;
     results[i] = {
       allowed: waitMs === 0,
       soft: (flags & SOFT) !== 0,
-      used: flags & USED_FOLLOWS ? next() : charges[i]!.capacity - remaining,
+      used,
       remaining,
       retryAfterMs: waitMs < 0 ? Infinity : waitMs,
       resetAfterMs,
-      refillAfterMs: second < 0 ? next() : resetAfterMs,
+      refillAfterMs: second >= 0 ? second : second === -1 ? next() : -1 - second,
       delayMs,
       blockedMs,
       decidedAt,

@@ -31,7 +31,8 @@ export const STATUS = { LATE: 0, READ: 1, WROTE: 2, REPAIRED: 3 } as const;
  * A result is [remaining, resetAfterMs] if that says it all. Otherwise it is
  * [-1 - remaining, resetAfterMs, retryAfterMs or -1 for never, delayMs, blockedMs, flags, chargedAt].
  * With `USED_FOLLOWS`, the usage is not `capacity - remaining`, and comes as an eighth number.
- * If some quota comes back before the reset, the second number is -1 - resetAfterMs, and refillAfterMs comes last.
+ * If some quota comes back before the reset, the second number is -1 - refillAfterMs, and the reset is a window away.
+ * If it is not, the second number is -1, and resetAfterMs and refillAfterMs come last.
  * An amendment's result is one number from -1 up, or [-2 - blockedMs, used, refunded, chargedAt].
  */
 export const RESULT_FLAGS = { SOFT: 1, USED_FOLLOWS: 2 } as const;

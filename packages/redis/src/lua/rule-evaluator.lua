@@ -111,7 +111,13 @@ local function decide(mode, charges, size, clock, reply)
       reply[n + 4], reply[n + 5], reply[n + 6], reply[n + 7] = delay, blocked, flags, max(clock, charged.stamp)
       if remaining ~= unused then reply[n + 8] = state.inUse end
     end
-    if refillMs > 0 and refillMs ~= resetMs then reply[n + 2], reply[#reply + 1] = -1 - resetMs, refillMs end
+    if refillMs > 0 and refillMs ~= resetMs then
+      if resetMs == quota.windowMs then
+        reply[n + 2] = -1 - refillMs
+      else
+        reply[n + 2], reply[#reply + 1], reply[#reply + 2] = -1, resetMs, refillMs
+      end
+    end
   end
 end
 

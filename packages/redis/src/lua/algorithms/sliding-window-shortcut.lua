@@ -15,15 +15,15 @@ if given and given[1] == 'sliding-window' and not given[5]
   local capacity, windowMs, cost, now = given[3], given[4], steps[6], clockIsInjected and steps[2] or serverMs
   local sliceMs, expiredUpTo = math.ceil(windowMs / SLICES_PER_WINDOW), now - windowMs
   local sliceStart = now - now % sliceMs
-  -- Redis hashes every byte of every Lua string, so a record's entries are copied only if they change, into `tails`.
-  -- The reply starts with room for the first result.
-  local reply, n, headers, tails = { serverMs, READ, 0, 0 }, 2, {}, {}
+  -- Redis hashes every byte of every Lua string. So a record's entries are copied only if they change, into `kept` and
+  -- `added`, and are joined only once. The reply starts with room for the first result.
+  local reply, n, headers, kept, added = { serverMs, READ, 0, 0 }, 2, {}, {}, {}
 
   local i, last = 7, #steps
   while i <= last do
     local index = steps[i]
-    local value, tail = stored[index], tails[index]
-    if headers[index] then value = headers[index] .. (tail or sub(value, HEADER_BYTES + 1)) end
+    local value = stored[index]
+    if headers[index] then value = headers[index] .. (kept[index] or sub(value, HEADER_BYTES + 1)) .. (added[index] or '') end
     -- The live entries are those of `value` from `first` on.
     local stamp, used, extra, first, unchanged = 0, 0, 0, HEADER_BYTES + 1, false
     if value then
@@ -53,23 +53,26 @@ if given and given[1] == 'sliding-window' and not given[5]
       value = ''
     end
 
-    local usedBefore = used
+    -- The stamps of the added entry, and of the oldest that holds any units.
+    local usedBefore, addedAt, oldestAt = used, nil, nil
     repeat
       if used + cost <= capacity then
         if not unchanged then
-          tail = used == 0 and packRecord('<dd', now, 0) or sub(value, first)
-          if extra > 0 and stamp < sliceStart then tail, extra = tail .. packRecord('<dd', stamp, extra), 0 end
-          value, first, unchanged, tails[index] = tail, 1, true, tail
+          kept[index], unchanged = used == 0 and packRecord('<dd', now, 0) or sub(value, first), true
+          if extra > 0 and stamp < sliceStart then added[index], addedAt, extra = packRecord('<dd', stamp, extra), stamp, 0 end
         end
         stamp, used, extra = now, used + cost, extra + cost
         reply[n + 1], reply[n + 2], n = capacity - used, windowMs, n + 2
         if used > extra then
-          local at, entryStamp, count = first, 0, 0
-          while count == 0 and at < #value do entryStamp, count, at = unpackRecord('<dd', value, at) end
-          reply[n], reply[n + 1], n = -1 - windowMs, entryStamp - expiredUpTo, n + 1
+          if not oldestAt then
+            local at, count = first, 0
+            while count == 0 and at < #value do oldestAt, count, at = unpackRecord('<dd', value, at) end
+            if count == 0 then oldestAt = addedAt or now end
+          end
+          reply[n] = -1 - (oldestAt - expiredUpTo)
         end
       else
-        local freedAt, left = stamp, used
+        local freedAt, left = extra + cost <= capacity and addedAt or stamp, used
         for at = first, #value, PAIR_BYTES do
           local entryStamp, count = unpackRecord('<dd', value, at)
           left = left - count
@@ -92,8 +95,11 @@ if given and given[1] == 'sliding-window' and not given[5]
       local ttlMs = string.format('%d', windowMs + sliceMs + graceMs)
       keepReply(reply)
       for index, header in pairs(headers) do
-        local tail = tails[index]
-        if tail then call('PSETEX', KEYS[index], ttlMs, header .. tail) else call('SETRANGE', KEYS[index], '0', header) end
+        if kept[index] then
+          call('PSETEX', KEYS[index], ttlMs, header .. kept[index] .. (added[index] or ''))
+        else
+          call('SETRANGE', KEYS[index], '0', header)
+        end
       end
     end
     return reply
