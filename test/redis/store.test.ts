@@ -160,24 +160,6 @@ describe('batches', () => {
     expect(commands).toMatchObject({ evalsha: 1, mget: 1, set: 1, psetex: 1 });
   });
 
-  test('do not wait for the next turn while calls come one at a time, and do again after a burst', async () => {
-    const client = new Redis(server.port, '127.0.0.1');
-    const limiter = await limiterWith({ limit: 1000, window: '1m' }, { client });
-    cleanUps.push(() => client.disconnect());
-    const evalsha = jest.spyOn(client, 'evalsha');
-    /** How many script calls were made before the next turn, and in all. */
-    async function sendsOf(calls: number) {
-      evalsha.mockClear();
-      const early = new Promise((resolve) => setImmediate(() => resolve(evalsha.mock.calls.length)));
-      await times(calls, () => limiter.consume('client'));
-      return [await early, evalsha.mock.calls.length];
-    }
-    for (let i = 0; i < 30; i++) await limiter.consume('client');
-    expect(await sendsOf(1)).toEqual([1, 1]);
-    expect(await sendsOf(20)).toEqual([1, 1]);
-    expect(await sendsOf(1)).toEqual([0, 1]);
-  });
-
   test('are capped', async () => {
     const limiter = await limiterWith(hourly);
     const { evalsha } = await commandsDuring(() => times(10_000, (i) => limiter.consume(`client${i}`)));

@@ -7,7 +7,6 @@ import {
   type Timeout,
   toError,
 } from 'rate-limiter-core';
-import { platform } from 'rate-limiter-core/platform';
 import {
   type NodeContext,
   type Pages,
@@ -30,12 +29,6 @@ import { KeyScan } from './key-scan';
 import { Layout } from './layout';
 import { RedisNode } from './node';
 
-/** Where no other call is likely to join it, a call does not wait for the next turn of the event loop. */
-function gather(flush: () => void, isQuiet: boolean): void {
-  if (isQuiet) platform.outsideRequest(() => void Promise.resolve().then(flush));
-  else platform.clock.nextTurn(flush);
-}
-
 /** A store in Redis, where a Lua script decides. */
 export class RedisStore extends RemoteStore implements RedisContext {
   readonly kind = 'redis';
@@ -54,7 +47,7 @@ export class RedisStore extends RemoteStore implements RedisContext {
     clock: (() => number) | undefined,
     sharded: boolean,
   ) {
-    super({ client, namespace: prefix, clock, mostCharges: MOST_CHARGES, gather });
+    super({ client, namespace: prefix, clock, mostCharges: MOST_CHARGES });
     this.layout = new Layout(prefix);
     this.connection = connectionOver(client);
     this.shards = new Shards(this.connection, this.layout, sharded);

@@ -4,24 +4,16 @@ import { Batch, type StoreCall } from './batch';
 import { groupBy } from './group-by';
 import type { RemoteNode } from './node';
 
-/** A busy process has a lone call now and then, and should not split its next batch for that. */
-const QUIET_AFTER = 16;
-
-/** Calls back when the batches are to be sent. `isQuiet` says that calls have been coming one at a time. */
-export type Gather = (flush: () => void, isQuiet: boolean) => void;
-
 /** Gathers the calls of one turn of the event loop into a batch for each hash slot. */
 export class Dispatcher {
   private gathering = new Map<number, Batch>();
   private scheduled = false;
-  /** How many of the latest flushes in a row found one call, and an idle node. */
-  private loneFlushes = 0;
 
   /** A batch is sent once it holds `mostCharges`. */
   constructor(
     private readonly mostCharges: number,
     private readonly nodeOf: (hashSlot: number) => RemoteNode,
-    private readonly gather: Gather = (flush) => platform.clock.nextTurn(flush),
+    private readonly gather: (flush: () => void) => void = (flush) => platform.clock.nextTurn(flush),
   ) {}
 
   /** The call fails at once if its node is not being called. */
@@ -32,7 +24,7 @@ export class Dispatcher {
     const node = this.nodeOf(hashSlot);
     if (node.breaker.open) return call.done({ error: node.breaker.error!, notRun: 'unsent' });
     this.gathering.set(hashSlot, new Batch(hashSlot, timeout).add(call));
-    if (!this.scheduled) this.gather(this.flush, this.loneFlushes >= QUIET_AFTER && node.waitClock.isIdle);
+    if (!this.scheduled) this.gather(this.flush);
     this.scheduled = true;
     if (batch !== undefined) node.send([batch]);
   }
@@ -51,15 +43,8 @@ export class Dispatcher {
     this.scheduled = false;
     // `clear` would chain each batch to the next, and the garbage collector would keep them all for long.
     this.gathering = new Map();
-    if (gathering.size > 1) {
-      this.loneFlushes = 0;
-      return this.send(gathering.values());
-    }
+    if (gathering.size > 1) return this.send(gathering.values());
     // One server has one batch, which needs no sorting by node.
-    for (const batch of gathering.values()) {
-      const node = this.nodeOf(batch.hashSlot);
-      this.loneFlushes = batch.calls.length === 1 && node.waitClock.isIdle ? this.loneFlushes + 1 : 0;
-      node.send([batch]);
-    }
+    for (const batch of gathering.values()) this.nodeOf(batch.hashSlot).send([batch]);
   };
 }

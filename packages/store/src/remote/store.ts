@@ -22,7 +22,7 @@ import { failover, type FailsOver } from '../outage/failover';
 import { WaitClock } from '../time/wait-clock';
 import { decideAcrossHashSlots } from './across-hash-slots';
 import { type AmendCall, type CallFailure, DecideCall } from './batch';
-import { Dispatcher, type Gather } from './dispatcher';
+import { Dispatcher } from './dispatcher';
 import { ContentionError } from './errors';
 import type { NodeContext, RemoteNode } from './node';
 import { type PendingAmendment, PendingAmendments } from './pending-amendments';
@@ -51,8 +51,8 @@ export interface RemoteStoreSettings {
   readonly clock: (() => number) | undefined;
   /** A batch is sent once it holds this many. */
   readonly mostCharges: number;
-  /** When the batches are sent. Default: in the next turn of the event loop. */
-  readonly gather?: Gather;
+  /** Calls back when the batches are to be sent. Default: in the next turn of the event loop. */
+  readonly gather?: (flush: () => void) => void;
 }
 
 /**

@@ -40,11 +40,6 @@ export class WaitClock {
   private readonly newWaiters: Waiter[] = [];
   private cancelTimer: Cancel | undefined;
 
-  /** Whether no call is waiting for the server. */
-  get isIdle(): boolean {
-    return this.waiters === 0;
-  }
-
   /** Only the difference between two readings means anything. */
   read(): number {
     if (this.busyTurns > 0 || this.cancelTimer === undefined) return this.waitedMs;
