@@ -10,7 +10,7 @@ const IN_FLIGHT = 128;
 const LOADS = [
   { load: '128 in flight, 10,000 keys', inFlight: IN_FLIGHT, keys: CLIENTS, atLeast: 2.5 },
   { load: '128 in flight, one key', inFlight: IN_FLIGHT, keys: 1, atLeast: 6 },
-  { load: 'One in flight', inFlight: 1, keys: CLIENTS, atLeast: 0.7 },
+  { load: 'One in flight', inFlight: 1, keys: CLIENTS, atLeast: 0.8 },
 ];
 const CLUSTER_LOADS = [
   { ...LOADS[0]!, atLeast: 1 },

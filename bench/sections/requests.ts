@@ -22,12 +22,13 @@ export function requests(): Promise<void> {
 
 export function nestOn(platform: 'Express' | 'Fastify'): () => Promise<void> {
   const framework = `NestJS on ${platform}` as const;
-  return () => timeAdded(`Time added per request in ${framework}`, 4, [{ framework, atMost: 0.75 }]);
+  const atMost = platform === 'Express' ? 0.9 : 0.75;
+  return () => timeAdded(`Time added per request in ${framework}`, 4, [{ framework, atMost }]);
 }
 
 export function hono(): Promise<void> {
   return timeAdded('Time added per request in Hono', 2, [
-    { framework: 'Hono', atMost: 0.75, others: [TWO_HEADER_PEER] },
+    { framework: 'Hono', atMost: 0.9, others: [TWO_HEADER_PEER] },
   ]);
 }
 

@@ -38,9 +38,10 @@ async function race(database: SqlSetup['database'], location: string, targets: n
 async function raceOn(
   database: SqlSetup['database'],
   server: { url: string; stop(): Promise<void> },
+  targets: number[] = [2, 10],
 ): Promise<void> {
   try {
-    await race(database, server.url, [2, 10]);
+    await race(database, server.url, targets);
   } finally {
     await server.stop();
   }
@@ -51,7 +52,7 @@ export async function postgres(): Promise<void> {
     'PostgreSQL',
     'One loopback server that flushes every commit to disk, and a pg pool with default options.',
   );
-  await raceOn('PostgreSQL', await PostgresServer.start(['fsync = on']));
+  await raceOn('PostgreSQL', await PostgresServer.start(['fsync = on']), [2, 10, 0.6]);
 }
 
 export function mysqlOn(flavor: Flavor): () => Promise<void> {
