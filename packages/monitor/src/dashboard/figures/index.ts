@@ -24,8 +24,8 @@ const watches = shared('figures', () => new WeakMap<Admin, Watch>());
 export function watchFigures(admin: Admin, { fleet, label }: FiguresOptions = {}): Figures {
   if (fleet === true && !admin.store.remote) {
     const message =
-      '"fleet" needs a store that other processes can read, but the limiter counts in memory. Give it a redisStore, ' +
-      'a postgresStore or a sqliteStore, or set "fleet" only where it has one.';
+      '"fleet" needs a store that other processes can read, but the limiter counts in memory. Give it a shared store, ' +
+      'such as a redisStore, or set "fleet" only where it has one.';
     throw new RateLimiterError('INVALID_OPTION', message, { option: 'fleet' });
   }
   const watch: Watch = watches.get(admin) ?? { own: new ProcessFigures(admin) };
