@@ -1,5 +1,6 @@
 import type { Pool } from 'pg';
 import { postgresStore } from 'rate-limiter-kit/postgres';
+import { platform } from '../../packages/core/src/platform/platform';
 import { LoneWrites } from '../../packages/sql/src/postgres/lone-write';
 import { allowOutage } from '../support/outages';
 import { postgresDatabase } from '../support/shared-servers';
@@ -205,4 +206,18 @@ test('the remembered rows are bounded in number and size', () => {
     undefined,
     rows[20_000],
   ]);
+});
+
+test('a connection that died while it lay idle is no outage, whatever became of the row', async () => {
+  const pool = poolOn(url);
+  const { limiter, table, events } = await start(newTable(), {}, pool);
+  await limiterIn(postgresStore({ pool: admin, table }), { limit: 1000, window: '10m' }).limiter.consume(
+    'bob',
+    { cost: 1000 },
+  );
+  // The client learns of it only when it next writes.
+  pool.once('acquire', ({ connection: { stream } }) => (stream.write = () => stream.destroy()));
+  const nowMs = platform.clock.nowMs;
+  jest.spyOn(platform.clock, 'nowMs').mockImplementation(() => nowMs() + 6000);
+  expect([await limiter.consume('bob'), events]).toMatchObject([{ allowed: false, degraded: false }, []]);
 });

@@ -69,7 +69,8 @@ export class PostgresBackend implements ExtendedBackend {
     try {
       return await this.withTable(options, true, async (session, table) => {
         if (table === undefined) return 'conflict';
-        if (!mayGuess || this.secured || !(guess = this.lone.guess(ids[0]!)))
+        // Unlike a transaction's first round trip, a write on a dead connection cannot simply be repeated.
+        if (!mayGuess || this.secured || !session.isKnownAlive || !(guess = this.lone.guess(ids[0]!)))
           return this.lockAndWrite(session, table, ids, change, options);
         return this.writeOnGuess(session, table, guess, change, extras);
       });

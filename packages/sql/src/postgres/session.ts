@@ -8,6 +8,9 @@ const LONGEST_IDLE_MS = 1000;
 /** For a lock that cannot be passed over: one on the table, or on a row that is being inserted. */
 const BRIEF_LOCK_WAIT_MS = 25;
 
+/** A connection that has been quiet for longer may have died unnoticed, as behind a NAT or in a frozen function. */
+const KNOWN_ALIVE_MS = 5000;
+
 const LOCK_TIMEOUT = '55P03';
 const IDLE_IN_TRANSACTION_TIMEOUT = '25P03';
 /** The server or a pooler has ended the connection. */
@@ -27,6 +30,8 @@ export function codeOf(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
 }
 
+const repliedAtMs = new WeakMap<Loan['client'], number>();
+
 /** One attempt's use of a connection. */
 export class Session {
   replied = false;
@@ -40,6 +45,10 @@ export class Session {
 
   get processId(): number {
     return Number(this.loan.client.processID) || 0;
+  }
+
+  get isKnownAlive(): boolean {
+    return platform.clock.nowMs() - (repliedAtMs.get(this.loan.client) ?? -Infinity) < KNOWN_ALIVE_MS;
   }
 
   get longestIdleMs(): number {
@@ -69,6 +78,7 @@ export class Session {
     try {
       const results = await query(this.loan.client, statements);
       this.replied = true;
+      repliedAtMs.set(this.loan.client, platform.clock.nowMs());
       this.roundTrip.ms = Math.min(this.roundTrip.ms ?? Infinity, platform.clock.nowMs() - sentMs);
       this.attempt.progress.noteReply();
       return results;
