@@ -112,3 +112,23 @@ test('a receipt refunds nothing if its decision was degraded because the overrid
   await limiter.settle(decision.receipt(), 0);
   expect(await used()).toBe(1000);
 });
+
+test.each(['reconcile', 'fallback'])(
+  'under %s, an estimate fires no notice while its correction has not arrived',
+  async (onStoreError) => {
+    const { start, used } = fleet(simulated, { ...QUOTA, notifyAt: 0.8, onStoreError });
+    const { limiter, store, notices } = await start();
+    const decision = await limiter.consume('ann', { cost: 9000, estimate: true });
+    // The store is back by the next call.
+    jest
+      .spyOn(store as unknown as { amend(): Promise<unknown> }, 'amend')
+      .mockRejectedValueOnce(new Error('No answer.'));
+    await decision.settle(1000);
+    await limiter.consume('ann', { cost: 1 });
+    expect(notices).toEqual([]);
+    if (onStoreError === 'fallback') return;
+    await passTimeUntil(async () => (await used()) === 1001);
+    await passTimeUntil(async () => (await limiter.consume('ann', { cost: 7000 }), notices.length > 0));
+    expect(notices).toMatchObject([{ threshold: 0.8, used: 8001 }]);
+  },
+);

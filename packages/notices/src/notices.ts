@@ -24,6 +24,7 @@ import {
   Stage,
 } from 'rate-limiter-core/kernel';
 import { atMost, platform } from 'rate-limiter-core/platform';
+import { amendInSteps } from './amend-in-steps';
 import { isEstimate, reservationOf, reservationRuleOf, Reservations } from './reservations';
 
 const MOST_KNOWN = 100_000;
@@ -58,10 +59,6 @@ function readingOf(charge: Charge): Charge {
   return { ...charge, rule: { ...charge.rule, blockMs: 0, ignoresBlocks: true }, cost: 0 };
 }
 
-function endsReservation(amendment: Amendment): boolean {
-  return 'ref' in amendment && amendment.charge.reservation !== undefined;
-}
-
 /** The charge whose settled usage an amendment may have raised to a threshold, if any. */
 function settledBy(amendment: Amendment, { used }: AmendResult): Charge | [] {
   if (!('ref' in amendment) || amendment.ref.keptHere || amendment.amount === 0) return [];
@@ -70,12 +67,6 @@ function settledBy(amendment: Amendment, { used }: AmendResult): Charge | [] {
   return action === 'force' && hasThresholds(charge) && reachedBy(charge, used, false).length > 0
     ? charge
     : [];
-}
-
-/** A reset takes the estimates in flight out of the usage, so they must not be subtracted from it any longer. */
-function reservationsResetBy({ action, charge: { rule, key } }: Amendment): Amendment | [] {
-  if (action !== 'reset' || rule.notifyAt === undefined) return [];
-  return { action, charge: { rule: reservationRuleOf(rule), key }, amount: 0 };
 }
 
 function periodStart({ calendar, windowMs }: Charge, atMs: number, endMs: number): number {
@@ -151,7 +142,13 @@ export class Notices extends Stage {
   }
 
   override amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
-    const amended = this.amendInSteps(amendments).finally(() => this.amending.delete(amended));
+    const review = async (results: AmendResult[]): Promise<AmendResult[]> => {
+      await this.review(amendments.flatMap((amendment, i) => settledBy(amendment, results[i]!)));
+      return results;
+    };
+    const amended = amendInSteps(this.next, amendments)
+      .then(review)
+      .finally(() => this.amending.delete(amended));
     this.amending.add(amended);
     return amended;
   }
@@ -182,21 +179,6 @@ export class Notices extends Stage {
         results.flatMap((result, i) => (result ? this.check(charges[i]!, result, result.used, false) : [])),
       ),
     );
-  }
-
-  /**
-   * A reservation must not end before its estimate has been corrected, and the review must see both. A store may let a
-   * call pass one that waits for a lock, so each step waits for the answer to the one before.
-   */
-  private async amendInSteps(amendments: readonly Amendment[]): Promise<AmendResult[]> {
-    const changes = amendments.filter((amendment) => !endsReservation(amendment));
-    const steps = [[...changes, ...changes.flatMap(reservationsResetBy)], amendments.filter(endsReservation)];
-    const results = new Map<Amendment, AmendResult>();
-    for (const step of steps)
-      if (step.length > 0)
-        (await this.next.amend(step)).forEach((result, i) => results.set(step[i]!, result));
-    await this.review(amendments.flatMap((amendment) => settledBy(amendment, results.get(amendment)!)));
-    return amendments.map((amendment) => results.get(amendment)!);
   }
 
   /** Fires the events that a result calls for. The answer holds those that wait for the store. */

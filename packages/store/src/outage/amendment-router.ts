@@ -23,11 +23,20 @@ export class AmendmentRouter {
   /** Only a block or a reset rejects. */
   async amend(amendment: Amendment): Promise<AmendResult> {
     if ('ref' in amendment && amendment.ref.keptHere) return this.amendHere(amendment);
+    if ('ref' in amendment && this.keepsBehindEstimate(amendment)) return amendResult(0, 0, amendment.amount);
     if (amendment.action === 'reset') this.reconcilers.forget(amendment.charge);
     this.fallback.noteSent(amendment);
     const result = await ('ref' in amendment ? this.sendChange(amendment) : this.send(amendment));
     if (result.keptHere === undefined) this.fallback.noteAmended(amendment, result.blockedMs);
     return result;
+  }
+
+  /** The end of a reservation waits for a refund of its estimate that the store has yet to get. */
+  private keepsBehindEstimate(amendment: ChargeAmendment): boolean {
+    const estimate = amendment.charge.reservation?.estimate;
+    if (estimate === undefined || this.reconcilers.owed(estimate) === 0) return false;
+    this.reconcilers.of(estimate).corrections.refundAfter(estimate, amendment);
+    return true;
   }
 
   private async send(amendment: Amendment): Promise<AmendResult> {

@@ -75,6 +75,16 @@ export class Corrections {
     this.add({ charge, units, attempt });
   }
 
+  /** Sends a refund once nothing is owed on `first`. */
+  refundAfter(first: Target, { charge, amount, ref }: ChargeAmendment): void {
+    const attempt = async (): Promise<boolean> => {
+      if (this.owed(first) > 0) return false;
+      this.refund(charge, amount, ref);
+      return true;
+    };
+    this.add({ charge, units: 0, attempt });
+  }
+
   /** For a charge that got no answer. The fallback's decision is the one that counts, so the store must give it back. */
   undoIfTaken(sent: Charge | Amendment, charge: Charge, units: number): void {
     this.askLater(sent, charge, units, (ref) => {
