@@ -2,7 +2,7 @@
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { RECOVERY_MS, SETTLING_MS, STEADY_MS } from './check/allowances';
+import { OVERRIDE_MS, RECOVERY_MS, SETTLING_MS, STEADY_MS } from './check/allowances';
 import { Clients } from './clients';
 import { sleepUntil } from './clock';
 import { startCluster } from './cluster';
@@ -68,11 +68,14 @@ export async function soak(
       fillPools: (untilMs) => started.forEach(({ child }) => child.send(untilMs)),
     };
     const fromMs = Date.now();
-    const period = { fromMs, toMs: fromMs + durationMs };
+    // Faults leave few calm moments, and an override can be judged only if it spread during one.
+    const calmMs = 2 * OVERRIDE_MS;
+    const period = { fromMs, toMs: fromMs + calmMs + durationMs };
+    const withFaults = { ...period, fromMs: fromMs + calmMs };
     await Promise.all([
       sendTraffic(clients, new Random(seed, 'traffic'), period),
       operator.changeOverrides(period),
-      injectFaults(store, servers, actors, new Random(seed, 'faults'), period, write).then(() =>
+      injectFaults(store, servers, actors, new Random(seed, 'faults'), withFaults, write).then(() =>
         // Until then, a slot lost in the last fault would be excused, and its outage may not be over.
         sleepUntil(Date.now() + RECOVERY_MS + Math.max(LEASE_MS, STEADY_MS)),
       ),
