@@ -132,3 +132,22 @@ test.each(['reconcile', 'fallback'])(
     expect(notices).toMatchObject([{ threshold: 0.8, used: 8001 }]);
   },
 );
+
+test('a degraded admission can be settled down and up again after the fallback has lost its charge', async () => {
+  const { start, used, time } = fleet(simulated, { ...QUOTA, algorithm: 'sliding-log' });
+  const api = await start();
+  await api.fail();
+  const decision = await api.limiter.consume('ann');
+  await api.recover();
+  await passTimeUntil(async () => (await used()) === 1000);
+  time.nowMs += 1000;
+  await api.limiter.consume('ann', { cost: 5000 });
+  // In the next outage, the store's higher count replaces the fallback's own.
+  await api.fail();
+  await api.limiter.peek('ann');
+  await api.recover();
+  await decision.settle(200);
+  await decision.settle(900);
+  await api.limiter.close();
+  expect(await used()).toBe(5900);
+});

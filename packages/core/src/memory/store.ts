@@ -93,8 +93,8 @@ export class MemoryStore implements StoreContract {
   }
 
   /** Applies an amendment as if at an earlier time. The key must have no later charge. */
-  amendAt(amendment: Amendment, atMs: number): void {
-    this.evaluator.amend(amendment, atMs);
+  amendAt(amendment: Amendment, atMs: number): AmendResult {
+    return this.evaluator.amend(amendment, atMs);
   }
 
   /** Decides as if at an earlier time. The key must have no later charge. */

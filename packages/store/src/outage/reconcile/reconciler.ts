@@ -40,6 +40,12 @@ interface Unwritten {
   lateRefund: number;
 }
 
+/** Where a charge of the fallback's went, and its result in the unwritten counts. */
+interface Origin {
+  readonly usage: Unwritten;
+  readonly ref: ChargeResult;
+}
+
 function unlimited(charge: Charge): Charge {
   return { ...charge, capacity: UNLIMITED };
 }
@@ -56,8 +62,8 @@ export class Reconciler {
   private readonly unwritten = new Map<string, Unwritten>();
   /** By `targetId`. A key's further usage waits for its write, or a failing store would get ever more writes. */
   private readonly writes = new Map<string, { readonly write: WriteBack; readonly usage: Unwritten }>();
-  /** By the fallback's result: where its charge went. */
-  private readonly origins = new WeakMap<object, { usage: Unwritten; ref: ChargeResult }>();
+  /** By the fallback's result. */
+  private readonly origins = new WeakMap<object, Origin>();
   /** Settlements that the store has yet to answer. */
   private readonly sending = new Set<Promise<unknown>>();
   private cancelTimer: Cancel | undefined;
@@ -90,25 +96,18 @@ export class Reconciler {
     if (admission !== undefined) this.origins.set(admission, { usage, ref });
   }
 
-  /** Takes the settlement of a charge that the fallback admitted. A later refund of a `force` quotes `result`. */
-  amend(amendment: ChargeAmendment, result: ChargeRef): void {
+  /**
+   * Takes the settlement of a charge that the fallback admitted. A later refund of a `force` quotes `result`. It sets
+   * `result.refunded` to what the store will be spared, since the fallback may have replaced its own count meanwhile.
+   */
+  amend(amendment: ChargeAmendment, result: AmendResult): void {
     const { action, charge, amount, ref } = amendment;
     if (action === 'force') return this.add(charge, amount, result);
     if (action === 'confirm') return this.confirm(charge, amount, ref);
     // The store may hold failures from before the outage.
     if (action === 'forgive') this.corrections.send({ ...amendment, amount: 0 });
     const origin = this.origins.get(ref);
-    if (origin === undefined) return;
-    const { usage } = origin;
-    if (usage.sealedAtMs === undefined) {
-      if (action === 'forgive') usage.confirmed = 0;
-      const local = { action, charge: unlimited(charge), amount, ref: origin.ref };
-      return this.counts.amendAt(local, this.counts.now());
-    }
-    // The charge had expired by then, so it was never written.
-    if (origin.ref.chargedAt + origin.ref.resetAfterMs <= usage.sealedAtMs) return;
-    if (usage.written === undefined) usage.lateRefund += amount;
-    else this.corrections.refund(charge, amount, usage.written);
+    if (origin !== undefined) result.refunded = this.refund(amendment, origin);
   }
 
   /** Sends an amendment to the store. If that fails it is kept, and the answer is that of `onFailure`. */
@@ -162,6 +161,20 @@ export class Reconciler {
     const message = `The limiter was closed while its store was out, so up to ${this.size} counts of rule ${JSON.stringify(this.ruleName)} lack the usage or the refunds of the outage.`;
     this.forgetAll();
     this.notify('warning', { code: 'USAGE_LOST', message });
+  }
+
+  /** Answers by how much the store's count will be lower for it. */
+  private refund({ action, charge, amount }: ChargeAmendment, { usage, ref }: Origin): number {
+    if (usage.sealedAtMs === undefined) {
+      if (action === 'forgive') usage.confirmed = 0;
+      return this.counts.amendAt({ action, charge: unlimited(charge), amount, ref }, this.counts.now())
+        .refunded;
+    }
+    // The charge had expired by then, so it was never written.
+    if (ref.chargedAt + ref.resetAfterMs <= usage.sealedAtMs) return 0;
+    if (usage.written === undefined) usage.lateRefund += amount;
+    else this.corrections.refund(charge, amount, usage.written);
+    return amount;
   }
 
   private keep(failed: ChargeAmendment, result: ChargeRef): void {
