@@ -9,6 +9,7 @@ import {
   freshStore,
   MINUTE,
   SECOND,
+  START_MS,
   timeline,
 } from './timeline';
 
@@ -122,6 +123,26 @@ describe.each(useMatrixStores())('$name store', (store) => {
     expect(await left(limiter)).toBe(0);
     clock.nowMs += 1;
     expect(await left(limiter)).toBe(5);
+  });
+
+  describe.each(['before', 'after'])('when the clock steps back %s a reset made elsewhere', (when) => {
+    test.each([...REFUNDABLE, { window: DAY, key: 'attr:account', count: 'failed', resetOnSuccess: true }])(
+      'a refund leaves newer charges alone under %j',
+      async (rule) => {
+        const { limiterFor, clock } = freshStore(store, START_MS + HOUR);
+        const elsewhere = limiterFor({ ...rule, limit: 10 });
+        await elsewhere.close();
+        const limiter = limiterFor({ ...rule, limit: 10 });
+        const earlier = await limiter.consume('client', { cost: 4 });
+        if (when === 'before') clock.nowMs -= 5 * SECOND;
+        await elsewhere.reset('client');
+        if (when === 'after') clock.nowMs -= 5 * SECOND;
+        await limiter.consume('client', { cost: 7 });
+        clock.nowMs += 10 * SECOND;
+        await earlier.refund();
+        expect(await left(limiter)).toBe(3);
+      },
+    );
   });
 
   describe.each(['elsewhere, a millisecond earlier', 'here, in the same millisecond'])(

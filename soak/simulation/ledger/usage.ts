@@ -1,4 +1,4 @@
-import { type Call, DATABASE, type Span } from '../history';
+import { type Call, type Span } from '../history';
 import { type Count, endOf, STORE_MS, sum, type Timeline } from './timeline';
 import { totalsOf } from './totals';
 
@@ -61,19 +61,7 @@ export function* checkUsage(timeline: Timeline, count: Count): Generator<string>
       const isCalm = ![call, ...call.changes].some((span) =>
         timeline.isTroubled(span.process, span.sentMs, doneMs),
       );
-      // A refund of a charge from before the reset does nothing, unless a step back has hidden which came first.
-      const isOrderLost =
-        !isCleared &&
-        timeline.history.steps.some(
-          ({ process, byMs, atMs }) =>
-            process === DATABASE &&
-            byMs < 0 &&
-            resets.some((reset) => atMs <= endOf(reset) && reset.sentMs < atMs - byMs),
-        );
-      return [
-        isOrderLost ? -Math.max(...totalsOf(call)) : 0,
-        isCleared && isCalm ? 0 : most + sum(totalsOf(call)),
-      ] as const;
+      return [0, isCleared && isCalm ? 0 : most + sum(totalsOf(call))] as const;
     });
     const [least, most] = [sum(ranges.map((range) => range[0])), sum(ranges.map((range) => range[1]))];
     if (least === most)

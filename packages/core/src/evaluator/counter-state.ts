@@ -72,8 +72,8 @@ export class CounterState implements CounterRecord {
   }
 
   refund(amount: number, chargedAt: number): void {
-    // Such a charge is already gone, by a reset or with time. A slot is found by its holder instead.
-    if (chargedAt < this.since && !this.algorithm.traits.holdsSlots) return;
+    // A slot is found by its holder instead.
+    if (!this.mayHold(chargedAt) && !this.algorithm.traits.holdsSlots) return;
     this.algorithm.refund(this, this.quota, amount, chargedAt, this.now);
     this.recount();
   }
@@ -81,7 +81,7 @@ export class CounterState implements CounterRecord {
   /** As `refund`, for a charge that `keepOnly` may have moved to a later time. */
   refundMoved(amount: number, chargedAt: number): void {
     const { inUse } = this;
-    const counts = chargedAt >= this.since && chargedAt + this.quota.windowMs > this.now;
+    const counts = this.mayHold(chargedAt) && chargedAt + this.quota.windowMs > this.now;
     this.refund(amount, chargedAt);
     if (counts && this.inUse === inUse) this.keepOnly(inUse - amount);
   }
@@ -110,6 +110,11 @@ export class CounterState implements CounterRecord {
   delete(target: Target, part: Part, clock: number): void {
     this.cursor.load(target, part, this, clock);
     this.cursor.delete();
+  }
+
+  /** An earlier charge is gone, by a reset or with time. So is a later one, from before the clock stepped back. */
+  private mayHold(chargedAt: number): boolean {
+    return chargedAt >= this.since && chargedAt <= this.stamp;
   }
 
   /** The clock has stepped back by more than a window. The usage counts from now, so that nobody waits out the gap. */

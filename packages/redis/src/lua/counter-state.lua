@@ -59,10 +59,14 @@ local function sinceOf(state)
   return units == 0 and since or 0
 end
 
+-- An earlier charge is gone, by a reset or with time. So is a later one, from before the clock stepped back.
+local function mayHold(state, chargedAt)
+  return chargedAt >= sinceOf(state) and chargedAt <= state.stamp
+end
+
 local function refund(state, quota, amount, chargedAt, clock)
   local algorithm, now = quota.algorithm, state.stamp > clock and state.stamp or clock
-  -- A charge from before the usage last rose from zero is already gone, by a reset or with time.
-  if not algorithm.holdsSlots and chargedAt < sinceOf(state) then return end
+  if not algorithm.holdsSlots and not mayHold(state, chargedAt) then return end
   algorithm.refund(state, quota, amount, chargedAt, now, clock)
   state.inUse, state.expiresAt = algorithm.used(state, quota, now), NEVER
 end
@@ -93,14 +97,14 @@ end
 local function keepOnly(state, quota, units, clock)
   if state.inUse <= units then return end
   local since = sinceOf(state)
-  restart(state, quota, math.max(0, units), clock)
+  restart(state, quota, math.max(0, units), math.max(clock, state.stamp))
   state.entries, state.expiresAt = struct.pack('<dd', since, 0), NEVER
 end
 
 -- As `refund`, for a charge that `keepOnly` may have moved to a later time.
 local function refundMoved(state, quota, amount, chargedAt, clock)
   local inUse = state.inUse
-  local counts = chargedAt >= sinceOf(state) and chargedAt + quota.windowMs > math.max(clock, state.stamp)
+  local counts = mayHold(state, chargedAt) and chargedAt + quota.windowMs > math.max(clock, state.stamp)
   refund(state, quota, amount, chargedAt, clock)
   if counts and state.inUse == inUse then keepOnly(state, quota, inUse - amount, clock) end
 end
