@@ -24,7 +24,6 @@ import {
   Stage,
 } from 'rate-limiter-core/kernel';
 import { atMost, platform } from 'rate-limiter-core/platform';
-import { amendInSteps } from './amend-in-steps';
 import { isEstimate, reservationOf, reservationRuleOf, Reservations } from './reservations';
 
 const MOST_KNOWN = 100_000;
@@ -69,6 +68,12 @@ function settledBy(amendment: Amendment, { used }: AmendResult): Charge | [] {
     : [];
 }
 
+/** A reset takes the estimates in flight out of the usage, so they must not be subtracted from it any longer. */
+function reservationsResetBy({ action, charge: { rule, key } }: Amendment): Amendment | [] {
+  if (action !== 'reset' || rule.notifyAt === undefined) return [];
+  return { action, charge: { rule: reservationRuleOf(rule), key }, amount: 0 };
+}
+
 function periodStart({ calendar, windowMs }: Charge, atMs: number, endMs: number): number {
   return calendar === undefined ? endMs - windowMs : (boundariesAround(calendar, atMs)[1] ?? -Infinity);
 }
@@ -98,7 +103,6 @@ export class Notices extends Stage {
   private readonly attrs = new WeakMap<Charge, Attrs>();
 
   private readonly reservations = new Reservations();
-  private readonly amending = new Set<Promise<unknown>>();
   private readonly store: StoreContract;
   private readonly timeout: Timeout;
   private readonly events: Events;
@@ -141,16 +145,10 @@ export class Notices extends Stage {
     });
   }
 
-  override amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
-    const review = async (results: AmendResult[]): Promise<AmendResult[]> => {
-      await this.review(amendments.flatMap((amendment, i) => settledBy(amendment, results[i]!)));
-      return results;
-    };
-    const amended = amendInSteps(this.next, amendments)
-      .then(review)
-      .finally(() => this.amending.delete(amended));
-    this.amending.add(amended);
-    return amended;
+  override async amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
+    const results = await this.next.amend([...amendments, ...amendments.flatMap(reservationsResetBy)]);
+    await this.review(amendments.flatMap((amendment, i) => settledBy(amendment, results[i]!)));
+    return results.slice(0, amendments.length);
   }
 
   override forget(rules: readonly StoreRule[]): Promise<void> {
@@ -162,8 +160,8 @@ export class Notices extends Stage {
     ]);
   }
 
-  override async close(): Promise<void> {
-    await Promise.allSettled([this.reservations.close(), ...this.amending]);
+  override close(): Promise<void> {
+    return this.reservations.close();
   }
 
   /** For usage that reaches the store after an outage, with the store's answer. */

@@ -18,17 +18,14 @@ export class Kernel {
   readonly activeRules: ActiveRules;
   readonly subjects: Subjects;
   readonly resets = new RecentResets({
-    amend: (amendments): Promise<AmendResult[]> => held(this.first.amend(amendments)),
-    track: (work): void => {
-      this.unsent.add(work);
-      void work.then(() => this.unsent.delete(work));
-    },
+    amend: (amendments): Promise<AmendResult[]> => this.track(held(this.first.amend(amendments))),
+    track: (work): void => void this.track(work),
     epochMs: (): number => Math.floor(this.store.clock?.() ?? platform.epochMs()),
   });
   /** The store stays open until each of these is over. None may reject. */
   readonly closeHooks: (() => MaybePromise<void>)[] = [];
-  /** Settlements that wait for an earlier one of their request. */
-  private readonly unsent = new Set<Promise<unknown>>();
+  /** Settlements that are under way, or wait for an earlier one of their request. */
+  private readonly settling = new Set<Promise<unknown>>();
   private stages: readonly Stage[] = [];
   private last!: StoreStage;
   private first!: Stage;
@@ -111,7 +108,7 @@ export class Kernel {
     if (closeStore === undefined) return;
     this.closeStore = undefined;
     this.activeRules.close();
-    while (this.unsent.size > 0) await Promise.all(this.unsent);
+    while (this.settling.size > 0) await Promise.all(this.settling);
     // In order, because a stage that closes may still send amendments through those after it.
     const closeStages = (): MaybePromise<unknown> =>
       [...this.stages, this.last].reduce<MaybePromise<unknown>>(
@@ -122,6 +119,12 @@ export class Kernel {
       mapAll([closeStages, ...this.closeHooks], (close) => close()),
       closeStore,
     );
+  }
+
+  private track<T>(work: Promise<T>): Promise<T> {
+    this.settling.add(work);
+    void work.then(() => this.settling.delete(work));
+    return work;
   }
 
   // Closures stay out of the common path, because V8 allocates their variables even on a call that makes none.

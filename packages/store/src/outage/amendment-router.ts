@@ -5,11 +5,22 @@ import {
   type ChargeAmendment,
   reconciles,
   type StoreContract,
+  type Target,
   type Timeout,
 } from 'rate-limiter-core';
 import { ContentionError } from '../remote/errors';
 import type { Fallback } from './fallback/fallback';
 import type { Reconcilers } from './reconcile/reconcilers';
+
+function endsReservation(amendment: Amendment): boolean {
+  return 'ref' in amendment && amendment.charge.reservation !== undefined;
+}
+
+/** Whether a refund of what the store holds got no answer, and no reconciler will make up for it. */
+function isLostRefund(amendment: Amendment, { keptHere }: AmendResult): boolean {
+  const isRefund = amendment.action === 'refund' || amendment.action === 'forgive';
+  return isRefund && !amendment.ref.keptHere && keptHere?.isReconciled === false;
+}
 
 /** Sends each amendment to where its charge was taken: the store, or the fallback and the reconciler. */
 export class AmendmentRouter {
@@ -20,23 +31,37 @@ export class AmendmentRouter {
     private readonly reconcilers: Reconcilers,
   ) {}
 
-  /** Only a block or a reset rejects. */
-  async amend(amendment: Amendment): Promise<AmendResult> {
+  /**
+   * Only a block or a reset rejects. A reservation must not end before the store has the refund of its estimate, which
+   * would pass for settled usage. A store may let a call pass one that waits for a lock, so the ends are a second step.
+   */
+  async amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
+    const ends = amendments.filter(endsReservation);
+    if (ends.length === 0) return Promise.all(amendments.map((each) => this.route(each)));
+    const changes = amendments.filter((each) => !endsReservation(each));
+    // With no change to wait for, the ends go at once, ahead of the caller's next reading.
+    const changed = changes.length === 0 ? [] : await this.amend(changes);
+    const tooHigh = changes.filter((each, i) => isLostRefund(each, changed[i]!)).map(({ charge }) => charge);
+    const ended = await Promise.all(ends.map((end) => this.endReservation(end as ChargeAmendment, tooHigh)));
+    return amendments.map((each) => (endsReservation(each) ? ended : changed).shift()!);
+  }
+
+  private async endReservation(end: ChargeAmendment, tooHigh: readonly Target[]): Promise<AmendResult> {
+    const { estimate } = end.charge.reservation!;
+    // An estimate that stays too high keeps its reservation, which then runs out by itself.
+    if (tooHigh.some(({ rule }) => rule.name === estimate.rule.name)) return amendResult(0);
+    if (end.ref.keptHere || this.reconcilers.owed(estimate) === 0) return this.route(end);
+    this.reconcilers.of(estimate).corrections.refundAfter(estimate, end);
+    return amendResult(0, 0, end.amount);
+  }
+
+  private async route(amendment: Amendment): Promise<AmendResult> {
     if ('ref' in amendment && amendment.ref.keptHere) return this.amendHere(amendment);
-    if ('ref' in amendment && this.keepsBehindEstimate(amendment)) return amendResult(0, 0, amendment.amount);
     if (amendment.action === 'reset') this.reconcilers.forget(amendment.charge);
     this.fallback.noteSent(amendment);
     const result = await ('ref' in amendment ? this.sendChange(amendment) : this.send(amendment));
     if (result.keptHere === undefined) this.fallback.noteAmended(amendment, result.blockedMs);
     return result;
-  }
-
-  /** The end of a reservation waits for a refund of its estimate that the store has yet to get. */
-  private keepsBehindEstimate(amendment: ChargeAmendment): boolean {
-    const estimate = amendment.charge.reservation?.estimate;
-    if (estimate === undefined || this.reconcilers.owed(estimate) === 0) return false;
-    this.reconcilers.of(estimate).corrections.refundAfter(estimate, amendment);
-    return true;
   }
 
   private async send(amendment: Amendment): Promise<AmendResult> {

@@ -79,7 +79,7 @@ export class Failover extends Stage implements StoreStage {
   }
 
   override amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
-    return Promise.all(amendments.map((amendment) => this.router.amend(amendment)));
+    return this.router.amend(amendments);
   }
 
   override async forget(rules: readonly StoreRule[]): Promise<void> {
