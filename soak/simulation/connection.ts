@@ -4,6 +4,9 @@ import type { Database, Transaction } from './database';
 import type { Host } from './event-loop';
 import type { World } from './world';
 
+/** Of the messages. A transaction has four, so one call fails and the next gets through. */
+const FLAKY_PERCENT = 12;
+
 /** One call's messages. Each runs its callback at the other end, unless a fault gets in the way. */
 interface Exchange<T> {
   readonly toDatabase: (callback: () => void) => void;
@@ -105,11 +108,11 @@ export class Connection implements StoreBackend {
     if (this.isClosed) return onReset();
     for (const { kind, process, fromMs, toMs } of world.history.faults) {
       if (process !== this.process || nowMs < fromMs || nowMs >= toMs) continue;
-      if (kind === 'refused') return onReset();
+      if (kind === 'refused' || (kind === 'flaky' && random.chance(FLAKY_PERCENT))) return onReset();
       if (kind === 'delay') delayMs += random.between(0, 300);
       // A message is sent again until the partition ends, so a commit can arrive long after it was given up.
       else if (kind === 'partition') delayMs += toMs - nowMs;
-      else if (isCommitReply && random.chance(60)) {
+      else if (kind === 'lost-replies' && isCommitReply && random.chance(60)) {
         world.count('lost replies');
         world.log(process, () => 'loses the reply to a commit');
         return random.chance(80) ? onReset() : undefined;

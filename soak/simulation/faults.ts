@@ -32,6 +32,7 @@ const KINDS = [
   'lost-replies',
   'partition',
   'refused',
+  'flaky',
   'step',
   'death',
   'restart',

@@ -48,6 +48,7 @@ export interface Call extends Span {
   readonly client: string;
   readonly isLogin: boolean;
   readonly cost: number;
+  readonly isEstimate: boolean;
   /** How long the caller said that it would wait. */
   readonly patienceMs: number;
   readonly changes: Change[];
@@ -64,7 +65,7 @@ export interface Order extends Span {
 }
 
 export interface Fault {
-  readonly kind: 'delay' | 'lost-replies' | 'partition' | 'refused';
+  readonly kind: 'delay' | 'lost-replies' | 'partition' | 'refused' | 'flaky';
   readonly process: number;
   readonly fromMs: number;
   readonly toMs: number;
@@ -86,7 +87,7 @@ export class History {
   readonly steps: (Moment & { byMs: number })[] = [];
   /** Transactions that wrote. */
   readonly commits: Moment[] = [];
-  readonly notices: { key: string; threshold: number; used: number; limit: number }[] = [];
+  readonly notices: { key: string; threshold: number; used: number; limit: number; atMs: number }[] = [];
   readonly warnings: (Moment & { code: string })[] = [];
   /** What the store holds after the run, and once every lease is over. */
   readonly readings: { when: 'end' | 'later'; rule: string; client: string; used: number }[] = [];

@@ -89,7 +89,7 @@ export class Process implements Host {
       world.log(id, () => `${code}: ${message}`);
     });
     limiter.on('threshold', ({ key, threshold, used, limit }) => {
-      notices.push({ key, threshold, used, limit });
+      notices.push({ key, threshold, used, limit, atMs: world.loop.nowMs() });
       world.count('notices');
       world.log(id, () => `notice ${threshold} for ${key}: ${used} of ${limit}`);
     });

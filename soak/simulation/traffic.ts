@@ -48,13 +48,21 @@ export class Traffic {
     const waits = verb === 'wait' || verb === 'run';
     const [client, cost] = isLogin ? [CLIENTS[0]!, 1] : [random.pick(CLIENTS), random.between(1, 6)];
     const patienceMs = waits ? random.pick([2, 100, 700]) : 0;
-    const call: Call = { ...process.span(), verb, client, isLogin, cost, patienceMs, changes: [] };
-    const label = `#${world.history.calls.push(call)}`;
     const sequel = random.pick(isLogin ? (['settle', 'settle', 'refund'] as const) : SEQUELS);
+    const isEstimate = !isLogin && sequel !== 'none' && random.chance(60);
+    const call: Call = {
+      ...process.span(),
+      verb,
+      client,
+      isLogin,
+      cost,
+      isEstimate,
+      patienceMs,
+      changes: [],
+    };
+    const label = `#${world.history.calls.push(call)}`;
     const subject = { attrs: { client, isLogin } };
-    const options = isLogin
-      ? {}
-      : { cost: { quota: cost }, estimate: sequel !== 'none' && random.chance(60) };
+    const options = isLogin ? {} : { cost: { quota: cost }, estimate: isEstimate };
     const workMs = random.pick([1, 20, 200, 900]);
 
     const onDecision = (decision: Decision): void => {
@@ -81,7 +89,8 @@ export class Traffic {
       call.release = process.span();
     };
     world.count(verb);
-    return process.record(call, `${label} ${verb} ${client} ${isLogin ? 'login' : cost}`, async () => {
+    const asked = isLogin ? 'login' : `${isEstimate ? 'about ' : ''}${cost}`;
+    return process.record(call, `${label} ${verb} ${client} ${asked}`, async () => {
       if (!waits) return onDecision(await limiter[verb](subject, options));
       const priority = random.pick(['high', 'normal', 'low'] as const);
       const waitOptions = { ...options, priority, ...this.endOfWait(patienceMs) };

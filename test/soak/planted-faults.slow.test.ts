@@ -24,6 +24,13 @@ test.each([
     finding: /^notice-repeated/,
   },
   {
+    fault: 'a notice that counts estimates in flight',
+    file: 'packages/notices/src/notices.ts',
+    from: 'all.used - reserved.used',
+    to: 'all.used',
+    finding: /^notice-early/,
+  },
+  {
     fault: 'a release that is not sent again after an outage',
     file: 'packages/store/src/remote/store.ts',
     from: 'this.pending.keep(failed, failure.error);',

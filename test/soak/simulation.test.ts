@@ -8,11 +8,12 @@ const EXERCISED = [
   ...['token-bucket', 'leaky-bucket', 'concurrency'],
   ...['consume', 'peek', 'wait', 'run', 'settle', 'partial', 'refund', 'receipt'],
   ...['block', 'reset', 'override', 'removeOverride', 'update', 'close'],
-  ...['delay', 'lost replies', 'partition', 'refused', 'conflicts', 'deaths'],
+  ...['delay', 'lost replies', 'partition', 'refused', 'flaky', 'conflicts', 'deaths'],
   ...['database clock steps', 'process clock steps'],
   ...['outages', 'write-backs', 'notices', 'lockouts', 'degraded admissions'],
   ...['refusals (limit)', 'refusals (blocked)', 'degraded refusals (limit)', 'degraded refusals (store)'],
   ...['limits reached', 'limits reached in an outage', 'slots all taken', 'calls during a block'],
+  'notices at the settled usage',
 ];
 
 test(`${SEEDS} seeds keep every promise, and exercise every check`, async () => {
