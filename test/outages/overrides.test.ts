@@ -112,3 +112,17 @@ test('overrides of a later format are left alone, and every decision says that i
   await passTimeUntil(() => warnings.some((message) => message.includes('format 2')));
   await limiter.close();
 });
+
+test("under 'refuse', nothing is admitted until the overrides are loaded", async () => {
+  const { link, start } = fleet(simulated, options);
+  await (await start()).limiter.override({ ...forAnn, limit: 0 });
+  const { store } = await link();
+  const read = jest.spyOn(documentsOf({ store }), 'read').mockRejectedValue(new Error('No answer.'));
+  const limiter = createLimiter({ ...options, store, onStoreError: 'refuse' });
+  limiter.on('warning', () => undefined);
+  expect(await limiter.consume('ann')).toMatchObject({ allowed: false, reason: 'store' });
+  read.mockRestore();
+  await passTimeUntil(async () => (await limiter.consume('bob')).allowed);
+  expect(await limiter.consume('ann')).toMatchObject({ allowed: false, reason: 'limit' });
+  await limiter.close();
+});

@@ -40,7 +40,9 @@ export class OverrideStage extends Stage {
     const { settings, events } = this.kernel;
     const waited = await this.overrides.freshness.wait(settings.storeTimeout);
     const overridden = request.with(this.overrides.applyAll(request.charges));
-    overridden.isStoreSilent = waited === 'silent';
+    // The limit may be the wrong one, and `'refuse'` asks for no guess.
+    const refuses = request.charges.some(({ rule }) => !rule.shadow && rule.onStoreError === 'refuse');
+    overridden.isStoreSilent = waited === 'silent' || (waited === 'not loaded' && refuses);
     const outcome = await this.next.decide(overridden);
     if (waited === 'loaded') return outcome;
     events.warnOnce('OVERRIDES_NOT_LOADED', NOT_LOADED);
