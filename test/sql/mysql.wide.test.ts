@@ -193,6 +193,28 @@ describe(database.name, () => {
     expect(await limiter.consume('ann')).toMatchObject({ remaining: 3 });
   });
 
+  describe.each(['BEGIN', 'SET autocommit = 0'])('a transaction that the app left open after %s', (begin) => {
+    test.each(['no table', 'a table', 'a row that has changed'])(
+      'is not committed, with %s',
+      async (state) => {
+        const [table, orders] = [newTable(), newTable()];
+        const [app, other] = [poolWith(), poolWith()];
+        const [{ limiter }, { limiter: elsewhere }] = [app, other].map(({ pool }) =>
+          limiterIn(mysqlStore({ pool, table })),
+        );
+        await other.query(`CREATE TABLE ${orders} (id INT)`);
+        if (state !== 'no table') await elsewhere.consume('bob');
+        await app.query(begin);
+        await app.query(`INSERT INTO ${orders} VALUES (1)`);
+        const changes = state === 'a row that has changed';
+        if (changes) await app.query(`SELECT * FROM ${table}`).then(() => elsewhere.consume('ann'));
+        await limiter.consume('ann');
+        expect(await elsewhere.consume('ann')).toMatchObject({ remaining: changes ? 2 : 3 });
+        expect(await other.query(`SELECT * FROM ${orders}`)).toEqual([]);
+      },
+    );
+  });
+
   test('reads the rows of format 1', async () => {
     const { pool, query } = poolWith({ multipleStatements: true });
     await query(readFileSync(join(__dirname, 'fixtures/format-1.mysql.sql'), 'utf8'));

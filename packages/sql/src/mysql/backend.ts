@@ -104,6 +104,8 @@ export class MysqlBackend implements StoreBackend {
     const read = sql.read(this.table, ids);
     return session.read(read).catch(async (error: unknown) => {
       if (!isMissingTable(error)) throw error;
+      // Creating it would commit what the app has left unfinished on this connection.
+      await session.end('ROLLBACK');
       await session.write(sql.createTable(this.table));
       return session.read(read);
     });

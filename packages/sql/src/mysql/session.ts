@@ -11,6 +11,7 @@ const AS_TEXT: Omit<Query, 'sql' | 'values'> = {
   typeCast: (field) => field.buffer()?.toString(),
 };
 
+type Status = { readonly affectedRows: number; readonly serverStatus: number };
 type Columns = (string | undefined)[];
 
 /** One call's use of a connection. */
@@ -36,7 +37,12 @@ export class Session {
       this.isMariaDb = settings!.includes('MariaDB');
       const values = settings!.split(' ').map(Number);
       this.original = Object.fromEntries(SETTINGS.map((name, i) => [name, values[i]])) as Settings;
-      if (this.original.autocommit === 0) return this.set({ autocommit: 1 }).then(() => this.read(sql));
+      if (this.original.autocommit === 0) {
+        // Turning it on would commit what the app has left unfinished.
+        await this.end('ROLLBACK');
+        await this.set({ autocommit: 1 });
+        return this.read(sql);
+      }
     }
     return { rows: all.filter(([id]) => id !== undefined), nowUs: Number(now) };
   }
@@ -47,12 +53,11 @@ export class Session {
 
   /** Answers the number of rows that it affected. */
   async write(sql: string): Promise<number> {
-    const { affectedRows, serverStatus } = await this.run<{ affectedRows: number; serverStatus: number }>(
-      sql,
-    );
-    // The app gave this connection back in the middle of a transaction, which might never be committed.
-    if (serverStatus & IN_TRANSACTION && this.changed.autocommit !== 0) await this.end('COMMIT');
-    return affectedRows;
+    const { affectedRows, serverStatus } = await this.run<Status>(sql);
+    if (!(serverStatus & IN_TRANSACTION) || this.changed.autocommit === 0) return affectedRows;
+    // The app gave this connection back in the middle of a transaction. Its half of the work must not be committed.
+    await this.end('ROLLBACK');
+    return this.write(sql);
   }
 
   /** As `write`, under these settings. On MariaDB they cost no round trip. */
@@ -72,7 +77,9 @@ export class Session {
   /** Until `restore`. It must follow a `read`. */
   async set(settings: Partial<Settings>): Promise<void> {
     Object.assign(this.changed, settings);
-    await this.run(set(settings));
+    const { serverStatus } = await this.run<Status>(set(settings));
+    // That transaction is the app's, as in `write`.
+    if (serverStatus & IN_TRANSACTION) await this.end('ROLLBACK');
   }
 
   async restore(): Promise<void> {
