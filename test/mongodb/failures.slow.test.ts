@@ -18,7 +18,7 @@ async function warm(clientOptions = {}) {
   const [sent, errors] = [[] as string[], [] as string[]];
   db.client.on('commandStarted', ({ commandName }) => sent.push(commandName));
   limiter.on('storeError', ({ message }) => errors.push(message));
-  return { db, limiter, errors, count: (name: string) => sent.filter((each) => each === name).length };
+  return { db, limiter, errors, sent, count: (name: string) => sent.filter((each) => each === name).length };
 }
 
 const remaining = async () => (await rig.limiter(rig.connect()).consume('a')).remaining + 1;
@@ -73,7 +73,7 @@ test.each([
 });
 
 test('a call that gave up on a full pool writes nothing later', async () => {
-  const { db } = await warm({ maxPoolSize: 1 });
+  const { db, sent } = await warm({ maxPoolSize: 1 });
   const backend = new MongoBackend(db, 'rate_limits');
   await rig.fail('alwaysOn', { failCommands: ['count'], blockConnection: true, blockTimeMS: 500 });
   const abort = new AbortController();
@@ -88,7 +88,7 @@ test('a call that gave up on a full pool writes nothing later', async () => {
   );
   expect(isPoolFree).toBe(false);
   await appQuery;
-  await until(async () => (await db.admin().serverStatus()).transactions.currentOpen === 0);
+  await until(() => /update.*(abort|commit)Transaction/.test(sent.join()));
   expect(await db.collection('rate_limits').countDocuments({ id: 'late' })).toBe(0);
 });
 

@@ -1,6 +1,7 @@
 import type { Document, MongoClientOptions } from 'mongodb';
 import { mongoStore } from 'rate-limiter-kit/mongodb';
 import { MongoBackend } from '../../packages/mongodb/src/backend';
+import { allowOutage } from '../support/outages';
 import { until } from '../support/until';
 import { useMongo } from './rig';
 
@@ -23,6 +24,17 @@ test('sixteen limiters that start at once on one key admit exactly the limit', a
   expect(admitted).toBe(500);
   const indexes = await rig.connect().collection('rate_limits').indexes();
   expect(indexes.map(({ name }) => name).sort()).toEqual(['_id_', 'blocked', 'expiresAt', 'id']);
+});
+
+test("a collection with another's unique index is an outage that says so", async () => {
+  allowOutage();
+  const db = rig.connect();
+  await db.collection('rate_limits').createIndex({ key: 1 }, { unique: true });
+  const limiter = rig.limiter(db);
+  const errors: string[] = [];
+  limiter.on('storeError', ({ message }) => errors.push(message));
+  expect(await limiter.consume('a')).toMatchObject({ allowed: true, degraded: true });
+  expect(errors).toEqual([expect.stringContaining('Choose another with "collection"')]);
 });
 
 test.each<MongoClientOptions>([

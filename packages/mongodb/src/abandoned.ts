@@ -37,6 +37,10 @@ export class AbandonedTransactions {
     return (this.mark = new Timestamp({ t: 1, i: parseInt(hash.slice(0, 7), 16) }));
   }
 
+  get hasAnswered(): boolean {
+    return this.mark !== undefined;
+  }
+
   noteCommit(): void {
     this.nextLookMs = undefined;
   }

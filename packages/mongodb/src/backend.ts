@@ -1,5 +1,5 @@
 import { platform } from 'rate-limiter-core/platform';
-import type { StoreBackend, StoreRow } from 'rate-limiter-store';
+import { type StoreBackend, type StoreRow, TimeoutError } from 'rate-limiter-store';
 import {
   BYTE_ORDER,
   HEADER,
@@ -12,6 +12,7 @@ import {
   writeOf,
 } from './documents';
 import { type Db, findAll, run, type Session } from './driver';
+import { NO_PRIMARY } from './errors';
 import { MAJORITY, Sessions, SNAPSHOT } from './sessions';
 
 type Transact = Parameters<StoreBackend['transact']>;
@@ -101,6 +102,11 @@ export class MongoBackend implements StoreBackend {
       return true;
     });
     return result === 'done' ? deleted : 0;
+  }
+
+  adviceOn(cause: Error): string | undefined {
+    const isUnreached = cause instanceof TimeoutError || cause.name === 'MongoServerSelectionError';
+    return isUnreached && !this.sessions.hasAnswered ? NO_PRIMARY : undefined;
   }
 
   /** Answers nothing if the collection has yet to be created. */

@@ -23,6 +23,7 @@ export interface Db {
 interface Failure {
   readonly code: number;
   readonly errmsg: string;
+  readonly keyPattern?: object;
 }
 
 interface Reply {
@@ -45,7 +46,8 @@ export async function run(db: Db, command: object, options: CallOptions): Promis
     promoteLongs: false,
   })) as Reply;
   const [failure] = reply.writeErrors ?? [];
-  if (failure !== undefined) throw Object.assign(new Error(failure.errmsg), { code: failure.code });
+  if (failure !== undefined)
+    throw Object.assign(new Error(failure.errmsg), { code: failure.code, keyPattern: failure.keyPattern });
   return reply;
 }
 

@@ -23,6 +23,11 @@ export class Sessions {
     this.abandoned = new AbandonedTransactions(db, collection);
   }
 
+  /** Whether a primary has ever answered. */
+  get hasAnswered(): boolean {
+    return this.abandoned.hasAnswered;
+  }
+
   /** Rejects as soon as the signal aborts. The work goes on in the background, until it has let go of its locks. */
   use<T>(signal: AbortSignal, work: (session: Session, mark: object) => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
