@@ -1,27 +1,20 @@
 import { type Notify, toError } from 'rate-limiter-core';
 import type { Policy, RulesFeed } from 'rate-limiter-core/kernel';
-import { type Cancel, platform } from 'rate-limiter-core/platform';
+import { platform } from 'rate-limiter-core/platform';
 import { FileChanges } from './changes';
+import { Followers } from './followers';
 import { readRulesFile } from './read';
 
 const LOOK_EVERY_MS = 250;
 
-interface Follower {
-  readonly apply: (policy: Policy) => void;
-  readonly notify: Notify;
-}
-
-function warn({ notify }: Follower, fault: string): void {
-  notify('warning', { code: 'INVALID_RULES_FILE', message: `${fault} The last good rules stay in force.` });
-}
-
-/** A rules file that any number of limiters follow, on one timer that runs only while some do. */
+/** A rules file that any number of limiters follow, on one timer. */
 export class WatchedFile implements RulesFeed {
   private readonly changes: FileChanges;
-  private readonly followers = new Set<Follower>();
+  private readonly followers = new Followers('INVALID_RULES_FILE', () =>
+    platform.appClock.every(LOOK_EVERY_MS, () => void this.look()),
+  );
   private policy: Policy;
   private lastFault: string | undefined;
-  private stopLooking: Cancel | undefined;
   private looking = false;
 
   constructor(readonly path: string) {
@@ -35,15 +28,7 @@ export class WatchedFile implements RulesFeed {
   }
 
   watch(apply: (policy: Policy) => void, notify: Notify): () => void {
-    const follower = { apply, notify };
-    this.followers.add(follower);
-    this.stopLooking ??= platform.appClock.every(LOOK_EVERY_MS, () => void this.look());
-    return () => {
-      this.followers.delete(follower);
-      if (this.followers.size > 0) return;
-      this.stopLooking?.();
-      this.stopLooking = undefined;
-    };
+    return this.followers.add({ apply, notify });
   }
 
   async look(): Promise<void> {
@@ -52,7 +37,7 @@ export class WatchedFile implements RulesFeed {
     this.looking = true;
     await this.changes.look();
     this.looking = false;
-    if (this.followers.size === 0) return;
+    if (this.followers.all.size === 0) return;
     const content = this.changes.take(() => this.read());
     if (typeof content === 'string') this.refuse(content);
     else if (content !== undefined) this.accept(content);
@@ -70,18 +55,12 @@ export class WatchedFile implements RulesFeed {
   private refuse(fault: string): void {
     if (fault === this.lastFault) return;
     this.lastFault = fault;
-    for (const follower of this.followers) warn(follower, fault);
+    for (const follower of this.followers.all) this.followers.warn(follower, fault);
   }
 
   private accept(policy: Policy): void {
     this.policy = policy;
     this.lastFault = undefined;
-    for (const follower of this.followers) {
-      try {
-        follower.apply(policy);
-      } catch (error) {
-        warn(follower, `${this.path}: ${toError(error).message}`);
-      }
-    }
+    for (const follower of this.followers.all) this.followers.give(follower, policy, this.path);
   }
 }

@@ -1,16 +1,15 @@
-import { type Notify, shared, type StoreContract, toError } from 'rate-limiter-core';
+import { type Notify, shared, type StoreContract } from 'rate-limiter-core';
 import type { Policy } from 'rate-limiter-core/kernel';
-import { type Cancel, platform } from 'rate-limiter-core/platform';
+import { platform } from 'rate-limiter-core/platform';
+import { type Follower, Followers } from '../followers';
 import { TIMEOUT } from './archive';
 import { headName, SPACE, titleOf } from './format';
 import { Replica } from './replica';
 
 const POLL_MS = 1000;
 
-interface Follower {
+interface ReplicaFollower extends Follower {
   readonly replica: Replica;
-  readonly apply: (policy: Policy) => void;
-  readonly notify: Notify;
   /** The last version that it was given, and the last fault that it was told. */
   policy: Policy | undefined;
   fault?: Error | undefined;
@@ -18,29 +17,13 @@ interface Follower {
 
 const byStore = shared('stored-rules', () => new WeakMap<StoreContract, Poller>());
 
-function warn({ notify }: Follower, fault: string): void {
-  notify('warning', { code: 'RULES_NOT_LOADED', message: `${fault} The last good rules stay in force.` });
-}
-
-function update(follower: Follower): void {
-  const { name, policy, fault } = follower.replica;
-  if (fault !== undefined && fault !== follower.fault) warn(follower, fault.message);
-  follower.fault = fault;
-  if (policy === undefined || policy === follower.policy) return;
-  follower.policy = policy;
-  try {
-    follower.apply(policy);
-  } catch (error) {
-    warn(follower, `${titleOf(name, policy.version)}: ${toError(error).message}`);
-  }
-}
-
 /** Follows all the stored rules that a process uses on one store, with one read a second while any limiter is open. */
 export class Poller {
   private readonly replicas = new Map<string, Replica>();
-  private readonly followers = new Set<Follower>();
+  private readonly followers = new Followers<ReplicaFollower>('RULES_NOT_LOADED', () =>
+    platform.clock.every(POLL_MS, () => void this.poll()),
+  );
   private queue: Promise<void> = Promise.resolve();
-  private stopPolling: Cancel | undefined;
   private polling = false;
 
   private constructor(private readonly store: StoreContract) {}
@@ -60,26 +43,28 @@ export class Poller {
   }
 
   watch(replica: Replica, apply: Follower['apply'], notify: Notify): () => void {
-    const follower = { replica, apply, notify, policy: replica.policy };
-    this.followers.add(follower);
-    this.stopPolling ??= platform.clock.every(POLL_MS, () => void this.poll());
-    return () => {
-      this.followers.delete(follower);
-      if (this.followers.size > 0) return;
-      this.stopPolling?.();
-      this.stopPolling = undefined;
-    };
+    return this.followers.add({ replica, apply, notify, policy: replica.policy });
   }
 
   async poll(): Promise<void> {
-    if (this.polling || this.followers.size === 0) return;
+    const { all } = this.followers;
+    if (this.polling || all.size === 0) return;
     this.polling = true;
-    await this.refresh([...new Set([...this.followers].map(({ replica }) => replica))]);
+    await this.refresh([...new Set([...all].map(({ replica }) => replica))]);
     this.polling = false;
-    for (const follower of this.followers) {
-      update(follower);
+    for (const follower of all) {
+      this.update(follower);
       follower.replica.copyToRegions();
     }
+  }
+
+  private update(follower: ReplicaFollower): void {
+    const { name, policy, fault } = follower.replica;
+    if (fault !== undefined && fault !== follower.fault) this.followers.warn(follower, fault.message);
+    follower.fault = fault;
+    if (policy === undefined || policy === follower.policy) return;
+    follower.policy = policy;
+    this.followers.give(follower, policy, titleOf(name, policy.version));
   }
 
   /** One at a time, so that a slow answer cannot bring an older version back. */
