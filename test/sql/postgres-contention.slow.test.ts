@@ -77,7 +77,7 @@ test.each(['a pool', 'a pool of one', 'PgBouncer'])(
     });
     expect(await Promise.all(locked!)).toMatchObject(Array(21).fill(CONTENDED));
     expect((await Promise.all(others!)).filter(({ allowed }) => !allowed)).toEqual([]);
-    expect(events).toEqual([]);
+    expect(events).toEqual(['STORE_CONTENDED']);
 
     await unlock();
     const { results } = await limiter.consume('stuck1');
@@ -114,7 +114,7 @@ test('a lock on the table is waited for, then refused, and is no outage', async 
   const next = limiter.consume('ann');
   await unlock();
   expect(await next).toMatchObject({ remaining: 3 });
-  expect(events).toEqual([]);
+  expect(events).toEqual(['STORE_CONTENDED']);
 });
 
 test.each([

@@ -42,7 +42,7 @@ describe('a locked file', () => {
     expect(await decision).toMatchObject({ allowed: false, reason: 'store', degraded: false });
     // The median, because a busy machine can hold up any one turn of the event loop.
     expect(turnsMs.sort((a, b) => a - b)[turnsMs.length >> 1]).toBeLessThan(200);
-    expect(events).toEqual([]);
+    expect(events).toEqual([expect.stringMatching(/^STORE_CONTENDED/)]);
     other.exec('COMMIT');
     // The call that was given up on is not counted later.
     expect(await limiter.consume('a')).toMatchObject({ degraded: false, remaining });

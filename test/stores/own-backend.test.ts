@@ -62,7 +62,7 @@ describe('a faulty backend', () => {
   test.each([
     ['throws at once', fail, /^Plain failed: No route/],
     ['rejects', async () => fail(), /^Plain failed: No route/],
-    ['answers another word', async (_, change) => (change([], 1), 'ok'), /Plain.* answered 'ok'/],
+    ['answers another word', async (_, change) => (change([], Date.now()), 'ok'), /Plain.* answered 'ok'/],
     ['never calls change', async () => 'done', /Plain.* without calling change/],
     ['gives no array', giving(() => null), /Plain.* no array/],
     ['gives a foreign row', giving(() => [row('x')]), /Plain.* not asked for/],
@@ -74,6 +74,16 @@ describe('a faulty backend', () => {
       /"expiresAt" is not a number/,
     ],
     ['gives a Date', giving(() => [], new Date()), /Plain.* a time that is not a number/],
+    ['gives seconds', giving(() => [], Date.now() / 1000), /Plain.* not a number of epoch milliseconds/],
+    ['gives microseconds', giving(() => [], Date.now() * 1000), /Plain.* not a number of epoch milliseconds/],
+    ['cuts a state short', giving((id) => [{ ...row(id), state: '{"main":[1' }]), /Plain.* damaged "state"/],
+    ['encodes a state twice', giving((id) => [{ ...row(id), state: '"{}"' }]), /Plain.* damaged "state"/],
+    ['rejects with no message', () => Promise.reject(new TypeError()), /^Plain failed: TypeError/],
+    [
+      'rejects with several errors',
+      () => Promise.reject(new AggregateError([new Error('No route.')])),
+      /^Plain failed: No route/,
+    ],
     ['gives NaN', giving(() => [], NaN), /Plain.* a time that is not a number/],
   ])('that %s is an outage', async (_, transact, message) => {
     const limiter = limiterOn({ ...plainBackend(), transact }, { onStoreError: 'refuse' });
@@ -95,6 +105,17 @@ describe('a faulty backend', () => {
     hangs = false;
     await until(async () => typeof (await read()) !== 'string');
   }, 20_000);
+
+  test('that always answers a conflict is warned of, once', async () => {
+    const limiter = limiterOn({ ...plainBackend(), transact: async () => 'conflict' }, { storeTimeout: 100 });
+    const warnings: object[] = [];
+    limiter.on('warning', (warning) => void warnings.push(warning));
+    for (const key of 'ab')
+      expect(await limiter.consume(key)).toMatchObject({ allowed: false, reason: 'store' });
+    expect(warnings).toEqual([
+      { code: 'STORE_CONTENDED', message: expect.stringMatching(/Plain.*always conflicts/) },
+    ]);
+  });
 
   test('that calls change late gets nothing to write', async () => {
     let late;
@@ -141,6 +162,13 @@ describe('a transaction whose outcome is unknown', () => {
     await sleep(1);
     expect(await usedIn(observer)).toBe(2);
   });
+});
+
+test('a backend may follow fake timers to any date', async () => {
+  const now = jest.spyOn(Date, 'now').mockReturnValue(0);
+  const decision = await limiterOn(plainBackend()).consume('client');
+  now.mockRestore();
+  expect(decision).toMatchObject({ allowed: true, degraded: false });
 });
 
 test('only the last call of change counts', async () => {

@@ -65,7 +65,7 @@ export class Operations {
       }
     }
     await this.commit(rows, deletedIds);
-    return { results, wrote: rows.length > 0, repaired: storage.repaired };
+    return { results, wrote: rows.length > 0, repaired: storage.damagedId !== undefined };
   }
 
   recall(question: Questions['recall'], nowMs: number): Replies['recall'] {

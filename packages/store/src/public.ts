@@ -48,6 +48,6 @@ export function defineStore(backend: StoreBackend, options: DefineStoreOptions =
     client: backend,
     namespace: '',
     clock,
-    mayIgnoreClock: true,
+    isUsersOwn: true,
   });
 }

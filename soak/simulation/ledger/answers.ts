@@ -59,7 +59,7 @@ export function* checkAnswers(timeline: Timeline): Generator<string> {
     const isDue =
       (code === 'RULE_CONFLICT' && orders.some(({ verb }) => verb === 'update')) ||
       (code === 'USAGE_LOST' && endMs <= atMs && (isTroubled || closedTooSoon)) ||
-      (['OVERRIDES_NOT_LOADED', 'CLEANUP_FAILED'].includes(code) && isTroubled);
+      (['OVERRIDES_NOT_LOADED', 'CLEANUP_FAILED', 'STORE_CONTENDED'].includes(code) && isTroubled);
     if (!isDue) yield `bad-warning: ${code} in p${process} at ${atMs}`;
   }
 }

@@ -23,7 +23,7 @@ import { WaitClock } from '../time/wait-clock';
 import { decideAcrossHashSlots } from './across-hash-slots';
 import { type AmendCall, type CallFailure, DecideCall } from './batch';
 import { Dispatcher } from './dispatcher';
-import { ContentionError } from './errors';
+import { ContentionError, reasonOf } from './errors';
 import type { NodeContext, RemoteNode } from './node';
 import { type PendingAmendment, PendingAmendments } from './pending-amendments';
 import { RefusalCache } from './refusal-cache';
@@ -202,8 +202,7 @@ export abstract class RemoteStore implements FailsOver {
   /** The error that users see for a failed call. */
   unavailable(cause: Error): RateLimiterError {
     const advice = this.adviceOn(cause);
-    // A host with several addresses fails with an AggregateError, which has a code but no message.
-    const reason = cause.message || String((cause as NodeJS.ErrnoException).code);
+    const reason = reasonOf(cause);
     const message = advice === undefined ? reason : `${reason.replace(/\.?$/, '.')} ${advice}`;
     return new RateLimiterError('STORE_UNAVAILABLE', message, { cause });
   }

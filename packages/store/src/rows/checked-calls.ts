@@ -1,6 +1,7 @@
 // A backend may be anybody's code. Nothing that it says is acted on before it has been checked here.
 import { toError } from 'rate-limiter-core';
 import { show } from 'rate-limiter-core/options';
+import { platform } from 'rate-limiter-core/platform';
 import {
   type Change,
   ConflictError,
@@ -22,6 +23,9 @@ export type ListedRow = Omit<Row, 'format' | 'state'>;
 
 type Fields = { readonly numbers: readonly string[]; readonly texts: readonly string[] };
 
+/** The years 2001 and 2286. */
+const [EARLIEST_MS, LATEST_MS] = [1e12, 1e13];
+const FAKE_SKEW_MS = 86_400_000;
 const NO_EXTRAS: ReadExtras = {};
 const READ: Fields = { numbers: ['expiresAt', 'blockedUntil', 'format'], texts: ['id', 'state'] };
 const LISTED: Fields = { numbers: ['expiresAt', 'blockedUntil'], texts: ['id', 'rule', 'algorithm', 'key'] };
@@ -43,10 +47,16 @@ function checkRows(source: string, rows: unknown, { numbers, texts }: Fields): v
   }
 }
 
+/** Any other unit would change the length of every window. Under a test's fake timers, any date will do. */
+function isEpochMs(time: unknown): boolean {
+  if (typeof time !== 'number') return false;
+  return (time > EARLIEST_MS && time < LATEST_MS) || Math.abs(time - platform.epochMs()) < FAKE_SKEW_MS;
+}
+
 function checkReading(name: string, ids: readonly string[], rows: readonly RowValues[], nowMs: number): void {
   const source = `${name}'s transact() gave change()`;
   checkRows(source, rows, READ);
-  if (!(typeof nowMs === 'number' && nowMs >= 0 && nowMs <= Number.MAX_SAFE_INTEGER))
+  if (!isEpochMs(nowMs))
     throw new Error(`${source} a time that is not a number of epoch milliseconds, but ${show(nowMs)}.`);
   const unread = new Set(ids);
   for (const { id } of rows)

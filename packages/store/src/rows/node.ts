@@ -16,6 +16,12 @@ import { partsOf } from './row-budget';
 const PING_AFTER_MS = 30;
 const CHARGES_PER_TRANSACTION = 2000;
 
+interface NodeOwner {
+  /** Whether a damaged row starts again from zero. On a backend that damages every row, that would lift the limit. */
+  readonly repairs: boolean;
+  onWrite(rows: number): void;
+}
+
 /**
  * The main lane passes over rows that are locked, and the calls that need those queue for them in lanes of their own.
  * A wait for a lock is as silent as a frozen server, so meanwhile the main lane keeps asking for signs of life.
@@ -51,7 +57,7 @@ export class RowNode extends RemoteNode {
   constructor(
     backend: ExtendedBackend,
     context: NodeContext,
-    private readonly onWrite: (rows: number) => void,
+    private readonly owner: NodeOwner,
   ) {
     super(context);
     this.link = new Link(backend, this.progress);
@@ -181,6 +187,10 @@ export class RowNode extends RemoteNode {
       if (isOpen(flight) && this.metLock(flight) && !flight.hasTimeFor(this.writeMs))
         this.failContended(flight);
     round.evaluate(reading);
+    if (round.damagedId !== undefined && !this.owner.repairs)
+      throw new Error(
+        `${this.link.name} gave the row "${round.damagedId}" with a damaged "state". Delete it, and give each row back as it was written.`,
+      );
     let giveUpAtMs = Infinity;
     for (const flight of round.replies.keys()) {
       flight.mayHaveRun = true;
@@ -197,9 +207,9 @@ export class RowNode extends RemoteNode {
     return { rows: round.changed, commitByMs: this.clock.at(giveUpAtMs), recall };
   }
 
-  private answerAll({ replies, repaired, changed }: Round, waitedMs: number): void {
-    if (repaired) this.health.repaired(`A row of the ${this.link.name} table`);
-    if (changed.length > 0) this.onWrite(changed.length);
+  private answerAll({ replies, damagedId, changed }: Round, waitedMs: number): void {
+    if (damagedId !== undefined) this.health.repaired(`A row of the ${this.link.name} table`);
+    if (changed.length > 0) this.owner.onWrite(changed.length);
     for (const [flight, reply] of replies) {
       if (!isOpen(flight)) continue;
       this.answer(flight, reply, waitedMs, changed.length > 0);

@@ -27,8 +27,8 @@ export class Round {
   readonly writes: boolean;
   readonly recallable: boolean;
   readonly timeout: Timeout;
-  /** Whether a damaged row was read as a new one. */
-  repaired = false;
+  /** A damaged row that was read as a new one. */
+  damagedId: string | undefined;
   /** They must wait for the commit. */
   readonly replies = new Map<RowFlight, BatchReply>();
   /** The batches that were passed over, by the keys of the rows to queue for, as JSON. */
@@ -75,7 +75,7 @@ export class Round {
     const stored = new Map(rows.map((row) => [row.id, row]));
     for (const { target, name } of this.rows.values())
       if (!held.has(name.id)) storage.add(target, name, stored.get(name.id));
-    this.repaired = storage.repaired;
+    this.damagedId = storage.damagedId;
     const evaluator = new RuleEvaluator(storage);
     const run = (call: StoreCall): ChargeResult[] | AmendResult =>
       'charges' in call

@@ -103,8 +103,8 @@ function toRow(row: OpenRow, now: number): Row {
 
 /** The rows of one transaction, as the evaluator reads and changes them. */
 export class RowStorage implements CounterStorage {
-  /** Whether a damaged row was read as a new one. */
-  repaired = false;
+  /** A damaged row that was read as a new one. */
+  damagedId: string | undefined;
   private readonly rows = new Map<string, OpenRow>();
 
   /** Adds a target, with its stored row if it has one. */
@@ -115,7 +115,7 @@ export class RowStorage implements CounterStorage {
     try {
       row.records = parseState(state, target);
     } catch {
-      this.repaired = true;
+      this.damagedId = name.id;
     }
     this.rows.set(targetId(target), row);
   }

@@ -33,8 +33,8 @@ const SAME_TIME_MS = 100;
 export interface RowStoreSettings extends Omit<RemoteStoreSettings, 'mostCharges'> {
   /** As `stats().store` gives it. */
   readonly kind: string;
-  /** Set if `deleteExpired` may go by the database's time, whatever `nowMs` it is given. */
-  readonly mayIgnoreClock?: boolean;
+  /** The backend is the user's own. Its `deleteExpired` may ignore `nowMs`, and it may be what damages a row. */
+  readonly isUsersOwn?: boolean;
 }
 
 /** A store in a table. The core's evaluator decides, inside the backend's transaction. */
@@ -98,7 +98,10 @@ export class RowStore extends RemoteStore {
   }
 
   protected createNode(context: NodeContext): RowNode {
-    return new RowNode(this.backend, context, (rows) => this.sweeper.noteWrite(rows));
+    return new RowNode(this.backend, context, {
+      repairs: !this.settings.isUsersOwn,
+      onWrite: (rows): void => this.sweeper.noteWrite(rows),
+    });
   }
 
   protected listBlocks(timeout: Timeout): Pages<StoredBlock> {
@@ -185,7 +188,7 @@ export class RowStore extends RemoteStore {
     const { node, backend } = this;
     const nowMs = this.now();
     // By the database's time, the rows that count under an earlier clock have all expired.
-    if (this.settings.mayIgnoreClock && (nowMs ?? Infinity) < node.lastReadMs - SAME_TIME_MS) return 0;
+    if (this.settings.isUsersOwn && (nowMs ?? Infinity) < node.lastReadMs - SAME_TIME_MS) return 0;
     const deletion = { limit, ...(nowMs !== undefined && { nowMs }) };
     return node.call(DEFAULT_TIMEOUT, (attempt) =>
       node.link.call(attempt, (call) => backend.deleteExpired!({ ...deletion, ...call })),
