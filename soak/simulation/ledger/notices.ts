@@ -7,7 +7,7 @@ const LINGER_MS = 3000;
 
 /** The highest total that a call has stood for as settled usage, up to this time. */
 function mostSettled(timeline: Timeline, call: Call, atMs: number): number {
-  const { process, cost, isEstimate, allowed, release, changes } = call;
+  const { process, isEstimate, allowed, release, changes } = call;
   if (allowed === false) return 0;
   const totals = totalsOf(call, atMs);
   const standsFromMs = Math.min((release?.sentMs ?? Infinity) + LINGER_MS, timeline.endMsOf(process));
