@@ -8,8 +8,7 @@ export class Health {
   readonly users = new Set<Notify>();
   private readonly failing = new Set<object>();
   private downSinceMs = 0;
-  /** By code. */
-  private readonly warnedAtMs = new Map<string, number>();
+  private warnedAtMs = -Infinity;
 
   /** `explain` makes the error that users see. */
   constructor(private readonly explain: (cause: Error) => Error) {}
@@ -39,23 +38,13 @@ export class Health {
 
   /** `where` starts the sentence, as in "A Redis key". */
   repaired(where: string): void {
-    this.warn('CORRUPT_VALUE', `${where} held a value that is not ours. Its count starts again from zero.`);
-  }
-
-  contended({ message }: Error): void {
-    const advice =
-      'If this goes on, look for a transaction that was left open, or a backend that always conflicts.';
-    this.warn('STORE_CONTENDED', `${message} ${advice}`);
+    if (platform.clock.nowMs() - this.warnedAtMs < WARN_EVERY_MS) return;
+    this.warnedAtMs = platform.clock.nowMs();
+    const message = `${where} held a value that is not ours. Its count starts again from zero.`;
+    this.notify('warning', { code: 'CORRUPT_VALUE', message });
   }
 
   readonly notify: Notify = (event, detail) => {
     for (const notify of this.users) notify(event, detail);
   };
-
-  private warn(code: string, message: string): void {
-    const nowMs = platform.clock.nowMs();
-    if (nowMs - (this.warnedAtMs.get(code) ?? -Infinity) < WARN_EVERY_MS) return;
-    this.warnedAtMs.set(code, nowMs);
-    this.notify('warning', { code, message });
-  }
 }

@@ -33,6 +33,13 @@ import { Reconcilers } from './reconcile/reconcilers';
 const UNAVAILABLE_RETRY_MS = 1000;
 const REFUND_WAIT_MS = 1000;
 
+function contentionWarning(kind: string): string {
+  return (
+    `A request gave up on a key that stayed locked in the ${kind} store. If this goes on, look for a transaction that was ` +
+    'left open, or a backend that always conflicts.'
+  );
+}
+
 /** The store is well, so the fallback would hand out a second quota. Only `'allow'` says to admit without a count. */
 function answerContention({ context, rules, charges }: DecisionRequest): Outcome {
   const refuses = charges.some(({ rule }) => !rule.shadow && rule.onStoreError !== 'allow');
@@ -167,7 +174,10 @@ export class Failover extends Stage implements StoreStage {
   }
 
   private degrade(request: DecisionRequest, answers: Answers): MaybePromise<Outcome> {
-    if (answers.contended) return answerContention(request);
+    if (answers.contended) {
+      this.kernel.events.warnOnce('STORE_CONTENDED', contentionWarning(this.store.kind));
+      return answerContention(request);
+    }
     const { charges, mode } = request;
     const judged = charges.filter((_, i) => answers[i] !== undefined);
     const unjudged = charges.filter((_, i) => answers[i] === undefined);

@@ -85,7 +85,6 @@ export abstract class RemoteNode {
     // Contention is an answer of a healthy server.
     if (!(error instanceof ContentionError)) this.noteFailure(batch, error);
     else if (batch.size === 0) this.breaker.probeSucceeded();
-    else this.health.contended(error);
     if (mayHaveRun) batch.fail(error, undefined, findReply);
     else batch.fail(error, 'unsent');
   }
