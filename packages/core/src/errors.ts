@@ -45,3 +45,9 @@ export function toError(thrown: unknown): Error {
     ? (thrown as Error)
     : new Error(`A rate limit callback threw ${String(thrown)}.`);
 }
+
+/** Never empty. A host with several addresses fails with an AggregateError, which has no message of its own. */
+export function reasonOf(error: Error): string {
+  const { message, code, errors, name } = error as NodeJS.ErrnoException & { errors?: Partial<Error>[] };
+  return message || String(code ?? (errors?.[0]?.message || name));
+}

@@ -1,5 +1,5 @@
 export type { Documents, DocumentTexts, DocumentWrite } from './documents';
-export { RateLimiterError, toError } from './errors';
+export { RateLimiterError, reasonOf, toError } from './errors';
 export { IndexedHeap } from './indexed-heap';
 export { LinkedSet } from './linked-set';
 export { adopt, after, attempt, mapAll, type MaybePromise } from './maybe-promise';

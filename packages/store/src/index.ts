@@ -33,5 +33,6 @@ export { PROBE_ROW } from './rows/round';
 export { ROW_FORMAT, rowIdOf, rowNameOf, RowStorage } from './rows/row-storage';
 export { PROBE_ID, type Row, type RowName, type RowValues } from './rows/row';
 export { Deadline } from './time/deadline';
+export { isEpochMs } from './time/epoch-ms';
 export { StoreClock } from './time/store-clock';
 export { WaitClock } from './time/wait-clock';

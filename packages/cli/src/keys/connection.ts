@@ -1,4 +1,4 @@
-import { type Store, toError } from 'rate-limiter-core';
+import { type Store, reasonOf, toError } from 'rate-limiter-core';
 import type { StoreAdmin } from 'rate-limiter-limiter/admin';
 import { Failure } from '../failure';
 
@@ -33,9 +33,7 @@ export interface LastingStore {
 export class StoreFault extends Error {}
 
 export function storeFault(thrown: unknown): never {
-  const { message, code } = toError(thrown) as NodeJS.ErrnoException;
-  // A host with several addresses fails with an AggregateError, which has no message.
-  throw new StoreFault(message || code);
+  throw new StoreFault(reasonOf(toError(thrown)));
 }
 
 export function isStoreFault(error: unknown): error is Error {

@@ -1,11 +1,10 @@
 import { show } from 'rate-limiter-core/options';
 import { platform, sleep } from 'rate-limiter-core/platform';
+import { isEpochMs } from 'rate-limiter-store';
 import type { Connection } from '../connection';
 import { all, check } from '../findings';
 import type { Case, Trial } from '../trial';
 
-/** The years 2001 and 2286. Seconds and microseconds both fall outside. */
-const [EARLIEST_MS, LATEST_MS] = [1e12, 1e13];
 /** What the clocks of a database's servers may differ by. */
 const SKEW_MS = 500;
 const HOLD_MS = 60;
@@ -35,7 +34,7 @@ export const timeCases: Case[] = [
     async check(trial): Promise<void> {
       const [id, { first, startMs }, second] = [trial.newId(), trial, await trial.connect()];
       check(
-        typeof startMs === 'number' && startMs > EARLIEST_MS && startMs < LATEST_MS,
+        isEpochMs(startMs),
         `change() was given the time ${show(startMs)}. Give it a number of epoch milliseconds.`,
       );
       let lastMs = startMs;

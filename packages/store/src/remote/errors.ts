@@ -1,9 +1,3 @@
-/** A host with several addresses fails with an AggregateError, which has no message of its own. */
-export function reasonOf(error: Error): string {
-  const { message, code, errors, name } = error as NodeJS.ErrnoException & { errors?: Partial<Error>[] };
-  return message || errors?.[0]?.message || String(code ?? name);
-}
-
 export class TimeoutError extends Error {
   override readonly name = 'TimeoutError';
 

@@ -10,6 +10,7 @@ import {
   type Mode,
   type Notify,
   RateLimiterError,
+  reasonOf,
   type Stats,
   type StoreRule,
   type Target,
@@ -23,7 +24,7 @@ import { WaitClock } from '../time/wait-clock';
 import { decideAcrossHashSlots } from './across-hash-slots';
 import { type AmendCall, type CallFailure, DecideCall } from './batch';
 import { Dispatcher } from './dispatcher';
-import { ContentionError, reasonOf } from './errors';
+import { ContentionError } from './errors';
 import type { NodeContext, RemoteNode } from './node';
 import { type PendingAmendment, PendingAmendments } from './pending-amendments';
 import { RefusalCache } from './refusal-cache';

@@ -2,6 +2,7 @@
 import { toError } from 'rate-limiter-core';
 import { show } from 'rate-limiter-core/options';
 import { platform } from 'rate-limiter-core/platform';
+import { isEpochMs } from '../time/epoch-ms';
 import {
   type Change,
   ConflictError,
@@ -23,9 +24,7 @@ export type ListedRow = Omit<Row, 'format' | 'state'>;
 
 type Fields = { readonly numbers: readonly string[]; readonly texts: readonly string[] };
 
-/** The years 2001 and 2286. */
-const [EARLIEST_MS, LATEST_MS] = [1e12, 1e13];
-const FAKE_SKEW_MS = 86_400_000;
+const DAY_MS = 86_400_000;
 const NO_EXTRAS: ReadExtras = {};
 const READ: Fields = { numbers: ['expiresAt', 'blockedUntil', 'format'], texts: ['id', 'state'] };
 const LISTED: Fields = { numbers: ['expiresAt', 'blockedUntil'], texts: ['id', 'rule', 'algorithm', 'key'] };
@@ -47,16 +46,16 @@ function checkRows(source: string, rows: unknown, { numbers, texts }: Fields): v
   }
 }
 
-/** Any other unit would change the length of every window. Under a test's fake timers, any date will do. */
-function isEpochMs(time: unknown): boolean {
-  if (typeof time !== 'number') return false;
-  return (time > EARLIEST_MS && time < LATEST_MS) || Math.abs(time - platform.epochMs()) < FAKE_SKEW_MS;
+/** A test's fake timers may show any date. */
+function isNearOwnClock(time: unknown): boolean {
+  return typeof time === 'number' && Math.abs(time - platform.epochMs()) < DAY_MS;
 }
 
 function checkReading(name: string, ids: readonly string[], rows: readonly RowValues[], nowMs: number): void {
   const source = `${name}'s transact() gave change()`;
   checkRows(source, rows, READ);
-  if (!isEpochMs(nowMs))
+  // Any other unit would change the length of every window.
+  if (!isEpochMs(nowMs) && !isNearOwnClock(nowMs))
     throw new Error(`${source} a time that is not a number of epoch milliseconds, but ${show(nowMs)}.`);
   const unread = new Set(ids);
   for (const { id } of rows)
