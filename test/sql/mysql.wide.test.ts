@@ -215,6 +215,36 @@ describe(database.name, () => {
     );
   });
 
+  test("a write that loses a race, and then takes locks, does not commit the app's open transaction", async () => {
+    const [table, orders] = [newTable(), newTable()];
+    const [app, other] = [poolWith({ session: 'TRANSACTION ISOLATION LEVEL READ COMMITTED' }), poolWith()];
+    const options = { signal: new AbortController().signal, readOnly: false };
+    const rows = [{ id: 'a', expiresAt: 1, blockedUntil: 0 }];
+    const backend = new MysqlBackend(app.pool as never, table);
+    await backend.transact(['a'], () => rows, options);
+    await other.query(`CREATE TABLE ${orders} (id INT)`);
+    await app.query('BEGIN');
+    await app.query(`INSERT INTO ${orders} VALUES (1)`);
+    const connection = await new Promise<PoolConnection>((resolve) =>
+      app.pool.getConnection((_, each) => resolve(each)),
+    );
+    connection.release();
+    await other.query(`DO GET_LOCK('${table}', 10)`);
+    const change = jest
+      .fn(() => rows)
+      .mockImplementationOnce(() => {
+        // The store's connection waits for the named lock, so the other's write is certain to come first.
+        connection.query(`DO GET_LOCK('${table}', 10)`);
+        void other
+          .query(`UPDATE ${table} SET version = version + 1`)
+          .then(() => other.query(`DO RELEASE_LOCK('${table}')`));
+        return rows;
+      });
+    expect(await backend.transact(['a'], change, options)).toBe('done');
+    expect(change).toHaveBeenCalledTimes(2);
+    expect(await other.query(`SELECT * FROM ${orders}`)).toEqual([]);
+  });
+
   test('reads the rows of format 1', async () => {
     const { pool, query } = poolWith({ multipleStatements: true });
     await query(readFileSync(join(__dirname, 'fixtures/format-1.mysql.sql'), 'utf8'));
