@@ -4,7 +4,7 @@ import type { Database, Transaction } from './database';
 import type { Host } from './event-loop';
 import type { World } from './world';
 
-/** Of the messages. A transaction has four, so one call fails and the next gets through. */
+/** The share of messages that break. It is low, so that a call often gets through just after one has failed. */
 const FLAKY_PERCENT = 12;
 
 /** One call's messages. Each runs its callback at the other end, unless a fault gets in the way. */

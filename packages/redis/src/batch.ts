@@ -203,7 +203,15 @@ function decodeResults(charges: readonly Charge[], decidedAt: number, next: () =
     const flags = long ? next() : 0;
     const chargedAt = long ? next() : decidedAt;
     const used = flags & USED_FOLLOWS ? next() : charges[i]!.capacity - remaining;
-    const resetAfterMs = second >= 0 ? second : second === -1 ? next() : charges[i]!.windowMs;
+    let resetAfterMs = second;
+    let refillAfterMs = second;
+    if (second === -1) {
+      resetAfterMs = next();
+      refillAfterMs = next();
+    } else if (second < 0) {
+      resetAfterMs = charges[i]!.windowMs;
+      refillAfterMs = -1 - second;
+    }
     results[i] = {
       allowed: waitMs === 0,
       soft: (flags & SOFT) !== 0,
@@ -211,7 +219,7 @@ function decodeResults(charges: readonly Charge[], decidedAt: number, next: () =
       remaining,
       retryAfterMs: waitMs < 0 ? Infinity : waitMs,
       resetAfterMs,
-      refillAfterMs: second >= 0 ? second : second === -1 ? next() : -1 - second,
+      refillAfterMs,
       delayMs,
       blockedMs,
       decidedAt,

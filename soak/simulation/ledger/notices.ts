@@ -12,7 +12,8 @@ function mostSettled(timeline: Timeline, call: Call, atMs: number): number {
   const totals = totalsOf(call, atMs);
   const standsFromMs = Math.min((release?.sentMs ?? Infinity) + LINGER_MS, timeline.endMsOf(process));
   const settledMs = Math.min(atMs, changes.find(({ verb }) => verb !== 'partial')?.sentMs ?? Infinity);
-  return Math.max(...totals.slice(isEstimate && settledMs < standsFromMs ? 1 : 0), 0);
+  const neverStood = isEstimate && settledMs < standsFromMs;
+  return Math.max(0, ...(neverStood ? totals.slice(1) : totals));
 }
 
 /** What the store may hold besides, from charges whose replies were lost, until those are taken back. */

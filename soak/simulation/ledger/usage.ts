@@ -1,4 +1,4 @@
-import { type Call, type Span } from '../history';
+import type { Call, Span } from '../history';
 import { type Count, endOf, STORE_MS, sum, type Timeline } from './timeline';
 import { totalsOf } from './totals';
 

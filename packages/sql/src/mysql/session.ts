@@ -55,7 +55,7 @@ export class Session {
   async write(sql: string): Promise<number> {
     const { affectedRows, serverStatus } = await this.run<Status>(sql);
     if (!(serverStatus & IN_TRANSACTION) || this.changed.autocommit === 0) return affectedRows;
-    // The app gave this connection back in the middle of a transaction. Its half of the work must not be committed.
+    // The app gave this connection back in the middle of a transaction. The app's unfinished work must not be committed.
     await this.end('ROLLBACK');
     return this.write(sql);
   }

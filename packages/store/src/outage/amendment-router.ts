@@ -12,7 +12,9 @@ import { ContentionError } from '../remote/errors';
 import type { Fallback } from './fallback/fallback';
 import type { Reconcilers } from './reconcile/reconcilers';
 
-function endsReservation(amendment: Amendment): boolean {
+type ReservationEnd = ChargeAmendment & { readonly charge: { readonly reservation: object } };
+
+function endsReservation(amendment: Amendment): amendment is ReservationEnd {
   return 'ref' in amendment && amendment.charge.reservation !== undefined;
 }
 
@@ -32,8 +34,8 @@ export class AmendmentRouter {
   ) {}
 
   /**
-   * Only a block or a reset rejects. A reservation must not end before the store has the refund of its estimate, which
-   * would pass for settled usage. A store may let a call pass one that waits for a lock, so the ends are a second step.
+   * Only a block or a reset rejects. If a reservation ended before its estimate's refund, the estimate would pass for
+   * settled usage. A store may let a call pass one that waits for a lock, so the ends are sent in a second step.
    */
   async amend(amendments: readonly Amendment[]): Promise<AmendResult[]> {
     const ends = amendments.filter(endsReservation);
@@ -42,12 +44,12 @@ export class AmendmentRouter {
     // With no change to wait for, the ends go at once, ahead of the caller's next reading.
     const changed = changes.length === 0 ? [] : await this.amend(changes);
     const tooHigh = changes.filter((each, i) => isLostRefund(each, changed[i]!)).map(({ charge }) => charge);
-    const ended = await Promise.all(ends.map((end) => this.endReservation(end as ChargeAmendment, tooHigh)));
+    const ended = await Promise.all(ends.map((end) => this.endReservation(end, tooHigh)));
     return amendments.map((each) => (endsReservation(each) ? ended : changed).shift()!);
   }
 
-  private async endReservation(end: ChargeAmendment, tooHigh: readonly Target[]): Promise<AmendResult> {
-    const { estimate } = end.charge.reservation!;
+  private async endReservation(end: ReservationEnd, tooHigh: readonly Target[]): Promise<AmendResult> {
+    const { estimate } = end.charge.reservation;
     // An estimate that stays too high keeps its reservation, which then runs out by itself.
     if (tooHigh.some(({ rule }) => rule.name === estimate.rule.name)) return amendResult(0);
     if (end.ref.keptHere || this.reconcilers.owed(estimate) === 0) return this.route(end);
